@@ -1,0 +1,320 @@
+//! Where the values of one write go, element by element.
+//!
+//! A stored value reaches each read of its element that does not run after the first later
+//! must-write of that element, and reaches the end if there is no such write.
+//!
+//! The method walks the write's future in order: the rest of its own instance, then the rest of
+//! each enclosing loop, innermost first. It carries the stores that are still in memory, and stops
+//! when there are none. Ignoring a must-write only makes values reach further, so that is what
+//! happens when the sets get too complex.
+
+use std::collections::HashMap;
+
+use super::complexity::{grows_too_complex, is_too_complex_to_cut};
+use super::stores::Stores;
+use super::timeline::{Event, Timeline, events_of, partition};
+use crate::model::{Access, AccessId, Scop};
+use crate::sets::{Map, Result, Set};
+
+/// Once must-writes are being ignored, the walk goes on only with this few reads of the array, and
+/// this few pieces still in memory.
+const FEW_READS: usize = 2;
+const FEW_PIECES: usize = 8;
+
+/// A read that may see a write's values.
+pub struct Use {
+    pub read: AccessId,
+    /// `{ Write[] -> Read[] }`, as statement instances.
+    pub pairs: Map,
+    /// Whether both run at one time, so that "feeds" need not lead forwards.
+    pub is_simultaneous: bool,
+}
+
+pub struct Flow {
+    pub uses: Vec<Use>,
+    /// `{ Inst[] }` with a value that was still in memory where the walk ended.
+    pub surviving: Set,
+    /// `{ Inst[] }` with a value that may be needed after the walk's end.
+    pub escaping: Set,
+    /// Each must-write that replaces values, with the `{ Inst[] }` that stored them.
+    pub overwrites: Vec<(AccessId, Set)>,
+    /// False if values may reach less far than this says.
+    pub is_exact: bool,
+}
+
+impl Flow {
+    /// Follows `write` to the end of the SCoP, where its live-out elements escape.
+    pub fn of(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
+        let mut walk = Walk::new(timeline.scop, write, timeline.events_on_array_of(write))?;
+        if timeline.is_tied(write.id.statement) {
+            walk.cross_ties(timeline)?;
+        } else {
+            walk.cross_instance()?;
+        }
+        for level in (0..timeline.depth).rev() {
+            let events = walk.events_at(timeline, level);
+            walk.cross_loop(timeline, level, events, level)?;
+        }
+        let live_out = &timeline.scop.array(write.array).live_out;
+        let observed = walk.stores.element.intersect_range(live_out)?.domain()?;
+        walk.finish(Some(&observed))
+    }
+
+    /// `{ Inst[] }` that some read may see.
+    pub fn read_instances(&self) -> Result<Set> {
+        self.uses.iter().try_fold(self.surviving.emptied()?, |read, used| read.union(&used.pairs.domain()?))
+    }
+
+    /// The must-writes that replace a value of `instances`.
+    pub fn overwriters(&self, instances: &Set) -> Result<Vec<AccessId>> {
+        let mut writes = Vec::new();
+        for (write, replaced) in &self.overwrites {
+            if !writes.contains(write) && !replaced.is_disjoint(instances)? {
+                writes.push(*write);
+            }
+        }
+        Ok(writes)
+    }
+}
+
+/// Follows `write` to the end of its own statement instance, where whatever is left escapes.
+pub fn flow_within_instance(scop: &Scop, write: &Access) -> Result<Flow> {
+    let statement = scop.statement(write.id.statement);
+    let events: Vec<Event<'_>> = (statement.accesses())
+        .filter(|access| access.array == write.array && (access.is_must_write() || !access.is_write()))
+        .flat_map(|access| events_of(statement, access))
+        .collect();
+    let mut walk = Walk::new(scop, write, &events)?;
+    walk.cross_instance()?;
+    walk.finish(None)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Precision {
+    Exact,
+    /// Must-writes other than the write itself are ignored.
+    OwnOverwritesOnly,
+    Abandoned,
+}
+
+struct Walk<'a> {
+    scop: &'a Scop,
+    write: &'a Access,
+    events: &'a [Event<'a>],
+    stores: Stores,
+    /// `{ Store[] }` that nothing so far is certain to have overwritten.
+    in_memory: Set,
+    /// `{ Store[] -> Other[] }` that touch the same element, or `None` if none do.
+    meetings: HashMap<AccessId, Option<Map>>,
+    uses: Vec<Use>,
+    overwrites: Vec<(AccessId, Set)>,
+    precision: Precision,
+}
+
+impl<'a> Walk<'a> {
+    fn new(scop: &'a Scop, write: &'a Access, events: &'a [Event<'a>]) -> Result<Self> {
+        let stores = Stores::of(write)?;
+        Ok(Self {
+            scop,
+            write,
+            events,
+            in_memory: stores.all.clone(),
+            stores,
+            meetings: HashMap::new(),
+            uses: Vec::new(),
+            overwrites: Vec::new(),
+            precision: Precision::Exact,
+        })
+    }
+
+    fn is_over(&self) -> Result<bool> {
+        Ok(self.precision == Precision::Abandoned || self.in_memory.piece_count()? == 0)
+    }
+
+    fn cross_instance(&mut self) -> Result<()> {
+        let (write, mut events) = (self.write, self.events.to_vec());
+        events.retain(|event| event.access.id.statement == write.id.statement);
+        events.retain(|event| event.step > write.step || event.step == write.step && !event.access.is_write());
+        events.sort_by_key(|event| (event.step, event.access.is_write()));
+        for event in events {
+            if self.is_over()? {
+                break;
+            }
+            if !self.admits(&[event])? {
+                continue;
+            }
+            let touched = self.stores.lift(&event.access.relation)?.intersect(&self.stores.element)?;
+            let met = touched.domain()?.intersect(&self.in_memory)?;
+            if met.is_empty()? {
+                continue;
+            }
+            if event.access.is_write() {
+                self.overwrite(&[(event, met)])?;
+            } else {
+                let pairs = self.stores.instances(&met)?.identity()?;
+                self.uses.push(Use { read: event.access.id, pairs, is_simultaneous: true });
+            }
+        }
+        Ok(())
+    }
+
+    fn cross_ties(&mut self, timeline: &Timeline<'_>) -> Result<()> {
+        for event in self.events_at(timeline, timeline.depth) {
+            if !event.access.is_write()
+                && let Some(pairs) = self.pairs(timeline, timeline.depth, event)?
+            {
+                self.uses.push(Use { read: event.access.id, pairs: self.stores.lower(&pairs)?, is_simultaneous: true });
+            }
+        }
+        Ok(())
+    }
+
+    fn events_at(&self, timeline: &Timeline<'_>, level: usize) -> Vec<Event<'a>> {
+        let may_follow =
+            |event: &Event<'_>| timeline.may_diverge_at(self.write.id.statement, event.access.id.statement, level);
+        self.events.iter().copied().filter(may_follow).collect()
+    }
+
+    /// Visits `events` whose times part from the write's at `level`, and agree before `dimension`.
+    fn cross_loop(
+        &mut self,
+        timeline: &Timeline<'_>,
+        level: usize,
+        events: Vec<Event<'a>>,
+        dimension: usize,
+    ) -> Result<()> {
+        if events.is_empty() || self.is_over()? {
+            return Ok(());
+        }
+        let constant = |event: Event<'_>| match dimension.cmp(&timeline.depth) {
+            std::cmp::Ordering::Less => timeline.constant(event.access.id.statement, dimension),
+            std::cmp::Ordering::Equal => Some(i64::from(event.step)),
+            std::cmp::Ordering::Greater => None,
+        };
+        match partition(&events, constant) {
+            Some(groups) => {
+                groups.into_iter().try_for_each(|group| self.cross_loop(timeline, level, group, dimension + 1))
+            }
+            None => self.cross_interleaved(timeline, level, events, dimension),
+        }
+    }
+
+    /// Visits `events` that take turns from `dimension` on.
+    fn cross_interleaved(
+        &mut self,
+        timeline: &Timeline<'_>,
+        level: usize,
+        events: Vec<Event<'a>>,
+        dimension: usize,
+    ) -> Result<()> {
+        let (mut writes, reads): (Vec<Event<'_>>, Vec<_>) = events.iter().partition(|event| event.access.is_write());
+        if !self.admits(&writes)? {
+            writes.retain(|event| event.access.id == self.write.id);
+        }
+        for read in &reads {
+            if is_too_complex_to_cut(self.scop, &self.in_memory, &[&read.access.relation])? {
+                self.lose_precision();
+            }
+        }
+        if self.is_over()? {
+            return Ok(());
+        }
+        let mut met = [Vec::new(), Vec::new()];
+        for event in writes.into_iter().chain(reads) {
+            if let Some(pairs) = self.pairs(timeline, level, event)? {
+                met[usize::from(event.access.is_write())].push((event, pairs));
+            }
+        }
+        let [reads, writes] = met;
+        let needs_order = !reads.is_empty() && dimension <= timeline.depth;
+        let mut overwritten_at: Option<Map> = None; // { Store[] -> Time[] }
+        for (event, pairs) in writes.iter().filter(|_| needs_order) {
+            let times = pairs.apply_range(&timeline.time_from(dimension, *event)?)?;
+            overwritten_at = Some(overwritten_at.map_or(Ok(times.clone()), |known| known.union(&times))?);
+        }
+        let first_overwrite = overwritten_at.map(|times| times.lexmin()).transpose()?;
+        let replaced = writes.iter().map(|(event, pairs)| Ok((*event, pairs.domain()?))).collect::<Result<Vec<_>>>()?;
+        let is_applied = self.overwrite(&replaced)?;
+        for (event, mut pairs) in reads {
+            if let Some(first) = first_overwrite.as_ref().filter(|_| is_applied) {
+                let in_time = first.lex_ge(&timeline.time_from(dimension, event)?)?;
+                pairs = pairs.intersect(&in_time)?.union(&pairs.intersect_domain(&self.in_memory)?)?.simplified()?;
+            }
+            if !pairs.is_empty()? {
+                self.uses.push(Use {
+                    read: event.access.id,
+                    pairs: self.stores.lower(&pairs)?,
+                    is_simultaneous: false,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// `{ Store[] -> Other[] }` from stores in memory to the instances of `event` that touch their
+    /// element at `level`.
+    fn pairs(&mut self, timeline: &Timeline<'_>, level: usize, event: Event<'_>) -> Result<Option<Map>> {
+        let other = event.access;
+        if !self.meetings.contains_key(&other.id) {
+            let meeting = self.stores.element.apply_range(&other.relation.reverse()?)?;
+            self.meetings.insert(other.id, (!meeting.is_empty()?).then_some(meeting));
+        }
+        let Some(meeting) = &self.meetings[&other.id] else { return Ok(None) };
+        let later = timeline.diverging_at(self.write.id.statement, other.id.statement, level)?;
+        let pairs = meeting.intersect(&self.stores.lift(&later)?)?.intersect_domain(&self.in_memory)?;
+        let pairs = pairs.without_empty_pieces()?;
+        Ok((pairs.piece_count()? > 0).then_some(pairs))
+    }
+
+    /// Whether the must-writes among `events` can be taken into account.
+    fn admits(&mut self, events: &[Event<'_>]) -> Result<bool> {
+        let writes: Vec<&Map> =
+            events.iter().filter(|event| event.access.is_write()).map(|event| &event.access.relation).collect();
+        if self.precision == Precision::Exact && is_too_complex_to_cut(self.scop, &self.in_memory, &writes)? {
+            self.lose_precision();
+        }
+        Ok(self.precision == Precision::Exact || writes.is_empty())
+    }
+
+    /// Takes the stores that `writes` replace out of memory. Returns false if that was too complex.
+    fn overwrite(&mut self, writes: &[(Event<'_>, Set)]) -> Result<bool> {
+        let mut left = self.in_memory.clone();
+        let uses: Vec<&Map> = self.uses.iter().map(|used| &used.pairs).collect();
+        for (_, replaced) in writes {
+            let rest = left.subtract(replaced)?.simplified()?;
+            if grows_too_complex(self.scop, &left, &rest, &uses)? {
+                self.lose_precision();
+                return Ok(false);
+            }
+            left = rest;
+        }
+        self.in_memory = left;
+        for (event, replaced) in writes {
+            self.overwrites.push((event.access.id, self.stores.instances(replaced)?));
+        }
+        Ok(true)
+    }
+
+    fn lose_precision(&mut self) {
+        let reads = self.events.iter().filter(|event| !event.access.is_write()).count();
+        let is_small = self.in_memory.piece_count().is_ok_and(|pieces| pieces <= FEW_PIECES);
+        self.precision =
+            if reads <= FEW_READS && is_small { Precision::OwnOverwritesOnly } else { Precision::Abandoned };
+    }
+
+    /// `observed`: the `{ Store[] }` that matter if they last to the end, or `None` for all.
+    fn finish(self, observed: Option<&Set>) -> Result<Flow> {
+        let surviving = self.stores.instances(&self.in_memory)?;
+        let mut flow = Flow {
+            uses: self.uses,
+            escaping: surviving.clone(),
+            surviving,
+            overwrites: self.overwrites,
+            is_exact: self.precision == Precision::Exact,
+        };
+        if let Some(observed) = observed.filter(|_| self.precision != Precision::Abandoned) {
+            flow.escaping = self.stores.instances(&self.in_memory.intersect(observed)?)?;
+        }
+        Ok(flow)
+    }
+}

@@ -1,0 +1,167 @@
+//! The instances of each write whose value matters.
+//!
+//! An instance is live if its value escapes, or reaches a read that is pinned or feeds a live
+//! instance. That is one equation for each write; `chains` solves those that form cycles. Where a
+//! query fails, the write counts as live throughout, and so keeps all that feeds it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::chains::{Cycle, Equation, Feed};
+use super::complexity::MAX_PIECES;
+use super::flow::Flow;
+use super::timeline::Timeline;
+use crate::model::{Access, AccessId, Scop};
+use crate::sets::{Map, Result, Set, SetError};
+
+/// Work for following one write, and for settling one write outside a cycle.
+const WRITE_BUDGET: u64 = 1_000_000;
+
+pub struct WriteLiveness {
+    pub write: AccessId,
+    /// `{ Inst[] }`, or `None` if all are live.
+    pub live: Option<Set>,
+    /// `None` if it could not be computed.
+    pub flow: Option<Flow>,
+    /// False if `live` may hold dead instances through this write's own approximations.
+    pub is_exact: bool,
+}
+
+pub struct Liveness {
+    pub writes: Vec<WriteLiveness>,
+    /// Whether instances that share a time had to be taken in any order.
+    pub has_ties: bool,
+}
+
+impl Liveness {
+    pub fn of(scop: &Scop) -> Result<Self> {
+        let timeline = Timeline::new(scop)?;
+        let writes: Vec<&Access> = scop.writes().collect();
+        let mut results = Vec::new();
+        for write in &writes {
+            let flow = recover(scop, scop.isl().with_budget(WRITE_BUDGET, || Flow::of(&timeline, write)))?;
+            let is_exact = flow.as_ref().is_some_and(|flow| flow.is_exact);
+            results.push(WriteLiveness { write: write.id, live: None, flow, is_exact });
+        }
+        let exact = results.iter().zip(0..).filter(|(result, _)| result.is_exact);
+        let followed: HashMap<AccessId, usize> = exact.map(|(result, index)| (result.write, index)).collect();
+        let mut equations = Vec::new();
+        for (write, result) in writes.iter().zip(&results) {
+            equations.push(match result.flow.as_ref().filter(|_| !write.is_pinned) {
+                Some(flow) => equation(scop, write, flow, &followed)?,
+                None => Equation::all_live(write.instances()?),
+            });
+        }
+        let mut live: Vec<Set> = equations.iter().map(|equation| equation.instances.clone()).collect();
+        for component in components(&equations) {
+            let solved = solve(scop, &writes, &mut equations, &component, &mut live)?;
+            for (&node, solved) in component.iter().zip(solved) {
+                results[node].is_exact &= solved.is_exact;
+                results[node].live = solved.is_narrower.then(|| live[node].clone());
+            }
+        }
+        Ok(Self { writes: results, has_ties: timeline.has_ties() })
+    }
+}
+
+/// The answer, or `None` if only this query failed. A spent overall budget stays an error.
+fn recover<T>(scop: &Scop, answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(_) if scop.isl().is_spent() => Err(SetError::BudgetSpent),
+        answer => Ok(answer.ok()),
+    }
+}
+
+/// `followed` numbers the writes whose flow is exact. A read counts as live if it sees or feeds any
+/// other write: their sets are at the cap already, and following them would multiply the pieces.
+fn equation(scop: &Scop, write: &Access, flow: &Flow, followed: &HashMap<AccessId, usize>) -> Result<Equation> {
+    let instances = write.instances()?;
+    if flow.escaping.is_plainly_equal(&instances)? {
+        return Ok(Equation::all_live(instances));
+    }
+    let mut roots = flow.escaping.clone();
+    let mut feeds: BTreeMap<(usize, bool), Map> = BTreeMap::new();
+    for used in &flow.uses {
+        let (statement, read) = (scop.statement(used.read.statement), scop.access(used.read));
+        let is_followed = |consumer: &Access| flow.is_exact && followed.contains_key(&consumer.id);
+        if read.is_pinned || !statement.writes_fed_by(read).all(is_followed) {
+            roots = roots.union(&used.pairs.domain()?)?;
+            continue;
+        }
+        let sources = used.pairs.reverse()?;
+        for consumer in statement.writes_fed_by(read) {
+            let is_same_instance =
+                used.is_simultaneous && statement.id == write.id.statement && sources.is_identity()?;
+            if is_same_instance && consumer.id == write.id {
+                continue;
+            }
+            let leads_forwards = !used.is_simultaneous || is_same_instance && consumer.step > write.step;
+            let key = (followed[&consumer.id], leads_forwards);
+            let merged = feeds.get(&key).map_or(Ok(sources.clone()), |known| known.union(&sources))?;
+            feeds.insert(key, merged);
+        }
+    }
+    let feeds =
+        feeds.into_iter().map(|((consumer, leads_forwards), sources)| Feed { consumer, sources, leads_forwards });
+    Ok(Equation { instances, roots, feeds: feeds.collect() })
+}
+
+/// The strongly connected components of "feeds", consumers before their producers.
+fn components(equations: &[Equation]) -> Vec<Vec<usize>> {
+    let mut graph = petgraph::Graph::<(), (), petgraph::Directed, usize>::default();
+    let nodes: Vec<_> = equations.iter().map(|_| graph.add_node(())).collect();
+    for (equation, &producer) in equations.iter().zip(&nodes) {
+        graph.extend_with_edges(equation.feeds.iter().map(|feed| (producer, nodes[feed.consumer])));
+    }
+    let mut components: Vec<Vec<usize>> = (petgraph::algo::kosaraju_scc(&graph).iter())
+        .map(|component| component.iter().map(|node| node.index()).collect())
+        .collect();
+    // Later writes first: liveness flows backwards, so iteration settles sooner.
+    components.iter_mut().for_each(|component| component.sort_by(|first, second| second.cmp(first)));
+    components
+}
+
+#[derive(Clone, Copy)]
+struct Solved {
+    is_narrower: bool,
+    is_exact: bool,
+}
+
+/// Sets `live` for `component`. A write that cannot be narrowed as found stays live throughout,
+/// and the others are solved again under that.
+fn solve(
+    scop: &Scop,
+    writes: &[&Access],
+    equations: &mut [Equation],
+    component: &[usize],
+    live: &mut [Set],
+) -> Result<Vec<Solved>> {
+    let mut solved = vec![Solved { is_narrower: false, is_exact: true }; component.len()];
+    loop {
+        let cycle =
+            scop.isl().with_budget(WRITE_BUDGET * component.len() as u64, || Cycle::new(equations, component, live));
+        let solution = match recover(scop, cycle)? {
+            Some(cycle) => recover(scop, cycle.solve(scop.isl()))?,
+            None => None,
+        };
+        let Some(solution) = solution else {
+            component.iter().for_each(|&node| live[node] = equations[node].instances.clone());
+            return Ok(vec![Solved { is_narrower: false, is_exact: false }; component.len()]);
+        };
+        let mut is_settled = true;
+        for ((&node, found), solved) in component.iter().zip(solution.live).zip(&mut solved) {
+            let all = equations[node].instances.clone();
+            solved.is_exact &= solution.is_exact;
+            solved.is_narrower = found.is_some();
+            live[node] = found.unwrap_or(all.clone());
+            let is_too_complex = live[node].piece_count()? > MAX_PIECES.max(all.piece_count()?);
+            if solved.is_narrower && (is_too_complex || !writes[node].is_divisible && !scop.is_void(&live[node])?) {
+                solved.is_exact &= !is_too_complex;
+                equations[node] = Equation::all_live(all);
+                is_settled = false;
+            }
+        }
+        if is_settled {
+            return Ok(solved);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Writes results so that a file is replaced whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A place to write to. Opening it shows most failures before any work is done or file is touched.
+pub enum Output {
+    Stream { name: String, stream: Box<dyn Write> },
+    File { path: PathBuf, draft: NamedTempFile },
+}
+
+impl Output {
+    pub fn standard_error() -> Self {
+        Self::Stream { name: "standard error".to_owned(), stream: Box::new(io::stderr()) }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        if is_standard_stream(path) {
+            return Ok(Self::Stream { name: "standard output".to_owned(), stream: Box::new(io::stdout()) });
+        }
+        Self::open_file(path).with_context(|| format!("{}: cannot write", path.display()))
+    }
+
+    fn open_file(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if let Some(existing) = &existing {
+            // Also refuses a folder or a read-only file, which a rename would not.
+            let stream = Box::new(fs::File::options().append(true).open(path)?);
+            if !existing.is_file() || path.starts_with("/dev") {
+                return Ok(Self::Stream { name: path.display().to_string(), stream });
+            }
+        }
+        // Through a symbolic link, the file is replaced and the link stays.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        let draft = tempfile::Builder::new().prefix(".scoptrim").make_in(folder, |name| fs::File::create_new(name))?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self::File { path, draft })
+    }
+
+    pub fn finish(self, content: &[u8]) -> Result<()> {
+        match self {
+            Self::Stream { name, mut stream } => match stream.write_all(content).and_then(|()| stream.flush()) {
+                // The reader has seen all that it wanted.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+                written => written.with_context(|| format!("{name}: cannot write")),
+            },
+            Self::File { path, mut draft } => (draft.write_all(content))
+                .and_then(|()| Ok(draft.persist(&path).map(drop)?))
+                .with_context(|| format!("{}: cannot write", path.display())),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Polly's JSCoP format, in and out. `docs/jscop.md` gives its meaning and our added keys.
+
+mod describe;
+mod export;
+mod fields;
+mod import;
+mod locate;
+mod names;
+
+use std::io::Read;
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use crate::model::{Remark, Scop};
+use crate::{Error, sets};
+use export::Flavor;
+
+type Object = serde_json::Map<String, Json>;
+
+/// The key under which each object holds our additions.
+const OUR_KEY: &str = "scoptrim";
+const FORMAT_VERSION: u64 = 1;
+const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// A JSCoP file: its SCoP, and everything else that it says, to be written back.
+#[derive(Clone)]
+pub struct Jscop {
+    scop: Scop,
+    document: Object,
+    /// Tells whether `scop` is still the one that `document` describes.
+    described: sets::Context,
+}
+
+impl Jscop {
+    /// Reads a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let name = path.as_ref().display().to_string();
+        let file = std::fs::File::open(path).map_err(|error| Error::new(error.to_string()).in_file(&name))?;
+        Self::from_reader(file, &name)
+    }
+
+    /// Reads a file's content, for example from `text.as_bytes()`. Errors call it `name`.
+    pub fn from_reader(reader: impl Read, name: &str) -> Result<Self, Error> {
+        Self::load(reader).map_err(|error| error.in_file(name))
+    }
+
+    fn load(reader: impl Read) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        reader
+            .take(MAX_FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| Error::new(error.to_string()))?;
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(Error::new(format!("the file is too large: the limit is {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if is_damaged {
+            let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(Error::new("this is not UTF-8 text: save the file as UTF-8").at_offset(&text, offset));
+        }
+        let document = import::parse(&text)?;
+        let scop = import::build(&document).map_err(|error| locate::locate(error, &text))?;
+        Ok(Self { described: scop.isl().clone(), scop, document })
+    }
+
+    /// The file for a SCoP that came from elsewhere. It may already be simplified.
+    pub fn from_scop(scop: Scop) -> Result<Self, Error> {
+        Ok(Self { document: describe::document(&scop)?, described: scop.isl().clone(), scop })
+    }
+
+    /// The SCoP, with all edits so far.
+    #[must_use]
+    pub fn scop(&self) -> &Scop {
+        &self.scop
+    }
+
+    /// The SCoP, to give to a [`Simplifier`](crate::Simplifier).
+    pub fn scop_mut(&mut self) -> &mut Scop {
+        &mut self.scop
+    }
+
+    /// The simplified model: accesses and statements gone, domains narrowed.
+    pub fn to_jscop(&self) -> Result<String, Error> {
+        self.export(Flavor::Model)
+    }
+
+    /// A file for Polly's importer: every statement and access in its place, and writes narrowed.
+    ///
+    /// Fails on edits that Polly cannot express: simplify with
+    /// [`for_polly_importer`](crate::Simplifier::for_polly_importer).
+    pub fn to_polly(&self) -> Result<String, Error> {
+        self.export(Flavor::Importer)
+    }
+
+    /// Reasons why Polly will refuse the result of [`to_polly`](Self::to_polly).
+    #[must_use]
+    pub fn import_obstacles(&self) -> Vec<Remark> {
+        export::import_obstacles(&self.scop, &self.document)
+    }
+
+    fn export(&self, flavor: Flavor) -> Result<String, Error> {
+        if !self.described.is(self.scop.isl()) {
+            return Self::from_scop(self.scop.clone())?.export(flavor);
+        }
+        export::text(&self.scop, &self.document, flavor)
+    }
+}
+
+impl std::fmt::Debug for Jscop {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.scop.fmt(out)
+    }
+}

@@ -1,0 +1,45 @@
+//! Removes the useless writes of a static control part (SCoP), iteration by iteration, and says
+//! why each one could go.
+//!
+//! ```
+//! use scoptrim::{AccessSpec, Jscop, ScopSpec, Simplifier, StatementSpec};
+//!
+//! // for (i = 0; i < n; i++)     Fill: A[i] = 0;
+//! // for (i = 1; i < n - 1; i++) Copy: A[i] = B[i];
+//! let mut scop = ScopSpec::new("pad", "[n] -> { : n >= 2 }")
+//!     .statement(
+//!         StatementSpec::new("[n] -> { Fill[i] : 0 <= i < n }", "{ Fill[i] -> [0, i] }")
+//!             .access(AccessSpec::write("{ Fill[i] -> A[i] }")),
+//!     )
+//!     .statement(
+//!         StatementSpec::new("[n] -> { Copy[i] : 0 < i < n - 1 }", "{ Copy[i] -> [1, i] }")
+//!             .access(AccessSpec::read("{ Copy[i] -> B[i] }"))
+//!             .access(AccessSpec::write("{ Copy[i] -> A[i] }")),
+//!     )
+//!     .build()?;
+//!
+//! let outcome = Simplifier::default().run(&mut scop);
+//!
+//! let interior = scop.parse_set("[n] -> { Fill[i] : 0 < i < n - 1 }")?;
+//! assert!(outcome.edits[0].instances.is_equal(&interior)?);
+//! println!("{}", Jscop::from_scop(scop)?.to_jscop()?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![warn(missing_docs)]
+
+mod analysis;
+mod error;
+mod jscop;
+mod model;
+mod passes;
+mod sets;
+
+pub use analysis::optimized_schedule;
+pub use error::Error;
+pub use jscop::Jscop;
+pub use model::{
+    Access, AccessId, AccessKind, AccessSpec, Edit, Order, Reason, Remark, RemarkKind, Removal, Scop, ScopSpec,
+    Statement, StatementId, StatementSpec,
+};
+pub use passes::{Outcome, Pass, Simplifier};
+pub use sets::{Map, Set, SetError, isl_version};

@@ -1,0 +1,22 @@
+//! A SCoP as statements, accesses, arrays and stored values, and the edits that change one.
+//!
+//! Tuples, in the comments here and in `analysis`: `Inst[]` is an instance of a statement, `Elem[]`
+//! an element of an array, and `Time[]` a point of the schedule.
+
+mod access;
+mod apply;
+mod build;
+mod edit;
+mod importer;
+mod scop;
+mod statement;
+mod value;
+
+pub use access::{Access, AccessId, AccessKind};
+pub use build::{AccessSpec, Order, ScopSpec, StatementSpec};
+pub(crate) use edit::Change;
+pub use edit::{Edit, Reason, Remark, RemarkKind, Removal};
+pub use scop::Scop;
+pub(crate) use scop::{Array, ArrayId};
+pub use statement::{Statement, StatementId};
+pub(crate) use value::Value;

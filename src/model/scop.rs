@@ -1,0 +1,184 @@
+//! A static control part, and the queries that need its context.
+
+use super::{Access, AccessId, Remark, Statement, StatementId};
+use crate::Error;
+use crate::sets::{Context, Map, Result, Set};
+
+/// Work for making one set easier to read. Past it, the set is shown as it is.
+const TIDY_BUDGET: u64 = 300_000;
+/// No tidying makes more pieces than this easy to read.
+const MAX_PIECES_TO_TIDY: usize = 7;
+
+/// With more parameters than this, each relation carries only those that it uses.
+pub(super) const MANY_PARAMETERS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ArrayId(pub(crate) usize);
+
+/// Distinct arrays do not overlap. A scalar is an array without dimensions.
+#[derive(Clone, Debug)]
+pub struct Array {
+    pub name: String,
+    /// `{ Elem[] }` whose final values matter.
+    pub live_out: Set,
+    /// Whether the name stands for several arrays, so that no access has a known target.
+    pub is_ambiguous: bool,
+}
+
+/// A static control part: statements that run over integer domains, in the order of a schedule.
+///
+/// Get one from [`Jscop`](crate::Jscop) or [`ScopSpec`](crate::ScopSpec). It stays on its thread,
+/// and each thread may have its own. Methods that take an id panic on an id of another SCoP that
+/// this one lacks.
+#[derive(Clone, Debug)]
+pub struct Scop {
+    pub(crate) name: String,
+    pub(crate) parameters: Vec<String>,
+    /// The parameter values that can occur. Domains and relations carry it without the ranges of
+    /// machine integers, which slow isl down and rarely decide anything; `is_void` adds them back.
+    pub(crate) context: Set,
+    pub(crate) arrays: Vec<Array>,
+    /// Removed statements keep their slots.
+    pub(crate) slots: Vec<Statement>,
+    pub(crate) is_live_out_stated: bool,
+    /// Whether edits keep to what Polly's importer can express.
+    pub(crate) is_for_importer: bool,
+    /// What was modelled conservatively.
+    pub(crate) remarks: Vec<Remark>,
+}
+
+impl Scop {
+    /// Its name, which may be empty.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The names of its parameters.
+    #[must_use]
+    pub fn parameters(&self) -> &[String] {
+        &self.parameters
+    }
+
+    /// The parameter values that can occur.
+    pub fn context(&self) -> &Set {
+        &self.context
+    }
+
+    /// The statements that no edit has removed, in listed order.
+    pub fn statements(&self) -> impl DoubleEndedIterator<Item = &Statement> + Clone {
+        self.slots.iter().filter(|statement| !statement.is_removed)
+    }
+
+    /// The accesses that no edit has removed, in listed order.
+    pub fn accesses(&self) -> impl DoubleEndedIterator<Item = &Access> + Clone {
+        self.statements().flat_map(Statement::accesses)
+    }
+
+    /// A statement, removed or not.
+    #[must_use]
+    pub fn statement(&self, id: StatementId) -> &Statement {
+        &self.slots[id.0]
+    }
+
+    /// An access, removed or not.
+    #[must_use]
+    pub fn access(&self, id: AccessId) -> &Access {
+        &self.statement(id.statement).slots[id.position]
+    }
+
+    /// The name of the array that an access touches.
+    #[must_use]
+    pub fn array_name(&self, id: AccessId) -> &str {
+        &self.array(self.access(id).array).name
+    }
+
+    /// Reads a set in isl's notation, for use with this SCoP's sets.
+    pub fn parse_set(&self, text: &str) -> std::result::Result<Set, Error> {
+        super::build::read_set(self.isl(), text)
+    }
+
+    /// Reads a map in isl's notation, for use with this SCoP's sets.
+    pub fn parse_map(&self, text: &str) -> std::result::Result<Map, Error> {
+        super::build::read_map(self.isl(), text)
+    }
+
+    /// The relation of a write that edits have changed, in the input's style: without the
+    /// constraints that the input's domain implies. `None` if it is unchanged.
+    pub fn new_relation(&self, id: AccessId) -> Result<Option<Map>> {
+        let (statement, access) = (self.statement(id.statement), self.access(id));
+        if !access.is_changed {
+            return Ok(None);
+        }
+        let relation = if access.is_removed {
+            access.input_relation.emptied()?
+        } else if access.relation.piece_count()? > MAX_PIECES_TO_TIDY {
+            access.relation.clone()
+        } else {
+            let short = self.isl().with_budget(TIDY_BUDGET, || self.shorten(statement, access));
+            short.unwrap_or_else(|_| access.relation.clone())
+        };
+        let names = access.input_relation.domain()?.dimension_names()?;
+        let relation = relation.with_input_dimension_names(&names)?.with_parameters(&self.parameters)?;
+        relation.with_parameters(&access.input_relation.parameters()?).map(Some)
+    }
+
+    /// The input's relation under as few further constraints as say the same.
+    fn shorten(&self, statement: &Statement, access: &Access) -> Result<Map> {
+        let context = self.context_for(&access.relation.parameters()?)?;
+        let domain = statement.input_domain.drop_unused_params()?.intersect_params(&context)?;
+        let (input, exact) = (access.input_relation.drop_unused_params()?, access.relation.intersect_params(&context)?);
+        let short = if exact.is_subset(&input)? {
+            input.intersect_domain(&access.instances()?.gist(&domain.intersect(&input.domain()?)?)?)?
+        } else {
+            access.relation.gist_domain(&domain)?
+        };
+        let short = short.coalesce()?;
+        // This goes into the result, and only serves looks: so it has to prove itself.
+        Ok(if short.intersect_domain(&domain)?.is_equal(&exact)? { short } else { access.relation.clone() })
+    }
+
+    /// `instances` of `statement` in a form for people, with its iterator names and all parameters.
+    pub(crate) fn tidy(&self, statement: StatementId, instances: &Set) -> Result<Set> {
+        let short = self.isl().with_budget(TIDY_BUDGET, || instances.coalesce()?.remove_redundancies());
+        let names = self.statement(statement).input_domain.dimension_names()?;
+        self.isl().without_budget(|| {
+            short.as_ref().unwrap_or(instances).with_dimension_names(&names)?.with_parameters(&self.parameters)
+        })
+    }
+
+    /// Whether `set` is empty for every parameter value that can occur.
+    pub(crate) fn is_void(&self, set: &Set) -> Result<bool> {
+        if set.is_empty()? {
+            return Ok(true);
+        }
+        let context = self.context_for(&set.parameters()?)?;
+        // The first piece nearly always settles it.
+        for piece in set.pieces()? {
+            if !piece.intersect_params(&context)?.is_empty()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// A superset of the context that is about `parameters` alone.
+    fn context_for(&self, parameters: &[String]) -> Result<Set> {
+        if parameters.len() == self.parameters.len() {
+            return Ok(self.context.clone());
+        }
+        self.context.keeping_parameters(parameters)
+    }
+
+    pub(crate) fn array(&self, id: ArrayId) -> &Array {
+        &self.arrays[id.0]
+    }
+
+    pub(crate) fn isl(&self) -> &Context {
+        self.context.context()
+    }
+
+    pub(crate) fn writes(&self) -> impl DoubleEndedIterator<Item = &Access> {
+        self.statements().flat_map(Statement::writes)
+    }
+}

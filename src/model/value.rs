@@ -1,0 +1,91 @@
+//! Stored values as expressions. Two are the same value only if they are the same expression.
+
+use pest::Parser;
+use pest::error::InputLocation;
+use pest::iterators::Pair;
+
+use super::AccessId;
+use crate::Error;
+
+const MAX_NESTING: usize = 200;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/value.pest"]
+struct Grammar;
+
+/// What a write stores, within one instance of its statement.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// Compared as text: `0.0`, `-0.0` and `0` all differ.
+    Literal(String),
+    Parameter(String),
+    /// A dimension of the statement's domain.
+    Iterator(usize),
+    /// What a read of the same instance loaded.
+    Loaded(AccessId),
+    /// Unknown, but the same wherever one instance uses this name.
+    Opaque(String),
+    /// A pure function, of which nothing else is known.
+    Operation(String, Vec<Value>),
+}
+
+impl Value {
+    /// Reads `text`; `resolve` gives the meaning of each bare name.
+    pub fn parse(text: &str, resolve: &dyn Fn(&str) -> Result<Self, String>) -> Result<Self, Error> {
+        let mut depth = 0;
+        for (offset, bracket) in text.match_indices(['(', ')']) {
+            depth = if bracket == "(" { depth + 1 } else { usize::saturating_sub(depth, 1) };
+            if depth > MAX_NESTING {
+                let message = format!("the value is nested too deeply: the limit is {MAX_NESTING} levels");
+                return Err(Error::in_text(text, offset, message));
+            }
+        }
+        let mut nodes = Grammar::parse(Rule::stored, text).map_err(|error| {
+            let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+            Error::in_text(text, offset, "expected a number, a name, `?name` or `operation(value, ...)`")
+        })?;
+        Self::lower(nodes.next().expect("a parse has a value"), resolve)
+    }
+
+    fn lower(node: Pair<'_, Rule>, resolve: &dyn Fn(&str) -> Result<Self, String>) -> Result<Self, Error> {
+        let text = node.as_str();
+        match node.as_rule() {
+            Rule::number => Ok(Self::Literal(text.to_owned())),
+            Rule::opaque => Ok(Self::Opaque(text[1..].to_owned())),
+            Rule::name => {
+                resolve(text).map_err(|cause| Error::in_text(node.get_input(), node.as_span().start(), cause))
+            }
+            _ => {
+                let mut children = node.into_inner();
+                let name = children.next().expect("an operation has a name").as_str().to_owned();
+                let operands = children.map(|child| Self::lower(child, resolve));
+                Ok(Self::Operation(name, operands.collect::<Result<_, _>>()?))
+            }
+        }
+    }
+
+    /// Whether `text` can be used as a name in a value.
+    pub fn is_name(text: &str) -> bool {
+        Grammar::parse(Rule::name, text).is_ok_and(|parsed| parsed.as_str() == text)
+    }
+
+    pub fn any_leaf(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Operation(_, operands) => operands.iter().any(|operand| operand.any_leaf(test)),
+            leaf => test(leaf),
+        }
+    }
+
+    /// The text that `parse` reads; `name_of` spells parameters, iterators and loads.
+    pub fn text(&self, name_of: &dyn Fn(&Self) -> Option<String>) -> String {
+        match self {
+            Self::Literal(text) => text.clone(),
+            Self::Parameter(_) | Self::Iterator(_) | Self::Loaded(_) => name_of(self).unwrap_or_default(),
+            Self::Opaque(name) => format!("?{name}"),
+            Self::Operation(name, operands) => {
+                let operands: Vec<String> = operands.iter().map(|operand| operand.text(name_of)).collect();
+                format!("{name}({})", operands.join(", "))
+            }
+        }
+    }
+}

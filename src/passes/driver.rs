@@ -1,0 +1,180 @@
+//! Runs passes to a fixed point.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{BUILTINS, Builtin, Findings, Pass};
+use crate::Error;
+use crate::model::{AccessId, Edit, Remark, RemarkKind, Scop};
+use crate::sets::{Result, SetError};
+
+/// Work for one SCoP, and more for each of its accesses.
+const BUDGET: u64 = 12_000_000;
+const BUDGET_PER_ACCESS: u64 = 20_000;
+
+/// Chooses passes and runs them. The default runs all that are built in.
+#[must_use]
+pub struct Simplifier {
+    builtins: Vec<&'static Builtin>,
+    own: Vec<Box<dyn Pass>>,
+    is_for_importer: bool,
+}
+
+/// What a [`Simplifier`] did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The removals, in the order they were made.
+    pub edits: Vec<Edit>,
+    /// What they assume, and what was left for lack of an answer.
+    pub remarks: Vec<Remark>,
+}
+
+impl Default for Simplifier {
+    fn default() -> Self {
+        Self { builtins: BUILTINS.iter().collect(), own: Vec::new(), is_for_importer: false }
+    }
+}
+
+impl Simplifier {
+    /// Runs only these built-in passes: names, `local`, `all` or `none`, with commas between.
+    /// Their order in the list does not matter.
+    pub fn with_builtin_passes(mut self, list: &str) -> std::result::Result<Self, Error> {
+        let selects =
+            |word: &str, pass: &Builtin| word == pass.name || word == "all" || word == "local" && pass.is_local;
+        let words: Vec<&str> = list.split(',').map(str::trim).collect();
+        if let Some(word) =
+            words.iter().find(|&&word| word != "none" && !BUILTINS.iter().any(|pass| selects(word, pass)))
+        {
+            let names = BUILTINS.map(|pass| pass.name).join(", ");
+            return Err(Error::new(format!("no pass is called `{word}`: choose from {names}, local, all, none")));
+        }
+        self.builtins = BUILTINS.iter().filter(|pass| words.iter().any(|word| selects(word, pass))).collect();
+        Ok(self)
+    }
+
+    /// Adds a pass of your own. It runs ahead of the built-in ones.
+    pub fn with_pass(mut self, pass: impl Pass + 'static) -> Self {
+        self.own.push(Box::new(pass));
+        self
+    }
+
+    /// Makes only edits that Polly's importer can express. Use it before
+    /// [`Jscop::to_polly`](crate::Jscop::to_polly).
+    pub fn for_polly_importer(mut self) -> Self {
+        self.is_for_importer = true;
+        self
+    }
+
+    /// Edits `scop` until no pass finds anything. It cannot fail: what is unknown stays, with a remark.
+    pub fn run(&self, scop: &mut Scop) -> Outcome {
+        let isl = scop.isl().clone();
+        let budget = BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64;
+        let mut run = Run {
+            scop,
+            edits: Vec::new(),
+            given_up: BTreeMap::new(),
+            failures: BTreeSet::new(),
+            rests_on_assumption: false,
+        };
+        if let Err(error) = isl.with_budget(budget, || self.iterate(&mut run)) {
+            run.failures.insert(format!("{error}: stopped early, so removable writes may be left"));
+        }
+        run.finish()
+    }
+
+    fn iterate(&self, run: &mut Run<'_>) -> Result<()> {
+        if self.is_for_importer {
+            run.scop.restrict_to_importer()?;
+        }
+        let steps: Vec<Step<'_>> = (self.own.iter().map(|pass| Step::Own(pass.as_ref())))
+            .chain(self.builtins.iter().map(|&pass| Step::Builtin(pass)))
+            .collect();
+        let mut is_exhausted = vec![false; steps.len()];
+        loop {
+            // Starting over after each change lets the earlier, more specific rules give the reason.
+            let mut changed = None;
+            for (index, step) in steps.iter().enumerate() {
+                let known = run.edits.len();
+                if !is_exhausted[index] {
+                    is_exhausted[index] = run.step(step)?;
+                }
+                if run.edits.len() > known {
+                    changed = Some((index, known));
+                    break;
+                }
+            }
+            match changed {
+                Some((index, known)) if run.changes_a_write(known) => {
+                    (0..steps.len()).filter(|&other| other != index).for_each(|other| is_exhausted[other] = false);
+                }
+                Some(_) => {}
+                None if !run.edits.is_empty() && run.scop.tighten_domains()? => {}
+                None => return Ok(()),
+            }
+        }
+    }
+}
+
+enum Step<'a> {
+    Own(&'a dyn Pass),
+    Builtin(&'a Builtin),
+}
+
+struct Run<'a> {
+    scop: &'a mut Scop,
+    edits: Vec<Edit>,
+    /// For each pass, the writes that its last run gave up on.
+    given_up: BTreeMap<String, Vec<AccessId>>,
+    failures: BTreeSet<String>,
+    rests_on_assumption: bool,
+}
+
+impl Run<'_> {
+    /// Runs one analysis and applies its removals. Returns whether the pass has no more to find.
+    fn step(&mut self, step: &Step<'_>) -> Result<bool> {
+        let (name, findings) = match step {
+            Step::Builtin(pass) => (pass.name, (pass.find)(self.scop)),
+            Step::Own(pass) => {
+                (pass.name(), pass.propose(self.scop).map(|removals| Findings { removals, ..Findings::default() }))
+            }
+        };
+        let applied = findings.and_then(|findings| {
+            let edits = self.scop.apply(name, findings.removals)?;
+            self.rests_on_assumption |= findings.assumes_must_write && !edits.is_empty();
+            self.edits.extend(edits);
+            self.given_up.insert(name.to_owned(), findings.given_up);
+            Ok(findings.is_exhaustive)
+        });
+        match applied {
+            Err(_) if self.scop.isl().is_spent() => Err(SetError::BudgetSpent),
+            Err(error) => {
+                self.failures.insert(format!("pass `{name}` was skipped: {error}"));
+                Ok(true)
+            }
+            done => done,
+        }
+    }
+
+    fn changes_a_write(&self, since: usize) -> bool {
+        self.edits[since..].iter().filter_map(|edit| edit.access).any(|access| self.scop.access(access).is_write())
+    }
+
+    fn finish(self) -> Outcome {
+        let mut remarks = self.scop.remarks.clone();
+        if self.rests_on_assumption {
+            let message = "assumed that writes not marked as may-writes always happen, which plain JSCoP does not say; \
+                           LLVM IR input needs no such assumption";
+            remarks.push(Remark::new(RemarkKind::Assumption, message));
+        }
+        let unsure = self.given_up.values().flatten().filter(|&&write| !self.scop.access(write).is_removed);
+        let unsure: BTreeSet<&str> = unsure.map(|write| self.scop.statement(write.statement).name()).collect();
+        if !unsure.is_empty() {
+            let names = Vec::from_iter(unsure).join(", ");
+            let message =
+                format!("the dataflow is too complex to follow exactly, so removable writes may be left in {names}");
+            remarks.push(Remark::new(RemarkKind::GaveUp, message));
+        }
+        remarks.extend(self.failures.into_iter().map(|message| Remark::new(RemarkKind::GaveUp, message)));
+        Outcome { edits: self.edits, remarks }
+    }
+}

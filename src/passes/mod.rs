@@ -1,0 +1,87 @@
+//! The rules for removing writes, one a file, and the driver that runs them.
+
+mod dead;
+mod driver;
+mod empty;
+mod identical;
+mod overwritten;
+mod redundant;
+mod sweep;
+
+pub use driver::{Outcome, Simplifier};
+
+use crate::model::{Access, AccessId, Removal, Scop, Statement};
+use crate::sets::{Result, Set, SetError};
+
+/// A rule of your own, to run with the built-in passes. See [`Simplifier::with_pass`].
+pub trait Pass {
+    /// Its name in edits and reports.
+    fn name(&self) -> &str;
+
+    /// The removals that it finds, which must be sound when applied together.
+    /// It is called again after every change, until no pass finds anything.
+    fn propose(&self, scop: &Scop) -> std::result::Result<Vec<Removal>, SetError>;
+}
+
+/// What one analysis of a built-in pass found.
+#[derive(Default)]
+struct Findings {
+    removals: Vec<Removal>,
+    /// Writes that may keep removable instances, because the answer was too costly.
+    given_up: Vec<AccessId>,
+    /// Whether a second run can find nothing until another pass changes a write.
+    is_exhaustive: bool,
+    /// Whether a removal needs a write to happen that the input does not call certain.
+    assumes_must_write: bool,
+}
+
+struct Builtin {
+    name: &'static str,
+    is_local: bool,
+    find: fn(&Scop) -> Result<Findings>,
+}
+
+const BUILTINS: [Builtin; 6] = [
+    Builtin { name: "empty", is_local: true, find: empty::find },
+    Builtin { name: "identical", is_local: true, find: identical::find },
+    Builtin { name: "overwritten", is_local: true, find: overwritten::find },
+    Builtin { name: "redundant", is_local: true, find: redundant::find },
+    Builtin { name: "sweep", is_local: true, find: sweep::find },
+    Builtin { name: "dead", is_local: false, find: dead::find },
+];
+
+/// Work for one write or statement in a local pass.
+const LOCAL_BUDGET: u64 = 500_000;
+
+impl Findings {
+    /// Notes that a removal needs each of `writes` to happen.
+    fn rely_on(&mut self, scop: &Scop, writes: &[AccessId]) {
+        self.assumes_must_write |= writes.iter().any(|&write| scop.access(write).is_assumed_certain());
+    }
+
+    /// Adds what `search` finds for each write that may go. A failed search keeps that write.
+    fn for_each_write(scop: &Scop, search: impl Fn(&Access, &mut Self) -> Result<()>) -> Result<Self> {
+        let mut findings = Self::default();
+        for write in scop.writes().filter(|write| !write.is_pinned) {
+            if scop.isl().with_budget(LOCAL_BUDGET, || search(write, &mut findings)).is_err() {
+                if scop.isl().is_spent() {
+                    return Err(SetError::BudgetSpent);
+                }
+                findings.given_up.push(write.id);
+            }
+        }
+        Ok(findings)
+    }
+}
+
+/// `{ Inst[] }` where `first` and `last` touch one element, and no other write that may run from
+/// the one to the other touches it.
+fn undisturbed_between(statement: &Statement, first: &Access, last: &Access) -> Result<Set> {
+    let mut shared = first.relation.intersect(&last.relation)?.domain()?;
+    for other in statement.writes().filter(|other| other.array == last.array) {
+        if ![first.id, last.id].contains(&other.id) && (first.earliest_step()..=last.step).contains(&other.step) {
+            shared = shared.subtract(&other.relation.intersect(&last.relation)?.domain()?)?;
+        }
+    }
+    Ok(shared)
+}

@@ -1,0 +1,63 @@
+//! Says what was removed and why: for people, for programs and for FileCheck.
+
+mod json;
+mod polly;
+mod text;
+mod totals;
+mod wording;
+
+use scoptrim::{Outcome, Scop};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each removal with its instances and its reason, then totals
+    Text,
+    /// The same, for programs
+    Json,
+    /// The layout of Polly's Simplify pass
+    Polly,
+    /// No report
+    None,
+}
+
+/// One simplified SCoP.
+pub struct Subject<'a> {
+    pub file: &'a str,
+    pub scop: &'a Scop,
+    pub outcome: &'a Outcome,
+}
+
+pub struct Report {
+    format: Format,
+    sections: Vec<String>,
+    records: Vec<serde_json::Value>,
+}
+
+impl Report {
+    pub fn new(format: Format) -> Self {
+        Self { format, sections: Vec::new(), records: Vec::new() }
+    }
+
+    pub fn add(&mut self, subject: &Subject<'_>) {
+        match self.format {
+            Format::Text => self.sections.push(text::section(subject)),
+            Format::Json => self.records.push(json::record(subject)),
+            Format::Polly => self.sections.push(polly::section(subject)),
+            Format::None => {}
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sections.is_empty() && self.records.is_empty()
+    }
+
+    pub fn into_text(self) -> String {
+        if self.format == Format::Json { json::document(self.records) } else { self.sections.concat() }
+    }
+}
+
+/// Lines as text. A name from the input cannot start a line of its own or steer the terminal.
+fn join_lines(lines: &[String]) -> String {
+    let is_unsafe = |character: char| character.is_control() && character != '\t';
+    lines.iter().map(|line| line.replace(is_unsafe, "\u{FFFD}") + "\n").collect()
+}

@@ -1,0 +1,43 @@
+//! Edits in words.
+
+use scoptrim::{AccessId, Edit, Reason, Scop};
+
+/// A reason's name for programs, its words for people, and the accesses that it points to.
+pub struct Explanation {
+    pub code: &'static str,
+    pub words: String,
+    pub accesses: Vec<AccessId>,
+}
+
+pub fn explain(scop: &Scop, edit: &Edit) -> Explanation {
+    let (code, template, accesses) = match &edit.reason {
+        Reason::NeverExecutes => ("never-executes", "it never executes", Vec::new()),
+        Reason::IdenticalTo(write) => ("identical", "{} has just stored the same value there", vec![*write]),
+        Reason::MergedInto(write) => ("merged", "{} stores the same value, and takes over", vec![*write]),
+        Reason::OverwrittenBy(writes) => ("overwritten", "overwritten by {} before any read", writes.clone()),
+        Reason::AlreadyLoadedBy(read) => ("redundant", "it stores what {} loaded from there", vec![*read]),
+        Reason::NeverRead => ("never-read", "the value is never read, and not live-out", Vec::new()),
+        Reason::ReadOnlyBy(reads) => ("feeds-dead", "only {} can see the value, to no effect", reads.clone()),
+        Reason::Dead => ("dead", "the value reaches no live read and no live-out element", Vec::new()),
+        Reason::FeedsNothing => ("feeds-nothing", "it feeds no write", Vec::new()),
+        Reason::NoEffect => ("no-effect", "it has no effect left", Vec::new()),
+        Reason::Custom(words) => ("other", words.as_str(), Vec::new()),
+        _ => ("other", "it is not needed", Vec::new()),
+    };
+    let names: Vec<String> = accesses.iter().map(|&access| reference(scop, access)).collect();
+    Explanation { code, words: template.replace("{}", &names.join(" or ")), accesses }
+}
+
+/// `write #1 of S`
+fn reference(scop: &Scop, id: AccessId) -> String {
+    format!("{} #{} of {}", verb(scop, id), id.position(), scop.statement(id.statement()).name())
+}
+
+/// `read`, `write` or `statement`
+pub fn kind(scop: &Scop, edit: &Edit) -> &'static str {
+    edit.access.map_or("statement", |access| verb(scop, access))
+}
+
+fn verb(scop: &Scop, id: AccessId) -> &'static str {
+    if scop.access(id).is_write() { "write" } else { "read" }
+}

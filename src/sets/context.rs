@@ -1,0 +1,162 @@
+//! An isl context: its lifetime, its error flag and its work budget.
+//!
+//! Work is isl's own count of allocations and simplex pivots, so a budget cuts off at the same
+//! point on every run. We never call `isl_ctx_abort` or `Context::options`: both crash isl-rs.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use isl_rs::LibISLError;
+
+use super::{Result, SetError, ffi};
+
+const ON_ERROR_CONTINUE: i32 = 1;
+
+/// The version and integer backend of the isl linked in, such as `isl-IMath-32`.
+#[must_use]
+pub fn isl_version() -> String {
+    // SAFETY: isl returns a string literal.
+    let version = unsafe { ffi::copy_string(ffi::isl_version()) };
+    // isl takes its release number from git, and isl-rs ships it without a repository.
+    version.unwrap_or_default().trim().replace("UNKNOWN", "isl")
+}
+
+/// Shared by every value made in it. The `Rc` keeps them all on one thread.
+#[derive(Clone)]
+pub struct Context(Rc<Shared>);
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("Context")
+    }
+}
+
+struct Shared {
+    raw: isl_rs::Context,
+    /// Work done before isl's own counter was last reset.
+    work_done: Cell<u64>,
+    /// The value of the total at which operations start to fail.
+    deadline: Cell<Option<u64>>,
+}
+
+impl Context {
+    pub fn new() -> Result<Self> {
+        let raw = isl_rs::Context::alloc();
+        if raw.ptr == 0 {
+            return Err(SetError::failed("out of memory"));
+        }
+        let context = Self(Rc::new(Shared { raw, work_done: Cell::new(0), deadline: Cell::new(None) }));
+        context.checked(isl_rs::Options::set_on_error(context.raw(), ON_ERROR_CONTINUE))?;
+        Ok(context)
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(super) fn raw(&self) -> &isl_rs::Context {
+        &self.0.raw
+    }
+
+    /// Runs `job` with at most `work` to spend, and no more than an enclosing budget has left.
+    pub fn with_budget<T>(&self, work: u64, job: impl FnOnce() -> T) -> T {
+        let wanted = self.work_done().saturating_add(work);
+        let deadline = self.0.deadline.get().map_or(wanted, |outer| outer.min(wanted));
+        self.with_deadline(Some(deadline), job)
+    }
+
+    /// Runs `job` even if the budget is spent. For steps that are linear in their input.
+    pub fn without_budget<T>(&self, job: impl FnOnce() -> T) -> T {
+        self.with_deadline(None, job)
+    }
+
+    /// Whether the innermost budget has nothing left.
+    pub fn is_spent(&self) -> bool {
+        self.0.deadline.get().is_some_and(|deadline| self.work_done() >= deadline)
+    }
+
+    /// All work done in this context so far.
+    pub fn work_done(&self) -> u64 {
+        let total = self.0.work_done.get() + self.read_isl_counter();
+        self.0.work_done.set(total);
+        self.raw().reset_operations();
+        // isl takes 0 for "no limit".
+        let left = self.0.deadline.get().map(|deadline| deadline.saturating_sub(total).max(1));
+        self.raw().set_max_operations(left.unwrap_or(0));
+        total
+    }
+
+    fn with_deadline<T>(&self, deadline: Option<u64>, job: impl FnOnce() -> T) -> T {
+        struct Restore<'a>(&'a Context, Option<u64>);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.0.deadline.set(self.1);
+                self.0.work_done();
+            }
+        }
+        let _restore = Restore(self, self.0.deadline.replace(deadline));
+        self.work_done();
+        job()
+    }
+
+    /// isl has no getter for its counter, but an allocation fails exactly when the counter has
+    /// reached the limit, so a binary search over the limit reads it.
+    fn read_isl_counter(&self) -> u64 {
+        let mut probes_counted = 0;
+        let mut has_reached = |count: u64| {
+            self.raw().set_max_operations(count + probes_counted);
+            // SAFETY: the context is alive, and the block is freed at once.
+            let block = unsafe { ffi::isl_malloc_or_die(self.raw().ptr, 1) };
+            unsafe { libc::free(block) };
+            probes_counted += u64::from(!block.is_null());
+            block.is_null()
+        };
+        let (mut reached, mut not_reached) = (0, 1);
+        while not_reached < u64::MAX / 64 && has_reached(not_reached) {
+            (reached, not_reached) = (not_reached, not_reached * 16);
+        }
+        while not_reached - reached > 1 {
+            let middle = reached.midpoint(not_reached);
+            if has_reached(middle) {
+                reached = middle;
+            } else {
+                not_reached = middle;
+            }
+        }
+        self.raw().reset_error();
+        reached
+    }
+
+    /// The result of an isl-rs call, with isl's error flag left clear for the next one.
+    pub(super) fn checked<T>(&self, result: std::result::Result<T, LibISLError>) -> Result<T> {
+        // isl-rs clears the flag itself, except after a failed predicate.
+        result.map_err(|error| match self.take_error() {
+            Err(flagged) => flagged,
+            Ok(()) if error.to_string().starts_with("[Quota]") => SetError::BudgetSpent,
+            Ok(()) => SetError::Failed(error.to_string()),
+        })
+    }
+
+    /// Reads and clears isl's error flag.
+    pub(super) fn take_error(&self) -> Result<()> {
+        let error = match self.raw().last_error() {
+            isl_rs::Error::None_ => return Ok(()),
+            isl_rs::Error::Quota => SetError::BudgetSpent,
+            _ => {
+                // SAFETY: the message is null or a string literal.
+                let message = unsafe { ffi::copy_string(ffi::isl_ctx_last_error_msg(self.raw().ptr)) };
+                SetError::Failed(message.unwrap_or_else(|| "isl gave no reason".to_owned()))
+            }
+        };
+        self.raw().reset_error();
+        Err(error)
+    }
+}
+
+/// A name that isl-rs can pass on without a panic.
+pub(super) fn c_name(name: &str) -> Result<&str> {
+    if name.contains('\0') {
+        return Err(SetError::failed("a name contains a NUL character"));
+    }
+    Ok(name)
+}

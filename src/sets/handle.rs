@@ -1,0 +1,243 @@
+//! Ownership of isl objects, and the macros that lift isl-rs's consuming calls to borrowing ones.
+
+use isl_rs::LibISLError;
+
+use super::{Context, Result, SetError};
+
+/// An isl-rs object, which may be null.
+pub trait Raw: Sized {
+    fn is_null(&self) -> bool;
+    fn duplicate(&self) -> std::result::Result<Self, LibISLError>;
+}
+
+macro_rules! raw_types {
+    ($($name:ident),*) => {$(
+        impl Raw for isl_rs::$name {
+            fn is_null(&self) -> bool {
+                self.ptr == 0
+            }
+            fn duplicate(&self) -> std::result::Result<Self, LibISLError> {
+                self.copy()
+            }
+        }
+    )*};
+}
+raw_types!(
+    Set,
+    Map,
+    BasicSet,
+    BasicSetList,
+    BasicMap,
+    BasicMapList,
+    Space,
+    Mat,
+    Val,
+    UnionSet,
+    UnionMap,
+    Schedule,
+    ScheduleConstraints
+);
+
+impl Context {
+    /// The object that an isl-rs call made. isl-rs can return `Ok(NULL)`, and crashes on using it.
+    pub(super) fn made<T: Raw>(&self, result: std::result::Result<T, LibISLError>) -> Result<T> {
+        let object = self.checked(result)?;
+        if object.is_null() {
+            return Err(SetError::failed("isl gave no result"));
+        }
+        Ok(object)
+    }
+}
+
+/// A non-null isl object. Fields drop in order, so the context outlives it.
+pub struct Handle<T> {
+    pub raw: T,
+    pub context: Context,
+}
+
+impl<T: Raw> Handle<T> {
+    pub fn new(context: &Context, result: std::result::Result<T, LibISLError>) -> Result<Self> {
+        Ok(Self { raw: context.made(result)?, context: context.clone() })
+    }
+
+    /// The object, as an operand of a call in `context`.
+    pub fn lend(&self, context: &Context) -> Result<&T> {
+        if !self.context.is(context) {
+            return Err(SetError::failed("the operands belong to different SCoPs"));
+        }
+        Ok(&self.raw)
+    }
+
+    /// A further reference to the object, for a call in `context` that consumes it.
+    pub fn give(&self, context: &Context) -> Result<T> {
+        context.made(self.lend(context)?.duplicate())
+    }
+}
+
+/// Methods that build a new value: `fn ours(operands) -> Type = isl_name;`
+macro_rules! operations {
+    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) -> $out:ident = $isl:ident;)*) => {$(
+        $(#[$doc])*
+        $vis fn $name(&self $(, $arg: &$type)*) -> Result<$out> {
+            let context = self.context();
+            $out::new(context, self.raw()?.$isl($($arg.0.give(context)?),*))
+        }
+    )*};
+}
+
+/// Methods that answer yes or no: `fn ours(operands) = isl_name;`
+macro_rules! predicates {
+    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) = $isl:ident;)*) => {$(
+        $(#[$doc])*
+        $vis fn $name(&self $(, $arg: &$type)*) -> Result<bool> {
+            let context = self.context();
+            context.checked(self.0.raw.$isl($($arg.0.lend(context)?),*))
+        }
+    )*};
+}
+
+/// What sets and maps have in common.
+macro_rules! relation_basics {
+    ($name:ident, $pieces:ident, $piece_list:ident, $from_piece:ident, $to_str:ident) => {
+        impl $name {
+            pub(super) fn new(
+                context: &Context,
+                result: std::result::Result<isl_rs::$name, isl_rs::LibISLError>,
+            ) -> Result<Self> {
+                Handle::new(context, result).map(|handle| Self(std::rc::Rc::new(handle)))
+            }
+
+            pub(super) fn raw(&self) -> Result<isl_rs::$name> {
+                self.0.give(self.context())
+            }
+
+            pub(crate) fn context(&self) -> &Context {
+                &self.0.context
+            }
+
+            operations! {
+                /// What is in either.
+                pub fn union(other: &Self) -> Self = union;
+                /// What is in both.
+                pub fn intersect(other: &Self) -> Self = intersect;
+                /// What is in `self` and not in `other`.
+                pub fn subtract(other: &Self) -> Self = subtract;
+                pub(crate) fn intersect_params(parameters: &Set) -> Self = intersect_params;
+                /// The same elements, in fewer pieces where isl finds them.
+                pub(crate) fn coalesce() -> Self = coalesce;
+                pub(crate) fn drop_unused_params() -> Self = drop_unused_params;
+            }
+
+            predicates! {
+                /// Whether there is no element, whatever the parameters.
+                pub fn is_empty() = is_empty;
+                /// Whether both have the same elements, however they are written.
+                pub fn is_equal(other: &Self) = is_equal;
+                /// Whether every element is also in `other`.
+                pub fn is_subset(other: &Self) = is_subset;
+                pub(crate) fn is_disjoint(other: &Self) = is_disjoint;
+            }
+
+            /// The same elements, with strides made explicit and in fewer pieces. Slower than `coalesce`.
+            pub(crate) fn simplified(&self) -> Result<Self> {
+                Self::new(self.context(), self.raw()?.detect_equalities())?.coalesce()
+            }
+
+            /// No element, in the same space.
+            pub(crate) fn emptied(&self) -> Result<Self> {
+                let space = self.context().made(self.0.raw.get_space())?;
+                Self::new(self.context(), isl_rs::$name::empty(space))
+            }
+
+            /// How many convex pieces the representation has: the measure of its complexity.
+            pub(crate) fn piece_count(&self) -> Result<usize> {
+                self.count(self.0.raw.$pieces())
+            }
+
+            /// The convex pieces, whose union is the relation.
+            pub(crate) fn pieces(&self) -> Result<Vec<Self>> {
+                let context = self.context();
+                let list = context.made(self.0.raw.$piece_list())?;
+                (0..context.checked(list.size())?)
+                    .map(|index| Self::new(context, isl_rs::$name::$from_piece(context.made(list.get_at(index))?)))
+                    .collect()
+            }
+
+            /// The parameters of the space, in order.
+            pub(crate) fn parameters(&self) -> Result<Vec<String>> {
+                Ok(self.dim_names(DimType::Param)?.into_iter().flatten().collect())
+            }
+
+            /// The parameters that a constraint mentions.
+            pub(crate) fn used_parameters(&self) -> Result<Vec<String>> {
+                self.drop_unused_params()?.parameters()
+            }
+
+            /// The same relation, with `first` leading its parameter list.
+            pub(crate) fn with_parameters(&self, first: &[String]) -> Result<Self> {
+                let model = super::matrix::parameter_space(self.context(), first)?;
+                Self::new(self.context(), self.raw()?.align_params(model))
+            }
+
+            /// The same relation, with each parameter renamed.
+            pub(crate) fn rename_parameters(&self, rename: impl Fn(&str) -> String) -> Result<Self> {
+                let mut renamed = self.clone();
+                for (position, name) in (0..).zip(self.parameters()?) {
+                    renamed = renamed.with_dim_name(DimType::Param, position, &rename(&name))?;
+                }
+                Ok(renamed)
+            }
+
+            fn with_dim_name(&self, kind: DimType, position: u32, name: &str) -> Result<Self> {
+                Self::new(self.context(), self.raw()?.set_dim_name(kind, position, c_name(name)?))
+            }
+
+            fn dim_names(&self, kind: DimType) -> Result<Vec<Option<String>>> {
+                let (context, raw) = (self.context(), &self.0.raw);
+                (0..self.dim_count(kind)? as u32)
+                    .map(|position| {
+                        // isl-rs crashes when asked for a name that is not there.
+                        let named = context.checked(raw.has_dim_name(kind, position))?;
+                        let name = named.then(|| context.checked(raw.get_dim_name(kind, position)));
+                        Ok(name.transpose()?.map(str::to_owned))
+                    })
+                    .collect()
+            }
+
+            fn dim_count(&self, kind: DimType) -> Result<usize> {
+                self.count(self.0.raw.dim(kind))
+            }
+
+            fn count(&self, size: std::result::Result<i32, isl_rs::LibISLError>) -> Result<usize> {
+                usize::try_from(self.context().checked(size)?).map_err(|_| SetError::failed("isl gave no size"))
+            }
+
+            /// The relation in isl's notation.
+            pub(crate) fn text(&self) -> Result<String> {
+                let context = self.context();
+                // isl-rs's `to_str` leaks its string, and crashes once the budget is spent.
+                context.without_budget(|| {
+                    // SAFETY: the object is alive and not null, and isl gives the string away.
+                    let text = unsafe { ffi::take_string(ffi::$to_str(self.0.raw.ptr)) };
+                    context.take_error()?;
+                    text.ok_or_else(|| SetError::failed("isl printed nothing"))
+                })
+            }
+        }
+
+        /// Prints isl's notation. Equal values may print differently: compare with `is_equal`.
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str(&self.text().unwrap_or_else(|error| format!("<{error}>")))
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, out)
+            }
+        }
+    };
+}
+
+pub(super) use {operations, predicates, relation_basics};

@@ -1,0 +1,155 @@
+//! Relations between integer tuples.
+
+use std::rc::Rc;
+
+use isl_rs::DimType;
+
+use super::context::c_name;
+use super::handle::{Handle, operations, predicates, relation_basics};
+use super::{Context, Result, Set, SetError, ffi};
+
+/// A relation between integer tuples, such as `[n] -> { S[i] -> A[n - i] }`.
+///
+/// Like a [`Set`], it belongs to one SCoP and one thread.
+#[derive(Clone)]
+#[must_use]
+pub struct Map(pub(super) Rc<Handle<isl_rs::Map>>);
+
+relation_basics!(Map, n_basic_map, get_basic_map_list, from_basic_map, isl_map_to_str);
+
+impl Map {
+    operations! {
+        /// The tuples that map to something.
+        pub fn domain() -> Set = domain;
+        /// The tuples that something maps to.
+        pub fn range() -> Set = range;
+        /// `{ y -> x }` for each `x -> y`.
+        pub fn reverse() -> Self = reverse;
+        /// `{ x -> z }` for each `x -> y` here and `y -> z` in `next`.
+        pub fn apply_range(next: &Self) -> Self = apply_range;
+        /// The pairs that start in `domain`.
+        pub fn intersect_domain(domain: &Set) -> Self = intersect_domain;
+        /// The pairs that end in `range`.
+        pub fn intersect_range(range: &Set) -> Self = intersect_range;
+        /// A simpler map that agrees with this one on `known`.
+        pub(crate) fn gist_domain(known: &Set) -> Self = gist_domain;
+        /// The lexicographically first image of each tuple.
+        pub(crate) fn lexmin() -> Self = lexmin;
+        /// `{ [x -> y] -> x }`
+        pub(crate) fn domain_map() -> Self = domain_map;
+        /// `{ [x -> y] -> y }`
+        pub(crate) fn range_map() -> Self = range_map;
+        /// `{ [x -> y] }`
+        pub(crate) fn wrap() -> Set = wrap;
+        /// `{ y - x }`
+        pub(crate) fn deltas() -> Set = deltas;
+        /// `{ x -> z : self(x) < other(z) }`, lexicographically.
+        pub(crate) fn lex_lt(other: &Self) -> Self = lex_lt_map;
+        /// `{ x -> z : self(x) >= other(z) }`, lexicographically.
+        pub(crate) fn lex_ge(other: &Self) -> Self = lex_ge_map;
+    }
+
+    predicates! {
+        pub(crate) fn is_single_valued() = is_single_valued;
+        pub(crate) fn is_injective() = is_injective;
+        pub(crate) fn is_identity() = is_identity;
+    }
+
+    pub(crate) fn input_dimensions(&self) -> Result<usize> {
+        self.dim_count(DimType::In)
+    }
+
+    pub(crate) fn output_dimensions(&self) -> Result<usize> {
+        self.dim_count(DimType::Out)
+    }
+
+    pub(crate) fn with_input_name(&self, name: &str) -> Result<Self> {
+        Self::new(self.context(), self.raw()?.set_tuple_name(DimType::In, c_name(name)?))
+    }
+
+    /// The map with its inputs named as the elements of `set` are, which may be not at all.
+    pub(crate) fn with_input_name_of(&self, set: &Set) -> Result<Self> {
+        match set.name()? {
+            Some(name) => self.with_input_name(&name),
+            None => Self::new(self.context(), self.raw()?.reset_tuple_id(DimType::In)),
+        }
+    }
+
+    pub(crate) fn with_output_name(&self, name: &str) -> Result<Self> {
+        Self::new(self.context(), self.raw()?.set_tuple_name(DimType::Out, c_name(name)?))
+    }
+
+    pub(crate) fn with_input_dimension_names(&self, names: &[Option<String>]) -> Result<Self> {
+        let mut named = self.clone();
+        for (position, name) in (0..).zip(names) {
+            if let Some(name) = name {
+                named = named.with_dim_name(DimType::In, position, name)?;
+            }
+        }
+        Ok(named)
+    }
+
+    pub(crate) fn without_output_name(&self) -> Result<Self> {
+        Self::new(self.context(), self.raw()?.reset_tuple_id(DimType::Out))
+    }
+
+    /// The value of output `position`, if the representation shows it to be one small constant.
+    pub(crate) fn constant_output(&self, position: usize) -> Result<Option<i64>> {
+        let value = self.0.raw.plain_get_val_if_fixed(DimType::Out, position as u32);
+        super::points::small_integer(self.context(), &self.context().made(value)?)
+    }
+
+    /// The map with one more output, which is always `value`.
+    pub(crate) fn append_output(&self, value: i32) -> Result<Self> {
+        let position = self.output_dimensions()? as u32;
+        let longer = Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1))?;
+        Self::new(self.context(), longer.raw()?.fix_si(DimType::Out, position, value))
+    }
+
+    /// The map with only the outputs in `kept`.
+    pub(crate) fn select_outputs(&self, kept: std::ops::Range<usize>) -> Result<Self> {
+        let after = (self.output_dimensions()? - kept.end) as u32;
+        let head = Self::new(self.context(), self.raw()?.project_out(DimType::Out, kept.end as u32, after))?;
+        Self::new(self.context(), head.raw()?.project_out(DimType::Out, 0, kept.start as u32))
+    }
+
+    /// `{ x -> y }` for tuples like the outputs that agree before `level`, with `y` greater at it.
+    /// One past the last output, they agree everywhere.
+    pub(crate) fn outputs_diverging_at(&self, level: usize) -> Result<Self> {
+        let context = self.context();
+        let tuples = context.made(context.made(self.0.raw.get_space())?.range())?;
+        let mut order = Self::new(context, isl_rs::Map::universe(context.made(tuples.map_from_set())?))?;
+        for position in 0..level as i32 {
+            order = Self::new(context, order.raw()?.equate(DimType::In, position, DimType::Out, position))?;
+        }
+        if level == self.output_dimensions()? {
+            return Ok(order);
+        }
+        Self::new(context, order.raw()?.order_lt(DimType::In, level as i32, DimType::Out, level as i32))
+    }
+
+    /// The same map, without pieces that have no element.
+    pub(crate) fn without_empty_pieces(&self) -> Result<Self> {
+        let mut kept = Vec::new();
+        for piece in self.pieces()? {
+            if !piece.is_empty()? {
+                kept.push(piece);
+            }
+        }
+        if kept.len() == self.piece_count()? {
+            return Ok(self.clone());
+        }
+        kept.iter().try_fold(self.emptied()?, |all, piece| all.union(piece))
+    }
+
+    /// A superset of the pairs joined by one or more steps of the map.
+    pub(crate) fn transitive_closure(&self) -> Result<Self> {
+        let mut steps = self.raw()?;
+        steps.do_not_free_on_drop();
+        // SAFETY: isl consumes the reference that `steps` gave up, and returns one of its own.
+        let ptr = unsafe { ffi::isl_map_transitive_closure(steps.ptr, std::ptr::null_mut()) };
+        let closure = isl_rs::Map { ptr, should_free_on_drop: true };
+        self.context().take_error()?;
+        Self::new(self.context(), Ok(closure))
+    }
+}

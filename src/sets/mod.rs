@@ -1,0 +1,29 @@
+//! Integer sets and relations over isl. The only code that names `isl_rs` or says `unsafe`.
+//!
+//! Values are owned, cheap to clone and never null. Each keeps its [`Context`] alive and cannot
+//! leave its thread. Every operation borrows its operands and returns a `Result`: a failed query
+//! is a third answer, never "empty" or "false".
+#![allow(unsafe_code)]
+
+mod context;
+mod error;
+mod ffi;
+mod handle;
+mod map;
+mod matrix;
+mod notation;
+mod points;
+mod scheduler;
+mod set;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use context::Context;
+pub use context::isl_version;
+pub use error::SetError;
+pub use map::Map;
+pub(crate) use notation::{Notation, Shape, SyntaxError};
+pub(crate) use scheduler::compute_schedule;
+pub use set::Set;
+
+pub(crate) type Result<T> = std::result::Result<T, SetError>;

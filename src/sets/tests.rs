@@ -1,0 +1,226 @@
+//! Each hazard of isl-rs, and our notation against isl's reader.
+
+use super::{Context, Map, Notation, Set, SetError, Shape};
+
+fn set(context: &Context, text: &str) -> Set {
+    Notation::parse(text).unwrap().to_set(context).unwrap()
+}
+
+fn map(context: &Context, text: &str) -> Map {
+    Notation::parse(text).unwrap().to_map(context).unwrap()
+}
+
+fn assert_reads_as_isl(text: &str) {
+    let context = Context::new().unwrap();
+    let notation = Notation::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
+    // isl cannot read a hyphen in a name, so both read the name without it.
+    let readable = text.replace("pre-phi", "pre_phi");
+    if readable != text {
+        return assert_reads_as_isl(&readable);
+    }
+    let (is_equal, printed) = if matches!(notation.shape, Shape::Map(..)) {
+        let ours = notation.to_map(&context).unwrap();
+        let theirs = Map::new(&context, isl_rs::Map::read_from_str(context.raw(), text)).expect(text);
+        (ours.is_equal(&theirs), map(&context, &theirs.to_string()).is_equal(&theirs))
+    } else {
+        let ours = notation.to_set(&context).unwrap();
+        let theirs = Set::new(&context, isl_rs::Set::read_from_str(context.raw(), text)).expect(text);
+        (ours.is_equal(&theirs), set(&context, &theirs.to_string()).is_equal(&theirs))
+    };
+    assert_eq!((is_equal, printed), (Ok(true), Ok(true)), "{text}");
+}
+
+#[test]
+fn each_form_reads_as_in_isl() {
+    for text in [
+        "{ : }",
+        "{ [] }",
+        "[] -> { S[] -> [] }",
+        "[n] -> { : -9223372036854775808 <= n <= 340282366920938463463374607431768211456 }",
+        "[n] -> { S[i, j] : 0 <= i, j < n; S[0, -1] : n <= 0; }",
+        "{ S[i] -> [o0, i - 32o0] : 32o0 <= i <= 32 * o0 + 31 }",
+        "{ S[i] -> A[i % 3, 2i % 3, -i % 3, (2i) mod 3, -7 % 3, i - 7 % 3, 2 * i mod 5, 2*-i % 4] }",
+        "{ S[i] -> A[floor(i/4) * 4, ceil(i/3), floord(i, 2), ceild(i + 1, 5), [(i)/4], i // 2, 2i // 3, -7 // 2] }",
+        "{ S[i] -> A[floor((i + floor(i/2))/3), i*2//3, 2^10] }",
+        "[p] -> { S[i] -> A[p / 127, i/2 + i/3] }",
+        "{ S[i] : exists (e0 = [(i)/4], e1: 4e0 = i and 3e1 = i) or exists a : i = 5a + 1 }",
+        "{ S[i] : exists (e = i/2 : e > 1) }",
+        "[n] -> { S[i] -> A[min(i, n, 7), max(i, 0) + 1] : min(i, n) <= 3 }",
+        "{ S[i] : not (i > 3 and i % 2 = 0) && (i != 1 || i = 7) }",
+        "{ S[i, j] : i > 0 implies j >= i/2 }",
+        "{ S[i] : not 0 <= i <= floor(i/2) + 3 }",
+        "{ S[i, i] -> S[i' = i + 1, 0:3, k = 2:i, :4, 5:] }",
+        "{ S[i] -> A[i > 0 ? i : -i] }",
+        "{ S[i] -> A[o0] : false }",
+        "{ S[i] -> A[0] : 1 = 0 }",
+        "{ S[i] : TRUE AND i >= 0 }",
+    ] {
+        assert_reads_as_isl(text);
+    }
+}
+
+/// Also reads the folders in `SCOPTRIM_RELATIONS`, which `.ci/run` sets to the corpus.
+#[test]
+fn relations_of_jscop_files_read_as_in_isl() {
+    let more = std::env::var_os("SCOPTRIM_RELATIONS");
+    let own = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("jscop");
+    let mut texts = std::collections::BTreeSet::new();
+    for folder in more.iter().flat_map(std::env::split_paths).chain([own]) {
+        let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "jscop")) {
+            let file: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+            let mut fields = vec![&file["context"]];
+            for statement in file["statements"].as_array().unwrap() {
+                fields.extend([&statement["domain"], &statement["schedule"]]);
+                fields.extend(statement["accesses"].as_array().into_iter().flatten().map(|access| &access["relation"]));
+            }
+            texts.extend(fields.iter().map(|text| text.as_str().unwrap().to_owned()));
+        }
+    }
+    assert!(texts.len() > 50);
+    texts.iter().for_each(|text| assert_reads_as_isl(text));
+    println!("{} distinct relations", texts.len());
+}
+
+#[test]
+fn names_that_isl_cannot_read_are_names() {
+    let context = Context::new().unwrap();
+    let odd = map(&context, "[max, and, a-b, a, b] -> { S-1[i] -> Größe[a-b, a - b] : 0 <= i < max and 2and > and }");
+    let values = [("max", 1), ("and", 1), ("a-b", 9), ("a", 5), ("b", 3)];
+    assert_eq!(odd.pairs(&values).unwrap(), [(vec![0], vec![9, 2])]);
+    assert!(map(&context, &odd.to_string()).is_equal(&odd).unwrap());
+}
+
+#[test]
+fn errors_point_at_the_character() {
+    for (marked, cause) in [
+        ("{ S[i] : i < 3 } §and more", "after the closing"),
+        ("{ S[i] : i < §", "truncated"),
+        ("{ S[i, j] : i §* j < 3 }", "not affine"),
+        ("{ S[i, j] : i / §j < 3 }", "not affine"),
+        ("{ S[i] : i % §0 = 0 }", "positive integer"),
+        ("{ S[i] : i < §n }", "not declared"),
+        ("{ S[i] : i < §3^60000000 }", "too large"),
+        ("{ S[i]; §T[i] }", "other tuple names"),
+        ("{ S[i] : §i + 1 }", "expected a condition"),
+        ("{ S[i] : §i/2 < 3 }", "ambiguous"),
+        ("[n, §n] -> { : }", "twice"),
+        ("{ S§\0[i] }", "expected"),
+    ] {
+        let error = Notation::parse(&marked.replace('§', "")).unwrap_err();
+        assert_eq!(Some(error.offset), marked.find('§'), "{marked}: {error:?}");
+        assert!(error.message.contains(cause), "{marked}: {error:?}");
+    }
+}
+
+#[test]
+fn text_that_would_hang_or_overflow_isl_is_refused() {
+    let repeated = |part: &str, count: usize| format!("{{ S[i] : {} i > 0 }}", part.repeat(count));
+    for (text, cause) in [
+        (repeated("9", 100_000), "too large"),
+        (repeated("9", 1_000_000), "too long"),
+        (repeated("(", 100_000), "nested"),
+        (repeated("exists a : ", 10_000), "nested"),
+        (repeated("i != 7 and ", 40), "pieces"),
+        (repeated("min(i, 3) + ", 40), "pieces"),
+        (repeated("999999999999 * ", 1000), "too large"),
+        (repeated("i > 1 and ", 20_000), "constraints"),
+        (format!("{{ S[{}] }}", vec!["0"; 65].join(",")), "dimensions"),
+    ] {
+        let error = Notation::parse(&text).unwrap_err();
+        assert!(error.message.contains(cause), "{}: {error:?}", &text[..40]);
+    }
+    let deepest = format!("{{ S[i] : {}i > 0{} }}", "(".repeat(48), ")".repeat(48));
+    assert!(Notation::parse(&deepest).is_ok());
+}
+
+#[test]
+fn a_null_result_is_an_error() {
+    let context = Context::new().unwrap();
+    assert!(Set::new(&context, Ok(isl_rs::Set { ptr: 0, should_free_on_drop: true })).is_err());
+}
+
+#[test]
+fn an_error_without_a_message_is_an_error() {
+    let context = Context::new().unwrap();
+    context.raw().set_error(isl_rs::Error::Invalid);
+    assert_eq!(context.take_error(), Err(SetError::failed("isl gave no reason")));
+    assert_eq!(context.take_error(), Ok(()));
+}
+
+#[test]
+fn missing_names_are_none() {
+    let unnamed = set(&Context::new().unwrap(), "{ [i, 0] }");
+    assert_eq!(unnamed.name(), Ok(None));
+    assert_eq!(unnamed.params().unwrap().name(), Ok(None));
+    assert_eq!(unnamed.dimension_names(), Ok(vec![Some("i".to_owned()), None]));
+}
+
+#[test]
+fn a_nul_in_a_name_is_an_error() {
+    assert!(set(&Context::new().unwrap(), "{ [i] }").with_name("a\0b").is_err());
+}
+
+#[test]
+fn values_outlive_their_context_handle() {
+    let kept = set(&Context::new().unwrap(), "{ S[i] : 0 <= i < 2 }").clone();
+    assert_eq!(kept.points(&[]).unwrap(), [[0], [1]]);
+}
+
+#[test]
+fn values_of_different_contexts_do_not_mix() {
+    let [first, second] = [(); 2].map(|()| set(&Context::new().unwrap(), "{ S[i] }"));
+    assert!(first.union(&second).is_err());
+    assert!(first.is_subset(&second).is_err());
+}
+
+#[test]
+fn an_unbounded_set_has_no_list_of_points() {
+    assert!(set(&Context::new().unwrap(), "{ S[i] : i >= 0 }").points(&[]).is_err());
+}
+
+#[test]
+fn a_spent_budget_fails_queries_but_not_printing_or_later_work() {
+    let context = Context::new().unwrap();
+    let small = set(&context, "{ S[i, j] : 0 <= i < j < 9 and (i + j) % 2 = 0 }");
+    let large = set(&context, "{ S[i, j] : i < j }");
+    context.with_budget(1, || {
+        assert_eq!(small.is_subset(&large), Err(SetError::BudgetSpent));
+        assert!(context.is_spent());
+        assert!(large.to_string().contains("S[i, j]"));
+        assert_eq!(context.with_budget(1_000_000, || small.is_subset(&large)), Err(SetError::BudgetSpent));
+    });
+    assert_eq!(small.is_subset(&large), Ok(true));
+}
+
+#[test]
+fn work_is_counted_the_same_each_time() {
+    let work = || {
+        let context = Context::new().unwrap();
+        let _ = map(&context, "[n] -> { S[i] -> T[j] : 0 <= i < j < n and j % 3 = 0 }").lexmin().unwrap();
+        let done = context.work_done();
+        assert_eq!(context.work_done(), done, "reading the counter is no work");
+        done
+    };
+    assert!(work() > 100);
+    assert_eq!(work(), work());
+}
+
+#[test]
+fn any_budget_gives_the_right_answer_or_none() {
+    let context = Context::new().unwrap();
+    let step = map(&context, "[n] -> { S[i] -> S[i + 2] : 0 <= i < n; S[i] -> S[i + 3] : 0 <= i < n and i % 5 = 0 }");
+    let job = || step.transitive_closure()?.lexmin()?.subtract(&step)?.simplified()?.range();
+    let expected = job().unwrap();
+    let mut refusals = 0;
+    for budget in (1..).step_by(37) {
+        match context.with_budget(budget, job) {
+            Ok(found) => {
+                assert!(found.is_equal(&expected).unwrap());
+                break;
+            }
+            Err(_) => refusals += 1,
+        }
+    }
+    assert!(refusals > 10);
+}
