@@ -1,0 +1,180 @@
+//! Reading and writing JSCoP: ordinary forms, bad input, and what exports keep.
+
+mod support;
+
+use pretty_assertions::assert_eq;
+use scoptrim::{Jscop, RemarkKind, Simplifier};
+use serde_json::{Value as Json, json};
+use support::{json, load};
+
+fn sample() -> Json {
+    json!({
+        "name": "%a---%b",
+        "context": "[n, m] -> { : n >= 0 }",
+        "arrays": [{ "name": "A", "sizes": ["*", "(zext i32 %n to i64)"], "type": "<2 x double>" }],
+        "statements": [{
+            "name": "S",
+            "domain": "[n, m] -> { S[i] : 0 <= i < n }",
+            "schedule": "[n, m] -> { S[i] -> [0, i] }",
+            "accesses": [{ "kind": "write", "relation": "[n, m] -> { S[i] -> A[0, i] }" }],
+        }, {
+            "name": "T",
+            "domain": "[n, m] -> { T[i] : 0 <= i < n }",
+            "schedule": "[n, m] -> { T[i] -> [1, i] }",
+            "accesses": [
+                { "kind": "write", "relation": "[n, m] -> { T[i] -> A[0, i] }" },
+                { "kind": "read", "relation": "[n, m] -> { T[i] -> B[i] }" },
+                { "kind": "write", "relation": "[n, m] -> { T[i] -> last[] }" },
+            ],
+        }],
+    })
+}
+
+/// The sample with `value` at `pointer`, whose parent exists.
+fn sample_with(pointer: &str, value: Json) -> Json {
+    let mut file = sample();
+    if pointer.contains("scoptrim") {
+        file["scoptrim"] = json!({ "version": 1 });
+    }
+    let (parent, key) = pointer.rsplit_once('/').unwrap();
+    file.pointer_mut(parent).unwrap()[key] = value;
+    file
+}
+
+fn simplified(file: &Json) -> Jscop {
+    let mut file = load(&file.to_string());
+    let _ = Simplifier::default().for_polly_importer().run(file.scop_mut());
+    file
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_is_saved() {
+    let clean = format!("{:#}", sample_with("/name", "café".into()));
+    let utf16: Vec<u8> = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants = [format!("\u{FEFF}{clean}"), clean.replace('\n', "\r\n"), clean.replace('>', "\\u003e")];
+    for bytes in variants.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(
+            Jscop::from_reader(&bytes[..], "variant").unwrap().to_jscop().unwrap(),
+            load(&clean).to_jscop().unwrap()
+        );
+    }
+    let latin1 = Jscop::from_reader(&b"{\"name\": \"caf\xe9\"}"[..], "latin1").unwrap_err();
+    assert_eq!(latin1.to_string(), "latin1:1:14: this is not UTF-8 text: save the file as UTF-8");
+}
+
+#[test]
+fn ordinary_forms_are_read() {
+    for (pointer, value) in [
+        ("/arrays", Json::Null),
+        ("/context", "{ [] }".into()),
+        ("/statements/0/accesses", Json::Null),
+        ("/statements/0/schedule", "{ S[i] -> [0, t, i] : t <= i < t + 32 and t % 32 = 0 }".into()),
+        ("/statements/0/accesses/0/relation", "{ [j] -> A[0, j] }".into()),
+    ] {
+        let result = json(&simplified(&sample_with(pointer, value)).to_jscop().unwrap());
+        assert_eq!(result["statements"][0]["name"], "T", "{pointer}");
+    }
+}
+
+#[test]
+fn bad_input_gets_its_place_and_cause() {
+    for (pointer, value, cause) in [
+        ("/statements/1/domain", json!(7), "statements[1].domain: invalid type"),
+        ("/statements/1/domain", json!("{ }"), "statements[1].domain: expected a set"),
+        ("/statements/0/schedule", json!("{ S[i] -> [0, j] }"), "several times"),
+        ("/statements/0/schedule", json!("{ S[i] -> [0, i] : i > 0 }"), "gives no time"),
+        ("/statements/0/schedule", json!("{ S[i] -> [1, i, -1] }"), "give both one length"),
+        ("/statements/0/accesses/0/kind", json!("may-write"), "expected `read` or `write`"),
+        ("/statements/0/accesses/0/relation", json!("{ T[i] -> A[0, i] }"), "the domain's is `S[]`"),
+        ("/statements/0/accesses/0/relation", json!("{ S[i, j] -> A[0, i] }"), "the domain has 1"),
+        ("/statements/0/accesses/0/relation", json!("{ S[i] -> A[0, n] }"), "`n` is a parameter elsewhere"),
+        ("/statements/1/accesses/0/relation", json!("{ T[i] -> A[i] }"), "1 dimensions here and 2 elsewhere"),
+        ("/statements/0/accesses/0/scoptrim", json!({ "mya": true }), "unknown key `mya`"),
+        ("/statements/0/accesses/0/scoptrim", json!({ "value": "add(x, 1)" }), "`x` is no read"),
+        ("/statements/0/accesses/0/scoptrim", json!({ "step": 1 }), "`exact`"),
+        ("/scoptrim/live_out", json!(["Z"]), "no array is called `Z`"),
+        ("/scoptrim/version", json!(2), "version 2 is unknown"),
+    ] {
+        let text = format!("{:#}", sample_with(pointer, value));
+        let error = Jscop::from_reader(text.as_bytes(), "bad.jscop").unwrap_err();
+        assert!(error.to_string().starts_with("bad.jscop:") && error.to_string().contains(cause), "{error}");
+        assert!(error.line_and_column().unwrap().0 > 1, "{error}");
+    }
+}
+
+#[test]
+fn an_error_in_a_relation_has_the_column_of_its_character() {
+    let text = format!("{:#}", sample_with("/statements/1/domain", "{ T[i] : i < limit }".into()));
+    let (line, column) = Jscop::from_reader(text.as_bytes(), "").unwrap_err().line_and_column().unwrap();
+    assert!(text.lines().nth(line - 1).unwrap()[column - 1..].starts_with("limit"));
+}
+
+#[test]
+fn the_model_export_drops_and_narrows_and_keeps_original_positions() {
+    let mut file = sample();
+    file["statements"][1]["accesses"][0]["relation"] = "[n] -> { T[i] -> A[0, i] }".into();
+    file["scoptrim"] = json!({ "version": 1, "live_out": ["last"] });
+    let file = simplified(&file);
+    let result = json(&file.to_jscop().unwrap());
+    let [statement] = &result["statements"].as_array().unwrap()[..] else { panic!("{result}") };
+    assert_eq!(statement["scoptrim"]["origin"], 1);
+    assert_eq!(statement["accesses"][1]["scoptrim"]["origin"], 2);
+    let set = |text: &str| file.scop().parse_set(text).unwrap();
+    assert!(set(statement["domain"].as_str().unwrap()).is_equal(&set("[n] -> { T[n - 1] : n > 0 }")).unwrap());
+    assert!(!load(&result.to_string()).import_obstacles().is_empty());
+}
+
+#[test]
+fn the_importer_export_changes_only_the_relations_of_writes() {
+    let (before, file) = (sample(), simplified(&sample()));
+    let after = json(&file.to_polly().unwrap());
+    for pointer in ["/arrays", "/context", "/statements/0/domain", "/statements/1/schedule", "/statements/1/accesses/1"]
+    {
+        assert_eq!(after.pointer(pointer), before.pointer(pointer));
+    }
+    let removed = after["statements"][0]["accesses"][0]["relation"].as_str().unwrap();
+    assert!(removed.starts_with("[n, m] ->") && file.scop().parse_map(removed).unwrap().is_empty().unwrap());
+}
+
+#[test]
+fn unknown_keys_stay_unless_an_edit_outdates_them() {
+    let mut file = sample_with("/statements/1/accesses/1/reference", "B_ref".into());
+    (file["location"], file["schedTree"], file["dependences"]) = ("a.c:1-2".into(), "tree".into(), json!({}));
+    assert_eq!(json(&load(&file.to_string()).to_jscop().unwrap()), file);
+    let after = json(&simplified(&file).to_jscop().unwrap());
+    assert_eq!(after["location"], "a.c:1-2");
+    assert_eq!(after["statements"][0]["accesses"][1]["reference"], "B_ref");
+    assert_eq!((after.get("schedTree"), after.get("dependences")), (None, None));
+}
+
+#[test]
+fn a_write_with_several_targets_is_narrowed_only_in_the_model() {
+    let file = sample_with("/statements/0/accesses/0/relation", "{ S[i] -> A[0, o] : i <= o <= i + 1 }".into());
+    let mut narrowed = load(&file.to_string());
+    assert!(Simplifier::default().run(narrowed.scop_mut()).edits.iter().any(|edit| edit.statement.position() == 0));
+    assert!(narrowed.to_polly().unwrap_err().message().contains("several targets"));
+    assert_eq!(json(&simplified(&file).to_polly().unwrap())["statements"][0], file["statements"][0]);
+}
+
+#[test]
+fn what_cannot_be_trusted_is_kept_with_a_remark() {
+    let unbounded = sample_with("/statements/1/domain", "{ T[i] : i >= 0 }".into());
+    let mut namesakes = sample();
+    namesakes["arrays"] = json!([sample()["arrays"][0], sample()["arrays"][0]]);
+    let mut schedules_only = sample();
+    for statement in schedules_only["statements"].as_array_mut().unwrap() {
+        statement.as_object_mut().unwrap().remove("accesses");
+    }
+    for file in [unbounded, namesakes, schedules_only] {
+        let mut file = load(&file.to_string());
+        let outcome = Simplifier::default().run(file.scop_mut());
+        assert_eq!(file.scop().statements().count(), 2);
+        assert!(outcome.remarks.iter().any(|remark| remark.kind == RemarkKind::Input));
+    }
+}
+
+#[test]
+fn a_removed_mark_is_not_believed() {
+    let file = sample_with("/statements/1/accesses/1/scoptrim", json!({ "removed": true }));
+    assert_eq!(load(&file.to_string()).scop().accesses().count(), 4);
+}

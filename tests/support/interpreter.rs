@@ -1,0 +1,217 @@
+//! Runs JSCoP files at small sizes, with a hash for each value.
+//!
+//! It reads the JSON itself and takes only the enumeration of sets from the library. Whatever a
+//! file leaves open (when a read runs, whether a may-write happens, the order of ties) is decided
+//! by a hash of the seed and of original positions, so a file and its result get the same choices.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use scoptrim::{Scop, ScopSpec};
+use serde_json::Value as Json;
+
+const SIZES: [[i64; 3]; 7] = [[0, 0, 0], [1, 1, 1], [2, 1, 3], [3, 3, 3], [2, 5, 1], [6, 3, 4], [7, 7, 2]];
+const SEEDS: u64 = 3;
+
+type Point = Vec<i64>;
+type Cell = (String, Point);
+type Parameters<'a> = [(&'a str, i64)];
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// How the results of the two files differ, if they do.
+pub fn difference(before: &str, after: &str) -> Option<String> {
+    let (before, after) = (super::json(before), super::json(after));
+    let sets = ScopSpec::new("", before["context"].as_str().unwrap()).build().unwrap();
+    let mut sizes_run = 0;
+    for sizes in SIZES {
+        let parameters: Vec<_> = sets.parameters().iter().map(String::as_str).zip(sizes.into_iter().cycle()).collect();
+        if sets.context().points(&parameters).unwrap().is_empty() {
+            continue;
+        }
+        sizes_run += 1;
+        let programs = [&before, &after].map(|file| statements(file, &sets, &parameters));
+        for seed in 0..SEEDS {
+            let [expected, found] = programs.each_ref().map(|program| Machine::run(program, seed));
+            if expected.effects != found.effects {
+                return Some(format!("effects differ at {parameters:?}"));
+            }
+            for cell in expected.memory.keys().chain(found.memory.keys()) {
+                if expected.load(cell) != found.load(cell) && is_live_out(&before, cell, &sets, &parameters) {
+                    return Some(format!("{cell:?} differs at {parameters:?} with seed {seed}"));
+                }
+            }
+        }
+    }
+    assert!(sizes_run > 0, "no size fits the context");
+    None
+}
+
+fn tuple_name(text: &str) -> &str {
+    text.split('[').next().unwrap().trim()
+}
+
+fn is_live_out(file: &Json, (array, point): &Cell, sets: &Scop, parameters: &Parameters) -> bool {
+    let Some(entries) = file["scoptrim"]["live_out"].as_array() else {
+        return !(array.ends_with("__phi") && point.is_empty());
+    };
+    entries.iter().map(|entry| entry.as_str().unwrap()).any(|entry| match entry.split_once('{') {
+        Some((_, body)) if tuple_name(body) == array => {
+            sets.parse_set(entry).unwrap().points(parameters).unwrap().contains(point)
+        }
+        _ => entry == array,
+    })
+}
+
+struct Access {
+    origin: u64,
+    is_write: bool,
+    is_certain: bool,
+    step: u64,
+    value: Option<String>,
+    array: String,
+    targets: HashMap<Point, Vec<Point>>,
+}
+
+struct Statement {
+    origin: u64,
+    reads_may_run_early: bool,
+    has_effects: bool,
+    iterators: Vec<String>,
+    instances: Vec<(Point, Point)>,
+    accesses: Vec<Access>,
+}
+
+fn statements(file: &Json, sets: &Scop, parameters: &Parameters) -> Vec<Statement> {
+    let origin = |item: &Json, position| item["scoptrim"]["origin"].as_u64().unwrap_or(position);
+    let statement = |(statement, position): (&Json, u64)| {
+        let domain_text = statement["domain"].as_str().unwrap();
+        let domain = sets.parse_set(domain_text).unwrap();
+        let on_domain =
+            |text: &Json| sets.parse_map(text.as_str().unwrap()).unwrap().intersect_domain(&domain).unwrap();
+        let is_region = statement["name"].as_str().unwrap().contains("__TO__");
+        let order = statement["scoptrim"]["order"].as_str().unwrap_or(if is_region { "unknown" } else { "listed" });
+        let access = |(access, position): (&Json, u64)| {
+            let mut targets: HashMap<Point, Vec<Point>> = HashMap::new();
+            for (instance, element) in on_domain(&access["relation"]).pairs(parameters).unwrap() {
+                targets.entry(instance).or_default().push(element);
+            }
+            let (_, body) = access["relation"].as_str().unwrap().split_once('{').unwrap();
+            Access {
+                origin: origin(access, position),
+                is_write: access["kind"] == "write",
+                is_certain: !access["scoptrim"]["may"].as_bool().unwrap_or(is_region),
+                step: access["scoptrim"]["step"].as_u64().unwrap_or(if order == "unknown" { 0 } else { position }),
+                value: access["scoptrim"]["value"].as_str().map(str::to_owned),
+                array: tuple_name(body.split("->").nth(1).unwrap()).replace('-', "_"),
+                targets,
+            }
+        };
+        let tuple = domain_text.split_once('{').unwrap().1.split(['[', ']']).nth(1).unwrap();
+        Statement {
+            origin: origin(statement, position),
+            reads_may_run_early: order == "listed",
+            has_effects: statement["scoptrim"]["effects"] == true,
+            iterators: tuple.split(',').map(|entry| entry.split('=').next().unwrap().trim().to_owned()).collect(),
+            instances: on_domain(&statement["schedule"]).pairs(parameters).unwrap(),
+            accesses: statement["accesses"].as_array().into_iter().flatten().zip(0..).map(access).collect(),
+        }
+    };
+    file["statements"].as_array().unwrap().iter().zip(0..).map(statement).collect()
+}
+
+#[derive(Default)]
+struct Machine {
+    seed: u64,
+    memory: BTreeMap<Cell, u64>,
+    /// What each instance with effects saw, in any order.
+    effects: BTreeMap<u64, u64>,
+}
+
+/// What the reads of one instance have loaded so far, by origin.
+type Loads<'a> = BTreeMap<u64, (&'a Access, u64)>;
+
+impl Machine {
+    fn run(program: &[Statement], seed: u64) -> Self {
+        let mut instances = Vec::new();
+        for statement in program {
+            for (point, time) in &statement.instances {
+                let padded: Point = time.iter().copied().chain(std::iter::repeat(0)).take(16).collect();
+                instances.push((padded, hash((seed, statement.origin, point)), statement, point));
+            }
+        }
+        instances.sort_by(|first, second| (&first.0, first.1).cmp(&(&second.0, second.1)));
+        let mut machine = Self { seed, ..Self::default() };
+        for (_, identity, statement, point) in instances {
+            machine.run_instance(statement, point, identity);
+        }
+        machine
+    }
+
+    fn load(&self, cell: &Cell) -> u64 {
+        self.memory.get(cell).copied().unwrap_or_else(|| hash(cell))
+    }
+
+    fn run_instance(&mut self, statement: &Statement, point: &Point, identity: u64) {
+        let mut accesses: Vec<_> =
+            statement.accesses.iter().filter(|access| access.targets.contains_key(point)).collect();
+        accesses.sort_by_key(|access| {
+            let runs_early =
+                hash((self.seed, statement.origin, access.origin)) % 2 == 0 || is_named_earlier(statement, access);
+            let is_early = statement.reads_may_run_early && !access.is_write && runs_early;
+            (!is_early, access.step, hash((identity, access.origin)))
+        });
+        let mut loads = Loads::new();
+        for access in accesses {
+            let targets = &access.targets[point];
+            let cell = |index: u64| (access.array.clone(), targets[index as usize % targets.len()].clone());
+            let everything = hash((identity, Vec::from_iter(loads.iter().map(|(origin, (_, value))| (origin, value)))));
+            if !access.is_write {
+                // A read with several targets may take its address from any read before it.
+                let chosen = if targets.len() > 1 && access.value.is_some() { everything } else { identity };
+                loads.insert(access.origin, (access, self.load(&cell(hash((chosen, access.origin))))));
+                continue;
+            }
+            let choice = hash((everything, access.origin));
+            if access.is_certain && targets.len() == 1 || choice % 3 != 0 {
+                let value = match &access.value {
+                    Some(text) => evaluate(text, statement, point, identity, &loads),
+                    None => choice,
+                };
+                self.memory.insert(cell(choice / 3), value);
+            }
+        }
+        if statement.has_effects {
+            self.effects.insert(identity, hash(Vec::from_iter(loads.values().map(|(_, value)| value))));
+        }
+    }
+}
+
+fn words(value: &str) -> impl Iterator<Item = &str> {
+    value.split(['(', ')', ',', ' ']).filter(|word| !word.is_empty())
+}
+
+fn is_named_earlier(statement: &Statement, read: &Access) -> bool {
+    let earlier = statement.accesses.iter().filter(|write| write.is_write && write.step < read.step);
+    earlier
+        .flat_map(|write| words(write.value.as_deref().unwrap_or("")))
+        .any(|word| Some(word) == read.value.as_deref())
+}
+
+fn evaluate(text: &str, statement: &Statement, point: &Point, identity: u64, loads: &Loads) -> u64 {
+    let meaning = |word: &str| {
+        let load = loads.values().find(|(read, _)| read.value.as_deref() == Some(word));
+        let iterator = statement.iterators.iter().position(|iterator| iterator == word);
+        match (load, iterator) {
+            (Some((_, value)), _) => *value,
+            (_, Some(position)) => hash(point[position]),
+            _ if word.starts_with('?') => hash((identity, word)),
+            _ => hash(word),
+        }
+    };
+    words(text).map(meaning).reduce(|first, second| hash((first, second))).unwrap()
+}

@@ -1,0 +1,72 @@
+//! Shared by the integration tests. It uses the public API only.
+#![allow(dead_code, reason = "each test binary uses a part of it")]
+
+pub mod interpreter;
+pub mod random;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use scoptrim::{Jscop, Simplifier};
+
+pub fn load(text: &str) -> Jscop {
+    Jscop::from_reader(text.as_bytes(), "test.jscop").unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+pub fn json(text: &str) -> serde_json::Value {
+    serde_json::from_str(text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+pub fn project_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(project_file(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = entries.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
+    assert!(!files.is_empty(), "no .{extension} file in {folder}");
+    files.sort();
+    files
+}
+
+/// Checks both exports of `text`: final memory is unchanged, and a second run changes nothing.
+pub fn assert_sound_and_settled(text: &str, passes: &str) {
+    for for_polly in [false, true] {
+        let simplify = |text: &str| {
+            let simplifier = Simplifier::default().with_builtin_passes(passes).unwrap();
+            let simplifier = if for_polly { simplifier.for_polly_importer() } else { simplifier };
+            let mut file = load(text);
+            let outcome = simplifier.run(file.scop_mut());
+            (if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap(), outcome.edits)
+        };
+        let (once, _) = simplify(text);
+        if let Some(difference) = interpreter::difference(text, &once) {
+            panic!("{difference}\nbefore: {text}\nafter: {once}");
+        }
+        let (twice, edits) = simplify(&once);
+        assert!(edits.is_empty(), "a second run made {edits:?}\nbefore: {text}\nafter: {once}");
+        pretty_assertions::assert_eq!(once, twice);
+    }
+}
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = piped.unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs what tests need"));
+    // The program may exit without reading.
+    let _ = child.stdin.take().unwrap().write_all(stdin);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let status = output.status.code().unwrap_or_else(|| panic!("{command:?} was killed: {}", text(&output.stderr)));
+    Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+pub fn scoptrim(folder: &Path, arguments: &[&str]) -> Run {
+    run(Command::new(env!("CARGO_BIN_EXE_scoptrim")).current_dir(folder).args(arguments), b"")
+}
