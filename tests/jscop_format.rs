@@ -178,3 +178,31 @@ fn a_removed_mark_is_not_believed() {
     let file = sample_with("/statements/1/accesses/1/scoptrim", json!({ "removed": true }));
     assert_eq!(load(&file.to_string()).scop().accesses().count(), 4);
 }
+
+#[test]
+fn scalars_that_polly_may_have_spelt_alike_hide_nothing() {
+    for (name, is_overwritten) in [("MemRef_t_1", false), ("MemRef_t1", true)] {
+        let mut file = sample_with("/statements/0/accesses/0/relation", format!("{{ S[i] -> {name}[] }}").into());
+        file["statements"][1]["accesses"][2]["relation"] = format!("{{ T[i] -> {name}[] }}").into();
+        assert_eq!(simplified(&file).scop().statements().count() == 1, is_overwritten, "{name}");
+    }
+}
+
+#[test]
+fn an_integer_that_polly_still_loads_keeps_its_source() {
+    for (element, is_narrowed) in [("i32", false), ("double", true)] {
+        let mut file = sample_with("/arrays/0/type", element.into());
+        file["statements"][1]["accesses"][0]["kind"] = "read".into();
+        file["scoptrim"] = json!({ "version": 1, "live_out": ["last"] });
+        let after = json(&simplified(&file).to_polly().unwrap());
+        assert_eq!(after["statements"][0] != file["statements"][0], is_narrowed, "{element}");
+    }
+}
+
+#[test]
+fn a_removed_read_that_a_value_names_is_written_back() {
+    let mut file = sample_with("/statements/1/accesses/1/scoptrim", json!({ "removed": true, "value": "b" }));
+    file["statements"][1]["accesses"][1]["relation"] = "{ T[i] -> B[i] : false }".into();
+    file["statements"][1]["accesses"][2]["scoptrim"] = json!({ "value": "b" });
+    assert_eq!(load(&simplified(&file).to_jscop().unwrap()).scop().accesses().count(), 3);
+}

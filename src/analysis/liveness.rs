@@ -89,20 +89,29 @@ fn equation(scop: &Scop, write: &Access, flow: &Flow, followed: &HashMap<AccessI
         }
         let sources = used.pairs.reverse()?;
         for consumer in statement.writes_fed_by(read) {
+            if scop.is_used_unguarded(read) {
+                let all = consumer.instances()?.to_each_of(&used.pairs.domain()?)?;
+                add_feed(&mut feeds, (followed[&consumer.id], false), &all)?;
+                continue;
+            }
             let is_same_instance =
                 used.is_simultaneous && statement.id == write.id.statement && sources.is_identity()?;
             if is_same_instance && consumer.id == write.id {
                 continue;
             }
             let leads_forwards = !used.is_simultaneous || is_same_instance && consumer.step > write.step;
-            let key = (followed[&consumer.id], leads_forwards);
-            let merged = feeds.get(&key).map_or(Ok(sources.clone()), |known| known.union(&sources))?;
-            feeds.insert(key, merged);
+            add_feed(&mut feeds, (followed[&consumer.id], leads_forwards), &sources)?;
         }
     }
     let feeds =
         feeds.into_iter().map(|((consumer, leads_forwards), sources)| Feed { consumer, sources, leads_forwards });
     Ok(Equation { instances, roots, feeds: feeds.collect() })
+}
+
+fn add_feed(feeds: &mut BTreeMap<(usize, bool), Map>, key: (usize, bool), sources: &Map) -> Result<()> {
+    let merged = feeds.get(&key).map_or(Ok(sources.clone()), |known| known.union(sources))?;
+    feeds.insert(key, merged);
+    Ok(())
 }
 
 /// The strongly connected components of "feeds", consumers before their producers.

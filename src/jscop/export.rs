@@ -169,6 +169,10 @@ impl Exporter<'_> {
                 json[OUR_KEY]["may"] = true.into();
             }
         }
+        // What showed that the name is ambiguous may be gone, or respelt.
+        if access.is_write() && self.scop.array(access.array).is_ambiguous {
+            json[OUR_KEY]["may"] = true.into();
+        }
         if self.flavor == Flavor::Importer {
             json["relation"] = self.spellings.map(self.scop, json["relation"].as_str().unwrap_or_default())?.into();
             if let Some(value) = statement.value_text(access, &|parameter| self.spellings.name(parameter))? {

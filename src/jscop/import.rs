@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::fields::{Fields, missing};
+use super::namesakes::suspicious_scalars;
 use super::{FORMAT_VERSION, OUR_KEY, Object};
 use crate::Error;
 use crate::model::{AccessId, AccessSpec, Order, Remark, RemarkKind, Scop, ScopSpec, StatementId, StatementSpec};
@@ -33,11 +34,17 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
         return Err(missing("statements"));
     }
     spec.live_out = optional(importer.additions(root, &["version", "live_out"])?, "live_out")?;
-    spec.declared_arrays = root.each("arrays", |_, array| array_name(array))?;
+    for (name, is_integer) in root.each("arrays", |_, array| declared_array(array))? {
+        spec.integer_arrays.extend(is_integer.then(|| name.clone()));
+        if !spec.declared_arrays.insert(name.clone()) {
+            spec.ambiguous_arrays.insert(name);
+        }
+    }
     let lists_accesses = root.each("statements", |_, statement| Ok(statement.0.contains_key("accesses")))?;
     importer.lists_accesses = lists_accesses.contains(&true) || lists_accesses.is_empty();
     spec.statements = root.each("statements", |index, statement| importer.statement(StatementId(index), statement))?;
 
+    spec.ambiguous_arrays.extend(suspicious_scalars(&spec.statements));
     let mut scop = spec.build()?;
     scop.drop_placeholders(&importer.removed_accesses, &importer.removed_statements)?;
     if !importer.lists_accesses {
@@ -46,9 +53,11 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     Ok(scop)
 }
 
-fn array_name(array: Fields<'_>) -> Result<String, Error> {
+/// An array's name, and whether it holds integers.
+fn declared_array(array: Fields<'_>) -> Result<(String, bool), Error> {
     let name = array.required("name")?;
-    array.required::<&str>("type")?;
+    let element = array.required::<&str>("type")?.trim_end_matches('>');
+    let is_integer = element.rsplit_once('i').is_some_and(|(_, bits)| bits.parse::<u32>().is_ok());
     for (index, size) in array.required::<Vec<Json>>("sizes")?.iter().enumerate() {
         let text = size.as_str().map_or_else(|| size.to_string(), str::to_owned);
         if !(size.is_string() || size.is_number()) || text.trim().parse::<f64>().is_ok_and(|size| size < 0.0) {
@@ -56,7 +65,7 @@ fn array_name(array: Fields<'_>) -> Result<String, Error> {
             return Err(Error::new(message).under_item("sizes", index));
         }
     }
-    Ok(name)
+    Ok((name, is_integer))
 }
 
 fn optional<'a, T: Deserialize<'a>>(additions: Option<Fields<'a>>, key: &str) -> Result<Option<T>, Error> {

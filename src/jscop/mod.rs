@@ -6,6 +6,7 @@ mod fields;
 mod import;
 mod locate;
 mod names;
+mod namesakes;
 
 use std::io::Read;
 use std::path::Path;

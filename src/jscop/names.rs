@@ -32,6 +32,10 @@ impl Spellings {
         }
         names.extend(scop.arrays.iter().map(|array| array.name.clone()));
         let mut taken = names.clone();
+        for statement in &scop.slots {
+            taken.extend(statement.input_domain.dimension_names()?.into_iter().flatten());
+            taken.extend(statement.slots.iter().filter_map(|access| access.label.clone()));
+        }
         for array in &scop.arrays {
             if array.live_out.dimensions()? > 0 {
                 names.remove(&array.name);

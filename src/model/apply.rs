@@ -66,7 +66,7 @@ impl Scop {
             let (statement, access) = (self.statement(id.statement), self.access(id));
             let is_unused_read =
                 !access.is_write() && !access.is_pinned && statement.writes_fed_by(access).next().is_none();
-            if is_unused_read || self.is_void(&access.instances()?)? {
+            if is_unused_read || !statement.names_in_a_value(access) && self.is_void(&access.instances()?)? {
                 self.slots[id.statement.0].slots[id.position].is_removed = true;
             }
         }

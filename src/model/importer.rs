@@ -31,6 +31,12 @@ impl Scop {
         Ok(())
     }
 
+    /// Whether `read` must see its proper value even in instances that write nothing, for as long as
+    /// others do write: Polly still computes with it there, and an integer may be a divisor.
+    pub(crate) fn is_used_unguarded(&self, read: &Access) -> bool {
+        self.is_for_importer && self.array(read.array).is_integer
+    }
+
     /// Whether the output lets `target` take over the instances of `moved`.
     pub(crate) fn can_merge(&self, moved: &Access, target: &Access) -> Result<bool> {
         // The importer refuses new elements for a store with a special alignment.

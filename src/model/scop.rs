@@ -23,6 +23,8 @@ pub struct Array {
     pub live_out: Set,
     /// Whether the name stands for several arrays, so that no access has a known target.
     pub is_ambiguous: bool,
+    /// Whether it is known to hold integers.
+    pub is_integer: bool,
 }
 
 /// A static control part: statements that run over integer domains, in the order of a schedule.

@@ -87,6 +87,13 @@ impl Statement {
         })))
     }
 
+    /// Whether a stored value refers to what `read` loads.
+    pub(crate) fn names_in_a_value(&self, read: &Access) -> bool {
+        let names_it = |leaf: &Value| *leaf == Value::Loaded(read.id);
+        read.label.is_some()
+            && self.writes().filter_map(|write| write.value.as_ref()).any(|value| value.any_leaf(&names_it))
+    }
+
     /// The writes whose value, address or execution may depend on `read`.
     pub(crate) fn writes_fed_by<'a>(&'a self, read: &'a Access) -> impl Iterator<Item = &'a Access> {
         self.writes().filter(move |write| self.feeds(read, write))

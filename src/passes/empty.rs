@@ -7,7 +7,7 @@
 //! Not here: a read that a stored value names. The value needs its name; `sweep` takes it later.
 
 use super::Findings;
-use crate::model::{Access, Change, Reason, Removal, Scop, Statement, Value};
+use crate::model::{Change, Reason, Removal, Scop};
 use crate::sets::Result;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
@@ -17,7 +17,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
             findings.removals.push(Removal(Change::Statement(statement.id, Reason::NeverExecutes)));
             continue;
         }
-        for access in statement.accesses().filter(|access| !is_named_by_a_value(statement, access)) {
+        for access in statement.accesses().filter(|access| !statement.names_in_a_value(access)) {
             let instances = access.instances()?;
             if !instances.is_plainly_equal(&statement.domain)? && scop.is_void(&instances)? {
                 findings.removals.push(Removal(Change::Access(access.id, Reason::NeverExecutes)));
@@ -25,10 +25,4 @@ pub fn find(scop: &Scop) -> Result<Findings> {
         }
     }
     Ok(findings)
-}
-
-fn is_named_by_a_value(statement: &Statement, read: &Access) -> bool {
-    let names_it = |leaf: &Value| *leaf == Value::Loaded(read.id);
-    read.label.is_some()
-        && statement.writes().filter_map(|write| write.value.as_ref()).any(|value| value.any_leaf(&names_it))
 }

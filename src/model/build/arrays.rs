@@ -1,31 +1,24 @@
 //! Resolves array names, and which elements are live-out.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
+use super::ScopSpec;
 use super::relations::Relations;
 use crate::Error;
 use crate::model::{Array, ArrayId, Remark, RemarkKind};
 use crate::sets::{Map, Set};
 
-#[derive(Default)]
-pub struct Arrays {
+pub struct Arrays<'a> {
     /// Each array's name and all of its elements.
     found: Vec<(String, Set)>,
     /// By name and by being a scalar: Polly gives a pointer and the array behind it one name.
     ids: HashMap<(String, bool), ArrayId>,
-    declared: BTreeSet<String>,
-    declared_twice: BTreeSet<String>,
+    spec: &'a ScopSpec,
 }
 
-impl Arrays {
-    pub fn new(declared: &[String]) -> Self {
-        let mut arrays = Self::default();
-        for name in declared {
-            if !arrays.declared.insert(name.clone()) {
-                arrays.declared_twice.insert(name.clone());
-            }
-        }
-        arrays
+impl<'a> Arrays<'a> {
+    pub fn new(spec: &'a ScopSpec) -> Self {
+        Self { found: Vec::new(), ids: HashMap::new(), spec }
     }
 
     /// The array that `relation` accesses.
@@ -43,22 +36,31 @@ impl Arrays {
 
     /// Whether the name stands for several arrays, as when Polly spells both `a.b` and `a_b` `a_b`.
     pub fn is_ambiguous(&self, id: ArrayId) -> bool {
-        self.declared_twice.contains(&self.found[id.0].0)
+        self.spec.ambiguous_arrays.contains(&self.found[id.0].0)
     }
 
     pub fn remarks(&self) -> impl Iterator<Item = Remark> {
-        self.declared_twice.iter().map(|name| {
-            Remark::new(RemarkKind::Input, format!("several arrays are called {name}: its writes count as may-writes"))
+        self.spec.ambiguous_arrays.iter().map(|name| {
+            Remark::new(
+                RemarkKind::Input,
+                format!("several arrays may be called {name}: its writes count as may-writes"),
+            )
         })
     }
 
-    pub fn finish(self, live_out: Option<&[String]>, relations: &Relations) -> Result<Vec<Array>, Error> {
+    pub fn finish(self, relations: &Relations) -> Result<Vec<Array>, Error> {
+        let live_out = self.spec.live_out.as_deref();
         let mut arrays = Vec::new();
         for (name, elements) in &self.found {
             let is_phi = name.ends_with("__phi") && elements.dimensions()? == 0;
             let is_live = live_out.is_none() && !is_phi;
             let live_out = if is_live { elements.clone() } else { elements.emptied()? };
-            arrays.push(Array { name: name.clone(), live_out, is_ambiguous: self.declared_twice.contains(name) });
+            arrays.push(Array {
+                name: name.clone(),
+                live_out,
+                is_integer: self.spec.integer_arrays.contains(name),
+                is_ambiguous: self.spec.ambiguous_arrays.contains(name),
+            });
         }
         for (index, entry) in live_out.into_iter().flatten().enumerate() {
             let marked = relations.budgeted(|| self.mark_live(&mut arrays, entry, relations));
@@ -75,7 +77,7 @@ impl Arrays {
         };
         let mut ids: Vec<ArrayId> =
             [false, true].iter().filter_map(|&is_scalar| self.ids.get(&(name.clone(), is_scalar)).copied()).collect();
-        if ids.is_empty() && !self.declared.contains(&name) {
+        if ids.is_empty() && !self.spec.declared_arrays.contains(&name) {
             return Err(Error::new(format!("no array is called `{name}`")));
         }
         if let (Some(part), [_, _]) = (&part, ids.as_slice()) {

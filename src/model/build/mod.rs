@@ -18,7 +18,7 @@ impl ScopSpec {
     /// Builds the SCoP, or says which part of the description is wrong.
     pub fn build(&self) -> Result<Scop, Error> {
         let relations = Relations::new(self)?;
-        let mut arrays = Arrays::new(&self.declared_arrays);
+        let mut arrays = Arrays::new(self);
         let mut remarks = Vec::new();
         let mut statements = Vec::new();
         for (index, spec) in self.statements.iter().enumerate() {
@@ -29,7 +29,7 @@ impl ScopSpec {
         remarks.extend(arrays.remarks());
         Ok(Scop {
             name: self.name.clone(),
-            arrays: arrays.finish(self.live_out.as_deref(), &relations)?,
+            arrays: arrays.finish(&relations)?,
             parameters: relations.parameters,
             context: relations.context,
             slots: statements,

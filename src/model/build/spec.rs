@@ -1,5 +1,7 @@
 //! A SCoP described in text, before it is checked.
 
+use std::collections::BTreeSet;
+
 /// When the accesses of one statement instance run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -36,8 +38,11 @@ pub struct ScopSpec {
     pub(crate) context: String,
     pub(crate) statements: Vec<StatementSpec>,
     pub(crate) live_out: Option<Vec<String>>,
-    /// Arrays that the input declares, used or not. A name may stand for several.
-    pub(crate) declared_arrays: Vec<String>,
+    /// Arrays that the input declares, used or not.
+    pub(crate) declared_arrays: BTreeSet<String>,
+    /// Names that may stand for several arrays.
+    pub(crate) ambiguous_arrays: BTreeSet<String>,
+    pub(crate) integer_arrays: BTreeSet<String>,
 }
 
 impl ScopSpec {
@@ -48,7 +53,9 @@ impl ScopSpec {
             context: context.into(),
             statements: Vec::new(),
             live_out: None,
-            declared_arrays: Vec::new(),
+            declared_arrays: BTreeSet::new(),
+            ambiguous_arrays: BTreeSet::new(),
+            integer_arrays: BTreeSet::new(),
         }
     }
 
