@@ -1,0 +1,18 @@
+// A static is initialized once, so later calls find the previous sums.
+// expect: unchanged
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  static int sum[SIDE] = {0};
+#pragma scop
+  for (int i = 0; i < n; i++)
+    sum[i] = 0;
+  for (int i = 0; i < n; i++)
+    sum[i] += b[i];
+  for (int i = 0; i < n; i++)
+    a[i] = sum[i];
+#pragma endscop
+}
+
+int main(void) { return run_vectors(kernel); }

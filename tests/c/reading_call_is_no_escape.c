@@ -1,0 +1,18 @@
+// A copy out of the array before the region neither keeps nor reads its later values.
+// expect: changed
+#include <string.h>
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  int tmp[2 * SIDE] = {0};
+  memcpy(a + SIDE, tmp, sizeof tmp);
+#pragma scop
+  for (int i = 0; i < 2 * n; i++)
+    tmp[i] = b[i] + 100;
+  for (int i = 0; i < n; i++)
+    a[i] = tmp[2 * i];
+#pragma endscop
+}
+
+int main(void) { return run_vectors(kernel); }
