@@ -93,8 +93,8 @@ impl Error {
 impl From<SetError> for Error {
     fn from(error: SetError) -> Self {
         match error {
-            SetError::BudgetSpent => Self::new("the relation is too complex: the budget for reading it is spent"),
-            other => Self::new(other.to_string()),
+            SetError::BudgetSpent => Self::new("it is too complex: budget spent"),
+            SetError::Failed(cause) => Self::new(cause),
         }
     }
 }

@@ -28,6 +28,7 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod c;
 mod error;
 mod jscop;
 mod model;
@@ -35,6 +36,7 @@ mod passes;
 mod sets;
 
 pub use analysis::optimized_schedule;
+pub use c::{CFile, COptions, CRegion};
 pub use error::Error;
 pub use jscop::Jscop;
 pub use model::{

@@ -43,7 +43,7 @@ fn sample_with(pointer: &str, value: Json) -> Json {
 
 fn simplified(file: &Json) -> Jscop {
     let mut file = load(&file.to_string());
-    let _ = Simplifier::default().for_polly_importer().run(file.scop_mut());
+    let _ = Simplifier::default().exact().for_polly_importer().run(file.scop_mut());
     file
 }
 
@@ -151,7 +151,9 @@ fn unknown_keys_stay_unless_an_edit_outdates_them() {
 fn a_write_with_several_targets_is_narrowed_only_in_the_model() {
     let file = sample_with("/statements/0/accesses/0/relation", "{ S[i] -> A[0, o] : i <= o <= i + 1 }".into());
     let mut narrowed = load(&file.to_string());
-    assert!(Simplifier::default().run(narrowed.scop_mut()).edits.iter().any(|edit| edit.statement.position() == 0));
+    assert!(
+        Simplifier::default().exact().run(narrowed.scop_mut()).edits.iter().any(|edit| edit.statement.position() == 0)
+    );
     assert!(narrowed.to_polly().unwrap_err().message().contains("several targets"));
     assert_eq!(json(&simplified(&file).to_polly().unwrap())["statements"][0], file["statements"][0]);
 }
@@ -167,7 +169,7 @@ fn what_cannot_be_trusted_is_kept_with_a_remark() {
     }
     for file in [unbounded, namesakes, schedules_only] {
         let mut file = load(&file.to_string());
-        let outcome = Simplifier::default().run(file.scop_mut());
+        let outcome = Simplifier::default().exact().run(file.scop_mut());
         assert_eq!(file.scop().statements().count(), 2);
         assert!(outcome.remarks.iter().any(|remark| remark.kind == RemarkKind::Input));
     }

@@ -38,7 +38,7 @@ impl Pass for DropsInstances {
 #[test]
 fn a_pass_of_ones_own_gives_the_others_work() {
     let mut scop = pipeline();
-    let outcome = Simplifier::default().with_pass(DropsInstances("{ C[i] : i >= 4 }")).run(&mut scop);
+    let outcome = Simplifier::default().exact().with_pass(DropsInstances("{ C[i] : i >= 4 }")).run(&mut scop);
     let [own, dead] = &outcome.edits[..] else { panic!("{outcome:?}") };
     assert_eq!((own.pass.as_str(), &own.reason), ("crop", &Reason::Custom("cropped".to_owned())));
     assert!(dead.instances.is_equal(&scop.parse_set("[n] -> { P[i] : 4 <= i < n }").unwrap()).unwrap());
@@ -47,7 +47,7 @@ fn a_pass_of_ones_own_gives_the_others_work() {
 
 #[test]
 fn a_failing_pass_changes_nothing() {
-    let outcome = Simplifier::default().with_pass(DropsInstances("{ Elsewhere[i] }")).run(&mut pipeline());
+    let outcome = Simplifier::default().exact().with_pass(DropsInstances("{ Elsewhere[i] }")).run(&mut pipeline());
     assert!(outcome.edits.is_empty());
     assert_eq!(outcome.remarks[0].kind, RemarkKind::GaveUp);
 }
@@ -88,7 +88,7 @@ fn writes_that_alias_in_exponentially_many_ways_end_with_a_remark() {
     let mut scop =
         ScopSpec::new("", format!("[{}] -> {{ : }}", parameters.join(", "))).statement(statement).build().unwrap();
     let before = Jscop::from_scop(scop.clone()).unwrap().to_jscop().unwrap();
-    let outcome = Simplifier::default().run(&mut scop);
+    let outcome = Simplifier::default().exact().run(&mut scop);
     assert!(outcome.edits.len() >= 11);
     assert_eq!(outcome.remarks[0].kind, RemarkKind::GaveUp);
     let after = Jscop::from_scop(scop).unwrap().to_jscop().unwrap();

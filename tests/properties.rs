@@ -9,13 +9,7 @@ use std::ops::Range;
 
 use scoptrim::Simplifier;
 use support::random::{annotated_scop, plain_scop};
-use support::{assert_sound_and_settled, interpreter, json, load};
-
-fn seeds(default: Range<u64>) -> Range<u64> {
-    let Ok(text) = std::env::var("SCOPTRIM_SEEDS") else { return default };
-    let (start, end) = text.split_once("..").expect("SCOPTRIM_SEEDS looks like 0..5000");
-    start.parse().unwrap()..end.parse().unwrap()
-}
+use support::{assert_sound_and_settled, interpreter, json, load, seeds};
 
 fn check(seeds: Range<u64>, generate: fn(u64) -> String, passes: &str) {
     let fails = |&seed: &u64| std::panic::catch_unwind(|| assert_sound_and_settled(&generate(seed), passes)).is_err();
@@ -39,9 +33,13 @@ fn local_passes_alone_keep_the_result() {
 
 #[test]
 fn random_scops_give_every_pass_work() {
-    let edits = (0..50).flat_map(|seed| Simplifier::default().run(load(&annotated_scop(seed)).scop_mut()).edits);
+    let edits =
+        (0..50).flat_map(|seed| Simplifier::default().exact().run(load(&annotated_scop(seed)).scop_mut()).edits);
     let passes: BTreeSet<String> = edits.map(|edit| edit.pass).collect();
-    assert_eq!(Vec::from_iter(passes), ["dead", "empty", "identical", "overwritten", "redundant", "sweep"]);
+    assert_eq!(
+        Vec::from_iter(passes),
+        ["dead", "empty", "identical", "known-value", "overwritten", "redundant", "sweep"]
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::chains::{Cycle, Equation, Feed};
 use super::complexity::MAX_PIECES;
+use super::cost::{Unprofitable, unprofitable};
 use super::flow::Flow;
 use super::timeline::Timeline;
 use crate::model::{Access, AccessId, Scop};
@@ -15,6 +16,8 @@ use crate::sets::{Map, Result, Set, SetError};
 
 /// Work for following one write, and for settling one write outside a cycle.
 const WRITE_BUDGET: u64 = 1_000_000;
+/// How often a write gets instances back for their cost, before it gets all of them back.
+const MAX_COST_ROUNDS: usize = 3;
 
 pub struct WriteLiveness {
     pub write: AccessId,
@@ -24,6 +27,8 @@ pub struct WriteLiveness {
     pub flow: Option<Flow>,
     /// False if `live` may hold dead instances through this write's own approximations.
     pub is_exact: bool,
+    /// Dead instances that count as live, because removing them would not pay.
+    pub held_back: Option<(Set, Unprofitable)>,
 }
 
 pub struct Liveness {
@@ -40,7 +45,7 @@ impl Liveness {
         for write in &writes {
             let flow = recover(scop, scop.isl().with_budget(WRITE_BUDGET, || Flow::of(&timeline, write)))?;
             let is_exact = flow.as_ref().is_some_and(|flow| flow.is_exact);
-            results.push(WriteLiveness { write: write.id, live: None, flow, is_exact });
+            results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });
         }
         let exact = results.iter().zip(0..).filter(|(result, _)| result.is_exact);
         let followed: HashMap<AccessId, usize> = exact.map(|(result, index)| (result.write, index)).collect();
@@ -56,6 +61,7 @@ impl Liveness {
             let solved = solve(scop, &writes, &mut equations, &component, &mut live)?;
             for (&node, solved) in component.iter().zip(solved) {
                 results[node].is_exact &= solved.is_exact;
+                results[node].held_back = solved.held_back;
                 results[node].live = solved.is_narrower.then(|| live[node].clone());
             }
         }
@@ -129,8 +135,9 @@ fn components(equations: &[Equation]) -> Vec<Vec<usize>> {
     components
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Solved {
+    held_back: Option<(Set, Unprofitable)>,
     is_narrower: bool,
     is_exact: bool,
 }
@@ -144,8 +151,8 @@ fn solve(
     component: &[usize],
     live: &mut [Set],
 ) -> Result<Vec<Solved>> {
-    let mut solved = vec![Solved { is_narrower: false, is_exact: true }; component.len()];
-    loop {
+    let mut solved = vec![Solved { held_back: None, is_narrower: false, is_exact: true }; component.len()];
+    for round in 0.. {
         let cycle =
             scop.isl().with_budget(WRITE_BUDGET * component.len() as u64, || Cycle::new(equations, component, live));
         let solution = match recover(scop, cycle)? {
@@ -154,7 +161,7 @@ fn solve(
         };
         let Some(solution) = solution else {
             component.iter().for_each(|&node| live[node] = equations[node].instances.clone());
-            return Ok(vec![Solved { is_narrower: false, is_exact: false }; component.len()]);
+            return Ok(vec![Solved { held_back: None, is_narrower: false, is_exact: false }; component.len()]);
         };
         let mut is_settled = true;
         for ((&node, found), solved) in component.iter().zip(solution.live).zip(&mut solved) {
@@ -167,10 +174,23 @@ fn solve(
                 solved.is_exact &= !is_too_complex;
                 equations[node] = Equation::all_live(all);
                 is_settled = false;
+            } else if solved.is_narrower && !scop.is_exact {
+                let judged = scop.isl().with_budget(WRITE_BUDGET, || {
+                    unprofitable(scop, writes[node], &all.subtract_by_pieces(&live[node])?)
+                });
+                let Some(judged) = recover(scop, judged)?.unwrap_or(Some((all.clone(), Unprofitable::ThinSlice)))
+                else {
+                    continue;
+                };
+                let equation = &mut equations[node];
+                equation.roots = if round < MAX_COST_ROUNDS { equation.roots.union(&judged.0)? } else { all };
+                solved.held_back.get_or_insert(judged);
+                is_settled = false;
             }
         }
         if is_settled {
-            return Ok(solved);
+            break;
         }
     }
+    Ok(solved)
 }

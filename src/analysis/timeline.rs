@@ -34,6 +34,8 @@ pub struct Timeline<'a> {
     tied: Vec<StatementId>,
     /// For each array, its reads and must-writes.
     events: Vec<Vec<Event<'a>>>,
+    /// For each array, its writes of both kinds.
+    writes: Vec<Vec<&'a Access>>,
     diverging: RefCell<HashMap<(StatementId, StatementId, usize), Map>>,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Timeline<'a> {
             constants: HashMap::new(),
             tied: Vec::new(),
             events: vec![Vec::new(); scop.arrays.len()],
+            writes: vec![Vec::new(); scop.arrays.len()],
             diverging: RefCell::default(),
         };
         for statement in &statements {
@@ -55,6 +58,7 @@ impl<'a> Timeline<'a> {
         }
         timeline.find_ties(statements.clone(), 0)?;
         timeline.tied.sort();
+        scop.writes().for_each(|write| timeline.writes[write.array.0].push(write));
         for statement in statements {
             for access in statement.accesses().filter(|access| !access.is_write() || access.is_must_write()) {
                 let events = if timeline.is_tied(statement.id) {
@@ -101,6 +105,10 @@ impl<'a> Timeline<'a> {
     /// The reads and must-writes of the array that `access` touches.
     pub fn events_on_array_of(&self, access: &Access) -> &[Event<'a>] {
         &self.events[access.array.0]
+    }
+
+    pub fn writes_to_array_of(&self, access: &Access) -> &[&'a Access] {
+        &self.writes[access.array.0]
     }
 
     pub fn constant(&self, statement: StatementId, dimension: usize) -> Option<i64> {

@@ -2,12 +2,17 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum};
+use scoptrim::COptions;
 
 use crate::report::Format;
 
 const EXAMPLES: &str = "\
 Examples:
+  scoptrim simplify kernel.c -I include -o out.c
+      Write a drop-in replacement that does fewer stores.
+  scoptrim simplify kernel.c --autodetect --diff
+      Show what would change in a file without pragmas.
   scoptrim simplify kernel.jscop -o simplified.jscop
       Remove the useless writes, and say why each could go.
   scoptrim simplify kernel.jscop --emit polly -o kernel.jscop.transformed
@@ -40,7 +45,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Simplify {
-    /// JSCoP files, or - for standard input
+    /// C or JSCoP files, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
@@ -52,8 +57,8 @@ pub struct Simplify {
     #[arg(long, value_name = "FORMAT")]
     pub emit: Option<Emit>,
 
-    /// Any of empty, identical, overwritten, redundant, sweep (together: local) and dead, with
-    /// commas between; or all, or none
+    /// Any of empty, identical, overwritten, redundant, sweep (together: local), dead,
+    /// known-value and temporaries, with commas between; or all, or none
     #[arg(long, value_name = "LIST", default_value = "all")]
     pub passes: String,
 
@@ -72,6 +77,53 @@ pub struct Simplify {
     /// Where the report goes, or - for standard output [default: standard error]
     #[arg(long, value_name = "PATH")]
     pub report_file: Option<PathBuf>,
+
+    /// Give the changes as a unified diff, in place of the result
+    #[arg(long)]
+    pub diff: bool,
+
+    /// Only these arrays matter afterwards
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub live_out: Option<Vec<String>>,
+
+    /// These arrays or scalars do not matter afterwards
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub temporary: Vec<String>,
+
+    #[command(flatten)]
+    pub c: C,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "C")]
+pub struct C {
+    /// Search this folder for headers
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include_folders: Vec<PathBuf>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    pub defines: Vec<String>,
+
+    /// Undefine a macro
+    #[arg(short = 'U', value_name = "NAME")]
+    pub undefines: Vec<String>,
+
+    /// Read this header first; also spelt -include
+    #[arg(long = "include", value_name = "FILE")]
+    pub includes: Vec<PathBuf>,
+
+    /// Find regions in a file that has no #pragma scop
+    #[arg(long)]
+    pub autodetect: bool,
+
+    /// Take distinct pointers not to overlap, without a run-time test
+    #[arg(long)]
+    pub assume_no_alias: bool,
+
+    /// Keep calls to <math.h> that may set errno
+    #[arg(long)]
+    pub keep_errno: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -80,4 +132,32 @@ pub enum Emit {
     Jscop,
     /// For Polly's importer: everything in its place, writes narrowed
     Polly,
+    /// A drop-in replacement for a C input
+    C,
+}
+
+impl Simplify {
+    /// `matches` gives the order of -D and -U, which matters.
+    pub fn c_options(&self, matches: &ArgMatches) -> COptions {
+        let numbered = |id: &str| matches.indices_of(id).into_iter().flatten();
+        let defines = numbered("defines").zip(&self.c.defines).map(|(index, text)| (index, true, text));
+        let mut macros = Vec::from_iter(
+            defines.chain(numbered("undefines").zip(&self.c.undefines).map(|(index, name)| (index, false, name))),
+        );
+        macros.sort_unstable();
+        let mut options = self.c.include_folders.iter().fold(COptions::default(), COptions::include_folder);
+        options = self.c.includes.iter().fold(options, COptions::include);
+        options = macros.into_iter().fold(
+            options,
+            |options, (_, defines, text)| if defines { options.define(text) } else { options.undefine(text) },
+        );
+        options = self.temporary.iter().fold(options, COptions::temporary);
+        options = self.live_out.iter().fold(options, COptions::live_out);
+        let switches = [
+            (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
+            (self.c.assume_no_alias, COptions::assume_no_alias),
+            (self.c.keep_errno, COptions::keep_errno),
+        ];
+        switches.into_iter().fold(options, |options, (is_on, switch)| if is_on { switch(options) } else { options })
+    }
 }

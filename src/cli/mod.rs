@@ -1,13 +1,14 @@
 //! Arguments, files and exit statuses.
 
 mod arguments;
+mod formats;
 mod output;
 mod simplify;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use arguments::{Cli, Command};
 
@@ -20,8 +21,12 @@ enum Status {
 }
 
 pub fn run() -> ExitCode {
-    let Command::Simplify(arguments) = Cli::parse().command;
-    let status = simplify::run(&arguments).unwrap_or_else(|error| complain(&error));
+    // Compilers spell this option with one dash.
+    let words = std::env::args_os().map(|word| if word == "-include" { "--include".into() } else { word });
+    let matches = Cli::command().get_matches_from(words);
+    let Command::Simplify(arguments) = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
+    let options = arguments.c_options(matches.subcommand().map_or(&matches, |(_, own)| own));
+    let status = simplify::run(&arguments, &options).unwrap_or_else(|error| complain(&error));
     ExitCode::from(status as u8)
 }
 

@@ -4,18 +4,23 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use scoptrim::{Jscop, Simplifier};
+use scoptrim::{COptions, Simplifier};
 
 use super::arguments::{Emit, Simplify};
+use super::formats::Task;
 use super::output::{Output, is_standard_stream};
 use super::{Status, complain};
-use crate::report::{Report, Subject};
+use crate::report::Report;
 
-pub fn run(arguments: &Simplify) -> Result<Status> {
+pub fn run(arguments: &Simplify, c_options: &COptions) -> Result<Status> {
     let mut simplifier = Simplifier::default().with_builtin_passes(&arguments.passes).context("--passes")?;
     if arguments.emit == Some(Emit::Polly) {
         simplifier = simplifier.for_polly_importer();
     }
+    if arguments.exact {
+        simplifier = simplifier.exact();
+    }
+    let task = Task { arguments, c_options, simplifier: &simplifier };
     let destinations = destinations(arguments)?;
     let report_output = match &arguments.report_file {
         Some(path) if is_used_by_a_result_or_input(path, arguments, &destinations) => {
@@ -27,45 +32,30 @@ pub fn run(arguments: &Simplify) -> Result<Status> {
     let mut report = Report::new(arguments.report);
     let mut status = Status::Done;
     for (input, destination) in arguments.inputs.iter().zip(&destinations) {
-        let result = simplify_one(arguments, &simplifier, input, destination.as_deref(), &mut report);
+        let result = simplify_one(&task, input, destination.as_deref(), &mut report);
         status = status.max(result.unwrap_or_else(|error| complain(&error)));
     }
-    if !report.is_empty() {
+    if !report.is_empty() || status != Status::BadInput {
         report_output.finish(report.into_text().as_bytes())?;
     }
     Ok(status)
 }
 
-fn simplify_one(
-    arguments: &Simplify,
-    simplifier: &Simplifier,
-    input: &Path,
-    destination: Option<&Path>,
-    report: &mut Report,
-) -> Result<Status> {
-    let name = if is_standard_stream(input) { "<stdin>".to_owned() } else { input.display().to_string() };
-    let mut file =
-        if is_standard_stream(input) { Jscop::from_reader(std::io::stdin(), &name)? } else { Jscop::read(input)? };
+fn simplify_one(task: &Task<'_>, input: &Path, destination: Option<&Path>, report: &mut Report) -> Result<Status> {
     let output = destination.map(Output::open).transpose()?;
-    let mut outcome = simplifier.run(file.scop_mut());
+    let simplified = task.simplify(input)?;
     if let Some(output) = output {
-        let text = match arguments.emit {
-            Some(Emit::Jscop) | None => file.to_jscop(),
-            Some(Emit::Polly) => {
-                outcome.remarks.extend(file.import_obstacles());
-                file.to_polly()
-            }
-        };
-        output.finish(text.context(name.clone())?.as_bytes())?;
+        output.finish(&simplified.result()?)?;
     }
-    report.add(&Subject { file: &name, scop: file.scop(), outcome: &outcome });
-    Ok(if arguments.check && !outcome.edits.is_empty() { Status::FoundWaste } else { Status::Done })
+    simplified.subjects().iter().for_each(|subject| report.add(subject));
+    Ok(if task.arguments.check && simplified.has_waste() { Status::FoundWaste } else { Status::Done })
 }
 
 /// Where each input's result goes, if anywhere.
 fn destinations(arguments: &Simplify) -> Result<Vec<Option<PathBuf>>> {
     let is_single = arguments.inputs.len() == 1;
     let folder = match &arguments.output {
+        None if arguments.diff => return Ok(vec![Some("-".into()); arguments.inputs.len()]),
         None if arguments.check => return Ok(vec![None; arguments.inputs.len()]),
         None if is_single => return Ok(vec![Some("-".into())]),
         Some(path) if is_single && !path.is_dir() && !path.to_string_lossy().ends_with('/') => {

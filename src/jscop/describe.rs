@@ -9,7 +9,7 @@ use crate::sets::Result;
 pub fn document(scop: &Scop) -> Result<Object> {
     let mut ours = json!({ "version": FORMAT_VERSION });
     if scop.is_live_out_stated {
-        ours["live_out"] = live_out(scop)?.into();
+        ours["live_out"] = live_out(scop, &[])?.into();
     }
     let statements = scop.slots.iter().map(statement).collect::<Result<Vec<Json>>>()?;
     Ok(Object::from_iter([
@@ -20,10 +20,10 @@ pub fn document(scop: &Scop) -> Result<Object> {
     ]))
 }
 
-fn live_out(scop: &Scop) -> Result<Vec<String>> {
+pub fn live_out(scop: &Scop, except: &[String]) -> Result<Vec<String>> {
     let mut entries = Vec::new();
     for array in &scop.arrays {
-        if !array.live_out.is_empty()? {
+        if !except.contains(&array.name) && !array.live_out.is_empty()? {
             entries.push(array.live_out.gist_params(&scop.context)?.text()?);
         }
     }

@@ -6,10 +6,11 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use serde_json::ser::PrettyFormatter;
 
-use super::names::{Spellings, isl_can_read};
+use super::names::Spellings;
 use super::{FORMAT_VERSION, OUR_KEY, Object};
 use crate::Error;
 use crate::model::{Access, AccessKind, Remark, RemarkKind, Scop, Statement};
+use crate::sets::isl_can_read;
 
 /// Other tools' keys that describe the SCoP as it was.
 const KEYS_OUTDATED_BY_EDITS: [&str; 2] = ["schedTree", "dependences"];

@@ -70,6 +70,27 @@ impl Jscop {
         Ok(Self { document: describe::document(&scop)?, described: scop.isl().clone(), scop })
     }
 
+    /// The same file, in which only the arrays `live_out` matter at the end, or else those that did;
+    /// less the `temporaries`. Names may leave out `MemRef_`. Edits made so far are undone.
+    pub fn with_live_out(&self, live_out: Option<&[String]>, temporaries: &[String]) -> Result<Self, Error> {
+        let resolve = |name: &String| {
+            let known = [name.clone(), format!("MemRef_{name}")]
+                .into_iter()
+                .find(|name| self.scop.arrays.iter().any(|array| array.name == *name));
+            known.ok_or_else(|| Error::new(format!("no accessed array is called `{name}`")))
+        };
+        let temporaries = temporaries.iter().map(resolve).collect::<Result<Vec<String>, Error>>()?;
+        let mut entries = live_out.unwrap_or(&[]).iter().map(resolve).collect::<Result<Vec<String>, Error>>()?;
+        entries.retain(|name| !temporaries.contains(name));
+        if live_out.is_none() {
+            entries = describe::live_out(&self.scop, &temporaries)?;
+        }
+        let mut document = self.document.clone();
+        document.insert(OUR_KEY.to_owned(), serde_json::json!({ "version": FORMAT_VERSION, "live_out": entries }));
+        let scop = import::build(&document)?;
+        Ok(Self { described: scop.isl().clone(), scop, document })
+    }
+
     /// The SCoP, with all edits so far.
     #[must_use]
     pub fn scop(&self) -> &Scop {

@@ -7,18 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Error;
 use crate::model::Scop;
-use crate::sets::{self, Set};
-
-const ISL_KEYWORDS: [&str; 18] = [
-    "and", "ceil", "ceild", "exists", "false", "floor", "floord", "implies", "infinity", "infty", "max", "min", "mod",
-    "nan", "not", "or", "rat", "true",
-];
-
-pub fn isl_can_read(name: &str) -> bool {
-    let stem = name.trim_end_matches('\'');
-    stem.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
-        && !ISL_KEYWORDS.contains(&name.to_ascii_lowercase().as_str())
-}
+use crate::sets::{self, Set, isl_can_read};
 
 /// The new spelling of each name that needs one. The default changes nothing.
 #[derive(Default)]

@@ -17,6 +17,8 @@ pub enum Reason {
     OverwrittenBy(Vec<AccessId>),
     /// It stores what this read loaded from the same element.
     AlreadyLoadedBy(AccessId),
+    /// The element already holds the value: from one of these writes, or from the start.
+    AlreadyStored(Vec<AccessId>),
     /// Nothing reads the value, and its element is not live-out.
     NeverRead,
     /// Only these reads see the value, and what they feed is dead too.
@@ -89,6 +91,8 @@ pub struct Remark {
     pub kind: RemarkKind,
     /// One line, for people.
     pub message: String,
+    /// The line of a C input that it is about.
+    pub line: Option<usize>,
 }
 
 /// What a [`Remark`] is about.
@@ -101,10 +105,14 @@ pub enum RemarkKind {
     GaveUp,
     /// Part of the input was modelled conservatively, or limits what the output can do.
     Input,
+    /// One fact about the input keeps a write from going.
+    Blocker,
+    /// A removal was left out because it would not make the code faster.
+    Unprofitable,
 }
 
 impl Remark {
     pub(crate) fn new(kind: RemarkKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), line: None }
     }
 }

@@ -8,6 +8,7 @@ mod apply;
 mod build;
 mod edit;
 mod importer;
+mod next_run;
 mod scop;
 mod statement;
 mod value;

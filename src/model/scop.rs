@@ -45,6 +45,8 @@ pub struct Scop {
     pub(crate) is_live_out_stated: bool,
     /// Whether edits keep to what Polly's importer can express.
     pub(crate) is_for_importer: bool,
+    /// Whether edits are made even where they do not pay.
+    pub(crate) is_exact: bool,
     /// What was modelled conservatively.
     pub(crate) remarks: Vec<Remark>,
 }
@@ -147,6 +149,13 @@ impl Scop {
         self.isl().without_budget(|| {
             short.as_ref().unwrap_or(instances).with_dimension_names(&names)?.with_parameters(&self.parameters)
         })
+    }
+
+    /// `set` without the pieces that only parameters beyond their types would have.
+    pub(crate) fn without_void_pieces(&self, set: &Set) -> Result<Set> {
+        set.pieces()?
+            .iter()
+            .try_fold(set.emptied()?, |kept, piece| if self.is_void(piece)? { Ok(kept) } else { kept.union(piece) })
     }
 
     /// Whether `set` is empty for every parameter value that can occur.

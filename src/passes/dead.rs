@@ -24,6 +24,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
         if !result.is_exact {
             findings.given_up.push(result.write);
         }
+        findings.held_back.extend(result.held_back.map(|(left, cause)| (result.write, left, cause)));
         if let (Some(live), Some(flow)) = (result.live, result.flow) {
             let dead = scop.access(result.write).instances()?.subtract_by_pieces(&live)?;
             let explained =
@@ -35,7 +36,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
             findings.removals.push(Removal(Change::Narrow { write: result.write, parts, kept: Some(live) }));
         }
     }
-    findings.is_exhaustive = findings.given_up.is_empty() && !liveness.has_ties;
+    findings.is_exhaustive = findings.given_up.is_empty() && findings.held_back.is_empty() && !liveness.has_ties;
     Ok(findings)
 }
 

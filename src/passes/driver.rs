@@ -4,19 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{BUILTINS, Builtin, Findings, Pass};
 use crate::Error;
+use crate::analysis::Unprofitable;
 use crate::model::{AccessId, Edit, Remark, RemarkKind, Scop};
-use crate::sets::{Result, SetError};
+use crate::sets::{Result, Set, SetError};
 
 /// Work for one SCoP, and more for each of its accesses.
 const BUDGET: u64 = 12_000_000;
 const BUDGET_PER_ACCESS: u64 = 20_000;
 
-/// Chooses passes and runs them. The default runs all that are built in.
+/// The pass that removes declarations from C. It works on the text, not on the model.
+const TEMPORARIES: &str = "temporaries";
+
+/// Chooses passes and runs them. The default runs all that are built in, where they pay.
 #[must_use]
 pub struct Simplifier {
     builtins: Vec<&'static Builtin>,
     own: Vec<Box<dyn Pass>>,
     is_for_importer: bool,
+    is_exact: bool,
+    removes_temporaries: bool,
 }
 
 /// What a [`Simplifier`] did.
@@ -31,7 +37,13 @@ pub struct Outcome {
 
 impl Default for Simplifier {
     fn default() -> Self {
-        Self { builtins: BUILTINS.iter().collect(), own: Vec::new(), is_for_importer: false }
+        Self {
+            builtins: BUILTINS.iter().collect(),
+            own: Vec::new(),
+            is_for_importer: false,
+            is_exact: false,
+            removes_temporaries: true,
+        }
     }
 }
 
@@ -42,12 +54,16 @@ impl Simplifier {
         let selects =
             |word: &str, pass: &Builtin| word == pass.name || word == "all" || word == "local" && pass.is_local;
         let words: Vec<&str> = list.split(',').map(str::trim).collect();
-        if let Some(word) =
-            words.iter().find(|&&word| word != "none" && !BUILTINS.iter().any(|pass| selects(word, pass)))
+        if let Some(word) = words
+            .iter()
+            .find(|&&word| word != "none" && word != TEMPORARIES && !BUILTINS.iter().any(|pass| selects(word, pass)))
         {
             let names = BUILTINS.map(|pass| pass.name).join(", ");
-            return Err(Error::new(format!("no pass is called `{word}`: choose from {names}, local, all, none")));
+            return Err(Error::new(format!(
+                "no pass is called `{word}`: choose from {names}, {TEMPORARIES}, local, all, none"
+            )));
         }
+        self.removes_temporaries = words.contains(&TEMPORARIES) || words.contains(&"all");
         self.builtins = BUILTINS.iter().filter(|pass| words.iter().any(|word| selects(word, pass))).collect();
         Ok(self)
     }
@@ -56,6 +72,16 @@ impl Simplifier {
     pub fn with_pass(mut self, pass: impl Pass + 'static) -> Self {
         self.own.push(Box::new(pass));
         self
+    }
+
+    /// Removes all that can be proved, even where that is unlikely to make the code faster.
+    pub fn exact(mut self) -> Self {
+        self.is_exact = true;
+        self
+    }
+
+    pub(crate) fn removes_temporaries(&self) -> bool {
+        self.removes_temporaries
     }
 
     /// Makes only edits that Polly's importer can express. Use it before
@@ -68,11 +94,13 @@ impl Simplifier {
     /// Edits `scop` until no pass finds anything. It cannot fail: what is unknown stays, with a remark.
     pub fn run(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
+        scop.is_exact = self.is_exact;
         let budget = BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64;
         let mut run = Run {
             scop,
             edits: Vec::new(),
             given_up: BTreeMap::new(),
+            held_back: BTreeMap::new(),
             failures: BTreeSet::new(),
             rests_on_assumption: false,
         };
@@ -125,6 +153,7 @@ struct Run<'a> {
     edits: Vec<Edit>,
     /// For each pass, the writes that its last run gave up on.
     given_up: BTreeMap<String, Vec<AccessId>>,
+    held_back: BTreeMap<String, Vec<(AccessId, Set, Unprofitable)>>,
     failures: BTreeSet<String>,
     rests_on_assumption: bool,
 }
@@ -143,6 +172,7 @@ impl Run<'_> {
             self.rests_on_assumption |= findings.assumes_must_write && !edits.is_empty();
             self.edits.extend(edits);
             self.given_up.insert(name.to_owned(), findings.given_up);
+            self.held_back.insert(name.to_owned(), findings.held_back);
             Ok(findings.is_exhaustive)
         });
         match applied {
@@ -166,12 +196,28 @@ impl Run<'_> {
                            LLVM IR input needs no such assumption";
             remarks.push(Remark::new(RemarkKind::Assumption, message));
         }
+        let held_back =
+            BTreeMap::from_iter(self.held_back.values().flatten().map(|(write, left, cause)| ((*write, *cause), left)));
+        for ((write, cause), left) in
+            held_back.into_iter().filter(|((write, _), _)| !self.scop.access(*write).is_removed)
+        {
+            let cause = match cause {
+                Unprofitable::DegenerateSizes => "it only matters at degenerate sizes",
+                Unprofitable::ThinSlice => "it would cut a thin slice out of a loop that can vectorize",
+                Unprofitable::StridedFill => "it would leave a plain fill with a stride",
+            };
+            let left = self.scop.tidy(write.statement, left).unwrap_or_else(|_| left.clone());
+            let message =
+                format!("left the write to {} at {left}: {cause}; --exact removes it", self.scop.array_name(write));
+            remarks.push(Remark::new(RemarkKind::Unprofitable, message));
+        }
         let unsure = self.given_up.values().flatten().filter(|&&write| !self.scop.access(write).is_removed);
         let unsure: BTreeSet<&str> = unsure.map(|write| self.scop.statement(write.statement).name()).collect();
         if !unsure.is_empty() {
             let names = Vec::from_iter(unsure).join(", ");
-            let message =
-                format!("the dataflow is too complex to follow exactly, so removable writes may be left in {names}");
+            let message = format!(
+                "budget spent: the dataflow is too complex to follow exactly, so removable writes may be left in {names}"
+            );
             remarks.push(Remark::new(RemarkKind::GaveUp, message));
         }
         remarks.extend(self.failures.into_iter().map(|message| Remark::new(RemarkKind::GaveUp, message)));

@@ -4,13 +4,15 @@ mod dead;
 mod driver;
 mod empty;
 mod identical;
+mod known_value;
 mod overwritten;
 mod redundant;
 mod sweep;
 
 pub use driver::{Outcome, Simplifier};
 
-use crate::model::{Access, AccessId, Removal, Scop, Statement};
+use crate::analysis::{Unprofitable, unprofitable};
+use crate::model::{Access, AccessId, Change, Removal, Scop, Statement};
 use crate::sets::{Result, Set, SetError};
 
 /// A rule of your own, to run with the built-in passes. See [`Simplifier::with_pass`].
@@ -33,6 +35,8 @@ struct Findings {
     is_exhaustive: bool,
     /// Whether a removal needs a write to happen that the input does not call certain.
     assumes_must_write: bool,
+    /// Removable instances that stay because removing them would not pay.
+    held_back: Vec<(AccessId, Set, Unprofitable)>,
 }
 
 struct Builtin {
@@ -41,13 +45,14 @@ struct Builtin {
     find: fn(&Scop) -> Result<Findings>,
 }
 
-const BUILTINS: [Builtin; 6] = [
+const BUILTINS: [Builtin; 7] = [
     Builtin { name: "empty", is_local: true, find: empty::find },
     Builtin { name: "identical", is_local: true, find: identical::find },
     Builtin { name: "overwritten", is_local: true, find: overwritten::find },
     Builtin { name: "redundant", is_local: true, find: redundant::find },
     Builtin { name: "sweep", is_local: true, find: sweep::find },
     Builtin { name: "dead", is_local: false, find: dead::find },
+    Builtin { name: "known-value", is_local: false, find: known_value::find },
 ];
 
 /// Work for one write or statement in a local pass.
@@ -59,11 +64,34 @@ impl Findings {
         self.assumes_must_write |= writes.iter().any(|&write| scop.access(write).is_assumed_certain());
     }
 
-    /// Adds what `search` finds for each write that may go. A failed search keeps that write.
+    /// Takes what does not pay out of the removals from number `first` on.
+    fn hold_back(&mut self, scop: &Scop, first: usize) -> Result<()> {
+        for Removal(change) in &mut self.removals[first..] {
+            let Change::Narrow { write, parts, kept } = change else { continue };
+            for (instances, _) in parts {
+                if let Some((left, cause)) = unprofitable(scop, scop.access(*write), instances)? {
+                    (*instances, *kept) = (instances.subtract(&left)?, None);
+                    self.held_back.push((*write, left, cause));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what `search` finds for each write that may go, as far as it pays. A failed search
+    /// keeps that write.
     fn for_each_write(scop: &Scop, search: impl Fn(&Access, &mut Self) -> Result<()>) -> Result<Self> {
         let mut findings = Self::default();
         for write in scop.writes().filter(|write| !write.is_pinned) {
-            if scop.isl().with_budget(LOCAL_BUDGET, || search(write, &mut findings)).is_err() {
+            let known = findings.removals.len();
+            if scop
+                .isl()
+                .with_budget(LOCAL_BUDGET, || {
+                    search(write, &mut findings).and_then(|()| findings.hold_back(scop, known))
+                })
+                .is_err()
+            {
+                findings.removals.truncate(known);
                 if scop.isl().is_spent() {
                     return Err(SetError::BudgetSpent);
                 }

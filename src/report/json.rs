@@ -1,6 +1,6 @@
 //! The report for programs. `docs/command-line.md` gives its schema.
 
-use scoptrim::{AccessId, Edit, Remark, RemarkKind, Scop};
+use scoptrim::{AccessId, Edit, Remark, RemarkKind};
 use serde_json::{Value as Json, json};
 
 use super::totals::Totals;
@@ -16,17 +16,21 @@ pub fn record(subject: &Subject<'_>) -> Json {
     json!({
         "file": subject.file,
         "name": subject.scop.name(),
-        "removals": Vec::from_iter(subject.outcome.edits.iter().map(|edit| removal(subject.scop, edit))),
+        "removals": Vec::from_iter(subject.outcome.edits.iter().map(|edit| removal(subject, edit))),
         "remarks": Vec::from_iter(subject.outcome.remarks.iter().map(remark)),
+        "line": subject.c.map(|(region, _)| region.line),
+        "temporaries": subject.temporaries(),
         "totals": Totals::of(subject),
     })
 }
 
-fn removal(scop: &Scop, edit: &Edit) -> Json {
+fn removal(subject: &Subject<'_>, edit: &Edit) -> Json {
+    let scop = subject.scop;
     let explanation = wording::explain(scop, edit);
     let place = |id: &AccessId| json!({ "statement_index": id.statement().position(), "access_index": id.position() });
     json!({
         "pass": edit.pass,
+        "line": subject.line_of(edit),
         "kind": wording::kind(scop, edit),
         "statement": scop.statement(edit.statement).name(),
         "statement_index": edit.statement.position(),
@@ -44,7 +48,9 @@ fn remark(remark: &Remark) -> Json {
     let kind = match remark.kind {
         RemarkKind::Assumption => "assumption",
         RemarkKind::GaveUp => "gave-up",
+        RemarkKind::Blocker => "blocker",
+        RemarkKind::Unprofitable => "unprofitable",
         _ => "input",
     };
-    json!({ "kind": kind, "message": remark.message })
+    json!({ "kind": kind, "message": remark.message, "line": remark.line })
 }

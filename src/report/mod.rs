@@ -6,7 +6,7 @@ mod text;
 mod totals;
 mod wording;
 
-use scoptrim::{Outcome, Scop};
+use scoptrim::{CRegion, Edit, Outcome, Scop};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -25,6 +25,18 @@ pub struct Subject<'a> {
     pub file: &'a str,
     pub scop: &'a Scop,
     pub outcome: &'a Outcome,
+    /// For C: the region, and the lines of the file.
+    pub c: Option<(&'a CRegion, &'a [String])>,
+}
+
+impl Subject<'_> {
+    fn line_of(&self, edit: &Edit) -> Option<usize> {
+        self.c.map(|(region, _)| region.line_of(edit.statement))
+    }
+
+    fn temporaries(&self) -> &[String] {
+        self.c.map_or(&[], |(region, _)| &region.temporaries)
+    }
 }
 
 pub struct Report {

@@ -30,7 +30,7 @@ const COUNTERS: [&str; 9] = [
 ];
 
 pub fn section(subject: &Subject<'_>) -> String {
-    let Subject { file, scop, outcome } = subject;
+    let Subject { file, scop, outcome, .. } = subject;
     let mut lines = vec![format!("Printing analysis 'scoptrim' for region: '{}' in file '{file}':", scop.name())];
     lines.push("Statistics {".to_owned());
     for name in COUNTERS {
@@ -60,7 +60,7 @@ fn counter(edit: &Edit) -> &'static str {
         (Reason::NeverExecutes, _) => EMPTY_ACCESSES,
         (Reason::IdenticalTo(_), _) => IDENTICAL,
         (Reason::MergedInto(_), _) => COALESCED,
-        (Reason::AlreadyLoadedBy(_), _) => REDUNDANT,
+        (Reason::AlreadyLoadedBy(_) | Reason::AlreadyStored(_), _) => REDUNDANT,
         _ if edit.pass == "overwritten" => OVERWRITES,
         _ => DEAD_ACCESSES,
     }

@@ -4,17 +4,20 @@ use super::totals::Totals;
 use super::{Subject, join_lines, wording};
 
 pub fn section(subject: &Subject<'_>) -> String {
-    let Subject { file, scop, outcome } = subject;
+    let Subject { file, scop, outcome, .. } = subject;
     let mut lines = vec![format!("{file}: {}", scop.name()).trim_end().to_owned()];
-    for edit in &outcome.edits {
+    // In C, reads and statements go with their writes, and have no text of their own.
+    for edit in outcome.edits.iter().filter(|edit| subject.c.is_none() || wording::kind(scop, edit) == "write") {
         let (statement, kind) = (scop.statement(edit.statement).name(), wording::kind(scop, edit));
         let action = if edit.is_whole { "removed" } else { "narrowed" };
         let access = edit.access.map(|id| format!(" #{} ({})", id.position(), scop.array_name(id)));
-        lines.push(format!("  {statement}: {action} {kind}{} [{}]", access.unwrap_or_default(), edit.pass));
+        let words = format!("{action} {kind}{} [{}]", access.unwrap_or_default(), edit.pass);
+        lines.extend(located(subject, subject.line_of(edit), statement, &words));
         lines.push(format!("    removed at: {}", edit.instances));
         lines.push(format!("    because:    {}", wording::explain(scop, edit).words));
     }
-    lines.extend(outcome.remarks.iter().map(|remark| format!("  note: {}", remark.message)));
+    lines.extend(subject.temporaries().iter().map(|name| format!("  removed the variable `{name}` [temporaries]")));
+    lines.extend(outcome.remarks.iter().flat_map(|remark| located(subject, remark.line, "note", &remark.message)));
     let totals = Totals::of(subject);
     lines.push(if outcome.edits.is_empty() {
         "  total: nothing to remove".to_owned()
@@ -28,6 +31,14 @@ pub fn section(subject: &Subject<'_>) -> String {
         )
     });
     join_lines(&lines)
+}
+
+/// A finding, as a compiler would show it if it has a line.
+fn located(subject: &Subject<'_>, line: Option<usize>, head: &str, words: &str) -> Vec<String> {
+    match line.zip(subject.c).and_then(|(line, (_, source))| Some((line, source.get(line - 1)?))) {
+        Some((line, text)) => vec![format!("{}:{line}: {head}: {words}", subject.file), format!("{line:5} | {text}")],
+        None => vec![format!("  {head}: {words}")],
+    }
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -16,6 +16,12 @@ pub fn explain(scop: &Scop, edit: &Edit) -> Explanation {
         Reason::MergedInto(write) => ("merged", "{} stores the same value, and takes over", vec![*write]),
         Reason::OverwrittenBy(writes) => ("overwritten", "overwritten by {} before any read", writes.clone()),
         Reason::AlreadyLoadedBy(read) => ("redundant", "it stores what {} loaded from there", vec![*read]),
+        Reason::AlreadyStored(writes) if writes.is_empty() => {
+            ("known-value", "the element has held that value from the start", Vec::new())
+        }
+        Reason::AlreadyStored(writes) => {
+            ("known-value", "the element already holds that value, as after {}", writes.clone())
+        }
         Reason::NeverRead => ("never-read", "the value is never read, and not live-out", Vec::new()),
         Reason::ReadOnlyBy(reads) => ("feeds-dead", "only {} can see the value, to no effect", reads.clone()),
         Reason::Dead => ("dead", "the value reaches no live read and no live-out element", Vec::new()),

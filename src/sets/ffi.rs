@@ -11,6 +11,15 @@ unsafe extern "C" {
     pub fn isl_set_to_str(set: usize) -> *mut c_char;
     pub fn isl_map_to_str(map: usize) -> *mut c_char;
     pub fn isl_map_transitive_closure(map: usize, exact: *mut c_int) -> usize;
+    pub fn isl_val_to_str(value: usize) -> *mut c_char;
+    pub fn isl_options_set_ast_build_scale_strides(context: usize, value: c_int) -> c_int;
+    pub fn isl_ast_build_from_context(set: usize) -> usize;
+    pub fn isl_ast_build_set_options(build: usize, options: usize) -> usize;
+    pub fn isl_ast_node_get_type(node: usize) -> c_int;
+    pub fn isl_ast_build_free(build: usize) -> usize;
+    pub fn isl_ast_build_expr_from_set(build: usize, set: usize) -> usize;
+    pub fn isl_ast_build_expr_from_pw_aff(build: usize, function: usize) -> usize;
+    pub fn isl_ast_build_node_from_schedule_map(build: usize, schedule: usize) -> usize;
     pub fn isl_set_foreach_point(set: usize, visit: Visitor, user: *mut c_void) -> c_int;
 }
 

@@ -23,6 +23,12 @@ macro_rules! raw_types {
     )*};
 }
 raw_types!(
+    PwAff,
+    PwMultiAff,
+    Id,
+    ASTNode,
+    ASTNodeList,
+    ASTExpr,
     Set,
     Map,
     BasicSet,

@@ -35,6 +35,7 @@ impl Map {
         pub(crate) fn gist_domain(known: &Set) -> Self = gist_domain;
         /// The lexicographically first image of each tuple.
         pub(crate) fn lexmin() -> Self = lexmin;
+        pub(crate) fn lexmax() -> Self = lexmax;
         /// `{ [x -> y] -> x }`
         pub(crate) fn domain_map() -> Self = domain_map;
         /// `{ [x -> y] -> y }`
@@ -126,6 +127,14 @@ impl Map {
             return Ok(order);
         }
         Self::new(context, order.raw()?.order_lt(DimType::In, level as i32, DimType::Out, level as i32))
+    }
+
+    /// The pairs whose output `position` exceeds that input by at least `distance`.
+    pub(crate) fn advancing(&self, position: usize, distance: i32) -> Result<Self> {
+        let context = self.context();
+        let steps =
+            self.emptied()?.deltas()?.universe()?.raw()?.lower_bound_si(DimType::Set, position as u32, distance);
+        self.intersect(&Self::new(context, context.made(steps)?.translation())?)
     }
 
     /// The same map, without pieces that have no element.

@@ -117,7 +117,7 @@ impl Layout {
     }
 }
 
-fn big_value(context: &Context, value: &BigInt) -> Result<Val> {
+pub(super) fn big_value(context: &Context, value: &BigInt) -> Result<Val> {
     context.made(match value.to_i64().filter(|&value| value != i64::MIN) {
         Some(word) => Val::int_from_si(context.raw(), word),
         None => Val::read_from_str(context.raw(), &value.to_string()),

@@ -8,7 +8,9 @@
 mod context;
 mod error;
 mod ffi;
+mod function;
 mod handle;
+mod loops;
 mod map;
 mod matrix;
 mod notation;
@@ -21,8 +23,10 @@ mod tests;
 pub(crate) use context::Context;
 pub use context::isl_version;
 pub use error::SetError;
+pub(crate) use function::Function;
+pub(crate) use loops::{Operation, Scan, Term, scan, term_for, test_for};
 pub use map::Map;
-pub(crate) use notation::{Notation, Shape, SyntaxError};
+pub(crate) use notation::{Notation, Shape, SyntaxError, isl_can_read};
 pub(crate) use scheduler::compute_schedule;
 pub use set::Set;
 

@@ -77,3 +77,14 @@ pub(super) fn small_integer(context: &Context, value: &isl_rs::Val) -> Result<Op
         && context.checked(value.cmp_si(-i64::MAX))? >= 0;
     fits.then(|| context.checked(value.get_num_si())).transpose()
 }
+
+/// The value, if it is an integer that fits 128 bits.
+pub(super) fn wide_integer(context: &Context, value: &isl_rs::Val) -> Result<Option<i128>> {
+    if let Some(small) = small_integer(context, value)? {
+        return Ok(Some(small.into()));
+    }
+    // SAFETY: the value is alive and not null, and isl gives the string away.
+    let text = unsafe { ffi::take_string(ffi::isl_val_to_str(value.ptr)) };
+    context.take_error()?;
+    Ok(text.and_then(|text| text.parse().ok()))
+}

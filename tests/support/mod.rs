@@ -2,7 +2,9 @@
 #![allow(dead_code, reason = "each test binary uses a part of it")]
 
 pub mod interpreter;
+pub mod programs;
 pub mod random;
+pub mod random_c;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -32,10 +34,11 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
 
 /// Checks both exports of `text`: final memory is unchanged, and a second run changes nothing.
 pub fn assert_sound_and_settled(text: &str, passes: &str) {
-    for for_polly in [false, true] {
+    for (for_polly, is_exact) in [(false, true), (true, true), (false, false)] {
         let simplify = |text: &str| {
             let simplifier = Simplifier::default().with_builtin_passes(passes).unwrap();
             let simplifier = if for_polly { simplifier.for_polly_importer() } else { simplifier };
+            let simplifier = if is_exact { simplifier.exact() } else { simplifier };
             let mut file = load(text);
             let outcome = simplifier.run(file.scop_mut());
             (if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap(), outcome.edits)
@@ -69,4 +72,11 @@ pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
 
 pub fn scoptrim(folder: &Path, arguments: &[&str]) -> Run {
     run(Command::new(env!("CARGO_BIN_EXE_scoptrim")).current_dir(folder).args(arguments), b"")
+}
+
+/// The seeds of a property test: `SCOPTRIM_SEEDS`, or else `default`.
+pub fn seeds(default: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(text) = std::env::var("SCOPTRIM_SEEDS") else { return default };
+    let (start, end) = text.split_once("..").expect("SCOPTRIM_SEEDS looks like 0..5000");
+    start.parse().unwrap()..end.parse().unwrap()
 }

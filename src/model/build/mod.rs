@@ -35,6 +35,7 @@ impl ScopSpec {
             slots: statements,
             is_live_out_stated: self.live_out.is_some(),
             is_for_importer: false,
+            is_exact: false,
             remarks,
         })
     }

@@ -19,7 +19,7 @@ pub struct Relations {
 
 impl Relations {
     pub fn new(spec: &ScopSpec) -> Result<Self, Error> {
-        let isl = Context::new()?;
+        let isl = spec.isl.clone().map_or_else(Context::new, Ok)?;
         let in_context = |error: Error| error.under("context");
         let notation = parse(&spec.context).and_then(|notation| as_parameter_set(notation, &spec.context));
         let notation = notation.map_err(in_context)?;

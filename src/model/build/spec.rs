@@ -43,6 +43,8 @@ pub struct ScopSpec {
     /// Names that may stand for several arrays.
     pub(crate) ambiguous_arrays: BTreeSet<String>,
     pub(crate) integer_arrays: BTreeSet<String>,
+    /// The context to build in, for a frontend that has sets of its own.
+    pub(crate) isl: Option<crate::sets::Context>,
 }
 
 impl ScopSpec {
@@ -56,6 +58,7 @@ impl ScopSpec {
             declared_arrays: BTreeSet::new(),
             ambiguous_arrays: BTreeSet::new(),
             integer_arrays: BTreeSet::new(),
+            isl: None,
         }
     }
 

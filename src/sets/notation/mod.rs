@@ -75,3 +75,15 @@ impl Notation {
         relaxed
     }
 }
+
+const ISL_KEYWORDS: [&str; 18] = [
+    "and", "ceil", "ceild", "exists", "false", "floor", "floord", "implies", "infinity", "infty", "max", "min", "mod",
+    "nan", "not", "or", "rat", "true",
+];
+
+/// Whether isl's own reader takes `name` for a name.
+pub fn isl_can_read(name: &str) -> bool {
+    let stem = name.trim_end_matches('\'');
+    stem.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+        && !ISL_KEYWORDS.contains(&name.to_ascii_lowercase().as_str())
+}

@@ -1,0 +1,216 @@
+//! Where a write stores what its element already holds.
+//!
+//! Both values are traced back through copies to the expressions that made them. They are equal
+//! where two steps of those traces are one and the same content of memory, or the same operation
+//! on operands that are equal in turn. All maps here start at the write's instances, `W[]`.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::sources::Sources;
+use super::timeline::Timeline;
+use crate::model::{Access, AccessId, ArrayId, Scop, StatementId, Value};
+use crate::sets::{Map, Result, Set};
+
+/// The most copies that a value is traced through.
+const MAX_COPIES: usize = 12;
+/// The most steps in one trace.
+const MAX_FORMS: usize = 48;
+/// How often operands are traced through memory to further operations.
+const MAX_DEPTH: usize = 4;
+
+/// One way to describe a value.
+enum Form<'a> {
+    /// What an element held at the start, or after a write: `{ W[] -> Elem[] }`, `{ W[] -> Writer[] }`.
+    Content { array: ArrayId, element: Map, after: Option<(AccessId, Map)> },
+    /// An expression other than a load, in the instance `{ W[] -> Inst[] }`.
+    Computed { value: &'a Value, statement: StatementId, at: Map },
+}
+
+pub struct Values<'a> {
+    timeline: Timeline<'a>,
+    sources: RefCell<HashMap<AccessId, Rc<Sources>>>,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(scop: &'a Scop) -> Result<Self> {
+        Ok(Self { timeline: Timeline::new(scop)?, sources: RefCell::default() })
+    }
+
+    /// The instances of `write` that change nothing. It has one target.
+    pub fn unchanged(&self, write: &'a Access, value: &'a Value) -> Result<Set> {
+        let instances = write.instances()?;
+        let (mut stored, mut held) = (Vec::new(), Vec::new());
+        self.trace_value(value, write.id.statement, &instances.identity()?, MAX_COPIES, &mut stored)?;
+        self.trace_content(write, &instances.identity()?, MAX_COPIES, &mut held)?;
+        self.agreement(&stored, &held, &instances, MAX_DEPTH)
+    }
+
+    /// The writes that last touched the elements of `write` at `instances`.
+    pub fn last_writers(&self, write: &Access, instances: &Set) -> Result<Vec<AccessId>> {
+        let mut writers = Vec::new();
+        for (writer, pairs) in &self.sources(write)?.writers {
+            if !writers.contains(writer) && !pairs.domain()?.is_disjoint(instances)? {
+                writers.push(*writer);
+            }
+        }
+        Ok(writers)
+    }
+
+    fn sources(&self, access: &Access) -> Result<Rc<Sources>> {
+        if let Some(known) = self.sources.borrow().get(&access.id) {
+            return Ok(known.clone());
+        }
+        let sources = Rc::new(Sources::of(&self.timeline, access)?);
+        self.sources.borrow_mut().insert(access.id, sources.clone());
+        Ok(sources)
+    }
+
+    fn trace_value(
+        &self,
+        value: &'a Value,
+        statement: StatementId,
+        at: &Map,
+        copies: usize,
+        forms: &mut Vec<Form<'a>>,
+    ) -> Result<()> {
+        match value {
+            Value::Loaded(read) => self.trace_content(self.timeline.scop.access(*read), at, copies, forms),
+            _ => {
+                forms.push(Form::Computed { value, statement, at: at.clone() });
+                Ok(())
+            }
+        }
+    }
+
+    /// The forms of what the element of `access` holds just before it runs.
+    fn trace_content(&self, access: &Access, at: &Map, copies: usize, forms: &mut Vec<Form<'a>>) -> Result<()> {
+        if access.has_several_targets || forms.len() >= MAX_FORMS {
+            return Ok(());
+        }
+        let (sources, array) = (self.sources(access)?, access.array);
+        let element = at.intersect_range(&sources.untouched)?.apply_range(&access.relation)?;
+        forms.extend((!element.is_empty()?).then_some(Form::Content { array, element, after: None }));
+        for (writer, pairs) in &sources.writers {
+            let (write, written_at) =
+                (self.timeline.scop.access(*writer), at.apply_range(pairs)?.without_empty_pieces()?);
+            if written_at.piece_count()? == 0 {
+                continue;
+            }
+            let element = at.intersect_domain(&written_at.domain()?)?.apply_range(&access.relation)?;
+            forms.push(Form::Content { array, element, after: Some((*writer, written_at.clone())) });
+            if let Some(value) = write.value.as_ref().filter(|_| write.is_must_write() && copies > 0) {
+                self.trace_value(value, writer.statement, &written_at, copies - 1, forms)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of `within` where some form of `first` equals some form of `second`.
+    fn agreement(&self, first: &[Form<'a>], second: &[Form<'a>], within: &Set, depth: usize) -> Result<Set> {
+        let mut open = within.clone();
+        let pairs = first.iter().flat_map(|left| second.iter().map(move |right| (left, right)));
+        let is_cheap = |(left, _): &(&Form<'_>, _)| matches!(left, Form::Content { .. });
+        for (left, right) in pairs.clone().filter(is_cheap).chain(pairs.filter(|pair| !is_cheap(pair))) {
+            if let Some(equal) = self.equal(left, right, &open, depth)? {
+                open = open.subtract(&equal)?.simplified()?;
+                if open.is_empty()? {
+                    return Ok(within.clone());
+                }
+            }
+        }
+        within.subtract(&open)?.simplified()
+    }
+
+    fn equal(&self, left: &Form<'a>, right: &Form<'a>, within: &Set, depth: usize) -> Result<Option<Set>> {
+        let same = |left: &Map, right: &Map| left.intersect(right)?.domain();
+        match (left, right) {
+            (
+                Form::Content { array, element, after },
+                Form::Content { array: other_array, element: other_element, after: other_after },
+            ) if array == other_array => match (after, other_after) {
+                (None, None) => same(element, other_element).map(Some),
+                (Some((write, at)), Some((other, other_at))) if write == other => {
+                    same(element, other_element)?.intersect(&same(at, other_at)?).map(Some)
+                }
+                _ => Ok(None),
+            },
+            (
+                Form::Computed { value, statement, at },
+                Form::Computed { value: other, statement: other_statement, at: other_at },
+            ) if may_be_equal(value, other) => {
+                let both = at.domain()?.intersect(&other_at.domain()?)?.intersect(within)?;
+                if both.is_empty()? {
+                    return Ok(None);
+                }
+                self.equal_values((value, *statement, at), (other, *other_statement, other_at), both, depth).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The part of `within` where two expressions, each in its statement and instance, are equal.
+    fn equal_values(
+        &self,
+        left: (&'a Value, StatementId, &Map),
+        right: (&'a Value, StatementId, &Map),
+        within: Set,
+        depth: usize,
+    ) -> Result<Set> {
+        let counter = |at: &Map, position: usize| at.select_outputs(position..position + 1)?.without_output_name();
+        match (left.0, right.0) {
+            (Value::Loaded(_), _) | (_, Value::Loaded(_)) if depth > 0 => {
+                let (mut first, mut second) = (Vec::new(), Vec::new());
+                // At the last level there is no use in looking past the content itself.
+                let copies = if depth > 1 { MAX_COPIES } else { 0 };
+                self.trace_value(left.0, left.1, &left.2.intersect_domain(&within)?, copies, &mut first)?;
+                self.trace_value(right.0, right.1, &right.2.intersect_domain(&within)?, copies, &mut second)?;
+                self.agreement(&first, &second, &within, depth - 1)
+            }
+            (Value::Operation(name, operands), Value::Operation(other_name, others))
+                if name == other_name && operands.len() == others.len() =>
+            {
+                let mut pairs = Vec::from_iter(operands.iter().zip(others));
+                // Operands that need no tracing rule most instances out at little cost.
+                pairs.sort_by_key(|(operand, _)| self.written_loads(operand));
+                pairs.into_iter().try_fold(within, |within, (operand, other)| {
+                    if within.is_empty()? {
+                        Ok(within)
+                    } else {
+                        self.equal_values((operand, left.1, left.2), (other, right.1, right.2), within, depth)
+                    }
+                })
+            }
+            (Value::Iterator(position), Value::Iterator(other)) => {
+                counter(left.2, *position)?.intersect(&counter(right.2, *other)?)?.domain()?.intersect(&within)
+            }
+            (Value::Opaque(name), Value::Opaque(other)) if name == other && left.1 == right.1 => {
+                left.2.intersect(right.2)?.domain()?.intersect(&within)
+            }
+            (Value::Literal(_) | Value::Parameter(_), _) if left.0 == right.0 => Ok(within),
+            _ => within.emptied(),
+        }
+    }
+
+    fn written_loads(&self, value: &Value) -> usize {
+        match value {
+            Value::Loaded(read) => self.timeline.writes_to_array_of(self.timeline.scop.access(*read)).len().min(1),
+            Value::Operation(_, operands) => operands.iter().map(|operand| self.written_loads(operand)).sum(),
+            _ => 0,
+        }
+    }
+}
+
+/// False if the expressions differ outside their loads.
+fn may_be_equal(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Loaded(_), _) | (_, Value::Loaded(_)) | (Value::Iterator(_), Value::Iterator(_)) => true,
+        (Value::Operation(name, operands), Value::Operation(other_name, others)) => {
+            name == other_name
+                && operands.len() == others.len()
+                && operands.iter().zip(others).all(|(left, right)| may_be_equal(left, right))
+        }
+        _ => left == right,
+    }
+}

@@ -1,0 +1,98 @@
+//! Generated statements, and their layout.
+
+/// Lines are relative to the statement's own indentation, and end in `\n`.
+pub enum Code {
+    /// One statement or declaration. The flag says that it cannot do without braces around it.
+    Text(String, bool),
+    /// Comments and pragmas, on lines of their own.
+    Note(String),
+    /// A comment at the end of the line before.
+    Remark(String),
+    Block(Vec<Code>),
+    /// A loop's header, and its body.
+    Loop(String, Vec<Code>),
+    If(String, Vec<Code>, Vec<Code>),
+}
+
+impl Code {
+    pub fn is_statement(&self) -> bool {
+        !matches!(self, Self::Note(_) | Self::Remark(_))
+    }
+
+    /// Whether there is a loop in it with a test, and no further loop, in its body.
+    pub fn has_guard_in_innermost_loop(&self) -> bool {
+        fn has_loop(code: &Code) -> bool {
+            matches!(code, Code::Loop(..))
+                || matches!(code, Code::Text(text, _) if text.starts_with("for"))
+                || code.children().any(has_loop)
+        }
+        fn has_guard(code: &Code) -> bool {
+            matches!(code, Code::If(..)) || code.children().any(has_guard)
+        }
+        match self {
+            Self::Loop(_, body) if !body.iter().any(has_loop) => body.iter().any(has_guard),
+            _ => self.children().any(Self::has_guard_in_innermost_loop),
+        }
+    }
+
+    fn children(&self) -> impl Iterator<Item = &Self> {
+        let (first, second): (&[Self], &[Self]) = match self {
+            Self::Block(items) | Self::Loop(_, items) => (items, &[]),
+            Self::If(_, then, otherwise) => (then, otherwise),
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second)
+    }
+}
+
+/// `text` with `prefix` before each line. Lines that continue a token stay as they are.
+pub fn indent(text: &str, prefix: &str) -> String {
+    let mut is_continued = false;
+    let indent_line = |line: &str| {
+        let stays = std::mem::replace(&mut is_continued, line.trim_end_matches(['\r', '\n']).ends_with('\\'))
+            || line.trim().is_empty();
+        format!("{}{line}", if stays { "" } else { prefix })
+    };
+    text.split_inclusive('\n').map(indent_line).collect()
+}
+
+/// `step` is one level of indentation.
+pub fn render(items: &[Code], step: &str) -> String {
+    let mut text = String::new();
+    for item in items {
+        match item {
+            Code::Remark(comment)
+                if !text.is_empty()
+                    && !text.lines().last().is_some_and(|line| line.contains("//") || line.contains('#')) =>
+            {
+                text.pop();
+                text += &format!(" {comment}\n");
+            }
+            Code::Text(lines, _) | Code::Note(lines) | Code::Remark(lines) => text += &format!("{lines}\n"),
+            Code::Block(inner) => text += &format!("{{\n{}}}\n", indent(&render(inner, step), step)),
+            Code::Loop(header, body) => text += &format!("{header}{}\n", self::body(body, step, false)),
+            Code::If(test, then, otherwise) => {
+                let is_plain = matches!(then.as_slice(), [Code::Text(lines, false)] if !lines.contains("if") && !lines.contains('{'));
+                text += &format!("if ({test}){}", body(then, step, !is_plain || !otherwise.is_empty()));
+                match otherwise.as_slice() {
+                    [] => text.push('\n'),
+                    [Code::If(..)] => text += &format!(" else {}", render(otherwise, step)),
+                    _ => text += &format!(" else{}\n", body(otherwise, step, true)),
+                }
+            }
+        }
+    }
+    text
+}
+
+/// What follows a header, without the last line end.
+fn body(items: &[Code], step: &str, needs_braces: bool) -> String {
+    match items {
+        [Code::Block(inner)] => body(inner, step, true),
+        [Code::Text(lines, false)] if lines.starts_with('{') => format!(" {lines}"),
+        [Code::Text(_, false) | Code::Loop(..) | Code::If(..)] if !needs_braces => {
+            format!("\n{}", indent(&render(items, step), step).trim_end_matches('\n'))
+        }
+        _ => format!(" {{\n{}}}", indent(&render(items, step), step)),
+    }
+}

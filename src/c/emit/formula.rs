@@ -1,0 +1,342 @@
+//! Prints isl's expressions as C that computes their mathematical value.
+//!
+//! Each operation is checked against the range of its C type, under what is known at its place.
+//! Where it could overflow or change sign, and the input would not, an operand is widened.
+
+use super::terms::{apply, substitute, tidy};
+use super::{Emitter, refusal};
+use crate::c::syntax::IntType;
+use crate::sets::{Function, Operation, Result, Set, Term, term_for, test_for};
+
+const CHECK_BUDGET: u64 = 100_000;
+pub const WIDE_TYPES: [IntType; 3] =
+    [IntType::INT, IntType { bits: 64, is_signed: true }, IntType { bits: 128, is_signed: true }];
+/// A named constant also stands for those this close to it.
+const NEAR: i128 = 4;
+
+/// How tightly an expression holds together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    Choice,
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Prefix,
+    Atom,
+}
+
+#[derive(Clone)]
+pub struct Printed {
+    pub text: String,
+    pub binding: Binding,
+    pub ty: IntType,
+    pub value: Function,
+}
+
+impl Printed {
+    pub fn operand(&self, at_least: Binding) -> String {
+        if self.binding >= at_least { self.text.clone() } else { format!("({})", self.text) }
+    }
+
+    pub fn cast(&self, ty: IntType, spelling: &str) -> Self {
+        Self {
+            text: format!("({spelling}){}", self.operand(Binding::Prefix)),
+            binding: Binding::Prefix,
+            ty,
+            value: self.value.clone(),
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// C for `condition`, or `None` if `known` implies it.
+    pub(super) fn test(&mut self, condition: &Set, known: &Set) -> Result<Option<String>> {
+        if known.is_subset(condition)? {
+            return Ok(None);
+        }
+        let term = test_for(known, &condition.gist(known)?.coalesce()?)?;
+        Ok(Some(self.condition(&term, known, "")?.0))
+    }
+
+    pub(super) fn function(&mut self, function: &Function, known: &Set) -> Result<Printed> {
+        let term = term_for(known, &function.gist(known)?)?;
+        self.value(&term, known)
+    }
+
+    pub(super) fn value(&mut self, term: &Term, known: &Set) -> Result<Printed> {
+        self.print(&tidy(&self.resolved(term), ""), known)
+    }
+
+    /// C for a condition, and where it holds.
+    pub(super) fn condition(&mut self, term: &Term, known: &Set, subject: &str) -> Result<(String, Set)> {
+        let (text, _, holds) = self.print_condition(&tidy(&self.resolved(term), subject), known)?;
+        Ok((text, holds))
+    }
+
+    fn resolved(&self, term: &Term) -> Term {
+        self.substitutions.iter().rev().fold(term.clone(), |term, (name, value, ..)| substitute(&term, name, value))
+    }
+
+    fn print_condition(&mut self, term: &Term, known: &Set) -> Result<(String, Binding, Set)> {
+        let Term::Apply(operation, operands) = term else {
+            let value = self.print(term, known)?;
+            return Ok((value.text, value.binding, value.value.ne(&value.value.like(0)?)?));
+        };
+        if matches!(operation, Operation::And | Operation::Or) {
+            let is_and = *operation == Operation::And;
+            let (left, left_binding, first) = self.print_condition(&operands[0], known)?;
+            let (right, right_binding, second) = self.print_condition(
+                &operands[1],
+                &if is_and { known.intersect(&first)? } else { known.subtract(&first)? },
+            )?;
+            let own = if is_and { Binding::And } else { Binding::Or };
+            // Compilers warn about `&&` inside `||` without brackets.
+            let side = |text: String, binding: Binding| {
+                if binding == own || binding > Binding::And { text } else { format!("({text})") }
+            };
+            let text = format!(
+                "{} {} {}",
+                side(left, left_binding),
+                if is_and { "&&" } else { "||" },
+                side(right, right_binding)
+            );
+            return Ok((text, own, if is_and { first.intersect(&second)? } else { first.union(&second)? }));
+        }
+        let (left, right) = (self.print(&operands[0], known)?, self.print(&operands[1], known)?);
+        let (symbol, holds) = match operation {
+            Operation::Equal => ("==", left.value.eq(&right.value)),
+            Operation::Less => ("<", left.value.lt(&right.value)),
+            Operation::AtMost => ("<=", left.value.le(&right.value)),
+            Operation::Greater => (">", right.value.lt(&left.value)),
+            Operation::AtLeast => (">=", right.value.le(&left.value)),
+            _ => return Err(refusal("isl gave a number for a condition")),
+        };
+        let (left, right) = self.balance(left, right, None, known)?;
+        Ok((
+            format!("{} {symbol} {}", left.operand(Binding::Sum), right.operand(Binding::Sum)),
+            Binding::Comparison,
+            holds?,
+        ))
+    }
+
+    fn print(&mut self, term: &Term, known: &Set) -> Result<Printed> {
+        use Operation::*;
+        let (operation, operands) = match term {
+            Term::Integer(value) => return self.literal(*value, known),
+            Term::Name(name) => return self.name(name, known),
+            Term::Apply(operation, operands) => (*operation, operands.as_slice()),
+        };
+        match (operation, operands) {
+            (Min | Max, [first, rest @ ..]) => {
+                let second = if let [only] = rest { only.clone() } else { Term::Apply(operation, rest.to_vec()) };
+                let test = apply(if operation == Min { Less } else { Greater }, [first.clone(), second.clone()]);
+                self.print(&apply(Select, [test, first.clone(), second]), known)
+            }
+            (FloorDivide, [dividend, Term::Integer(divisor)]) => {
+                let value = self.print(dividend, known)?.value;
+                let lowered = tidy(&apply(Subtract, [dividend.clone(), Term::Integer(divisor - 1)]), "");
+                let is_nonnegative = tidy(&apply(AtLeast, [dividend.clone(), Term::Integer(0)]), "");
+                let may_be_negative = !value.lt(&value.like(0)?)?.is_disjoint(known)?;
+                let dividend = if may_be_negative {
+                    apply(Select, [is_nonnegative, dividend.clone(), lowered])
+                } else {
+                    dividend.clone()
+                };
+                let printed = self.print(&apply(Divide, [dividend, Term::Integer(*divisor)]), known)?;
+                Ok(Printed { value: value.floor_div(*divisor)?, ..printed })
+            }
+            (Select, [test, if_true, if_false]) => {
+                let (test, _, holds) = self.print_condition(test, known)?;
+                let (first, second) =
+                    (self.print(if_true, &known.intersect(&holds)?)?, self.print(if_false, &known.subtract(&holds)?)?);
+                let value = Function::select(&holds, &first.value, &second.value)?;
+                let arms = [first, second].map(|arm| Printed { value: value.clone(), ..arm });
+                let is_literal = |arm: &Printed| arm.text.bytes().all(|digit| digit.is_ascii_digit());
+                let [first, second] = arms;
+                let (first, second) = if first.ty == second.ty || is_literal(&first) || is_literal(&second) {
+                    (first, second)
+                } else {
+                    self.balance(first, second, None, known)?
+                };
+                let text = format!("{test} ? {} : {}", first.operand(Binding::Or), second.operand(Binding::Or));
+                Ok(Printed { text, binding: Binding::Choice, ty: first.ty.common(second.ty), value })
+            }
+            (Negate, [operand]) => {
+                let (operand, zero) = (self.print(operand, known)?, self.literal(0, known)?);
+                let value = operand.value.neg()?;
+                let (operand, _) = self.balance(operand, zero, Some(&value), known)?;
+                Ok(Printed {
+                    text: format!("-{}", operand.operand(Binding::Prefix)),
+                    binding: Binding::Prefix,
+                    ty: operand.ty.promoted(),
+                    value,
+                })
+            }
+            (Add | Subtract | Multiply | Divide | Remainder, [left, right]) => {
+                self.arithmetic(operation, left, right, known)
+            }
+            _ => Err(refusal("isl gave a condition for a number")),
+        }
+    }
+
+    fn arithmetic(&mut self, operation: Operation, left: &Term, right: &Term, known: &Set) -> Result<Printed> {
+        let (left, right) = (self.print(left, known)?, self.print(right, known)?);
+        let quotient = || {
+            left.value
+                .truncating_div(right.value.as_constant()?.ok_or_else(|| refusal("isl divided by a variable"))?, known)
+        };
+        let (symbol, binding, value) = match operation {
+            Operation::Add => ("+", Binding::Sum, left.value.add(&right.value)?),
+            Operation::Subtract => ("-", Binding::Sum, left.value.sub(&right.value)?),
+            Operation::Multiply => ("*", Binding::Product, left.value.mul(&right.value)?),
+            Operation::Divide => ("/", Binding::Product, quotient()?),
+            _ => ("%", Binding::Product, left.value.sub(&quotient()?.mul(&right.value)?)?),
+        };
+        let cannot_grow = matches!(operation, Operation::Divide | Operation::Remainder);
+        let (left, right) = self.balance(left, right, Some(&value).filter(|_| !cannot_grow), known)?;
+        let tighter = if binding == Binding::Sum { Binding::Product } else { Binding::Prefix };
+        Ok(Printed {
+            text: format!("{} {symbol} {}", left.operand(binding), right.operand(tighter)),
+            binding,
+            ty: left.ty.common(right.ty),
+            value,
+        })
+    }
+
+    /// The operands, cast so that their common type holds both and `result`, without a warning.
+    fn balance(
+        &self,
+        left: Printed,
+        right: Printed,
+        result: Option<&Function>,
+        known: &Set,
+    ) -> Result<(Printed, Printed)> {
+        let natural = left.ty.common(right.ty);
+        for ty in [natural]
+            .into_iter()
+            .chain(WIDE_TYPES.into_iter().filter(|wide| wide.bits >= natural.bits && *wide != natural))
+        {
+            let holds = |operand: &Printed| {
+                Ok::<_, crate::SetError>(ty.holds(operand.ty) || self.fits(&operand.value, ty, known)?)
+            };
+            if !(holds(&left)? && holds(&right)? && result.map_or(Ok(true), |result| self.fits(result, ty, known))?) {
+                continue;
+            }
+            let is_literal = |operand: &Printed| operand.text.bytes().all(|digit| digit.is_ascii_digit());
+            let changes_sign = |operand: &Printed| !ty.holds(operand.ty) && !is_literal(operand);
+            let convert = |operand: Printed, anyway: bool| {
+                if anyway || changes_sign(&operand) { operand.cast(ty, &ty.spelling()) } else { operand }
+            };
+            let right = convert(right, is_literal(&left) && ty != natural);
+            let left = convert(left.clone(), left.ty.common(right.ty) != ty && !changes_sign(&left));
+            return Ok((left, right));
+        }
+        Err(refusal("a loop bound could overflow every integer type"))
+    }
+
+    /// Whether `value` is in the range of `ty` wherever `known` holds and the input is defined.
+    pub(super) fn fits(&self, value: &Function, ty: IntType, known: &Set) -> Result<bool> {
+        let mut outside = value.outside(&ty.range())?.intersect(known)?;
+        for name in outside.parameters()? {
+            if let Some(spelling) = self.spellings.get(&name) {
+                let (variable, range) = (Function::parameter(known.context(), &name)?, spelling.ty.range());
+                outside = outside.intersect(
+                    &variable
+                        .like(*range.start())?
+                        .le(&variable)?
+                        .intersect(&variable.le(&variable.like(*range.end())?)?)?,
+                )?;
+            }
+        }
+        let is_harmless = || Ok::<_, crate::SetError>(outside.is_empty()? || outside.is_subset(self.undefined()?)?);
+        Ok(known.context().with_budget(CHECK_BUDGET, is_harmless).unwrap_or(false))
+    }
+
+    fn undefined(&self) -> Result<&Set> {
+        if let Some(undefined) = self.undefined.get() {
+            return Ok(undefined);
+        }
+        let mut all = self.lowered.excluded.emptied()?;
+        let iterators = Vec::from_iter(self.lowered.iterator_names.iter().cloned());
+        for computation in &self.lowered.computations {
+            // Knowing of fewer overflows only costs a cast.
+            let _ = all.context().clone().without_budget(|| {
+                all.context().clone().with_budget(CHECK_BUDGET / 10, || {
+                    let overflows = computation
+                        .value
+                        .outside(&computation.ty.range())?
+                        .intersect(&computation.runs)?
+                        .exists_parameters(&iterators)?;
+                    all = all.union(&overflows)?.coalesce()?;
+                    Ok::<_, crate::SetError>(())
+                })
+            });
+        }
+        Ok(self.undefined.get_or_init(|| all))
+    }
+
+    fn literal(&self, value: i128, known: &Set) -> Result<Printed> {
+        let function = Function::constant(known.context(), value)?;
+        let named = self
+            .lowered
+            .constant_names
+            .range(value - NEAR..=value + NEAR)
+            .min_by_key(|(named, _)| (value - **named).abs());
+        let (text, binding) = match named.filter(|_| value > 2 * NEAR - 2 && value < i128::from(i32::MAX)) {
+            Some((named, name)) if *named == value => (name.clone(), Binding::Atom),
+            Some((named, name)) => {
+                (format!("{name} {} {}", if value > *named { "+" } else { "-" }, (value - named).abs()), Binding::Sum)
+            }
+            None if value.abs() > i128::from(i64::MAX) && value > 0 && value <= i128::from(u64::MAX) => {
+                return Ok(Printed {
+                    text: format!("{value}u"),
+                    binding: Binding::Atom,
+                    ty: IntType { bits: 64, is_signed: false },
+                    value: function,
+                });
+            }
+            None => (value.to_string(), if value < 0 { Binding::Prefix } else { Binding::Atom }),
+        };
+        let ty = WIDE_TYPES[..2]
+            .iter()
+            .find(|ty| ty.range().contains(&value.abs()))
+            .ok_or_else(|| refusal("a loop bound needs more than 64 bits"))?;
+        Ok(Printed { text, binding, ty: *ty, value: function })
+    }
+
+    fn name(&mut self, name: &str, known: &Set) -> Result<Printed> {
+        let spelling = self
+            .spellings
+            .get(name)
+            .ok_or_else(|| refusal("a loop bound needs a variable that is out of scope"))?
+            .clone();
+        if let Some(symbol) = spelling.symbol {
+            if self.is_shadowed(symbol) {
+                return Err(refusal(&format!(
+                    "a new loop bound needs `{}`, which is declared again inside",
+                    spelling.text
+                )));
+            }
+            self.mentions.push((symbol, None));
+        }
+        let binding = if spelling.text.starts_with('*') { Binding::Prefix } else { Binding::Atom };
+        Ok(Printed {
+            text: spelling.text,
+            binding,
+            ty: spelling.ty,
+            value: Function::parameter(known.context(), name)?,
+        })
+    }
+
+    /// Whether a declaration inside the region, and inside the symbol's own loop, hides it somewhere.
+    fn is_shadowed(&self, symbol: crate::c::syntax::SymbolId) -> bool {
+        let (names, region) = (self.memory.names, self.memory.region);
+        let scope = self.open_loops.iter().rfind(|(iterator, _)| *iterator == symbol).map_or(region, |(_, span)| span);
+        let hides = |(index, other): (usize, &crate::c::syntax::Symbol)| {
+            index != symbol.0 && other.name == names[symbol].name && scope.contains(&other.position)
+        };
+        names.symbols.iter().enumerate().any(hides)
+    }
+}

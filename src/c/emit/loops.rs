@@ -1,0 +1,337 @@
+//! Splits one loop into ranges whose iterations are alike.
+
+use super::code::Code;
+use super::formula::WIDE_TYPES;
+use super::terms::{apply, substitute};
+use super::{Emitter, Spelling, refusal};
+use crate::c::lower::{Loop, Node};
+use crate::sets::{Function, Operation, Result, Scan, Set, Term, scan};
+
+/// More kinds of iteration than this are told apart by tests inside the loop.
+const MAX_CLASSES: usize = 8;
+/// The longest pattern of iterations that is unrolled to keep tests out of an innermost loop.
+const MAX_PERIOD: i128 = 8;
+
+/// The loop being split.
+#[derive(Clone, Copy)]
+struct Splitting<'n> {
+    node: &'n Node<'n>,
+    inner: &'n Loop<'n>,
+    /// Whether one trip of a new loop runs several iterations.
+    is_unrolled: bool,
+}
+
+impl Emitter<'_> {
+    pub(super) fn affine_loop(&mut self, node: &Node<'_>, inner: &Loop<'_>, known: &Set) -> Result<Vec<Code>> {
+        let own =
+            Spelling { text: self.memory.names[inner.symbol].name.clone(), ty: inner.ty, symbol: Some(inner.symbol) };
+        let outer = self.spellings.insert(inner.name.clone(), own);
+        self.open_loops.push((inner.symbol, inner.body.stmt.span.clone()));
+        let code = self.split(Splitting { node, inner, is_unrolled: false }, known);
+        self.open_loops.pop();
+        self.spellings.remove(&inner.name);
+        self.spellings.extend(outer.map(|outer| (inner.name.clone(), outer)));
+        let (mut code, keeps_header) = code?;
+        if let Some((unit, last)) = inner.last.as_ref().filter(|_| !keeps_header) {
+            let active = self.plans[*unit].active.clone();
+            if !active.is_disjoint(known)? {
+                let value = self.function(last, known)?;
+                self.mentions.push((inner.symbol, Some(node.stmt.span.start + 2)));
+                code.push(Code::Text(format!("{} = {};", self.memory.names[inner.symbol].name, value.text), false));
+            }
+        }
+        Ok(code)
+    }
+
+    /// The new loops, and whether that is one loop with the old header.
+    fn split(&mut self, splitting: Splitting<'_>, known: &Set) -> Result<(Vec<Code>, bool)> {
+        let Splitting { node, inner, .. } = splitting;
+        let runs = inner.domain.intersect(known)?;
+        let classes = self.classes(inner, &runs)?;
+        if let [only] = classes.as_slice()
+            && runs.is_subset(only)?
+        {
+            let body = self.node(&inner.body, &runs)?;
+            if body.is_empty() {
+                return Ok((body, false));
+            }
+            let header = self.copy(&(node.stmt.span.start..inner.body.stmt.span.start), Vec::new())?;
+            return Ok((self.hinted(node, Code::Loop(header, body)), true));
+        }
+        if classes.is_empty() {
+            return Ok((Vec::new(), false));
+        }
+        let (mentions, labels, copied) = (self.mentions.len(), self.labels_written.clone(), self.copied.len());
+        let plain = self.scan_classes(splitting, &classes, 1, known)?;
+        let period =
+            self.period(inner, &classes, &runs)?.filter(|_| plain.iter().any(Code::has_guard_in_innermost_loop));
+        let Some(period) = period else { return Ok((plain, false)) };
+        self.mentions.truncate(mentions);
+        self.copied.truncate(copied);
+        self.labels_written = labels;
+        Ok((self.scan_classes(Splitting { is_unrolled: true, ..splitting }, &classes, period, known)?, false))
+    }
+
+    fn hinted(&mut self, node: &Node<'_>, code: Code) -> Vec<Code> {
+        self.hints(node.stmt).into_iter().map(|hint| Code::Note(self.take(hint))).chain([code]).collect()
+    }
+
+    /// The iterations that still do something, grouped so that those of a group do the same.
+    fn classes(&self, inner: &Loop<'_>, runs: &Set) -> Result<Vec<Set>> {
+        let depth = |unit: usize| {
+            self.lowered.units[unit].iterators.iter().position(|(name, _)| *name == inner.name).map_or(0, |own| own + 1)
+        };
+        let (mut active, mut direct, mut nested) = (runs.emptied()?, Vec::new(), Vec::new());
+        for unit in inner.body.units.clone() {
+            let (plan, below) = (&self.plans[unit], &self.lowered.units[unit].iterators[depth(unit)..]);
+            let below = Vec::from_iter(below.iter().map(|(name, _)| name.clone()));
+            let is_edited = !plan.edited.is_disjoint(runs)?;
+            if below.is_empty() {
+                active = active.union(&plan.active.intersect(runs)?)?;
+                direct.extend(plan.variants.iter().filter(|_| is_edited).map(|(part, _)| part.clone()));
+                continue;
+            }
+            for piece in plan
+                .variants
+                .iter()
+                .map(|(part, _)| part.intersect(runs)?.coalesce()?.pieces())
+                .collect::<Result<Vec<_>>>()?
+                .concat()
+            {
+                let reached = piece.exists_parameters(&below)?;
+                // An inner loop needs no test for being empty, but a single statement does.
+                let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(&below)?)?.is_single_valued()?;
+                let reached = if is_single && is_edited {
+                    reached
+                } else {
+                    reached.gist(runs)?.constraints_on(&inner.name)?.intersect(runs)?
+                };
+                active = active.union(&reached)?;
+                nested.extend(is_edited.then_some(reached));
+            }
+        }
+        let mut classes = Vec::from_iter((!active.is_empty()?).then_some(active.simplified()?));
+        for part in direct.iter().chain(&nested) {
+            let mut finer = Vec::new();
+            for class in &classes {
+                if class.is_subset(part)? || class.is_disjoint(part)? {
+                    finer.push(class.clone());
+                } else {
+                    finer.extend([class.intersect(part)?.simplified()?, class.subtract(part)?.simplified()?]);
+                }
+            }
+            if finer.len() <= MAX_CLASSES {
+                classes = finer;
+            }
+        }
+        Ok(classes)
+    }
+
+    /// The distance at which the classes repeat, if they interleave.
+    fn period(&self, inner: &Loop<'_>, classes: &[Set], runs: &Set) -> Result<Option<i128>> {
+        let iterator = Function::parameter(runs.context(), &inner.name)?;
+        let has_division = |class: &Set| {
+            class
+                .gist(runs)
+                .and_then(|class| class.constraints_on(&inner.name)?.text())
+                .map(|text| text.contains("mod") || text.contains("floor"))
+        };
+        for period in 2..=MAX_PERIOD {
+            let mut is_resolved = true;
+            for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
+                let lane = runs.intersect(&iterator.floor_mod(period)?.eq(&iterator.like(residue)?)?)?;
+                is_resolved = is_resolved && !class.intersect(&lane)?.gist(&lane)?.divides_parameter(&inner.name)?;
+            }
+            if is_resolved {
+                return Ok(classes
+                    .iter()
+                    .map(has_division)
+                    .collect::<Result<Vec<bool>>>()?
+                    .contains(&true)
+                    .then_some(period));
+            }
+        }
+        Ok(None)
+    }
+
+    fn scan_classes(
+        &mut self,
+        splitting: Splitting<'_>,
+        classes: &[Set],
+        period: i128,
+        known: &Set,
+    ) -> Result<Vec<Code>> {
+        let (isl, inner) = (known.context(), splitting.inner);
+        let (iterator, own) = (Function::parameter(isl, &inner.name)?, [inner.name.clone()]);
+        let time = iterator.times(if inner.counts_down { -1 } else { 1 })?;
+        let mut schedules = Vec::new();
+        for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
+            let offset = time.like(residue)?;
+            let lane =
+                if period == 1 { class.clone() } else { class.intersect(&time.floor_mod(period)?.eq(&offset)?)? };
+            let schedule = time.sub(&offset)?.restrict(&lane)?.to_map()?;
+            let schedule = if period == 1 { schedule } else { schedule.append_function(Some(&offset))? };
+            schedules.extend((!lane.is_empty()?).then_some(schedule.parameters_to_inputs(&own, "S")?));
+        }
+        let known = known.exists_parameters(&own)?;
+        self.write_scan(splitting, &scan(&known, &schedules)?, None, &known)
+    }
+
+    /// `counter` is isl's name for the enclosing new loop's counter, and what that is in our names.
+    fn write_scan(
+        &mut self,
+        splitting: Splitting<'_>,
+        scan: &Scan,
+        counter: Option<(&str, &Term)>,
+        known: &Set,
+    ) -> Result<Vec<Code>> {
+        let ours = |term: &Term| counter.map_or(term.clone(), |(name, value)| substitute(term, name, value));
+        match scan {
+            Scan::Sequence(parts) => {
+                let written = parts
+                    .iter()
+                    .map(|part| self.write_scan(splitting, part, counter, known))
+                    .collect::<Result<Vec<_>>>()?;
+                Ok(written.into_iter().flatten().collect())
+            }
+            Scan::If { condition, then, otherwise } => {
+                let (test, holds) = self.condition(&ours(condition), known, "")?;
+                let then = self.write_scan(splitting, then, counter, &known.intersect(&holds)?.coalesce()?)?;
+                let fails = known.subtract(&holds)?.coalesce()?;
+                let otherwise = otherwise
+                    .as_ref()
+                    .map(|arm| self.write_scan(splitting, arm, counter, &fails))
+                    .transpose()?
+                    .unwrap_or_default();
+                Ok(Vec::from_iter(
+                    (!then.is_empty() || !otherwise.is_empty()).then_some(Code::If(test, then, otherwise)),
+                ))
+            }
+            Scan::For { counter: name, start, condition, step, body } if counter.is_none() => {
+                self.write_loop(splitting, (name, start, condition, *step), body, known)
+            }
+            Scan::For { .. } => Err(refusal("isl built a loop inside a loop")),
+            Scan::Visit { value } => self.iteration(splitting.inner, &ours(value), known),
+        }
+    }
+
+    fn write_loop(
+        &mut self,
+        splitting: Splitting<'_>,
+        header: (&str, &Term, &Term, i128),
+        body: &Scan,
+        known: &Set,
+    ) -> Result<Vec<Code>> {
+        let (inner, (isl_name, start, condition, step)) = (splitting.inner, header);
+        let signed = |term: Term| if inner.counts_down { apply(Operation::Negate, [term]) } else { term };
+        let (start, sign) = (self.value(&signed(start.clone()), known)?, if inner.counts_down { -1 } else { 1 });
+        let declared = &self.memory.names[inner.symbol];
+        // The iterator counts itself if it can hold every count, the one past the end too.
+        let own = Some(inner.ty).filter(|_| !splitting.is_unrolled);
+        let spare = WIDE_TYPES.into_iter().filter(|wide| wide.bits >= inner.ty.bits);
+        for (ty, is_own) in own.into_iter().map(|ty| (ty, true)).chain(spare.map(|ty| (ty, false))) {
+            let name = if is_own { inner.name.clone() } else { format!("{}'", inner.name) };
+            let text = if is_own { declared.name.clone() } else { self.unused_name(&declared.name) };
+            if !is_own {
+                self.spellings.insert(name.clone(), Spelling { text: text.clone(), ty, symbol: None });
+            }
+            let (count, in_isl) = (Function::parameter(known.context(), &name)?, signed(Term::Name(name.clone())));
+            let travelled = count.sub(&start.value)?.times(sign)?;
+            let mut visited = known.intersect(&count.like(0)?.le(&travelled)?)?;
+            if step > 1 {
+                visited = visited.intersect(&travelled.floor_mod(step)?.eq(&count.like(0)?)?)?;
+            }
+            let (test, holds) = self.condition(&substitute(condition, isl_name, &in_isl), &visited, &name)?;
+            let runs = visited.intersect(&holds)?.simplified()?;
+            if !self.fits(&start.value, ty, known)? || !self.fits_after_step(&count, sign * step, ty, &name, &runs)? {
+                continue;
+            }
+            let code = self.write_scan(splitting, body, Some((isl_name, &in_isl)), &runs)?;
+            let ty = if !is_own {
+                format!("{} ", ty.spelling())
+            } else if inner.declares_iterator {
+                format!("{} ", declared.type_spelling)
+            } else {
+                String::new()
+            };
+            let advance = match (step, inner.counts_down) {
+                (1, counts_down) => format!("{text}{}", if counts_down { "--" } else { "++" }),
+                (_, counts_down) => format!("{text} {}= {step}", if counts_down { "-" } else { "+" }),
+            };
+            let header = format!("for ({ty}{text} = {}; {test}; {advance})", start.text);
+            return Ok(if code.is_empty() { code } else { self.hinted(splitting.node, Code::Loop(header, code)) });
+        }
+        Err(refusal("a loop counter could overflow every integer type"))
+    }
+
+    /// The counter's own type must not be taken for granted while asking whether it suffices.
+    fn fits_after_step(
+        &mut self,
+        count: &Function,
+        step: i128,
+        ty: crate::c::syntax::IntType,
+        name: &str,
+        runs: &Set,
+    ) -> Result<bool> {
+        let spelling = self.spellings.remove(name);
+        let fits = self.fits(&count.add(&count.like(step)?)?, ty, runs);
+        self.spellings.extend(spelling.map(|spelling| (name.to_owned(), spelling)));
+        fits
+    }
+
+    /// The body, for the iteration `value`.
+    fn iteration(&mut self, inner: &Loop<'_>, value: &Term, known: &Set) -> Result<Vec<Code>> {
+        let value = super::terms::tidy(value, "");
+        if value == Term::Name(inner.name.clone()) {
+            return self.node(&inner.body, &known.intersect(&inner.domain)?.coalesce()?);
+        }
+        if known.used_parameters()?.contains(&inner.name) {
+            return Err(refusal("isl moved an iteration within its own loop"));
+        }
+        let mentions = self.mentions.len();
+        let printed = self.value(&value, known)?;
+        let needs = self.mentions.split_off(mentions);
+        let known = known
+            .intersect(&Function::parameter(known.context(), &inner.name)?.eq(&printed.value)?)?
+            .intersect(&inner.domain)?
+            .coalesce()?;
+        let declared = &self.memory.names[inner.symbol];
+        if self.is_spelt_out(inner.symbol, &inner.body.stmt.span) && printed.text.len() <= 24 {
+            self.substitutions.push((inner.name.clone(), value, inner.symbol, printed.clone()));
+            let code = self.node(&inner.body, &known);
+            self.substitutions.pop();
+            let code = code?;
+            if super::code::render(&code, "").contains(&printed.text) {
+                self.mentions.extend(needs);
+            }
+            return Ok(code);
+        }
+        let code = self.node(&inner.body, &known)?;
+        let later = self.mentions.split_off(mentions);
+        let is_used = later.iter().any(|(symbol, _)| *symbol == inner.symbol);
+        // The declaration hides the iterator, whose own variable is then not used here.
+        self.mentions.extend(later.into_iter().filter(|(symbol, _)| *symbol != inner.symbol));
+        if !is_used {
+            return Ok(code);
+        }
+        self.mentions.extend(needs);
+        let binding = Code::Text(format!("{} {} = {};", declared.type_spelling, declared.name, printed.text), true);
+        Ok(vec![Code::Block([binding].into_iter().chain(code).collect())])
+    }
+
+    /// A name like `stem` that the translation unit does not use.
+    fn unused_name(&self, stem: &str) -> String {
+        let is_taken = |name: &String| {
+            self.tokens.macro_at(name, usize::MAX).is_some() || self.tokens.list.iter().any(|token| token.text == *name)
+        };
+        let is_open = |name: &String| {
+            self.spellings
+                .iter()
+                .any(|(model, spelling)| spelling.text == *name && !model.starts_with(&format!("{stem}'")))
+        };
+        (1..)
+            .map(|number| format!("{stem}{number}"))
+            .find(|name| !is_taken(name) && !is_open(name))
+            .expect("there are enough numbers")
+    }
+}

@@ -1,0 +1,311 @@
+//! Simplifies the regions of one function, and tidies up around them.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::configuration::Site;
+use super::emit::{Replacement, indent};
+use super::memory::Memory;
+use super::region::{FALLBACK_COMMENT, Judge, Marked, detected};
+use super::rewrite::{Job, Rewrite};
+use super::source::readable;
+use super::syntax::{Body, Expr, Names, StmtKind, Storage, SymbolId, TypeKind, Visit};
+use super::usage::Usage;
+use super::{CRegion, Input, blockers, replace, temporaries};
+use crate::model::{Remark, RemarkKind, ScopSpec};
+use crate::{Error, Outcome};
+
+/// A region that changes.
+struct Change {
+    marked: Marked,
+    replacements: Vec<Replacement>,
+    tests: Vec<String>,
+    mentions: Vec<(SymbolId, Option<usize>)>,
+    step: String,
+    /// The tokens that are labels.
+    labels: Vec<usize>,
+    /// Its place among the function's regions.
+    index: usize,
+}
+
+pub(super) fn simplify(
+    input: Input<'_>,
+    names: &Names,
+    body: &Body,
+    marked: &[Marked],
+) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
+    let parameter_sizes = || body.parameter_sizes.iter().map(Rc::as_ref);
+    let mut usage =
+        body.block.as_ref().map_or_else(|_| Usage::default(), |block| Usage::of(names, block, parameter_sizes()));
+    let mut own = Vec::from_iter(
+        marked
+            .iter()
+            .filter(|region| body.span.start <= region.span.start && region.span.start <= body.span.end)
+            .cloned(),
+    );
+    match &body.block {
+        Ok(block) if marked.is_empty() && body.is_fragment => {
+            own.extend(input.tokens.extent(&block.span).map(|range| Marked {
+                span: block.span.clone(),
+                range,
+                has_pragmas: false,
+            }));
+        }
+        Ok(block) if marked.is_empty() => {
+            detected(block, &Judge { source: input.source, tokens: input.tokens, names, usage: &usage }, &mut own)
+        }
+        _ => {}
+    }
+    let (mut regions, mut changes) = (Vec::new(), Vec::new());
+    // Backwards: a read that goes from one region no longer keeps a write in an earlier one.
+    for (index, marked) in own.into_iter().enumerate().rev() {
+        let mut sizes = Vec::from_iter(parameter_sizes());
+        sizes.extend(body.block.iter().flat_map(|block| sizes_before(block, marked.span.start)));
+        let (region, change) = simplify_region(input, names, &usage, (body, &sizes), marked, index)?;
+        if let Some(change) = change.as_ref().filter(|change| change.tests.is_empty()) {
+            usage.forget_dropped(&change.marked.span, &change.mentions);
+        }
+        regions.insert(0, region);
+        changes.extend(change);
+    }
+    let (Ok(block), false) = (&body.block, changes.is_empty()) else { return Ok((Vec::new(), regions)) };
+
+    let is_rewritten = |position: &usize| {
+        changes.iter().any(|change| change.tests.is_empty() && change.marked.span.contains(position))
+    };
+    let mut mentions = Vec::from_iter(
+        names
+            .uses
+            .range(body.span.clone())
+            .filter(|(position, _)| !is_rewritten(position))
+            .map(|(&position, &symbol)| (symbol, Some(position))),
+    );
+    mentions.extend(changes.iter().flat_map(|change| change.mentions.iter().copied()));
+    let mut replacements = Vec::new();
+    let mut settled = BTreeSet::new();
+    for change in &changes {
+        let memory = Memory { names, usage: &usage, region: &change.marked.span, options: input.options };
+        let mut affected = BTreeSet::from_iter(names.uses.range(change.marked.span.clone()).map(|(_, &symbol)| symbol));
+        let mut inside = change.replacements.clone();
+        if input.simplifier.removes_temporaries() && !body.is_fragment && change.tests.is_empty() {
+            let removal = temporaries::remove(
+                input,
+                &memory,
+                block,
+                &affected.difference(&settled).copied().collect(),
+                &mentions,
+            );
+            let is_gone = |(_, position): &mut (SymbolId, Option<usize>)| {
+                position.is_some_and(|position| removal.spans.iter().any(|span| span.contains(&position)))
+            };
+            affected.extend(mentions.extract_if(.., is_gone).map(|(symbol, _)| symbol));
+            regions[change.index].temporaries =
+                removal.symbols.iter().map(|&symbol| readable(&names[symbol].name)).collect();
+            settled.extend(removal.symbols);
+            let (within, outside): (Vec<_>, _) = removal
+                .replacements
+                .into_iter()
+                .partition(|replacement| change.marked.range.contains(&replacement.range.start));
+            inside.extend(within);
+            replacements.extend::<Vec<_>>(outside);
+        }
+        let is_unused = |&symbol: &SymbolId| {
+            let is_declared_here = change.marked.span.contains(&names[symbol].position);
+            is_visible_after(names, block, symbol, change)
+                && memory.would_be_unused(
+                    symbol,
+                    if is_declared_here && !change.tests.is_empty() { &change.mentions } else { &mentions },
+                )
+        };
+        let unused = Vec::from_iter(affected.into_iter().filter(is_unused).filter(|&symbol| settled.insert(symbol)));
+        let function = input.tokens.extent(&body.span).unwrap_or(change.marked.range.clone());
+        replacements.push(surround(input, names, function, change, inside, &unused)?);
+    }
+    Ok((replacements, regions))
+}
+
+/// The array sizes of the declarations that always run before token `position`.
+fn sizes_before(block: &super::syntax::Stmt, position: usize) -> Vec<&Expr> {
+    let StmtKind::Block(items) = &block.kind else { return Vec::new() };
+    let earlier = items
+        .iter()
+        .take_while(|item| item.span.end <= position)
+        .filter_map(|item| if let StmtKind::Declaration(inner) = &item.kind { Some(inner) } else { None });
+    earlier
+        .flat_map(|declaration| &declaration.declarators)
+        .flat_map(|declarator| &declarator.sizes)
+        .map(Rc::as_ref)
+        .collect()
+}
+
+/// Whether `symbol` is a variable or function that compilers call unused, and can be named after the region.
+fn is_visible_after(names: &Names, block: &super::syntax::Stmt, symbol: SymbolId, change: &Change) -> bool {
+    let (declared, region) = (&names[symbol], &change.marked.span);
+    let scopes =
+        Visit::Stmt(block).statements().filter(|stmt| matches!(stmt.kind, StmtKind::Block(_) | StmtKind::For { .. }));
+    let is_in_scope = scopes
+        .filter(|scope| scope.span.contains(&declared.position))
+        .all(|scope| scope.span.start <= region.start && region.end < scope.span.end);
+    let is_warned_about = match declared.storage {
+        Storage::Global => {
+            declared.is_static
+                && !names.uses.iter().any(|(position, used)| *used == symbol && !block.span.contains(position))
+        }
+        Storage::Automatic | Storage::Parameter | Storage::StaticLocal => {
+            !matches!(declared.ty.kind, TypeKind::Function)
+        }
+        _ => false,
+    };
+    is_warned_about && is_in_scope && declared.position < region.end
+}
+
+fn simplify_region(
+    input: Input<'_>,
+    names: &Names,
+    usage: &Usage,
+    (body, sizes): (&Body, &[&Expr]),
+    marked: Marked,
+    index: usize,
+) -> Result<(CRegion, Option<Change>), Error> {
+    let line = input.source.line_of(marked.range.start);
+    let name = format!("region at line {line}");
+    let note = |kind: RemarkKind, position: usize, words: &str| Remark {
+        line: Some(input.line_of(position)),
+        ..Remark::new(kind, readable(words))
+    };
+    let left_alone = |kind: RemarkKind, position: usize, cause: &str| {
+        let outcome = Outcome {
+            edits: Vec::new(),
+            remarks: vec![note(kind, position, &format!("the region is left alone: {cause}"))],
+        };
+        Ok((
+            CRegion {
+                line,
+                scop: ScopSpec::new(&name, "{ : }").build()?,
+                outcome,
+                temporaries: Vec::new(),
+                statement_lines: Vec::new(),
+            },
+            None,
+        ))
+    };
+    let region = match (Judge { source: input.source, tokens: input.tokens, names, usage }).region(body, &marked) {
+        Ok(region) => region,
+        Err((position, cause)) => return left_alone(RemarkKind::Input, position, &cause),
+    };
+    let memory = Memory { names, usage, region: &marked.span, options: input.options };
+    let job = Job { input, memory, region: &region, sizes, name: &name };
+    let (rewrite, mut remarks) = match job.run() {
+        Ok(result) => result,
+        Err(error) => return left_alone(RemarkKind::GaveUp, marked.span.start, error.message()),
+    };
+    remarks
+        .extend(rewrite.model.lowered.notes.iter().map(|(position, words)| note(RemarkKind::Input, *position, words)));
+    remarks.extend(region.frozen.iter().map(|span| {
+        note(RemarkKind::Input, span.start, "a pragma or `#if` applies to this statement, so it stays as it is")
+    }));
+    remarks.extend(
+        blockers::blockers(&job, &rewrite).iter().map(|(position, words)| note(RemarkKind::Blocker, *position, words)),
+    );
+    if !rewrite.tests.is_empty() {
+        remarks.push(note(
+            RemarkKind::Assumption,
+            marked.span.start,
+            "the removals run under a run-time test, with the original as the fallback",
+        ));
+    }
+    if body.is_fragment && !rewrite.replacements.is_empty() {
+        let words = "assumed that undeclared arrays do not overlap, and that undeclared names in bounds and subscripts are `int`";
+        remarks.push(note(RemarkKind::Assumption, marked.span.start, words));
+    }
+    let all = region.statements.iter().flat_map(|stmt| Visit::Stmt(stmt).statements());
+    let labels =
+        all.filter(|stmt| matches!(stmt.kind, StmtKind::Label(Some(_), _))).map(|stmt| stmt.span.start).collect();
+    let Rewrite { mut model, replacements, tests, mentions, indentation_step } = rewrite;
+    model.outcome.remarks.extend(remarks);
+    let statement_lines = model.lowered.units.iter().map(|unit| input.line_of(unit.span.start)).collect();
+    let region = CRegion { line, scop: model.scop, outcome: model.outcome, temporaries: Vec::new(), statement_lines };
+    Ok((
+        region,
+        (!replacements.is_empty()).then_some(Change {
+            marked: marked.clone(),
+            replacements,
+            tests,
+            mentions,
+            step: indentation_step,
+            labels,
+            index,
+        }),
+    ))
+}
+
+/// The whole new region: its guard against other macros, its run-time test, and uses for the
+/// variables that it no longer needs.
+fn surround(
+    input: Input<'_>,
+    names: &Names,
+    function: Range<usize>,
+    change: &Change,
+    inside: Vec<Replacement>,
+    unused: &[SymbolId],
+) -> Result<Replacement, Error> {
+    let (source, marked, step) = (input.source, &change.marked, &change.step);
+    let lines = source.line_around(marked.range.start).start..source.line_around(marked.range.end).end;
+    let is_blank = |range: Range<usize>| source.text[range].trim().is_empty();
+    let start = if is_blank(lines.start..marked.range.start) { lines.start } else { marked.range.start };
+    let range = start..if is_blank(marked.range.end..lines.end) { lines.end } else { marked.range.end };
+    let margin = source.indentation_at(input.offset_of(marked.span.start));
+    let site = Site {
+        source,
+        tokens: input.tokens,
+        names,
+        compiler: input.compiler,
+        function,
+        position: marked.span.start,
+        offset: range.start,
+    };
+    let guard = site.guard()?;
+    let uses = String::from_iter(unused.iter().map(|&symbol| format!("{margin}(void){};\n", names[symbol].name)));
+    if guard.is_empty() && uses.is_empty() && change.tests.is_empty() {
+        let ends = inside
+            .iter()
+            .map(|replacement| replacement.range.clone())
+            .reduce(|all, one| all.start.min(one.start)..all.end.max(one.end));
+        let range = ends.unwrap_or(range);
+        return Ok(Replacement { text: replace(source, range.clone(), inside, false), range });
+    }
+    let as_lines = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
+    let mut text = as_lines(replace(source, range.clone(), inside, false)) + &uses;
+    if !change.tests.is_empty() {
+        let wrap = |test: &String| {
+            if change.tests.len() > 1 && test.contains("||") { format!("({test})") } else { test.clone() }
+        };
+        let test =
+            Vec::from_iter(change.tests.iter().map(wrap)).join(" &&\n").replace('\n', &format!("\n{margin}    "));
+        let original = as_lines(replace(source, range.clone(), fallback_edits(input, marked, &change.labels), false));
+        let nested = |text: &str| {
+            indent(text, step).replace(&format!("\n{step}#"), "\n#").replacen(
+                &format!("{step}#"),
+                "#",
+                usize::from(text.starts_with('#')),
+            )
+        };
+        text = format!(
+            "{margin}if ({test}) {{\n{}{margin}}} else {{\n{margin}{step}{FALLBACK_COMMENT}\n{}{margin}}}\n",
+            nested(&text),
+            nested(&original)
+        );
+    }
+    let line_break = if range.start == lines.start { "" } else { "\n" };
+    Ok(Replacement { range, text: format!("{line_break}{guard}{text}") })
+}
+
+/// The second copy of a region has no pragmas of ours, and no labels.
+fn fallback_edits(input: Input<'_>, marked: &Marked, labels: &[usize]) -> Vec<Replacement> {
+    let (source, tokens) = (input.source, input.tokens);
+    let ends = [marked.range.start, marked.range.end.saturating_sub(1)].into_iter().filter(|_| marked.has_pragmas);
+    let mut ranges = Vec::from_iter(ends.map(|offset| source.line_around(offset)));
+    ranges.extend(labels.iter().filter_map(|&label| tokens.exact_extent(&(label..label + 2))));
+    ranges.into_iter().map(|range| Replacement { range, text: String::new() }).collect()
+}

@@ -1,0 +1,174 @@
+//! From the statements of a region to a model.
+//!
+//! Loops and conditions that are affine give structure. Everything else is a unit: one statement
+//! of the model, however much control flow it hides. All sets here are conditions, with the
+//! iterators as parameters.
+
+mod assemble;
+mod constants;
+mod flat;
+mod integers;
+mod loops;
+mod places;
+mod structure;
+mod touches;
+mod units;
+mod values;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use assemble::{Assembly, assemble};
+pub use integers::{Integer, Parameter};
+pub use loops::Loop;
+pub use places::Place;
+pub use structure::{Node, NodeKind};
+pub use units::{Site, Touch, Unit};
+
+use super::COptions;
+use super::memory::{Memory, Root};
+use super::source::{Source, Span, Tokens};
+use super::syntax::{IntType, Names, Stmt, SymbolId};
+use crate::sets::{Context, Function, Result, Set};
+
+/// What may be taken for granted, if a run-time test makes sure of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Nothing,
+    /// Distinct pointers do not overlap, flat rows hold their columns, and nothing wraps around.
+    Testable,
+}
+
+/// What a variable is known to hold at the current place.
+#[derive(Clone)]
+enum Known {
+    Integer(Integer),
+    Pointer(Place),
+}
+
+/// A signed computation of the input: where it would overflow, the program has no meaning.
+pub struct Computation {
+    pub runs: Set,
+    pub value: Function,
+    pub ty: IntType,
+}
+
+/// A region as loops and units.
+pub struct Lowered<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub units: Vec<Unit>,
+    pub parameters: Vec<Parameter>,
+    /// Constants that the source calls by a name.
+    pub constant_names: BTreeMap<i128, String>,
+    /// The parameter values for which the model is wrong. Empty unless trusted.
+    pub excluded: Set,
+    pub computations: Vec<Computation>,
+    /// Constructs that were modelled conservatively: a token, and words.
+    pub notes: BTreeSet<(usize, String)>,
+    pub iterator_names: BTreeSet<String>,
+    /// The row lengths of each array whose first subscript is flat.
+    pub rows: BTreeMap<(Root, String), flat::Rows>,
+}
+
+impl Lowered<'_> {
+    /// Whether the access is a write whose removal changes the C.
+    pub fn is_written_in_source(&self, id: crate::AccessId) -> bool {
+        let unit = self.units.get(id.statement().position()).filter(|unit| !unit.is_optional);
+        unit.and_then(|unit| unit.touches.get(id.position())).is_some_and(|touch| touch.site.is_some())
+    }
+}
+
+struct Lowering<'a> {
+    source: &'a Source,
+    tokens: &'a Tokens,
+    names: &'a Names,
+    memory: Memory<'a>,
+    options: &'a COptions,
+    isl: Context,
+    trust: Trust,
+    /// Variables that are taken for data, although nothing in the region assigns them by name.
+    distrusted: BTreeSet<SymbolId>,
+    /// Where the current place runs.
+    domain: Set,
+    /// The enclosing loops: the iterator's name, and whether it counts down.
+    iterators: Vec<(String, bool)>,
+    /// The position of the current statement at each depth.
+    positions: Vec<usize>,
+    known: BTreeMap<SymbolId, Known>,
+    /// Variables declared in the region, and how many loops enclose them.
+    locals: BTreeMap<SymbolId, usize>,
+    /// Those of `known` that are no more than names for their value, and are not in the model.
+    bindings: BTreeMap<SymbolId, Option<String>>,
+    /// Scalars whose known value steers control flow, so that their writes must stay.
+    steering: BTreeSet<SymbolId>,
+    /// Where a value computed so far has wrapped around. `settle` deals with them.
+    wraps: Vec<Set>,
+    /// Memory that must not change within the region: a parameter, an iterator or a pointer.
+    watched: Vec<(Place, bool)>,
+    /// Statements that must stay as they are written.
+    frozen: Vec<Span>,
+    inlining_depth: usize,
+    /// Above zero where data decides whether the current place runs.
+    unit_depth: usize,
+    out: Lowered<'a>,
+}
+
+pub struct Request<'a, 'r> {
+    pub source: &'a Source,
+    pub tokens: &'a Tokens,
+    pub memory: Memory<'a>,
+    pub isl: &'r Context,
+    pub statements: &'a [Stmt],
+    pub frozen: &'a [Span],
+    /// Array sizes that were computed before the region.
+    pub sizes: &'a [&'a super::syntax::Expr],
+}
+
+/// Lowers the region. If a write may change a variable that was taken for fixed, it starts over.
+pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>> {
+    let mut suspects = BTreeSet::new();
+    loop {
+        let always = Set::always(request.isl)?;
+        let mut lowering = Lowering {
+            tokens: request.tokens,
+            names: request.memory.names,
+            memory: request.memory,
+            source: request.source,
+            options: request.memory.options,
+            isl: request.isl.clone(),
+            unit_depth: 0,
+            trust,
+            distrusted: suspects.clone(),
+            domain: always.clone(),
+            iterators: Vec::new(),
+            positions: vec![0],
+            known: BTreeMap::new(),
+            locals: BTreeMap::new(),
+            bindings: BTreeMap::new(),
+            steering: BTreeSet::new(),
+            wraps: Vec::new(),
+            watched: Vec::new(),
+            frozen: request.frozen.to_vec(),
+            inlining_depth: 0,
+            out: Lowered {
+                nodes: Vec::new(),
+                units: Vec::new(),
+                parameters: Vec::new(),
+                constant_names: BTreeMap::new(),
+                excluded: always.emptied()?,
+                computations: Vec::new(),
+                notes: BTreeSet::new(),
+                iterator_names: BTreeSet::new(),
+                rows: BTreeMap::new(),
+            },
+        };
+        lowering.out.nodes = lowering.sequence(request.statements)?;
+        lowering.learn_from_sizes(request.sizes)?;
+        lowering.recover_dimensions()?;
+        lowering.pin_steering_writes();
+        let changing = lowering.watched_that_may_change();
+        if changing.is_subset(&suspects) {
+            return Ok(lowering.out);
+        }
+        suspects.extend(changing);
+    }
+}

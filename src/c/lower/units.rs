@@ -1,0 +1,226 @@
+//! Statements of the model, and their accesses.
+
+use super::touches::Collector;
+use super::{Known, Lowering, Place};
+use crate::c::memory::Root;
+use crate::c::source::Span;
+use crate::c::syntax::{Declaration, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Visit};
+use crate::model::AccessKind;
+use crate::sets::{Result, Set};
+
+/// The text that goes when a write does.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Site {
+    /// An expression statement.
+    Statement(Span),
+    /// The `a =` of `a = b = c`.
+    Target(Span),
+    Initializer(Span),
+}
+
+#[derive(Clone)]
+pub struct Touch {
+    pub place: Place,
+    /// Where it may happen, within the unit's domain.
+    pub runs: Set,
+    pub kind: AccessKind,
+    pub step: u16,
+    /// A read's label, or a write's value.
+    pub value: Option<String>,
+    /// `None` for a read, and for a write that only the model has.
+    pub site: Option<Site>,
+}
+
+impl Touch {
+    pub fn is_write(&self) -> bool {
+        self.kind != AccessKind::Read
+    }
+}
+
+pub struct Unit {
+    pub span: Span,
+    pub domain: Set,
+    /// The enclosing iterators, and whether each counts down.
+    pub iterators: Vec<(String, bool)>,
+    /// Its position among its siblings at each depth.
+    pub positions: Vec<usize>,
+    pub touches: Vec<Touch>,
+    pub has_effects: bool,
+    /// Whether it is as good to run its dead instances: a loop's final count, or a constant initializer.
+    pub is_optional: bool,
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn push_unit(
+        &mut self,
+        span: &Span,
+        touches: Vec<Touch>,
+        has_effects: bool,
+        is_optional: bool,
+    ) -> usize {
+        let is_frozen = self.frozen.iter().any(|frozen| frozen.start <= span.start && span.end <= frozen.end);
+        // It has no store to take out, so it stays, and needs what it reads.
+        let does_nothing = !touches.iter().any(Touch::is_write);
+        self.out.units.push(Unit {
+            span: span.clone(),
+            domain: self.domain.clone(),
+            iterators: self.iterators.clone(),
+            positions: self.positions.clone(),
+            touches,
+            has_effects: has_effects || is_frozen || does_nothing,
+            is_optional,
+        });
+        *self.positions.last_mut().expect("there is an outermost level") += 1;
+        self.out.units.len() - 1
+    }
+
+    /// An expression statement.
+    pub(super) fn evaluation(&mut self, stmt: &Stmt, expr: &Expr) -> Result<usize> {
+        let mut chain = vec![expr.bare()];
+        while let ExprKind::Assign(_, _, value) = &chain[chain.len() - 1].kind
+            && value.target().is_some()
+            && matches!(value.kind, ExprKind::Assign(..))
+        {
+            chain.push(value);
+        }
+        let stores = Visit::Expr(expr).expressions().filter(|inner| inner.target().is_some()).count();
+        if chain[0].target().is_none() || stores != chain.len() {
+            return self.compound(stmt);
+        }
+        let learnt = self.learnt_from(chain[0])?;
+        let mut collector = Collector::new(self);
+        collector.chain(&chain, &stmt.span)?;
+        if collector.has_effects {
+            return self.compound(stmt);
+        }
+        let touches = collector.touches;
+        self.forget_assigned(&stmt.span);
+        self.known.extend(learnt);
+        Ok(self.push_unit(&stmt.span, touches, false, false))
+    }
+
+    /// The affine value that `x = ...` gives a private integer.
+    fn learnt_from(&mut self, expr: &Expr) -> Result<Option<(SymbolId, Known)>> {
+        match &expr.kind {
+            ExprKind::Assign(operator, target, value)
+                if operator.is_empty()
+                    && let Some(symbol) = target.as_name() =>
+            {
+                Ok(self
+                    .known_value(symbol, value)?
+                    .filter(|known| matches!(known, Known::Integer(_)))
+                    .map(|known| (symbol, known)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn known_value(&mut self, symbol: SymbolId, value: &Expr) -> Result<Option<Known>> {
+        let ty = &self.names[symbol].ty;
+        if ty.is_volatile || !self.memory.is_private(Root::Variable(symbol)) {
+            return Ok(None);
+        }
+        if ty.is_pointer() {
+            let (place, element) = (self.pointee(value)?, ty.element().unwrap_or_default());
+            let is_same_type = element.value_name().is_some() && element.value_name() == place.ty.value_name();
+            let is_affine =
+                !place.is_blurred() && !place.path.contains('*') && place.subscripts.iter().all(Option::is_some);
+            return Ok((is_same_type && is_affine).then_some(Known::Pointer(Place { ty: element, ..place })));
+        }
+        let Some(int) = ty.as_int() else { return Ok(None) };
+        // Whether the value wraps is asked where it is used.
+        let (trust, excluded) = (self.trust, self.out.excluded.clone());
+        self.trust = super::Trust::Nothing;
+        let known = self.settled(|this| {
+            let Some(value) = this.integer(value)? else { return Ok(None) };
+            Ok(this.convert(value, int)?.map(Known::Integer).zip(Some(this.domain.clone())))
+        });
+        (self.trust, self.out.excluded) = (trust, excluded);
+        known
+    }
+
+    pub(super) fn forget_assigned(&mut self, span: &Span) {
+        self.known.retain(|&symbol, _| !self.memory.usage.is_assigned_in(symbol, span));
+    }
+
+    /// Notes that control flow depends on the known scalars that `span` names.
+    pub(super) fn steer_by(&mut self, span: &Span) {
+        let named = self.names.uses.range(span.clone()).map(|(_, &symbol)| symbol);
+        self.steering
+            .extend(named.filter(|symbol| self.known.contains_key(symbol) && !self.bindings.contains_key(symbol)));
+    }
+
+    pub(super) fn pin_steering_writes(&mut self) {
+        for unit in &mut self.out.units {
+            let steers =
+                |touch: &Touch| matches!(touch.place.root, Root::Variable(symbol) if self.steering.contains(&symbol));
+            unit.has_effects |= !unit.is_optional && unit.touches.iter().any(|touch| touch.is_write() && steers(touch));
+        }
+    }
+
+    /// A declaration. `None` if it only gives names to values that are known anyway.
+    pub(super) fn declaration(&mut self, stmt: &Stmt, declaration: &Declaration) -> Result<Option<usize>> {
+        let (mut touches, mut has_effects, mut is_optional) = (Vec::new(), false, true);
+        for declarator in &declaration.declarators {
+            let (symbol, value) = (declarator.symbol, declarator.initializer.as_deref());
+            if self.names[symbol].storage == Storage::Automatic {
+                self.locals.insert(symbol, self.iterators.len());
+            }
+            let known = value.map(|value| self.known_value(symbol, value)).transpose()?.flatten();
+            if let (Some(known), Some(value), false) =
+                (&known, value, self.memory.usage.is_assigned_in(symbol, &(0..usize::MAX)))
+            {
+                let ty = &self.names[symbol].ty;
+                let mut scratch = Collector::new(self);
+                let text = scratch.stored_value(value, ty)?.filter(|_| scratch.touches.is_empty());
+                self.steer_by(&value.span);
+                self.bindings.insert(symbol, text);
+                self.known.insert(symbol, known.clone());
+                continue;
+            }
+            let step = 2 * touches.len() as u16;
+            let mut collector = Collector::new(self);
+            is_optional &= collector.declarator(declarator, step)?;
+            has_effects |= collector.has_effects;
+            touches.extend(collector.touches);
+            self.known.extend(known.filter(|known| matches!(known, Known::Integer(_))).map(|known| (symbol, known)));
+        }
+        if has_effects {
+            return self.compound(stmt).map(Some);
+        }
+        for (index, touch) in touches.iter_mut().enumerate().filter(|_| declaration.declarators.len() > 1) {
+            // Each collector counted its labels from 0.
+            (touch.value, touch.step) = (None, index as u16);
+        }
+        Ok((!touches.is_empty()).then(|| self.push_unit(&stmt.span, touches, false, is_optional)))
+    }
+
+    /// A statement with control flow or side effects inside. Its reads come first; then, for the
+    /// model alone, the writes that happen on every path; then all its accesses, in any order.
+    pub(super) fn compound(&mut self, stmt: &Stmt) -> Result<usize> {
+        self.forget_assigned(&stmt.span);
+        self.unit_depth += 1;
+        let mut collector = Collector::new(self);
+        let certain = collector.statement(stmt);
+        let (inner, has_effects) =
+            (collector.touches, collector.has_effects || matches!(stmt.kind, StmtKind::Declaration(_)));
+        self.unit_depth -= 1;
+        let at = |step: u16, kind: Option<AccessKind>, touch: &Touch| Touch {
+            step,
+            kind: kind.unwrap_or(touch.kind),
+            value: None,
+            ..touch.clone()
+        };
+        let mut touches: Vec<Touch> =
+            inner.iter().filter(|touch| !touch.is_write()).map(|read| at(0, None, read)).collect();
+        touches.extend(
+            certain?.iter().map(|&index| Touch { site: None, ..at(1, Some(AccessKind::MustWrite), &inner[index]) }),
+        );
+        let is_written =
+            |read: &Touch| inner.iter().any(|write| write.is_write() && write.place.root == read.place.root);
+        let anywhere = inner.iter().any(|touch| touch.is_write() && !self.memory.is_private(touch.place.root));
+        let again = inner.iter().filter(|touch| touch.is_write() || anywhere || is_written(touch));
+        touches.extend(again.map(|touch| at(2, touch.is_write().then_some(AccessKind::MayWrite), touch)));
+        Ok(self.push_unit(&stmt.span, touches, has_effects, false))
+    }
+}

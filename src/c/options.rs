@@ -1,0 +1,98 @@
+//! How C is read.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::syntax::Names;
+use crate::Error;
+
+/// How to preprocess a C file, and what to take for granted about it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct COptions {
+    preprocessor: Vec<(&'static str, OsString)>,
+    pub(super) autodetects: bool,
+    pub(super) assumes_no_alias: bool,
+    pub(super) keeps_errno: bool,
+    pub(super) live_out: Option<Vec<String>>,
+    pub(super) temporaries: Vec<String>,
+}
+
+/// The compiler runs in the file's folder.
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+impl COptions {
+    /// `-I folder`
+    pub fn include_folder(mut self, folder: impl AsRef<Path>) -> Self {
+        self.preprocessor.push(("-I", absolute(folder.as_ref()).into()));
+        self
+    }
+
+    /// `-include header`
+    pub fn include(mut self, header: impl AsRef<Path>) -> Self {
+        let header = header.as_ref();
+        self.preprocessor.push(("-include", if header.exists() { absolute(header) } else { header.to_owned() }.into()));
+        self
+    }
+
+    /// `-D NAME` or `-D NAME=VALUE`
+    pub fn define(mut self, definition: impl Into<OsString>) -> Self {
+        self.preprocessor.push(("-D", definition.into()));
+        self
+    }
+
+    /// `-U NAME`
+    pub fn undefine(mut self, name: impl Into<OsString>) -> Self {
+        self.preprocessor.push(("-U", name.into()));
+        self
+    }
+
+    /// Finds regions in a file that has no `#pragma scop`.
+    pub fn autodetect(mut self) -> Self {
+        self.autodetects = true;
+        self
+    }
+
+    /// Takes distinct pointers, and the rows behind a pointer to pointers, not to overlap.
+    pub fn assume_no_alias(mut self) -> Self {
+        self.assumes_no_alias = true;
+        self
+    }
+
+    /// Keeps calls to `<math.h>` that may set `errno`.
+    pub fn keep_errno(mut self) -> Self {
+        self.keeps_errno = true;
+        self
+    }
+
+    /// Says that of the arrays that the caller can see, only these matter after a region.
+    pub fn live_out(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.live_out = Some(names.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Says that what this array or scalar holds after a region does not matter.
+    pub fn temporary(mut self, name: impl Into<String>) -> Self {
+        self.temporaries.push(name.into());
+        self
+    }
+
+    /// Each value is joined to its flag, so that none can pass for a flag of its own.
+    pub(super) fn preprocessor_arguments(&self) -> Vec<OsString> {
+        self.preprocessor
+            .iter()
+            .map(|(flag, value)| OsString::from_iter([OsString::from(flag), value.clone()]))
+            .collect()
+    }
+
+    /// A misspelt name would make a live array a temporary.
+    pub(super) fn check_names(&self, names: &Names) -> Result<(), Error> {
+        let is_unknown = |name: &&String| !names.symbols.iter().any(|symbol| symbol.name == **name);
+        match self.live_out.iter().flatten().find(is_unknown) {
+            Some(name) => Err(Error::new(format!("no variable is called `{name}`"))),
+            None => Ok(()),
+        }
+    }
+}

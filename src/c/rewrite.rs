@@ -1,0 +1,115 @@
+//! Simplifies one region, with a run-time test if that lets more go.
+
+use std::collections::BTreeSet;
+
+use super::emit::{Emitter, Replacement};
+use super::lower::{Assembly, Lowered, Request, Trust, assemble, lower};
+use super::memory::{Memory, Root};
+use super::region::Region;
+use super::syntax::{Expr, SymbolId};
+use super::{COptions, Input};
+use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
+use crate::sets::Context;
+use crate::{Error, Outcome};
+
+/// Work for modelling a region, and again for writing it: a base, and more for each token.
+const BUDGET: u64 = 6_000_000;
+const BUDGET_PER_TOKEN: u64 = 2_000;
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub input: Input<'a>,
+    pub memory: Memory<'a>,
+    pub region: &'a Region<'a>,
+    pub sizes: &'a [&'a Expr],
+    pub name: &'a str,
+}
+
+/// A simplified model, with the edits that change the C.
+pub struct Model<'a> {
+    pub lowered: Lowered<'a>,
+    pub scop: Scop,
+    pub outcome: Outcome,
+    pub assumed_apart: BTreeSet<(Root, Root)>,
+}
+
+pub struct Rewrite<'a> {
+    pub model: Model<'a>,
+    pub replacements: Vec<Replacement>,
+    /// Conditions that must all hold at run time for the replacements to be right.
+    pub tests: Vec<String>,
+    /// The uses of symbols in the new text.
+    pub mentions: Vec<(SymbolId, Option<usize>)>,
+    pub indentation_step: String,
+}
+
+impl<'a> Job<'a> {
+    /// The best rewrite, and what had to be given up on the way to it.
+    pub fn run(&self) -> Result<(Rewrite<'a>, Vec<Remark>), Error> {
+        let mut remarks = Vec::new();
+        let hopeful = self
+            .model(if self.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing }, self.input.options)?;
+        if hopeful.assumed_apart.is_empty() && hopeful.lowered.excluded.is_empty()? || hopeful.outcome.edits.is_empty()
+        {
+            return Ok((self.write(hopeful)?, remarks));
+        }
+        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(Trust::Nothing, self.input.options)?)?);
+        match hopeful {
+            Ok(hopeful) if hopeful.replacements != safe.replacements => return Ok((hopeful, remarks)),
+            Ok(_) => {}
+            Err(error) => remarks.push(Remark::new(
+                RemarkKind::GaveUp,
+                format!("no run-time test could be written: {}", error.message()),
+            )),
+        }
+        Ok((safe, remarks))
+    }
+
+    fn budget(&self) -> u64 {
+        BUDGET + BUDGET_PER_TOKEN * self.memory.region.len() as u64
+    }
+
+    pub fn model<'o>(&self, trust: Trust, options: &'o COptions) -> Result<Model<'o>, Error>
+    where
+        'a: 'o,
+    {
+        let (isl, input) = (Context::new()?, self.input);
+        let memory = Memory { options, ..self.memory };
+        let request = Request {
+            source: input.source,
+            tokens: input.tokens,
+            memory,
+            isl: &isl,
+            statements: self.region.statements,
+            frozen: &self.region.frozen,
+            sizes: self.sizes,
+        };
+        let lowered = isl.with_budget(self.budget(), || lower(&request, trust))?;
+        let line_of = |position: usize| input.line_of(position);
+        let Assembly { mut scop, assumed_apart } =
+            isl.with_budget(self.budget(), || assemble(self.name, &lowered, &memory, trust, &line_of))?;
+        let mut outcome = input.simplifier.run(&mut scop);
+        let is_store = |edit: &Edit| {
+            edit.access.is_some_and(|id| lowered.is_written_in_source(id)) && edit.reason != Reason::NeverExecutes
+        };
+        let edited = BTreeSet::from_iter(outcome.edits.iter().filter(|edit| is_store(edit)).map(|edit| edit.statement));
+        outcome.edits.retain(|edit| {
+            is_store(edit)
+                || edited.contains(&edit.statement) && edit.access.is_none_or(|id| !scop.access(id).is_write())
+        });
+        Ok(Model { lowered, scop, outcome, assumed_apart })
+    }
+
+    fn write(&self, model: Model<'a>) -> Result<Rewrite<'a>, Error> {
+        let Input { source, tokens, .. } = self.input;
+        let (replacements, tests, mentions, indentation_step) = model.scop.isl().with_budget(self.budget(), || {
+            let mut emitter = Emitter::new(source, tokens, &self.memory, &model.lowered, &model.scop)?;
+            let replacements = emitter.replacements()?;
+            let mentions = emitter.mentions.clone();
+            let tests =
+                if replacements.is_empty() { Vec::new() } else { emitter.run_time_tests(&model.assumed_apart)? };
+            Ok::<_, Error>((replacements, tests, mentions, emitter.indentation_step().to_owned()))
+        })?;
+        Ok(Rewrite { model, replacements, tests, mentions, indentation_step })
+    }
+}

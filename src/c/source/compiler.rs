@@ -1,0 +1,76 @@
+//! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
+
+use std::ffi::OsString;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{decode, encode};
+use crate::Error;
+
+/// How many lines of the compiler's complaint are passed on.
+const MESSAGE_LINES: usize = 12;
+
+pub struct Compiler {
+    command: Vec<String>,
+    arguments: Vec<OsString>,
+    /// Text is piped in, so `#include "..."` finds the file's neighbours only from its folder.
+    pub folder: PathBuf,
+    name: String,
+}
+
+impl Compiler {
+    /// `arguments` hold absolute paths. `path` is where the text is taken to live.
+    pub fn new(arguments: Vec<OsString>, path: &Path) -> Self {
+        let words = std::env::var("CC").unwrap_or_default();
+        let mut command: Vec<String> = words.split_whitespace().map(str::to_owned).collect();
+        if command.is_empty() {
+            command.push("cc".to_owned());
+        }
+        let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        Self { command, arguments, folder: folder.to_owned(), name: path.display().to_string() }
+    }
+
+    /// The preprocessed text, with line markers and macro definitions.
+    pub fn preprocess(&self, text: &str) -> Result<String, Error> {
+        self.run(&["-E", "-dD"], text)
+    }
+
+    pub fn check_syntax(&self, text: &str) -> Result<(), Error> {
+        self.run(&["-fsyntax-only"], text).map(drop)
+    }
+
+    fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {
+        let program = &self.command[0];
+        let output = (|| {
+            let mut input = tempfile::tempfile()?;
+            input.write_all(&encode(text))?;
+            input.rewind()?;
+            let program = if program.contains('/') { std::path::absolute(program)? } else { program.into() };
+            let mut command = Command::new(program);
+            command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-x", "c", "-"]);
+            command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).output()
+        })();
+        let output =
+            output.map_err(|error| Error::new(format!("cannot run the C compiler `{program}` (set CC): {error}")))?;
+        if output.status.success() {
+            return Ok(decode(&output.stdout));
+        }
+        Err(self.complaint(&String::from_utf8_lossy(&output.stderr), text))
+    }
+
+    /// The compiler's first error, located in our file if that is where it is.
+    fn complaint(&self, messages: &str, text: &str) -> Error {
+        let first = messages.lines().find(|line| line.contains("error: ")).and_then(|line| {
+            let (place, cause) = line.strip_prefix("<stdin>:")?.split_once("error: ")?;
+            let mut numbers = place.split(':').map(str::parse::<usize>);
+            Some((numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(1), cause))
+        });
+        let Some((line, column, cause)) = first else {
+            let lines = Vec::from_iter(messages.lines().take(MESSAGE_LINES)).join("\n").replace("<stdin>", &self.name);
+            return Error::new(format!("the C compiler refuses it:\n{lines}"));
+        };
+        let excerpt = super::readable(text.lines().nth(line.saturating_sub(1)).unwrap_or(""));
+        Error::in_text(&excerpt, column.saturating_sub(1).min(excerpt.len()), cause).at(line, column)
+    }
+}

@@ -1,0 +1,127 @@
+//! Splits C text into preprocessing tokens, comments and directives.
+
+use std::ops::Range;
+
+const PUNCTUATORS: [&str; 23] = [
+    "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
+    "%=", "&=", "|=", "^=", "##",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// A number or a character constant.
+    Number,
+    String,
+    Punctuator,
+    Comment,
+    /// A whole line that starts with `#`, without its line end.
+    Directive,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lexeme<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub range: Range<usize>,
+}
+
+impl Lexeme<'_> {
+    /// The tokens of a directive, after its `#`.
+    pub fn directive_parts(&self) -> Vec<Lexeme<'_>> {
+        lex(&self.text[1..]).into_iter().filter(|part| part.kind != Kind::Comment).collect()
+    }
+}
+
+pub fn lex(text: &str) -> Vec<Lexeme<'_>> {
+    let bytes = text.as_bytes();
+    let (mut lexemes, mut position, mut starts_line) = (Vec::new(), 0, true);
+    while let Some(&byte) = bytes.get(position) {
+        let splice = splice_length(bytes, position);
+        if splice > 0 || byte.is_ascii_whitespace() || byte == 0x0B {
+            starts_line |= byte == b'\n';
+            position += splice.max(1);
+            continue;
+        }
+        let (kind, end) = if byte == b'#' && starts_line {
+            (Kind::Directive, directive_end(bytes, position))
+        } else {
+            token(bytes, position)
+        };
+        starts_line &= kind == Kind::Comment;
+        lexemes.push(Lexeme { kind, text: &text[position..end], range: position..end });
+        position = end;
+    }
+    lexemes
+}
+
+fn splice_length(bytes: &[u8], position: usize) -> usize {
+    match &bytes[position..] {
+        [b'\\', b'\n', ..] => 2,
+        [b'\\', b'\r', b'\n', ..] => 3,
+        _ => 0,
+    }
+}
+
+fn ends_line(bytes: &[u8], position: usize) -> bool {
+    matches!(&bytes[position..], [] | [b'\n', ..] | [b'\r', b'\n', ..])
+}
+
+fn directive_end(bytes: &[u8], mut position: usize) -> usize {
+    while !ends_line(bytes, position) {
+        position = match bytes[position] {
+            b'/' | b'"' | b'\'' => token(bytes, position).1,
+            _ => position + splice_length(bytes, position).max(1),
+        };
+    }
+    position
+}
+
+fn is_word_part(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\' | 0x80..)
+}
+
+fn token(bytes: &[u8], start: usize) -> (Kind, usize) {
+    // A line splice may fall anywhere, also inside a token.
+    let run = |mut end: usize, goes_on: &dyn Fn(usize) -> bool| {
+        loop {
+            let mut next = end;
+            while splice_length(bytes, next) > 0 {
+                next += splice_length(bytes, next);
+            }
+            if ends_line(bytes, next) || !goes_on(next) {
+                return end;
+            }
+            end = next + 1;
+        }
+    };
+    let quoted = |open: usize| {
+        let mut end = open + 1;
+        while !ends_line(bytes, end) && bytes[end] != bytes[open] {
+            end = (end + if bytes[end] == b'\\' { splice_length(bytes, end).max(2) } else { 1 }).min(bytes.len());
+        }
+        (
+            if bytes[open] == b'"' { Kind::String } else { Kind::Number },
+            if ends_line(bytes, end) { end } else { end + 1 },
+        )
+    };
+    match &bytes[start..] {
+        [b'/', b'/', ..] => (Kind::Comment, run(start, &|_| true)),
+        [b'/', b'*', rest @ ..] => (
+            Kind::Comment,
+            rest.windows(2).position(|pair| pair == b"*/").map_or(bytes.len(), |close| start + close + 4),
+        ),
+        [b'"' | b'\'', ..] => quoted(start),
+        [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(start + 1),
+        [b'u', b'8', b'"', ..] => quoted(start + 2),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            let is_sign = |at: usize| matches!(bytes[at], b'+' | b'-') && b"eEpP".contains(&bytes[at - 1]);
+            (Kind::Number, run(start + 1, &|at| is_word_part(bytes[at]) || bytes[at] == b'.' || is_sign(at)))
+        }
+        [first, ..] if is_word_part(*first) => (Kind::Word, run(start + 1, &|at| is_word_part(bytes[at]))),
+        rest => {
+            let long = PUNCTUATORS.iter().find(|punctuator| rest.starts_with(punctuator.as_bytes()));
+            (Kind::Punctuator, start + long.map_or(1, |punctuator| punctuator.len()))
+        }
+    }
+}

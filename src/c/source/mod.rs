@@ -1,0 +1,69 @@
+//! A C file as text and as preprocessed tokens, and the way from the tokens back to the text.
+
+mod compiler;
+mod lexer;
+mod tokens;
+
+pub use compiler::Compiler;
+pub use lexer::{Kind, Lexeme, lex};
+pub use tokens::{Pragma, Span, Tokens};
+
+use std::ops::Range;
+
+const BYTE_ORDER_MARK: &str = "\u{EF}\u{BB}\u{BF}";
+
+/// A file's text, with one character for each byte, so that any encoding is written back as it was.
+pub struct Source {
+    pub text: String,
+    line_ends: Vec<usize>,
+}
+
+impl Source {
+    pub fn new(bytes: &[u8]) -> Self {
+        let text = decode(bytes);
+        Self { line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(), text }
+    }
+
+    /// Where the text starts, past a byte order mark.
+    pub fn start(&self) -> usize {
+        if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    /// The line that holds `offset`, with its line end.
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let start = self.text[..offset].rfind('\n').map_or(self.start().min(offset), |newline| newline + 1);
+        start..self.text[offset..].find('\n').map_or(self.text.len(), |newline| offset + newline + 1)
+    }
+
+    /// The white space that starts the line of `offset`.
+    pub fn indentation_at(&self, offset: usize) -> &str {
+        let line = &self.text[self.line_around(offset)];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    /// The line of `offset`, for people, and the byte of `offset` in it.
+    pub fn excerpt(&self, offset: usize) -> (String, usize) {
+        let line = self.line_around(offset);
+        (
+            readable(self.text[line.clone()].trim_end_matches(['\r', '\n'])),
+            readable(&self.text[line.start..offset]).len(),
+        )
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::mem::decode_latin1(bytes).into_owned()
+}
+
+pub fn encode(text: &str) -> Vec<u8> {
+    encoding_rs::mem::encode_latin1_lossy(text).into_owned()
+}
+
+/// Source text as it would show in a UTF-8 terminal.
+pub fn readable(text: &str) -> String {
+    String::from_utf8_lossy(&encode(text)).into_owned()
+}

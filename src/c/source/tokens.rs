@@ -1,0 +1,203 @@
+//! Preprocessed tokens that know where in the source they came from.
+//!
+//! The source is cut into atoms: single tokens, and names with their bracketed arguments, which may
+//! be macro calls. A numbered marker goes before each atom, and comes out of the preprocessor in
+//! front of whatever the atom became.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::{Compiler, Kind, Lexeme, Source, lex};
+use crate::Error;
+
+const MARKER: &str = "__scoptrim_atom_";
+const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
+
+/// A range of token indices.
+pub type Span = Range<usize>;
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub text: String,
+    /// Its text in the source, or the macro call that made it. `None` if it is from a header.
+    pub origin: Option<Range<usize>>,
+    pub is_from_system_header: bool,
+}
+
+pub struct Pragma {
+    /// The index of the token after it.
+    pub position: usize,
+    pub words: Vec<String>,
+    /// Its line in the source, unless a macro or a header made it.
+    pub origin: Option<Range<usize>>,
+}
+
+/// One `#define` or `#undef`.
+pub struct Macro {
+    pub parameters: Option<Vec<String>>,
+    /// `None` for `#undef`.
+    pub body: Option<Vec<String>>,
+    pub is_from_command_line: bool,
+}
+
+#[derive(Default)]
+pub struct Tokens {
+    pub list: Vec<Token>,
+    pub pragmas: Vec<Pragma>,
+    /// The directives' text for each name, in order. They are parsed only on demand.
+    macros: BTreeMap<String, Vec<(usize, bool, String)>>,
+    pub user_headers: BTreeSet<String>,
+}
+
+impl Tokens {
+    pub fn of(source: &Source, compiler: &Compiler) -> Result<Self, Error> {
+        let (marked, atoms) = mark(source);
+        // The markers would clutter the compiler's message, so it gets to see the plain text too.
+        let plain_failure = |error: Error| compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error);
+        let mut tokens = Self::read(&compiler.preprocess(&marked).map_err(plain_failure)?, &atoms);
+        tokens.split_unexpanded_atoms(source);
+        Ok(tokens)
+    }
+
+    fn read(preprocessed: &str, atoms: &[(Kind, Range<usize>)]) -> Self {
+        let mut tokens = Self::default();
+        let (mut file, mut is_system, mut atom) = (String::new(), false, None);
+        for lexeme in lex(preprocessed) {
+            let position = tokens.list.len();
+            let in_main = file == "<stdin>" || !is_system && !tokens.user_headers.contains(&file);
+            if lexeme.kind == Kind::Directive {
+                let (head, rest) = lexeme.text[1..].trim_start().split_once(' ').unwrap_or_default();
+                if head == "define" || head == "undef" {
+                    let name = rest.split(['(', ' ']).next().unwrap_or(rest).to_owned();
+                    tokens.macros.entry(name).or_default().push((
+                        position,
+                        file.starts_with("<command"),
+                        lexeme.text.to_owned(),
+                    ));
+                } else if head == "pragma" {
+                    let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
+                    let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
+                    tokens.pragmas.push(Pragma { position, words, origin: origin.map(|(_, range)| range.clone()) });
+                } else if let Some((name, flags)) = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')) {
+                    let enters = flags.contains('1');
+                    // A system macro expanded in our file flags the lines of its expansion too.
+                    if enters || name != file {
+                        is_system = flags.contains('3');
+                    }
+                    if enters && !is_system && !name.starts_with('<') {
+                        tokens.user_headers.insert(name.to_owned());
+                    }
+                    name.clone_into(&mut file);
+                }
+            } else if let Some(index) = lexeme.text.strip_prefix(MARKER).and_then(|index| index.parse::<usize>().ok()) {
+                atom = atoms.get(index);
+            } else if lexeme.kind != Kind::Comment {
+                let origin = atom.filter(|_| in_main).map(|(_, range)| range.clone());
+                let is_from_system_header = is_system && !in_main;
+                tokens.list.push(Token {
+                    kind: lexeme.kind,
+                    text: lexeme.text.to_owned(),
+                    origin,
+                    is_from_system_header,
+                });
+            }
+        }
+        tokens
+    }
+
+    /// Gives the tokens of a plain function call their own places.
+    fn split_unexpanded_atoms(&mut self, source: &Source) {
+        for run in self.list.chunk_by_mut(|first, second| first.origin == second.origin) {
+            let Some(atom) = run[0].origin.clone().filter(|_| run.len() > 1) else { continue };
+            let mut written = lex(&source.text[atom.clone()]);
+            written.retain(|lexeme| lexeme.kind != Kind::Comment);
+            if written.iter().map(|lexeme| lexeme.text).eq(run.iter().map(|token| token.text.as_str())) {
+                for (token, lexeme) in run.iter_mut().zip(written) {
+                    token.origin = Some(atom.start + lexeme.range.start..atom.start + lexeme.range.end);
+                }
+            }
+        }
+    }
+
+    pub fn text(&self, index: usize) -> &str {
+        self.list.get(index).map_or("", |token| &token.text)
+    }
+
+    /// Whether a new atom starts at token `index`.
+    pub fn is_boundary(&self, index: usize) -> bool {
+        index == 0 || self.list.get(index).is_none_or(|token| token.origin != self.list[index - 1].origin)
+    }
+
+    /// The source text that `span` is part of.
+    pub fn extent(&self, span: &Span) -> Option<Range<usize>> {
+        let (first, last) = (self.list.get(span.start)?, self.list.get(span.end.checked_sub(1)?)?);
+        Some(first.origin.as_ref()?.start..last.origin.as_ref()?.end).filter(|range| range.start <= range.end)
+    }
+
+    /// The source text that gives exactly `span`, unless a macro reaches across an end of it.
+    pub fn exact_extent(&self, span: &Span) -> Option<Range<usize>> {
+        self.extent(span).filter(|_| self.is_boundary(span.start) && self.is_boundary(span.end))
+    }
+
+    /// The last `#define` or `#undef` of `name` before token `position`.
+    pub fn macro_at(&self, name: &str, position: usize) -> Option<Macro> {
+        let (_, is_from_command_line, text) = self.macros.get(name)?.iter().rfind(|(at, ..)| *at <= position)?;
+        let parts = lex(&text[1..]);
+        let has_parameters =
+            parts.get(2).is_some_and(|open| open.text == "(" && open.range.start == parts[1].range.end);
+        let body_start = if has_parameters { parts.iter().position(|part| part.text == ")")? + 1 } else { 2 };
+        let words = |parts: &[Lexeme<'_>]| Vec::from_iter(parts.iter().map(|part| part.text.to_owned()));
+        Some(Macro {
+            parameters: has_parameters.then(|| words(&parts[3..body_start - 1])),
+            body: (parts[0].text == "define").then(|| words(&parts[body_start..])),
+            is_from_command_line: *is_from_command_line,
+        })
+    }
+}
+
+/// The source with a marker before each atom and pragma, and where those are. Lines do not move.
+fn mark(source: &Source) -> (String, Vec<(Kind, Range<usize>)>) {
+    let (start, text) = (source.start(), &source.text[source.start()..]);
+    let mut lexemes = lex(text);
+    lexemes.retain(|lexeme| lexeme.kind != Kind::Comment);
+    let (mut marked, mut atoms) = (String::new(), Vec::new());
+    let (mut copied, mut index) = (0, 0);
+    while let Some(first) = lexemes.get(index) {
+        let end = atom_end(&lexemes, index);
+        let is_pragma =
+            first.kind == Kind::Directive && first.directive_parts().first().is_some_and(|word| word.text == "pragma");
+        if first.kind != Kind::Directive || is_pragma {
+            marked.push_str(&text[copied..first.range.start]);
+            copied = first.range.start;
+            let _ = write!(marked, " {MARKER}{} ", atoms.len());
+            if is_pragma {
+                let _ = write!(marked, "\n#line {}\n", source.line_of(start + copied));
+            }
+            atoms.push((first.kind, start + first.range.start..start + lexemes[end - 1].range.end));
+        }
+        index = end;
+    }
+    (marked + &text[copied..], atoms)
+}
+
+fn atom_end(lexemes: &[Lexeme<'_>], start: usize) -> usize {
+    let mut end = start + 1;
+    if lexemes[start].kind != Kind::Word || KEYWORDS_BEFORE_BRACKETS.contains(&lexemes[start].text) {
+        return end;
+    }
+    while lexemes.get(end).is_some_and(|next| next.text == "(") {
+        let mut depth = 0;
+        let closes = |lexeme: &Lexeme<'_>| {
+            depth += i32::from(lexeme.text == "(") - i32::from(lexeme.text == ")");
+            depth == 0 || lexeme.kind == Kind::Directive
+        };
+        match lexemes[end..].iter().position(closes) {
+            Some(length) if lexemes[end + length].kind != Kind::Directive => end += length + 1,
+            Some(length) => return end + length,
+            None => return lexemes.len(),
+        }
+    }
+    end
+}

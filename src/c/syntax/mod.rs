@@ -1,0 +1,14 @@
+//! Preprocessed C as a tree, with names resolved and types worked out.
+
+mod builder;
+mod declarations;
+mod expressions;
+mod statements;
+mod top_level;
+mod tree;
+mod types;
+mod words;
+
+pub use top_level::{Body, Program, has_function_definition};
+pub use tree::{Declaration, Declarator, Expr, ExprKind, Jump, Stmt, StmtKind, Visit};
+pub use types::{IntType, Names, Storage, Symbol, SymbolId, Type, TypeKind};

@@ -1,0 +1,258 @@
+//! Types, symbols and records.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use super::{Expr, ExprKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IntType {
+    pub bits: u32,
+    pub is_signed: bool,
+}
+
+impl IntType {
+    pub const INT: Self = Self { bits: 32, is_signed: true };
+
+    pub fn range(self) -> RangeInclusive<i128> {
+        let greatest = i128::MAX >> (127 + u32::from(self.is_signed) - self.bits.min(127)).min(127);
+        if self.is_signed { -greatest - 1..=greatest } else { 0..=greatest }
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.range().contains(other.range().start()) && self.range().contains(other.range().end())
+    }
+
+    pub fn promoted(self) -> Self {
+        if self.bits < Self::INT.bits { Self::INT } else { self }
+    }
+
+    /// The type in which C computes with both.
+    pub fn common(self, other: Self) -> Self {
+        std::cmp::max_by_key(self.promoted(), other.promoted(), |candidate| (candidate.bits, !candidate.is_signed))
+    }
+
+    pub fn spelling(self) -> String {
+        let name = match self.bits {
+            8 if self.is_signed => "signed char",
+            8 => "char",
+            16 => "short",
+            32 => "int",
+            64 => "long long",
+            _ => "__int128",
+        };
+        format!("{}{name}", if self.is_signed { "" } else { "unsigned " })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum TypeKind {
+    Int(IntType),
+    /// Any other arithmetic type. Equal names mean equal types.
+    Scalar(String),
+    Pointer(Rc<Type>),
+    Array(Rc<Type>, Option<Rc<Expr>>),
+    Record(usize),
+    Function,
+    /// `void`, and types that are not worked out.
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub is_const: bool,
+    /// Also set for atomics, and for attributes that give an object behaviour of its own.
+    pub is_volatile: bool,
+    pub is_restrict: bool,
+}
+
+impl Type {
+    pub fn of(kind: TypeKind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    pub fn as_int(&self) -> Option<IntType> {
+        if let TypeKind::Int(int) = self.kind { Some(int) } else { None }
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.kind, TypeKind::Array(..))
+    }
+
+    pub fn is_pointer(&self) -> bool {
+        matches!(self.kind, TypeKind::Pointer(_))
+    }
+
+    /// What an array holds or a pointer points to. An array's qualifiers are its elements'.
+    pub fn element(&self) -> Option<Self> {
+        match &self.kind {
+            TypeKind::Array(element, _) => Some(element.inside(self)),
+            TypeKind::Pointer(element) => Some(Self::clone(element)),
+            _ => None,
+        }
+    }
+
+    /// This type, as part of an object of type `whole`.
+    pub fn inside(&self, whole: &Self) -> Self {
+        Self {
+            is_const: self.is_const || whole.is_const,
+            is_volatile: self.is_volatile || whole.is_volatile,
+            ..self.clone()
+        }
+    }
+
+    /// A name that two types share only if a copy between them changes no bit.
+    pub fn value_name(&self) -> Option<String> {
+        match &self.kind {
+            TypeKind::Int(int) => Some(format!("{}{}", if int.is_signed { "i" } else { "u" }, int.bits)),
+            TypeKind::Scalar(name) => Some(name.clone()),
+            TypeKind::Record(index) => Some(format!("record{index}")),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Automatic,
+    Parameter,
+    StaticLocal,
+    /// At file scope, or `extern`.
+    Global,
+    Typedef,
+    /// An enumeration constant: `initializer`, or 0, plus this offset.
+    Enumerator(i128),
+    /// Used without a declaration, as in a bare fragment.
+    Undeclared,
+}
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub name: String,
+    pub ty: Type,
+    pub storage: Storage,
+    /// The token that declares it.
+    pub position: usize,
+    /// The tokens that name its type, without storage classes and qualifiers.
+    pub type_spelling: String,
+    pub initializer: Option<Rc<Expr>>,
+    /// For a function that is one `return`: its parameters, its result type and that expression.
+    pub formula: Option<(Vec<SymbolId>, Type, Rc<Expr>)>,
+    /// For a function: whether the program, not a system header, declares it.
+    pub is_users: bool,
+    /// For a function: whether an attribute says that it is `const` or `pure`.
+    pub promise: Option<&'static str>,
+    pub returns_pointer: bool,
+    pub is_static: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub is_union: bool,
+    /// An anonymous member has an empty name.
+    pub fields: Vec<(String, Type)>,
+}
+
+/// Everything that names refer to.
+#[derive(Default)]
+pub struct Names {
+    pub symbols: Vec<Symbol>,
+    pub records: Vec<Record>,
+    /// The symbol behind each identifier that uses one.
+    pub uses: BTreeMap<usize, SymbolId>,
+    pub long_bits: u32,
+}
+
+impl std::ops::Index<SymbolId> for Names {
+    type Output = Symbol;
+
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.0]
+    }
+}
+
+impl Names {
+    /// The type of a field, and whether it shares memory with other fields.
+    pub fn field(&self, whole: &Type, name: &str) -> Option<(Type, bool)> {
+        let TypeKind::Record(index) = whole.kind else { return None };
+        let record = &self.records[index];
+        let (ty, is_shared) = record.fields.iter().find_map(|(field, ty)| match field.as_str() {
+            "" => self.field(ty, name),
+            _ => (field == name).then(|| (ty.clone(), false)),
+        })?;
+        Some((ty.inside(whole), is_shared || record.is_union))
+    }
+
+    /// Whether accessing an object of this type accesses something volatile.
+    pub fn has_volatile_part(&self, ty: &Type) -> bool {
+        ty.is_volatile
+            || match &ty.kind {
+                TypeKind::Array(element, _) => self.has_volatile_part(element),
+                TypeKind::Record(index) => {
+                    self.records[*index].fields.iter().any(|(_, field)| self.has_volatile_part(field))
+                }
+                _ => false,
+            }
+    }
+
+    /// The type of an lvalue or of a pointer expression. Arithmetic results are unknown.
+    pub fn type_of(&self, expr: &Expr) -> Type {
+        let pointer = |operand: &Expr| Some(self.type_of(operand)).filter(|ty| ty.element().is_some());
+        let found = match &expr.kind {
+            ExprKind::Name(symbol) => Some(self[*symbol].ty.clone()),
+            ExprKind::Group(inner) | ExprKind::Increment(_, inner) | ExprKind::Assign(_, inner, _) => {
+                Some(self.type_of(inner))
+            }
+            ExprKind::Cast(ty, ..) => Some(ty.clone()),
+            ExprKind::Index(left, right) => pointer(left).or_else(|| pointer(right)).and_then(|ty| ty.element()),
+            ExprKind::Unary(operator, operand) if operator == "*" => self.type_of(operand).element(),
+            ExprKind::Unary(operator, operand) if operator == "&" => {
+                Some(Type::of(TypeKind::Pointer(self.type_of(operand).into())))
+            }
+            ExprKind::Binary(operator, _, right) if operator == "," => Some(self.type_of(right)),
+            ExprKind::Binary(operator, left, right) if operator == "+" || operator == "-" => {
+                match (pointer(left), pointer(right)) {
+                    (Some(ty), None) | (None, Some(ty)) => {
+                        ty.element().map(|element| Type::of(TypeKind::Pointer(element.into())))
+                    }
+                    _ => None,
+                }
+            }
+            ExprKind::Member { object, name, through_pointer } => {
+                let whole = self.type_of(object);
+                let whole = if *through_pointer { whole.element() } else { Some(whole) };
+                whole.and_then(|whole| self.field(&whole, name)).map(|(ty, _)| ty)
+            }
+            _ => None,
+        };
+        found.unwrap_or_default()
+    }
+
+    /// The value and type of an integer literal.
+    pub fn integer_literal(&self, text: &str) -> Option<(i128, IntType)> {
+        if let [b'\'', plain @ (b' '..=b'[' | b']'..=b'~'), b'\''] = text.as_bytes() {
+            return Some(((*plain).into(), IntType::INT));
+        }
+        let text = text.to_ascii_lowercase();
+        let digits = text.trim_end_matches(['u', 'l']);
+        let suffix = &text[digits.len()..];
+        let (radix, digits) = match digits.as_bytes() {
+            [b'0', b'x', ..] => (16, &digits[2..]),
+            [b'0', b'b', ..] => (2, &digits[2..]),
+            [b'0', ..] => (8, digits),
+            _ => (10, digits),
+        };
+        let value = i128::from(u64::from_str_radix(digits, radix).ok()?);
+        let widths = [32, self.long_bits, 64].into_iter().skip(suffix.matches('l').count());
+        let candidates = widths.flat_map(|bits| [true, false].map(|is_signed| IntType { bits, is_signed }));
+        let mut allowed = candidates
+            .filter(|ty| if ty.is_signed { !suffix.contains('u') } else { radix != 10 || suffix.contains('u') });
+        allowed.find(|ty| ty.range().contains(&value)).map(|ty| (value, ty))
+    }
+}

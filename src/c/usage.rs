@@ -1,0 +1,283 @@
+//! Every mention of every variable in one function, and what it does.
+
+use std::collections::BTreeMap;
+
+use super::library::{self, Callee};
+use super::source::Span;
+use super::syntax::{Expr, ExprKind, Jump, Names, Stmt, StmtKind, SymbolId, TypeKind, Visit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Read,
+    Store,
+    /// Read, then stored to.
+    Update,
+    /// Its address goes where we do not follow it.
+    Escape,
+    /// The pointer gets fresh memory, which is zeroed if the flag is set.
+    Allocate(bool),
+    NullTest,
+    Free,
+    /// Named without being touched, as in `sizeof x`.
+    Inert,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub position: usize,
+    pub role: Role,
+    /// Whether the role is that of what the variable points to.
+    pub is_pointee: bool,
+    /// The innermost loop around it that starts by assigning the variable.
+    pub counter_of: Option<Span>,
+}
+
+#[derive(Default)]
+pub struct Usage {
+    pub mentions: BTreeMap<SymbolId, Vec<Mention>>,
+    pub loops: Vec<Span>,
+    /// The part of each `for` loop before its body.
+    pub headers: Vec<Span>,
+    /// Statements that run only under a condition.
+    pub branches: Vec<Span>,
+    /// The labels that something jumps to. `None` may be any.
+    pub jump_targets: Vec<Option<String>>,
+}
+
+impl Usage {
+    pub fn of<'a>(names: &Names, block: &Stmt, parameter_sizes: impl Iterator<Item = &'a Expr>) -> Self {
+        let mut walker = Walker { names, usage: Self::default(), counters: Vec::new() };
+        parameter_sizes.for_each(|size| walker.value(size));
+        walker.statement(block);
+        walker.usage
+    }
+
+    pub fn of_symbol(&self, symbol: SymbolId) -> &[Mention] {
+        self.mentions.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// Forgets the reads in `span` that are not among the `kept` mentions.
+    pub fn forget_dropped(&mut self, span: &Span, kept: &[(SymbolId, Option<usize>)]) {
+        for (symbol, mentions) in &mut self.mentions {
+            let is_kept =
+                |position: usize| kept.iter().any(|(used, at)| used == symbol && at.is_none_or(|at| at == position));
+            mentions.retain(|mention| {
+                mention.role != Role::Read
+                    || mention.counter_of.is_some()
+                    || !span.contains(&mention.position)
+                    || is_kept(mention.position)
+            });
+        }
+    }
+
+    /// Whether the variable itself is assigned within `span`.
+    pub fn is_assigned_in(&self, symbol: SymbolId, span: &Span) -> bool {
+        self.of_symbol(symbol).iter().any(|mention| span.contains(&mention.position) && mention.assigns_variable())
+    }
+
+    /// Whether the mention may see a value stored within `span`, as far as loop counters go.
+    pub fn may_see(&self, mention: &Mention, span: &Span) -> bool {
+        let encloses = |own: &Span| own != span && own.start <= span.start && span.end <= own.end;
+        !self.jump_targets.is_empty() || mention.counter_of.as_ref().is_none_or(encloses)
+    }
+}
+
+impl Mention {
+    pub fn reads(&self) -> bool {
+        matches!(self.role, Role::Read | Role::Update)
+    }
+
+    pub fn stores(&self) -> bool {
+        matches!(self.role, Role::Store | Role::Update | Role::Allocate(_))
+    }
+
+    pub fn assigns_variable(&self) -> bool {
+        self.stores() && !self.is_pointee
+    }
+}
+
+struct Walker<'a> {
+    names: &'a Names,
+    usage: Usage,
+    counters: Vec<(SymbolId, Span)>,
+}
+
+impl Walker<'_> {
+    fn record(&mut self, symbol: SymbolId, position: usize, role: Role, is_pointee: bool) {
+        let counter_of = self.counters.iter().rfind(|(counter, _)| *counter == symbol).map(|(_, span)| span.clone());
+        self.usage.mentions.entry(symbol).or_default().push(Mention { position, role, is_pointee, counter_of });
+    }
+
+    fn statement(&mut self, stmt: &Stmt) {
+        if matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }) {
+            self.usage.loops.push(stmt.span.clone());
+        }
+        let mut children = Visit::Stmt(stmt).children();
+        let known_counters = self.counters.len();
+        match &stmt.kind {
+            StmtKind::Declaration(declaration) => {
+                for declarator in &declaration.declarators {
+                    declarator.sizes.iter().for_each(|size| self.value(size));
+                    let Some(value) = &declarator.initializer else { continue };
+                    if let Some(is_zeroed) = library::allocation(self.names, value) {
+                        self.record(declarator.symbol, declarator.span.start, Role::Allocate(is_zeroed), false);
+                    }
+                    self.value(value);
+                }
+                return;
+            }
+            StmtKind::For { init, body, .. } => {
+                self.usage.headers.push(stmt.span.start..body.span.start);
+                self.statement(init);
+                children.remove(0);
+                if let StmtKind::Evaluation(Some(Expr { kind: ExprKind::Assign(_, target, _), .. })) = &init.kind {
+                    self.counters.extend(target.as_name().map(|counter| (counter, stmt.span.clone())));
+                }
+            }
+            StmtKind::Label(..) => self.usage.branches.push(stmt.span.clone()),
+            StmtKind::Switch(_, body) => {
+                self.usage.branches.extend(Visit::Stmt(body).statements().map(|inner| inner.span.clone()))
+            }
+            StmtKind::If(test, then, otherwise) => {
+                self.usage.branches.extend([then].into_iter().chain(otherwise).map(|arm| arm.span.clone()));
+                self.test(test);
+                children.remove(0);
+            }
+            StmtKind::Evaluation(Some(expr)) => return self.discarded(expr),
+            StmtKind::Jump(Jump::Goto(label), _) => self.usage.jump_targets.push(label.clone()),
+            _ => {}
+        }
+        for child in children {
+            match child {
+                Visit::Stmt(inner) => self.statement(inner),
+                Visit::Expr(inner) => self.value(inner),
+            }
+        }
+        self.counters.truncate(known_counters);
+    }
+
+    /// An expression whose value nothing uses.
+    fn discarded(&mut self, expr: &Expr) {
+        match &expr.uncast().kind {
+            ExprKind::Name(symbol) => self.record(*symbol, expr.uncast().span.start, Role::Inert, false),
+            ExprKind::Assign(operator, target, value) if operator.is_empty() && target.as_name().is_some() => {
+                let allocation = library::allocation(self.names, value);
+                self.access(target, allocation.map_or(Role::Store, Role::Allocate));
+                self.value(value);
+            }
+            ExprKind::Call(function, arguments) if matches!(library::callee(self.names, function), Callee::Copies) => {
+                self.arguments(function, arguments, &[Role::Store, Role::Read]);
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    /// An expression of which only the truth is used.
+    fn test(&mut self, expr: &Expr) {
+        match &expr.bare().kind {
+            ExprKind::Name(symbol) if self.names[*symbol].ty.is_pointer() => {
+                self.record(*symbol, expr.bare().span.start, Role::NullTest, false);
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    fn value(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Name(symbol) if self.names[*symbol].ty.is_pointer() => self.pointer(expr, Role::Escape),
+            ExprKind::Unary(operator, operand) if operator == "&" => self.access(operand, Role::Escape),
+            ExprKind::Unary(operator, operand) if operator == "!" => self.test(operand),
+            ExprKind::Unary(operator, operand) if operator != "*" => self.value(operand),
+            ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => {
+                let may_be_array = matches!(self.names.type_of(expr).kind, TypeKind::Array(..) | TypeKind::Unknown);
+                self.access(expr, if may_be_array { Role::Escape } else { Role::Read });
+            }
+            ExprKind::Assign(operator, target, value) => {
+                self.access(target, if operator.is_empty() { Role::Store } else { Role::Update });
+                self.value(value);
+            }
+            ExprKind::Increment(_, target) => self.access(target, Role::Update),
+            ExprKind::Binary(operator, left, right) => {
+                let compares_with_null =
+                    (operator == "==" || operator == "!=") && [left, right].iter().any(|side| library::is_zero(side));
+                let is_test = compares_with_null || operator == "&&" || operator == "||";
+                [left, right].into_iter().for_each(|side| if is_test { self.test(side) } else { self.value(side) });
+            }
+            ExprKind::SizeOf(None, operands)
+                if !Visit::Expr(expr).expressions().any(|inner| inner.target().is_some()) =>
+            {
+                for inner in operands.iter().flat_map(|operand| Visit::Expr(operand).expressions()) {
+                    if let ExprKind::Name(symbol) = inner.kind {
+                        self.record(symbol, inner.span.start, Role::Inert, false);
+                    }
+                }
+            }
+            ExprKind::Call(function, arguments) => match library::callee(self.names, function) {
+                Callee::Frees => self.arguments(function, arguments, &[Role::Free]),
+                Callee::OnlyReads => self.arguments(function, arguments, &vec![Role::Read; arguments.len()]),
+                Callee::ReturnsTwice => self.usage.jump_targets.push(None),
+                _ => self.arguments(function, arguments, &[]),
+            },
+            ExprKind::Unmodelled(symbols, may_jump) => {
+                self.usage.jump_targets.extend(may_jump.then_some(None));
+                for (&symbol, role) in
+                    symbols.iter().flat_map(|symbol| [(symbol, Role::Escape), (symbol, Role::Update)])
+                {
+                    self.record(symbol, expr.span.start, role, false);
+                    self.record(symbol, expr.span.start, role, true);
+                }
+            }
+            _ => expr.children().into_iter().for_each(|child| self.value(child)),
+        }
+    }
+
+    /// `roles` says what the call does with the memory behind its first arguments.
+    fn arguments(&mut self, function: &Expr, arguments: &[Expr], roles: &[Role]) {
+        self.value(function);
+        for (index, argument) in arguments.iter().enumerate() {
+            match roles.get(index) {
+                Some(&role) if self.names.type_of(argument).element().is_some() => self.pointer(argument, role),
+                _ => self.value(argument),
+            }
+        }
+    }
+
+    /// The object `expr` has this role.
+    fn access(&mut self, expr: &Expr, role: Role) {
+        match &expr.kind {
+            ExprKind::Name(symbol) => self.record(*symbol, expr.span.start, role, false),
+            ExprKind::Group(inner) | ExprKind::Member { object: inner, through_pointer: false, .. } => {
+                self.access(inner, role)
+            }
+            ExprKind::Member { object, .. } => self.pointer(object, role),
+            ExprKind::Unary(operator, operand) if operator == "*" => self.pointer(operand, role),
+            ExprKind::Index(base, subscript) => {
+                self.pointer(base, role);
+                self.value(subscript);
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    /// The memory that `expr` points into has this role.
+    fn pointer(&mut self, expr: &Expr, role: Role) {
+        let ty = self.names.type_of(expr);
+        match &expr.kind {
+            ExprKind::Group(inner) => self.pointer(inner, role),
+            _ if ty.is_array() => self.access(expr, role),
+            ExprKind::Name(symbol) => self.record(*symbol, expr.span.start, role, true),
+            ExprKind::Unary(operator, operand) if operator == "&" => self.access(operand, role),
+            ExprKind::Cast(_, sizes, inner) if self.names.type_of(inner).element().is_some() => {
+                sizes.iter().for_each(|size| self.value(size));
+                self.pointer(inner, role);
+            }
+            ExprKind::Binary(operator, left, right)
+                if operator != "," && ty.is_pointer() && self.names.type_of(left).element().is_some() =>
+            {
+                self.pointer(left, role);
+                self.value(right);
+            }
+            _ => self.value(expr),
+        }
+    }
+}

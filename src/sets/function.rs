@@ -1,0 +1,204 @@
+//! Piecewise quasi-affine functions of parameters, and conditions on parameters.
+//!
+//! A condition is a set without dimensions. Loop iterators are parameters here, until
+//! [`Set::parameters_to_tuple`] makes them the dimensions of a statement.
+
+use std::rc::Rc;
+
+use isl_rs::{DimType, PwAff};
+use num_bigint::BigInt;
+
+use super::context::c_name;
+use super::handle::{Handle, operations, predicates};
+use super::matrix::{big_value, parameter_space};
+use super::{Context, Map, Result, Set};
+
+#[derive(Clone)]
+#[must_use]
+pub struct Function(pub(super) Rc<Handle<PwAff>>);
+
+impl Function {
+    fn new(context: &Context, result: std::result::Result<PwAff, isl_rs::LibISLError>) -> Result<Self> {
+        Handle::new(context, result).map(|handle| Self(Rc::new(handle)))
+    }
+
+    pub(super) fn raw(&self) -> Result<PwAff> {
+        self.0.give(self.context())
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.0.context
+    }
+
+    pub fn constant(context: &Context, value: i128) -> Result<Self> {
+        let value = big_value(context, &BigInt::from(value))?;
+        Self::new(context, PwAff::val_on_domain(Set::always(context)?.raw()?, value))
+    }
+
+    pub fn parameter(context: &Context, name: &str) -> Result<Self> {
+        let space = parameter_space(context, &[name.to_owned()])?;
+        let id = context.checked(space.get_dim_id(DimType::Param, 0))?;
+        Self::new(context, PwAff::param_on_domain_id(Set::always(context)?.raw()?, id))
+    }
+
+    operations! {
+        pub fn add(other: &Self) -> Self = add;
+        pub fn sub(other: &Self) -> Self = sub;
+        /// Fails unless one side is constant.
+        pub fn mul(other: &Self) -> Self = mul;
+        pub fn neg() -> Self = neg;
+        pub fn min(other: &Self) -> Self = min;
+        pub fn max(other: &Self) -> Self = max;
+        /// The sum where both are defined, and else whichever is.
+        pub fn union_add(other: &Self) -> Self = union_add;
+        pub fn restrict(condition: &Set) -> Self = intersect_domain;
+        /// A simpler function that agrees with this one where `known` holds.
+        pub fn gist(known: &Set) -> Self = gist;
+        pub fn coalesce() -> Self = coalesce;
+        pub fn domain() -> Set = domain;
+        pub fn eq(other: &Self) -> Set = eq_set;
+        pub fn ne(other: &Self) -> Set = ne_set;
+        pub fn lt(other: &Self) -> Set = lt_set;
+        pub fn le(other: &Self) -> Set = le_set;
+    }
+
+    predicates! {
+        pub fn is_equal(other: &Self) = is_equal;
+    }
+
+    /// The constant `value`, in the same context.
+    pub fn like(&self, value: i128) -> Result<Self> {
+        Self::constant(self.context(), value)
+    }
+
+    pub fn times(&self, factor: i128) -> Result<Self> {
+        self.mul(&self.like(factor)?)
+    }
+
+    /// The quotient by a positive `divisor`, rounded down.
+    pub fn floor_div(&self, divisor: i128) -> Result<Self> {
+        let context = self.context();
+        let exact = Self::new(context, self.raw()?.scale_down_val(big_value(context, &BigInt::from(divisor))?))?;
+        Self::new(context, exact.raw()?.floor())
+    }
+
+    /// The remainder of `floor_div`, which is never negative.
+    pub fn floor_mod(&self, divisor: i128) -> Result<Self> {
+        self.sub(&self.floor_div(divisor)?.times(divisor)?)
+    }
+
+    /// The quotient by a positive `divisor`, rounded towards zero. It is right where `known` holds.
+    pub fn truncating_div(&self, divisor: i128, known: &Set) -> Result<Self> {
+        let negative = self.lt(&self.like(0)?)?;
+        if negative.is_disjoint(known)? {
+            return self.floor_div(divisor);
+        }
+        Self::select(&negative, &self.neg()?.floor_div(divisor)?.neg()?, &self.floor_div(divisor)?)
+    }
+
+    pub fn select(condition: &Set, if_true: &Self, if_false: &Self) -> Result<Self> {
+        if_true.restrict(condition)?.union_add(&if_false.restrict(&condition.negated()?)?)?.coalesce()
+    }
+
+    /// Where the value is outside `range`.
+    pub fn outside(&self, range: &std::ops::RangeInclusive<i128>) -> Result<Set> {
+        self.lt(&self.like(*range.start())?)?.union(&self.like(*range.end())?.lt(self)?)
+    }
+
+    pub fn as_constant(&self) -> Result<Option<i128>> {
+        let context = self.context();
+        if self.piece_count()? != 1 || !context.checked(self.0.raw.is_cst())? {
+            return Ok(None);
+        }
+        super::points::wide_integer(context, &context.made(self.raw()?.max_val())?)
+    }
+
+    pub fn piece_count(&self) -> Result<usize> {
+        Ok(self.context().checked(self.0.raw.n_piece())?.unsigned_abs() as usize)
+    }
+
+    /// `{ [] -> [value] }`
+    pub fn to_map(&self) -> Result<Map> {
+        Map::new(self.context(), isl_rs::Map::from_pw_aff(self.raw()?))
+    }
+
+    pub fn used_parameters(&self) -> Result<Vec<String>> {
+        self.to_map()?.used_parameters()
+    }
+}
+
+impl Set {
+    /// The condition that always holds.
+    pub(crate) fn always(context: &Context) -> Result<Self> {
+        Self::new(context, isl_rs::Set::universe(context.made(isl_rs::Space::set_alloc(context.raw(), 0, 0))?))
+    }
+
+    pub(crate) fn negated(&self) -> Result<Self> {
+        self.universe()?.subtract(self)
+    }
+
+    /// The set with the parameters `names` as its leading dimensions.
+    pub(crate) fn parameters_to_tuple(&self, names: &[String]) -> Result<Self> {
+        let moved =
+            self.with_parameters(names)?.raw()?.move_dims(DimType::Set, 0, DimType::Param, 0, names.len() as u32);
+        Self::new(self.context(), moved)
+    }
+
+    /// The condition on `names` that the set puts on its dimensions.
+    pub(crate) fn tuple_to_parameters(&self, names: &[String]) -> Result<Self> {
+        let named = self.with_dimension_names(&Vec::from_iter(names.iter().cloned().map(Some)))?;
+        let moved =
+            Self::new(self.context(), named.raw()?.move_dims(DimType::Param, 0, DimType::Set, 0, names.len() as u32))?;
+        Self::new(self.context(), moved.raw()?.reset_tuple_id())
+    }
+
+    /// Where some value of the parameters `names` gives an element.
+    pub(crate) fn exists_parameters(&self, names: &[String]) -> Result<Self> {
+        Self::new(
+            self.context(),
+            self.with_parameters(names)?.raw()?.project_out(DimType::Param, 0, names.len() as u32),
+        )
+    }
+
+    /// A superset with only the constraints that mention the parameter `name`.
+    pub(crate) fn constraints_on(&self, name: &str) -> Result<Self> {
+        let explicit = Self::new(self.context(), self.with_parameters(&[name.to_owned()])?.raw()?.compute_divs())?;
+        Self::new(self.context(), explicit.raw()?.drop_constraints_not_involving_dims(DimType::Param, 0, 1))
+    }
+
+    /// Whether a constraint has the parameter `name` in a division.
+    pub(crate) fn divides_parameter(&self, name: &str) -> Result<bool> {
+        let explicit = Self::new(self.context(), self.with_parameters(&[name.to_owned()])?.raw()?.compute_divs())?;
+        let without = Self::new(self.context(), explicit.raw()?.remove_divs_involving_dims(DimType::Param, 0, 1))?;
+        Ok(!without.is_subset(&explicit)?)
+    }
+
+    /// The least or greatest value of dimension `position`, where the set has elements. Fails if
+    /// there is no such bound.
+    pub(crate) fn extreme(&self, position: usize, is_greatest: bool) -> Result<Function> {
+        let context = self.context();
+        let line = Self::always(context)?.to_each_of(self)?.select_outputs(position..position + 1)?.raw()?;
+        let values = context.made(if is_greatest { line.lexmax_pw_multi_aff() } else { line.lexmin_pw_multi_aff() })?;
+        Function::new(context, values.get_at(0))?.coalesce()
+    }
+}
+
+impl Map {
+    /// The map with the parameters `names` as the inputs of a tuple called `tuple`.
+    pub(crate) fn parameters_to_inputs(&self, names: &[String], tuple: &str) -> Result<Self> {
+        let moved =
+            self.with_parameters(names)?.raw()?.move_dims(DimType::In, 0, DimType::Param, 0, names.len() as u32);
+        Self::new(self.context(), self.context().made(moved)?.set_tuple_name(DimType::In, c_name(tuple)?))
+    }
+
+    /// The map with one more output: `value`, or any integer.
+    pub(crate) fn append_function(&self, value: Option<&Function>) -> Result<Self> {
+        Self::new(
+            self.context(),
+            match value {
+                Some(value) => self.raw()?.flat_range_product(value.to_map()?.raw()?),
+                None => self.raw()?.add_dims(DimType::Out, 1),
+            },
+        )
+    }
+}
