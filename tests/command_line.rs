@@ -146,3 +146,13 @@ fn help_has_examples_and_version_names_the_backend() {
     assert!(scoptrim(folder.path(), &["--help"]).stdout.contains("Examples:"));
     assert!(scoptrim(folder.path(), &["--version"]).stdout.contains("IMath"));
 }
+
+#[test]
+fn temporaries_and_live_out_apply_to_jscop() {
+    let folder = folder();
+    let statements =
+        |arguments: &str| json(&simplify(&folder, arguments).stdout)["statements"].as_array().unwrap().len();
+    assert_eq!(statements("clean.jscop --temporary A"), 0);
+    assert_eq!(statements("clean.jscop --live-out A"), 1);
+    assert_eq!(simplify(&folder, "clean.jscop --live-out Z").status, 2);
+}

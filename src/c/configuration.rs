@@ -23,6 +23,7 @@ struct Definition {
     uses: BTreeSet<String>,
     /// The names in the conditions around it.
     conditions: BTreeSet<String>,
+    pasted: Vec<String>,
 }
 
 pub struct Site<'a> {
@@ -41,7 +42,7 @@ impl Site<'_> {
     /// Lines for the start of the region. They are empty if no macro can change it.
     pub fn guard(&self) -> Result<String, Error> {
         let (mut tests, mut calls) = (Vec::new(), Vec::new());
-        for name in self.settable_macros() {
+        for (name, is_in_code) in self.settable_macros() {
             let Some((body, parameters)) =
                 self.tokens.macro_at(&name, self.position).and_then(|found| Some((found.body?, found.parameters)))
             else {
@@ -49,8 +50,8 @@ impl Site<'_> {
                 continue;
             };
             match (body.as_slice(), parameters) {
-                ([], None) => tests.push(format!("!defined({name})")),
-                ([number], None) if number.parse::<u32>().is_ok() => {
+                ([], None) if !is_in_code => tests.push(format!("!defined({name})")),
+                ([number], None) if !is_in_code && number.parse::<u32>().is_ok() => {
                     tests.push(format!("!defined({name}) || {name} + 0 != {number}"))
                 }
                 (_, parameters) => calls.push(format!(
@@ -82,7 +83,8 @@ impl Site<'_> {
         literal.map(|literal| literal.text.to_owned()).ok_or_else(|| Error::new("the preprocessor lost a probe"))
     }
 
-    fn settable_macros(&self) -> BTreeSet<String> {
+    /// Each with whether its text becomes code, and is not only tested.
+    fn settable_macros(&self) -> Vec<(String, bool)> {
         let headers = self
             .tokens
             .user_headers
@@ -93,27 +95,42 @@ impl Site<'_> {
             self.scan(&text, &(0..0), &mut definitions, &mut tested);
         }
         let mut relevant = self.scan(&self.source.text, &self.function, &mut definitions, &mut tested);
+        let mut in_code = BTreeSet::from_iter(self.code_words());
+        if relevant.contains("assert") && self.tokens.macro_at("NDEBUG", self.position).is_some() {
+            relevant.insert("NDEBUG".to_owned());
+            tested.insert("NDEBUG".to_owned());
+        }
         let mut pending = Vec::from_iter(relevant.iter().cloned());
         while let Some(name) = pending.pop() {
-            let on_command_line = self
-                .tokens
-                .macro_at(&name, self.position)
-                .filter(|found| found.is_from_command_line)
-                .and_then(|found| found.body);
+            let on_command_line = self.tokens.macro_at(&name, self.position).filter(|found| found.is_from_command_line);
+            let mut further = on_command_line.and_then(|found| found.body).unwrap_or_default();
             let sources = definitions.iter().filter(|definition| definition.defines.contains(&name));
-            let further = sources
-                .flat_map(|definition| definition.uses.iter().chain(&definition.conditions))
-                .cloned()
-                .chain(on_command_line.into_iter().flatten());
-            pending.extend(further.filter(|name| relevant.insert(name.clone())));
+            for definition in sources.clone() {
+                further.extend(definition.uses.iter().cloned());
+                let all = definitions.iter().flat_map(|other| &other.defines).chain(&tested);
+                further.extend(
+                    all.filter(|other| {
+                        definition.pasted.iter().any(|part| other.starts_with(part) || other.ends_with(part))
+                    })
+                    .cloned(),
+                );
+            }
+            in_code.extend(further.iter().cloned());
+            further.extend(sources.flat_map(|definition| &definition.conditions).cloned());
+            pending.extend(further.into_iter().filter(|name| relevant.insert(name.clone())));
         }
+        let is_given =
+            |name: &str| self.tokens.macro_at(name, self.position).is_some_and(|found| found.is_from_command_line);
+        // Names with two underscores are the compiler's, and the output must suit any compiler.
         relevant.retain(|name| {
-            let is_given = self.tokens.macro_at(name, self.position).is_some_and(|found| found.is_from_command_line);
-            // Names with an underscore are the compiler's, and the output must suit any compiler.
-            !name.starts_with("__")
-                && (is_given && !name.starts_with('_') || tested.contains(name) && (is_given || !name.starts_with('_')))
+            !name.starts_with("__") && (tested.contains(name) || is_given(name) && !name.starts_with('_'))
         });
-        relevant
+        relevant.into_iter().map(|name| (name.clone(), in_code.contains(&name))).collect()
+    }
+
+    fn code_words(&self) -> impl Iterator<Item = String> {
+        let lexemes = lex(&self.source.text[self.function.clone()]).into_iter();
+        lexemes.filter(|lexeme| lexeme.kind == Kind::Word).map(|word| word.text.to_owned())
     }
 
     /// Adds the definitions of one file. Returns the names in `function`, and in its conditions.
@@ -184,6 +201,7 @@ impl Site<'_> {
                     definitions.push(Definition {
                         defines: words(&operands[..1]),
                         uses: words(&operands[1..]),
+                        pasted: pasted_parts(operands),
                         conditions: open.iter().flatten().cloned().collect(),
                     });
                 }
@@ -202,7 +220,7 @@ impl Site<'_> {
             definitions.push(Definition {
                 defines: BTreeSet::from([String::new()]),
                 uses: used,
-                conditions: BTreeSet::new(),
+                ..Definition::default()
             });
             return BTreeSet::new();
         }
@@ -228,4 +246,16 @@ fn is_include_guard(lexemes: &[Lexeme<'_>], index: usize) -> bool {
         && definition.len() == 2
         && definition[1] == test[1]
         && end == ["endif"]
+}
+
+/// The fixed parts of the names that a `#define` builds with `##`. An empty part fits every name.
+fn pasted_parts(operands: &[Lexeme<'_>]) -> Vec<String> {
+    let has_parameters =
+        operands.get(1).is_some_and(|open| open.text == "(" && open.range.start == operands[0].range.end);
+    let parameters = operands[1..].iter().take_while(|part| has_parameters && part.text != ")");
+    let is_fixed = |side: &&Lexeme<'_>| parameters.clone().all(|parameter| parameter.text != side.text);
+    let pastes = operands.windows(3).filter(|three| three[1].text == "##");
+    pastes
+        .map(|three| [&three[0], &three[2]].into_iter().find(is_fixed).map_or("", |side| side.text).to_owned())
+        .collect()
 }

@@ -10,7 +10,7 @@ const NEVER_SET_ERRNO: &str = "abs labs llabs fabs fabsf fabsl fmin fminf fmax f
     isinf_sign isfinite signbit inf inff huge_val huge_valf expect";
 /// What Pluto's users call without declaring it.
 const BOUND_HELPERS: &str = "min max floord ceild MIN MAX";
-const ONLY_READ: &str = "printf fprintf puts fputs fwrite memcmp strcmp strncmp strlen";
+const ONLY_READ: &str = "puts fputs fwrite memcmp strcmp strncmp strlen";
 const MAX_FORMULA_DEPTH: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub enum Callee {
     Math,
     /// Reads through its pointer arguments, and keeps none of them.
     OnlyReads,
+    /// `printf`: keeps no pointer either, but `%n` writes through one.
+    Formats,
     /// `memcpy` and the like: writes through its first argument, reads through its second.
     Copies,
     Frees,
@@ -46,6 +48,7 @@ pub fn callee(names: &Names, function: &Expr) -> Callee {
             _ if is_in(NEVER_SET_ERRNO, name) || is_in(BOUND_HELPERS, name) => Callee::Pure,
             _ if is_math => Callee::Math,
             _ if is_in(ONLY_READ, name) => Callee::OnlyReads,
+            "printf" | "fprintf" => Callee::Formats,
             "memcpy" | "memmove" | "memset" => Callee::Copies,
             "free" => Callee::Frees,
             _ if name.ends_with("setjmp") => Callee::ReturnsTwice,

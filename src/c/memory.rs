@@ -91,8 +91,11 @@ impl<'a> Memory<'a> {
                 .chain(&self.usage.loops)
                 .all(|part| !part.contains(&at) || part.contains(&position))
         };
-        self.allocation(pointer)
-            .is_some_and(|mention| mention.position < position && is_unconditional(mention.position))
+        self.allocation(pointer).is_some_and(|mention| {
+            mention.position < position
+                && is_unconditional(mention.position)
+                && !self.usage.labels.iter().any(|label| (mention.position..position).contains(label))
+        })
     }
 
     /// Whether compilers would call `symbol` unused, or set but not used, given only `mentions`.
@@ -181,6 +184,9 @@ impl<'a> Memory<'a> {
         let is_array = matches!(root, Root::Pointee(_))
             || declared.ty.is_array()
             || declared.storage == Storage::Undeclared && self.mentions(Root::Pointee(symbol)).next().is_some();
+        if self.names.is_in_pragma(symbol) && !self.usage.is_counter(symbol) {
+            return Liveness::Visible;
+        }
         if self.options.temporaries.contains(&declared.name) && (is_array || !declared.ty.is_pointer()) {
             return Liveness::None;
         }

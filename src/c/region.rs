@@ -159,8 +159,14 @@ impl<'a> Judge<'a> {
             .iter()
             .filter_map(|stmt| if let StmtKind::Declaration(inner) = &stmt.kind { Some(inner) } else { None });
         let is_used_later = |symbol| self.names.uses.range(span.end..body.span.end).any(|(_, used)| *used == symbol);
-        let can_be_duplicated =
-            !declared.any(|inner| inner.defines_type || inner.declarators.iter().any(|own| is_used_later(own.symbol)));
+        let after = self.source.text[marked.range.end..]
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with("(void)"));
+        let is_tested_already = after.take(2).eq(["} else {", FALLBACK_COMMENT]);
+        let can_be_duplicated = !is_tested_already
+            && !declared
+                .any(|inner| inner.defines_type || inner.declarators.iter().any(|own| is_used_later(own.symbol)));
         Ok(Region { statements, frozen, can_be_duplicated })
     }
 

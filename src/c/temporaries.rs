@@ -39,6 +39,7 @@ pub(super) fn remove(
     let items = Vec::from_iter(blocks.flatten());
     let is_local = |symbol: &SymbolId| {
         matches!(memory.names[*symbol].storage, Storage::Automatic | Storage::StaticLocal)
+            && !memory.names.is_in_pragma(*symbol)
             && !memory.names.has_volatile_part(&memory.names[*symbol].ty)
     };
     let mut finder = Finder { input, memory, symbols: candidates.iter().copied().filter(is_local).collect() };

@@ -40,13 +40,14 @@ pub struct Usage {
     pub headers: Vec<Span>,
     /// Statements that run only under a condition.
     pub branches: Vec<Span>,
+    pub labels: Vec<usize>,
     /// The labels that something jumps to. `None` may be any.
     pub jump_targets: Vec<Option<String>>,
 }
 
 impl Usage {
     pub fn of<'a>(names: &Names, block: &Stmt, parameter_sizes: impl Iterator<Item = &'a Expr>) -> Self {
-        let mut walker = Walker { names, usage: Self::default(), counters: Vec::new() };
+        let mut walker = Walker { names, usage: Self::default(), counters: Vec::new(), switches: Vec::new() };
         parameter_sizes.for_each(|size| walker.value(size));
         walker.statement(block);
         walker.usage
@@ -68,6 +69,12 @@ impl Usage {
                     || is_kept(mention.position)
             });
         }
+    }
+
+    /// Whether the variable is read only inside loops that start by assigning it.
+    pub fn is_counter(&self, symbol: SymbolId) -> bool {
+        let reads = self.of_symbol(symbol).iter().filter(|mention| mention.reads());
+        reads.clone().next().is_some() && reads.into_iter().all(|mention| mention.counter_of.is_some())
     }
 
     /// Whether the variable itself is assigned within `span`.
@@ -100,6 +107,8 @@ struct Walker<'a> {
     names: &'a Names,
     usage: Usage,
     counters: Vec<(SymbolId, Span)>,
+    /// Where the enclosing `switch` statements start.
+    switches: Vec<usize>,
 }
 
 impl Walker<'_> {
@@ -113,7 +122,7 @@ impl Walker<'_> {
             self.usage.loops.push(stmt.span.clone());
         }
         let mut children = Visit::Stmt(stmt).children();
-        let known_counters = self.counters.len();
+        let (known_counters, known_switches) = (self.counters.len(), self.switches.len());
         match &stmt.kind {
             StmtKind::Declaration(declaration) => {
                 for declarator in &declaration.declarators {
@@ -134,9 +143,17 @@ impl Walker<'_> {
                     self.counters.extend(target.as_name().map(|counter| (counter, stmt.span.clone())));
                 }
             }
-            StmtKind::Label(..) => self.usage.branches.push(stmt.span.clone()),
+            StmtKind::Label(name, _) => {
+                self.usage.branches.push(stmt.span.clone());
+                self.usage.labels.push(stmt.span.start);
+                let enters =
+                    |(_, own): &(SymbolId, Span)| self.switches.last().is_some_and(|&switch| switch < own.start);
+                // A `case` inside a loop skips the loop's start, as a `goto` would.
+                self.usage.jump_targets.extend((name.is_none() && self.counters.iter().any(enters)).then_some(None));
+            }
             StmtKind::Switch(_, body) => {
-                self.usage.branches.extend(Visit::Stmt(body).statements().map(|inner| inner.span.clone()))
+                self.usage.branches.extend(Visit::Stmt(body).statements().map(|inner| inner.span.clone()));
+                self.switches.push(stmt.span.start);
             }
             StmtKind::If(test, then, otherwise) => {
                 self.usage.branches.extend([then].into_iter().chain(otherwise).map(|arm| arm.span.clone()));
@@ -154,6 +171,7 @@ impl Walker<'_> {
             }
         }
         self.counters.truncate(known_counters);
+        self.switches.truncate(known_switches);
     }
 
     /// An expression whose value nothing uses.
@@ -203,9 +221,7 @@ impl Walker<'_> {
                 let is_test = compares_with_null || operator == "&&" || operator == "||";
                 [left, right].into_iter().for_each(|side| if is_test { self.test(side) } else { self.value(side) });
             }
-            ExprKind::SizeOf(None, operands)
-                if !Visit::Expr(expr).expressions().any(|inner| inner.target().is_some()) =>
-            {
+            ExprKind::SizeOf(None, operands) if !expr.may_evaluate_operand() => {
                 for inner in operands.iter().flat_map(|operand| Visit::Expr(operand).expressions()) {
                     if let ExprKind::Name(symbol) = inner.kind {
                         self.record(symbol, inner.span.start, Role::Inert, false);
@@ -215,6 +231,7 @@ impl Walker<'_> {
             ExprKind::Call(function, arguments) => match library::callee(self.names, function) {
                 Callee::Frees => self.arguments(function, arguments, &[Role::Free]),
                 Callee::OnlyReads => self.arguments(function, arguments, &vec![Role::Read; arguments.len()]),
+                Callee::Formats => self.arguments(function, arguments, &vec![Role::Update; arguments.len()]),
                 Callee::ReturnsTwice => self.usage.jump_targets.push(None),
                 _ => self.arguments(function, arguments, &[]),
             },
@@ -266,6 +283,10 @@ impl Walker<'_> {
             ExprKind::Group(inner) => self.pointer(inner, role),
             _ if ty.is_array() => self.access(expr, role),
             ExprKind::Name(symbol) => self.record(*symbol, expr.span.start, role, true),
+            // Whoever reads the bytes of a pointer has a copy of it.
+            ExprKind::Unary(operator, operand) if operator == "&" && self.names.type_of(operand).is_pointer() => {
+                self.value(expr)
+            }
             ExprKind::Unary(operator, operand) if operator == "&" => self.access(operand, role),
             ExprKind::Cast(_, sizes, inner) if self.names.type_of(inner).element().is_some() => {
                 sizes.iter().for_each(|size| self.value(size));

@@ -60,6 +60,10 @@ impl Removal {
         Self::narrowing(write, instances, Reason::Custom(reason.into()))
     }
 
+    pub(crate) fn narrowed_write(&self) -> Option<AccessId> {
+        if let Change::Narrow { write, .. } = self.0 { Some(write) } else { None }
+    }
+
     pub(crate) fn narrowing(write: AccessId, instances: Set, reason: Reason) -> Self {
         Self(Change::Narrow { write, parts: vec![(instances, reason)], kept: None })
     }

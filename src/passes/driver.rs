@@ -11,6 +11,7 @@ use crate::sets::{Result, Set, SetError};
 /// Work for one SCoP, and more for each of its accesses.
 const BUDGET: u64 = 12_000_000;
 const BUDGET_PER_ACCESS: u64 = 20_000;
+const MAX_EDITS_PER_WRITE: usize = 64;
 
 /// The pass that removes declarations from C. It works on the text, not on the model.
 const TEMPORARIES: &str = "temporaries";
@@ -168,6 +169,15 @@ impl Run<'_> {
             }
         };
         let applied = findings.and_then(|findings| {
+            let mut findings = findings;
+            // Writes can uncover each other's removals one iteration at a time, without end.
+            let is_worn = |write: &AccessId| {
+                self.edits.iter().filter(|edit| edit.access == Some(*write)).count() > MAX_EDITS_PER_WRITE
+            };
+            if let Some(worn) = findings.removals.iter().filter_map(|removal| removal.narrowed_write()).find(is_worn) {
+                findings.removals.clear();
+                findings.given_up.push(worn);
+            }
             let edits = self.scop.apply(name, findings.removals)?;
             self.rests_on_assumption |= findings.assumes_must_write && !edits.is_empty();
             self.edits.extend(edits);

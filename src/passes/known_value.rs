@@ -7,35 +7,69 @@
 //! memory stays as it was, so all that one analysis finds can go together. They never go together
 //! with dead writes, on whose values the analysis may rest.
 //!
-//! Not here: algebra, and equalities that need induction over a loop.
+//! Induction: a set of instances changes nothing if each would change nothing in the program
+//! without them all. The first to change something would see the same memory in both.
+//!
+//! Not here: algebra.
 
 use super::Findings;
 use crate::analysis::{MAX_PIECES, Values};
-use crate::model::{Reason, Removal, Scop};
-use crate::sets::Result;
+use crate::model::{Access, Reason, Removal, Scop};
+use crate::sets::{Result, Set};
+
+const INDUCTION_ROUNDS: usize = 3;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
     if scop.writes().all(|write| write.value.is_none()) {
         return Ok(Findings::default());
     }
     let values = Values::new(scop)?;
+    let with_values = Vec::from_iter(scop.writes().filter(|write| write.value.is_some()).map(|write| write.id));
     Findings::for_each_write(scop, |write, findings| {
         let write = scop.access(write.id);
         let Some(value) = write.value.as_ref().filter(|_| !write.has_several_targets) else { return Ok(()) };
-        let unchanged = values.unchanged(write, value)?;
-        if unchanged.piece_count()? > MAX_PIECES {
-            findings.given_up.push(write.id);
-        } else if !unchanged.is_empty()? {
-            let writers = values.last_writers(write, &unchanged)?;
-            findings.rely_on(
-                scop,
-                &Vec::from_iter(
-                    scop.writes().filter(|other| other.value.is_some() && other.id != write.id).map(|other| other.id),
-                ),
-            );
-            findings.rely_on(scop, &writers);
-            findings.removals.push(Removal::narrowing(write.id, unchanged, Reason::AlreadyStored(writers)));
+        let direct = values.unchanged(write, value)?;
+        if scop.is_void(&direct)? {
+            return Ok(());
+        }
+        match settled(scop, write, direct)? {
+            Some(unchanged) if unchanged.piece_count()? <= MAX_PIECES => {
+                let writers = values.last_writers(write, &unchanged)?;
+                findings.rely_on(scop, &with_values);
+                findings.removals.push(Removal::narrowing(write.id, unchanged, Reason::AlreadyStored(writers)));
+            }
+            _ => findings.given_up.push(write.id),
         }
         Ok(())
     })
+}
+
+/// `found` and whatever else changes nothing once that is gone. `None` if each removal uncovers
+/// another, as along a chain, and induction does not get to its end.
+fn settled(scop: &Scop, write: &Access, mut found: Set) -> Result<Option<Set>> {
+    let all = write.instances()?;
+    let mut guess = all.clone();
+    for _ in 0..INDUCTION_ROUNDS {
+        let rest = all.subtract(&found)?.simplified()?;
+        let uncovered = if rest.is_empty()? { rest } else { unchanged_without(scop, write, &found, &rest)? };
+        if scop.is_void(&uncovered)? {
+            return Ok(Some(found));
+        }
+        found = found.union(&uncovered)?.simplified()?;
+        let confirmed = unchanged_without(scop, write, &guess, &guess)?;
+        if guess.is_subset(&confirmed)? {
+            found = found.union(&guess)?.simplified()?;
+        }
+        guess = confirmed;
+    }
+    Ok(None)
+}
+
+/// The instances of `asked` that would change nothing if `write` did not run at `absent`.
+fn unchanged_without(scop: &Scop, write: &Access, absent: &Set, asked: &Set) -> Result<Set> {
+    let mut without = scop.clone();
+    let kept = write.instances()?.subtract(absent)?.simplified()?;
+    without.slots[write.id.statement.0].slots[write.id.position].relation = write.relation.intersect_domain(&kept)?;
+    let probe = Access { relation: write.relation.intersect_domain(asked)?, ..write.clone() };
+    probe.value.as_ref().map_or_else(|| asked.emptied(), |value| Values::new(&without)?.unchanged(&probe, value))
 }

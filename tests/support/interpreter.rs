@@ -4,7 +4,7 @@
 //! file leaves open (when a read runs, whether a may-write happens, the order of ties) is decided
 //! by a hash of the seed and of original positions, so a file and its result get the same choices.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use scoptrim::{Scop, ScopSpec};
@@ -36,7 +36,7 @@ pub fn difference(before: &str, after: &str) -> Option<String> {
         sizes_run += 1;
         let programs = [&before, &after].map(|file| statements(file, &sets, &parameters));
         for seed in 0..SEEDS {
-            let [expected, found] = programs.each_ref().map(|program| Machine::run(program, seed));
+            let [expected, found] = programs.each_ref().map(|program| Machine::run(program, seed, &HashSet::new()));
             if expected.effects != found.effects {
                 return Some(format!("effects differ at {parameters:?}"));
             }
@@ -51,6 +51,38 @@ pub fn difference(before: &str, after: &str) -> Option<String> {
     None
 }
 
+/// How many stores `file` makes with all parameters at `size`, and the fewest that it needs: what is
+/// left after taking out, in turns, those that nothing observes and those that change nothing.
+pub fn stores_and_floor(file: &str, size: i64) -> (usize, usize) {
+    let file = super::json(file);
+    let sets = ScopSpec::new("", file["context"].as_str().unwrap()).build().unwrap();
+    let parameters = Vec::from_iter(sets.parameters().iter().map(|name| (name.as_str(), size)));
+    let program = statements(&file, &sets, &parameters);
+    let (mut skipped, mut is_live) = (HashSet::new(), HashMap::new());
+    let all = Machine::run(&program, 0, &skipped).log.len();
+    loop {
+        let run = Machine::run(&program, 0, &skipped);
+        let mut observed = run.observed;
+        for (cell, &store) in &run.last_store {
+            if *is_live.entry(cell.clone()).or_insert_with(|| is_live_out(&file, cell, &sets, &parameters)) {
+                observed.insert(store);
+            }
+        }
+        for store in run.log.iter().rev() {
+            if observed.contains(&store.identity) {
+                observed.extend(&store.inputs);
+            }
+        }
+        let dead = Vec::from_iter(run.log.iter().filter(|store| !observed.contains(&store.identity)));
+        let useless =
+            if dead.is_empty() { Vec::from_iter(run.log.iter().filter(|store| store.changes_nothing)) } else { dead };
+        if useless.is_empty() {
+            return (all, run.log.len());
+        }
+        skipped.extend(useless.iter().map(|store| store.identity));
+    }
+}
+
 fn tuple_name(text: &str) -> &str {
     text.split('[').next().unwrap().trim()
 }
@@ -61,7 +93,8 @@ fn is_live_out(file: &Json, (array, point): &Cell, sets: &Scop, parameters: &Par
     };
     entries.iter().map(|entry| entry.as_str().unwrap()).any(|entry| match entry.split_once('{') {
         Some((_, body)) if tuple_name(body) == array => {
-            sets.parse_set(entry).unwrap().points(parameters).unwrap().contains(point)
+            let cell = sets.parse_set(&format!("{{ {array}{point:?} }}")).unwrap();
+            !sets.parse_set(entry).unwrap().intersect(&cell).unwrap().points(parameters).unwrap().is_empty()
         }
         _ => entry == array,
     })
@@ -130,13 +163,24 @@ struct Machine {
     memory: BTreeMap<Cell, u64>,
     /// What each instance with effects saw, in any order.
     effects: BTreeMap<u64, u64>,
+    log: Vec<Store>,
+    last_store: HashMap<Cell, u64>,
+    /// The stores that statements with effects make or read.
+    observed: HashSet<u64>,
+}
+
+struct Store {
+    identity: u64,
+    /// The stores whose values its instance had read.
+    inputs: Vec<u64>,
+    changes_nothing: bool,
 }
 
 /// What the reads of one instance have loaded so far, by origin.
 type Loads<'a> = BTreeMap<u64, (&'a Access, u64)>;
 
 impl Machine {
-    fn run(program: &[Statement], seed: u64) -> Self {
+    fn run(program: &[Statement], seed: u64, skipped: &HashSet<u64>) -> Self {
         let mut instances = Vec::new();
         for statement in program {
             for (point, time) in &statement.instances {
@@ -147,7 +191,7 @@ impl Machine {
         instances.sort_by(|first, second| (&first.0, first.1).cmp(&(&second.0, second.1)));
         let mut machine = Self { seed, ..Self::default() };
         for (_, identity, statement, point) in instances {
-            machine.run_instance(statement, point, identity);
+            machine.run_instance(statement, point, identity, skipped);
         }
         machine
     }
@@ -156,7 +200,7 @@ impl Machine {
         self.memory.get(cell).copied().unwrap_or_else(|| hash(cell))
     }
 
-    fn run_instance(&mut self, statement: &Statement, point: &Point, identity: u64) {
+    fn run_instance(&mut self, statement: &Statement, point: &Point, identity: u64, skipped: &HashSet<u64>) {
         let mut accesses: Vec<_> =
             statement.accesses.iter().filter(|access| access.targets.contains_key(point)).collect();
         accesses.sort_by_key(|access| {
@@ -165,7 +209,7 @@ impl Machine {
             let is_early = statement.reads_may_run_early && !access.is_write && runs_early;
             (!is_early, access.step, hash((identity, access.origin)))
         });
-        let mut loads = Loads::new();
+        let (mut loads, mut inputs) = (Loads::new(), Vec::new());
         for access in accesses {
             let targets = &access.targets[point];
             let cell = |index: u64| (access.array.clone(), targets[index as usize % targets.len()].clone());
@@ -173,19 +217,27 @@ impl Machine {
             if !access.is_write {
                 // A read with several targets may take its address from any read before it.
                 let chosen = if targets.len() > 1 && access.value.is_some() { everything } else { identity };
-                loads.insert(access.origin, (access, self.load(&cell(hash((chosen, access.origin))))));
+                let cell = cell(hash((chosen, access.origin)));
+                loads.insert(access.origin, (access, self.load(&cell)));
+                inputs.extend(self.last_store.get(&cell).copied());
                 continue;
             }
-            let choice = hash((everything, access.origin));
-            if access.is_certain && targets.len() == 1 || choice % 3 != 0 {
+            let (choice, store) = (hash((everything, access.origin)), hash((identity, access.origin)));
+            if (access.is_certain && targets.len() == 1 || choice % 3 != 0) && !skipped.contains(&store) {
                 let value = match &access.value {
                     Some(text) => evaluate(text, statement, point, identity, &loads),
                     None => choice,
                 };
-                self.memory.insert(cell(choice / 3), value);
+                let cell = cell(choice / 3);
+                let changes_nothing = self.load(&cell) == value && !statement.has_effects;
+                self.log.push(Store { identity: store, inputs: inputs.clone(), changes_nothing });
+                self.observed.extend(statement.has_effects.then_some(store));
+                self.last_store.insert(cell.clone(), store);
+                self.memory.insert(cell, value);
             }
         }
         if statement.has_effects {
+            self.observed.extend(inputs);
             self.effects.insert(identity, hash(Vec::from_iter(loads.values().map(|(_, value)| value))));
         }
     }

@@ -15,6 +15,22 @@ pub enum Code {
 }
 
 impl Code {
+    pub fn under(self, test: Option<String>) -> Self {
+        match test {
+            Some(test) => Self::If(test, vec![self], Vec::new()),
+            None => self,
+        }
+    }
+
+    /// `items`, without the braces of blocks that declare nothing.
+    pub fn unwrapped(items: Vec<Self>) -> Vec<Self> {
+        let unwrap = |item: Self| match item {
+            Self::Block(inner) if !inner.iter().any(|part| matches!(part, Self::Text(_, true))) => inner,
+            other => vec![other],
+        };
+        items.into_iter().flat_map(unwrap).collect()
+    }
+
     pub fn is_statement(&self) -> bool {
         !matches!(self, Self::Note(_) | Self::Remark(_))
     }

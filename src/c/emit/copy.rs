@@ -34,9 +34,7 @@ impl Emitter<'_> {
             let own = declared.ty.as_int().unwrap_or(value.ty);
             let text = match (self.tokens.text(position - 1), self.tokens.text(position + 1)) {
                 ("[", "]") => value.text.clone(),
-                _ if own.promoted() == value.ty.promoted() && self.tokens.text(position - 1) != "sizeof" => {
-                    value.operand(Binding::Atom)
-                }
+                _ if own == value.ty => value.operand(Binding::Atom),
                 _ => value.cast(own, &declared.type_spelling).operand(Binding::Atom),
             };
             edits.push((position..position + 1, text));
@@ -93,9 +91,9 @@ impl Emitter<'_> {
     pub(super) fn is_spelt_out(&self, symbol: SymbolId, span: &Span) -> bool {
         let mut uses = self.memory.names.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
         uses.all(|(&position, _)| {
-            let is_measured =
-                self.tokens.text(position.saturating_sub(2)) == "sizeof" || self.tokens.text(position - 1) == "&";
-            !is_measured
+            // A constant has no address, and compilers warn about a constant divisor of zero.
+            let needs_variable = ["&", "/", "%"].contains(&self.tokens.text(position - 1));
+            !needs_variable
                 && self
                     .tokens
                     .exact_extent(&(position..position + 1))

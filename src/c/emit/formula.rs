@@ -57,12 +57,22 @@ impl Emitter<'_> {
             return Ok(None);
         }
         let term = test_for(known, &condition.gist(known)?.coalesce()?)?;
-        Ok(Some(self.condition(&term, known, "")?.0))
+        let (text, holds) = self.condition(&term, known, "")?;
+        if !holds.intersect(known)?.is_equal(&condition.intersect(known)?)? {
+            return Err(refusal("isl built a test for another condition"));
+        }
+        Ok(Some(text))
     }
 
+    /// C for `function`. Where that is undefined the value is arbitrary, but still does not overflow.
     pub(super) fn function(&mut self, function: &Function, known: &Set) -> Result<Printed> {
-        let term = term_for(known, &function.gist(known)?)?;
-        self.value(&term, known)
+        let defined = known.intersect(&function.domain()?)?;
+        let simple = function.gist(&defined)?;
+        let printed = self.value(&term_for(&known.universe()?, &simple)?, known)?;
+        if !printed.value.ne(function)?.is_disjoint(known)? {
+            return Err(refusal("isl built an expression for another value"));
+        }
+        Ok(printed)
     }
 
     pub(super) fn value(&mut self, term: &Term, known: &Set) -> Result<Printed> {

@@ -5,7 +5,7 @@ use super::formula::WIDE_TYPES;
 use super::terms::{apply, substitute};
 use super::{Emitter, Spelling, refusal};
 use crate::c::lower::{Loop, Node};
-use crate::sets::{Function, Operation, Result, Scan, Set, Term, scan};
+use crate::sets::{Function, Operation, Result, Scan, Set, SetError, Term, scan};
 
 /// More kinds of iteration than this are told apart by tests inside the loop.
 const MAX_CLASSES: usize = 8;
@@ -35,9 +35,12 @@ impl Emitter<'_> {
         if let Some((unit, last)) = inner.last.as_ref().filter(|_| !keeps_header) {
             let active = self.plans[*unit].active.clone();
             if !active.is_disjoint(known)? {
-                let value = self.function(last, known)?;
+                let (test, value) = (self.test(&active, known)?, self.function(last, &known.intersect(&active)?)?);
                 self.mentions.push((inner.symbol, Some(node.stmt.span.start + 2)));
-                code.push(Code::Text(format!("{} = {};", self.memory.names[inner.symbol].name, value.text), false));
+                code.push(
+                    Code::Text(format!("{} = {};", self.memory.names[inner.symbol].name, value.text), false)
+                        .under(test),
+                );
             }
         }
         Ok(code)
@@ -45,31 +48,65 @@ impl Emitter<'_> {
 
     /// The new loops, and whether that is one loop with the old header.
     fn split(&mut self, splitting: Splitting<'_>, known: &Set) -> Result<(Vec<Code>, bool)> {
-        let Splitting { node, inner, .. } = splitting;
+        let inner = splitting.inner;
         let runs = inner.domain.intersect(known)?;
         let classes = self.classes(inner, &runs)?;
         if let [only] = classes.as_slice()
             && runs.is_subset(only)?
         {
-            let body = self.node(&inner.body, &runs)?;
-            if body.is_empty() {
-                return Ok((body, false));
-            }
-            let header = self.copy(&(node.stmt.span.start..inner.body.stmt.span.start), Vec::new())?;
-            return Ok((self.hinted(node, Code::Loop(header, body)), true));
+            return self.unsplit(splitting, &runs);
         }
         if classes.is_empty() {
             return Ok((Vec::new(), false));
         }
-        let (mentions, labels, copied) = (self.mentions.len(), self.labels_written.clone(), self.copied.len());
-        let plain = self.scan_classes(splitting, &classes, 1, known)?;
-        let period =
-            self.period(inner, &classes, &runs)?.filter(|_| plain.iter().any(Code::has_guard_in_innermost_loop));
-        let Some(period) = period else { return Ok((plain, false)) };
-        self.mentions.truncate(mentions);
-        self.copied.truncate(copied);
-        self.labels_written = labels;
-        Ok((self.scan_classes(Splitting { is_unrolled: true, ..splitting }, &classes, period, known)?, false))
+        let before = (self.mentions.len(), self.labels_written.clone(), self.copied.len());
+        let undo = |this: &mut Self| {
+            this.mentions.truncate(before.0);
+            this.labels_written.clone_from(&before.1);
+            this.copied.truncate(before.2);
+        };
+        let mut written = self.scan_classes(splitting, &classes, 1, known);
+        if written.as_ref().is_ok_and(|code| code.iter().any(Code::has_guard_in_innermost_loop))
+            && let Some(period) = self.period(inner, &classes, &runs)?
+        {
+            undo(self);
+            written = self.scan_classes(Splitting { is_unrolled: true, ..splitting }, &classes, period, known);
+        }
+        match written {
+            Err(SetError::Failed(_)) => {
+                undo(self);
+                self.unsplit(splitting, &runs)
+            }
+            written => Ok((written?, false)),
+        }
+    }
+
+    /// The loop under its old header, with any tests inside.
+    fn unsplit(&mut self, Splitting { node, inner, .. }: Splitting<'_>, runs: &Set) -> Result<(Vec<Code>, bool)> {
+        let body = self.node(&inner.body, runs)?;
+        if body.is_empty() {
+            return Ok((body, false));
+        }
+        let header = self.copy(&(node.stmt.span.start..inner.body.stmt.span.start), Vec::new())?;
+        Ok((self.hinted(node, Code::Loop(header, body)), true))
+    }
+
+    /// Checks that the new loops run each iteration that does something, and none that did not run
+    /// or runs elsewhere. `visits` were computed from the C as it is printed, not taken from isl.
+    fn check_coverage(&self, inner: &Loop<'_>, visits: &[Set], known: &Set) -> Result<()> {
+        let mut visited = known.emptied()?;
+        for visit in visits {
+            if !visit.is_subset(&inner.domain)? || !visit.is_disjoint(&visited)? {
+                return Err(refusal("a new loop runs an iteration too many"));
+            }
+            visited = visited.union(visit)?;
+        }
+        for plan in &self.plans[inner.body.units.clone()] {
+            if !plan.active.intersect(known)?.is_subset(&visited)? {
+                return Err(refusal("a new loop loses an iteration"));
+            }
+        }
+        Ok(())
     }
 
     fn hinted(&mut self, node: &Node<'_>, code: Code) -> Vec<Code> {
@@ -174,7 +211,11 @@ impl Emitter<'_> {
             schedules.extend((!lane.is_empty()?).then_some(schedule.parameters_to_inputs(&own, "S")?));
         }
         let known = known.exists_parameters(&own)?;
-        self.write_scan(splitting, &scan(&known, &schedules)?, None, &known)
+        let outer = std::mem::take(&mut self.visits);
+        let code = scan(&known, &schedules).and_then(|scan| self.write_scan(splitting, &scan, None, &known));
+        let visits = std::mem::replace(&mut self.visits, outer);
+        let code = code?;
+        self.check_coverage(inner, &visits, &known).map(|()| code)
     }
 
     /// `counter` is isl's name for the enclosing new loop's counter, and what that is in our names.
@@ -211,7 +252,7 @@ impl Emitter<'_> {
                 self.write_loop(splitting, (name, start, condition, *step), body, known)
             }
             Scan::For { .. } => Err(refusal("isl built a loop inside a loop")),
-            Scan::Visit { value } => self.iteration(splitting.inner, &ours(value), known),
+            Scan::Visit { value } => Ok(Code::unwrapped(self.iteration(splitting.inner, &ours(value), known)?)),
         }
     }
 
@@ -225,7 +266,7 @@ impl Emitter<'_> {
         let (inner, (isl_name, start, condition, step)) = (splitting.inner, header);
         let signed = |term: Term| if inner.counts_down { apply(Operation::Negate, [term]) } else { term };
         let (start, sign) = (self.value(&signed(start.clone()), known)?, if inner.counts_down { -1 } else { 1 });
-        let declared = &self.memory.names[inner.symbol];
+        let (declared, visits) = (&self.memory.names[inner.symbol], self.visits.len());
         // The iterator counts itself if it can hold every count, the one past the end too.
         let own = Some(inner.ty).filter(|_| !splitting.is_unrolled);
         let spare = WIDE_TYPES.into_iter().filter(|wide| wide.bits >= inner.ty.bits);
@@ -246,7 +287,12 @@ impl Emitter<'_> {
             if !self.fits(&start.value, ty, known)? || !self.fits_after_step(&count, sign * step, ty, &name, &runs)? {
                 continue;
             }
-            let code = self.write_scan(splitting, body, Some((isl_name, &in_isl)), &runs)?;
+            let counted = self.write_scan(splitting, body, Some((isl_name, &in_isl)), &runs);
+            // isl may name an iteration by another expression than the counter.
+            if is_own && matches!(counted, Err(SetError::Failed(_))) && self.visits.len() == visits {
+                continue;
+            }
+            let code = counted?;
             let ty = if !is_own {
                 format!("{} ", ty.spelling())
             } else if inner.declares_iterator {
@@ -283,7 +329,8 @@ impl Emitter<'_> {
     fn iteration(&mut self, inner: &Loop<'_>, value: &Term, known: &Set) -> Result<Vec<Code>> {
         let value = super::terms::tidy(value, "");
         if value == Term::Name(inner.name.clone()) {
-            return self.node(&inner.body, &known.intersect(&inner.domain)?.coalesce()?);
+            self.visits.push(known.clone());
+            return self.node(&inner.body, known);
         }
         if known.used_parameters()?.contains(&inner.name) {
             return Err(refusal("isl moved an iteration within its own loop"));
@@ -291,10 +338,8 @@ impl Emitter<'_> {
         let mentions = self.mentions.len();
         let printed = self.value(&value, known)?;
         let needs = self.mentions.split_off(mentions);
-        let known = known
-            .intersect(&Function::parameter(known.context(), &inner.name)?.eq(&printed.value)?)?
-            .intersect(&inner.domain)?
-            .coalesce()?;
+        let known = known.intersect(&Function::parameter(known.context(), &inner.name)?.eq(&printed.value)?)?;
+        self.visits.push(known.exists_parameters(&[format!("{}'", inner.name)])?);
         let declared = &self.memory.names[inner.symbol];
         if self.is_spelt_out(inner.symbol, &inner.body.stmt.span) && printed.text.len() <= 24 {
             self.substitutions.push((inner.name.clone(), value, inner.symbol, printed.clone()));

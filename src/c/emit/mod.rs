@@ -64,6 +64,8 @@ pub struct Emitter<'a> {
     /// The source text that has been written, to tell which comments are left over.
     copied: Vec<Range<usize>>,
     labels_written: BTreeSet<usize>,
+    /// The iterations of the loop being split that each new copy of its body runs.
+    visits: Vec<Set>,
     /// The iterator and the body of each loop being written.
     open_loops: Vec<(SymbolId, Range<usize>)>,
 }
@@ -95,6 +97,7 @@ impl<'a> Emitter<'a> {
             mentions: Vec::new(),
             copied: Vec::new(),
             labels_written: BTreeSet::new(),
+            visits: Vec::new(),
             open_loops: Vec::new(),
         })
     }

@@ -64,9 +64,7 @@ impl Emitter<'_> {
             size = format!("{size} * {}", self.function(row, known)?.operand(Binding::Atom));
         }
         let mut address = |index: Function| {
-            // Only the value must be right where the array is touched; it may overflow nowhere.
-            let term = crate::sets::term_for(&index.domain()?, &index.gist(&index.domain()?)?)?;
-            let index = self.value(&term, known)?;
+            let index = self.function(&index, known)?;
             Ok::<_, crate::SetError>(match index.text.as_str() {
                 "0" => format!("{ADDRESS}{name}"),
                 _ => format!("{ADDRESS}{name} + {size} * {}", index.operand(Binding::Atom)),

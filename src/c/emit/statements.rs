@@ -111,7 +111,15 @@ impl Emitter<'_> {
         if matches!(node.stmt.kind, StmtKind::Declaration(_)) {
             return self.declaration(node, known);
         }
-        if !self.is_edited(&node.units, known)? && !self.is_idle(node, known)? {
+        // With an iterator replaced, a test may be decided, and compilers warn about `i > i`.
+        let has_test = || Visit::Stmt(node.stmt).statements().any(|inner| matches!(inner.kind, StmtKind::If(..)));
+        let may_be_decided = !self.substitutions.is_empty()
+            && matches!(node.kind, NodeKind::Block(_) | NodeKind::If { .. })
+            && has_test();
+        if !self.is_edited(&node.units, known)?
+            && !self.is_idle(node, known)?
+            && (!may_be_decided || self.is_frozen(node))
+        {
             let mut code = Vec::from_iter(self.hints(node.stmt).into_iter().map(|hint| Code::Note(self.take(hint))));
             let is_labelled = matches!(node.stmt.kind, StmtKind::Label(..));
             code.push(Code::Text(self.copy_statement(node.stmt, Vec::new())?, is_labelled));
@@ -139,6 +147,10 @@ impl Emitter<'_> {
             NodeKind::Unit(unit) => self.unit(node.stmt, *unit, known),
             NodeKind::Inert => Ok(Vec::new()),
         }
+    }
+
+    fn is_frozen(&self, node: &Node<'_>) -> bool {
+        self.lowered.units[node.units.clone()].iter().all(|unit| unit.has_effects)
     }
 
     /// Whether `node` has units, and none of them runs where `known` holds.
@@ -173,7 +185,9 @@ impl Emitter<'_> {
         for item in items.iter().rev() {
             if let StmtKind::Declaration(declaration) = &item.stmt.kind {
                 let mentions = &self.mentions[start..];
-                let is_mentioned = |symbol| mentions.iter().any(|(mentioned, _)| *mentioned == symbol);
+                let is_mentioned = |symbol| {
+                    self.memory.names.is_in_pragma(symbol) || mentions.iter().any(|(mentioned, _)| *mentioned == symbol)
+                };
                 let has_effects = self.lowered.units[item.units.clone()].iter().any(|unit| unit.has_effects);
                 let symbols = declaration.declarators.iter().map(|declarator| declarator.symbol);
                 if !declaration.defines_type && !has_effects && !symbols.clone().any(is_mentioned) {
@@ -248,10 +262,7 @@ impl Emitter<'_> {
                     self.copy_statement(stmt, gone.iter().map(|site| removal(stmt, site)).collect())?,
                     false,
                 );
-                code.push(match test {
-                    Some(test) => Code::If(test, vec![text], Vec::new()),
-                    None => text,
-                });
+                code.push(text.under(test));
             }
         }
         Ok(code)

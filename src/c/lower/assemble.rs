@@ -156,6 +156,14 @@ impl<'a> Assembler<'a> {
                 );
                 is_sized && !self.memory.region.contains(&declared.position)
             }
+            Root::Pointee(pointer)
+                if self
+                    .memory
+                    .names
+                    .may_run_past_its_end(&self.memory.names[pointer].ty.element().unwrap_or_default()) =>
+            {
+                false
+            }
             Root::Pointee(_) => touches.all(|touch| {
                 touch.place.subscripts.first().is_some_and(Option::is_some) && !touch.place.path.contains('*')
             }),

@@ -9,6 +9,9 @@ use super::{Integer, Lowering};
 use crate::c::memory::Root;
 use crate::sets::{Function, Result};
 
+/// Rows that hold their columns only at other sizes than these are no rows.
+const LARGE_SIZES: std::ops::RangeInclusive<i128> = 1024..=4096;
+
 /// The lengths of the inner dimensions of one subscript, outermost first.
 pub type Rows = Vec<Function>;
 
@@ -79,7 +82,7 @@ impl Lowering<'_> {
         for (part, row) in parts.iter().flat_map(|parts| parts[1..].iter().zip(rows)) {
             outside = outside.union(&part.sum.lt(&row.like(0)?)?)?.union(&row.le(&part.sum)?)?;
         }
-        if !self.rule_out(&outside.intersect(&touch.runs)?)? {
+        if !self.rule_out(&outside.intersect(&touch.runs)?, &LARGE_SIZES)? {
             parts = None;
         }
         let touch = &mut self.out.units[unit].touches[index];

@@ -123,15 +123,15 @@ impl Lowering<'_> {
             computation.runs = computation.runs.intersect(&reached)?;
         }
         let wrapped = wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(&reached)?))?;
-        if self.rule_out(&wrapped)? {
+        if self.rule_out(&wrapped, &ORDINARY_SIZES)? {
             return Ok(Some(answer));
         }
         self.out.computations.truncate(computed);
         Ok(None)
     }
 
-    /// Whether `bad` never holds, or a run-time test can make sure of that.
-    pub(super) fn rule_out(&mut self, bad: &Set) -> Result<bool> {
+    /// Whether `bad` never holds, or a run-time test that some `sizes` pass can make sure of that.
+    pub(super) fn rule_out(&mut self, bad: &Set, sizes: &std::ops::RangeInclusive<i128>) -> Result<bool> {
         if bad.is_empty()? {
             return Ok(true);
         }
@@ -139,7 +139,7 @@ impl Lowering<'_> {
         for parameter in self.out.parameters.iter().filter(|parameter| iterators.contains(&parameter.name)) {
             let value = Function::parameter(&self.isl, &parameter.name)?;
             possible = possible.subtract(&value.outside(&parameter.ty.range())?)?;
-            ordinary = ordinary.subtract(&value.outside(&ORDINARY_SIZES)?)?;
+            ordinary = ordinary.subtract(&value.outside(sizes)?)?;
         }
         iterators.retain(|name| !self.is_parameter(name));
         if bad.is_disjoint(&possible)? {

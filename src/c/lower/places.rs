@@ -107,7 +107,8 @@ impl Lowering<'_> {
             }
             ExprKind::Unary(operator, operand) if operator == "&" => match self.place(operand)? {
                 // Only an element has neighbours that pointer arithmetic may reach.
-                element if element.path.ends_with('[') => element,
+                // Programs walk through all rows from `&a[0][0]`, though C does not allow it.
+                element if element.path.ends_with('[') && !element.path.ends_with("[[") => element,
                 other => other.blurred(),
             },
             ExprKind::Binary(operator, left, right) if pointer.is_pointer() && operator != "," => {

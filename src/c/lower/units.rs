@@ -54,11 +54,18 @@ impl<'a> Lowering<'a> {
     pub(super) fn push_unit(
         &mut self,
         span: &Span,
-        touches: Vec<Touch>,
+        mut touches: Vec<Touch>,
         has_effects: bool,
         is_optional: bool,
     ) -> usize {
         let is_frozen = self.frozen.iter().any(|frozen| frozen.start <= span.start && span.end <= frozen.end);
+        for touch in touches
+            .iter_mut()
+            .filter(|touch| matches!(touch.place.root, Root::Variable(symbol) if self.names.is_in_pragma(symbol)))
+        {
+            touch.value = None;
+            touch.kind = if touch.is_write() { AccessKind::MayWrite } else { touch.kind };
+        }
         // It has no store to take out, so it stays, and needs what it reads.
         let does_nothing = !touches.iter().any(Touch::is_write);
         self.out.units.push(Unit {
@@ -117,7 +124,7 @@ impl<'a> Lowering<'a> {
 
     fn known_value(&mut self, symbol: SymbolId, value: &Expr) -> Result<Option<Known>> {
         let ty = &self.names[symbol].ty;
-        if ty.is_volatile || !self.memory.is_private(Root::Variable(symbol)) {
+        if ty.is_volatile || self.names.is_in_pragma(symbol) || !self.memory.is_private(Root::Variable(symbol)) {
             return Ok(None);
         }
         if ty.is_pointer() {

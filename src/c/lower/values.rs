@@ -130,7 +130,9 @@ impl Collector<'_, '_> {
             }
             ExprKind::Call(function, arguments) => self.call(expr, function, arguments)?,
             ExprKind::Unmodelled(symbols, _) => self.unmodelled(expr, symbols).map(|()| None)?,
-            ExprKind::SizeOf(None, operands) if !matches!(names.type_of(&operands[0]).kind, TypeKind::Array(..)) => {
+            ExprKind::SizeOf(None, operands)
+                if !expr.may_evaluate_operand() && !matches!(names.type_of(&operands[0]).kind, TypeKind::Array(..)) =>
+            {
                 None
             }
             ExprKind::SizeOf(..) | ExprKind::List(_) => {

@@ -32,7 +32,11 @@ pub struct Shape {
 impl Builder<'_> {
     pub fn declaration(&mut self, node: &Node<'_>) -> Declaration {
         let parts = children(node);
-        let Some((specifiers, declarators)) = parts.split_first() else { return Declaration::default() };
+        let Some((specifiers, declarators)) = parts.split_first() else {
+            // A static assertion: it stays, and so must what it names.
+            self.unmodelled(self.span(node));
+            return Declaration { declarators: Vec::new(), defines_type: true };
+        };
         let specifiers = self.specifiers(specifiers);
         let mut declaration = Declaration { declarators: Vec::new(), defines_type: specifiers.defines_type };
         for node in declarators {
@@ -115,7 +119,8 @@ impl Builder<'_> {
     }
 
     /// The names in an attribute, without their arguments and underscores.
-    fn attribute_words(&self, node: &Node<'_>) -> Vec<String> {
+    fn attribute_words(&mut self, node: &Node<'_>) -> Vec<String> {
+        self.unmodelled(self.span(node));
         let (mut depth, mut words) = (0, Vec::new());
         for text in self.span(node).map(|index| self.tokens.text(index)) {
             depth += i32::from(text == "(") - i32::from(text == ")");

@@ -74,6 +74,7 @@ impl Builder<'_> {
         let (mut items, mut designator) = (Vec::new(), None);
         for part in parts {
             if part.as_rule() == Rule::designator {
+                self.unmodelled(self.span(part));
                 let is_sole_field = designator.is_none() && self.text(part) == ".";
                 designator = Some(if is_sole_field { self.text(&children(part)[0]) } else { "" }.to_owned());
             } else {

@@ -46,7 +46,12 @@ impl Program {
     pub fn parse(tokens: &Tokens, is_fragment: bool, is_wanted: &dyn Fn(&Span) -> bool) -> Self {
         let long_bytes =
             tokens.macro_at("__SIZEOF_LONG__", 0).and_then(|found| found.body?.first()?.parse::<u32>().ok());
-        let names = Names { long_bits: 8 * long_bytes.unwrap_or(8), ..Names::default() };
+        let clauses = tokens.pragmas.iter().flat_map(|pragma| pragma.words.iter().skip_while(|word| *word != "("));
+        let names = Names {
+            long_bits: 8 * long_bytes.unwrap_or(8),
+            pragma_words: clauses.cloned().collect(),
+            ..Names::default()
+        };
         let mut reader = Reader { tokens, program: Self { names, bodies: Vec::new() }, scopes: vec![Scope::default()] };
         let mut items = items(tokens);
         let is_own = |item: &Item| tokens.list[item.span.start].origin.is_some();
@@ -154,9 +159,9 @@ impl Reader<'_> {
                 "typedef" => typedef_depth = Some(depth),
                 ";" if typedef_depth == Some(depth) => typedef_depth = None,
                 _ if !is_declared_at(index) || tokens.list[index].kind != Kind::Word => {}
-                _ if typedef_depth == Some(depth) => drop(local.insert(text)),
+                _ if typedef_depth == Some(depth) => local.extend([text]),
                 _ if index > span.start && keyword(tokens.text(index - 1)) == Some("B") && typedef_depth.is_none() => {
-                    drop(shadowed.insert(text))
+                    shadowed.extend([text])
                 }
                 _ => {}
             }

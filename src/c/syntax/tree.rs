@@ -135,6 +135,11 @@ impl Expr {
         }
     }
 
+    /// Whether this `sizeof` may run part of its operand, as it does for a variable length.
+    pub fn may_evaluate_operand(&self) -> bool {
+        Visit::Expr(self).expressions().any(|inner| inner.target().is_some() || matches!(&inner.kind, ExprKind::Call(..) | ExprKind::Unmodelled(..)) || matches!(&inner.kind, ExprKind::Cast(_, sizes, _) | ExprKind::SizeOf(Some(_), sizes) if !sizes.is_empty()))
+    }
+
     pub fn children(&self) -> Vec<&Self> {
         use ExprKind::*;
         match &self.kind {

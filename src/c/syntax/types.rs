@@ -1,6 +1,6 @@
 //! Types, symbols and records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -167,6 +167,7 @@ pub struct Names {
     /// The symbol behind each identifier that uses one.
     pub uses: BTreeMap<usize, SymbolId>,
     pub long_bits: u32,
+    pub pragma_words: BTreeSet<String>,
 }
 
 impl std::ops::Index<SymbolId> for Names {
@@ -199,6 +200,19 @@ impl Names {
                 }
                 _ => false,
             }
+    }
+
+    /// Whether it is a record that ends in an array, which may be longer than it is declared.
+    pub fn may_run_past_its_end(&self, ty: &Type) -> bool {
+        let TypeKind::Record(index) = ty.kind else { return false };
+        let record = &self.records[index];
+        let mut last = record.fields.iter().rev().take(if record.is_union { usize::MAX } else { 1 });
+        last.any(|(_, field)| field.is_array() || self.may_run_past_its_end(field))
+    }
+
+    /// Whether a pragma names the symbol, and so may give threads copies of their own.
+    pub fn is_in_pragma(&self, symbol: SymbolId) -> bool {
+        self.pragma_words.contains(&self[symbol].name)
     }
 
     /// The type of an lvalue or of a pointer expression. Arithmetic results are unknown.
