@@ -5,7 +5,7 @@
 //! also stays if it cuts into a long innermost loop without taking a long run out of it, or leaves
 //! a plain fill with a stride: both cost more in vectorization than they save.
 
-use crate::model::{Access, Scop};
+use crate::model::{Access, Scop, Statement};
 use crate::sets::{Function, Result, Set};
 
 /// Sizes from here on are large.
@@ -68,7 +68,10 @@ fn judge(scop: &Scop, write: &Access, piece: &Set, kept: &Set) -> Result<Option<
     };
     let is_cut = !along(piece, kept, 1)?.is_empty()? || !along(kept, piece, 1)?.is_empty()?;
     let whole = piece.union(kept)?;
-    if !is_cut || along(&whole, &whole, LONG)?.is_empty()? {
+    if !is_cut
+        || holds_inner_loop(scop, scop.statement(write.id.statement))?
+        || along(&whole, &whole, LONG)?.is_empty()?
+    {
         return Ok(None);
     }
     if along(piece, piece, LONG)?.is_empty()? {
@@ -77,4 +80,22 @@ fn judge(scop: &Scop, write: &Access, piece: &Set, kept: &Set) -> Result<Option<
     let interleaves = !along(piece, kept, 1)?.range()?.is_disjoint(&along(kept, piece, 1)?.domain()?)?;
     let is_fill = scop.statement(write.id.statement).reads().next().is_none();
     Ok((interleaves && is_fill).then_some(Unprofitable::StridedFill))
+}
+
+/// Whether the statement's innermost loop has a further loop in it, and so would not vectorize.
+fn holds_inner_loop(scop: &Scop, statement: &Statement) -> Result<bool> {
+    let constants = |statement: &Statement| {
+        (0..statement.schedule.output_dimensions()?)
+            .map(|position| statement.schedule.constant_output(position))
+            .collect::<Result<Vec<_>>>()
+    };
+    let own = constants(statement)?;
+    let shared = own.iter().rposition(Option::is_none).map_or(0, |innermost| innermost + 1);
+    for other in scop.statements() {
+        let other = constants(other)?;
+        if other[..shared] == own[..shared] && other[shared..].contains(&None) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -80,6 +80,10 @@ impl Sum {
                 sum = Self::of(&operands[0]);
                 sum.add(if *operation == Add { 1 } else { -1 }, &Self::of(&operands[1]));
             }
+            // isl divides with `/` only where that rounds down too.
+            Term::Apply(operation @ (FloorDivide | Divide), operands) if let Term::Integer(divisor) = operands[1] => {
+                sum = Self::quotient(*operation, Self::of(&operands[0]), divisor);
+            }
             Term::Apply(Negate, operands) => sum.add(-1, &Self::of(&operands[0])),
             Term::Apply(Multiply, operands) => {
                 let (left, right) = (Self::of(&operands[0]), Self::of(&operands[1]));
@@ -91,6 +95,24 @@ impl Sum {
             Term::Name(_) => sum.0.push((1, term.clone())),
         }
         sum
+    }
+
+    /// `dividend / divisor`, rounded down, with a dividend that is less likely to overflow.
+    fn quotient(operation: Operation, mut dividend: Self, divisor: i128) -> Self {
+        let mut quotient = Self::default();
+        if !dividend.0.is_empty() && dividend.0.iter().all(|(factor, _)| *factor < 0) {
+            let mut mirrored = Self(Vec::new(), divisor - 1);
+            mirrored.add(-1, &dividend);
+            quotient.add(-1, &Self::quotient(Operation::FloorDivide, mirrored, divisor));
+            return quotient;
+        }
+        let whole = if dividend.0.is_empty() { dividend.1.div_euclid(divisor) } else { dividend.1.max(0) / divisor };
+        (quotient.1, dividend.1) = (whole, dividend.1 - whole * divisor);
+        let operation = if whole == 0 { operation } else { Operation::FloorDivide };
+        quotient.0.extend(
+            (!dividend.0.is_empty()).then(|| (1, apply(operation, [dividend.to_term(), Term::Integer(divisor)]))),
+        );
+        quotient
     }
 
     fn add(&mut self, factor: i128, other: &Self) {
