@@ -77,11 +77,7 @@ fn a_bare_fragment_is_simplified() {
     let nest = "for (i = 0; i < N; i++)\n  a[i] = 0;\nfor (i = 0; i < min(N, M); i++)\n  a[i] = b[i] * alpha;\n";
     for text in [nest.to_owned(), format!("#pragma scop\n{nest}#pragma endscop\n")] {
         let output = result(&text, &["--exact"]);
-        assert!(
-            output.contains("for (i = 0 > M ? 0 : M; i < N; i++)")
-                || output.contains("(i = M > 0 ? M : 0; i < N; i++)"),
-            "{output}"
-        );
+        assert!(output.contains("for (i = M > 0 ? M : 0; i < N; i++)"), "{output}");
     }
 }
 

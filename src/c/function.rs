@@ -1,30 +1,29 @@
 //! Simplifies the regions of one function, and tidies up around them.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::rc::Rc;
 
-use super::configuration::Site;
-use super::emit::{Replacement, indent};
+use super::emit::Replacement;
 use super::memory::Memory;
-use super::region::{FALLBACK_COMMENT, Judge, Marked, detected};
+use super::region::{Judge, Marked, detected};
 use super::rewrite::{Job, Rewrite};
 use super::source::readable;
+use super::surroundings::surround;
 use super::syntax::{Body, Expr, Names, StmtKind, Storage, SymbolId, TypeKind, Visit};
 use super::usage::Usage;
-use super::{CRegion, Input, blockers, replace, temporaries};
+use super::{CRegion, Input, blockers, temporaries};
 use crate::model::{Remark, RemarkKind, ScopSpec};
 use crate::{Error, Outcome};
 
 /// A region that changes.
-struct Change {
-    marked: Marked,
+pub struct Change {
+    pub marked: Marked,
     replacements: Vec<Replacement>,
-    tests: Vec<String>,
+    pub tests: Vec<String>,
     mentions: Vec<(SymbolId, Option<usize>)>,
-    step: String,
+    pub step: String,
     /// The tokens that are labels.
-    labels: Vec<usize>,
+    pub labels: Vec<usize>,
     /// Its place among the function's regions.
     index: usize,
 }
@@ -238,74 +237,4 @@ fn simplify_region(
             index,
         }),
     ))
-}
-
-/// The whole new region: its guard against other macros, its run-time test, and uses for the
-/// variables that it no longer needs.
-fn surround(
-    input: Input<'_>,
-    names: &Names,
-    function: Range<usize>,
-    change: &Change,
-    inside: Vec<Replacement>,
-    unused: &[SymbolId],
-) -> Result<Replacement, Error> {
-    let (source, marked, step) = (input.source, &change.marked, &change.step);
-    let lines = source.line_around(marked.range.start).start..source.line_around(marked.range.end).end;
-    let is_blank = |range: Range<usize>| source.text[range].trim().is_empty();
-    let start = if is_blank(lines.start..marked.range.start) { lines.start } else { marked.range.start };
-    let range = start..if is_blank(marked.range.end..lines.end) { lines.end } else { marked.range.end };
-    let margin = source.indentation_at(input.offset_of(marked.span.start));
-    let site = Site {
-        source,
-        tokens: input.tokens,
-        names,
-        compiler: input.compiler,
-        function,
-        position: marked.span.start,
-        offset: range.start,
-    };
-    let guard = site.guard()?;
-    let uses = String::from_iter(unused.iter().map(|&symbol| format!("{margin}(void){};\n", names[symbol].name)));
-    if guard.is_empty() && uses.is_empty() && change.tests.is_empty() {
-        let ends = inside
-            .iter()
-            .map(|replacement| replacement.range.clone())
-            .reduce(|all, one| all.start.min(one.start)..all.end.max(one.end));
-        let range = ends.unwrap_or(range);
-        return Ok(Replacement { text: replace(source, range.clone(), inside, false), range });
-    }
-    let as_lines = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
-    let mut text = as_lines(replace(source, range.clone(), inside, false)) + &uses;
-    if !change.tests.is_empty() {
-        let wrap = |test: &String| {
-            if change.tests.len() > 1 && test.contains("||") { format!("({test})") } else { test.clone() }
-        };
-        let test =
-            Vec::from_iter(change.tests.iter().map(wrap)).join(" &&\n").replace('\n', &format!("\n{margin}    "));
-        let original = as_lines(replace(source, range.clone(), fallback_edits(input, marked, &change.labels), false));
-        let nested = |text: &str| {
-            indent(text, step).replace(&format!("\n{step}#"), "\n#").replacen(
-                &format!("{step}#"),
-                "#",
-                usize::from(text.starts_with('#')),
-            )
-        };
-        text = format!(
-            "{margin}if ({test}) {{\n{}{margin}}} else {{\n{margin}{step}{FALLBACK_COMMENT}\n{}{margin}}}\n",
-            nested(&text),
-            nested(&original)
-        );
-    }
-    let line_break = if range.start == lines.start { "" } else { "\n" };
-    Ok(Replacement { range, text: format!("{line_break}{guard}{text}") })
-}
-
-/// The second copy of a region has no pragmas of ours, and no labels.
-fn fallback_edits(input: Input<'_>, marked: &Marked, labels: &[usize]) -> Vec<Replacement> {
-    let (source, tokens) = (input.source, input.tokens);
-    let ends = [marked.range.start, marked.range.end.saturating_sub(1)].into_iter().filter(|_| marked.has_pragmas);
-    let mut ranges = Vec::from_iter(ends.map(|offset| source.line_around(offset)));
-    ranges.extend(labels.iter().filter_map(|&label| tokens.exact_extent(&(label..label + 2))));
-    ranges.into_iter().map(|range| Replacement { range, text: String::new() }).collect()
 }

@@ -11,6 +11,7 @@ mod options;
 mod region;
 mod rewrite;
 mod source;
+mod surroundings;
 mod syntax;
 mod temporaries;
 mod usage;

@@ -26,7 +26,7 @@ pub struct Simplified<'a> {
 }
 
 enum Content {
-    Jscop { before: Jscop, after: Jscop, outcome: Outcome },
+    Jscop { before: Box<Jscop>, after: Box<Jscop>, outcome: Outcome },
     C { file: CFile, lines: Vec<String> },
 }
 
@@ -55,7 +55,7 @@ impl<'a> Task<'a> {
             outcome
                 .remarks
                 .extend(after.import_obstacles().into_iter().filter(|_| arguments.emit == Some(Emit::Polly)));
-            Content::Jscop { before, after, outcome }
+            Content::Jscop { before: before.into(), after: after.into(), outcome }
         };
         Ok(Simplified { arguments, name, content })
     }

@@ -141,6 +141,8 @@ impl Emitter<'_> {
         match (operation, operands) {
             (Min | Max, [first, rest @ ..]) => {
                 let second = if let [only] = rest { only.clone() } else { Term::Apply(operation, rest.to_vec()) };
+                let (first, second) =
+                    if matches!(first, Term::Integer(_)) { (&second, first.clone()) } else { (first, second.clone()) };
                 let test = apply(if operation == Min { Less } else { Greater }, [first.clone(), second.clone()]);
                 self.print(&apply(Select, [test, first.clone(), second]), known)
             }

@@ -5,16 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::values::{conversion, plain_number};
 use super::{Lowered, Place, Touch, Trust, Unit};
 use crate::Error;
 use crate::c::memory::{Liveness, Memory, Root};
-use crate::c::syntax::{Expr, ExprKind, Storage};
-use crate::c::usage::Role;
 use crate::model::{AccessKind, AccessSpec, Order, Scop, ScopSpec, StatementSpec};
-use crate::sets::{self, Context, Function, Map, Set};
-
-const MAX_KNOWN_INITIALIZERS: usize = 32;
+use crate::sets::{self, Context, Map, Set};
 
 /// A model whose first statements are the units, and whose first accesses are their touches.
 pub struct Assembly {
@@ -23,22 +18,22 @@ pub struct Assembly {
     pub assumed_apart: BTreeSet<(Root, Root)>,
 }
 
-struct Array<'a> {
-    name: String,
-    sample: &'a Place,
-    is_written: bool,
+pub struct Array<'a> {
+    pub name: String,
+    pub sample: &'a Place,
+    pub is_written: bool,
     /// The arrays that may overlap it, if one of the two is written.
     overlaps: Vec<usize>,
-    has_values: bool,
+    pub has_values: bool,
 }
 
-struct Assembler<'a> {
-    lowered: &'a Lowered<'a>,
-    memory: &'a Memory<'a>,
-    isl: &'a Context,
+pub struct Assembler<'a> {
+    pub lowered: &'a Lowered<'a>,
+    pub memory: &'a Memory<'a>,
+    pub isl: &'a Context,
     arrays: Vec<Array<'a>>,
     index: BTreeMap<(Root, &'a str), usize>,
-    depth: usize,
+    pub depth: usize,
 }
 
 /// A name that isl's notation and the value notation can both hold.
@@ -171,12 +166,12 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    fn array(&self, place: &Place) -> &Array<'a> {
+    pub fn array(&self, place: &Place) -> &Array<'a> {
         &self.arrays[self.index[&(place.root, place.path.as_str())]]
     }
 
     /// `{ [] -> Elem[] }` where `runs` holds.
-    fn elements(&self, array: &Array<'_>, subscripts: Option<&Place>, runs: &Set) -> sets::Result<Map> {
+    pub fn elements(&self, array: &Array<'_>, subscripts: Option<&Place>, runs: &Set) -> sets::Result<Map> {
         let mut map = runs.to_each_of(&runs.universe()?)?;
         for position in 0..array.sample.subscripts.len() {
             let subscript = subscripts.and_then(|place| place.subscripts[position].as_ref());
@@ -259,88 +254,5 @@ impl<'a> Assembler<'a> {
             }
         }
         Ok(spec)
-    }
-
-    /// Statements for what `calloc` or an initializer has stored, where nothing has changed it since.
-    fn initial_values(&self, array: &Array<'_>, first_number: usize) -> sets::Result<Vec<StatementSpec>> {
-        let mut statements = Vec::new();
-        let Some(values) = self.initial_numbers(array).filter(|_| array.has_values && array.is_written) else {
-            return Ok(statements);
-        };
-        let mut written = self.elements(array, None, &Set::always(self.isl)?.emptied()?)?.range()?;
-        for unit in &self.lowered.units {
-            let iterators = Vec::from_iter(unit.iterators.iter().map(|(iterator, _)| iterator.clone()));
-            for touch in unit.touches.iter().filter(|touch| {
-                std::ptr::eq(self.array(&touch.place), array) && touch.place.subscripts.iter().all(Option::is_some)
-            }) {
-                let elements = self.elements(array, Some(&touch.place), &touch.runs)?.range()?;
-                written = written.union(&elements.exists_parameters(&iterators)?)?.coalesce()?;
-            }
-        }
-        let indices = Vec::from_iter((0..array.sample.subscripts.len()).map(|position| format!("index_{position}_")));
-        let written = written.tuple_to_parameters(&indices)?;
-        for (position, number) in values.iter().enumerate() {
-            let mut part = written.clone();
-            if values.len() > 1 {
-                let (index, at) =
-                    (Function::parameter(self.isl, &indices[0])?, Function::constant(self.isl, position as i128)?);
-                part = part.intersect(&if position + 1 == values.len() { at.le(&index)? } else { at.eq(&index)? })?;
-            }
-            if part.is_empty()? {
-                continue;
-            }
-            let name = format!("S{}_initial", first_number + statements.len());
-            let tuple = |name: &str| format!("{name}[{}]", indices.join(", "));
-            let domain = part.parameters_to_tuple(&indices)?.with_name(&name)?.drop_unused_params()?.text()?;
-            // Times of their own, all before the region's, keep the instances from being ties.
-            let mut time = vec![format!("-{}", first_number + statements.len() + 1)];
-            time.extend(indices.iter().cloned());
-            time.resize(time.len().max(2 * self.depth + 1), "0".to_owned());
-            let mut write = AccessSpec::write(format!("{{ {} -> {} }}", tuple(&name), tuple(&array.name)));
-            write.value = conversion(&array.sample.ty, Some(number.clone()));
-            statements.push(
-                StatementSpec::new(domain, format!("{{ {} -> [{}] }}", tuple(&name), time.join(", ")))
-                    .access(write)
-                    .effects(),
-            );
-        }
-        Ok(statements)
-    }
-
-    /// The first elements' values. The last of them holds for all further elements.
-    fn initial_numbers(&self, array: &Array<'_>) -> Option<Vec<String>> {
-        let (root, memory) = (array.sample.root, self.memory);
-        let symbol = root.symbol().filter(|&symbol| memory.repeated_part(symbol).is_none())?;
-        let declared = &memory.names[symbol];
-        let mut before = memory.mentions(root).filter(|mention| mention.position < memory.region.start);
-        if declared.storage != Storage::Automatic
-            || declared.position > memory.region.start
-            || before.any(|mention| mention.stores() || mention.role == Role::Escape)
-        {
-            return None;
-        }
-        let zero = || vec!["0".to_owned()];
-        let is_zero = |expr: &Expr| {
-            crate::c::syntax::Visit::Expr(expr).expressions().all(|part| {
-                matches!(part.kind, ExprKind::List(_)) || plain_number(part).is_some_and(|number| number == "0")
-            })
-        };
-        match (root, declared.initializer.as_deref()) {
-            (Root::Pointee(_), _) => (memory.allocation(symbol)?.role == Role::Allocate(true)).then(zero),
-            (_, Some(value)) if array.sample.path.is_empty() => Some(vec![plain_number(value)?]),
-            (_, Some(value)) if is_zero(value) => Some(zero()),
-            (_, Some(Expr { kind: ExprKind::List(items), .. }))
-                if array.sample.subscripts.len() == 1
-                    && array.sample.path == "["
-                    && items.len() <= MAX_KNOWN_INITIALIZERS =>
-            {
-                items
-                    .iter()
-                    .map(|(designator, item)| plain_number(item).filter(|_| designator.is_none()))
-                    .chain(zero().into_iter().map(Some))
-                    .collect()
-            }
-            _ => None,
-        }
     }
 }

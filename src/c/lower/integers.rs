@@ -2,16 +2,11 @@
 //!
 //! Each method answers `None` for an expression that is not affine, or that has side effects.
 
-use super::{Computation, Known, Lowering, Trust};
-use crate::c::library::standard_name;
-use crate::c::memory::Root;
-use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, TypeKind, Visit};
+use super::{Computation, Known, Lowering};
+use crate::c::syntax::{Expr, ExprKind, IntType};
 use crate::sets::{Function, Result, Set};
 
 const MAX_PIECES: usize = 16;
-const MAX_INLINING_DEPTH: usize = 8;
-/// A run-time test is worth having if some sizes in this range pass it.
-const ORDINARY_SIZES: std::ops::RangeInclusive<i128> = 8..=4096;
 
 /// Answers `None` from the enclosing method if the value is `None`.
 macro_rules! affine {
@@ -32,17 +27,6 @@ pub struct Integer {
     pub ty: IntType,
     /// Whether C's value is only congruent to this one, modulo the size of the type.
     pub is_modular: bool,
-}
-
-/// An integer that does not change within the region.
-pub struct Parameter {
-    /// Its name in the model.
-    pub name: String,
-    /// The C that gives its value.
-    pub spelling: String,
-    pub symbol: SymbolId,
-    pub ty: IntType,
-    pub(super) key: String,
 }
 
 impl Integer {
@@ -67,7 +51,7 @@ impl Integer {
         self.products.is_empty().then_some(&self.sum)
     }
 
-    fn as_constant(&self) -> Result<Option<i128>> {
+    pub fn as_constant(&self) -> Result<Option<i128>> {
         self.as_affine().map_or(Ok(None), Function::as_constant)
     }
 
@@ -105,76 +89,6 @@ impl Integer {
 impl Lowering<'_> {
     pub(super) fn constant(&self, value: i128, ty: IntType) -> Result<Integer> {
         Ok(Integer::new(Function::constant(&self.isl, value)?, ty))
-    }
-
-    /// Runs `evaluate`, and keeps its answer only if nothing wrapped around where `reached` holds.
-    pub(super) fn settled<T>(
-        &mut self,
-        evaluate: impl FnOnce(&mut Self) -> Result<Option<(T, Set)>>,
-    ) -> Result<Option<T>> {
-        let (outer, computed) = (std::mem::take(&mut self.wraps), self.out.computations.len());
-        let answer = evaluate(self);
-        let wraps = std::mem::replace(&mut self.wraps, outer);
-        let Some((answer, reached)) = answer? else {
-            self.out.computations.truncate(computed);
-            return Ok(None);
-        };
-        for computation in &mut self.out.computations[computed..] {
-            computation.runs = computation.runs.intersect(&reached)?;
-        }
-        let wrapped = wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(&reached)?))?;
-        if self.rule_out(&wrapped, &ORDINARY_SIZES)? {
-            return Ok(Some(answer));
-        }
-        self.out.computations.truncate(computed);
-        Ok(None)
-    }
-
-    /// Whether `bad` never holds, or a run-time test that some `sizes` pass can make sure of that.
-    pub(super) fn rule_out(&mut self, bad: &Set, sizes: &std::ops::RangeInclusive<i128>) -> Result<bool> {
-        if bad.is_empty()? {
-            return Ok(true);
-        }
-        let (mut possible, mut ordinary, mut iterators) = (bad.universe()?, bad.universe()?, bad.parameters()?);
-        for parameter in self.out.parameters.iter().filter(|parameter| iterators.contains(&parameter.name)) {
-            let value = Function::parameter(&self.isl, &parameter.name)?;
-            possible = possible.subtract(&value.outside(&parameter.ty.range())?)?;
-            ordinary = ordinary.subtract(&value.outside(sizes)?)?;
-        }
-        iterators.retain(|name| !self.is_parameter(name));
-        if bad.is_disjoint(&possible)? {
-            return Ok(true);
-        }
-        let bad = bad.exists_parameters(&iterators)?.gist(&possible)?;
-        let excluded = self.out.excluded.union(&bad)?.coalesce()?;
-        let is_testable = self.trust == Trust::Testable && !ordinary.is_subset(&excluded)?;
-        if is_testable {
-            self.out.excluded = excluded;
-        }
-        Ok(is_testable)
-    }
-
-    pub(super) fn is_parameter(&self, name: &str) -> bool {
-        self.out.parameters.iter().any(|parameter| parameter.name == name)
-    }
-
-    /// The value itself, not just its class modulo the type's size.
-    pub(super) fn exact(&mut self, mut value: Integer) -> Result<Option<Integer>> {
-        if std::mem::take(&mut value.is_modular) {
-            match value.as_affine() {
-                Some(function) => self.wraps.push(function.outside(&value.ty.range())?.intersect(&self.domain)?),
-                // Products cannot be checked. At 64 bits, one that wraps is no offset into an object.
-                None if value.ty.bits < 64 => return Ok(None),
-                None => {}
-            }
-        }
-        Ok(Some(value))
-    }
-
-    pub(super) fn convert(&mut self, value: Integer, ty: IntType) -> Result<Option<Integer>> {
-        let value = if ty.bits > value.ty.bits { affine!(self.exact(value)?) } else { value };
-        let fits = ty.holds(value.ty) || value.as_constant()?.is_some_and(|constant| ty.range().contains(&constant));
-        Ok(Some(Integer { ty, is_modular: value.is_modular || !fits, ..value }))
     }
 
     pub(super) fn function(&mut self, expr: &Expr) -> Result<Option<(Function, IntType)>> {
@@ -293,80 +207,6 @@ impl Lowering<'_> {
         Ok(Some(Integer { is_modular: !ty.holds(first.1) || !ty.holds(second.1), ..Integer::new(value, ty) }))
     }
 
-    fn call(&mut self, function: &Expr, arguments: &[Expr]) -> Result<Option<Integer>> {
-        if let Some((parameters, result, value)) = &self.names[affine!(function.as_name())].formula {
-            return self.inline(parameters, arguments, value, affine!(result.as_int()));
-        }
-        let name = affine!(standard_name(self.names, function)).to_ascii_lowercase();
-        let operands = match (name.as_str(), arguments) {
-            // Pluto's `floord` is `floor((double)n / (double)d)`, which is exact for 32 bits.
-            ("floor" | "ceil", [quotient]) => match &quotient.bare().kind {
-                ExprKind::Binary(operator, left, right) if operator == "/" => {
-                    [affine!(inside_double_cast(left)), inside_double_cast(right).unwrap_or(right)]
-                }
-                _ => return Ok(None),
-            },
-            ("abs" | "labs", [only]) => [only, only],
-            ("min" | "max" | "floord" | "ceild", [left, right]) => [left, right],
-            _ => return Ok(None),
-        };
-        let ((left, left_type), (right, right_type)) =
-            (affine!(self.function(operands[0])?), affine!(self.function(operands[1])?));
-        let ty = affine!(
-            Some(left_type.common(right_type))
-                .filter(|ty| ty.is_signed && (ty.bits == 32 || !["floor", "ceil", "abs"].contains(&name.as_str())))
-        );
-        let divisor = right.as_constant()?.filter(|&divisor| divisor > 0);
-        let value = match name.as_str() {
-            "min" => left.min(&right)?,
-            "max" => left.max(&right)?,
-            "abs" | "labs" => left.max(&left.neg()?)?,
-            "floor" | "floord" => left.floor_div(affine!(divisor))?,
-            _ => left.neg()?.floor_div(affine!(divisor))?.neg()?,
-        };
-        // A `double` that holds an integer would divide exactly, where an integer truncates.
-        let is_double = name == "floor" || name == "ceil";
-        Ok((!is_double || !self.is_divided(function)).then(|| Integer::new(value, ty)))
-    }
-
-    /// Whether a `/` stands in the same statement or header part as `call`, outside any such call.
-    fn is_divided(&self, call: &Expr) -> bool {
-        let is_end = |index: &usize| matches!(self.tokens.text(*index), ";" | "{" | "}" | "");
-        let start = (0..call.span.start).rfind(is_end).unwrap_or(0);
-        let part = start + 1..(call.span.start..).find(is_end).unwrap_or(start);
-        let count = |words: &[&str]| part.clone().filter(|&index| words.contains(&self.tokens.text(index))).count();
-        count(&["/"]) > count(&["floor", "ceil"])
-    }
-
-    fn inline(
-        &mut self,
-        parameters: &[SymbolId],
-        arguments: &[Expr],
-        body: &Expr,
-        result: IntType,
-    ) -> Result<Option<Integer>> {
-        let is_closed = Visit::Expr(body).expressions().filter_map(Expr::as_name).all(|symbol| {
-            let named = &self.names[symbol];
-            parameters.contains(&symbol)
-                || matches!(named.storage, Storage::Enumerator(_))
-                || matches!(named.ty.kind, TypeKind::Function)
-        });
-        if !is_closed || parameters.len() != arguments.len() || self.inlining_depth == MAX_INLINING_DEPTH {
-            return Ok(None);
-        }
-        let mut inner = std::collections::BTreeMap::new();
-        for (&parameter, argument) in parameters.iter().zip(arguments) {
-            let (ty, value) = (affine!(self.names[parameter].ty.as_int()), affine!(self.integer(argument)?));
-            inner.insert(parameter, Known::Integer(affine!(self.convert(value, ty)?)));
-        }
-        let outer = std::mem::replace(&mut self.known, inner);
-        self.inlining_depth += 1;
-        let value = self.integer(body);
-        self.inlining_depth -= 1;
-        self.known = outer;
-        self.convert(affine!(value?), result)
-    }
-
     /// Where `expr` is true.
     pub(super) fn condition(&mut self, expr: &Expr) -> Result<Option<Set>> {
         let holds = match &expr.bare().kind {
@@ -399,67 +239,6 @@ impl Lowering<'_> {
         let holds = holds.coalesce()?;
         Ok((holds.piece_count()? <= MAX_PIECES).then_some(holds))
     }
-
-    /// An integer object that nothing in the region assigns: `n`, `shape.rows`, `*count`.
-    fn parameter(&mut self, expr: &Expr) -> Result<Option<Integer>> {
-        let ty = self.names.type_of(expr);
-        let (int, is_volatile) = (affine!(ty.as_int()), ty.is_volatile);
-        let mut named = Visit::Expr(expr)
-            .expressions()
-            .filter_map(|inner| if let ExprKind::Name(symbol) = inner.kind { Some(symbol) } else { None });
-        let symbol = affine!(named.next().filter(|_| named.next().is_none() && !is_volatile));
-        let has_effects = Visit::Expr(expr)
-            .expressions()
-            .any(|inner| inner.target().is_some() || matches!(inner.kind, ExprKind::Unmodelled(..)));
-        if has_effects
-            || !self.is_fixed(symbol) && expr.as_name().is_some()
-            || self.locals.contains_key(&symbol)
-            || self.distrusted.contains(&symbol)
-        {
-            return Ok(None);
-        }
-        let key: String = expr.span.clone().map(|index| self.tokens.text(index)).collect();
-        let found = self.out.parameters.iter().position(|known| known.symbol == symbol && known.key == key);
-        if found.is_none() {
-            let place = self.place(expr)?;
-            // Generated code may read a parameter where the input did not, so its pointer must be good.
-            let is_good = |known: &Parameter| known.symbol == symbol && self.tokens.text(expr.span.end - 2) == "->";
-            let is_safe = matches!(place.root, Root::Variable(_))
-                || self.unit_depth == 0 && self.domain.negated()?.is_empty()?
-                || self.out.parameters.iter().any(is_good);
-            if place.root.symbol() != Some(symbol) || place.path.contains(['?', '*']) || !is_safe {
-                return Ok(None);
-            }
-            self.watched.push((place, false));
-            let written = self.tokens.exact_extent(&expr.span).map(|range| &self.source.text[range]);
-            let spelling = written
-                .filter(|text| text.chars().all(|part| part.is_ascii_alphanumeric() || part == '_'))
-                .unwrap_or(&key)
-                .to_owned();
-            let name = self.fresh_name(&key);
-            self.out.parameters.push(Parameter { name, spelling, symbol, ty: int, key });
-        }
-        let name = &self.out.parameters[found.unwrap_or(self.out.parameters.len() - 1)].name;
-        Ok(Some(Integer::new(Function::parameter(&self.isl, name)?, int)))
-    }
-
-    /// Whether the region neither declares nor assigns the variable.
-    pub(super) fn is_fixed(&self, symbol: SymbolId) -> bool {
-        let region = self.memory.region;
-        let declared = &self.names[symbol];
-        let is_declared_inside = region.contains(&declared.position) && declared.storage != Storage::Undeclared;
-        !is_declared_inside && !self.memory.usage.is_assigned_in(symbol, region) && !self.distrusted.contains(&symbol)
-    }
-
-    /// A name for the model, like `wanted`, that no parameter or enclosing iterator has.
-    pub(super) fn fresh_name(&self, wanted: &str) -> String {
-        let mut name = super::assemble::identifier(wanted);
-        let is_iterator = |name: &str| self.out.iterator_names.contains(name);
-        while self.is_parameter(&name) || is_iterator(&name) {
-            name.push('_');
-        }
-        name
-    }
 }
 
 fn is_condition(expr: &Expr) -> bool {
@@ -467,14 +246,5 @@ fn is_condition(expr: &Expr) -> bool {
         ExprKind::Unary(operator, _) => operator == "!",
         ExprKind::Binary(operator, ..) => ["<", ">", "<=", ">=", "==", "!=", "&&", "||"].contains(&operator.as_str()),
         _ => false,
-    }
-}
-
-fn inside_double_cast(expr: &Expr) -> Option<&Expr> {
-    match &expr.bare().kind {
-        ExprKind::Cast(ty, _, operand) if matches!(&ty.kind, TypeKind::Scalar(name) if name == "double") => {
-            Some(operand)
-        }
-        _ => None,
     }
 }

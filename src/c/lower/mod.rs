@@ -5,21 +5,26 @@
 //! iterators as parameters.
 
 mod assemble;
+mod calls;
 mod constants;
 mod flat;
+mod initial_values;
 mod integers;
 mod loops;
+mod parameters;
 mod places;
 mod structure;
 mod touches;
 mod units;
 mod values;
+mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use assemble::{Assembly, assemble};
-pub use integers::{Integer, Parameter};
+pub use integers::Integer;
 pub use loops::Loop;
+pub use parameters::Parameter;
 pub use places::Place;
 pub use structure::{Node, NodeKind};
 pub use units::{Site, Touch, Unit};
