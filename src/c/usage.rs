@@ -214,6 +214,10 @@ impl Walker<'_> {
                 self.access(target, if operator.is_empty() { Role::Store } else { Role::Update });
                 self.value(value);
             }
+            ExprKind::Choice(test, if_true, if_false) => {
+                self.test(test);
+                [if_true, if_false].into_iter().for_each(|arm| self.value(arm));
+            }
             ExprKind::Increment(_, target) => self.access(target, Role::Update),
             ExprKind::Binary(operator, left, right) => {
                 let compares_with_null =

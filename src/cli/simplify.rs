@@ -47,7 +47,11 @@ fn simplify_one(task: &Task<'_>, input: &Path, destination: Option<&Path>, repor
     if let Some(output) = output {
         output.finish(&simplified.result()?)?;
     }
-    simplified.subjects().iter().for_each(|subject| report.add(subject));
+    let subjects = simplified.subjects();
+    subjects.iter().for_each(|subject| report.add(subject));
+    if subjects.is_empty() {
+        report.add_file_without_regions(&input.display().to_string());
+    }
     Ok(if task.arguments.check && simplified.has_waste() { Status::FoundWaste } else { Status::Done })
 }
 

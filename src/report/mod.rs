@@ -59,6 +59,15 @@ impl Report {
         }
     }
 
+    /// Tells people why a file has no section.
+    pub fn add_file_without_regions(&mut self, file: &str) {
+        if self.format == Format::Text {
+            self.sections.push(join_lines(&[format!(
+                "{file}: no region found: mark one with #pragma scop, or use --autodetect"
+            )]));
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.sections.is_empty() && self.records.is_empty()
     }

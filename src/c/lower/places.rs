@@ -50,7 +50,11 @@ impl Place {
             return memory.may_overlap(self.root, other.root);
         }
         let (first, second) = (self.path.trim_end_matches('?'), other.path.trim_end_matches('?'));
-        self.path != other.path && (first.starts_with(second) || second.starts_with(first))
+        // A stored pointer is not part of what it points to, unless the place is blurred.
+        let is_part = |inner: &str, outer: &str, whole: &Self| {
+            inner.strip_prefix(outer).is_some_and(|rest| !rest.contains('*') || whole.is_blurred())
+        };
+        self.path != other.path && (is_part(first, second, other) || is_part(second, first, self))
     }
 }
 

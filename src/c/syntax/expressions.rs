@@ -50,9 +50,31 @@ impl Builder<'_> {
                 ExprKind::SizeOf(Some(shape.ty), shape.sizes)
             }
             Rule::list => self.list(&parts),
-            _ => return self.unmodelled(self.span(node)),
+            _ => {
+                match parts.first().filter(|part| part.as_rule() == Rule::block).and_then(|block| self.assertion(block))
+                {
+                    Some(choice) => choice,
+                    None => return self.unmodelled(self.span(node)),
+                }
+            }
         };
         Expr { kind, span: self.span(node) }
+    }
+
+    /// glibc's `assert` is `({ if (test) ; else fail(); })`, which is `test ? 0 : fail()`.
+    fn assertion(&mut self, block: &Node<'_>) -> Option<ExprKind> {
+        let is_one_if = matches!(children(block).as_slice(), [only] if only.as_rule() == Rule::if_else);
+        let parts = children(&children(block).pop().filter(|_| is_one_if)?);
+        let [test, nothing, failure] = parts.as_slice() else { return None };
+        if [nothing, failure].iter().any(|arm| arm.as_rule() != Rule::evaluation) || !children(nothing).is_empty() {
+            return None;
+        }
+        let zero = Expr { kind: ExprKind::Number("0".to_owned()), span: self.span(nothing) };
+        Some(ExprKind::Choice(
+            self.expression(test).into(),
+            zero.into(),
+            self.expression(children(failure).first()?).into(),
+        ))
     }
 
     /// Stands for tokens of which only the names are looked at.
