@@ -17,6 +17,8 @@ use crate::sets::{Map, Result, Set};
 const MAX_COPIES: usize = 12;
 /// The most steps in one trace.
 const MAX_FORMS: usize = 48;
+/// Divisions pile up along a trace, and isl then works on huge numbers, which no budget counts.
+const MAX_LOCALS: usize = 3;
 /// How often operands are traced through memory to further operations.
 const MAX_DEPTH: usize = 4;
 
@@ -86,7 +88,7 @@ impl<'a> Values<'a> {
 
     /// The forms of what the element of `access` holds just before it runs.
     fn trace_content(&self, access: &Access, at: &Map, copies: usize, forms: &mut Vec<Form<'a>>) -> Result<()> {
-        if access.has_several_targets || forms.len() >= MAX_FORMS {
+        if access.has_several_targets || forms.len() >= MAX_FORMS || at.local_count()? > MAX_LOCALS {
             return Ok(());
         }
         let (sources, array) = (self.sources(access)?, access.array);

@@ -137,6 +137,14 @@ impl Map {
         self.intersect(&Self::new(context, context.made(steps)?.translation())?)
     }
 
+    /// The most divisions and existential variables in any one piece.
+    pub(crate) fn local_count(&self) -> Result<usize> {
+        let context = self.context();
+        let list = context.made(self.0.raw.get_basic_map_list())?;
+        (0..context.checked(list.size())?)
+            .try_fold(0, |most, index| Ok(self.count(context.made(list.get_at(index))?.dim(DimType::Div))?.max(most)))
+    }
+
     /// The same map, without pieces that have no element.
     pub(crate) fn without_empty_pieces(&self) -> Result<Self> {
         let mut kept = Vec::new();
