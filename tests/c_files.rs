@@ -49,7 +49,8 @@ fn the_way_a_file_is_saved_changes_only_those_bytes() {
     assert!(clean != input);
     let latin1 =
         |text: &str| Vec::from_iter(text.replace("clear", "effac\u{E9}").chars().map(|character| character as u8));
-    let savings: [&dyn Fn(&str) -> Vec<u8>; 3] =
+    type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let savings: [Saving; 3] =
         [&|text| format!("\u{FEFF}{text}").into(), &|text| text.replace('\n', "\r\n").into(), &latin1];
     for save in savings {
         assert_eq!(simplify(save(&input), &["--exact"]).2, save(&clean));
@@ -60,6 +61,7 @@ fn the_way_a_file_is_saved_changes_only_those_bytes() {
 fn bad_c_gets_a_located_message_and_no_output() {
     for (text, expected) in [
         (restricted("  a[0] = ;\n"), "in.c:3:10: "),
+        (restricted(NEST).replace('\n', "\r"), "carriage return alone"),
         (restricted("  a[0] = missing;\n"), "in.c:3:10: "),
         (format!("#include \"absent.h\"\n{}", restricted(NEST)), "in.c:1:10: absent.h"),
         (restricted(NEST).replace("#pragma endscop", ""), "in.c:2:1: `#pragma scop` without"),

@@ -108,6 +108,11 @@ fn simplify(
     options: &COptions,
     simplifier: &Simplifier,
 ) -> Result<(String, Vec<CRegion>), Error> {
+    if let Some((offset, _)) =
+        source.text.match_indices('\r').find(|(offset, _)| !source.text[offset + 1..].starts_with(['\n', '\r']))
+    {
+        return Err(error_at(source, offset, "a line ends in a carriage return alone: save the file with LF or CRLF"));
+    }
     let (tokens, validity) = std::thread::scope(|scope| {
         let validity = scope.spawn(|| compiler.check_syntax(&source.text[source.start()..]));
         (Tokens::of(source, compiler), validity.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
