@@ -87,6 +87,18 @@ impl Emitter<'_> {
         Ok(text)
     }
 
+    /// Whether a use of `symbol` in `span` stands next to a comparison, brackets aside.
+    pub(super) fn is_compared(&self, symbol: SymbolId, span: &Span) -> bool {
+        let compares = |positions: &mut dyn Iterator<Item = usize>| {
+            let next = positions.map(|position| self.tokens.text(position)).find(|text| !["(", ")"].contains(text));
+            next.is_some_and(|text| ["<", ">", "<=", ">=", "==", "!="].contains(&text))
+        };
+        let mut uses = self.memory.names.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
+        uses.any(|(&position, _)| {
+            compares(&mut (span.start..position).rev()) || compares(&mut (position + 1..span.end))
+        })
+    }
+
     /// Whether each use of `symbol` in `span` is spelt out in the source, and not inside a macro.
     pub(super) fn is_spelt_out(&self, symbol: SymbolId, span: &Span) -> bool {
         let mut uses = self.memory.names.uses.range(span.clone()).filter(|(_, used)| **used == symbol);

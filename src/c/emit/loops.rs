@@ -341,7 +341,10 @@ impl Emitter<'_> {
         let known = known.intersect(&Function::parameter(known.context(), &inner.name)?.eq(&printed.value)?)?;
         self.visits.push(known.exists_parameters(&[format!("{}'", inner.name)])?);
         let declared = &self.memory.names[inner.symbol];
-        if self.is_spelt_out(inner.symbol, &inner.body.stmt.span) && printed.text.len() <= 24 {
+        // Compilers warn about `i < i`.
+        let may_meet_itself =
+            !matches!(value, Term::Integer(_)) && self.is_compared(inner.symbol, &inner.body.stmt.span);
+        if !may_meet_itself && self.is_spelt_out(inner.symbol, &inner.body.stmt.span) && printed.text.len() <= 24 {
             self.substitutions.push((inner.name.clone(), value, inner.symbol, printed.clone()));
             let code = self.node(&inner.body, &known);
             self.substitutions.pop();
