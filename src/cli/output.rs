@@ -40,8 +40,8 @@ impl Output {
         }
         // Through a symbolic link, the file is replaced and the link stays.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        let draft = tempfile::Builder::new().prefix(".scoptrim").make_in(folder, |name| fs::File::create_new(name))?;
+        let name = path.with_added_extension(format!("scoptrim{}", std::process::id()));
+        let draft = NamedTempFile::from_parts(fs::File::create_new(&name)?, tempfile::TempPath::try_from_path(name)?);
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }

@@ -49,11 +49,14 @@ impl<'a> Arrays<'a> {
     }
 
     pub fn finish(self, relations: &Relations) -> Result<Vec<Array>, Error> {
-        let live_out = self.spec.live_out.as_deref();
+        let (is_stated, entries): (bool, &[String]) = match &self.spec.live_out {
+            Some(entries) => (true, entries),
+            None => (false, &[]),
+        };
         let mut arrays = Vec::new();
         for (name, elements) in &self.found {
             let is_phi = name.ends_with("__phi") && elements.dimensions()? == 0;
-            let is_live = live_out.is_none() && !is_phi;
+            let is_live = !is_stated && !is_phi;
             let live_out = if is_live { elements.clone() } else { elements.emptied()? };
             arrays.push(Array {
                 name: name.clone(),
@@ -62,7 +65,7 @@ impl<'a> Arrays<'a> {
                 is_ambiguous: self.spec.ambiguous_arrays.contains(name),
             });
         }
-        for (index, entry) in live_out.into_iter().flatten().enumerate() {
+        for (index, entry) in entries.iter().enumerate() {
             let marked = relations.budgeted(|| self.mark_live(&mut arrays, entry, relations));
             marked.map_err(|error| error.under_item("live_out", index))?;
         }
