@@ -163,8 +163,10 @@ impl Map {
     pub(crate) fn transitive_closure(&self) -> Result<Self> {
         let mut steps = self.raw()?;
         steps.do_not_free_on_drop();
+        // Given no flag to set, isl reads an uninitialized one of its own.
+        let mut is_exact = 0;
         // SAFETY: isl consumes the reference that `steps` gave up, and returns one of its own.
-        let ptr = unsafe { ffi::isl_map_transitive_closure(steps.ptr, std::ptr::null_mut()) };
+        let ptr = unsafe { ffi::isl_map_transitive_closure(steps.ptr, &raw mut is_exact) };
         let closure = isl_rs::Map { ptr, should_free_on_drop: true };
         self.context().take_error()?;
         Self::new(self.context(), Ok(closure))
