@@ -30,6 +30,7 @@
 mod analysis;
 mod c;
 mod error;
+mod input;
 mod jscop;
 mod model;
 mod passes;

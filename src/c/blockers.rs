@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::COptions;
-use super::lower::Trust;
 use super::memory::{Liveness, Root};
 use super::rewrite::{Job, Model, Rewrite};
 
@@ -20,8 +19,7 @@ pub fn blockers(job: &Job<'_>, rewrite: &Rewrite<'_>) -> Vec<(usize, String)> {
     };
     // The roots that lose more stores under other options.
     let gains = |other: &COptions| {
-        let Ok(other) = job.model(if job.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing }, other)
-        else {
+        let Ok(other) = job.hopeful_model(other) else {
             return BTreeSet::new();
         };
         BTreeSet::from_iter(roots.iter().copied().filter(|&root| edit_count(&other, root) > edit_count(model, root)))

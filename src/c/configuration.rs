@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::source::{Compiler, Kind, Lexeme, Source, Tokens, decode, lex};
+use super::source::{Compiler, Kind, Lexeme, Source, Tokens, decode, lex, lex_code};
 use super::syntax::{Names, Storage};
 use crate::Error;
 
@@ -155,8 +155,7 @@ impl Site<'_> {
                     && matches!(symbol.storage, Storage::Global | Storage::Typedef | Storage::Enumerator(_))
             })
         };
-        let mut lexemes = lex(text);
-        lexemes.retain(|lexeme| lexeme.kind != Kind::Comment);
+        let lexemes = lex_code(text);
         let (mut used, mut open, mut current, mut depth) =
             (BTreeSet::new(), Vec::<BTreeSet<String>>::new(), Definition::default(), 0);
         let mut in_function_body = false;

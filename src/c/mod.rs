@@ -21,13 +21,13 @@ use std::path::Path;
 
 pub use options::COptions;
 
+use crate::input::read_limited;
 use crate::model::{Scop, StatementId};
 use crate::{Error, Outcome, Simplifier};
 use emit::Replacement;
 use source::{Compiler, Source, Tokens};
 use syntax::Program;
 
-const MAX_FILE_BYTES: usize = 64 << 20;
 /// Generated code has sums of thousands of terms, and each is a level of recursion.
 const STACK_BYTES: usize = 1 << 30;
 
@@ -87,14 +87,7 @@ impl CFile {
         simplifier: &Simplifier,
     ) -> Result<Self, Error> {
         let name = path.display().to_string();
-        let mut input = Vec::new();
-        let read = reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut input);
-        read.map_err(|error| Error::new(error.to_string()).in_file(&name))?;
-        if input.len() > MAX_FILE_BYTES {
-            return Err(
-                Error::new(format!("the file is too large: the limit is {} MiB", MAX_FILE_BYTES >> 20)).in_file(&name)
-            );
-        }
+        let input = read_limited(reader).map_err(|error| error.in_file(&name))?;
         let (source, compiler) = (Source::new(&input), Compiler::new(options.preprocessor_arguments(), path));
         let (text, regions) = stacker::grow(STACK_BYTES, || simplify(&source, &compiler, options, simplifier))
             .map_err(|error| error.in_file(&name))?;

@@ -223,8 +223,11 @@ impl<'a> Judge<'a> {
         use super::library::{Callee, callee};
         Visit::Stmt(stmt).all().all(|node| match node {
             Visit::Stmt(inner) => !matches!(inner.kind, StmtKind::While { tests_first: true, .. }),
-            Visit::Expr(super::syntax::Expr { kind: ExprKind::Unmodelled(..), .. }) => false,
-Visit::Expr(expr) => !matches!(&expr.kind, ExprKind::Call(function, _) if !matches!(callee(self.names, function), Callee::Pure | Callee::Math)),
+            Visit::Expr(expr) => match &expr.kind {
+                ExprKind::Unmodelled(..) => false,
+                ExprKind::Call(function, _) => matches!(callee(self.names, function), Callee::Pure | Callee::Math),
+                _ => true,
+            },
         })
     }
 }

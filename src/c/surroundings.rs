@@ -21,10 +21,8 @@ pub(super) fn surround(
     unused: &[SymbolId],
 ) -> Result<Replacement, Error> {
     let (source, marked, step) = (input.source, &change.marked, &change.step);
-    let lines = source.line_around(marked.range.start).start..source.line_around(marked.range.end).end;
-    let is_blank = |range: Range<usize>| source.text[range].trim().is_empty();
-    let start = if is_blank(lines.start..marked.range.start) { lines.start } else { marked.range.start };
-    let range = start..if is_blank(marked.range.end..lines.end) { lines.end } else { marked.range.end };
+    let (line_start, line_end) = source.bare_line_ends(&marked.range);
+    let range = line_start.unwrap_or(marked.range.start)..line_end.unwrap_or(marked.range.end);
     let margin = source.indentation_at(input.offset_of(marked.span.start));
     let site = Site {
         source,
@@ -67,7 +65,7 @@ pub(super) fn surround(
             nested(&original)
         );
     }
-    let line_break = if range.start == lines.start { "" } else { "\n" };
+    let line_break = if line_start.is_some() { "" } else { "\n" };
     Ok(Replacement { range, text: format!("{line_break}{guard}{text}") })
 }
 

@@ -62,8 +62,7 @@ pub(super) fn remove(
 /// Takes the line along, if nothing else is on it.
 fn deletion(input: Input<'_>, span: &Span) -> Option<Replacement> {
     let (source, mut range) = (input.source, input.tokens.exact_extent(span)?);
-    let (start, end) = (source.line_around(range.start).start, source.line_around(range.end).end);
-    if source.text[start..range.start].trim().is_empty() && source.text[range.end..end].trim().is_empty() {
+    if let (Some(start), Some(end)) = source.bare_line_ends(&range) {
         range = start..end;
     } else if matches!(input.tokens.text(span.end - 1), "," | "||") {
         range.end = input.offset_of(span.end);

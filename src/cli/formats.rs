@@ -52,9 +52,9 @@ impl<'a> Task<'a> {
             }
             let mut after = before.clone();
             let mut outcome = self.simplifier.run(after.scop_mut());
-            outcome
-                .remarks
-                .extend(after.import_obstacles().into_iter().filter(|_| arguments.emit == Some(Emit::Polly)));
+            if arguments.emit == Some(Emit::Polly) {
+                outcome.remarks.extend(after.import_obstacles());
+            }
             Content::Jscop { before: before.into(), after: after.into(), outcome }
         };
         Ok(Simplified { arguments, name, content })

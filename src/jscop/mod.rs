@@ -13,6 +13,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
+use crate::input::read_limited;
 use crate::model::{Remark, Scop};
 use crate::{Error, sets};
 use export::Flavor;
@@ -22,7 +23,6 @@ type Object = serde_json::Map<String, Json>;
 /// The key under which each object holds our additions.
 const OUR_KEY: &str = "scoptrim";
 const FORMAT_VERSION: u64 = 1;
-const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// A JSCoP file: its SCoP, and everything else that it says, to be written back.
 #[derive(Clone)]
@@ -47,14 +47,7 @@ impl Jscop {
     }
 
     fn load(reader: impl Read) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        reader
-            .take(MAX_FILE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| Error::new(error.to_string()))?;
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(Error::new(format!("the file is too large: the limit is {} MiB", MAX_FILE_BYTES >> 20)));
-        }
+        let bytes = read_limited(reader)?;
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
         if is_damaged {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

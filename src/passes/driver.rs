@@ -168,8 +168,7 @@ impl Run<'_> {
                 (pass.name(), pass.propose(self.scop).map(|removals| Findings { removals, ..Findings::default() }))
             }
         };
-        let applied = findings.and_then(|findings| {
-            let mut findings = findings;
+        let applied = findings.and_then(|mut findings| {
             // Writes can uncover each other's removals one iteration at a time, without end.
             let is_worn = |write: &AccessId| {
                 self.edits.iter().filter(|edit| edit.access == Some(*write)).count() > MAX_EDITS_PER_WRITE

@@ -40,6 +40,10 @@ impl Printed {
         if self.binding >= at_least { self.text.clone() } else { format!("({})", self.text) }
     }
 
+    fn is_literal(&self) -> bool {
+        self.text.bytes().all(|digit| digit.is_ascii_digit())
+    }
+
     pub fn cast(&self, ty: IntType, spelling: &str) -> Self {
         Self {
             text: format!("({spelling}){}", self.operand(Binding::Prefix)),
@@ -164,10 +168,8 @@ impl Emitter<'_> {
                 let (first, second) =
                     (self.print(if_true, &known.intersect(&holds)?)?, self.print(if_false, &known.subtract(&holds)?)?);
                 let value = Function::select(&holds, &first.value, &second.value)?;
-                let arms = [first, second].map(|arm| Printed { value: value.clone(), ..arm });
-                let is_literal = |arm: &Printed| arm.text.bytes().all(|digit| digit.is_ascii_digit());
-                let [first, second] = arms;
-                let (first, second) = if first.ty == second.ty || is_literal(&first) || is_literal(&second) {
+                let [first, second] = [first, second].map(|arm| Printed { value: value.clone(), ..arm });
+                let (first, second) = if first.ty == second.ty || first.is_literal() || second.is_literal() {
                     (first, second)
                 } else {
                     self.balance(first, second, None, known)?
@@ -236,12 +238,11 @@ impl Emitter<'_> {
             if !(holds(&left)? && holds(&right)? && result.map_or(Ok(true), |result| self.fits(result, ty, known))?) {
                 continue;
             }
-            let is_literal = |operand: &Printed| operand.text.bytes().all(|digit| digit.is_ascii_digit());
-            let changes_sign = |operand: &Printed| !ty.holds(operand.ty) && !is_literal(operand);
+            let changes_sign = |operand: &Printed| !ty.holds(operand.ty) && !operand.is_literal();
             let convert = |operand: Printed, anyway: bool| {
                 if anyway || changes_sign(&operand) { operand.cast(ty, &ty.spelling()) } else { operand }
             };
-            let right = convert(right, is_literal(&left) && ty != natural);
+            let right = convert(right, left.is_literal() && ty != natural);
             let left = convert(left.clone(), left.ty.common(right.ty) != ty && !changes_sign(&left));
             return Ok((left, right));
         }
@@ -271,11 +272,12 @@ impl Emitter<'_> {
             return Ok(undefined);
         }
         let mut all = self.lowered.excluded.emptied()?;
-        let iterators = Vec::from_iter(self.lowered.iterator_names.iter().cloned());
+        let (isl, iterators) =
+            (self.lowered.excluded.context(), Vec::from_iter(self.lowered.iterator_names.iter().cloned()));
         for computation in &self.lowered.computations {
             // Knowing of fewer overflows only costs a cast.
-            let _ = all.context().clone().without_budget(|| {
-                all.context().clone().with_budget(CHECK_BUDGET / 10, || {
+            let _ = isl.without_budget(|| {
+                isl.with_budget(CHECK_BUDGET / 10, || {
                     let overflows = computation
                         .value
                         .outside(&computation.ty.range())?

@@ -115,13 +115,10 @@ impl Emitter<'_> {
 
     /// The iterations that still do something, grouped so that those of a group do the same.
     fn classes(&self, inner: &Loop<'_>, runs: &Set) -> Result<Vec<Set>> {
-        let depth = |unit: usize| {
-            self.lowered.units[unit].iterators.iter().position(|(name, _)| *name == inner.name).map_or(0, |own| own + 1)
-        };
         let (mut active, mut direct, mut nested) = (runs.emptied()?, Vec::new(), Vec::new());
         for unit in inner.body.units.clone() {
-            let (plan, below) = (&self.plans[unit], &self.lowered.units[unit].iterators[depth(unit)..]);
-            let below = Vec::from_iter(below.iter().map(|(name, _)| name.clone()));
+            let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
+            let below = &names[names.iter().position(|name| *name == inner.name).map_or(0, |own| own + 1)..];
             let is_edited = !plan.edited.is_disjoint(runs)?;
             if below.is_empty() {
                 active = active.union(&plan.active.intersect(runs)?)?;
@@ -135,9 +132,9 @@ impl Emitter<'_> {
                 .collect::<Result<Vec<_>>>()?
                 .concat()
             {
-                let reached = piece.exists_parameters(&below)?;
+                let reached = piece.exists_parameters(below)?;
                 // An inner loop needs no test for being empty, but a single statement does.
-                let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(&below)?)?.is_single_valued()?;
+                let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(below)?)?.is_single_valued()?;
                 let reached = if is_single && is_edited {
                     reached
                 } else {

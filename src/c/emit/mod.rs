@@ -124,7 +124,7 @@ impl<'a> Emitter<'a> {
 
 impl Plan {
     fn of(unit: &Unit, statement: &crate::model::Statement, scop: &Scop) -> Result<Self> {
-        let iterators = Vec::from_iter(unit.iterators.iter().map(|(name, _)| name.clone()));
+        let iterators = unit.iterator_names();
         let mut plan = Self {
             active: unit.domain.clone(),
             edited: unit.domain.emptied()?,

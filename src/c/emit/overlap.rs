@@ -42,7 +42,7 @@ impl Emitter<'_> {
         let rows = layouts.next().unwrap_or(&[]);
         let mut touched: Option<Set> = None;
         for unit in &self.lowered.units {
-            let iterators = Vec::from_iter(unit.iterators.iter().map(|(name, _)| name.clone()));
+            let iterators = unit.iterator_names();
             for touch in unit.touches.iter().filter(|touch| touch.place.root == root) {
                 let is_same_layout =
                     self.lowered.rows.get(&(root, touch.place.path.clone())).map_or(0, Vec::len) == rows.len();

@@ -49,9 +49,9 @@ impl Emitter<'_> {
 
     /// Replaces whole lines if nothing else is on them.
     fn in_place(&self, range: Range<usize>, lines: String) -> Replacement {
-        let (start, end) = (self.source.line_around(range.start).start, self.source.line_around(range.end).end);
-        let is_blank = |part: Range<usize>| self.source.text[part].trim().is_empty();
-        if is_blank(start..range.start) && is_blank(range.end..end) && self.source.text[..end].ends_with('\n') {
+        if let (Some(start), Some(end)) = self.source.bare_line_ends(&range)
+            && self.source.text[..end].ends_with('\n')
+        {
             return Replacement { range: start..end, text: lines };
         }
         let (needs_break_before, needs_break_after) =

@@ -181,7 +181,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn statement(&self, name: &str, unit: &Unit) -> sets::Result<StatementSpec> {
-        let iterators = Vec::from_iter(unit.iterators.iter().map(|(iterator, _)| iterator.clone()));
+        let iterators = unit.iterator_names();
         let relation = |array: &Array<'_>, place: Option<&Place>, touch: &Touch| {
             let runs =
                 if touch.runs.is_plainly_equal(&unit.domain)? { unit.domain.universe()? } else { touch.runs.clone() };

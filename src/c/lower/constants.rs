@@ -107,7 +107,7 @@ impl<'a> Lowering<'a> {
             };
             if self.names.uses.range(size.span.clone()).all(is_steady) {
                 let excluded = self.out.excluded.clone();
-                self.settled(|this| Ok(this.integer(size)?.zip(Some(this.domain.clone()))))?;
+                self.settled_here(|this| this.integer(size))?;
                 self.out.excluded = excluded;
             }
         }

@@ -19,7 +19,7 @@ impl Assembler<'_> {
         };
         let mut written = self.elements(array, None, &Set::always(self.isl)?.emptied()?)?.range()?;
         for unit in &self.lowered.units {
-            let iterators = Vec::from_iter(unit.iterators.iter().map(|(iterator, _)| iterator.clone()));
+            let iterators = unit.iterator_names();
             for touch in unit.touches.iter().filter(|touch| {
                 std::ptr::eq(self.array(&touch.place), array) && touch.place.subscripts.iter().all(Option::is_some)
             }) {

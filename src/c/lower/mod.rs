@@ -29,7 +29,6 @@ pub use places::Place;
 pub use structure::{Node, NodeKind};
 pub use units::{Site, Touch, Unit};
 
-use super::COptions;
 use super::memory::{Memory, Root};
 use super::source::{Source, Span, Tokens};
 use super::syntax::{IntType, Names, Stmt, SymbolId};
@@ -87,7 +86,6 @@ struct Lowering<'a> {
     tokens: &'a Tokens,
     names: &'a Names,
     memory: Memory<'a>,
-    options: &'a COptions,
     isl: Context,
     trust: Trust,
     /// Variables that are taken for data, although nothing in the region assigns them by name.
@@ -105,7 +103,7 @@ struct Lowering<'a> {
     bindings: BTreeMap<SymbolId, Option<String>>,
     /// Scalars whose known value steers control flow, so that their writes must stay.
     steering: BTreeSet<SymbolId>,
-    /// Where a value computed so far has wrapped around. `settle` deals with them.
+    /// Where a value computed so far has wrapped around. `settled` deals with them.
     wraps: Vec<Set>,
     /// Memory that must not change within the region: a parameter, an iterator or a pointer.
     watched: Vec<(Place, bool)>,
@@ -138,7 +136,6 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
             names: request.memory.names,
             memory: request.memory,
             source: request.source,
-            options: request.memory.options,
             isl: request.isl.clone(),
             unit_depth: 0,
             trust,

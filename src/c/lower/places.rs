@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::integers::affine;
 use super::{Computation, Integer, Known, Lowering};
 use crate::c::memory::{Memory, Root};
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, Type, TypeKind};
@@ -40,7 +41,7 @@ impl Place {
     }
 
     /// Any part of the root.
-    fn blurred(self) -> Self {
+    pub(super) fn blurred(self) -> Self {
         Self { path: "?".to_owned(), subscripts: Vec::new(), ..self }
     }
 
@@ -135,7 +136,7 @@ impl Lowering<'_> {
                     holder.root.symbol().is_some_and(|symbol| expr.as_name().is_none() || self.is_fixed(symbol));
                 if pointer.is_array() || self.is_undeclared(&holder) && is_unassigned {
                     holder.step("[", first)
-                } else if self.options.assumes_no_alias
+                } else if self.memory.options.assumes_no_alias
                     && pointer.is_pointer()
                     && expr.as_name().is_none()
                     && !self.memory.is_private(holder.root)
@@ -158,9 +159,9 @@ impl Lowering<'_> {
         if place.is_blurred() {
             return Ok(place);
         }
-        let distance = self.settled(|this| {
-            let Some(value) = this.integer(distance)? else { return Ok(None) };
-            Ok(this.exact(value)?.zip(Some(this.domain.clone())))
+        let distance = self.settled_here(|this| {
+            let value = affine!(this.integer(distance)?);
+            this.exact(value)
         })?;
         let last = place.subscripts.pop().flatten();
         let moved = last.zip(distance).map(|(last, distance)| last.plus(&distance.times(sign)?)).transpose()?;

@@ -54,7 +54,7 @@ impl<'a> Lowering<'a> {
             }
             StmtKind::For { .. } => self.affine_loop(stmt)?.map(|found| NodeKind::Loop(found.into())),
             StmtKind::If(test, then, otherwise) => {
-                let holds = self.settled(|this| Ok(this.condition(test)?.zip(Some(this.domain.clone()))))?;
+                let holds = self.settled_here(|this| this.condition(test))?;
                 holds.map(|holds| self.branch(stmt, holds, then, otherwise.as_deref())).transpose()?
             }
             _ => None,

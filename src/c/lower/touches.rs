@@ -54,15 +54,23 @@ impl<'c, 'a> Collector<'c, 'a> {
     fn address(&mut self, expr: &Expr) -> Result<()> {
         match &expr.kind {
             ExprKind::Name(_) => Ok(()),
-            ExprKind::Group(inner) | ExprKind::Member { object: inner, through_pointer: false, .. } => self.address(inner),
-            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => expr.children().into_iter().try_for_each(|operand| {
-                let is_array_of_fragment = matches!(expr.kind, ExprKind::Index(ref base, _) if std::ptr::eq(&**base, operand))
-                    && matches!(self.lowering.names.type_of(operand).kind, TypeKind::Unknown)
-                    && self.lowering.place(operand).is_ok_and(|place| self.lowering.is_undeclared(&place));
-                if is_array_of_fragment { self.address(operand) } else { self.value(operand).map(drop) }
-            }),
+            ExprKind::Group(inner) | ExprKind::Member { object: inner, through_pointer: false, .. } => {
+                self.address(inner)
+            }
+            ExprKind::Index(base, subscript) if self.is_array_of_fragment(base) => {
+                self.address(base)?;
+                self.value(subscript).map(drop)
+            }
+            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => {
+                expr.children().into_iter().try_for_each(|operand| self.value(operand).map(drop))
+            }
             _ => self.value(expr).map(drop),
         }
+    }
+
+    fn is_array_of_fragment(&mut self, expr: &Expr) -> bool {
+        matches!(self.lowering.names.type_of(expr).kind, TypeKind::Unknown)
+            && self.lowering.place(expr).is_ok_and(|place| self.lowering.is_undeclared(&place))
     }
 
     /// `a = b += c`, outermost first. Each outer assignment reads what the inner one stored, so
@@ -142,7 +150,7 @@ impl<'c, 'a> Collector<'c, 'a> {
         let values = arguments.iter().map(|argument| self.value(argument)).collect::<Result<Vec<_>>>()?;
         let name = function.as_name().map_or("this call", |symbol| names[symbol].name.as_str());
         match library::callee(names, function) {
-            Callee::Math if self.lowering.options.keeps_errno => {
+            Callee::Math if self.lowering.memory.options.keeps_errno => {
                 self.disturb(expr.span.start, format!("`{name}` may set errno"))
             }
             Callee::Pure | Callee::Math => return Ok(super::values::call(name, values)),
@@ -150,8 +158,7 @@ impl<'c, 'a> Collector<'c, 'a> {
                 self.value(function)?;
                 // Escape analysis lets some library calls have private memory.
                 for argument in arguments.iter().filter(|argument| names.type_of(argument).element().is_some()) {
-                    let reached =
-                        Place { path: "?".to_owned(), subscripts: Vec::new(), ..self.lowering.pointee(argument)? };
+                    let reached = self.lowering.pointee(argument)?.blurred();
                     self.read(reached.clone());
                     self.push(reached, AccessKind::MayWrite, None, None);
                 }

@@ -1,5 +1,6 @@
 //! Statements of the model, and their accesses.
 
+use super::integers::affine;
 use super::touches::Collector;
 use super::{Known, Lowering, Place};
 use crate::c::memory::Root;
@@ -48,6 +49,12 @@ pub struct Unit {
     pub has_effects: bool,
     /// Whether it is as good to run its dead instances: a loop's final count, or a constant initializer.
     pub is_optional: bool,
+}
+
+impl Unit {
+    pub fn iterator_names(&self) -> Vec<String> {
+        self.iterators.iter().map(|(name, _)| name.clone()).collect()
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -138,9 +145,9 @@ impl<'a> Lowering<'a> {
         // Whether the value wraps is asked where it is used.
         let (trust, excluded) = (self.trust, self.out.excluded.clone());
         self.trust = super::Trust::Nothing;
-        let known = self.settled(|this| {
-            let Some(value) = this.integer(value)? else { return Ok(None) };
-            Ok(this.convert(value, int)?.map(Known::Integer).zip(Some(this.domain.clone())))
+        let known = self.settled_here(|this| {
+            let value = affine!(this.integer(value)?);
+            Ok(this.convert(value, int)?.map(Known::Integer))
         });
         (self.trust, self.out.excluded) = (trust, excluded);
         known

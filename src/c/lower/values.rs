@@ -5,6 +5,7 @@
 
 use super::touches::Collector;
 use super::{Known, Place};
+use crate::c::memory::Root;
 use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind};
 use crate::sets::Result;
 
@@ -149,7 +150,7 @@ impl Collector<'_, '_> {
     fn guarded(&mut self, test: &Expr, wanted: bool, expr: &Expr) -> Result<Option<String>> {
         let lowering = &mut *self.lowering;
         let (outer, trust) = (lowering.domain.clone(), std::mem::replace(&mut lowering.trust, super::Trust::Nothing));
-        let holds = lowering.settled(|this| Ok(this.condition(test)?.zip(Some(outer.clone()))));
+        let holds = lowering.settled_here(|this| this.condition(test));
         lowering.trust = trust;
         let is_affine = match holds? {
             Some(holds) => {
@@ -175,18 +176,12 @@ impl Collector<'_, '_> {
             if matches!(lowering.names[symbol].storage, Storage::Enumerator(_)) {
                 return Ok(call(&format!("enumerator{}", symbol.0), []));
             }
-            if ty.is_pointer()
-                && !ty.is_volatile
-                && lowering.is_fixed(symbol)
-                && lowering.memory.is_private(crate::c::memory::Root::Variable(symbol))
-            {
+            let never_changes =
+                || !ty.is_volatile && lowering.is_fixed(symbol) && lowering.memory.is_private(Root::Variable(symbol));
+            if ty.is_pointer() && never_changes() {
                 return Ok(None);
             }
-            if ty.as_int().is_some()
-                && !ty.is_volatile
-                && lowering.is_fixed(symbol)
-                && lowering.memory.is_private(crate::c::memory::Root::Variable(symbol))
-            {
+            if ty.as_int().is_some() && never_changes() {
                 return Ok(call(&format!("fixed{}_{}", symbol.0, lowering.names[symbol].name), []));
             }
         }

@@ -32,6 +32,14 @@ impl Lowering<'_> {
         Ok(None)
     }
 
+    /// As `settled`, for what is evaluated wherever the current place runs.
+    pub(super) fn settled_here<T>(
+        &mut self,
+        evaluate: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        self.settled(|this| Ok(evaluate(this)?.zip(Some(this.domain.clone()))))
+    }
+
     /// Whether `bad` never holds, or a run-time test that some `sizes` pass can make sure of that.
     pub(super) fn rule_out(&mut self, bad: &Set, sizes: &std::ops::RangeInclusive<i128>) -> Result<bool> {
         if bad.is_empty()? {

@@ -29,8 +29,13 @@ pub struct Lexeme<'a> {
 impl Lexeme<'_> {
     /// The tokens of a directive, after its `#`.
     pub fn directive_parts(&self) -> Vec<Lexeme<'_>> {
-        lex(&self.text[1..]).into_iter().filter(|part| part.kind != Kind::Comment).collect()
+        lex_code(&self.text[1..])
     }
+}
+
+/// The lexemes of `text`, without its comments.
+pub fn lex_code(text: &str) -> Vec<Lexeme<'_>> {
+    lex(text).into_iter().filter(|lexeme| lexeme.kind != Kind::Comment).collect()
 }
 
 pub fn lex(text: &str) -> Vec<Lexeme<'_>> {

@@ -5,7 +5,7 @@ mod lexer;
 mod tokens;
 
 pub use compiler::Compiler;
-pub use lexer::{Kind, Lexeme, lex};
+pub use lexer::{Kind, Lexeme, lex, lex_code};
 pub use tokens::{Pragma, Span, Tokens};
 
 use std::ops::Range;
@@ -37,6 +37,14 @@ impl Source {
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         let start = self.text[..offset].rfind('\n').map_or(self.start().min(offset), |newline| newline + 1);
         start..self.text[offset..].find('\n').map_or(self.text.len(), |newline| offset + newline + 1)
+    }
+
+    /// Where the first line of `range` starts and its last line ends, each if only white space
+    /// stands between there and the range.
+    pub fn bare_line_ends(&self, range: &Range<usize>) -> (Option<usize>, Option<usize>) {
+        let (start, end) = (self.line_around(range.start).start, self.line_around(range.end).end);
+        let is_blank = |part: Range<usize>| self.text[part].trim().is_empty();
+        (is_blank(start..range.start).then_some(start), is_blank(range.end..end).then_some(end))
     }
 
     /// The white space that starts the line of `offset`.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::{Compiler, Kind, Lexeme, Source, lex};
+use super::{Compiler, Kind, Lexeme, Source, lex, lex_code};
 use crate::Error;
 
 const MARKER: &str = "__scoptrim_atom_";
@@ -111,8 +111,7 @@ impl Tokens {
     fn split_unexpanded_atoms(&mut self, source: &Source) {
         for run in self.list.chunk_by_mut(|first, second| first.origin == second.origin) {
             let Some(atom) = run[0].origin.clone().filter(|_| run.len() > 1) else { continue };
-            let mut written = lex(&source.text[atom.clone()]);
-            written.retain(|lexeme| lexeme.kind != Kind::Comment);
+            let written = lex_code(&source.text[atom.clone()]);
             if written.iter().map(|lexeme| lexeme.text).eq(run.iter().map(|token| token.text.as_str())) {
                 for (token, lexeme) in run.iter_mut().zip(written) {
                     token.origin = Some(atom.start + lexeme.range.start..atom.start + lexeme.range.end);
@@ -160,8 +159,7 @@ impl Tokens {
 /// The source with a marker before each atom and pragma, and where those are. Lines do not move.
 fn mark(source: &Source) -> (String, Vec<(Kind, Range<usize>)>) {
     let (start, text) = (source.start(), &source.text[source.start()..]);
-    let mut lexemes = lex(text);
-    lexemes.retain(|lexeme| lexeme.kind != Kind::Comment);
+    let lexemes = lex_code(text);
     let (mut marked, mut atoms) = (String::new(), Vec::new());
     let (mut copied, mut index) = (0, 0);
     while let Some(first) = lexemes.get(index) {

@@ -137,7 +137,11 @@ impl Expr {
 
     /// Whether this `sizeof` may run part of its operand, as it does for a variable length.
     pub fn may_evaluate_operand(&self) -> bool {
-        Visit::Expr(self).expressions().any(|inner| inner.target().is_some() || matches!(&inner.kind, ExprKind::Call(..) | ExprKind::Unmodelled(..)) || matches!(&inner.kind, ExprKind::Cast(_, sizes, _) | ExprKind::SizeOf(Some(_), sizes) if !sizes.is_empty()))
+        Visit::Expr(self).expressions().any(|inner| match &inner.kind {
+            ExprKind::Call(..) | ExprKind::Unmodelled(..) => true,
+            ExprKind::Cast(_, sizes, _) | ExprKind::SizeOf(Some(_), sizes) => !sizes.is_empty(),
+            _ => inner.target().is_some(),
+        })
     }
 
     pub fn children(&self) -> Vec<&Self> {
