@@ -164,12 +164,13 @@ impl Emitter<'_> {
     /// The distance at which the classes repeat, if they interleave.
     fn period(&self, inner: &Loop<'_>, classes: &[Set], runs: &Set) -> Result<Option<i128>> {
         let iterator = Function::parameter(runs.context(), &inner.name)?;
-        let has_division = |class: &Set| {
-            class
-                .gist(runs)
-                .and_then(|class| class.constraints_on(&inner.name)?.text())
-                .map(|text| text.contains("mod") || text.contains("floor"))
-        };
+        let mut interleave = false;
+        for class in classes {
+            interleave = interleave || class.gist(runs)?.divides_parameter(&inner.name)?;
+        }
+        if !interleave {
+            return Ok(None);
+        }
         for period in 2..=MAX_PERIOD {
             let mut is_resolved = true;
             for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
@@ -177,12 +178,7 @@ impl Emitter<'_> {
                 is_resolved = is_resolved && !class.intersect(&lane)?.gist(&lane)?.divides_parameter(&inner.name)?;
             }
             if is_resolved {
-                return Ok(classes
-                    .iter()
-                    .map(has_division)
-                    .collect::<Result<Vec<bool>>>()?
-                    .contains(&true)
-                    .then_some(period));
+                return Ok(Some(period));
             }
         }
         Ok(None)
