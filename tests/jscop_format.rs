@@ -191,6 +191,26 @@ fn scalars_that_polly_may_have_spelt_alike_hide_nothing() {
 }
 
 #[test]
+fn namesakes_still_hide_nothing_once_they_are_respelt() {
+    for (declarations, statements_left) in [(2, 2), (1, 1)] {
+        let mut file = sample_with("/statements/0/accesses/0/relation", "{ S[i] -> max[] }".into());
+        file["statements"][1]["accesses"][2]["relation"] = "{ T[i] -> max[] }".into();
+        file["arrays"] = vec![json!({ "name": "max", "sizes": ["*"], "type": "double" }); declarations].into();
+        let respelt = json(&load(&file.to_string()).to_polly().unwrap());
+        assert_eq!(simplified(&respelt).scop().statements().count(), statements_left);
+    }
+}
+
+#[test]
+fn a_respelt_parameter_does_not_take_the_name_of_a_label() {
+    let mut file = sample_with("/statements/1/accesses/1/scoptrim", json!({ "value": "_max" }));
+    file["context"] = "[n, m, max] -> { : }".into();
+    file["statements"][1]["accesses"][2]["scoptrim"] = json!({ "value": "f(max, _max)" });
+    let respelt = json(&load(&file.to_string()).to_polly().unwrap());
+    assert_eq!(respelt["statements"][1]["accesses"][2]["scoptrim"]["value"], "f(__max, _max)");
+}
+
+#[test]
 fn an_integer_that_polly_still_loads_keeps_its_source() {
     for (element, is_narrowed) in [("i32", false), ("double", true)] {
         let mut file = sample_with("/arrays/0/type", element.into());
