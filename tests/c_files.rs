@@ -98,6 +98,26 @@ fn output_refuses_to_compile_under_macros_that_would_change_it() {
 }
 
 #[test]
+fn the_guard_follows_each_way_in_which_a_macro_reaches_the_function() {
+    // What stands before the function, where its copy starts, and a flag that changes that.
+    let ways = [
+        ("#ifndef SHIFT\n#define SHIFT\n#endif\n", "1 SHIFT", "-DSHIFT=+1"),
+        ("#ifndef FIRST\n#define FIRST 1\n#endif\n", "FIRST * 2", "-DFIRST=2-1"),
+        ("#if WIDE\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-DWIDE"),
+        ("#ifndef OF_A\n#define OF_A 1\n#endif\n#define OF(x) OF_##x\n", "OF(A)", "-DOF_A=2"),
+        ("enum {\nNONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
+        ("static int first(void) {\nreturn 1\n#ifdef WIDE\n+ 1\n#endif\n; }\n", "first()", "-DWIDE"),
+    ];
+    for (head, start, flag) in ways {
+        let text = format!("{head}{}", restricted(&NEST.replace("i = 1", &format!("i = {start}"))));
+        let (folder, ..) = simplify(text, &["--exact"]);
+        let errors = |file: &str, flag: &str| compile(folder.path(), "gcc", &["-fsyntax-only", file, flag]).stderr;
+        assert_eq!([errors("in.c", flag), errors("out.c", "-DUNRELATED")], ["", ""], "{head}");
+        assert!(errors("out.c", flag).contains("simplified under other macros"), "{head}");
+    }
+}
+
+#[test]
 fn preprocessor_options_apply_in_order() {
     let text = restricted(&format!("  for (int i = 0; i < n; i++)\n    a[i] = b[i];\n#ifdef AGAIN\n{NEST}#endif\n"));
     for (flags, has_waste) in [(["-DAGAIN", "-UAGAIN"], false), (["-UAGAIN", "-DAGAIN"], true)] {

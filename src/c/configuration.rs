@@ -171,6 +171,8 @@ impl Site<'_> {
                         !in_function_body && (is_global(lexeme.text) || ["struct", "union"].contains(&previous));
                     current.defines.extend(declares.then(|| lexeme.text.to_owned()));
                     current.uses.insert(lexeme.text.to_owned());
+                }
+                if !is_inside {
                     current.conditions.extend(open.iter().flatten().cloned());
                 }
                 in_function_body |= depth == 0 && lexeme.text == "{" && index > 0 && lexemes[index - 1].text == ")";
