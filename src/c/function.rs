@@ -9,7 +9,7 @@ use super::region::{Judge, Marked, detected};
 use super::rewrite::{Job, Rewrite};
 use super::source::readable;
 use super::surroundings::surround;
-use super::syntax::{Body, Expr, Names, StmtKind, Storage, SymbolId, TypeKind, Visit};
+use super::syntax::{Body, Expr, Names, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
 use super::usage::Usage;
 use super::{CRegion, Input, blockers, temporaries};
 use crate::model::{Remark, RemarkKind, ScopSpec};
@@ -43,17 +43,13 @@ pub(super) fn simplify(
             .filter(|region| body.span.start <= region.span.start && region.span.start <= body.span.end)
             .cloned(),
     );
+    let judge = Judge { source: input.source, tokens: input.tokens, names, usage: &usage };
     match &body.block {
-        Ok(block) if marked.is_empty() && body.is_fragment => {
-            own.extend(input.tokens.extent(&block.span).map(|range| Marked {
-                span: block.span.clone(),
-                range,
-                has_pragmas: false,
-            }));
+        Ok(Stmt { kind: StmtKind::Block(items), span }) if marked.is_empty() && body.is_fragment => {
+            let whole = items.first().zip(input.tokens.extent(span));
+            own.extend(whole.map(|(first, range)| judge.unmarked(first, span.clone(), range)));
         }
-        Ok(block) if marked.is_empty() => {
-            detected(block, &Judge { source: input.source, tokens: input.tokens, names, usage: &usage }, &mut own)
-        }
+        Ok(block) if marked.is_empty() => detected(block, &judge, &mut own),
         _ => {}
     }
     let (mut regions, mut changes) = (Vec::new(), Vec::new());
@@ -125,7 +121,7 @@ pub(super) fn simplify(
 }
 
 /// The array sizes of the declarations that always run before token `position`.
-fn sizes_before(block: &super::syntax::Stmt, position: usize) -> Vec<&Expr> {
+fn sizes_before(block: &Stmt, position: usize) -> Vec<&Expr> {
     let StmtKind::Block(items) = &block.kind else { return Vec::new() };
     let earlier = items
         .iter()
@@ -139,7 +135,7 @@ fn sizes_before(block: &super::syntax::Stmt, position: usize) -> Vec<&Expr> {
 }
 
 /// Whether `symbol` is a variable or function that compilers call unused, and can be named after the region.
-fn is_visible_after(names: &Names, block: &super::syntax::Stmt, symbol: SymbolId, change: &Change) -> bool {
+fn is_visible_after(names: &Names, block: &Stmt, symbol: SymbolId, change: &Change) -> bool {
     let (declared, region) = (&names[symbol], &change.marked.span);
     let scopes =
         Visit::Stmt(block).statements().filter(|stmt| matches!(stmt.kind, StmtKind::Block(_) | StmtKind::For { .. }));

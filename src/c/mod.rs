@@ -8,6 +8,7 @@ mod library;
 mod lower;
 mod memory;
 mod options;
+mod pragmas;
 mod region;
 mod rewrite;
 mod source;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::source::{Kind, Pragma, Source, Span, Tokens, lex};
+use super::pragmas;
+use super::source::{Kind, Source, Span, Tokens, lex};
 use super::syntax::{Body, ExprKind, Jump, Names, Stmt, StmtKind, Storage, Visit};
 use super::usage::Usage;
 use crate::Error;
@@ -57,6 +58,9 @@ pub fn marked_by_pragmas(tokens: &Tokens, source: &Source) -> Result<Vec<Marked>
 
 /// The longest runs of statements that can be modelled and hold a `for` loop.
 pub fn detected(stmt: &Stmt, judge: &Judge<'_>, found: &mut Vec<Marked>) {
+    if judge.is_directed(stmt) {
+        return;
+    }
     let StmtKind::Block(items) = &stmt.kind else {
         let inner = Visit::Stmt(stmt)
             .children()
@@ -71,6 +75,7 @@ pub fn detected(stmt: &Stmt, judge: &Judge<'_>, found: &mut Vec<Marked>) {
     let fits = |item: &Stmt| {
         !matches!(item.kind, StmtKind::Declaration(_))
             && !is_fallback(item)
+            && !judge.is_directed(item)
             && judge.obstacle(item).is_none()
             && !item.breaks_out()
             && judge.is_plain(item)
@@ -79,7 +84,7 @@ pub fn detected(stmt: &Stmt, judge: &Judge<'_>, found: &mut Vec<Marked>) {
         let span = run[0].span.start..run[run.len() - 1].span.end;
         match judge.tokens.exact_extent(&span) {
             Some(range) if fits(&run[0]) && run.iter().any(has_loop) => {
-                found.push(Marked { span, range, has_pragmas: false })
+                found.push(judge.unmarked(&run[0], span, range))
             }
             _ => match &run[0].kind {
                 StmtKind::If(_, tested, _) if is_fallback(&run[0]) => detected(tested, judge, found),
@@ -87,22 +92,6 @@ pub fn detected(stmt: &Stmt, judge: &Judge<'_>, found: &mut Vec<Marked>) {
             },
         }
     }
-}
-
-/// Whether a pragma only advises on the loop after it, so that each part of that loop can have it.
-pub fn is_loop_hint(pragma: &Pragma) -> bool {
-    let words = Vec::from_iter(pragma.words.iter().map(String::as_str));
-    let has_shape_clause =
-        words.iter().any(|word| ["collapse", "ordered", "lastprivate", "linear", "default", "tile"].contains(word));
-    !has_shape_clause
-        && matches!(
-            words.as_slice(),
-            ["GCC", "ivdep" | "unroll" | "novector", ..]
-                | ["clang", "loop", ..]
-                | ["unroll" | "nounroll" | "ivdep" | "vector" | "simd", ..]
-                | ["omp", "simd", ..]
-                | ["omp", "parallel", "for", ..]
-        )
 }
 
 pub struct Judge<'a> {
@@ -134,6 +123,17 @@ impl<'a> Judge<'a> {
         }) {
             return Err(obstacle);
         }
+        // A run-time test or a guard would come between that pragma and its statement.
+        let is_directed_from_outside = |first: &Stmt| {
+            if marked.has_pragmas {
+                pragmas::is_directed_across(self.tokens, first, marked.range.start)
+            } else {
+                self.is_directed(first)
+            }
+        };
+        if statements.first().is_some_and(is_directed_from_outside) {
+            return Err((span.start, "a pragma before it applies to its first statement".to_owned()));
+        }
         let directives = self.directives(&marked.range);
         if let Some((_, name)) =
             directives.iter().find(|(_, name)| !name.starts_with("if") && !name.starts_with("el") && name != "endif")
@@ -146,13 +146,10 @@ impl<'a> Judge<'a> {
                 .is_some_and(|range| directives.iter().any(|(offset, _)| range.contains(offset)))
         };
         let all = || statements.iter().flat_map(|stmt| Visit::Stmt(stmt).statements());
-        let is_directed = |stmt: &&Stmt| {
-            self.tokens.pragmas.iter().any(|pragma| pragma.position == stmt.span.start && directs(pragma, stmt))
-        };
         let frozen = statements
             .iter()
             .filter(is_conditional)
-            .chain(all().filter(is_directed))
+            .chain(all().filter(|stmt| self.is_directed(stmt)))
             .map(|stmt| stmt.span.clone())
             .collect();
         let mut declared = statements
@@ -168,6 +165,16 @@ impl<'a> Judge<'a> {
             && !declared
                 .any(|inner| inner.defines_type || inner.declarators.iter().any(|own| is_used_later(own.symbol)));
         Ok(Region { statements, frozen, can_be_duplicated })
+    }
+
+    /// The region for statements that no pragmas mark, whose text is `range`. It takes in their first hints.
+    pub fn unmarked(&self, first: &Stmt, span: Span, range: Range<usize>) -> Marked {
+        let start = pragmas::hints(self.source, self.tokens, first).first().map_or(range.start, |hint| hint.start);
+        Marked { span, range: start..range.end, has_pragmas: false }
+    }
+
+    fn is_directed(&self, stmt: &Stmt) -> bool {
+        pragmas::is_directed(self.source, self.tokens, stmt)
     }
 
     /// The directives in `range` other than pragmas: their offsets and names.
@@ -230,12 +237,4 @@ impl<'a> Judge<'a> {
             },
         })
     }
-}
-
-/// Whether `pragma` gives `stmt` a meaning that depends on its shape.
-fn directs(pragma: &Pragma, stmt: &Stmt) -> bool {
-    let is_hint = is_loop_hint(pragma) && matches!(stmt.kind, StmtKind::For { .. }) && pragma.origin.is_some();
-    let is_known =
-        pragma.words.first().is_some_and(|word| ["omp", "acc", "STDC", "clang", "GCC"].contains(&word.as_str()));
-    !is_hint && (is_known || pragma.origin.is_none())
 }

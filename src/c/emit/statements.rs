@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::code::{Code, indent, render};
 use super::{Emitter, refusal};
 use crate::c::lower::{Node, NodeKind, Site};
-use crate::c::region::is_loop_hint;
+use crate::c::pragmas;
 use crate::c::source::{Kind, Span, lex};
 use crate::c::syntax::{Stmt, StmtKind, Visit};
 use crate::sets::{Result, Set};
@@ -98,12 +98,7 @@ impl Emitter<'_> {
 
     /// The pragmas before a loop that only advise the compiler.
     pub(super) fn hints(&self, stmt: &Stmt) -> Vec<Range<usize>> {
-        let before = self
-            .tokens
-            .pragmas
-            .iter()
-            .filter(|pragma| pragma.position == stmt.span.start && matches!(stmt.kind, StmtKind::For { .. }));
-        before.filter(|pragma| is_loop_hint(pragma)).filter_map(|pragma| pragma.origin.clone()).collect()
+        pragmas::hints(self.source, self.tokens, stmt)
     }
 
     /// What is left of `node` where `known` holds.
