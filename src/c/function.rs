@@ -77,34 +77,31 @@ pub(super) fn simplify(
             .map(|(&position, &symbol)| (symbol, Some(position))),
     );
     mentions.extend(changes.iter().flat_map(|change| change.mentions.iter().copied()));
-    let mut replacements = Vec::new();
-    let mut settled = BTreeSet::new();
+    let memory = Memory { names, usage: &usage, region: &body.span, options: input.options };
+    let used_in =
+        |change: &Change| BTreeSet::from_iter(names.uses.range(change.marked.span.clone()).map(|(_, &symbol)| symbol));
+    let loses_temporaries =
+        |change: &&Change| input.simplifier.removes_temporaries() && !body.is_fragment && change.tests.is_empty();
+    // Once for all regions, since one declaration or null test may name the variables of several.
+    let candidates = changes.iter().filter(loses_temporaries).flat_map(used_in).collect();
+    let rewritten = Vec::from_iter(changes.iter().map(|change| change.marked.span.clone()));
+    let removal = temporaries::remove(input, &memory, block, &rewritten, &candidates, &mentions);
+    let is_gone = |(_, position): &mut (SymbolId, Option<usize>)| {
+        position.is_some_and(|position| removal.spans.iter().any(|span| span.contains(&position)))
+    };
+    let orphaned = BTreeSet::from_iter(mentions.extract_if(.., is_gone).map(|(symbol, _)| symbol));
+    let (mut replacements, mut unreported, mut settled) =
+        (removal.replacements, removal.symbols.clone(), removal.symbols);
+    let mut new_regions = Vec::new();
     for change in &changes {
-        let memory = Memory { names, usage: &usage, region: &change.marked.span, options: input.options };
-        let mut affected = BTreeSet::from_iter(names.uses.range(change.marked.span.clone()).map(|(_, &symbol)| symbol));
-        let mut inside = change.replacements.clone();
-        if input.simplifier.removes_temporaries() && !body.is_fragment && change.tests.is_empty() {
-            let removal = temporaries::remove(
-                input,
-                &memory,
-                block,
-                &affected.difference(&settled).copied().collect(),
-                &mentions,
-            );
-            let is_gone = |(_, position): &mut (SymbolId, Option<usize>)| {
-                position.is_some_and(|position| removal.spans.iter().any(|span| span.contains(&position)))
-            };
-            affected.extend(mentions.extract_if(.., is_gone).map(|(symbol, _)| symbol));
-            regions[change.index].temporaries =
-                removal.symbols.iter().map(|&symbol| readable(&names[symbol].name)).collect();
-            settled.extend(removal.symbols);
-            let (within, outside): (Vec<_>, _) = removal
-                .replacements
-                .into_iter()
-                .partition(|replacement| change.marked.range.contains(&replacement.range.start));
-            inside.extend(within);
-            replacements.extend::<Vec<_>>(outside);
+        let mut affected = used_in(change);
+        if loses_temporaries(&change) {
+            let own = unreported.extract_if(.., |symbol| affected.contains(symbol));
+            regions[change.index].temporaries = own.map(|symbol| readable(&names[symbol].name)).collect();
+            affected.extend(&orphaned);
         }
+        let mut inside = change.replacements.clone();
+        inside.extend(replacements.extract_if(.., |deletion| change.marked.range.contains(&deletion.range.start)));
         let is_unused = |&symbol: &SymbolId| {
             let is_declared_here = change.marked.span.contains(&names[symbol].position);
             is_visible_after(names, block, symbol, change)
@@ -115,8 +112,9 @@ pub(super) fn simplify(
         };
         let unused = Vec::from_iter(affected.into_iter().filter(is_unused).filter(|&symbol| settled.insert(symbol)));
         let function = input.tokens.extent(&body.span).unwrap_or(change.marked.range.clone());
-        replacements.push(surround(input, names, function, change, inside, &unused)?);
+        new_regions.push(surround(input, names, function, change, inside, &unused)?);
     }
+    replacements.extend(new_regions);
     Ok((replacements, regions))
 }
 

@@ -23,16 +23,17 @@ pub struct Removal {
     pub replacements: Vec<Replacement>,
 }
 
-/// `mentions` are all that are left in the function whose body is `block`.
+/// `mentions` are all that are left in the function whose body is `block`, once its `regions` are rewritten.
 pub(super) fn remove(
     input: Input<'_>,
     memory: &Memory<'_>,
     block: &Stmt,
+    regions: &[Span],
     candidates: &BTreeSet<SymbolId>,
     mentions: &[(SymbolId, Option<usize>)],
 ) -> Removal {
-    // Within the region, only its outermost statements keep their place in the source.
-    let is_inner = |block: &Stmt| memory.region.contains(&block.span.start);
+    // Within a region, only its outermost statements keep their place in the source.
+    let is_inner = |stmt: &Stmt| regions.iter().any(|region| region.contains(&stmt.span.start));
     let blocks = Visit::Stmt(block).statements().filter_map(|stmt| {
         if let StmtKind::Block(items) = &stmt.kind { Some(items).filter(|_| !is_inner(stmt)) } else { None }
     });
@@ -44,7 +45,7 @@ pub(super) fn remove(
     };
     let mut finder = Finder { input, memory, symbols: candidates.iter().copied().filter(is_local).collect() };
     loop {
-        let spans = Vec::from_iter(items.iter().flat_map(|item| finder.spans(item)));
+        let spans = Vec::from_iter(items.iter().flat_map(|item| finder.spans(item, !is_inner(item))));
         let goes = |position: usize| spans.iter().any(|span| span.contains(&position));
         let is_free = |symbol: &SymbolId| {
             goes(memory.names[*symbol].position)
@@ -97,8 +98,7 @@ impl Finder<'_> {
     }
 
     /// The parts of `item` that go with the variables.
-    fn spans(&self, item: &Stmt) -> Vec<Span> {
-        let is_outside = !self.memory.region.contains(&item.span.start);
+    fn spans(&self, item: &Stmt, is_outside: bool) -> Vec<Span> {
         let spans = match &item.kind {
             StmtKind::Declaration(declaration)
                 if is_outside || declaration.declarators.iter().all(|own| own.initializer.is_none()) =>
