@@ -35,6 +35,7 @@ mod jscop;
 mod model;
 mod passes;
 mod sets;
+mod verify;
 
 pub use analysis::optimized_schedule;
 pub use c::{CFile, COptions, CRegion};
@@ -46,3 +47,4 @@ pub use model::{
 };
 pub use passes::{Outcome, Pass, Simplifier};
 pub use sets::{Map, Set, SetError, isl_version};
+pub use verify::{Counterexample, Verdict, verify};

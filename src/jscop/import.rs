@@ -89,7 +89,6 @@ impl Importer {
                 format!(r#"added keys need "{OUR_KEY}": {{"version": {FORMAT_VERSION}}} at the top of the file"#);
             return Err(Error::new(message).under(OUR_KEY));
         }
-        optional::<usize>(additions, "origin")?;
         Ok(additions)
     }
 
@@ -101,6 +100,7 @@ impl Importer {
             return Err(Error::new("the key `accesses` is missing, though other statements have it"));
         }
         spec.name = statement.optional("name")?;
+        spec.origin = optional(ours, "origin")?;
         // Polly names a statement with control flow inside after its first and last block.
         let is_region = spec.name.iter().chain([&spec.domain]).any(|name| name.contains("__TO__"));
         spec.accesses = statement.each("accesses", |position, access| {
@@ -137,6 +137,7 @@ impl Importer {
             may: optional(ours, "may")?.or(is_in_region.then_some(true)),
             value: optional(ours, "value")?,
             step: optional(ours, "step")?,
+            origin: optional(ours, "origin")?,
         })
     }
 }

@@ -39,6 +39,8 @@ pub enum AccessKind {
 #[derive(Clone, Debug)]
 pub struct Access {
     pub(crate) id: AccessId,
+    /// Its position before an earlier run removed others, if the input says.
+    pub(crate) origin: Option<usize>,
     pub(crate) kind: AccessKind,
     pub(crate) array: ArrayId,
     /// `{ Inst[] -> Elem[] }`, on the instances that still perform the access.

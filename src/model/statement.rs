@@ -19,6 +19,8 @@ impl StatementId {
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub(crate) id: StatementId,
+    /// Its position before an earlier run removed others, if the input says.
+    pub(crate) origin: Option<usize>,
     pub(crate) name: String,
     pub(crate) domain: Set,
     pub(crate) input_domain: Set,

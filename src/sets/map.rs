@@ -161,6 +161,15 @@ impl Map {
 
     /// A superset of the pairs joined by one or more steps of the map.
     pub(crate) fn transitive_closure(&self) -> Result<Self> {
+        Ok(self.closure()?.0)
+    }
+
+    /// Just the pairs joined by one or more steps of the map, if isl finds them.
+    pub(crate) fn exact_closure(&self) -> Result<Option<Self>> {
+        self.closure().map(|(closure, is_exact)| is_exact.then_some(closure))
+    }
+
+    fn closure(&self) -> Result<(Self, bool)> {
         let mut steps = self.raw()?;
         steps.do_not_free_on_drop();
         // Given no flag to set, isl reads an uninitialized one of its own.
@@ -169,6 +178,6 @@ impl Map {
         let ptr = unsafe { ffi::isl_map_transitive_closure(steps.ptr, &raw mut is_exact) };
         let closure = isl_rs::Map { ptr, should_free_on_drop: true };
         self.context().take_error()?;
-        Self::new(self.context(), Ok(closure))
+        Ok((Self::new(self.context(), Ok(closure))?, is_exact == 1))
     }
 }

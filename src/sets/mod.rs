@@ -15,6 +15,7 @@ mod map;
 mod matrix;
 mod notation;
 mod points;
+mod samples;
 mod scheduler;
 mod set;
 #[cfg(test)]

@@ -40,15 +40,14 @@ impl Set {
     }
 
     /// The set at the given parameter values, without parameters.
-    fn at(&self, parameters: &[(&str, i64)]) -> Result<Self> {
+    pub(super) fn at(&self, parameters: &[(&str, i64)]) -> Result<Self> {
         let context = self.context();
         let mut fixed = self.drop_unused_params()?;
         for (position, name) in (0..).zip(fixed.parameters()?) {
             let Some(&(_, value)) = parameters.iter().find(|(given, _)| *given == name) else {
                 return Err(SetError::Failed(format!("parameter `{name}` has no value")));
             };
-            let value = context.made(isl_rs::Val::int_from_si(context.raw(), value))?;
-            fixed = Self::new(context, fixed.raw()?.fix_val(DimType::Param, position, value))?;
+            fixed = fixed.fixed(DimType::Param, position, value)?;
         }
         Self::new(context, fixed.raw()?.project_out_all_params())
     }

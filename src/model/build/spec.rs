@@ -86,6 +86,7 @@ pub struct StatementSpec {
     pub(crate) accesses: Vec<AccessSpec>,
     pub(crate) order: Order,
     pub(crate) has_effects: bool,
+    pub(crate) origin: Option<usize>,
 }
 
 impl StatementSpec {
@@ -98,6 +99,7 @@ impl StatementSpec {
             accesses: Vec::new(),
             order: Order::Listed,
             has_effects: false,
+            origin: None,
         }
     }
 
@@ -131,12 +133,13 @@ pub struct AccessSpec {
     pub(crate) may: Option<bool>,
     pub(crate) value: Option<String>,
     pub(crate) step: Option<u16>,
+    pub(crate) origin: Option<usize>,
 }
 
 impl AccessSpec {
     /// A read of the elements that `relation` gives for each instance.
     pub fn read(relation: impl Into<String>) -> Self {
-        Self { is_write: false, relation: relation.into(), may: None, value: None, step: None }
+        Self { is_write: false, relation: relation.into(), may: None, value: None, step: None, origin: None }
     }
 
     /// A write that always happens. With several targets, it is a may-write of each.

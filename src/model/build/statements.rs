@@ -32,6 +32,7 @@ pub fn build(
     let name = spec.name.clone().or(input_domain.name()?).unwrap_or_else(|| format!("statements[{}]", id.0));
     let mut statement = Statement {
         id,
+        origin: spec.origin,
         name,
         domain,
         input_domain,
@@ -99,6 +100,7 @@ fn build_access(
     };
     Ok(Access {
         id: AccessId { statement: statement.id, position },
+        origin: spec.origin,
         kind,
         array,
         relation,

@@ -1,0 +1,187 @@
+//! Restates a result in the terms of its input: the same isl context, parameters, arrays and ids.
+//!
+//! A write without a stated value stores an unknown function of its reads, so it matters which write
+//! of the input it is. That is all that `origin` is taken for. What it does is then compared.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::Error;
+use crate::model::{Access, AccessId, Array, ArrayId, Scop, Statement, StatementId, Value};
+use crate::sets::{Map, Set};
+
+/// `after`, with each statement and access in the slot of its original. New accesses come last.
+pub fn align(before: &Scop, after: &Scop) -> Result<Scop, Error> {
+    let mut aligned = before.clone();
+    let parameters = parameter_names(before, after)?;
+    let arrays = array_ids(&mut aligned, after, &parameters)?;
+    let aligner = Aligner { before, after, parameters, arrays };
+    aligned.slots.iter_mut().for_each(|statement| statement.is_removed = true);
+    for (statement, id) in after.slots.iter().zip(statement_ids(before, after)?) {
+        if !statement.is_removed {
+            aligned.slots[id.0] = aligner.statement(statement, before.statement(id), &aligned.arrays)?;
+        }
+    }
+    Ok(aligned)
+}
+
+/// A name without what a file for Polly's importer may have respelt.
+fn stem(name: &str) -> String {
+    name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").trim_matches('_').to_owned()
+}
+
+/// The position in `known` of each of `names`, as it is or respelt. No position is given twice.
+fn positions(known: &[String], names: &[String]) -> Vec<Option<usize>> {
+    let mut free: HashMap<&String, usize> = known.iter().zip(0..).collect();
+    let mut found = Vec::from_iter(names.iter().map(|name| free.remove(name)));
+    for (position, name) in found.iter_mut().zip(names).filter(|(position, _)| position.is_none()) {
+        let original = known.iter().find(|original| free.contains_key(original) && stem(original) == stem(name));
+        *position = original.and_then(|original| free.remove(original));
+    }
+    found
+}
+
+fn parameter_names(before: &Scop, after: &Scop) -> Result<BTreeMap<String, String>, Error> {
+    let named = after.parameters.iter().zip(positions(&before.parameters, &after.parameters));
+    named
+        .map(|(name, position)| match position {
+            Some(position) => Ok((name.clone(), before.parameters[position].clone())),
+            None => Err(Error::new(format!("the parameter `{name}` is not in the first file"))),
+        })
+        .collect()
+}
+
+/// Adds to `aligned` the arrays that only `after` has. Where all is live-out, so are they.
+fn array_ids(aligned: &mut Scop, after: &Scop, parameters: &BTreeMap<String, String>) -> Result<Vec<ArrayId>, Error> {
+    let keys = |scop: &Scop| {
+        let key = |array: &Array| Ok(format!("{}[{}", array.name, array.live_out.dimensions()?));
+        scop.arrays.iter().map(key).collect::<Result<Vec<String>, Error>>()
+    };
+    let mut ids = Vec::new();
+    for (array, position) in after.arrays.iter().zip(positions(&keys(aligned)?, &keys(after)?)) {
+        ids.push(ArrayId(position.unwrap_or(aligned.arrays.len())));
+        if position.is_none() {
+            let all = array.live_out.universe()?.rename_parameters(|name| parameters[name].clone())?;
+            let all = aligned.parse_set(&all.text()?)?;
+            let is_live = !aligned.is_live_out_stated && !array.name.ends_with("__phi");
+            aligned.arrays.push(Array { live_out: if is_live { all } else { all.emptied()? }, ..array.clone() });
+        }
+    }
+    Ok(ids)
+}
+
+/// By name, and among namesakes by origin or else in order.
+fn statement_ids(before: &Scop, after: &Scop) -> Result<Vec<StatementId>, Error> {
+    let key = |statement: &Statement| {
+        let is_named_by_position = statement.name == format!("statements[{}]", statement.id.0);
+        if is_named_by_position { String::new() } else { statement.name.clone() }
+    };
+    let mut free: HashMap<String, Vec<&Statement>> = HashMap::new();
+    before.slots.iter().for_each(|statement| free.entry(key(statement)).or_default().push(statement));
+    let mut ids = Vec::new();
+    for statement in &after.slots {
+        let namesakes = free.entry(key(statement)).or_default();
+        let is_origin = |original: &&Statement| Some(original.origin.unwrap_or(original.id.0)) == statement.origin;
+        let position = namesakes.iter().position(is_origin).unwrap_or(0);
+        let dimensions = |statement: &Statement| statement.domain.dimensions();
+        if namesakes.get(position).is_none_or(|original| dimensions(original) != dimensions(statement)) {
+            let name = &statement.name;
+            return Err(Error::new(format!("the first file has no statement {name} with as many iterators")));
+        }
+        ids.push(namesakes.remove(position).id);
+    }
+    Ok(ids)
+}
+
+struct Aligner<'a> {
+    before: &'a Scop,
+    after: &'a Scop,
+    parameters: BTreeMap<String, String>,
+    arrays: Vec<ArrayId>,
+}
+
+impl Aligner<'_> {
+    fn statement(&self, statement: &Statement, original: &Statement, arrays: &[Array]) -> Result<Statement, Error> {
+        let mut accesses = Vec::new();
+        for access in &statement.slots {
+            let array = self.arrays[access.array.0];
+            let relation = self.map(&access.relation, original, Some(&arrays[array.0].name))?;
+            accesses.push(Access { array, input_relation: relation.clone(), relation, ..access.clone() });
+        }
+        let positions = self.access_positions(&accesses, original)?;
+        let id_of = |old: AccessId| AccessId { statement: original.id, position: positions[old.position] };
+        let mut slots = original.slots.clone();
+        slots.iter_mut().for_each(|access| access.is_removed = true);
+        for mut access in accesses {
+            access.id = id_of(access.id);
+            access.value = access.value.map(|value| self.value(value, &id_of));
+            match slots.get_mut(access.id.position) {
+                Some(slot) => *slot = access,
+                None => slots.push(access),
+            }
+        }
+        Ok(Statement {
+            domain: self.set(&statement.domain, original)?,
+            schedule: self.map(&statement.schedule, original, None)?,
+            slots,
+            order: statement.order,
+            has_effects: statement.has_effects,
+            is_removed: false,
+            ..original.clone()
+        })
+    }
+
+    /// By origin, or by position if none is missing. Otherwise each is the last original that fits.
+    fn access_positions(&self, accesses: &[Access], original: &Statement) -> Result<Vec<usize>, Error> {
+        let by_origin: HashMap<usize, usize> =
+            original.slots.iter().map(|slot| (slot.origin.unwrap_or(slot.id.position), slot.id.position)).collect();
+        let (mut found, mut is_taken) = (vec![None; accesses.len()], vec![false; original.slots.len()]);
+        let mut end = original.slots.len();
+        for access in accesses.iter().rev() {
+            let position = match access.origin {
+                Some(origin) => by_origin.get(&origin).copied(),
+                None if accesses.len() == original.slots.len() => Some(access.id.position),
+                None => self.last_fitting(access, &original.slots[..end])?,
+            };
+            end = position.unwrap_or(end);
+            found[access.id.position] = position.filter(|&position| !std::mem::replace(&mut is_taken[position], true));
+        }
+        let mut fresh = original.slots.len()..;
+        Ok(found.into_iter().filter_map(|position| position.or_else(|| fresh.next())).collect())
+    }
+
+    fn last_fitting(&self, access: &Access, slots: &[Access]) -> Result<Option<usize>, Error> {
+        let alike =
+            slots.iter().rev().filter(|slot| slot.array == access.array && slot.is_write() == access.is_write());
+        for slot in alike.clone().filter(|slot| slot.label == access.label) {
+            if self.before.is_void(&access.relation.subtract(&slot.relation)?.wrap()?)? {
+                return Ok(Some(slot.id.position));
+            }
+        }
+        Ok(alike.map(|slot| slot.id.position).next())
+    }
+
+    fn value(&self, value: Value, id_of: &dyn Fn(AccessId) -> AccessId) -> Value {
+        match value {
+            Value::Loaded(read) => Value::Loaded(id_of(read)),
+            Value::Parameter(name) => Value::Parameter(self.parameters[&name].clone()),
+            Value::Operation(name, operands) => {
+                Value::Operation(name, operands.into_iter().map(|operand| self.value(operand, id_of)).collect())
+            }
+            other => other,
+        }
+    }
+
+    fn set(&self, instances: &Set, original: &Statement) -> Result<Set, Error> {
+        Ok(self.map(&instances.to_each_of(&Set::always(instances.context())?)?, original, None)?.domain()?)
+    }
+
+    /// A map from the instances of `original`.
+    fn map(&self, map: &Map, original: &Statement, output: Option<&str>) -> Result<Map, Error> {
+        let mut map = map.clone();
+        if !self.after.isl().is(self.before.isl()) {
+            map = self.before.parse_map(&map.rename_parameters(|name| self.parameters[name].clone())?.text()?)?;
+        }
+        let map = map.with_input_name_of(&original.domain)?;
+        Ok(output.map_or(Ok(map.clone()), |name| map.with_output_name(name))?)
+    }
+}

@@ -1,0 +1,40 @@
+//! Judges a result against its input. It shares no code with the passes or their analyses.
+//!
+//! `proof` tries to show that both leave the same values for all parameters. If it cannot, `trial`
+//! looks for a difference. Only the input says what is live-out and which parameters can occur.
+
+mod alignment;
+mod proof;
+mod trial;
+mod verdict;
+
+pub use verdict::{Counterexample, Verdict};
+
+use crate::Error;
+use crate::model::Scop;
+
+/// Work for a proof, and more for each access.
+const BUDGET: u64 = 20_000_000;
+const BUDGET_PER_ACCESS: u64 = 20_000;
+
+/// Checks that `after` leaves every live-out element of `before` with the same value.
+///
+/// Fails if `after` has a statement or parameter that `before` lacks.
+///
+/// ```
+/// use scoptrim::{Jscop, Simplifier, Verdict};
+///
+/// let before = Jscop::read("jscop/dead_keeps_border.jscop")?;
+/// let mut after = before.clone();
+/// Simplifier::default().run(after.scop_mut());
+/// assert_eq!(scoptrim::verify(before.scop(), after.scop())?, Verdict::Proved);
+/// # Ok::<(), scoptrim::Error>(())
+/// ```
+pub fn verify(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
+    let after = alignment::align(before, after)?;
+    let budget = BUDGET + BUDGET_PER_ACCESS * before.accesses().count() as u64;
+    Ok(match before.isl().with_budget(budget, || proof::prove(before, &after)) {
+        Ok(()) => Verdict::Proved,
+        Err(gap) => trial::search(before, &after, gap),
+    })
+}
