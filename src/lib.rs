@@ -38,7 +38,7 @@ mod sets;
 mod verify;
 
 pub use analysis::optimized_schedule;
-pub use c::{CFile, COptions, CRegion};
+pub use c::{CFile, COptions, CRegion, verify_c};
 pub use error::Error;
 pub use jscop::Jscop;
 pub use model::{

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::emit::Replacement;
 use super::memory::Memory;
 use super::region::{Judge, Marked, detected};
+use super::rereading::{Nest, Promise};
 use super::rewrite::{Job, Rewrite};
 use super::source::readable;
 use super::surroundings::surround;
@@ -112,7 +113,7 @@ pub(super) fn simplify(
         };
         let unused = Vec::from_iter(affected.into_iter().filter(is_unused).filter(|&symbol| settled.insert(symbol)));
         let function = input.tokens.extent(&body.span).unwrap_or(change.marked.range.clone());
-        new_regions.push(surround(input, names, function, change, inside, &unused)?);
+        new_regions.extend(surround(input, names, function, change, inside, &unused)?);
     }
     replacements.extend(new_regions);
     Ok((replacements, regions))
@@ -179,6 +180,7 @@ fn simplify_region(
                 outcome,
                 temporaries: Vec::new(),
                 statement_lines: Vec::new(),
+                promise: None,
             },
             None,
         ))
@@ -218,7 +220,14 @@ fn simplify_region(
     let Rewrite { mut model, replacements, tests, mentions, indentation_step } = rewrite;
     model.outcome.remarks.extend(remarks);
     let statement_lines = model.lowered.units.iter().map(|unit| input.line_of(unit.span.start)).collect();
-    let region = CRegion { line, scop: model.scop, outcome: model.outcome, temporaries: Vec::new(), statement_lines };
+    let is_checked = input.options.verifies && !replacements.is_empty();
+    let promise = is_checked.then(|| Promise {
+        original: model.original,
+        nest: Nest::of(model.lowered, &marked.span),
+        trust: model.trust,
+    });
+    let region =
+        CRegion { line, scop: model.scop, outcome: model.outcome, temporaries: Vec::new(), statement_lines, promise };
     Ok((
         region,
         (!replacements.is_empty()).then_some(Change {

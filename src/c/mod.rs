@@ -3,31 +3,36 @@
 mod blockers;
 mod configuration;
 mod emit;
+mod execution;
 mod function;
 mod library;
 mod lower;
 mod memory;
 mod options;
+mod parsed;
 mod pragmas;
 mod region;
+mod rereading;
 mod rewrite;
 mod source;
 mod surroundings;
 mod syntax;
 mod temporaries;
 mod usage;
+mod verification;
 
 use std::io::Read;
 use std::path::Path;
 
 pub use options::COptions;
+pub use verification::verify_c;
 
 use crate::input::read_limited;
 use crate::model::{Scop, StatementId};
-use crate::{Error, Outcome, Simplifier};
+use crate::{Error, Outcome, Simplifier, Verdict};
 use emit::Replacement;
+use parsed::{Parsed, Wanted};
 use source::{Compiler, Source, Tokens};
-use syntax::Program;
 
 /// Generated code has sums of thousands of terms, and each is a level of recursion.
 const STACK_BYTES: usize = 1 << 30;
@@ -42,6 +47,8 @@ pub struct CFile {
     pub output: Vec<u8>,
     /// Its regions, in order.
     pub regions: Vec<CRegion>,
+    /// With [`COptions::verify`]: how far the replacement is known to be right.
+    pub verdict: Option<Verdict>,
 }
 
 /// What became of one region of a [`CFile`].
@@ -57,6 +64,8 @@ pub struct CRegion {
     /// The variables that went, with their declaration and allocation.
     pub temporaries: Vec<String>,
     statement_lines: Vec<usize>,
+    /// What its new text must run, if there is any and it is to be checked.
+    promise: Option<rereading::Promise>,
 }
 
 impl CRegion {
@@ -89,71 +98,32 @@ impl CFile {
     ) -> Result<Self, Error> {
         let name = path.display().to_string();
         let input = read_limited(reader).map_err(|error| error.in_file(&name))?;
-        let (source, compiler) = (Source::new(&input), Compiler::new(options.preprocessor_arguments(), path));
-        let (text, regions) = stacker::grow(STACK_BYTES, || simplify(&source, &compiler, options, simplifier))
-            .map_err(|error| error.in_file(&name))?;
-        Ok(Self { input, output: source::encode(&text), regions })
+        let compiler = Compiler::new(options.preprocessor_arguments(), path);
+        stacker::grow(STACK_BYTES, || simplify(input, &compiler, options, simplifier))
+            .map_err(|error| error.in_file(&name))
     }
 }
 
-fn simplify(
-    source: &Source,
-    compiler: &Compiler,
-    options: &COptions,
-    simplifier: &Simplifier,
-) -> Result<(String, Vec<CRegion>), Error> {
-    if let Some((offset, _)) =
-        source.text.match_indices('\r').find(|(offset, _)| !source.text[offset + 1..].starts_with(['\n', '\r']))
-    {
-        return Err(error_at(source, offset, "a line ends in a carriage return alone: save the file with LF or CRLF"));
-    }
-    let (tokens, validity) = std::thread::scope(|scope| {
-        let validity = scope.spawn(|| compiler.check_syntax(&source.text[source.start()..]));
-        (Tokens::of(source, compiler), validity.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    let tokens = tokens?;
-    let marked = region::marked_by_pragmas(&tokens, source)?;
-    let starts_with_loop =
-        tokens.list.iter().find(|token| token.origin.is_some()).is_some_and(|token| token.text == "for");
-    let is_fragment = validity.is_err()
-        && (starts_with_loop
-            || !marked.is_empty()
-                && !marked.iter().any(|region| syntax::has_function_definition(&tokens, region.span.start)));
-    if !is_fragment {
-        validity?;
-    }
-    let is_wanted = |span: &source::Span| {
-        marked.iter().any(|region| span.contains(&region.span.start))
-            || options.autodetects && marked.is_empty() && span.clone().any(|index| tokens.text(index) == "for")
-    };
-    let program = Program::parse(&tokens, is_fragment, &is_wanted);
+fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier: &Simplifier) -> Result<CFile, Error> {
+    let file =
+        Parsed::new(&input, compiler, if options.autodetects { Wanted::MarkedOrWithLoops } else { Wanted::Marked })?;
+    let Parsed { source, tokens, marked, program } = &file;
     options.check_names(&program.names)?;
-    let input = Input { source, tokens: &tokens, compiler, options, simplifier };
     let (mut replacements, mut regions) = (Vec::new(), Vec::new());
     for body in &program.bodies {
-        if let (true, Err(position)) = (body.is_fragment, &body.block) {
-            return Err(error_at(
-                source,
-                input.offset_of(*position),
-                "this is neither a C file nor a run of C statements",
-            ));
-        }
-        let (own_replacements, own_regions) = function::simplify(input, &program.names, body, &marked)?;
+        let input = Input { source, tokens, compiler, options, simplifier };
+        let (own_replacements, own_regions) = function::simplify(input, &program.names, body, marked)?;
         replacements.extend(own_replacements);
         regions.extend(own_regions);
     }
-    Ok((replace(source, 0..source.text.len(), replacements, true), regions))
+    let (text, places) = verification::without_marks(&replace(source, 0..source.text.len(), replacements, true));
+    let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
+    Ok(CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? })
 }
 
 impl Input<'_> {
-    /// Where in the source token `position` is, or the nearest one before it.
-    fn offset_of(&self, position: usize) -> usize {
-        let mut before = self.tokens.list.iter().take(position + 1).rev();
-        before.find_map(|token| token.origin.as_ref()).map_or(0, |origin| origin.start)
-    }
-
     fn line_of(&self, position: usize) -> usize {
-        self.source.line_of(self.offset_of(position))
+        self.source.line_of(self.tokens.offset_of(position))
     }
 }
 

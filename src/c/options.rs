@@ -14,6 +14,7 @@ pub struct COptions {
     pub(super) autodetects: bool,
     pub(super) assumes_no_alias: bool,
     pub(super) keeps_errno: bool,
+    pub(super) verifies: bool,
     pub(super) live_out: Option<Vec<String>>,
     pub(super) temporaries: Vec<String>,
 }
@@ -64,6 +65,12 @@ impl COptions {
     /// Keeps calls to `<math.h>` that may set `errno`.
     pub fn keep_errno(mut self) -> Self {
         self.keeps_errno = true;
+        self
+    }
+
+    /// Checks the result, and gives the verdict in [`CFile::verdict`](crate::CFile::verdict).
+    pub fn verify(mut self) -> Self {
+        self.verifies = true;
         self
     }
 

@@ -28,7 +28,10 @@ pub struct Job<'a> {
 /// A simplified model, with the edits that change the C.
 pub struct Model<'a> {
     pub lowered: Lowered<'a>,
+    /// As it was before the edits.
+    pub original: Scop,
     pub scop: Scop,
+    pub trust: Trust,
     pub outcome: Outcome,
     pub assumed_apart: BTreeSet<(Root, Root)>,
 }
@@ -90,11 +93,13 @@ impl<'a> Job<'a> {
             statements: self.region.statements,
             frozen: &self.region.frozen,
             sizes: self.sizes,
+            probes: &[],
         };
         let lowered = isl.with_budget(self.budget(), || lower(&request, trust))?;
         let line_of = |position: usize| input.line_of(position);
         let Assembly { mut scop, assumed_apart } =
             isl.with_budget(self.budget(), || assemble(self.name, &lowered, &memory, trust, &line_of))?;
+        let original = scop.clone();
         let mut outcome = input.simplifier.run(&mut scop);
         let is_store = |edit: &Edit| {
             edit.access.is_some_and(|id| lowered.is_written_in_source(id)) && edit.reason != Reason::NeverExecutes
@@ -104,7 +109,7 @@ impl<'a> Job<'a> {
             is_store(edit)
                 || edited.contains(&edit.statement) && edit.access.is_none_or(|id| !scop.access(id).is_write())
         });
-        Ok(Model { lowered, scop, outcome, assumed_apart })
+        Ok(Model { lowered, original, scop, trust, outcome, assumed_apart })
     }
 
     fn write(&self, model: Model<'a>) -> Result<Rewrite<'a>, Error> {

@@ -7,6 +7,7 @@ use super::emit::{Replacement, indent};
 use super::function::Change;
 use super::region::{FALLBACK_COMMENT, Marked};
 use super::syntax::{Names, SymbolId};
+use super::verification::REGION_ENDS;
 use super::{Input, replace};
 use crate::Error;
 
@@ -19,11 +20,11 @@ pub(super) fn surround(
     change: &Change,
     inside: Vec<Replacement>,
     unused: &[SymbolId],
-) -> Result<Replacement, Error> {
+) -> Result<Vec<Replacement>, Error> {
     let (source, marked, step) = (input.source, &change.marked, &change.step);
     let (line_start, line_end) = source.bare_line_ends(&marked.range);
     let range = line_start.unwrap_or(marked.range.start)..line_end.unwrap_or(marked.range.end);
-    let margin = source.indentation_at(input.offset_of(marked.span.start));
+    let margin = source.indentation_at(input.tokens.offset_of(marked.span.start));
     let site = Site {
         source,
         tokens: input.tokens,
@@ -33,19 +34,26 @@ pub(super) fn surround(
         position: marked.span.start,
         offset: range.start,
     };
-    let guard = site.guard()?;
+    let (guard, [open, close]) = (site.guard()?, REGION_ENDS);
     let uses = String::from_iter(unused.iter().map(|&symbol| format!("{margin}(void){};\n", names[symbol].name)));
     if guard.is_empty() && uses.is_empty() && change.tests.is_empty() {
         let ends = inside
             .iter()
             .map(|replacement| replacement.range.clone())
             .reduce(|all, one| all.start.min(one.start)..all.end.max(one.end));
-        let range = ends.unwrap_or(range);
-        return Ok(Replacement { text: replace(source, range.clone(), inside, false), range });
+        let changed = ends.unwrap_or(range.clone());
+        let mark = |offset: usize, text: char| Replacement { range: offset..offset, text: text.to_string() };
+        return Ok(vec![
+            mark(range.start.min(changed.start), open),
+            Replacement { text: replace(source, changed.clone(), inside, false), range: changed.clone() },
+            mark(range.end.max(changed.end), close),
+        ]);
     }
     let as_lines = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
     let mut text = as_lines(replace(source, range.clone(), inside, false)) + &uses;
-    if !change.tests.is_empty() {
+    if change.tests.is_empty() {
+        text = format!("{open}{text}{close}");
+    } else {
         let wrap = |test: &String| {
             if change.tests.len() > 1 && test.contains("||") { format!("({test})") } else { test.clone() }
         };
@@ -60,13 +68,13 @@ pub(super) fn surround(
             )
         };
         text = format!(
-            "{margin}if ({test}) {{\n{}{margin}}} else {{\n{margin}{step}{FALLBACK_COMMENT}\n{}{margin}}}\n",
+            "{margin}if ({test}) {{\n{open}{}{close}{margin}}} else {{\n{margin}{step}{FALLBACK_COMMENT}\n{}{margin}}}\n",
             nested(&text),
             nested(&original)
         );
     }
     let line_break = if line_start.is_some() { "" } else { "\n" };
-    Ok(Replacement { range, text: format!("{line_break}{guard}{text}") })
+    Ok(vec![Replacement { range, text: format!("{line_break}{guard}{text}") }])
 }
 
 /// The second copy of a region has no pragmas of ours, and no labels.

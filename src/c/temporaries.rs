@@ -66,7 +66,7 @@ fn deletion(input: Input<'_>, span: &Span) -> Option<Replacement> {
     if let (Some(start), Some(end)) = source.bare_line_ends(&range) {
         range = start..end;
     } else if matches!(input.tokens.text(span.end - 1), "," | "||") {
-        range.end = input.offset_of(span.end);
+        range.end = input.tokens.offset_of(span.end);
     } else if input.tokens.text(span.start) == "||" {
         range.start = source.text[..range.start].trim_end_matches(' ').len();
     }

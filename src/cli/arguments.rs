@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum};
-use scoptrim::COptions;
+use scoptrim::{COptions, Error, Jscop};
 
 use crate::report::Format;
 
@@ -21,8 +21,13 @@ Examples:
       Print what Polly's -polly-print-simplify would, for FileCheck.
   scoptrim simplify --check --report json *.jscop
       Exit with 1 if anything could be removed.
+  scoptrim verify kernel.jscop simplified.jscop
+      Prove that both give the same results, or show where they differ.
 
-Exit status: 0 done, 1 --check found waste, 2 bad input or usage.";
+Exit status: 0 done, 1 --check found waste or the results differ, 2 bad input or usage,
+3 no difference was found but there is no proof.";
+
+const STATUSES: &str = "Exit status: 0 proved, 1 the results differ, 2 bad input or usage, 3 only tested.";
 
 /// Removes the useless writes of loop nests, iteration by iteration.
 #[derive(Parser)]
@@ -41,6 +46,9 @@ pub enum Command {
     /// Remove identical, overwritten, redundant and dead writes
     #[command(after_help = EXAMPLES)]
     Simplify(Simplify),
+    /// Check that two JSCoP files, or two C files, give the same results
+    #[command(after_help = STATUSES)]
+    Verify(super::verify::Verify),
 }
 
 #[derive(Args)]
@@ -70,6 +78,14 @@ pub struct Simplify {
     #[arg(long)]
     pub check: bool,
 
+    /// Check the result, and write nothing if it differs; exit with 3 if it could only be tested
+    #[arg(long)]
+    pub verify: bool,
+
+    /// The work for one SCoP, in isl operations [default: 12000000, and 20000 for each access]
+    #[arg(long, value_name = "OPERATIONS")]
+    pub budget: Option<u64>,
+
     /// The form of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub report: Format,
@@ -82,6 +98,13 @@ pub struct Simplify {
     #[arg(long)]
     pub diff: bool,
 
+    #[command(flatten)]
+    pub assumptions: Assumptions,
+}
+
+/// How to read an input, and what matters of its results.
+#[derive(Args)]
+pub struct Assumptions {
     /// Only these arrays matter afterwards
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub live_out: Option<Vec<String>>,
@@ -136,7 +159,14 @@ pub enum Emit {
     C,
 }
 
-impl Simplify {
+impl Assumptions {
+    pub fn applied_to(&self, file: Jscop) -> Result<Jscop, Error> {
+        if self.live_out.is_none() && self.temporary.is_empty() {
+            return Ok(file);
+        }
+        file.with_live_out(self.live_out.as_deref(), &self.temporary)
+    }
+
     /// `matches` gives the order of -D and -U, which matters.
     pub fn c_options(&self, matches: &ArgMatches) -> COptions {
         let numbered = |id: &str| matches.indices_of(id).into_iter().flatten();

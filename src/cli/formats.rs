@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use scoptrim::{CFile, COptions, Jscop, Outcome, Simplifier};
+use scoptrim::{CFile, COptions, Jscop, Outcome, Simplifier, Verdict};
 
 use super::arguments::{Emit, Simplify};
 use super::output::is_standard_stream;
@@ -33,7 +33,7 @@ enum Content {
 impl<'a> Task<'a> {
     pub fn simplify(&self, input: &Path) -> Result<Simplified<'a>> {
         let arguments = self.arguments;
-        let name = if is_standard_stream(input) { "<stdin>".to_owned() } else { input.display().to_string() };
+        let name = display_name(input);
         let bytes = read(input).context(name.clone())?;
         let content = if is_c(input, &bytes) {
             if arguments.emit == Some(Emit::Polly) {
@@ -45,11 +45,8 @@ impl<'a> Task<'a> {
             if arguments.emit == Some(Emit::C) {
                 bail!("{name}: --emit c needs a C input, since JSCoP has no statements to write");
             }
-            let mut before = Jscop::from_reader(&bytes[..], &name)?;
-            if arguments.live_out.is_some() || !arguments.temporary.is_empty() {
-                before =
-                    before.with_live_out(arguments.live_out.as_deref(), &arguments.temporary).context(name.clone())?;
-            }
+            let before =
+                arguments.assumptions.applied_to(Jscop::from_reader(&bytes[..], &name)?).context(name.clone())?;
             let mut after = before.clone();
             let mut outcome = self.simplifier.run(after.scop_mut());
             if arguments.emit == Some(Emit::Polly) {
@@ -61,7 +58,11 @@ impl<'a> Task<'a> {
     }
 }
 
-fn read(input: &Path) -> std::io::Result<Vec<u8>> {
+pub fn display_name(input: &Path) -> String {
+    if is_standard_stream(input) { "<stdin>".to_owned() } else { input.display().to_string() }
+}
+
+pub fn read(input: &Path) -> std::io::Result<Vec<u8>> {
     let reader: Box<dyn Read> =
         if is_standard_stream(input) { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(input)?) };
     let mut bytes = Vec::new();
@@ -69,7 +70,7 @@ fn read(input: &Path) -> std::io::Result<Vec<u8>> {
 }
 
 /// By its name or else by its start: JSCoP is a JSON object.
-fn is_c(input: &Path, bytes: &[u8]) -> bool {
+pub fn is_c(input: &Path, bytes: &[u8]) -> bool {
     let name = input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let starts_as_json = bytes.iter().find(|byte| byte.is_ascii_graphic()).is_none_or(|first| b"{[".contains(first));
     [".c", ".h", ".i"].iter().any(|ending| name.ends_with(ending))
@@ -98,12 +99,25 @@ impl Simplified<'_> {
         self.subjects().iter().any(|subject| !subject.outcome.edits.is_empty())
     }
 
+    /// With `--verify`. A JSCoP result is judged by the text that is written, not by its model.
+    pub fn verdict(&self) -> Result<Option<Verdict>> {
+        match &self.content {
+            _ if !self.arguments.verify => Ok(None),
+            Content::Jscop { before, after, .. } => {
+                let written = Jscop::from_reader(&self.export(after)?[..], "the result")?;
+                Ok(Some(scoptrim::verify(before.scop(), written.scop()).context(self.name.clone())?))
+            }
+            Content::C { file, .. } => Ok(file.verdict.clone()),
+        }
+    }
+
+    fn export(&self, file: &Jscop) -> Result<Vec<u8>> {
+        let text = if self.arguments.emit == Some(Emit::Polly) { file.to_polly() } else { file.to_jscop() };
+        text.map(String::into_bytes).context(self.name.clone())
+    }
+
     pub fn result(&self) -> Result<Vec<u8>> {
-        let export = |file: &Jscop| {
-            if self.arguments.emit == Some(Emit::Polly) { file.to_polly() } else { file.to_jscop() }
-                .map(String::into_bytes)
-                .context(self.name.clone())
-        };
+        let export = |file: &Jscop| self.export(file);
         match &self.content {
             Content::Jscop { before, after, .. } if self.arguments.diff => self.diff(&export(before)?, &export(after)?),
             Content::Jscop { after, .. } => export(after),

@@ -4,6 +4,7 @@ mod arguments;
 mod formats;
 mod output;
 mod simplify;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -15,19 +16,34 @@ use arguments::{Cli, Command};
 /// The exit statuses, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
-    Done = 0,
-    FoundWaste = 1,
-    BadInput = 2,
+    Done,
+    NotProved,
+    FoundWaste,
+    Differs,
+    BadInput,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(match status {
+            Status::Done => 0,
+            Status::FoundWaste | Status::Differs => 1,
+            Status::BadInput => 2,
+            Status::NotProved => 3,
+        })
+    }
 }
 
 pub fn run() -> ExitCode {
     // Compilers spell this option with one dash.
     let words = std::env::args_os().map(|word| if word == "-include" { "--include".into() } else { word });
     let matches = Cli::command().get_matches_from(words);
-    let Command::Simplify(arguments) = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
-    let options = arguments.c_options(matches.subcommand().map_or(&matches, |(_, own)| own));
-    let status = simplify::run(&arguments, &options).unwrap_or_else(|error| complain(&error));
-    ExitCode::from(status as u8)
+    let own = matches.subcommand().map_or(&matches, |(_, own)| own);
+    let status = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
+        Command::Simplify(arguments) => simplify::run(&arguments, &arguments.assumptions.c_options(own)),
+        Command::Verify(arguments) => verify::run(&arguments, &arguments.assumptions.c_options(own)),
+    };
+    status.unwrap_or_else(|error| complain(&error)).into()
 }
 
 fn complain(error: &anyhow::Error) -> Status {

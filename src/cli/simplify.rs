@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use scoptrim::{COptions, Simplifier};
+use anyhow::{Context, Result, anyhow, bail};
+use scoptrim::{COptions, Simplifier, Verdict};
 
 use super::arguments::{Emit, Simplify};
-use super::formats::Task;
+use super::formats::{Task, display_name};
 use super::output::{Output, is_standard_stream};
 use super::{Status, complain};
 use crate::report::Report;
@@ -20,6 +20,8 @@ pub fn run(arguments: &Simplify, c_options: &COptions) -> Result<Status> {
     if arguments.exact {
         simplifier = simplifier.exact();
     }
+    simplifier = arguments.budget.into_iter().fold(simplifier, Simplifier::budget);
+    let c_options = &if arguments.verify { c_options.clone().verify() } else { c_options.clone() };
     let task = Task { arguments, c_options, simplifier: &simplifier };
     let destinations = destinations(arguments)?;
     let report_output = match &arguments.report_file {
@@ -44,7 +46,10 @@ pub fn run(arguments: &Simplify, c_options: &COptions) -> Result<Status> {
 fn simplify_one(task: &Task<'_>, input: &Path, destination: Option<&Path>, report: &mut Report) -> Result<Status> {
     let output = destination.map(Output::open).transpose()?;
     let simplified = task.simplify(input)?;
-    if let Some(output) = output {
+    let verdict = simplified.verdict()?;
+    if let Some(difference @ Verdict::Differs(_)) = &verdict {
+        complain(&anyhow!("{}: nothing was written, because {difference}", display_name(input)));
+    } else if let Some(output) = output {
         output.finish(&simplified.result()?)?;
     }
     let subjects = simplified.subjects();
@@ -52,7 +57,9 @@ fn simplify_one(task: &Task<'_>, input: &Path, destination: Option<&Path>, repor
     if subjects.is_empty() {
         report.add_file_without_regions(&input.display().to_string());
     }
-    Ok(if task.arguments.check && simplified.has_waste() { Status::FoundWaste } else { Status::Done })
+    verdict.iter().for_each(|verdict| report.add_verdict(&display_name(input), verdict));
+    let status = if task.arguments.check && simplified.has_waste() { Status::FoundWaste } else { Status::Done };
+    Ok(verdict.iter().map(Status::from).fold(status, Status::max))
 }
 
 /// Where each input's result goes, if anywhere.

@@ -24,6 +24,7 @@ pub struct Simplifier {
     is_for_importer: bool,
     is_exact: bool,
     removes_temporaries: bool,
+    budget: Option<u64>,
 }
 
 /// What a [`Simplifier`] did.
@@ -44,6 +45,7 @@ impl Default for Simplifier {
             is_for_importer: false,
             is_exact: false,
             removes_temporaries: true,
+            budget: None,
         }
     }
 }
@@ -81,6 +83,13 @@ impl Simplifier {
         self
     }
 
+    /// Sets the work for one SCoP, in isl operations. When it is spent, what was proved so far stays
+    /// removed, and a remark says so. Above the default, the share of each single query grows with it.
+    pub fn budget(mut self, operations: u64) -> Self {
+        self.budget = Some(operations);
+        self
+    }
+
     pub(crate) fn removes_temporaries(&self) -> bool {
         self.removes_temporaries
     }
@@ -96,17 +105,22 @@ impl Simplifier {
     pub fn run(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
         scop.is_exact = self.is_exact;
-        let budget = BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64;
+        let default = BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64;
+        let budget = self.budget.unwrap_or(default);
         let mut run = Run {
             scop,
             edits: Vec::new(),
             given_up: BTreeMap::new(),
             held_back: BTreeMap::new(),
             failures: BTreeSet::new(),
+            unfinished: self.builtins.iter().map(|pass| pass.name.to_owned()).collect(),
             rests_on_assumption: false,
         };
-        if let Err(error) = isl.with_budget(budget, || self.iterate(&mut run)) {
-            run.failures.insert(format!("{error}: stopped early, so removable writes may be left"));
+        if let Err(error) =
+            isl.with_budget(budget, || isl.with_larger_budgets(budget / default, || self.iterate(&mut run)))
+        {
+            let skipped = run.unfinished.join(", ");
+            run.failures.insert(format!("{error}: stopped early, so removable writes may be left; skipped: {skipped}"));
         }
         run.finish()
     }
@@ -125,6 +139,7 @@ impl Simplifier {
             for (index, step) in steps.iter().enumerate() {
                 let known = run.edits.len();
                 if !is_exhausted[index] {
+                    run.unfinished = steps[index..].iter().map(|step| step.name().to_owned()).collect();
                     is_exhausted[index] = run.step(step)?;
                 }
                 if run.edits.len() > known {
@@ -149,6 +164,15 @@ enum Step<'a> {
     Builtin(&'a Builtin),
 }
 
+impl Step<'_> {
+    fn name(&self) -> &str {
+        match self {
+            Self::Own(pass) => pass.name(),
+            Self::Builtin(pass) => pass.name,
+        }
+    }
+}
+
 struct Run<'a> {
     scop: &'a mut Scop,
     edits: Vec<Edit>,
@@ -156,17 +180,18 @@ struct Run<'a> {
     given_up: BTreeMap<String, Vec<AccessId>>,
     held_back: BTreeMap<String, Vec<(AccessId, Set, Unprofitable)>>,
     failures: BTreeSet<String>,
+    /// The passes that have not yet run to an end on the SCoP as it is.
+    unfinished: Vec<String>,
     rests_on_assumption: bool,
 }
 
 impl Run<'_> {
     /// Runs one analysis and applies its removals. Returns whether the pass has no more to find.
     fn step(&mut self, step: &Step<'_>) -> Result<bool> {
-        let (name, findings) = match step {
-            Step::Builtin(pass) => (pass.name, (pass.find)(self.scop)),
-            Step::Own(pass) => {
-                (pass.name(), pass.propose(self.scop).map(|removals| Findings { removals, ..Findings::default() }))
-            }
+        let name = step.name();
+        let findings = match step {
+            Step::Builtin(pass) => (pass.find)(self.scop),
+            Step::Own(pass) => pass.propose(self.scop).map(|removals| Findings { removals, ..Findings::default() }),
         };
         let applied = findings.and_then(|mut findings| {
             // Writes can uncover each other's removals one iteration at a time, without end.

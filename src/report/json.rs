@@ -1,6 +1,6 @@
 //! The report for programs. `docs/command-line.md` gives its schema.
 
-use scoptrim::{AccessId, Edit, Remark, RemarkKind};
+use scoptrim::{AccessId, Edit, Remark, RemarkKind, Verdict};
 use serde_json::{Value as Json, json};
 
 use super::totals::Totals;
@@ -8,8 +8,17 @@ use super::{Subject, wording};
 
 const SCHEMA_VERSION: u32 = 1;
 
-pub fn document(records: Vec<Json>) -> String {
-    format!("{:#}\n", json!({ "version": SCHEMA_VERSION, "scops": records }))
+pub fn document(records: Vec<Json>, verdicts: Vec<Json>) -> String {
+    format!("{:#}\n", json!({ "version": SCHEMA_VERSION, "scops": records, "verdicts": verdicts }))
+}
+
+pub fn verdict(file: &str, verdict: &Verdict) -> Json {
+    let reached = match verdict {
+        Verdict::Proved => "proved",
+        Verdict::Tested { .. } => "tested",
+        Verdict::Differs(_) => "differs",
+    };
+    json!({ "file": file, "verdict": reached, "message": verdict.to_string() })
 }
 
 pub fn record(subject: &Subject<'_>) -> Json {

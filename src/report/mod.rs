@@ -6,7 +6,7 @@ mod text;
 mod totals;
 mod wording;
 
-use scoptrim::{CRegion, Edit, Outcome, Scop};
+use scoptrim::{CRegion, Edit, Outcome, Scop, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -43,11 +43,12 @@ pub struct Report {
     format: Format,
     sections: Vec<String>,
     records: Vec<serde_json::Value>,
+    verdicts: Vec<serde_json::Value>,
 }
 
 impl Report {
     pub fn new(format: Format) -> Self {
-        Self { format, sections: Vec::new(), records: Vec::new() }
+        Self { format, sections: Vec::new(), records: Vec::new(), verdicts: Vec::new() }
     }
 
     pub fn add(&mut self, subject: &Subject<'_>) {
@@ -68,17 +69,26 @@ impl Report {
         }
     }
 
+    pub fn add_verdict(&mut self, file: &str, verdict: &Verdict) {
+        match (self.format, verdict) {
+            (Format::Json, _) => self.verdicts.push(json::verdict(file, verdict)),
+            // A difference is an error, and has been shown as one.
+            (Format::None, _) | (_, Verdict::Differs(_)) => {}
+            _ => self.sections.push(join_lines(&[format!("{file}: {verdict}")])),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.sections.is_empty() && self.records.is_empty()
     }
 
     pub fn into_text(self) -> String {
-        if self.format == Format::Json { json::document(self.records) } else { self.sections.concat() }
+        if self.format == Format::Json { json::document(self.records, self.verdicts) } else { self.sections.concat() }
     }
 }
 
 /// Lines as text. A name from the input cannot start a line of its own or steer the terminal.
-fn join_lines(lines: &[String]) -> String {
+pub fn join_lines(lines: &[String]) -> String {
     let is_unsafe = |character: char| character.is_control() && character != '\t';
     lines.iter().map(|line| line.replace(is_unsafe, "\u{FFFD}") + "\n").collect()
 }

@@ -37,6 +37,8 @@ struct Shared {
     work_done: Cell<u64>,
     /// The value of the total at which operations start to fail.
     deadline: Cell<Option<u64>>,
+    /// What each budget is multiplied by.
+    generosity: Cell<u64>,
 }
 
 impl Context {
@@ -45,7 +47,8 @@ impl Context {
         if raw.ptr == 0 {
             return Err(SetError::failed("out of memory"));
         }
-        let context = Self(Rc::new(Shared { raw, work_done: Cell::new(0), deadline: Cell::new(None) }));
+        let context =
+            Self(Rc::new(Shared { raw, work_done: Cell::new(0), deadline: Cell::new(None), generosity: Cell::new(1) }));
         context.checked(isl_rs::Options::set_on_error(context.raw(), ON_ERROR_CONTINUE))?;
         Ok(context)
     }
@@ -60,9 +63,17 @@ impl Context {
 
     /// Runs `job` with at most `work` to spend, and no more than an enclosing budget has left.
     pub fn with_budget<T>(&self, work: u64, job: impl FnOnce() -> T) -> T {
-        let wanted = self.work_done().saturating_add(work);
+        let wanted = self.work_done().saturating_add(work.saturating_mul(self.0.generosity.get()));
         let deadline = self.0.deadline.get().map_or(wanted, |outer| outer.min(wanted));
         self.with_deadline(Some(deadline), job)
+    }
+
+    /// Runs `job` with each budget inside it `factor` times as large.
+    pub fn with_larger_budgets<T>(&self, factor: u64, job: impl FnOnce() -> T) -> T {
+        let outer = self.0.generosity.replace(factor.max(1));
+        let result = job();
+        self.0.generosity.set(outer);
+        result
     }
 
     /// Runs `job` even if the budget is spent. For steps that are linear in their input.

@@ -8,6 +8,7 @@ mod proof;
 mod trial;
 mod verdict;
 
+pub(crate) use trial::{INITIAL_VALUE, hash};
 pub use verdict::{Counterexample, Verdict};
 
 use crate::Error;

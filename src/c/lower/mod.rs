@@ -19,7 +19,7 @@ mod units;
 mod values;
 mod wrapping;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use assemble::{Assembly, assemble};
 pub use integers::Integer;
@@ -71,6 +71,8 @@ pub struct Lowered<'a> {
     pub iterator_names: BTreeSet<String>,
     /// The row lengths of each array whose first subscript is flat.
     pub rows: BTreeMap<(Root, String), flat::Rows>,
+    /// The affine values of the request's probes.
+    pub probed: HashMap<Span, (Function, IntType)>,
 }
 
 impl Lowered<'_> {
@@ -109,6 +111,7 @@ struct Lowering<'a> {
     watched: Vec<(Place, bool)>,
     /// Statements that must stay as they are written.
     frozen: Vec<Span>,
+    probes: Vec<Span>,
     inlining_depth: usize,
     /// Above zero where data decides whether the current place runs.
     unit_depth: usize,
@@ -124,6 +127,8 @@ pub struct Request<'a, 'r> {
     pub frozen: &'a [Span],
     /// Array sizes that were computed before the region.
     pub sizes: &'a [&'a super::syntax::Expr],
+    /// Expressions whose values are wanted, in the order of their first tokens.
+    pub probes: &'r [Span],
 }
 
 /// Lowers the region. If a write may change a variable that was taken for fixed, it starts over.
@@ -150,6 +155,7 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
             wraps: Vec::new(),
             watched: Vec::new(),
             frozen: request.frozen.to_vec(),
+            probes: request.probes.to_vec(),
             inlining_depth: 0,
             out: Lowered {
                 nodes: Vec::new(),
@@ -161,6 +167,7 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
                 notes: BTreeSet::new(),
                 iterator_names: BTreeSet::new(),
                 rows: BTreeMap::new(),
+                probed: HashMap::new(),
             },
         };
         lowering.out.nodes = lowering.sequence(request.statements)?;

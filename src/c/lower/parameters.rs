@@ -14,7 +14,8 @@ pub struct Parameter {
     pub spelling: String,
     pub symbol: SymbolId,
     pub ty: IntType,
-    pub(super) key: String,
+    /// Its tokens, joined.
+    pub key: String,
 }
 
 impl Lowering<'_> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Loop, Lowering};
 use crate::c::library::is_zero;
-use crate::c::syntax::{Stmt, StmtKind};
+use crate::c::syntax::{Stmt, StmtKind, Visit};
 use crate::sets::{Result, Set};
 
 pub struct Node<'a> {
@@ -36,6 +36,9 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn node(&mut self, stmt: &'a Stmt) -> Result<Node<'a>> {
         let first = self.out.units.len();
+        if matches!(stmt.kind, StmtKind::Evaluation(_) | StmtKind::Declaration(_)) {
+            self.probe(stmt)?;
+        }
         let structured = match &stmt.kind {
             StmtKind::Block(items) => Some(NodeKind::Block(self.sequence(items)?)),
             StmtKind::Label(_, body) => Some(NodeKind::Wrapper(self.node(body)?.into())),
@@ -59,8 +62,21 @@ impl<'a> Lowering<'a> {
             }
             _ => None,
         };
-        let kind = structured.map_or_else(|| self.compound(stmt).map(NodeKind::Unit), Ok)?;
+        let kind =
+            structured.map_or_else(|| self.probe(stmt).and_then(|()| self.compound(stmt)).map(NodeKind::Unit), Ok)?;
         Ok(Node { stmt, kind, units: first..self.out.units.len() })
+    }
+
+    /// Notes the values of the probes in `stmt`.
+    fn probe(&mut self, stmt: &Stmt) -> Result<()> {
+        let has_probes = !self.probes.is_empty();
+        for expr in Visit::Stmt(stmt).expressions().take_while(|_| has_probes) {
+            if self.probes.binary_search_by_key(&(expr.span.start, expr.span.end), |own| (own.start, own.end)).is_ok() {
+                let value = self.settled_here(|this| this.function(expr))?;
+                self.out.probed.extend(value.map(|value| (expr.span.clone(), value)));
+            }
+        }
+        Ok(())
     }
 
     fn branch(&mut self, stmt: &Stmt, holds: Set, then: &'a Stmt, otherwise: Option<&'a Stmt>) -> Result<NodeKind<'a>> {

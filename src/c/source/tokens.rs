@@ -124,6 +124,12 @@ impl Tokens {
         self.list.get(index).map_or("", |token| &token.text)
     }
 
+    /// Where in the source token `position` is, or the nearest one before it.
+    pub fn offset_of(&self, position: usize) -> usize {
+        let mut before = self.list.iter().take(position + 1).rev();
+        before.find_map(|token| token.origin.as_ref()).map_or(0, |origin| origin.start)
+    }
+
     /// Whether a new atom starts at token `index`.
     pub fn is_boundary(&self, index: usize) -> bool {
         index == 0 || self.list.get(index).is_none_or(|token| token.origin != self.list[index - 1].origin)

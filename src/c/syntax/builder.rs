@@ -100,6 +100,7 @@ impl<'a> Builder<'a> {
                 is_users: !token.is_from_system_header && storage != Storage::Undeclared,
                 promise: None,
                 returns_pointer: true,
+                result: Type::default(),
                 is_static: false,
             }),
         }

@@ -78,6 +78,10 @@ impl Builder<'_> {
         let symbol = &mut self.names.symbols[id.0];
         symbol.is_static |= has("static") && !has("inline");
         symbol.returns_pointer = children(node)[0].as_rule() == Rule::pointer || specifiers.ty.value_name().is_none();
+        symbol.result = match children(node)[0].as_rule() {
+            Rule::pointer => Type::of(TypeKind::Pointer(specifiers.ty.clone().into())),
+            _ => specifiers.ty.clone(),
+        };
         symbol.type_spelling = specifiers.spelling.join(" ");
         symbol.promise = ["const", "pure"]
             .into_iter()

@@ -12,3 +12,4 @@ mod words;
 pub use top_level::{Body, Program, has_function_definition};
 pub use tree::{Declaration, Declarator, Expr, ExprKind, Jump, Stmt, StmtKind, Visit};
 pub use types::{IntType, Names, Storage, Symbol, SymbolId, Type, TypeKind};
+pub use words::after_brackets;

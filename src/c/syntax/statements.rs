@@ -54,9 +54,9 @@ impl Builder<'_> {
             Rule::declaration => StmtKind::Declaration(self.declaration(node)),
             Rule::labelled | Rule::case => {
                 let is_operand = |part: &&Node<'_>| matches!(part.as_rule(), Rule::word | Rule::assignment);
-                for value in parts.iter().filter(|part| part.as_rule() == Rule::assignment) {
-                    self.expression(value);
-                }
+                let values = parts.iter().filter(|part| part.as_rule() == Rule::assignment);
+                let values = values.map(|value| self.expression(value)).collect();
+                self.names.case_values.insert(span.start, values);
                 let body = parts.last().filter(|part| !is_operand(part)).map(|body| self.statement(body));
                 let body = body.unwrap_or(Stmt { kind: StmtKind::Evaluation(None), span: span.end..span.end });
                 StmtKind::Label((node.as_rule() == Rule::labelled).then(|| self.text(node).to_owned()), body.into())

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::builder::{Builder, Rule, Scope, parse};
 use super::statements::Definition;
 use super::words::{Words, after_brackets, keyword};
-use super::{Expr, ExprKind, IntType, Jump, Names, Stmt, StmtKind, Storage, Type, TypeKind, Visit};
+use super::{Expr, ExprKind, IntType, Jump, Names, Stmt, StmtKind, Storage, SymbolId, Type, TypeKind, Visit};
 use crate::c::source::{Kind, Span, Tokens};
 
 /// The longest function, in tokens, that is read to see whether it is one formula.
@@ -19,6 +19,9 @@ pub struct Body {
     /// The whole definition.
     pub span: Span,
     pub is_fragment: bool,
+    /// The function, unless it is a fragment or cannot be read.
+    pub symbol: Option<SymbolId>,
+    pub parameters: Vec<SymbolId>,
     pub parameter_sizes: Vec<Rc<Expr>>,
     /// The block, or the token that could not be parsed.
     pub block: Result<Stmt, usize>,
@@ -196,19 +199,19 @@ impl Reader<'_> {
             words.text.push_str("{ } ");
         }
         let nodes = self.too_deep(&span).and_then(|()| parse(Rule::external, &words));
-        let (block, parameter_sizes) = match nodes.as_ref().map(|nodes| &nodes[0]) {
+        let (block, symbol, parameters, parameter_sizes) = match nodes.as_ref().map(|nodes| &nodes[0]) {
             Ok(node) if node.as_rule() == Rule::declaration => return drop(self.builder(&words).declaration(node)),
             Ok(node) => {
                 let definition = self.builder(&words).function(node);
                 if !is_wanted {
                     return self.keep_if_formula(definition);
                 }
-                (Ok(definition.body), definition.sizes)
+                (Ok(definition.body), Some(definition.symbol), definition.parameters, definition.sizes)
             }
-            Err(&position) => (Err(position), Vec::new()),
+            Err(&position) => (Err(position), None, Vec::new(), Vec::new()),
         };
         if is_wanted {
-            self.program.bodies.push(Body { span, is_fragment: false, parameter_sizes, block });
+            self.program.bodies.push(Body { span, is_fragment: false, symbol, parameters, parameter_sizes, block });
         }
     }
 
@@ -230,7 +233,8 @@ impl Reader<'_> {
             Stmt { kind: StmtKind::Block(items), span: span.clone() }
         });
         block.iter().for_each(|block| self.infer_integers(block));
-        self.program.bodies.push(Body { span, is_fragment: true, parameter_sizes: Vec::new(), block });
+        let (parameters, parameter_sizes) = (Vec::new(), Vec::new());
+        self.program.bodies.push(Body { span, is_fragment: true, symbol: None, parameters, parameter_sizes, block });
     }
 
     /// In a fragment, an undeclared name in a loop header or a subscript is an `int`.

@@ -149,6 +149,8 @@ pub struct Symbol {
     /// For a function: whether an attribute says that it is `const` or `pure`.
     pub promise: Option<&'static str>,
     pub returns_pointer: bool,
+    /// For a function: roughly what it returns.
+    pub result: Type,
     pub is_static: bool,
 }
 
@@ -166,6 +168,8 @@ pub struct Names {
     pub records: Vec<Record>,
     /// The symbol behind each identifier that uses one.
     pub uses: BTreeMap<usize, SymbolId>,
+    /// The value of the `case` at each token: none for `default`, and two for a range.
+    pub case_values: BTreeMap<usize, Vec<Expr>>,
     pub long_bits: u32,
     pub pragma_words: BTreeSet<String>,
 }

@@ -11,6 +11,7 @@ use super::Verdict;
 use super::proof::Gap;
 use crate::model::Scop;
 use crate::sets::{Result, Set};
+pub use difference::INITIAL_VALUE;
 use instances::Listing;
 use machine::Machine;
 
@@ -28,7 +29,7 @@ const MAX_ACCESSES_RUN: usize = 200_000;
 
 type Sizes = Vec<(String, i64)>;
 
-fn hash(value: impl Hash) -> u64 {
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

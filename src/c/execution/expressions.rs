@@ -1,0 +1,196 @@
+//! Evaluates expressions, from left to right.
+
+use super::memory::Owner;
+use super::value::{ADDRESS_TYPE, Float, Value};
+use super::{Place, Result, Run, Stop};
+use crate::c::syntax::{Expr, ExprKind, IntType, Storage, Type, TypeKind};
+
+impl Run<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
+        self.step()?;
+        let names = &self.file.program.names;
+        match &expr.kind {
+            ExprKind::Group(inner) => self.value(inner),
+            ExprKind::Number(text) => self.number(text),
+            ExprKind::String => {
+                let text: String = expr.span.clone().map(|index| self.file.tokens.text(index)).collect();
+                let letter = Type::of(TypeKind::Int(IntType { bits: 8, is_signed: true }));
+                Ok(Value::Pointer(self.objects.borrow_mut().address(&text, Owner::Function), letter))
+            }
+            ExprKind::Name(id) if let Storage::Enumerator(offset) = names[*id].storage => {
+                let base = names[*id].initializer.as_deref().map_or(Ok(0), |base| self.value(base)?.integer())?;
+                Ok(Value::Int(base + offset, IntType::INT))
+            }
+            ExprKind::Unary(operator, operand) if operator != "*" => self.unary(operator, operand),
+            ExprKind::Name(_) | ExprKind::Unary(..) | ExprKind::Index(..) | ExprKind::Member { .. } => {
+                let place = self.place(expr, false)?;
+                self.access(&place, None)
+            }
+            ExprKind::Increment(by, target) => {
+                let place = self.place(target, false)?;
+                let old = self.access(&place, None)?;
+                let new = self.binary("+", &old, &Value::Int(*by, IntType::INT))?;
+                let new = self.access(&place, Some(&new))?;
+                Ok(if expr.span.start == target.span.start { old } else { new })
+            }
+            ExprKind::Assign(operator, target, value) => {
+                let (mut value, place) = (self.value(value)?, self.place(target, false)?);
+                if !operator.is_empty() {
+                    let old = self.access(&place, None)?;
+                    value = self.binary(operator, &old, &value)?;
+                }
+                self.access(&place, Some(&value))
+            }
+            ExprKind::Binary(operator, left, right) => match (operator.as_str(), self.value(left)?) {
+                (",", _) => self.value(right),
+                ("&&", left) => Ok(Value::truth(left.is_true()? && self.value(right)?.is_true()?)),
+                ("||", left) => Ok(Value::truth(left.is_true()? || self.value(right)?.is_true()?)),
+                (_, left) => self.value(right).and_then(|right| self.binary(operator, &left, &right)),
+            },
+            ExprKind::Choice(test, if_true, if_false) => {
+                let holds = self.value(test)?.is_true()?;
+                self.value(if holds { if_true } else { if_false })
+            }
+            ExprKind::Cast(ty, sizes, operand) => {
+                self.fix_lengths(sizes)?;
+                let value = self.value(operand)?;
+                if matches!(ty.kind, TypeKind::Unknown | TypeKind::Record(_)) { Ok(value) } else { value.converted(ty) }
+            }
+            ExprKind::SizeOf(Some(ty), sizes) => {
+                self.fix_lengths(sizes)?;
+                Ok(Value::Int(self.size_of(ty)?, ADDRESS_TYPE))
+            }
+            ExprKind::SizeOf(None, operands) => {
+                let ty = names.type_of(&operands[0]);
+                if matches!(ty.kind, TypeKind::Array(_, None)) || ty.is_array() && expr.may_evaluate_operand() {
+                    return Err(Stop::Unsupported("this `sizeof`"));
+                }
+                Ok(Value::Int(self.size_of(&ty)?, ADDRESS_TYPE))
+            }
+            ExprKind::Call(function, arguments) => self.call(expr, function, arguments),
+            ExprKind::List(_) | ExprKind::Unmodelled(..) => Err(Stop::Unsupported("this construct")),
+        }
+    }
+
+    /// Loads or stores. A volatile access is an effect too.
+    fn access(&mut self, place: &Place, stored: Option<&Value>) -> Result<Value> {
+        let value = match stored {
+            Some(value) => self.store(place, value)?,
+            None => self.load(place)?,
+        };
+        if place.ty.is_volatile && !place.ty.is_array() {
+            let callee = format!("the volatile `{}`", self.name_of(place.address)?);
+            let seen = crate::verify::hash((stored.is_some(), value.identity()));
+            self.effects.push(super::Effect { callee, position: self.position, seen });
+        }
+        Ok(value)
+    }
+
+    fn number(&self, text: &str) -> Result<Value> {
+        if let Some((value, ty)) = self.file.program.names.integer_literal(text) {
+            return Ok(Value::Int(value, ty));
+        }
+        if let Some(letter) = [("'\\0'", 0), ("'\\n'", 10), ("'\\t'", 9)].iter().find(|(known, _)| *known == text) {
+            return Ok(Value::Int(letter.1, IntType::INT));
+        }
+        let bytes = match text.chars().last() {
+            Some('f' | 'F') => 4,
+            Some('l' | 'L') => 16,
+            _ => 8,
+        };
+        Ok(Value::Float(match text.trim_end_matches(['f', 'F', 'l', 'L']).parse() {
+            Ok(number) => Float::new(bytes, number, None),
+            Err(_) if text.starts_with("0x") => self.unknown_float(bytes, crate::verify::hash(text)),
+            Err(_) => return Err(Stop::Unsupported("this literal")),
+        }))
+    }
+
+    fn unary(&mut self, operator: &str, operand: &Expr) -> Result<Value> {
+        if operator == "&" {
+            return self.place(operand, true).map(|place| Value::Pointer(place.address, place.ty));
+        }
+        let value = self.value(operand)?;
+        match operator {
+            "-" => value.negated(),
+            "!" => Ok(Value::truth(!value.is_true()?)),
+            "~" => value.combined("^", &Value::Int(-1, IntType::INT)),
+            _ => Ok(value),
+        }
+    }
+
+    fn binary(&mut self, operator: &str, left: &Value, right: &Value) -> Result<Value> {
+        match (operator, left, right) {
+            ("-", Value::Pointer(first, element), Value::Pointer(second, _)) => {
+                Ok(Value::Int((first - second) / self.size_of(element)?.max(1), IntType { bits: 64, is_signed: true }))
+            }
+            ("+" | "-", Value::Pointer(address, element), distance)
+            | ("+", distance, Value::Pointer(address, element)) => {
+                // A distance of an unsigned type wraps around, as addresses do.
+                let distance = i128::from(distance.integer()? as i64) * if operator == "-" { -1 } else { 1 };
+                let moved = address + distance * self.size_of(element)?;
+                if super::memory::start_of(moved) != super::memory::start_of(*address) {
+                    return Err(Stop::Undefined("a pointer leaves its object"));
+                }
+                Ok(Value::Pointer(moved, element.clone()))
+            }
+            _ => left.combined(operator, right),
+        }
+    }
+
+    /// The object that `expr` designates. With `is_address`, it may be one past an array's end.
+    fn place(&mut self, expr: &Expr, is_address: bool) -> Result<Place> {
+        let names = &self.file.program.names;
+        match &expr.kind {
+            ExprKind::Name(id) => self.variable(*id),
+            ExprKind::Group(inner) => self.place(inner, is_address),
+            ExprKind::Unary(operator, operand) if operator == "*" => pointee(self.value(operand)?),
+            ExprKind::Index(base, subscript) if self.is_untyped(base) => {
+                let index = self.value(subscript)?.integer()?;
+                self.untyped_part(base, &format!("[{index}]"))
+            }
+            ExprKind::Member { object, name, .. } if self.is_untyped(object) => {
+                self.untyped_part(object, &format!(".{name}"))
+            }
+            ExprKind::Index(base, subscript) => {
+                let (start, index) = (self.value(base)?, self.value(subscript)?);
+                if let Some(length) = self.length(&names.type_of(base))?
+                    && !(0..length + i128::from(is_address)).contains(&index.integer()?)
+                {
+                    return Err(Stop::Undefined("a subscript is out of bounds"));
+                }
+                pointee(self.binary("+", &start, &index)?)
+            }
+            ExprKind::Member { object, name, through_pointer } => {
+                let whole = match (self.value(object)?, through_pointer) {
+                    (Value::Record(whole), false) => whole,
+                    (pointer, _) => pointee(pointer)?,
+                };
+                self.field(&whole, name)?.ok_or(Stop::Unsupported("this field"))
+            }
+            _ => Err(Stop::Unsupported("this target")),
+        }
+    }
+
+    /// Whether `expr` is an undeclared array or record of a fragment, or a part of one.
+    fn is_untyped(&self, expr: &Expr) -> bool {
+        match &expr.bare().kind {
+            ExprKind::Name(id) => self.file.program.names[*id].storage == Storage::Undeclared,
+            ExprKind::Index(whole, _) | ExprKind::Member { object: whole, .. } => self.is_untyped(whole),
+            _ => false,
+        }
+    }
+
+    /// Without a type there is no layout, so each part is an object of its own.
+    fn untyped_part(&mut self, whole: &Expr, step: &str) -> Result<Place> {
+        let whole = self.place(whole, false)?;
+        let name = self.name_of(whole.address)? + step;
+        Ok(Place { address: self.objects.borrow_mut().address(&name, Owner::Caller), ty: Type::default() })
+    }
+}
+
+fn pointee(pointer: Value) -> Result<Place> {
+    match pointer {
+        Value::Pointer(address, ty) => Ok(Place { address, ty }),
+        _ => Err(Stop::Unsupported("a pointer of no known type")),
+    }
+}

@@ -1,0 +1,77 @@
+//! A C file, from its text to the trees of its functions.
+
+use super::error_at;
+use super::region::{Marked, marked_by_pragmas};
+use super::source::{Compiler, Source, Span, Tokens};
+use super::syntax::{Program, has_function_definition};
+use crate::Error;
+
+/// Which functions get a tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Marked,
+    /// In a file without pragmas, also those with a `for` loop.
+    MarkedOrWithLoops,
+    All,
+}
+
+pub struct Parsed {
+    pub source: Source,
+    pub tokens: Tokens,
+    pub marked: Vec<Marked>,
+    pub program: Program,
+}
+
+impl Parsed {
+    pub fn new(bytes: &[u8], compiler: &Compiler, wanted: Wanted) -> Result<Self, Error> {
+        let source = Source::new(bytes);
+        let mut returns = source.text.match_indices('\r').map(|(offset, _)| offset);
+        if let Some(offset) = returns.find(|offset| !source.text[offset + 1..].starts_with(['\n', '\r'])) {
+            let message = "a line ends in a carriage return alone: save the file with LF or CRLF";
+            return Err(error_at(&source, offset, message));
+        }
+        let (tokens, validity) = std::thread::scope(|scope| {
+            let validity = scope.spawn(|| compiler.check_syntax(&source.text[source.start()..]));
+            (Tokens::of(&source, compiler), validity.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let tokens = tokens?;
+        let marked = marked_by_pragmas(&tokens, &source)?;
+        let starts_with_loop =
+            tokens.list.iter().find(|token| token.origin.is_some()).is_some_and(|token| token.text == "for");
+        let is_in_function = |region: &Marked| has_function_definition(&tokens, region.span.start);
+        let is_fragment =
+            validity.is_err() && (starts_with_loop || !marked.is_empty() && !marked.iter().any(is_in_function));
+        if !is_fragment {
+            validity?;
+        }
+        let is_wanted = |span: &Span| match wanted {
+            Wanted::All => true,
+            Wanted::MarkedOrWithLoops if marked.is_empty() => span.clone().any(|index| tokens.text(index) == "for"),
+            _ => marked.iter().any(|region| span.contains(&region.span.start)),
+        };
+        let program = Program::parse(&tokens, is_fragment, &is_wanted);
+        let file = Self { source, tokens, marked, program };
+        match file.program.bodies.iter().find_map(|body| body.block.as_ref().err().filter(|_| body.is_fragment)) {
+            Some(&position) => {
+                let message = "this is neither a C file nor a run of C statements";
+                Err(error_at(&file.source, file.tokens.offset_of(position), message))
+            }
+            None => Ok(file),
+        }
+    }
+
+    pub fn line_of(&self, position: usize) -> usize {
+        self.source.line_of(self.tokens.offset_of(position))
+    }
+
+    pub fn words(&self, span: &Span) -> impl Iterator<Item = &str> + use<'_> {
+        self.tokens.list[span.clone()].iter().map(|token| token.text.as_str())
+    }
+
+    /// The tokens around the functions that have a tree.
+    pub fn words_outside_functions(&self) -> impl Iterator<Item = &str> {
+        let spans = || self.program.bodies.iter().map(|body| &body.span);
+        let (starts, ends) = ([0].into_iter().chain(spans().map(|span| span.end)), spans().map(|span| span.start));
+        starts.zip(ends.chain([self.tokens.list.len()])).flat_map(|(start, end)| self.words(&(start..end.max(start))))
+    }
+}

@@ -1,0 +1,73 @@
+//! Checks a C result: against its input alone, or with the models that led to it.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use super::parsed::{Parsed, Wanted};
+use super::rereading::{Promise, reread};
+use super::source::{Compiler, encode};
+use super::{COptions, CRegion, STACK_BYTES, execution};
+use crate::input::read_limited;
+use crate::{Error, Verdict, verify};
+
+/// Stand around each rewritten region until the text is complete. No byte decodes to them.
+pub const REGION_ENDS: [char; 2] = ['\u{E000}', '\u{E001}'];
+
+/// Runs the functions in which two C files differ on symbolic values at small sizes.
+///
+/// Each file is its content and the path that it is taken to be at.
+pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: &COptions) -> Result<Verdict, Error> {
+    let parse = |reader: &mut dyn Read, path: &Path| {
+        let compiler = Compiler::new(options.preprocessor_arguments(), path);
+        let parsed = read_limited(reader).and_then(|bytes| Parsed::new(&bytes, &compiler, Wanted::All));
+        parsed.map_err(|error| error.in_file(&path.display().to_string()))
+    };
+    let ((mut first, first_path), (mut second, second_path)) = (before, after);
+    stacker::grow(STACK_BYTES, || {
+        let (before, after) = (parse(&mut first, first_path)?, parse(&mut second, second_path)?);
+        options.check_names(&before.program.names)?;
+        Ok(execution::compare(&before, &after, options))
+    })
+}
+
+/// `text` without the marks around its regions, and where those regions are in it.
+pub fn without_marks(text: &str) -> (String, Vec<Range<usize>>) {
+    let (mut plain, mut ends) = (String::new(), Vec::new());
+    for part in text.split(REGION_ENDS) {
+        plain += part;
+        ends.push(plain.len());
+    }
+    (plain, ends.chunks_exact(2).map(|pair| pair[0]..pair[1]).collect())
+}
+
+/// Proves each region's removals on its model, checks that the new text runs what the model has
+/// kept, and runs both files. `places` are those of the rewritten regions in `output`.
+pub fn check(
+    (input, compiler, options): (&Parsed, &Compiler, &COptions),
+    regions: &[CRegion],
+    output: &str,
+    places: &[Range<usize>],
+) -> Result<Verdict, Error> {
+    if output == input.source.text {
+        return Ok(Verdict::Proved);
+    }
+    let after = Parsed::new(&encode(output), compiler, Wanted::All)
+        .map_err(|error| Error::new(format!("the result is not valid C: {}", error.message())))?;
+    let promises = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?)));
+    let mut verdict = Verdict::Proved;
+    for ((region, promise), place) in promises.zip(places) {
+        let Promise { original, .. } = promise;
+        verdict = verdict.and(verify(original, &region.scop)?);
+        if let Err(cause) = reread(promise, &region.scop, input, (&after, place), options) {
+            let cause = format!("in the new text of the region at line {}, {cause}", region.line);
+            verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });
+        }
+    }
+    let before = Parsed::new(&encode(&input.source.text), compiler, Wanted::All)?;
+    Ok(match (verdict, execution::compare(&before, &after, options)) {
+        (Verdict::Tested { cause, .. }, Verdict::Tested { runs, size, .. }) => Verdict::Tested { runs, size, cause },
+        (verdict, run @ Verdict::Differs(_)) => verdict.and(run),
+        (verdict, _) => verdict,
+    })
+}
