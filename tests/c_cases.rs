@@ -1,5 +1,6 @@
 //! Runs each program of `tests/c/` before and after, and checks the directives at its top:
 //! `expect: changed` or `unchanged`, `flags:`, and text that the result `has:` or `lacks:`.
+//! `--verify` must prove the result, unless they say `verify: tested`.
 
 mod support;
 
@@ -7,7 +8,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use support::programs::{SANITIZED, build, check_each, compile, output_of, simplify_twice};
-use support::{files_in, project_file};
+use support::{files_in, project_file, scoptrim};
 
 fn check(path: &PathBuf) -> Result<(), String> {
     let (temporary, input) = (tempfile::tempdir().unwrap(), fs::read_to_string(path).unwrap());
@@ -32,6 +33,11 @@ fn check(path: &PathBuf) -> Result<(), String> {
     }
     if output == input {
         return Ok(());
+    }
+    let verified = scoptrim(folder, &[&["simplify", "in.c", "--verify"], &flags[..]].concat());
+    let expected_status = if directives("verify") == ["tested"] { 3 } else { 0 };
+    if verified.status != expected_status || verified.stdout != output {
+        return fail(verified.stderr);
     }
     let macros = Vec::from_iter(flags.into_iter().filter(|flag| flag.starts_with("-D")));
     let clang = compile(folder, "clang-22", &[&["-fsyntax-only", "-Werror", "out.c"], &macros[..]].concat());

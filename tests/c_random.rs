@@ -15,21 +15,23 @@ const BATCH: u64 = 20;
 fn check(batch: &std::ops::Range<u64>) -> Result<(), String> {
     let temporary = tempfile::tempdir().unwrap();
     let folder = temporary.path();
-    let (mut before, mut after, mut changed) = (String::new(), String::new(), 0);
+    let (mut before, mut after, mut changed, mut proved) = (String::new(), String::new(), 0, 0);
     for seed in batch.clone() {
         let kernel = random_c::kernel(seed);
         fs::write(folder.join("kernel.c"), &kernel).unwrap();
         let mode: &[&str] = if seed % 4 == 0 { &[] } else { &["--exact"] };
-        let done = scoptrim(folder, &[&["simplify", "kernel.c"], mode].concat());
-        if done.status != 0 {
+        let done = scoptrim(folder, &[&["simplify", "kernel.c", "--verify"], mode].concat());
+        if ![0, 3].contains(&done.status) {
             return Err(format!("seed {seed}: {}", done.stderr));
         }
+        proved += usize::from(done.status == 0);
         changed += usize::from(done.stdout != kernel);
         before += &kernel;
         after += &format!("#line 1 \"seed{seed}.c\"\n{}", done.stdout);
     }
-    if changed == 0 {
-        return Err("nothing was simplified".to_owned());
+    println!("seeds {batch:?}: {changed} changed, {proved} proved");
+    if changed == 0 || proved == 0 {
+        return Err("nothing was simplified, or nothing proved".to_owned());
     }
     let printed = |name: &str, text: String, flags: &[&str]| {
         fs::write(folder.join(name), text + &random_c::main_for(batch.clone())).unwrap();

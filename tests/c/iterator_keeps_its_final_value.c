@@ -1,5 +1,6 @@
 // Iterators read after the region end as before, even if their loops are empty or gone.
 // expect: changed
+// verify: tested
 #include "case.h"
 
 void kernel(int n, int a[restrict][SIDE], int b[restrict][SIDE])

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of it")]
 
 pub mod interpreter;
+pub mod mutants;
 pub mod programs;
 pub mod random;
 pub mod random_c;
@@ -10,10 +11,21 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use scoptrim::{Jscop, Simplifier};
+use scoptrim::{Jscop, Simplifier, Verdict};
 
 pub fn load(text: &str) -> Jscop {
     Jscop::from_reader(text.as_bytes(), "test.jscop").unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// The result of `--exact`, in either export.
+pub fn simplified(text: &str, for_polly: bool) -> String {
+    let (mut file, simplifier) = (load(text), Simplifier::default().exact());
+    if for_polly { simplifier.for_polly_importer() } else { simplifier }.run(file.scop_mut());
+    if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap()
+}
+
+pub fn verdict(before: &str, after: &str) -> Verdict {
+    scoptrim::verify(load(before).scop(), load(after).scop()).unwrap()
 }
 
 pub fn json(text: &str) -> serde_json::Value {
@@ -47,6 +59,8 @@ pub fn assert_sound_and_settled(text: &str, passes: &str) {
         if let Some(difference) = interpreter::difference(text, &once) {
             panic!("{difference}\nbefore: {text}\nafter: {once}");
         }
+        let verdict = verdict(text, &once);
+        assert!(!matches!(verdict, Verdict::Differs(_)), "{verdict}\nbefore: {text}\nafter: {once}");
         let (twice, edits) = simplify(&once);
         assert!(edits.is_empty(), "a second run made {edits:?}\nbefore: {text}\nafter: {once}");
         pretty_assertions::assert_eq!(once, twice);

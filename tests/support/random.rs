@@ -8,16 +8,40 @@ const ARRAYS: [(&str, usize); 7] = [("A", 1), ("A", 1), ("B", 1), ("C", 2), ("s"
 
 /// A plain file, as Polly could export it.
 pub fn plain_scop(seed: u64) -> String {
-    Generator { rng: Rng::with_seed(seed), is_plain: true, statements: Vec::new() }.file()
+    Generator { rng: Dice::new(seed, &[]), is_plain: true, statements: Vec::new() }.file()
 }
 
 /// A file that also uses values, orders, effects, live-out sets and tied times.
 pub fn annotated_scop(seed: u64) -> String {
-    Generator { rng: Rng::with_seed(seed), is_plain: false, statements: Vec::new() }.file()
+    Generator { rng: Dice::new(seed, &[]), is_plain: false, statements: Vec::new() }.file()
+}
+
+/// An annotated file whose choices are made by `script`, one a byte, so that a fuzzer can steer them.
+pub fn scripted_scop(script: &[u8]) -> String {
+    Generator { rng: Dice::new(0, script), is_plain: false, statements: Vec::new() }.file()
+}
+
+struct Dice {
+    rng: Rng,
+    script: std::vec::IntoIter<u8>,
+}
+
+impl Dice {
+    fn new(seed: u64, script: &[u8]) -> Self {
+        Self { rng: Rng::with_seed(seed), script: Vec::from(script).into_iter() }
+    }
+
+    /// The source of the next choice.
+    fn roll(&mut self) -> &mut Rng {
+        if let Some(byte) = self.script.next() {
+            self.rng.seed(byte.into());
+        }
+        &mut self.rng
+    }
 }
 
 struct Generator {
-    rng: Rng,
+    rng: Dice,
     is_plain: bool,
     statements: Vec<Json>,
 }
@@ -55,15 +79,15 @@ impl Generator {
     }
 
     fn chance(&mut self, percent: u32) -> bool {
-        self.rng.u32(..100) < percent
+        self.rng.roll().u32(..100) < percent
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.usize(..choices.len())]
+        choices[self.rng.roll().usize(..choices.len())]
     }
 
     fn block(&mut self, outer: &Nest) {
-        let items = if outer.depth == 0 { self.rng.usize(2..=4) } else { self.rng.usize(1..=2) };
+        let items = if outer.depth == 0 { self.rng.roll().usize(2..=4) } else { self.rng.roll().usize(1..=2) };
         for position in 0..items {
             let mut nest = outer.clone();
             let is_tied = !self.is_plain && self.chance(3);
@@ -105,16 +129,16 @@ impl Generator {
             "domain": format!("[n, m] -> {{ {instance} : {} }}", nest.constraints.join(" and ")),
             "schedule": format!("[n, m] -> {{ {instance} -> [{}] }}", nest.time.join(", ")),
         });
-        let mut kinds = vec!["read"; self.rng.usize(0..=2)];
+        let mut kinds = vec!["read"; self.rng.roll().usize(0..=2)];
         kinds.extend(vec!["write"; self.pick(&[1, 1, 1, 2, 2, 3])]);
         if self.chance(40) {
-            self.rng.shuffle(&mut kinds);
+            self.rng.roll().shuffle(&mut kinds);
         }
         let mut elements: Vec<(String, String)> = Vec::new();
         let mut accesses = Vec::new();
         for kind in kinds {
             // Touching one element again is what the local passes are about.
-            let repeated = self.chance(35).then(|| self.rng.choice(&elements).cloned()).flatten();
+            let repeated = self.chance(35).then(|| self.rng.roll().choice(&elements).cloned()).flatten();
             let (element, mut condition) = repeated.unwrap_or_else(|| self.element(nest.depth));
             elements.push((element.clone(), condition.clone()));
             if kind == "write" && self.chance(25) {
@@ -173,7 +197,7 @@ impl Generator {
                 let mut leaves = vec!["0.0", "0.0", "-0.0", "?x", if depth > 0 { "i" } else { "n" }];
                 let earlier = loaded.iter().filter(|(_, at)| *at < step).map(|(label, _)| label.as_str());
                 leaves.extend(earlier.flat_map(|label| [label; 4]));
-                match self.rng.u32(..10) {
+                match self.rng.roll().u32(..10) {
                     0 => {}
                     1..=2 => ours["value"] = format!("add({}, {})", self.pick(&leaves), self.pick(&leaves)).into(),
                     _ => ours["value"] = self.pick(&leaves).into(),

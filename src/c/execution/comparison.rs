@@ -16,7 +16,7 @@ use crate::verify::{Counterexample, INITIAL_VALUE, Verdict, hash};
 const SIZES: [i128; 11] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 19];
 const SEEDS: u64 = 4;
 /// Expressions and statements to run for one function, over all trials.
-const STEPS: u64 = 12_000_000;
+const STEPS: u64 = 4_000_000;
 
 /// Runs the functions that may behave differently. It never proves, unless the tokens are the same.
 pub fn compare(before: &Parsed, after: &Parsed, options: &COptions) -> Verdict {
@@ -78,7 +78,7 @@ fn compare_function(sides: [(&Parsed, &Body); 2], options: &COptions) -> Verdict
                 break;
             }
             Err(Stop::Undefined(cause)) => {
-                drop(obstacle.get_or_insert(format!("on every input that was tried, {cause}")))
+                obstacle = obstacle.or(Some(format!("on every input that was tried, {cause}")));
             }
             Err(Stop::Unsupported(construct)) => {
                 obstacle = Some(format!("{construct} at line {} cannot be run", old.file.line_of(old.position)));

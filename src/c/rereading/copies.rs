@@ -15,6 +15,14 @@ struct Copy<'a> {
     instances: Map,
 }
 
+/// Which of several old statements with the same text is tried first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guess {
+    /// The one after the last match.
+    Next,
+    First,
+}
+
 struct Checker<'a> {
     old: (&'a Parsed, &'a Nest),
     new: (&'a Parsed, &'a Nest),
@@ -31,6 +39,7 @@ pub fn check(
     new: (&Parsed, &Nest),
     matches: &[Vec<Match>],
     kept: &Scop,
+    guess: Guess,
 ) -> std::result::Result<(), Failure> {
     let valid = kept.context.subtract(&old.1.excluded.params()?)?;
     let mut checker = Checker { old, new, kept, valid, owed: Vec::new() };
@@ -45,7 +54,7 @@ pub fn check(
     let (mut copies, mut previous) = (Vec::new(), 0);
     for (statement, candidates) in new.1.statements.iter().zip(matches) {
         let mut candidates = Vec::from_iter(candidates);
-        candidates.sort_by_key(|found| found.original < previous);
+        candidates.sort_by_key(|found| guess == Guess::Next && found.original < previous);
         let mut attempts = candidates.iter().map(|found| Ok(checker.copy(statement, found)?.zip(Some(found.original))));
         let is_harmless = statement.unit.is_optional && !(needs_last_values && is_last_value(statement));
         match attempts.find_map(Result::transpose).transpose()? {

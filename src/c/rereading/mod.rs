@@ -20,6 +20,7 @@ use super::region::{Judge, Marked};
 use super::usage::Usage;
 use crate::model::Scop;
 use crate::sets::SetError;
+use copies::Guess;
 use text::{Match, Texts};
 
 /// Work for modelling the new text and for comparing it: a base, and more for each token.
@@ -94,5 +95,7 @@ fn check(
     probes.sort_by_key(|span| (span.start, span.end));
     probes.dedup();
     let new = Nest::of(lower(&Request { probes: &probes, ..request }, promise.trust)?, &marked.span);
-    copies::check((input, &promise.nest), (output, &new), &matches(&new), kept)
+    let matches = matches(&new);
+    let check = |guess| copies::check((input, &promise.nest), (output, &new), &matches, kept, guess);
+    check(Guess::Next).or_else(|failure| check(Guess::First).map_err(|_| failure))
 }

@@ -1,0 +1,56 @@
+//! The checker proves right results, and rejects wrong ones.
+//!
+//! `SCOPTRIM_SEEDS=0..1000 cargo test --release --test verify_random -- --show-output` runs more of them.
+
+mod support;
+
+use std::collections::BTreeMap;
+
+use scoptrim::Verdict;
+use support::mutants::{MISTAKES, mutant};
+use support::random::{annotated_scop, plain_scop};
+use support::{interpreter, seeds, simplified, verdict};
+
+/// Plain and annotated files, and their results in both exports, take turns.
+fn input_and_result(seed: u64) -> (String, String) {
+    let text = if seed % 2 == 0 { plain_scop(seed) } else { annotated_scop(seed) };
+    let result = simplified(&text, seed % 8 >= 6);
+    (text, result)
+}
+
+#[test]
+fn own_results_are_proved() {
+    let (all, mut unproved, mut wrong) = (seeds(2000..2060), Vec::new(), Vec::new());
+    for seed in all.clone() {
+        let (text, result) = input_and_result(seed);
+        match verdict(&text, &result) {
+            Verdict::Proved => {}
+            Verdict::Tested { .. } if interpreter::difference(&text, &result).is_none() => unproved.push(seed),
+            _ => wrong.push(seed),
+        }
+    }
+    println!("seeds {all:?}: {} not proved: {unproved:?}", unproved.len());
+    assert_eq!(wrong, [0; 0], "these results are wrong");
+    assert!(unproved.len() * 20 <= all.count());
+}
+
+#[test]
+fn mutants_that_the_interpreter_shows_wrong_are_rejected() {
+    let (mut rejected, mut missed) = (BTreeMap::<_, usize>::new(), Vec::new());
+    for seed in seeds(0..40) {
+        let ((text, result), mut rng) = (input_and_result(seed), fastrand::Rng::with_seed(seed));
+        for mistake in MISTAKES {
+            let Some((before, after)) = mutant(&text, &result, mistake, &mut rng) else { continue };
+            if interpreter::difference(&before, &after).is_none() {
+                continue;
+            }
+            match verdict(&before, &after) {
+                Verdict::Differs(_) => *rejected.entry(mistake).or_default() += 1,
+                other => missed.push(format!("seed {seed}, {mistake:?}: {other}\n{before}\n{after}")),
+            }
+        }
+    }
+    println!("{} rejected, {} missed: {rejected:?}", rejected.values().sum::<usize>(), missed.len());
+    assert!(missed.is_empty(), "{}", missed.join("\n"));
+    assert_eq!(rejected.len(), MISTAKES.len(), "a kind of mistake never showed");
+}
