@@ -84,18 +84,9 @@ fn judge(scop: &Scop, write: &Access, piece: &Set, kept: &Set) -> Result<Option<
 
 /// Whether the statement's innermost loop has a further loop in it, and so would not vectorize.
 fn holds_inner_loop(scop: &Scop, statement: &Statement) -> Result<bool> {
-    let constants = |statement: &Statement| {
-        (0..statement.schedule.output_dimensions()?)
-            .map(|position| statement.schedule.constant_output(position))
-            .collect::<Result<Vec<_>>>()
-    };
-    let own = constants(statement)?;
+    let own = &statement.time_constants;
     let shared = own.iter().rposition(Option::is_none).map_or(0, |innermost| innermost + 1);
-    for other in scop.statements() {
-        let other = constants(other)?;
-        if other[..shared] == own[..shared] && other[shared..].contains(&None) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    scop.isl().charge(scop.slots.len() as u64 / 32)?;
+    let mut others = scop.statements().map(|other| &other.time_constants);
+    Ok(others.any(|other| other[..shared] == own[..shared] && other[shared..].contains(&None)))
 }

@@ -45,7 +45,8 @@ pub struct Flow {
 impl Flow {
     /// Follows `write` to the end of the SCoP, where its live-out elements escape.
     pub fn of(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
-        let mut walk = Walk::new(timeline.scop, write, timeline.events_on_array_of(write))?;
+        let events = timeline.events_near(write)?;
+        let mut walk = Walk::new(timeline.scop, write, &events)?;
         if timeline.is_tied(write.id.statement) {
             walk.cross_ties(timeline)?;
         } else {
@@ -80,6 +81,7 @@ impl Flow {
 /// Follows `write` to the end of its own statement instance, where whatever is left escapes.
 pub fn flow_within_instance(scop: &Scop, write: &Access) -> Result<Flow> {
     let statement = scop.statement(write.id.statement);
+    scop.isl().charge(statement.slots.len() as u64)?;
     let events: Vec<Event<'_>> = (statement.accesses())
         .filter(|access| access.array == write.array && (access.is_must_write() || !access.is_write()))
         .flat_map(|access| events_of(statement, access))

@@ -42,11 +42,14 @@ impl Liveness {
         let timeline = Timeline::new(scop)?;
         let writes: Vec<&Access> = scop.writes().collect();
         let mut results = Vec::new();
-        for write in &writes {
-            let flow = recover(scop, scop.isl().with_budget(WRITE_BUDGET, || Flow::of(&timeline, write)))?;
-            let is_exact = flow.as_ref().is_some_and(|flow| flow.is_exact);
-            results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });
-        }
+        scop.isl().with_quarters(3, || {
+            for write in &writes {
+                let follow = |()| scop.isl().with_budget(WRITE_BUDGET, || Flow::of(&timeline, write));
+                let flow = scop.isl().charge(0).and_then(follow).ok();
+                let is_exact = flow.as_ref().is_some_and(|flow| flow.is_exact);
+                results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });
+            }
+        });
         let exact = results.iter().zip(0..).filter(|(result, _)| result.is_exact);
         let followed: HashMap<AccessId, usize> = exact.map(|(result, index)| (result.write, index)).collect();
         let mut equations = Vec::new();
@@ -58,7 +61,12 @@ impl Liveness {
         }
         let mut live: Vec<Set> = equations.iter().map(|equation| equation.instances.clone()).collect();
         for component in components(&equations) {
-            let solved = solve(scop, &writes, &mut equations, &component, &mut live)?;
+            let Ok(solved) = solve(scop, &writes, &mut equations, &component, &mut live) else {
+                component.iter().for_each(|&node| {
+                    (live[node], results[node].is_exact) = (equations[node].instances.clone(), false)
+                });
+                continue;
+            };
             for (&node, solved) in component.iter().zip(solved) {
                 results[node].is_exact &= solved.is_exact;
                 results[node].held_back = solved.held_back;

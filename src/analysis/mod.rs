@@ -7,6 +7,7 @@ mod dependences;
 mod elimination;
 mod flow;
 mod liveness;
+mod neighbours;
 mod sources;
 mod stores;
 mod timeline;

@@ -1,6 +1,10 @@
 //! The write that last touched an element before an access runs.
+//!
+//! The method walks the access's past from the nearest write on, and stops when all is accounted for.
 
-use super::timeline::{Event, Timeline};
+use std::collections::HashMap;
+
+use super::timeline::{Event, Timeline, partition};
 use crate::model::{Access, AccessId};
 use crate::sets::{Map, Result, Set};
 
@@ -13,64 +17,101 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// `access` has one target.
-    pub fn of(timeline: &Timeline<'_>, access: &Access) -> Result<Self> {
-        let own = access.id.statement;
-        let writes = timeline.writes_to_array_of(access);
-        let mut sources = Self { writers: Vec::new(), untouched: access.instances()? };
+    /// `access` has one target. A write with the id of `stand_in` is taken to be that.
+    pub fn of(timeline: &Timeline<'_>, access: &Access, stand_in: Option<&Access>) -> Result<Self> {
+        let (own, near) = (access.id.statement, timeline.neighbours.of(access)?);
+        let writes = near.iter().filter(|other| other.is_write());
+        let writes = Vec::from_iter(writes.map(|&write| stand_in.filter(|new| new.id == write.id).unwrap_or(write)));
+        let found = Self { writers: Vec::new(), untouched: access.instances()? };
         if !writes.is_empty()
             && (timeline.is_tied(own) || writes.iter().any(|write| timeline.is_tied(write.id.statement)))
         {
-            sources.untouched = sources.untouched.emptied()?;
-            return Ok(sources);
+            return Ok(Self { untouched: found.untouched.emptied()?, ..found });
         }
-        let is_alone = |write: &Access| {
-            !writes.iter().any(|other| {
-                other.id != write.id && other.id.statement == write.id.statement && other.step == write.step
-            })
-        };
-        let mut earlier = Vec::from_iter(
-            writes
-                .iter()
-                .filter(|write| write.id.statement == own && write.id != access.id && write.step <= access.step),
-        );
+        let mut walk = Walk { timeline, access, meetings: HashMap::new(), found };
+        walk.cross_instance(&writes)?;
+        for level in (0..timeline.depth).rev() {
+            let may_precede = |write: &&Access| timeline.may_diverge_at(write.id.statement, own, level);
+            walk.cross_loop(level, writes.iter().copied().filter(may_precede).collect(), level)?;
+        }
+        Ok(walk.found)
+    }
+}
+
+struct Walk<'w, 'a> {
+    timeline: &'w Timeline<'a>,
+    access: &'w Access,
+    /// `{ Inst[] -> Writer[] }` that touch the same element, or `None` if none do.
+    meetings: HashMap<AccessId, Option<Map>>,
+    found: Sources,
+}
+
+impl Walk<'_, '_> {
+    /// Whether no other write of its statement to the array has the same step.
+    fn is_alone(&self, write: &Access) -> bool {
+        let mut others = self.timeline.scop.statement(write.id.statement).writes();
+        !others.any(|other| other.id != write.id && other.array == write.array && other.step == write.step)
+    }
+
+    fn cross_instance(&mut self, writes: &[&Access]) -> Result<()> {
+        let access = self.access;
+        let mut earlier = writes.to_vec();
+        earlier.retain(|write| {
+            write.id.statement == access.id.statement && write.id != access.id && write.step <= access.step
+        });
         earlier.sort_by_key(|write| -write.step);
         for write in earlier {
-            let met = write.relation.intersect(&access.relation)?.domain()?.intersect(&sources.untouched)?;
-            sources.untouched = sources.untouched.subtract(&met)?.coalesce()?;
-            if write.step < access.earliest_step() && is_alone(write) && !met.is_empty()? {
-                sources.writers.push((write.id, met.identity()?));
+            let met = write.relation.intersect(&access.relation)?.domain()?.intersect(&self.found.untouched)?;
+            self.found.untouched = self.found.untouched.subtract(&met)?.coalesce()?;
+            if write.step < access.earliest_step() && self.is_alone(write) && !met.is_empty()? {
+                self.found.writers.push((write.id, met.identity()?));
             }
         }
-        let mut meetings = Vec::new();
-        for write in writes {
-            let meeting = access.relation.apply_range(&write.relation.reverse()?)?;
-            meetings.extend((!meeting.is_empty()?).then_some((*write, meeting)));
+        Ok(())
+    }
+
+    /// Visits `writes` whose times part from the access's at `level`, and agree before `dimension`.
+    fn cross_loop(&mut self, level: usize, writes: Vec<&Access>, dimension: usize) -> Result<()> {
+        if writes.is_empty() || self.found.untouched.piece_count()? == 0 {
+            return Ok(());
         }
-        for level in (0..timeline.depth).rev() {
-            let mut candidates = Vec::new(); // { Inst[] -> Writer[] } and { Writer[] -> Time[] }
-            for (write, meeting) in
-                meetings.iter().filter(|(write, _)| timeline.may_diverge_at(write.id.statement, own, level))
-            {
-                let before = timeline.diverging_at(write.id.statement, own, level)?.reverse()?;
-                let pairs = meeting.intersect(&before)?.intersect_domain(&sources.untouched)?.without_empty_pieces()?;
-                if pairs.piece_count()? > 0 {
-                    candidates.push((
-                        write,
-                        pairs,
-                        timeline.time_from(level, Event { access: write, step: write.step })?,
-                    ));
-                }
+        let timeline = self.timeline;
+        let constant =
+            |write: &Access| (dimension < timeline.depth).then(|| timeline.constant(write.id.statement, dimension))?;
+        match partition(&writes, constant) {
+            Some(groups) => groups.into_iter().rev().try_for_each(|group| self.cross_loop(level, group, dimension + 1)),
+            None => self.cross_interleaved(level, &writes, dimension),
+        }
+    }
+
+    fn cross_interleaved(&mut self, level: usize, writes: &[&Access], dimension: usize) -> Result<()> {
+        let mut candidates = Vec::new(); // { Inst[] -> Writer[] } and { Writer[] -> Time[] }
+        for &write in writes {
+            if !self.meetings.contains_key(&write.id) {
+                let meeting = self.access.relation.apply_range(&write.relation.reverse()?)?;
+                self.meetings.insert(write.id, (!meeting.is_empty()?).then_some(meeting));
             }
-            let times = candidates.iter().map(|(_, pairs, time)| pairs.apply_range(time));
-            let Some(times) = times.reduce(|all, more| all?.union(&more?)).transpose()? else { continue };
-            let last = times.lexmax()?;
-            for (write, pairs, time) in candidates.into_iter().filter(|(write, ..)| is_alone(write)) {
+            let Some(meeting) = &self.meetings[&write.id] else { continue };
+            let before = self.timeline.diverging_at(write.id.statement, self.access.id.statement, level)?.reverse()?;
+            let pairs = meeting.intersect(&before)?.intersect_domain(&self.found.untouched)?.without_empty_pieces()?;
+            if pairs.piece_count()? > 0 {
+                candidates.push((
+                    write,
+                    pairs,
+                    self.timeline.time_from(dimension, Event { access: write, step: write.step })?,
+                ));
+            }
+        }
+        let times = candidates.iter().map(|(_, pairs, time)| pairs.apply_range(time));
+        let Some(times) = times.reduce(|all, more| all?.union(&more?)).transpose()? else { return Ok(()) };
+        let last = times.lexmax()?;
+        for (write, pairs, time) in candidates {
+            if self.is_alone(write) {
                 let pairs = pairs.intersect(&last.apply_range(&time.reverse()?)?)?.simplified()?;
-                sources.writers.extend((!pairs.is_empty()?).then_some((write.id, pairs)));
+                self.found.writers.extend((!pairs.is_empty()?).then_some((write.id, pairs)));
             }
-            sources.untouched = sources.untouched.subtract(&last.domain()?)?.simplified()?;
         }
-        Ok(sources)
+        self.found.untouched = self.found.untouched.subtract(&last.domain()?)?.simplified()?;
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
+use super::neighbours::Neighbours;
 use crate::model::{Access, Scop, Statement, StatementId};
 use crate::sets::{Map, Result};
 
@@ -14,28 +15,20 @@ pub struct Event<'a> {
 }
 
 /// The moments at which `access` may run and can see different values.
-pub fn events_of<'a>(statement: &'a Statement, access: &'a Access) -> Vec<Event<'a>> {
+pub fn events_of<'a>(statement: &'a Statement, access: &'a Access) -> impl Iterator<Item = Event<'a>> {
     let follows_write = || statement.writes().any(|write| write.array == access.array && write.step < access.step);
-    let mut events = vec![Event { access, step: access.earliest_step() }];
-    if access.may_run_at_entry && follows_write() {
-        events.push(Event { access, step: access.step });
-    }
-    events
+    let listed = (access.may_run_at_entry && follows_write()).then_some(access.step);
+    [access.earliest_step()].into_iter().chain(listed).map(move |step| Event { access, step })
 }
 
 pub struct Timeline<'a> {
     pub scop: &'a Scop,
     /// The length of a time.
     pub depth: usize,
-    /// For each statement, the dimensions of its times that are constant.
-    constants: HashMap<StatementId, Vec<Option<i64>>>,
+    pub neighbours: Neighbours<'a>,
     /// Statements with an instance that shares its time with another. Such instances run in any
     /// order, so all their events count as one step.
     tied: Vec<StatementId>,
-    /// For each array, its reads and must-writes.
-    events: Vec<Vec<Event<'a>>>,
-    /// For each array, its writes of both kinds.
-    writes: Vec<Vec<&'a Access>>,
     diverging: RefCell<HashMap<(StatementId, StatementId, usize), Map>>,
 }
 
@@ -43,32 +36,10 @@ impl<'a> Timeline<'a> {
     pub fn new(scop: &'a Scop) -> Result<Self> {
         let statements: Vec<&Statement> = scop.statements().collect();
         let depth = statements.first().map_or(Ok(0), |statement| statement.schedule.output_dimensions())?;
-        let mut timeline = Self {
-            scop,
-            depth,
-            constants: HashMap::new(),
-            tied: Vec::new(),
-            events: vec![Vec::new(); scop.arrays.len()],
-            writes: vec![Vec::new(); scop.arrays.len()],
-            diverging: RefCell::default(),
-        };
-        for statement in &statements {
-            let constants = (0..depth).map(|dimension| statement.schedule.constant_output(dimension));
-            timeline.constants.insert(statement.id, constants.collect::<Result<_>>()?);
-        }
-        timeline.find_ties(statements.clone(), 0)?;
+        let mut timeline =
+            Self { scop, depth, neighbours: Neighbours::new(scop), tied: Vec::new(), diverging: RefCell::default() };
+        timeline.find_ties(statements, 0)?;
         timeline.tied.sort();
-        scop.writes().for_each(|write| timeline.writes[write.array.0].push(write));
-        for statement in statements {
-            for access in statement.accesses().filter(|access| !access.is_write() || access.is_must_write()) {
-                let events = if timeline.is_tied(statement.id) {
-                    vec![Event { access, step: 0 }]
-                } else {
-                    events_of(statement, access)
-                };
-                timeline.events[access.array.0].extend(events);
-            }
-        }
         Ok(timeline)
     }
 
@@ -83,6 +54,7 @@ impl<'a> Timeline<'a> {
             if !first.schedule.is_injective()? && !times()?.is_injective()? {
                 self.tied.push(first.id);
             }
+            self.scop.isl().charge(index as u64 / 16)?;
             for second in &group[..index] {
                 if self.may_diverge_at(first.id, second.id, self.depth)
                     && !times()?.range()?.is_disjoint(&second.domain.apply(&second.schedule)?)?
@@ -102,22 +74,25 @@ impl<'a> Timeline<'a> {
         !self.tied.is_empty()
     }
 
-    /// The reads and must-writes of the array that `access` touches.
-    pub fn events_on_array_of(&self, access: &Access) -> &[Event<'a>] {
-        &self.events[access.array.0]
-    }
-
-    pub fn writes_to_array_of(&self, access: &Access) -> &[&'a Access] {
-        &self.writes[access.array.0]
+    /// The reads and must-writes that may touch an element of `access`.
+    pub fn events_near(&self, access: &Access) -> Result<Vec<Event<'a>>> {
+        let mut events = Vec::new();
+        for &other in self.neighbours.of(access)?.iter().filter(|other| !other.is_write() || other.is_must_write()) {
+            match other.id.statement {
+                tied if self.is_tied(tied) => events.push(Event { access: other, step: 0 }),
+                own => events.extend(events_of(self.scop.statement(own), other)),
+            }
+        }
+        Ok(events)
     }
 
     pub fn constant(&self, statement: StatementId, dimension: usize) -> Option<i64> {
-        self.constants[&statement][dimension]
+        self.scop.statement(statement).time_constants[dimension]
     }
 
     /// False if the constants alone show `diverging_at` to be empty.
     pub fn may_diverge_at(&self, first: StatementId, second: StatementId, level: usize) -> bool {
-        let pairs = self.constants[&first].iter().zip(&self.constants[&second]);
+        let pairs = self.scop.statement(first).time_constants.iter().zip(&*self.scop.statement(second).time_constants);
         pairs.take(level + 1).enumerate().all(|(dimension, pair)| match pair {
             (Some(first), Some(second)) if dimension < level => first == second,
             (Some(first), Some(second)) => first < second,

@@ -30,18 +30,35 @@ enum Form<'a> {
     Computed { value: &'a Value, statement: StatementId, at: Map },
 }
 
+type Cache = RefCell<HashMap<AccessId, Rc<Sources>>>;
+
 pub struct Values<'a> {
-    timeline: Timeline<'a>,
-    sources: RefCell<HashMap<AccessId, Rc<Sources>>>,
+    timeline: Rc<Timeline<'a>>,
+    /// Takes the place of the write with its id.
+    stand_in: Option<Access>,
+    sources: Rc<Cache>,
+    /// For the array of the stand-in.
+    own_sources: Cache,
 }
 
 impl<'a> Values<'a> {
     pub fn new(scop: &'a Scop) -> Result<Self> {
-        Ok(Self { timeline: Timeline::new(scop)?, sources: RefCell::default() })
+        Ok(Self {
+            timeline: Timeline::new(scop)?.into(),
+            stand_in: None,
+            sources: Rc::default(),
+            own_sources: Cache::default(),
+        })
+    }
+
+    /// The values if `write` took the place of the access with its id.
+    pub fn supposing(&self, write: Access) -> Self {
+        let (timeline, sources) = (self.timeline.clone(), self.sources.clone());
+        Self { timeline, stand_in: Some(write), sources, own_sources: Cache::default() }
     }
 
     /// The instances of `write` that change nothing. It has one target.
-    pub fn unchanged(&self, write: &'a Access, value: &'a Value) -> Result<Set> {
+    pub fn unchanged(&self, write: &Access, value: &'a Value) -> Result<Set> {
         let instances = write.instances()?;
         let (mut stored, mut held) = (Vec::new(), Vec::new());
         self.trace_value(value, write.id.statement, &instances.identity()?, MAX_COPIES, &mut stored)?;
@@ -61,11 +78,13 @@ impl<'a> Values<'a> {
     }
 
     fn sources(&self, access: &Access) -> Result<Rc<Sources>> {
-        if let Some(known) = self.sources.borrow().get(&access.id) {
+        let stand_in = self.stand_in.as_ref().filter(|write| write.array == access.array);
+        let cache = if stand_in.is_some() { &self.own_sources } else { &self.sources };
+        if let Some(known) = cache.borrow().get(&access.id) {
             return Ok(known.clone());
         }
-        let sources = Rc::new(Sources::of(&self.timeline, access)?);
-        self.sources.borrow_mut().insert(access.id, sources.clone());
+        let sources = Rc::new(Sources::of(&self.timeline, access, stand_in)?);
+        cache.borrow_mut().insert(access.id, sources.clone());
         Ok(sources)
     }
 
@@ -197,7 +216,13 @@ impl<'a> Values<'a> {
 
     fn written_loads(&self, value: &Value) -> usize {
         match value {
-            Value::Loaded(read) => self.timeline.writes_to_array_of(self.timeline.scop.access(*read)).len().min(1),
+            Value::Loaded(read) => self
+                .timeline
+                .neighbours
+                .on_array_of(self.timeline.scop.access(*read))
+                .iter()
+                .any(|other| other.is_write())
+                .into(),
             Value::Operation(_, operands) => operands.iter().map(|operand| self.written_loads(operand)).sum(),
             _ => 0,
         }

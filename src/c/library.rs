@@ -1,5 +1,7 @@
 //! What is known about called functions.
 
+use std::collections::HashMap;
+
 use super::syntax::{Expr, ExprKind, Names, Storage, SymbolId, TypeKind, Visit};
 
 /// The `<math.h>` functions that touch no memory but `errno`, without their `f` or `l`.
@@ -55,18 +57,28 @@ pub fn callee(names: &Names, function: &Expr) -> Callee {
             _ => Callee::Unknown,
         };
     }
-    function.as_name().map_or(Callee::Unknown, |symbol| users_function(names, symbol, MAX_FORMULA_DEPTH))
+    function
+        .as_name()
+        .map_or(Callee::Unknown, |symbol| users_function(names, symbol, MAX_FORMULA_DEPTH, &mut HashMap::new()))
 }
 
-fn users_function(names: &Names, function: SymbolId, depth: usize) -> Callee {
+fn users_function(
+    names: &Names,
+    function: SymbolId,
+    depth: usize,
+    known: &mut HashMap<(SymbolId, usize), Callee>,
+) -> Callee {
+    if let Some(&kind) = known.get(&(function, depth)) {
+        return kind;
+    }
     let symbol = &names[function];
-    match (symbol.promise, &symbol.formula) {
+    let kind = match (symbol.promise, &symbol.formula) {
         (Some("const"), _) => Callee::Pure,
         (_, Some((parameters, _, value))) if depth > 0 => {
             let kinds = Visit::Expr(value).expressions().map(|expr| match &expr.kind {
                 ExprKind::Name(id) if parameters.contains(id) && !names[*id].ty.is_pointer() => Callee::Pure,
                 ExprKind::Name(id) if matches!(names[*id].storage, Storage::Enumerator(_)) => Callee::Pure,
-                ExprKind::Name(id) if names[*id].formula.is_some() => users_function(names, *id, depth - 1),
+                ExprKind::Name(id) if names[*id].formula.is_some() => users_function(names, *id, depth - 1, known),
                 ExprKind::Name(_) if standard_name(names, expr).is_some() => callee(names, expr),
                 ExprKind::Unary(operator, _) if operator == "*" => Callee::Unknown,
                 ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unmodelled(..) => {
@@ -85,7 +97,9 @@ fn users_function(names: &Names, function: SymbolId, depth: usize) -> Callee {
             Callee::OnlyReads
         }
         _ => Callee::Unknown,
-    }
+    };
+    known.insert((function, depth), kind);
+    kind
 }
 
 /// If `expr` is a call that returns fresh memory: whether that is zeroed.

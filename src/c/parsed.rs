@@ -30,11 +30,9 @@ impl Parsed {
             let message = "a line ends in a carriage return alone: save the file with LF or CRLF";
             return Err(error_at(&source, offset, message));
         }
-        let (tokens, validity) = std::thread::scope(|scope| {
-            let validity = scope.spawn(|| compiler.check_syntax(&source.text[source.start()..]));
-            (Tokens::of(&source, compiler), validity.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
-        let tokens = tokens?;
+        // The compiler gets to parse only what is within the limits.
+        let tokens = Tokens::of(&source, compiler)?;
+        let validity = compiler.check_syntax(&source.text[source.start()..]);
         let marked = marked_by_pragmas(&tokens, &source)?;
         let starts_with_loop =
             tokens.list.iter().find(|token| token.origin.is_some()).is_some_and(|token| token.text == "for");

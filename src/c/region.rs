@@ -7,9 +7,15 @@ use super::source::{Kind, Source, Span, Tokens, lex};
 use super::syntax::{Body, ExprKind, Jump, Names, Stmt, StmtKind, Storage, Visit};
 use super::usage::Usage;
 use crate::Error;
+use crate::model::MAX_STATEMENTS;
 
 /// Marks the branch that runs when a run-time test fails, so that it is not simplified again.
 pub const FALLBACK_COMMENT: &str = "/* scoptrim: the original, for when the test fails */";
+
+/// Statements inside statements. Each `else if` is a level.
+const MAX_DEPTH: usize = 256;
+/// Each loop takes two dimensions of a time.
+const MAX_LOOPS: usize = 31;
 
 /// The tokens between two pragmas, or of a detected nest.
 #[derive(Clone)]
@@ -94,6 +100,26 @@ pub fn detected(stmt: &Stmt, judge: &Judge<'_>, found: &mut Vec<Marked>) {
     }
 }
 
+fn check_size(statements: &[Stmt]) -> Result<(), Obstacle> {
+    let (mut pending, mut count) = (Vec::from_iter(statements.iter().map(|stmt| (stmt, 0, 0))), 0);
+    while let Some((stmt, depth, outer_loops)) = pending.pop() {
+        let loops = outer_loops + usize::from(matches!(stmt.kind, StmtKind::For { .. }));
+        count += usize::from(matches!(stmt.kind, StmtKind::Evaluation(_)));
+        let sizes = [
+            (count, MAX_STATEMENTS, "statements"),
+            (depth, MAX_DEPTH, "levels of nesting"),
+            (loops, MAX_LOOPS, "nested loops"),
+        ];
+        if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
+            return Err((stmt.span.start, format!("it has too many {what}: the limit is {limit}")));
+        }
+        for child in Visit::Stmt(stmt).children() {
+            pending.extend(if let Visit::Stmt(inner) = child { Some((inner, depth + 1, loops)) } else { None });
+        }
+    }
+    Ok(())
+}
+
 pub struct Judge<'a> {
     pub source: &'a Source,
     pub tokens: &'a Tokens,
@@ -116,6 +142,7 @@ impl<'a> Judge<'a> {
         let statements = in_one_block
             .or(span.is_empty().then_some(&[]))
             .ok_or((span.start, "the region is not a run of statements of one block".to_owned()))?;
+        check_size(statements)?;
         if let Some(obstacle) = statements.iter().find_map(|stmt| {
             self.obstacle(stmt).or(stmt
                 .breaks_out()

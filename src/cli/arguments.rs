@@ -82,7 +82,7 @@ pub struct Simplify {
     #[arg(long)]
     pub verify: bool,
 
-    /// The work for one SCoP, in isl operations [default: 12000000, and 20000 for each access]
+    /// The work for one SCoP, in isl operations [default: 12 to 24 million, by its size]
     #[arg(long, value_name = "OPERATIONS")]
     pub budget: Option<u64>,
 

@@ -1,7 +1,10 @@
 //! One read or write of a statement.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use super::{ArrayId, StatementId, Value};
-use crate::sets::{Map, Result, Set};
+use crate::sets::{Bounds, Map, Result, Set};
 
 /// Names an access by its place in the input. It stays valid after removals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +48,8 @@ pub struct Access {
     pub(crate) array: ArrayId,
     /// `{ Inst[] -> Elem[] }`, on the instances that still perform the access.
     pub(crate) relation: Map,
+    /// A box around its elements, once an analysis has needed one.
+    pub(crate) bounds: Rc<OnceCell<Bounds>>,
     /// As the input gave it, usually without the domain's constraints.
     pub(crate) input_relation: Map,
     /// When it runs within an instance, from 1. Accesses of one step run in any order.

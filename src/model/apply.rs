@@ -1,6 +1,7 @@
 //! The only code that edits a SCoP.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::{Access, AccessId, Change, Edit, Reason, Removal, Scop, Statement, StatementId};
 use crate::sets::{Map, Result, Set, SetError};
@@ -145,7 +146,7 @@ impl Draft<'_> {
         let moved = self.access(id).relation.clone();
         let target = self.access(into);
         target.relation = target.relation.union(&moved)?.coalesce()?;
-        target.is_changed = true;
+        (target.is_changed, target.bounds) = (true, Rc::default());
         self.remove_access(id, Reason::MergedInto(into))
     }
 

@@ -14,6 +14,7 @@ mod statement;
 mod value;
 
 pub use access::{Access, AccessId, AccessKind};
+pub(crate) use build::MAX_STATEMENTS;
 pub use build::{AccessSpec, Order, ScopSpec, StatementSpec};
 pub(crate) use edit::Change;
 pub use edit::{Edit, Reason, Remark, RemarkKind, Removal};

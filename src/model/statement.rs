@@ -26,6 +26,8 @@ pub struct Statement {
     pub(crate) input_domain: Set,
     /// `{ Inst[] -> Time[] }`, padded with zeros to the SCoP's common length.
     pub(crate) schedule: Map,
+    /// The dimensions of its times that are plainly constant.
+    pub(crate) time_constants: std::rc::Rc<[Option<i64>]>,
     pub(crate) input_schedule: Map,
     /// Removed accesses keep their slots.
     pub(crate) slots: Vec<Access>,

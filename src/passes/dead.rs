@@ -18,7 +18,7 @@ use crate::sets::{Result, Set, SetError};
 const EXPLANATION_BUDGET: u64 = 100_000;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
-    let liveness = Liveness::of(scop)?;
+    let liveness = scop.isl().with_quarters(3, || Liveness::of(scop))?;
     let mut findings = Findings::default();
     for result in liveness.writes {
         if !result.is_exact {

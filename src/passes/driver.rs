@@ -11,6 +11,11 @@ use crate::sets::{Result, Set, SetError};
 /// Work for one SCoP, and more for each of its accesses.
 const BUDGET: u64 = 12_000_000;
 const BUDGET_PER_ACCESS: u64 = 20_000;
+const MAX_BUDGET: u64 = 24_000_000;
+/// Work for applying what a pass has proved, whatever the budget has left.
+const APPLY_BUDGET: u64 = 4_000_000;
+/// The most statements that one remark names.
+const MAX_NAMES: usize = 40;
 const MAX_EDITS_PER_WRITE: usize = 64;
 
 /// The pass that removes declarations from C. It works on the text, not on the model.
@@ -105,11 +110,12 @@ impl Simplifier {
     pub fn run(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
         scop.is_exact = self.is_exact;
-        let default = BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64;
+        let default = MAX_BUDGET.min(BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64);
         let budget = self.budget.unwrap_or(default);
         let mut run = Run {
             scop,
             edits: Vec::new(),
+            edit_counts: BTreeMap::new(),
             given_up: BTreeMap::new(),
             held_back: BTreeMap::new(),
             failures: BTreeSet::new(),
@@ -176,6 +182,7 @@ impl Step<'_> {
 struct Run<'a> {
     scop: &'a mut Scop,
     edits: Vec<Edit>,
+    edit_counts: BTreeMap<AccessId, usize>,
     /// For each pass, the writes that its last run gave up on.
     given_up: BTreeMap<String, Vec<AccessId>>,
     held_back: BTreeMap<String, Vec<(AccessId, Set, Unprofitable)>>,
@@ -195,14 +202,19 @@ impl Run<'_> {
         };
         let applied = findings.and_then(|mut findings| {
             // Writes can uncover each other's removals one iteration at a time, without end.
-            let is_worn = |write: &AccessId| {
-                self.edits.iter().filter(|edit| edit.access == Some(*write)).count() > MAX_EDITS_PER_WRITE
-            };
+            let is_worn =
+                |write: &AccessId| self.edit_counts.get(write).is_some_and(|&count| count > MAX_EDITS_PER_WRITE);
             if let Some(worn) = findings.removals.iter().filter_map(|removal| removal.narrowed_write()).find(is_worn) {
                 findings.removals.clear();
                 findings.given_up.push(worn);
             }
-            let edits = self.scop.apply(name, findings.removals)?;
+            let isl = self.scop.isl().clone();
+            let edits =
+                isl.without_budget(|| isl.with_budget(APPLY_BUDGET, || self.scop.apply(name, findings.removals)))?;
+            edits
+                .iter()
+                .filter_map(|edit| edit.access)
+                .for_each(|access| *self.edit_counts.entry(access).or_default() += 1);
             self.rests_on_assumption |= findings.assumes_must_write && !edits.is_empty();
             self.edits.extend(edits);
             self.given_up.insert(name.to_owned(), findings.given_up);
@@ -210,7 +222,7 @@ impl Run<'_> {
             Ok(findings.is_exhaustive)
         });
         match applied {
-            Err(_) if self.scop.isl().is_spent() => Err(SetError::BudgetSpent),
+            _ if self.scop.isl().is_spent() => Err(SetError::BudgetSpent),
             Err(error) => {
                 self.failures.insert(format!("pass `{name}` was skipped: {error}"));
                 Ok(true)
@@ -248,7 +260,8 @@ impl Run<'_> {
         let unsure = self.given_up.values().flatten().filter(|&&write| !self.scop.access(write).is_removed);
         let unsure: BTreeSet<&str> = unsure.map(|write| self.scop.statement(write.statement).name()).collect();
         if !unsure.is_empty() {
-            let names = Vec::from_iter(unsure).join(", ");
+            let mut names = Vec::from_iter(unsure.iter().copied().take(MAX_NAMES)).join(", ");
+            names.extend((unsure.len() > MAX_NAMES).then(|| format!(" and {} more", unsure.len() - MAX_NAMES)));
             let message = format!(
                 "budget spent: the dataflow is too complex to follow exactly, so removable writes may be left in {names}"
             );

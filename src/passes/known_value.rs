@@ -24,7 +24,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
         return Ok(Findings::default());
     }
     let values = Values::new(scop)?;
-    let with_values = Vec::from_iter(scop.writes().filter(|write| write.value.is_some()).map(|write| write.id));
+    let assumes_must_write = scop.writes().any(|write| write.value.is_some() && write.is_assumed_certain());
     Findings::for_each_write(scop, |write, findings| {
         let write = scop.access(write.id);
         let Some(value) = write.value.as_ref().filter(|_| !write.has_several_targets) else { return Ok(()) };
@@ -32,10 +32,10 @@ pub fn find(scop: &Scop) -> Result<Findings> {
         if scop.is_void(&direct)? {
             return Ok(());
         }
-        match settled(scop, write, direct)? {
+        match settled(scop, &values, write, direct)? {
             Some(unchanged) if unchanged.piece_count()? <= MAX_PIECES => {
                 let writers = values.last_writers(write, &unchanged)?;
-                findings.rely_on(scop, &with_values);
+                findings.assumes_must_write |= assumes_must_write;
                 findings.removals.push(Removal::narrowing(write.id, unchanged, Reason::AlreadyStored(writers)));
             }
             _ => findings.given_up.push(write.id),
@@ -46,17 +46,17 @@ pub fn find(scop: &Scop) -> Result<Findings> {
 
 /// `found` and whatever else changes nothing once that is gone. `None` if each removal uncovers
 /// another, as along a chain, and induction does not get to its end.
-fn settled(scop: &Scop, write: &Access, mut found: Set) -> Result<Option<Set>> {
+fn settled<'a>(scop: &Scop, values: &Values<'a>, write: &'a Access, mut found: Set) -> Result<Option<Set>> {
     let all = write.instances()?;
     let mut guess = all.clone();
     for _ in 0..INDUCTION_ROUNDS {
         let rest = all.subtract(&found)?.simplified()?;
-        let uncovered = if rest.is_empty()? { rest } else { unchanged_without(scop, write, &found, &rest)? };
+        let uncovered = if rest.is_empty()? { rest } else { unchanged_without(values, write, &found, &rest)? };
         if scop.is_void(&uncovered)? {
             return Ok(Some(found));
         }
         found = found.union(&uncovered)?.simplified()?;
-        let confirmed = unchanged_without(scop, write, &guess, &guess)?;
+        let confirmed = unchanged_without(values, write, &guess, &guess)?;
         if guess.is_subset(&confirmed)? {
             found = found.union(&guess)?.simplified()?;
         }
@@ -66,10 +66,8 @@ fn settled(scop: &Scop, write: &Access, mut found: Set) -> Result<Option<Set>> {
 }
 
 /// The instances of `asked` that would change nothing if `write` did not run at `absent`.
-fn unchanged_without(scop: &Scop, write: &Access, absent: &Set, asked: &Set) -> Result<Set> {
-    let mut without = scop.clone();
-    let kept = write.instances()?.subtract(absent)?.simplified()?;
-    without.slots[write.id.statement.0].slots[write.id.position].relation = write.relation.intersect_domain(&kept)?;
-    let probe = Access { relation: write.relation.intersect_domain(asked)?, ..write.clone() };
-    probe.value.as_ref().map_or_else(|| asked.emptied(), |value| Values::new(&without)?.unchanged(&probe, value))
+fn unchanged_without<'a>(values: &Values<'a>, write: &'a Access, absent: &Set, asked: &Set) -> Result<Set> {
+    let at = |instances: &Set| Ok(Access { relation: write.relation.intersect_domain(instances)?, ..write.clone() });
+    let without = values.supposing(at(&write.instances()?.subtract(absent)?.simplified()?)?);
+    write.value.as_ref().map_or_else(|| asked.emptied(), |value| without.unchanged(&at(asked)?, value))
 }

@@ -84,17 +84,10 @@ impl Findings {
         let mut findings = Self::default();
         for write in scop.writes().filter(|write| !write.is_pinned) {
             let known = findings.removals.len();
-            if scop
-                .isl()
-                .with_budget(LOCAL_BUDGET, || {
-                    search(write, &mut findings).and_then(|()| findings.hold_back(scop, known))
-                })
-                .is_err()
-            {
+            let attempt = || search(write, &mut findings).and_then(|()| findings.hold_back(scop, known));
+            let scanned = scop.isl().charge(scop.statement(write.id.statement).slots.len() as u64 / 16);
+            if scanned.and_then(|()| scop.isl().with_budget(LOCAL_BUDGET, attempt)).is_err() {
                 findings.removals.truncate(known);
-                if scop.isl().is_spent() {
-                    return Err(SetError::BudgetSpent);
-                }
                 findings.given_up.push(write.id);
             }
         }

@@ -1,7 +1,7 @@
 //! An isl context: its lifetime, its error flag and its work budget.
 //!
-//! Work is isl's own count of allocations and simplex pivots, so a budget cuts off at the same
-//! point on every run. We never call `isl_ctx_abort` or `Context::options`: both crash isl-rs.
+//! Work is a count of operations, so a budget cuts off at the same point on every run.
+//! We never call `isl_ctx_abort` or `Context::options`: both crash isl-rs.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -86,9 +86,21 @@ impl Context {
         self.0.deadline.get().is_some_and(|deadline| self.work_done() >= deadline)
     }
 
+    /// Runs `job` with `parts` quarters of what the budget has left, so that the rest can finish up.
+    pub fn with_quarters<T>(&self, parts: u64, job: impl FnOnce() -> T) -> T {
+        let done = self.work_done();
+        self.with_deadline(self.0.deadline.get().map(|end| end.min(done + end.saturating_sub(done) / 4 * parts)), job)
+    }
+
+    /// Counts work that is done outside isl.
+    pub fn charge(&self, work: u64) -> Result<()> {
+        self.0.work_done.set(self.0.work_done.get() + work);
+        if self.is_spent() { Err(SetError::BudgetSpent) } else { Ok(()) }
+    }
+
     /// All work done in this context so far.
     pub fn work_done(&self) -> u64 {
-        let total = self.0.work_done.get() + self.read_isl_counter();
+        let total = self.0.work_done.get() + super::work::operations(self.raw());
         self.0.work_done.set(total);
         self.raw().reset_operations();
         // isl takes 0 for "no limit".
@@ -108,34 +120,6 @@ impl Context {
         let _restore = Restore(self, self.0.deadline.replace(deadline));
         self.work_done();
         job()
-    }
-
-    /// isl has no getter for its counter, but an allocation fails exactly when the counter has
-    /// reached the limit, so a binary search over the limit reads it.
-    fn read_isl_counter(&self) -> u64 {
-        let mut probes_counted = 0;
-        let mut has_reached = |count: u64| {
-            self.raw().set_max_operations(count + probes_counted);
-            // SAFETY: the context is alive, and the block is freed at once.
-            let block = unsafe { ffi::isl_malloc_or_die(self.raw().ptr, 1) };
-            unsafe { libc::free(block) };
-            probes_counted += u64::from(!block.is_null());
-            block.is_null()
-        };
-        let (mut reached, mut not_reached) = (0, 1);
-        while not_reached < u64::MAX / 64 && has_reached(not_reached) {
-            (reached, not_reached) = (not_reached, not_reached * 16);
-        }
-        while not_reached - reached > 1 {
-            let middle = reached.midpoint(not_reached);
-            if has_reached(middle) {
-                reached = middle;
-            } else {
-                not_reached = middle;
-            }
-        }
-        self.raw().reset_error();
-        reached
     }
 
     /// The result of an isl-rs call, with isl's error flag left clear for the next one.

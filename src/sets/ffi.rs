@@ -6,7 +6,6 @@ pub type Visitor = unsafe extern "C" fn(item: usize, user: *mut c_void) -> c_int
 
 unsafe extern "C" {
     pub safe fn isl_version() -> *const c_char;
-    pub fn isl_malloc_or_die(context: usize, size: usize) -> *mut c_void;
     pub fn isl_ctx_last_error_msg(context: usize) -> *const c_char;
     pub fn isl_set_to_str(set: usize) -> *mut c_char;
     pub fn isl_map_to_str(map: usize) -> *mut c_char;

@@ -169,6 +169,15 @@ macro_rules! relation_basics {
                     .collect()
             }
 
+            /// The most divisions and existential variables in any one piece.
+            pub(crate) fn local_count(&self) -> Result<usize> {
+                let context = self.context();
+                let list = context.made(self.0.raw.$piece_list())?;
+                (0..context.checked(list.size())?).try_fold(0, |most, index| {
+                    Ok(self.count(context.made(list.get_at(index))?.dim(DimType::Div))?.max(most))
+                })
+            }
+
             /// The parameters of the space, in order.
             pub(crate) fn parameters(&self) -> Result<Vec<String>> {
                 Ok(self.dim_names(DimType::Param)?.into_iter().flatten().collect())

@@ -100,6 +100,10 @@ impl Map {
         super::points::small_integer(self.context(), &self.context().made(value)?)
     }
 
+    pub(crate) fn constant_outputs(&self) -> Result<Vec<Option<i64>>> {
+        (0..self.output_dimensions()?).map(|position| self.constant_output(position)).collect()
+    }
+
     /// The map with one more output, which is always `value`.
     pub(crate) fn append_output(&self, value: i32) -> Result<Self> {
         let position = self.output_dimensions()? as u32;
@@ -135,14 +139,6 @@ impl Map {
         let steps =
             self.emptied()?.deltas()?.universe()?.raw()?.lower_bound_si(DimType::Set, position as u32, distance);
         self.intersect(&Self::new(context, context.made(steps)?.translation())?)
-    }
-
-    /// The most divisions and existential variables in any one piece.
-    pub(crate) fn local_count(&self) -> Result<usize> {
-        let context = self.context();
-        let list = context.made(self.0.raw.get_basic_map_list())?;
-        (0..context.checked(list.size())?)
-            .try_fold(0, |most, index| Ok(self.count(context.made(list.get_at(index))?.dim(DimType::Div))?.max(most)))
     }
 
     /// The same map, without pieces that have no element.

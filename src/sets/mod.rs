@@ -5,6 +5,7 @@
 //! is a third answer, never "empty" or "false".
 #![allow(unsafe_code)]
 
+mod bounds;
 mod context;
 mod error;
 mod ffi;
@@ -20,7 +21,9 @@ mod scheduler;
 mod set;
 #[cfg(test)]
 mod tests;
+mod work;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use context::Context;
 pub use context::isl_version;
 pub use error::SetError;

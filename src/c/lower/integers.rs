@@ -128,7 +128,9 @@ impl Lowering<'_> {
         if let (Some(constant), IntType::INT) = (value.as_constant()?, value.ty) {
             self.note_constant_name(expr, constant);
         }
-        Ok((value.sum.piece_count()? <= MAX_PIECES && value.products.len() <= MAX_PIECES).then_some(value))
+        let sizes =
+            [value.sum.piece_count()?, value.products.len()].into_iter().chain(value.products.iter().map(Vec::len));
+        Ok((sizes.max() <= Some(MAX_PIECES)).then_some(value))
     }
 
     fn object(&mut self, expr: &Expr) -> Result<Option<Integer>> {
@@ -170,7 +172,11 @@ impl Lowering<'_> {
                     .map(|value| Integer::new(value, ty)));
             }
         };
-        let is_plain_constant = value.as_constant()?.is_some_and(|constant| ty.range().contains(&constant));
+        let constant = value.as_constant()?;
+        if constant.is_some_and(|constant| constant.unsigned_abs() > u128::from(u64::MAX)) {
+            return Ok(None);
+        }
+        let is_plain_constant = constant.is_some_and(|constant| ty.range().contains(&constant));
         if let Some(function) = value.as_affine().filter(|_| ty.is_signed && !is_plain_constant) {
             self.out.computations.push(Computation { runs: self.domain.clone(), value: function.clone(), ty });
         }

@@ -1,15 +1,19 @@
 //! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
 
 use std::ffi::OsString;
-use std::io::{Seek, Write};
+use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use super::{decode, encode};
 use crate::Error;
 
 /// How many lines of the compiler's complaint are passed on.
 const MESSAGE_LINES: usize = 12;
+/// How many bytes preprocessing may add, beyond doubling the text.
+const MAX_GROWTH: usize = 16 << 20;
+const MAX_GROWTH_OF_A_LINE: usize = 1 << 20;
+pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit is 16 MiB, and 1 MiB in one line";
 
 pub struct Compiler {
     command: Vec<String>,
@@ -49,14 +53,23 @@ impl Compiler {
             let program = if program.contains('/') { std::path::absolute(program)? } else { program.into() };
             let mut command = Command::new(program);
             command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-x", "c", "-"]);
-            command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).output()
+            let (mut printed, mut messages, mut log) = (Vec::new(), Vec::new(), tempfile::tempfile()?);
+            command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).stderr(log.try_clone()?);
+            let mut child = command.stdout(Stdio::piped()).spawn()?;
+            // Closing the pipe ends a preprocessor that has more to say.
+            let is_complete = read_within_limits(child.stdout.take().expect("it is piped"), text.len(), &mut printed)?;
+            let status = child.wait()?;
+            log.rewind()
+                .and_then(|()| log.read_to_end(&mut messages))
+                .map(|_| (status, is_complete.then_some(printed), messages))
         })();
-        let output =
+        let (status, printed, messages) =
             output.map_err(|error| Error::new(format!("cannot run the C compiler `{program}` (set CC): {error}")))?;
-        if output.status.success() {
-            return Ok(decode(&output.stdout));
+        let printed = printed.ok_or_else(|| Error::new(TOO_MUCH_TEXT))?;
+        if status.success() {
+            return Ok(decode(&printed));
         }
-        Err(self.complaint(&String::from_utf8_lossy(&output.stderr), text))
+        Err(self.complaint(&String::from_utf8_lossy(&messages), text))
     }
 
     /// The compiler's first error, located in our file if that is where it is.
@@ -72,5 +85,16 @@ impl Compiler {
         };
         let excerpt = super::readable(text.lines().nth(line.saturating_sub(1)).unwrap_or(""));
         Error::in_text(&excerpt, column.saturating_sub(1).min(excerpt.len()), cause).at(line, column)
+    }
+}
+
+/// Returns whether that was all.
+fn read_within_limits(output: impl Read, input_bytes: usize, text: &mut Vec<u8>) -> std::io::Result<bool> {
+    let (mut output, longest) = (BufReader::new(output), 2 * input_bytes + MAX_GROWTH_OF_A_LINE);
+    loop {
+        let length = output.by_ref().take(longest as u64).read_until(b'\n', text)?;
+        if length == 0 || length == longest || text.len() > 2 * input_bytes + MAX_GROWTH {
+            return Ok(length == 0);
+        }
     }
 }

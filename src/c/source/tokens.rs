@@ -12,6 +12,7 @@ use super::{Compiler, Kind, Lexeme, Source, lex, lex_code};
 use crate::Error;
 
 const MARKER: &str = "__scoptrim_atom_";
+const MAX_TOKENS: usize = 3_000_000;
 const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
 
 /// A range of token indices.
@@ -54,8 +55,14 @@ pub struct Tokens {
 impl Tokens {
     pub fn of(source: &Source, compiler: &Compiler) -> Result<Self, Error> {
         let (marked, atoms) = mark(source);
+        if atoms.len() > MAX_TOKENS {
+            return Err(Error::new(format!("too many tokens: the limit is {MAX_TOKENS}")));
+        }
         // The markers would clutter the compiler's message, so it gets to see the plain text too.
-        let plain_failure = |error: Error| compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error);
+        let plain_failure = |error: Error| match error.message() {
+            super::compiler::TOO_MUCH_TEXT => error,
+            _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
+        };
         let mut tokens = Self::read(&compiler.preprocess(&marked).map_err(plain_failure)?, &atoms);
         tokens.split_unexpanded_atoms(source);
         Ok(tokens)

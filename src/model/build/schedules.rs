@@ -30,12 +30,15 @@ pub fn pad(statements: &mut [Statement], relations: &Relations) -> Result<(), Er
     let isl = relations.context.context();
     for (statement, &length) in statements.iter_mut().zip(&lengths) {
         for _ in length..longest {
-            statement.schedule = isl.without_budget(|| statement.schedule.append_output(0))?;
+            statement.schedule = statement.schedule.append_output(0)?;
         }
+        statement.time_constants =
+            statement.time_constants.iter().copied().chain(vec![Some(0); longest - length]).collect();
     }
     for (short, &length) in statements.iter().zip(&lengths).filter(|&(_, &length)| length < longest) {
+        isl.charge(statements.len() as u64 / 16)?;
         for (long, _) in statements.iter().zip(&lengths).filter(|&(_, &other)| other > length) {
-            if isl.without_budget(|| padding_decides(short, long, length))? {
+            if padding_decides(short, long, length)? {
                 let message = format!(
                     "the schedule is shorter than that of {}, and their order is unclear: give both one length",
                     long.name
@@ -50,11 +53,9 @@ pub fn pad(statements: &mut [Statement], relations: &Relations) -> Result<(), Er
 /// Whether zeros put `short` after an instance of `long` that extends its time. Other readers put
 /// a time before all that extend it.
 fn padding_decides(short: &Statement, long: &Statement, length: usize) -> crate::sets::Result<bool> {
-    for position in 0..length {
-        let constants = (short.schedule.constant_output(position)?, long.schedule.constant_output(position)?);
-        if matches!(constants, (Some(first), Some(second)) if first != second) {
-            return Ok(false);
-        }
+    let mut constants = short.time_constants[..length].iter().zip(long.time_constants.iter());
+    if constants.any(|pair| matches!(pair, (Some(first), Some(second)) if first != second)) {
+        return Ok(false);
     }
     let [short, long] = [short, long].map(|statement| statement.schedule.intersect_domain(&statement.domain));
     let (short, long) = (short?, long?);
