@@ -3,6 +3,10 @@
 mod cli;
 mod report;
 
+/// It also replaces C's `malloc`, in which isl spends a sixth of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
 }

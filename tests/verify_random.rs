@@ -11,6 +11,9 @@ use support::mutants::{MISTAKES, mutant};
 use support::random::{annotated_scop, plain_scop};
 use support::{interpreter, seeds, simplified, verdict};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Plain and annotated files, and their results in both exports, take turns.
 fn input_and_result(seed: u64) -> (String, String) {
     let text = if seed % 2 == 0 { plain_scop(seed) } else { annotated_scop(seed) };

@@ -94,6 +94,8 @@ pub(super) fn simplify(
     let (mut replacements, mut unreported, mut settled) =
         (removal.replacements, removal.symbols.clone(), removal.symbols);
     let mut new_regions = Vec::new();
+    let is_scope = |stmt: &&Stmt| matches!(stmt.kind, StmtKind::Block(_) | StmtKind::For { .. });
+    let scopes = Vec::from_iter(Visit::Stmt(block).statements().filter(is_scope));
     for change in &changes {
         let mut affected = used_in(change);
         if loses_temporaries(&change) {
@@ -105,11 +107,8 @@ pub(super) fn simplify(
         inside.extend(replacements.extract_if(.., |deletion| change.marked.range.contains(&deletion.range.start)));
         let is_unused = |&symbol: &SymbolId| {
             let is_declared_here = change.marked.span.contains(&names[symbol].position);
-            is_visible_after(names, block, symbol, change)
-                && memory.would_be_unused(
-                    symbol,
-                    if is_declared_here && !change.tests.is_empty() { &change.mentions } else { &mentions },
-                )
+            let mentions = if is_declared_here && !change.tests.is_empty() { &change.mentions } else { &mentions };
+            is_visible_after(names, &scopes, block, symbol, change) && memory.would_be_unused(symbol, mentions)
         };
         let unused = Vec::from_iter(affected.into_iter().filter(is_unused).filter(|&symbol| settled.insert(symbol)));
         let function = input.tokens.extent(&body.span).unwrap_or(change.marked.range.clone());
@@ -134,11 +133,10 @@ fn sizes_before(block: &Stmt, position: usize) -> Vec<&Expr> {
 }
 
 /// Whether `symbol` is a variable or function that compilers call unused, and can be named after the region.
-fn is_visible_after(names: &Names, block: &Stmt, symbol: SymbolId, change: &Change) -> bool {
+fn is_visible_after(names: &Names, scopes: &[&Stmt], block: &Stmt, symbol: SymbolId, change: &Change) -> bool {
     let (declared, region) = (&names[symbol], &change.marked.span);
-    let scopes =
-        Visit::Stmt(block).statements().filter(|stmt| matches!(stmt.kind, StmtKind::Block(_) | StmtKind::For { .. }));
     let is_in_scope = scopes
+        .iter()
         .filter(|scope| scope.span.contains(&declared.position))
         .all(|scope| scope.span.start <= region.start && region.end < scope.span.end);
     let is_warned_about = match declared.storage {

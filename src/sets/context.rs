@@ -3,11 +3,12 @@
 //! Work is a count of operations, so a budget cuts off at the same point on every run.
 //! We never call `isl_ctx_abort` or `Context::options`: both crash isl-rs.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use isl_rs::LibISLError;
 
+use super::memo::{Answer, Call, Memo};
 use super::{Result, SetError, ffi};
 
 const ON_ERROR_CONTINUE: i32 = 1;
@@ -31,7 +32,10 @@ impl std::fmt::Debug for Context {
     }
 }
 
+/// Fields drop in order, so isl's context outlives the objects in the memo.
 struct Shared {
+    memo: RefCell<Memo>,
+    serial_numbers: Cell<u64>,
     raw: isl_rs::Context,
     /// Work done before isl's own counter was last reset.
     work_done: Cell<u64>,
@@ -47,8 +51,14 @@ impl Context {
         if raw.ptr == 0 {
             return Err(SetError::failed("out of memory"));
         }
-        let context =
-            Self(Rc::new(Shared { raw, work_done: Cell::new(0), deadline: Cell::new(None), generosity: Cell::new(1) }));
+        let context = Self(Rc::new(Shared {
+            memo: RefCell::default(),
+            serial_numbers: Cell::new(0),
+            raw,
+            work_done: Cell::new(0),
+            deadline: Cell::new(None),
+            generosity: Cell::new(1),
+        }));
         context.checked(isl_rs::Options::set_on_error(context.raw(), ON_ERROR_CONTINUE))?;
         Ok(context)
     }
@@ -59,6 +69,23 @@ impl Context {
 
     pub(super) fn raw(&self) -> &isl_rs::Context {
         &self.0.raw
+    }
+
+    /// A number that no other object has. It is never 0.
+    pub(super) fn serial_number(&self) -> u64 {
+        self.0.serial_numbers.update(|last| last + 1);
+        self.0.serial_numbers.get()
+    }
+
+    /// The answer to `call`: from the memo, at the price of one operation, or else from `compute`.
+    pub(super) fn remembered(&self, call: Call, compute: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
+        let known = self.0.memo.borrow().get(&call);
+        if let Some(answer) = known {
+            return self.charge(1).map(|()| answer);
+        }
+        let answer = compute()?;
+        self.0.memo.borrow_mut().insert(call, answer.clone(), self.work_done());
+        Ok(answer)
     }
 
     /// Runs `job` with at most `work` to spend, and no more than an enclosing budget has left.

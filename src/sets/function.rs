@@ -9,8 +9,9 @@ use isl_rs::{DimType, PwAff};
 use num_bigint::BigInt;
 
 use super::context::c_name;
-use super::handle::{Handle, operations, predicates};
+use super::handle::{Handle, operations, predicates, remembered};
 use super::matrix::{big_value, parameter_space};
+use super::memo::{Answer, Call, Detail};
 use super::{Context, Map, Result, Set};
 
 #[derive(Clone)]
@@ -31,14 +32,18 @@ impl Function {
     }
 
     pub fn constant(context: &Context, value: i128) -> Result<Self> {
-        let value = big_value(context, &BigInt::from(value))?;
-        Self::new(context, PwAff::val_on_domain(Set::always(context)?.raw()?, value))
+        remembered!(Function, context, "constant", [], Detail::Number(value), {
+            let value = big_value(context, &BigInt::from(value))?;
+            Self::new(context, PwAff::val_on_domain(Set::always(context)?.raw()?, value))
+        })
     }
 
     pub fn parameter(context: &Context, name: &str) -> Result<Self> {
-        let space = parameter_space(context, &[name.to_owned()])?;
-        let id = context.checked(space.get_dim_id(DimType::Param, 0))?;
-        Self::new(context, PwAff::param_on_domain_id(Set::always(context)?.raw()?, id))
+        remembered!(Function, context, "parameter", [], Detail::Names(vec![name.to_owned()]), {
+            let space = parameter_space(context, &[name.to_owned()])?;
+            let id = context.checked(space.get_dim_id(DimType::Param, 0))?;
+            Self::new(context, PwAff::param_on_domain_id(Set::always(context)?.raw()?, id))
+        })
     }
 
     operations! {
@@ -77,9 +82,11 @@ impl Function {
 
     /// The quotient by a positive `divisor`, rounded down.
     pub fn floor_div(&self, divisor: i128) -> Result<Self> {
-        let context = self.context();
-        let exact = Self::new(context, self.raw()?.scale_down_val(big_value(context, &BigInt::from(divisor))?))?;
-        Self::new(context, exact.raw()?.floor())
+        remembered!(Function, self.context(), "floor_div", [self], Detail::Number(divisor), {
+            let context = self.context();
+            let exact = Self::new(context, self.raw()?.scale_down_val(big_value(context, &BigInt::from(divisor))?))?;
+            Self::new(context, exact.raw()?.floor())
+        })
     }
 
     /// The remainder of `floor_div`, which is never negative.
@@ -119,7 +126,9 @@ impl Function {
 
     /// `{ [] -> [value] }`
     pub fn to_map(&self) -> Result<Map> {
-        Map::new(self.context(), isl_rs::Map::from_pw_aff(self.raw()?))
+        remembered!(Map, self.context(), "to_map", [self], Detail::None, {
+            Map::new(self.context(), isl_rs::Map::from_pw_aff(self.raw()?))
+        })
     }
 
     pub fn used_parameters(&self) -> Result<Vec<String>> {
@@ -130,7 +139,9 @@ impl Function {
 impl Set {
     /// The condition that always holds.
     pub(crate) fn always(context: &Context) -> Result<Self> {
-        Self::new(context, isl_rs::Set::universe(context.made(isl_rs::Space::set_alloc(context.raw(), 0, 0))?))
+        remembered!(Set, context, "always", [], Detail::None, {
+            Self::new(context, isl_rs::Set::universe(context.made(isl_rs::Space::set_alloc(context.raw(), 0, 0))?))
+        })
     }
 
     pub(crate) fn negated(&self) -> Result<Self> {
@@ -139,31 +150,41 @@ impl Set {
 
     /// The set with the parameters `names` as its leading dimensions.
     pub(crate) fn parameters_to_tuple(&self, names: &[String]) -> Result<Self> {
-        let moved =
-            self.with_parameters(names)?.raw()?.move_dims(DimType::Set, 0, DimType::Param, 0, names.len() as u32);
-        Self::new(self.context(), moved)
+        remembered!(Set, self.context(), "parameters_to_tuple", [self], Detail::Names(names.to_vec()), {
+            let moved =
+                self.with_parameters(names)?.raw()?.move_dims(DimType::Set, 0, DimType::Param, 0, names.len() as u32);
+            Self::new(self.context(), moved)
+        })
     }
 
     /// The condition on `names` that the set puts on its dimensions.
     pub(crate) fn tuple_to_parameters(&self, names: &[String]) -> Result<Self> {
-        let named = self.with_dimension_names(&Vec::from_iter(names.iter().cloned().map(Some)))?;
-        let moved =
-            Self::new(self.context(), named.raw()?.move_dims(DimType::Param, 0, DimType::Set, 0, names.len() as u32))?;
-        Self::new(self.context(), moved.raw()?.reset_tuple_id())
+        remembered!(Set, self.context(), "tuple_to_parameters", [self], Detail::Names(names.to_vec()), {
+            let named = self.with_dimension_names(&Vec::from_iter(names.iter().cloned().map(Some)))?;
+            let moved = Self::new(
+                self.context(),
+                named.raw()?.move_dims(DimType::Param, 0, DimType::Set, 0, names.len() as u32),
+            )?;
+            Self::new(self.context(), moved.raw()?.reset_tuple_id())
+        })
     }
 
     /// Where some value of the parameters `names` gives an element.
     pub(crate) fn exists_parameters(&self, names: &[String]) -> Result<Self> {
-        Self::new(
-            self.context(),
-            self.with_parameters(names)?.raw()?.project_out(DimType::Param, 0, names.len() as u32),
-        )
+        remembered!(Set, self.context(), "exists_parameters", [self], Detail::Names(names.to_vec()), {
+            Self::new(
+                self.context(),
+                self.with_parameters(names)?.raw()?.project_out(DimType::Param, 0, names.len() as u32),
+            )
+        })
     }
 
     /// A superset with only the constraints that mention the parameter `name`.
     pub(crate) fn constraints_on(&self, name: &str) -> Result<Self> {
-        let explicit = Self::new(self.context(), self.with_parameters(&[name.to_owned()])?.raw()?.compute_divs())?;
-        Self::new(self.context(), explicit.raw()?.drop_constraints_not_involving_dims(DimType::Param, 0, 1))
+        remembered!(Set, self.context(), "constraints_on", [self], Detail::Names(vec![name.to_owned()]), {
+            let explicit = Self::new(self.context(), self.with_parameters(&[name.to_owned()])?.raw()?.compute_divs())?;
+            Self::new(self.context(), explicit.raw()?.drop_constraints_not_involving_dims(DimType::Param, 0, 1))
+        })
     }
 
     /// Whether a constraint has the parameter `name` in a division.
@@ -176,10 +197,20 @@ impl Set {
     /// The least or greatest value of dimension `position`, where the set has elements. Fails if
     /// there is no such bound.
     pub(crate) fn extreme(&self, position: usize, is_greatest: bool) -> Result<Function> {
-        let context = self.context();
-        let line = Self::always(context)?.to_each_of(self)?.select_outputs(position..position + 1)?.raw()?;
-        let values = context.made(if is_greatest { line.lexmax_pw_multi_aff() } else { line.lexmin_pw_multi_aff() })?;
-        Function::new(context, values.get_at(0))?.coalesce()
+        remembered!(
+            Function,
+            self.context(),
+            "extreme",
+            [self],
+            Detail::Number(2 * position as i128 + i128::from(is_greatest)),
+            {
+                let context = self.context();
+                let line = Self::always(context)?.to_each_of(self)?.select_outputs(position..position + 1)?.raw()?;
+                let values =
+                    context.made(if is_greatest { line.lexmax_pw_multi_aff() } else { line.lexmin_pw_multi_aff() })?;
+                Function::new(context, values.get_at(0))?.coalesce()
+            }
+        )
     }
 }
 
@@ -193,12 +224,9 @@ impl Map {
 
     /// The map with one more output: `value`, or any integer.
     pub(crate) fn append_function(&self, value: Option<&Function>) -> Result<Self> {
-        Self::new(
-            self.context(),
-            match value {
-                Some(value) => self.raw()?.flat_range_product(value.to_map()?.raw()?),
-                None => self.raw()?.add_dims(DimType::Out, 1),
-            },
-        )
+        match value {
+            Some(value) => self.flat_range_product(&value.to_map()?),
+            None => Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1)),
+        }
     }
 }

@@ -1,7 +1,10 @@
 //! Ownership of isl objects, and the macros that lift isl-rs's consuming calls to borrowing ones.
 
+use std::rc::Rc;
+
 use isl_rs::LibISLError;
 
+use super::memo::{Answer, Call};
 use super::{Context, Result, SetError};
 
 /// An isl-rs object, which may be null.
@@ -57,13 +60,29 @@ impl Context {
 
 /// A non-null isl object. Fields drop in order, so the context outlives it.
 pub struct Handle<T> {
-    pub raw: T,
+    pub raw: Rc<T>,
+    pub serial: u64,
     pub context: Context,
 }
 
-impl<T: Raw> Handle<T> {
+impl<T: Raw + 'static> Handle<T> {
     pub fn new(context: &Context, result: std::result::Result<T, LibISLError>) -> Result<Self> {
-        Ok(Self { raw: context.made(result)?, context: context.clone() })
+        Ok(Self { raw: context.made(result)?.into(), serial: context.serial_number(), context: context.clone() })
+    }
+
+    /// The object that `call` gave before, or else the one that `compute` gives.
+    pub fn remembered(context: &Context, call: Call, compute: impl FnOnce() -> Result<Rc<Self>>) -> Result<Rc<Self>> {
+        match context.remembered(call, || compute().map(|made| Answer::Object(made.raw.clone(), made.serial)))? {
+            Answer::Object(raw, serial) if let Ok(raw) = raw.clone().downcast() => {
+                Ok(Rc::new(Self { raw, serial, context: context.clone() }))
+            }
+            _ => Err(SetError::failed("two operations share a name")),
+        }
+    }
+
+    /// The serial number, as that of an operand of a call in `context`.
+    pub fn serial_in(&self, context: &Context) -> Result<u64> {
+        self.lend(context).map(|_| self.serial)
     }
 
     /// The object, as an operand of a call in `context`.
@@ -80,13 +99,24 @@ impl<T: Raw> Handle<T> {
     }
 }
 
+/// The value of type `$out` that `$compute` gives, which must depend on nothing but the rest.
+macro_rules! remembered {
+    ($out:ident, $context:expr, $name:expr, [$($operand:expr),*], $detail:expr, $compute:block) => {{
+        let call = Call::new($name, &[$($operand.0.serial_in($context)?),*], $detail);
+        let compute = || -> Result<$out> { $compute };
+        Handle::remembered($context, call, || compute().map(|made| made.0)).map($out)
+    }};
+}
+
 /// Methods that build a new value: `fn ours(operands) -> Type = isl_name;`
 macro_rules! operations {
     ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) -> $out:ident = $isl:ident;)*) => {$(
         $(#[$doc])*
         $vis fn $name(&self $(, $arg: &$type)*) -> Result<$out> {
             let context = self.context();
-            $out::new(context, self.raw()?.$isl($($arg.0.give(context)?),*))
+            remembered!($out, context, stringify!($isl), [self $(, $arg)*], Detail::None, {
+                $out::new(context, self.raw()?.$isl($($arg.0.give(context)?),*))
+            })
         }
     )*};
 }
@@ -97,7 +127,9 @@ macro_rules! predicates {
         $(#[$doc])*
         $vis fn $name(&self $(, $arg: &$type)*) -> Result<bool> {
             let context = self.context();
-            context.checked(self.0.raw.$isl($($arg.0.lend(context)?),*))
+            let call = Call::new(stringify!($isl), &[self.0.serial $(, $arg.0.serial_in(context)?)*], Detail::None);
+            let ask = || context.checked(self.0.raw.$isl($($arg.0.lend(context)?),*)).map(Answer::Truth);
+            Ok(matches!(context.remembered(call, ask)?, Answer::Truth(true)))
         }
     )*};
 }
@@ -146,13 +178,17 @@ macro_rules! relation_basics {
 
             /// The same elements, with strides made explicit and in fewer pieces. Slower than `coalesce`.
             pub(crate) fn simplified(&self) -> Result<Self> {
-                Self::new(self.context(), self.raw()?.detect_equalities())?.coalesce()
+                remembered!($name, self.context(), "simplified", [self], Detail::None, {
+                    Self::new(self.context(), self.raw()?.detect_equalities())?.coalesce()
+                })
             }
 
             /// No element, in the same space.
             pub(crate) fn emptied(&self) -> Result<Self> {
-                let space = self.context().made(self.0.raw.get_space())?;
-                Self::new(self.context(), isl_rs::$name::empty(space))
+                remembered!($name, self.context(), "emptied", [self], Detail::None, {
+                    let space = self.context().made(self.0.raw.get_space())?;
+                    Self::new(self.context(), isl_rs::$name::empty(space))
+                })
             }
 
             /// How many convex pieces the representation has: the measure of its complexity.
@@ -162,6 +198,9 @@ macro_rules! relation_basics {
 
             /// The convex pieces, whose union is the relation.
             pub(crate) fn pieces(&self) -> Result<Vec<Self>> {
+                if self.piece_count()? == 1 {
+                    return Ok(vec![self.clone()]);
+                }
                 let context = self.context();
                 let list = context.made(self.0.raw.$piece_list())?;
                 (0..context.checked(list.size())?)
@@ -190,8 +229,10 @@ macro_rules! relation_basics {
 
             /// The same relation, with `first` leading its parameter list.
             pub(crate) fn with_parameters(&self, first: &[String]) -> Result<Self> {
-                let model = super::matrix::parameter_space(self.context(), first)?;
-                Self::new(self.context(), self.raw()?.align_params(model))
+                remembered!($name, self.context(), "with_parameters", [self], Detail::Names(first.to_vec()), {
+                    let model = super::matrix::parameter_space(self.context(), first)?;
+                    Self::new(self.context(), self.raw()?.align_params(model))
+                })
             }
 
             /// The same relation, with each parameter renamed.
@@ -255,4 +296,4 @@ macro_rules! relation_basics {
     };
 }
 
-pub(super) use {operations, predicates, relation_basics};
+pub(super) use {operations, predicates, relation_basics, remembered};

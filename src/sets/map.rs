@@ -5,7 +5,8 @@ use std::rc::Rc;
 use isl_rs::DimType;
 
 use super::context::c_name;
-use super::handle::{Handle, operations, predicates, relation_basics};
+use super::handle::{Handle, operations, predicates, relation_basics, remembered};
+use super::memo::{Answer, Call, Detail};
 use super::{Context, Result, Set, SetError, ffi};
 
 /// A relation between integer tuples, such as `[n] -> { S[i] -> A[n - i] }`.
@@ -42,6 +43,8 @@ impl Map {
         pub(crate) fn range_map() -> Self = range_map;
         /// `{ [x -> y] }`
         pub(crate) fn wrap() -> Set = wrap;
+        /// `{ x -> [y, z] }` for each `x -> y` here and `x -> z` in `other`.
+        pub(super) fn flat_range_product(other: &Self) -> Self = flat_range_product;
         /// `{ y - x }`
         pub(crate) fn deltas() -> Set = deltas;
         /// `{ x -> z : self(x) < other(z) }`, lexicographically.
@@ -106,31 +109,44 @@ impl Map {
 
     /// The map with one more output, which is always `value`.
     pub(crate) fn append_output(&self, value: i32) -> Result<Self> {
-        let position = self.output_dimensions()? as u32;
-        let longer = Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1))?;
-        Self::new(self.context(), longer.raw()?.fix_si(DimType::Out, position, value))
+        remembered!(Map, self.context(), "append_output", [self], Detail::Number(value.into()), {
+            let position = self.output_dimensions()? as u32;
+            let longer = Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1))?;
+            Self::new(self.context(), longer.raw()?.fix_si(DimType::Out, position, value))
+        })
     }
 
     /// The map with only the outputs in `kept`.
     pub(crate) fn select_outputs(&self, kept: std::ops::Range<usize>) -> Result<Self> {
-        let after = (self.output_dimensions()? - kept.end) as u32;
-        let head = Self::new(self.context(), self.raw()?.project_out(DimType::Out, kept.end as u32, after))?;
-        Self::new(self.context(), head.raw()?.project_out(DimType::Out, 0, kept.start as u32))
+        remembered!(
+            Map,
+            self.context(),
+            "select_outputs",
+            [self],
+            Detail::Number((kept.start as i128) << 64 | kept.end as i128),
+            {
+                let after = (self.output_dimensions()? - kept.end) as u32;
+                let head = Self::new(self.context(), self.raw()?.project_out(DimType::Out, kept.end as u32, after))?;
+                Self::new(self.context(), head.raw()?.project_out(DimType::Out, 0, kept.start as u32))
+            }
+        )
     }
 
     /// `{ x -> y }` for tuples like the outputs that agree before `level`, with `y` greater at it.
     /// One past the last output, they agree everywhere.
     pub(crate) fn outputs_diverging_at(&self, level: usize) -> Result<Self> {
-        let context = self.context();
-        let tuples = context.made(context.made(self.0.raw.get_space())?.range())?;
-        let mut order = Self::new(context, isl_rs::Map::universe(context.made(tuples.map_from_set())?))?;
-        for position in 0..level as i32 {
-            order = Self::new(context, order.raw()?.equate(DimType::In, position, DimType::Out, position))?;
-        }
-        if level == self.output_dimensions()? {
-            return Ok(order);
-        }
-        Self::new(context, order.raw()?.order_lt(DimType::In, level as i32, DimType::Out, level as i32))
+        remembered!(Map, self.context(), "outputs_diverging_at", [self], Detail::Number(level as i128), {
+            let context = self.context();
+            let tuples = context.made(context.made(self.0.raw.get_space())?.range())?;
+            let mut order = Self::new(context, isl_rs::Map::universe(context.made(tuples.map_from_set())?))?;
+            for position in 0..level as i32 {
+                order = Self::new(context, order.raw()?.equate(DimType::In, position, DimType::Out, position))?;
+            }
+            if level == self.output_dimensions()? {
+                return Ok(order);
+            }
+            Self::new(context, order.raw()?.order_lt(DimType::In, level as i32, DimType::Out, level as i32))
+        })
     }
 
     /// The pairs whose output `position` exceeds that input by at least `distance`.
@@ -143,16 +159,18 @@ impl Map {
 
     /// The same map, without pieces that have no element.
     pub(crate) fn without_empty_pieces(&self) -> Result<Self> {
-        let mut kept = Vec::new();
-        for piece in self.pieces()? {
-            if !piece.is_empty()? {
-                kept.push(piece);
+        remembered!(Map, self.context(), "without_empty_pieces", [self], Detail::None, {
+            let mut kept = Vec::new();
+            for piece in self.pieces()? {
+                if !piece.is_empty()? {
+                    kept.push(piece);
+                }
             }
-        }
-        if kept.len() == self.piece_count()? {
-            return Ok(self.clone());
-        }
-        kept.iter().try_fold(self.emptied()?, |all, piece| all.union(piece))
+            if kept.len() == self.piece_count()? {
+                return Ok(self.clone());
+            }
+            kept.iter().try_fold(self.emptied()?, |all, piece| all.union(piece))
+        })
     }
 
     /// A superset of the pairs joined by one or more steps of the map.

@@ -14,6 +14,7 @@ mod handle;
 mod loops;
 mod map;
 mod matrix;
+mod memo;
 mod notation;
 mod points;
 mod samples;

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use isl_rs::DimType;
 
 use super::context::c_name;
-use super::handle::{Handle, operations, predicates, relation_basics};
+use super::handle::{Handle, operations, predicates, relation_basics, remembered};
+use super::memo::{Answer, Call, Detail};
 use super::{Context, Map, Result, SetError, ffi};
 
 /// A set of integer tuples that may depend on parameters, such as `[n] -> { S[i] : 0 <= i < n }`.
@@ -51,14 +52,18 @@ impl Set {
 
     /// Every tuple of the same space.
     pub(crate) fn universe(&self) -> Result<Self> {
-        let space = self.context().made(self.0.raw.get_space())?;
-        Self::new(self.context(), isl_rs::Set::universe(space))
+        remembered!(Set, self.context(), "universe", [self], Detail::None, {
+            let space = self.context().made(self.0.raw.get_space())?;
+            Self::new(self.context(), isl_rs::Set::universe(space))
+        })
     }
 
     /// `{ x -> y }` for each `x` in this set and `y` in `range`.
     pub(crate) fn to_each_of(&self, range: &Self) -> Result<Map> {
-        let range = range.0.give(self.context())?;
-        Map::new(self.context(), isl_rs::Map::from_domain_and_range(self.raw()?, range))
+        remembered!(Map, self.context(), "to_each_of", [self, range], Detail::None, {
+            let range = range.0.give(self.context())?;
+            Map::new(self.context(), isl_rs::Map::from_domain_and_range(self.raw()?, range))
+        })
     }
 
     pub(crate) fn dimensions(&self) -> Result<usize> {
@@ -94,11 +99,15 @@ impl Set {
 
     /// A superset over only the parameters in `kept`: constraints on any other are dropped.
     pub(crate) fn keeping_parameters(&self, kept: &[String]) -> Result<Self> {
-        let aligned = self.with_parameters(kept)?;
-        let (first, count) = (kept.len() as u32, (aligned.dim_count(DimType::Param)? - kept.len()) as u32);
-        let freed =
-            Self::new(self.context(), aligned.raw()?.drop_constraints_involving_dims(DimType::Param, first, count))?;
-        Self::new(self.context(), freed.raw()?.remove_dims(DimType::Param, first, count))
+        remembered!(Set, self.context(), "keeping_parameters", [self], Detail::Names(kept.to_vec()), {
+            let aligned = self.with_parameters(kept)?;
+            let (first, count) = (kept.len() as u32, (aligned.dim_count(DimType::Param)? - kept.len()) as u32);
+            let freed = Self::new(
+                self.context(),
+                aligned.raw()?.drop_constraints_involving_dims(DimType::Param, first, count),
+            )?;
+            Self::new(self.context(), freed.raw()?.remove_dims(DimType::Param, first, count))
+        })
     }
 
     /// Whether every coordinate of every element lies in `-bound..=bound`.

@@ -194,6 +194,67 @@ fn a_spent_budget_fails_queries_but_not_printing_or_later_work() {
 }
 
 #[test]
+fn the_counter_is_the_one_that_isl_limits() {
+    let context = Context::new().unwrap();
+    let allocate = || isl_rs::Val::zero(context.raw()).is_ok_and(|value| value.ptr != 0);
+    context.with_budget(3, || assert_eq!([(); 4].map(|()| allocate()), [true, true, true, false]));
+    assert_eq!(context.work_done(), 3);
+}
+
+#[test]
+fn large_numbers_cost_more_than_small_ones() {
+    let work = |factor: &str| {
+        let context = Context::new().unwrap();
+        let text =
+            format!("{{ S[i, j] : 0 <= {factor}1i + {factor}3j <= {factor}7 and {factor}9i >= j + 1 and j >= -5 }}");
+        assert_eq!(set(&context, &text).is_empty(), Ok(false));
+        context.work_done()
+    };
+    assert!(work(&"7".repeat(200)) > 20 * work("7"));
+}
+
+#[test]
+fn a_repeated_operation_is_answered_from_the_memo() {
+    let context = Context::new().unwrap();
+    let [first, second] =
+        ["j < 9", "j < 7"].map(|bound| map(&context, &format!("{{ S[i] -> T[j] : 0 <= i < {bound} }}")));
+    let (last, done) = (first.lexmax().unwrap(), context.work_done());
+    assert_eq!(first.lexmax().unwrap().0.serial, last.0.serial);
+    assert_eq!(context.work_done(), done + 1);
+    assert_eq!(second.lexmax().unwrap().is_equal(&last), Ok(false));
+}
+
+#[test]
+fn boxes_are_apart_only_where_isl_finds_no_common_element() {
+    let (context, mut rng) = (Context::new().unwrap(), fastrand::Rng::with_seed(1));
+    let parameters = ["n".to_owned(), "m".to_owned()];
+    let mut random_set = || {
+        let mut bound = || format!("{}n + {}m + {}", rng.i32(-1..4), rng.i32(0..9) / 8, rng.i32(-2..3));
+        let (start, length, row) = (bound(), bound(), bound());
+        let (step, lane) = (rng.i32(1..5), rng.i32(0..3));
+        let further =
+            ["", "and y = 1", "and y = x", &format!("and y = {row}"), "or x = y = 7"][rng.usize(..5)].to_owned();
+        set(
+            &context,
+            &format!(
+                "[n, m] -> {{ A[x, y] : {start} <= x < {start} + {length} and (x + {lane}) % {step} = 0 {further} }}"
+            ),
+        )
+    };
+    let sets = Vec::from_iter((0..70).map(|_| random_set()).map(|own| (own.bounds(&parameters).unwrap(), own)));
+    let mut apart = 0;
+    for ((first_box, first), (second_box, second)) in
+        sets.iter().flat_map(|first| sets.iter().map(move |other| (first, other)))
+    {
+        if first_box.are_apart(second_box) {
+            apart += 1;
+            assert_eq!(first.is_disjoint(second), Ok(true), "{first} and {second}");
+        }
+    }
+    assert!(apart > 500, "{apart}");
+}
+
+#[test]
 fn work_is_counted_the_same_each_time() {
     let work = || {
         let context = Context::new().unwrap();

@@ -21,7 +21,7 @@ impl Emitter<'_> {
     /// The new text for each statement of the region that changes.
     pub fn replacements(&mut self) -> Result<Vec<Replacement>> {
         let (known, nodes) = (self.known_at_entry()?, &self.lowered.nodes);
-        let mut replacements = Vec::new();
+        let (mut replacements, step) = (Vec::new(), self.indentation_step().to_owned());
         // Statements that come from one macro call go together.
         for group in nodes.chunk_by(|_, next| !self.tokens.is_boundary(next.stmt.span.start)).collect::<Vec<_>>() {
             let (first, last) = (&group[0], &group[group.len() - 1]);
@@ -41,7 +41,7 @@ impl Emitter<'_> {
             code.splice(0..0, self.comments_left_in(&range));
             let margin =
                 self.source.indentation_at(self.tokens.extent(&span).map_or(range.start, |extent| extent.start));
-            let text = indent(&render(&code, self.indentation_step()), margin);
+            let text = indent(&render(&code, &step), margin);
             replacements.push(self.in_place(range, text));
         }
         Ok(replacements)

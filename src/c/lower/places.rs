@@ -1,6 +1,6 @@
 //! Lvalues and pointers as places in memory.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::integers::affine;
 use super::{Computation, Integer, Known, Lowering};
@@ -178,7 +178,11 @@ impl Lowering<'_> {
 
     /// The variables that were taken for fixed, but that an access under another name may touch.
     pub(super) fn watched_that_may_change(&self) -> BTreeSet<SymbolId> {
-        let touches = || self.out.units.iter().filter(|unit| !unit.is_optional).flat_map(|unit| &unit.touches);
+        let all = self.out.units.iter().filter(|unit| !unit.is_optional).flat_map(|unit| &unit.touches);
+        let kind = |place: &'_ Place| (place.root, place.path.clone(), place.ty.value_name());
+        let distinct = BTreeMap::from_iter(all.map(|touch| ((kind(&touch.place), touch.is_write()), touch)));
+        let watched = BTreeMap::from_iter(self.watched.iter().map(|entry| ((kind(&entry.0), entry.1), entry)));
+        let touches = || distinct.values();
         let is_at_risk = |(watched, is_iterator): &&(Place, bool)| {
             let is_constant = matches!(watched.root, Root::Variable(symbol) if self.names[symbol].ty.is_const);
             !is_constant
@@ -187,7 +191,7 @@ impl Lowering<'_> {
                     is_same || touch.place.may_overlap(watched, &self.memory) && may_alias(&touch.place, watched)
                 })
         };
-        self.watched.iter().filter(is_at_risk).filter_map(|(place, _)| place.root.symbol()).collect()
+        watched.into_values().filter(is_at_risk).filter_map(|(place, _)| place.root.symbol()).collect()
     }
 }
 
