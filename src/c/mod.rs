@@ -2,6 +2,7 @@
 
 mod blockers;
 mod configuration;
+mod definitions;
 mod emit;
 mod execution;
 mod function;
@@ -82,6 +83,7 @@ struct Input<'a> {
     source: &'a Source,
     tokens: &'a Tokens,
     compiler: &'a Compiler,
+    configuration: &'a configuration::Configuration,
     options: &'a COptions,
     simplifier: &'a Simplifier,
 }
@@ -109,9 +111,10 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
         Parsed::new(&input, compiler, if options.autodetects { Wanted::MarkedOrWithLoops } else { Wanted::Marked })?;
     let Parsed { source, tokens, marked, program } = &file;
     options.check_names(&program.names)?;
+    let configuration = &configuration::Configuration::default();
     let (mut replacements, mut regions) = (Vec::new(), Vec::new());
     for body in &program.bodies {
-        let input = Input { source, tokens, compiler, options, simplifier };
+        let input = Input { source, tokens, compiler, configuration, options, simplifier };
         let (own_replacements, own_regions) = function::simplify(input, &program.names, body, marked)?;
         replacements.extend(own_replacements);
         regions.extend(own_regions);

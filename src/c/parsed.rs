@@ -30,9 +30,7 @@ impl Parsed {
             let message = "a line ends in a carriage return alone: save the file with LF or CRLF";
             return Err(error_at(&source, offset, message));
         }
-        // The compiler gets to parse only what is within the limits.
-        let tokens = Tokens::of(&source, compiler)?;
-        let validity = compiler.check_syntax(&source.text[source.start()..]);
+        let (tokens, validity) = Tokens::of(&source, compiler)?;
         let marked = marked_by_pragmas(&tokens, &source)?;
         let starts_with_loop =
             tokens.list.iter().find(|token| token.origin.is_some()).is_some_and(|token| token.text == "for");

@@ -26,6 +26,7 @@ pub(super) fn surround(
     let range = line_start.unwrap_or(marked.range.start)..line_end.unwrap_or(marked.range.end);
     let margin = source.indentation_at(input.tokens.offset_of(marked.span.start));
     let site = Site {
+        configuration: input.configuration,
         source,
         tokens: input.tokens,
         names,

@@ -362,9 +362,6 @@ impl Emitter<'_> {
 
     /// A name like `stem` that the translation unit does not use.
     fn unused_name(&self, stem: &str) -> String {
-        let is_taken = |name: &String| {
-            self.tokens.macro_at(name, usize::MAX).is_some() || self.tokens.list.iter().any(|token| token.text == *name)
-        };
         let is_open = |name: &String| {
             self.spellings
                 .iter()
@@ -372,7 +369,7 @@ impl Emitter<'_> {
         };
         (1..)
             .map(|number| format!("{stem}{number}"))
-            .find(|name| !is_taken(name) && !is_open(name))
+            .find(|name| !self.tokens.is_taken(name) && !is_open(name))
             .expect("there are enough numbers")
     }
 }

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::tokens::Token;
 use super::{decode, encode};
 use crate::Error;
 
@@ -15,6 +16,7 @@ const MAX_GROWTH: usize = 16 << 20;
 const MAX_GROWTH_OF_A_LINE: usize = 1 << 20;
 pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit is 16 MiB, and 1 MiB in one line";
 
+#[derive(Clone)]
 pub struct Compiler {
     command: Vec<String>,
     arguments: Vec<OsString>,
@@ -37,11 +39,17 @@ impl Compiler {
 
     /// The preprocessed text, with line markers and macro definitions.
     pub fn preprocess(&self, text: &str) -> Result<String, Error> {
-        self.run(&["-E", "-dD"], text)
+        self.run(&["-E", "-dD", "-x", "c"], text)
     }
 
     pub fn check_syntax(&self, text: &str) -> Result<(), Error> {
-        self.run(&["-fsyntax-only"], text).map(drop)
+        self.run(&["-fsyntax-only", "-x", "c"], text).map(drop)
+    }
+
+    /// Much quicker than `check_syntax`, but its complaint is of no use to people.
+    pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
+        let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
+        Self { arguments: Vec::new(), ..self.clone() }.run(&["-fsyntax-only", "-x", "cpp-output"], &text).map(drop)
     }
 
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {
@@ -52,7 +60,7 @@ impl Compiler {
             input.rewind()?;
             let program = if program.contains('/') { std::path::absolute(program)? } else { program.into() };
             let mut command = Command::new(program);
-            command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-x", "c", "-"]);
+            command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-"]);
             let (mut printed, mut messages, mut log) = (Vec::new(), Vec::new(), tempfile::tempfile()?);
             command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).stderr(log.try_clone()?);
             let mut child = command.stdout(Stdio::piped()).spawn()?;

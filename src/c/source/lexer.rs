@@ -35,29 +35,31 @@ impl Lexeme<'_> {
 
 /// The lexemes of `text`, without its comments.
 pub fn lex_code(text: &str) -> Vec<Lexeme<'_>> {
-    lex(text).into_iter().filter(|lexeme| lexeme.kind != Kind::Comment).collect()
+    lexemes(text).filter(|lexeme| lexeme.kind != Kind::Comment).collect()
 }
 
 pub fn lex(text: &str) -> Vec<Lexeme<'_>> {
-    let bytes = text.as_bytes();
-    let (mut lexemes, mut position, mut starts_line) = (Vec::new(), 0, true);
-    while let Some(&byte) = bytes.get(position) {
-        let splice = splice_length(bytes, position);
-        if splice > 0 || byte.is_ascii_whitespace() || byte == 0x0B {
+    lexemes(text).collect()
+}
+
+pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
+    let (bytes, mut position, mut starts_line) = (text.as_bytes(), 0, true);
+    std::iter::from_fn(move || {
+        loop {
+            let (byte, splice) = (*bytes.get(position)?, splice_length(bytes, position));
+            if splice == 0 && !byte.is_ascii_whitespace() && byte != 0x0B {
+                break;
+            }
             starts_line |= byte == b'\n';
             position += splice.max(1);
-            continue;
         }
-        let (kind, end) = if byte == b'#' && starts_line {
-            (Kind::Directive, directive_end(bytes, position))
-        } else {
-            token(bytes, position)
-        };
+        let is_directive = bytes[position] == b'#' && starts_line;
+        let (kind, end) =
+            if is_directive { (Kind::Directive, directive_end(bytes, position)) } else { token(bytes, position) };
         starts_line &= kind == Kind::Comment;
-        lexemes.push(Lexeme { kind, text: &text[position..end], range: position..end });
-        position = end;
-    }
-    lexemes
+        let range = std::mem::replace(&mut position, end)..end;
+        Some(Lexeme { kind, text: &text[range.clone()], range })
+    })
 }
 
 fn splice_length(bytes: &[u8], position: usize) -> usize {
@@ -123,7 +125,11 @@ fn token(bytes: &[u8], start: usize) -> (Kind, usize) {
             let is_sign = |at: usize| matches!(bytes[at], b'+' | b'-') && b"eEpP".contains(&bytes[at - 1]);
             (Kind::Number, run(start + 1, &|at| is_word_part(bytes[at]) || bytes[at] == b'.' || is_sign(at)))
         }
-        [first, ..] if is_word_part(*first) => (Kind::Word, run(start + 1, &|at| is_word_part(bytes[at]))),
+        [first, rest @ ..] if is_word_part(*first) => {
+            let plain = rest.iter().take_while(|&&byte| byte != b'\\' && is_word_part(byte)).count();
+            (Kind::Word, run(start + 1 + plain, &|at| is_word_part(bytes[at])))
+        }
+        [b'(' | b')' | b',' | b';', ..] => (Kind::Punctuator, start + 1),
         rest => {
             let long = PUNCTUATORS.iter().find(|punctuator| rest.starts_with(punctuator.as_bytes()));
             (Kind::Punctuator, start + long.map_or(1, |punctuator| punctuator.len()))

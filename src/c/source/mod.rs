@@ -1,11 +1,12 @@
 //! A C file as text and as preprocessed tokens, and the way from the tokens back to the text.
 
 mod compiler;
+mod headers;
 mod lexer;
 mod tokens;
 
 pub use compiler::Compiler;
-pub use lexer::{Kind, Lexeme, lex, lex_code};
+pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes};
 pub use tokens::{Pragma, Span, Tokens};
 
 use std::ops::Range;

@@ -4,11 +4,15 @@
 //! be macro calls. A numbered marker goes before each atom, and comes out of the preprocessor in
 //! front of whatever the atom became.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::{Compiler, Kind, Lexeme, Source, lex, lex_code};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::headers::{Provenance, unused_declarations};
+use super::{Compiler, Kind, Lexeme, Source, lex, lex_code, lexemes};
 use crate::Error;
 
 const MARKER: &str = "__scoptrim_atom_";
@@ -47,13 +51,18 @@ pub struct Macro {
 pub struct Tokens {
     pub list: Vec<Token>,
     pub pragmas: Vec<Pragma>,
-    /// The directives' text for each name, in order. They are parsed only on demand.
-    macros: BTreeMap<String, Vec<(usize, bool, String)>>,
+    preprocessed: String,
+    words: OnceCell<FxHashSet<String>>,
+    /// For each name, its directives in `preprocessed`. They are parsed only on demand.
+    macros: FxHashMap<String, Vec<(usize, bool, Range<usize>)>>,
+    /// The token after each of those directives.
+    macro_changes: Vec<usize>,
     pub user_headers: BTreeSet<String>,
 }
 
 impl Tokens {
-    pub fn of(source: &Source, compiler: &Compiler) -> Result<Self, Error> {
+    /// The tokens, and the compiler's complaint if they are not valid C.
+    pub fn of(source: &Source, compiler: &Compiler) -> Result<(Self, Result<(), Error>), Error> {
         let (marked, atoms) = mark(source);
         if atoms.len() > MAX_TOKENS {
             return Err(Error::new(format!("too many tokens: the limit is {MAX_TOKENS}")));
@@ -63,55 +72,65 @@ impl Tokens {
             super::compiler::TOO_MUCH_TEXT => error,
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
-        let mut tokens = Self::read(&compiler.preprocess(&marked).map_err(plain_failure)?, &atoms);
+        let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
+        let mut tokens = Self::read(&preprocessed, &atoms, &unused_declarations(&preprocessed));
+        let mut validity = compiler.check_tokens(&tokens.list);
+        if validity.is_err() {
+            tokens = Self::read(&preprocessed, &atoms, &[]);
+            validity = compiler.check_syntax(&source.text[source.start()..]);
+        }
         tokens.split_unexpanded_atoms(source);
-        Ok(tokens)
+        Ok((Self { preprocessed, ..tokens }, validity))
     }
 
-    fn read(preprocessed: &str, atoms: &[(Kind, Range<usize>)]) -> Self {
-        let mut tokens = Self::default();
-        let (mut file, mut is_system, mut atom) = (String::new(), false, None);
-        for lexeme in lex(preprocessed) {
+    /// Of the bytes that are `skipped`, only the directives count.
+    fn read(preprocessed: &str, atoms: &[(Kind, Range<usize>)], skipped: &[Range<usize>]) -> Self {
+        let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::default(), None);
+        let mut skipped = skipped.iter().peekable();
+        for lexeme in lexemes(preprocessed) {
+            while skipped.next_if(|bytes| bytes.end <= lexeme.range.start).is_some() {}
             let position = tokens.list.len();
-            let in_main = file == "<stdin>" || !is_system && !tokens.user_headers.contains(&file);
             if lexeme.kind == Kind::Directive {
                 let (head, rest) = lexeme.text[1..].trim_start().split_once(' ').unwrap_or_default();
                 if head == "define" || head == "undef" {
                     let name = rest.split(['(', ' ']).next().unwrap_or(rest).to_owned();
-                    tokens.macros.entry(name).or_default().push((
-                        position,
-                        file.starts_with("<command"),
-                        lexeme.text.to_owned(),
-                    ));
+                    let entry = (position, provenance.file.starts_with("<command"), lexeme.range);
+                    tokens.macros.entry(name).or_default().push(entry);
+                    tokens.macro_changes.push(position);
                 } else if head == "pragma" {
                     let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
                     let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
                     tokens.pragmas.push(Pragma { position, words, origin: origin.map(|(_, range)| range.clone()) });
-                } else if let Some((name, flags)) = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')) {
-                    let enters = flags.contains('1');
-                    // A system macro expanded in our file flags the lines of its expansion too.
-                    if enters || name != file {
-                        is_system = flags.contains('3');
-                    }
-                    if enters && !is_system && !name.starts_with('<') {
-                        tokens.user_headers.insert(name.to_owned());
-                    }
-                    name.clone_into(&mut file);
+                } else {
+                    provenance.follow(lexeme.text);
                 }
             } else if let Some(index) = lexeme.text.strip_prefix(MARKER).and_then(|index| index.parse::<usize>().ok()) {
                 atom = atoms.get(index);
-            } else if lexeme.kind != Kind::Comment {
-                let origin = atom.filter(|_| in_main).map(|(_, range)| range.clone());
-                let is_from_system_header = is_system && !in_main;
+            } else if lexeme.kind != Kind::Comment
+                && skipped.peek().is_none_or(|bytes| !bytes.contains(&lexeme.range.start))
+            {
                 tokens.list.push(Token {
                     kind: lexeme.kind,
                     text: lexeme.text.to_owned(),
-                    origin,
-                    is_from_system_header,
+                    origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| range.clone()),
+                    is_from_system_header: provenance.is_system_header(),
                 });
             }
         }
+        tokens.user_headers = provenance.user_headers.into_iter().map(str::to_owned).collect();
         tokens
+    }
+
+    /// Whether `name` is a macro or a word of the translation unit, its headers included.
+    pub fn is_taken(&self, name: &str) -> bool {
+        let words =
+            || lexemes(&self.preprocessed).filter(|own| own.kind == Kind::Word).map(|word| word.text.to_owned());
+        self.macros.contains_key(name) || self.words.get_or_init(|| words().collect()).contains(name)
+    }
+
+    /// A number that two positions share only if all macros are the same at both.
+    pub fn macro_state(&self, position: usize) -> usize {
+        self.macro_changes.partition_point(|&change| change <= position)
     }
 
     /// Gives the tokens of a plain function call their own places.
@@ -155,8 +174,8 @@ impl Tokens {
 
     /// The last `#define` or `#undef` of `name` before token `position`.
     pub fn macro_at(&self, name: &str, position: usize) -> Option<Macro> {
-        let (_, is_from_command_line, text) = self.macros.get(name)?.iter().rfind(|(at, ..)| *at <= position)?;
-        let parts = lex(&text[1..]);
+        let (_, is_from_command_line, bytes) = self.macros.get(name)?.iter().rfind(|(at, ..)| *at <= position)?;
+        let parts = lex(&self.preprocessed[bytes.start + 1..bytes.end]);
         let has_parameters =
             parts.get(2).is_some_and(|open| open.text == "(" && open.range.start == parts[1].range.end);
         let body_start = if has_parameters { parts.iter().position(|part| part.text == ")")? + 1 } else { 2 };
