@@ -32,6 +32,7 @@ mod c;
 mod error;
 mod input;
 mod jscop;
+mod llvm;
 mod model;
 mod passes;
 mod sets;
@@ -41,6 +42,7 @@ pub use analysis::optimized_schedule;
 pub use c::{CFile, COptions, CRegion, verify_c};
 pub use error::Error;
 pub use jscop::Jscop;
+pub use llvm::{LlvmFile, LlvmOptions, LlvmScop};
 pub use model::{
     Access, AccessId, AccessKind, AccessSpec, Edit, Order, Reason, Remark, RemarkKind, Removal, Scop, ScopSpec,
     Statement, StatementId, StatementSpec,

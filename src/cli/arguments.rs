@@ -53,7 +53,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Simplify {
-    /// C or JSCoP files, or - for standard input
+    /// C, JSCoP or LLVM IR files, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
@@ -115,6 +115,9 @@ pub struct Assumptions {
 
     #[command(flatten)]
     pub c: C,
+
+    #[command(flatten)]
+    pub llvm: super::llvm_arguments::Llvm,
 }
 
 #[derive(Args)]
@@ -157,6 +160,8 @@ pub enum Emit {
     Polly,
     /// A drop-in replacement for a C input
     C,
+    /// For an LLVM IR input: the module after Polly has generated its code
+    Llvm,
 }
 
 impl Assumptions {

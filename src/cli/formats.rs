@@ -4,18 +4,20 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use scoptrim::{CFile, COptions, Jscop, Outcome, Simplifier, Verdict};
+use scoptrim::{CFile, COptions, Jscop, LlvmFile, LlvmOptions, Outcome, Simplifier, Verdict};
 
 use super::arguments::{Emit, Simplify};
+use super::llvm_arguments::names_bitcode;
 use super::output::is_standard_stream;
 use crate::report::Subject;
 
-/// More than either format takes, so that it is they that refuse a larger file.
+/// More than any format takes, so that it is they that refuse a larger file.
 const READ_LIMIT: u64 = 65 << 20;
 
 pub struct Task<'a> {
     pub arguments: &'a Simplify,
     pub c_options: &'a COptions,
+    pub llvm_options: &'a LlvmOptions,
     pub simplifier: &'a Simplifier,
 }
 
@@ -28,14 +30,29 @@ pub struct Simplified<'a> {
 enum Content {
     Jscop { before: Box<Jscop>, after: Box<Jscop>, outcome: Outcome },
     C { file: CFile, lines: Vec<String> },
+    Llvm(LlvmFile),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Language {
+    Jscop,
+    C,
+    Llvm,
 }
 
 impl<'a> Task<'a> {
-    pub fn simplify(&self, input: &Path) -> Result<Simplified<'a>> {
+    /// `destination` is where the result will go, if anywhere.
+    pub fn simplify(&self, input: &Path, destination: Option<&Path>) -> Result<Simplified<'a>> {
         let arguments = self.arguments;
         let name = display_name(input);
         let bytes = read(input).context(name.clone())?;
-        let content = if is_c(input, &bytes) {
+        let language = language(input, &bytes);
+        if arguments.emit == Some(Emit::Llvm) && language != Language::Llvm {
+            bail!("{name}: --emit llvm needs LLVM IR as its input");
+        }
+        let content = if language == Language::Llvm {
+            Content::Llvm(self.simplify_llvm(&bytes, &name, destination)?)
+        } else if language == Language::C {
             if arguments.emit == Some(Emit::Polly) {
                 bail!("{name}: --emit polly needs a file that Polly exported");
             }
@@ -56,6 +73,27 @@ impl<'a> Task<'a> {
         };
         Ok(Simplified { arguments, name, content })
     }
+
+    fn simplify_llvm(&self, bytes: &[u8], name: &str, destination: Option<&Path>) -> Result<LlvmFile> {
+        let arguments = self.arguments;
+        if arguments.emit == Some(Emit::C) {
+            bail!("{name}: --emit c needs a C input");
+        }
+        if arguments.assumptions.live_out.is_some() || !arguments.assumptions.temporary.is_empty() {
+            bail!("{name}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions");
+        }
+        let mut options = self.llvm_options.clone();
+        if destination.is_none() || arguments.emit.is_some_and(|emit| emit != Emit::Llvm) {
+            options = options.models_only();
+        }
+        let writes_bitcode = if arguments.diff { Some(false) } else { destination.and_then(names_bitcode) };
+        options = writes_bitcode.into_iter().fold(options, LlvmOptions::bitcode);
+        let mut file = LlvmFile::simplify(bytes, Path::new(name), &options, self.simplifier)?;
+        for scop in file.scops.iter_mut().filter(|_| arguments.emit == Some(Emit::Polly)) {
+            scop.outcome.remarks.extend(scop.file.iter().flat_map(Jscop::import_obstacles));
+        }
+        Ok(file)
+    }
 }
 
 pub fn display_name(input: &Path) -> String {
@@ -69,12 +107,25 @@ pub fn read(input: &Path) -> std::io::Result<Vec<u8>> {
     reader.take(READ_LIMIT).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// By its name or else by its start: JSCoP is a JSON object.
 pub fn is_c(input: &Path, bytes: &[u8]) -> bool {
+    language(input, bytes) == Language::C
+}
+
+/// By its name or else by its start: JSCoP is a JSON object.
+fn language(input: &Path, bytes: &[u8]) -> Language {
     let name = input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let starts_as_json = bytes.iter().find(|byte| byte.is_ascii_graphic()).is_none_or(|first| b"{[".contains(first));
-    [".c", ".h", ".i"].iter().any(|ending| name.ends_with(ending))
-        || !name.contains(".jscop") && !name.ends_with(".json") && !starts_as_json
+    if [".c", ".h", ".i"].iter().any(|ending| name.ends_with(ending)) {
+        Language::C
+    } else if names_bitcode(input).is_some() {
+        Language::Llvm
+    } else if name.contains(".jscop") || name.ends_with(".json") || starts_as_json {
+        Language::Jscop
+    } else if LlvmFile::recognizes(bytes) {
+        Language::Llvm
+    } else {
+        Language::C
+    }
 }
 
 impl Simplified<'_> {
@@ -92,6 +143,9 @@ impl Simplified<'_> {
                 };
                 file.regions.iter().map(subject).collect()
             }
+            Content::Llvm(file) => (file.scops.iter())
+                .map(|scop| Subject { file: &self.name, scop: &scop.scop, outcome: &scop.outcome, c: None })
+                .collect(),
         }
     }
 
@@ -108,6 +162,7 @@ impl Simplified<'_> {
                 Ok(Some(scoptrim::verify(before.scop(), written.scop()).context(self.name.clone())?))
             }
             Content::C { file, .. } => Ok(file.verdict.clone()),
+            Content::Llvm(_) => bail!("{}: --verify does not apply to LLVM IR, whose results are always proved", self.name),
         }
     }
 
@@ -130,6 +185,15 @@ impl Simplified<'_> {
             }
             Content::C { file, .. } if self.arguments.diff => self.diff(&file.input, &file.output),
             Content::C { file, .. } => Ok(file.output.clone()),
+            Content::Llvm(file) if self.arguments.emit.is_some_and(|emit| emit != Emit::Llvm) => {
+                let files = Vec::from_iter(file.scops.iter().filter_map(|scop| scop.file.as_ref()));
+                if files.is_empty() {
+                    bail!("{}: has no SCoP to export", self.name);
+                }
+                Ok(files.into_iter().map(export).collect::<Result<Vec<_>>>()?.concat())
+            }
+            Content::Llvm(file) if self.arguments.diff => self.diff(file.canonical.as_bytes(), &file.output),
+            Content::Llvm(file) => Ok(file.output.clone()),
         }
     }
 

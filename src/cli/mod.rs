@@ -2,6 +2,7 @@
 
 mod arguments;
 mod formats;
+mod llvm_arguments;
 mod output;
 mod simplify;
 mod verify;

@@ -22,7 +22,8 @@ pub fn run(arguments: &Simplify, c_options: &COptions) -> Result<Status> {
     }
     simplifier = arguments.budget.into_iter().fold(simplifier, Simplifier::budget);
     let c_options = &if arguments.verify { c_options.clone().verify() } else { c_options.clone() };
-    let task = Task { arguments, c_options, simplifier: &simplifier };
+    let llvm_options = &arguments.llvm.options()?;
+    let task = Task { arguments, c_options, llvm_options, simplifier: &simplifier };
     let destinations = destinations(arguments)?;
     let report_output = match &arguments.report_file {
         Some(path) if is_used_by_a_result_or_input(path, arguments, &destinations) => {
@@ -45,7 +46,7 @@ pub fn run(arguments: &Simplify, c_options: &COptions) -> Result<Status> {
 
 fn simplify_one(task: &Task<'_>, input: &Path, destination: Option<&Path>, report: &mut Report) -> Result<Status> {
     let output = destination.map(Output::open).transpose()?;
-    let simplified = task.simplify(input)?;
+    let simplified = task.simplify(input, destination)?;
     let verdict = simplified.verdict()?;
     if let Some(difference @ Verdict::Differs(_)) = &verdict {
         complain(&anyhow!("{}: nothing was written, because {difference}", display_name(input)));

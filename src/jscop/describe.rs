@@ -60,6 +60,9 @@ fn access(statement: &Statement, access: &Access, has_steps: bool) -> Result<Jso
     if let Some(value) = statement.value_text(access, &str::to_owned)? {
         ours.insert("value".to_owned(), value.into());
     }
+    if let Some(may_trap) = access.may_trap {
+        ours.insert("may_trap".to_owned(), may_trap.into());
+    }
     if has_steps {
         ours.insert("step".to_owned(), (access.step - 1).into());
     }

@@ -7,10 +7,11 @@ use serde_json::Value as Json;
 use serde_json::ser::PrettyFormatter;
 
 use super::names::Spellings;
+use super::split::{self, Split};
 use super::{FORMAT_VERSION, OUR_KEY, Object};
 use crate::Error;
 use crate::model::{Access, AccessKind, Remark, RemarkKind, Scop, Statement};
-use crate::sets::isl_can_read;
+use crate::sets::{Map, isl_can_read};
 
 /// Other tools' keys that describe the SCoP as it was.
 const KEYS_OUTDATED_BY_EDITS: [&str; 2] = ["schedTree", "dependences"];
@@ -23,13 +24,14 @@ pub enum Flavor {
     Importer,
 }
 
-pub fn text(scop: &Scop, document: &Object, flavor: Flavor) -> Result<String, Error> {
+pub fn text(scop: &Scop, document: &Object, flavor: Flavor, split: Split) -> Result<String, Error> {
     let slots = || scop.slots.iter().flat_map(|statement| &statement.slots);
     let has_gaps = scop.slots.iter().any(|statement| statement.is_removed) || slots().any(|access| access.is_removed);
     let exporter = Exporter {
         scop,
         flavor,
         is_edited: has_gaps || slots().any(|access| access.is_changed),
+        schedules: split::schedules(scop, split),
         writes_origins: has_gaps && flavor == Flavor::Model,
         spellings: if flavor == Flavor::Importer { Spellings::for_importer(scop)? } else { Spellings::default() },
     };
@@ -55,10 +57,26 @@ pub fn import_obstacles(scop: &Scop, document: &Object) -> Vec<Remark> {
     causes.iter().map(|cause| Remark::new(RemarkKind::Input, format!("Polly cannot import this: {cause}"))).collect()
 }
 
+/// Polly 22 aborts on a size that is no number, though it exports such sizes. It needs `arrays` only
+/// to create new ones, which have a first size, so the list can move to where Polly does not look.
+pub fn hide_symbolic_arrays(root: &mut Json) {
+    let arrays = root["arrays"].as_array().map_or(&[][..], Vec::as_slice);
+    let is_symbolic = |size: &Json| size.as_str().is_some_and(|size| size != "*" && size.parse::<i32>().is_err());
+    if arrays.iter().filter_map(|array| array["sizes"].as_array()).flatten().any(is_symbolic)
+        && arrays.iter().all(|array| array["sizes"][0] == "*")
+        && root.get(OUR_KEY).is_none_or(|ours| ours.is_object() || ours.is_null())
+        && let Some(arrays) = root.as_object_mut().and_then(|root| root.remove("arrays"))
+    {
+        (root[OUR_KEY]["version"], root[OUR_KEY]["arrays"]) = (FORMAT_VERSION.into(), arrays);
+    }
+}
+
 struct Exporter<'a> {
     scop: &'a Scop,
     flavor: Flavor,
     is_edited: bool,
+    /// A new one for each statement, or none.
+    schedules: Vec<Map>,
     writes_origins: bool,
     spellings: Spellings,
 }
@@ -94,9 +112,13 @@ impl Exporter<'_> {
         let has_tuple = context.split_once('{').is_some_and(|(_, body)| body.trim_start().starts_with('['));
         let context = if has_tuple { self.scop.context.text()? } else { context.to_owned() };
         root["context"] = self.spellings.set(self.scop, &context)?.into();
+        if let Some(assumed) = root.get(OUR_KEY).and_then(|ours| ours["assumed"].as_str()) {
+            root[OUR_KEY]["assumed"] = self.spellings.set(self.scop, assumed)?.into();
+        }
         if let Some(root) = root.as_object_mut() {
             root.retain(|key, value| key != "arrays" || !value.is_null());
         }
+        hide_symbolic_arrays(root);
         Ok(())
     }
 
@@ -137,6 +159,9 @@ impl Exporter<'_> {
         self.drop_outdated(json);
         if statement.is_narrowed && self.flavor == Flavor::Model {
             json["domain"] = self.scop.tidy(statement.id, &statement.domain)?.text()?.into();
+        }
+        if let Some(schedule) = self.schedules.get(statement.id.position()) {
+            json["schedule"] = schedule.text()?.into();
         }
         json["domain"] = self.spellings.set(self.scop, json["domain"].as_str().unwrap_or_default())?.into();
         json["schedule"] = self.spellings.map(self.scop, json["schedule"].as_str().unwrap_or_default())?.into();

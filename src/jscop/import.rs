@@ -33,8 +33,10 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     if !document.contains_key("statements") {
         return Err(missing("statements"));
     }
-    spec.live_out = optional(importer.additions(root, &["version", "live_out"])?, "live_out")?;
-    for (name, is_integer) in root.each("arrays", |_, array| declared_array(array))? {
+    let ours = importer.additions(root, &["version", "live_out", "assumed", "arrays"])?;
+    (spec.live_out, spec.assumed) = (optional(ours, "live_out")?, optional(ours, "assumed")?);
+    let holder = ours.filter(|ours| ours.0.contains_key("arrays")).unwrap_or(root);
+    for (name, is_integer) in holder.each("arrays", |_, array| declared_array(array))? {
         spec.integer_arrays.extend(is_integer.then(|| name.clone()));
         if !spec.declared_arrays.insert(name.clone()) {
             spec.ambiguous_arrays.insert(name);
@@ -122,7 +124,7 @@ impl Importer {
     }
 
     fn access(&mut self, id: AccessId, access: Fields<'_>, is_in_region: bool) -> Result<AccessSpec, Error> {
-        let ours = self.additions(access, &["value", "may", "step", "origin", "removed"])?;
+        let ours = self.additions(access, &["value", "may", "step", "may_trap", "origin", "removed"])?;
         let is_write = match access.required("kind")? {
             "read" => false,
             "write" => true,
@@ -138,6 +140,7 @@ impl Importer {
             value: optional(ours, "value")?,
             step: optional(ours, "step")?,
             origin: optional(ours, "origin")?,
+            may_trap: optional(ours, "may_trap")?,
         })
     }
 }

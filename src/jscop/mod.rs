@@ -7,6 +7,7 @@ mod import;
 mod locate;
 mod names;
 mod namesakes;
+mod split;
 
 use std::io::Read;
 use std::path::Path;
@@ -17,12 +18,15 @@ use crate::input::read_limited;
 use crate::model::{Remark, Scop};
 use crate::{Error, sets};
 use export::Flavor;
+pub(crate) use export::hide_symbolic_arrays;
+pub(crate) use import::parse as parse_document;
+pub(crate) use split::Split;
 
 type Object = serde_json::Map<String, Json>;
 
 /// The key under which each object holds our additions.
-const OUR_KEY: &str = "scoptrim";
-const FORMAT_VERSION: u64 = 1;
+pub(crate) const OUR_KEY: &str = "scoptrim";
+pub(crate) const FORMAT_VERSION: u64 = 1;
 
 /// A JSCoP file: its SCoP, and everything else that it says, to be written back.
 #[derive(Clone)]
@@ -58,6 +62,12 @@ impl Jscop {
         Ok(Self { described: scop.isl().clone(), scop, document })
     }
 
+    pub(crate) fn from_document(document: Json) -> Result<Self, Error> {
+        let document = fields::Fields::of(&document)?.0.clone();
+        let scop = import::build(&document)?;
+        Ok(Self { described: scop.isl().clone(), scop, document })
+    }
+
     /// The file for a SCoP that came from elsewhere. It may already be simplified.
     pub fn from_scop(scop: Scop) -> Result<Self, Error> {
         Ok(Self { document: describe::document(&scop)?, described: scop.isl().clone(), scop })
@@ -79,9 +89,9 @@ impl Jscop {
             entries = describe::live_out(&self.scop, &temporaries)?;
         }
         let mut document = self.document.clone();
-        document.insert(OUR_KEY.to_owned(), serde_json::json!({ "version": FORMAT_VERSION, "live_out": entries }));
-        let scop = import::build(&document)?;
-        Ok(Self { described: scop.isl().clone(), scop, document })
+        let ours = document.entry(OUR_KEY).or_insert(Json::Null);
+        (ours["version"], ours["live_out"]) = (FORMAT_VERSION.into(), entries.into());
+        Self::from_document(document.into())
     }
 
     /// The SCoP, with all edits so far.
@@ -97,15 +107,20 @@ impl Jscop {
 
     /// The simplified model: accesses and statements gone, domains narrowed.
     pub fn to_jscop(&self) -> Result<String, Error> {
-        self.export(Flavor::Model)
+        self.export(Flavor::Model, Split::None)
     }
 
     /// A file for Polly's importer: every statement and access in its place, and writes narrowed.
+    /// Dead instances get loops of their own where Polly's legality check allows it.
     ///
     /// Fails on edits that Polly cannot express: simplify with
     /// [`for_polly_importer`](crate::Simplifier::for_polly_importer).
     pub fn to_polly(&self) -> Result<String, Error> {
-        self.export(Flavor::Importer)
+        self.to_polly_with(Split::Legal)
+    }
+
+    pub(crate) fn to_polly_with(&self, split: Split) -> Result<String, Error> {
+        self.export(Flavor::Importer, split)
     }
 
     /// Reasons why Polly will refuse the result of [`to_polly`](Self::to_polly).
@@ -114,11 +129,11 @@ impl Jscop {
         export::import_obstacles(&self.scop, &self.document)
     }
 
-    fn export(&self, flavor: Flavor) -> Result<String, Error> {
+    fn export(&self, flavor: Flavor, split: Split) -> Result<String, Error> {
         if !self.described.is(self.scop.isl()) {
-            return Self::from_scop(self.scop.clone())?.export(flavor);
+            return Self::from_scop(self.scop.clone())?.export(flavor, split);
         }
-        export::text(&self.scop, &self.document, flavor)
+        export::text(&self.scop, &self.document, flavor, split)
     }
 }
 

@@ -62,6 +62,8 @@ pub struct Access {
     /// The name under which stored values refer to what this read loads.
     pub(crate) label: Option<String>,
     pub(crate) value: Option<Value>,
+    /// Whether a wrong value from this read could make its statement trap, if the input says.
+    pub(crate) may_trap: Option<bool>,
     /// Counts as used whatever the dataflow says.
     pub(crate) is_pinned: bool,
     /// Whether the output can run this write at only some of its instances.

@@ -25,7 +25,8 @@ impl Scop {
                 // A new relation would replace `A[index[i]]` by the first possible target.
                 access.is_divisible &= !access.has_several_targets;
                 // Without its producer, an index is garbage, and the load through it still runs.
-                access.is_pinned |= !access.is_write() && indirect.iter().any(|&read| read != access.id);
+                let may_be_index = indirect.iter().any(|&read| read != access.id);
+                access.is_pinned |= !access.is_write() && access.may_trap.unwrap_or(may_be_index);
             }
         }
         Ok(())
@@ -34,7 +35,7 @@ impl Scop {
     /// Whether `read` must see its proper value even in instances that write nothing, for as long as
     /// others do write: Polly still computes with it there, and an integer may be a divisor.
     pub(crate) fn is_used_unguarded(&self, read: &Access) -> bool {
-        self.is_for_importer && self.array(read.array).is_integer
+        self.is_for_importer && read.may_trap.is_none() && self.array(read.array).is_integer
     }
 
     /// Whether the output lets `target` take over the instances of `moved`.

@@ -116,6 +116,12 @@ impl Map {
         })
     }
 
+    /// The map with a new output at `position`, which is always `value`.
+    pub(crate) fn insert_output(&self, position: usize, value: i32) -> Result<Self> {
+        let longer = Self::new(self.context(), self.raw()?.insert_dims(DimType::Out, position as u32, 1))?;
+        Self::new(self.context(), longer.raw()?.fix_si(DimType::Out, position as u32, value))
+    }
+
     /// The map with only the outputs in `kept`.
     pub(crate) fn select_outputs(&self, kept: std::ops::Range<usize>) -> Result<Self> {
         remembered!(

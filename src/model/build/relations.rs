@@ -44,7 +44,27 @@ impl Relations {
             Ok((context, notation.without_type_bounds().to_set(&isl)?.coalesce()?))
         });
         let (context, relaxed_context) = built.map_err(|error: sets::SetError| in_context(error.into()))?;
-        Ok(Self { parameters, declared_by_context: notation.parameters.len(), context, relaxed_context })
+        let mut relations =
+            Self { parameters, declared_by_context: notation.parameters.len(), context, relaxed_context };
+        if let Some(assumed) = &spec.assumed {
+            isl.with_budget(RELATION_BUDGET, || relations.assume(assumed)).map_err(|error| error.under("assumed"))?;
+        }
+        Ok(relations)
+    }
+
+    fn assume(&mut self, text: &str) -> Result<(), Error> {
+        let notation = as_parameter_set(parse(text)?, text)?;
+        if let Some(name) = notation.parameters.iter().find(|name| !self.context_parameters().contains(name)) {
+            return Err(Error::new(format!("`{name}` is no parameter of the context")));
+        }
+        let isl = self.context.context().clone();
+        self.context = self.context.intersect(&notation.to_set(&isl)?)?.with_parameters(&self.parameters)?;
+        let relaxed = notation.without_type_bounds().to_set(&isl)?.coalesce()?;
+        // Every relation would be cut into the pieces of a union.
+        if relaxed.piece_count()? == 1 {
+            self.relaxed_context = self.relaxed_context.intersect(&relaxed)?;
+        }
+        Ok(())
     }
 
     /// The parameters that stay declared whatever is removed.

@@ -36,6 +36,8 @@ pub enum Order {
 pub struct ScopSpec {
     pub(crate) name: String,
     pub(crate) context: String,
+    /// What a run-time test adds to the context.
+    pub(crate) assumed: Option<String>,
     pub(crate) statements: Vec<StatementSpec>,
     pub(crate) live_out: Option<Vec<String>>,
     /// Arrays that the input declares, used or not.
@@ -53,6 +55,7 @@ impl ScopSpec {
         Self {
             name: name.into(),
             context: context.into(),
+            assumed: None,
             statements: Vec::new(),
             live_out: None,
             declared_arrays: BTreeSet::new(),
@@ -134,12 +137,21 @@ pub struct AccessSpec {
     pub(crate) value: Option<String>,
     pub(crate) step: Option<u16>,
     pub(crate) origin: Option<usize>,
+    pub(crate) may_trap: Option<bool>,
 }
 
 impl AccessSpec {
     /// A read of the elements that `relation` gives for each instance.
     pub fn read(relation: impl Into<String>) -> Self {
-        Self { is_write: false, relation: relation.into(), may: None, value: None, step: None, origin: None }
+        Self {
+            is_write: false,
+            relation: relation.into(),
+            may: None,
+            value: None,
+            step: None,
+            origin: None,
+            may_trap: None,
+        }
     }
 
     /// A write that always happens. With several targets, it is a may-write of each.

@@ -113,6 +113,7 @@ fn build_access(
         is_kind_stated: spec.may.is_some(),
         label: label(statement, spec, relations).map_err(|error| error.under("value"))?,
         value: None,
+        may_trap: spec.may_trap,
         is_pinned: statement.has_effects,
         is_divisible: true,
         is_changed: false,

@@ -1,0 +1,75 @@
+//! From the user's bytes to the module in which Polly looks for SCoPs.
+
+use std::borrow::Cow;
+
+use super::ir::tokens::tokens;
+use super::ir::{self, Function};
+use super::opt::Opt;
+use crate::Error;
+
+/// Polly finds loops only in SSA form, and models them best when they are rotated.
+const CANONICALIZATION: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
+                                loop(loop-rotate),instcombine<no-verify-fixpoint>,loop(indvars))";
+
+/// By its magic number, bare or in Apple's wrapper.
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B")
+}
+
+/// By its first line that is no comment.
+pub fn is_text(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    match text.lines().map(tokens).find(|line| !line.is_empty()).unwrap_or_default()[..] {
+        ["define" | "declare", _, ..] | ["target", "datalayout" | "triple", ..] | ["module", "asm", ..] => true,
+        [name, "=", ..] => name == "source_filename" || name.starts_with(['@', '%', '!', '$']),
+        _ => text.starts_with("; ModuleID"),
+    }
+}
+
+/// `bytes` as `opt` reads them: text has no byte order mark there.
+pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes[length..].into(),
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
+        None => bytes.into(),
+    }
+}
+
+pub fn prepare(opt: &Opt<'_>, input: &[u8], canonicalizes: Option<bool>) -> Result<String, Error> {
+    let read = opt.run(&["-S"], input)?;
+    if let Some(error) = read.syntax_error() {
+        return Err(error);
+    }
+    let mut module = read.text()?;
+    let functions = ir::functions(&module);
+    if canonicalizes.unwrap_or_else(|| functions.iter().any(keeps_variables_in_memory)) {
+        let passes = format!("-passes=forceattrs,{CANONICALIZATION}");
+        let mut arguments = vec!["-S", &passes];
+        arguments.extend(is_built_at_o0(&module, &functions).then_some("-force-remove-attribute=optnone"));
+        module = opt.run(&arguments, module.as_bytes())?.text()?;
+    }
+    opt.polly(opt.preparation(), &["-S".into()], &module)?.text()
+}
+
+/// The mark of a frontend's raw output: a stack slot that is only ever loaded and stored whole.
+fn keeps_variables_in_memory(function: &Function<'_>) -> bool {
+    let slots = function.blocks[0].instructions.iter().filter(|instruction| instruction.opcode() == "alloca");
+    slots.filter_map(|slot| slot.result).any(|slot| {
+        let is_marker = |name: &str| name.starts_with("llvm.lifetime.");
+        let mut users = function.users(slot).map(|(_, user)| user).filter(|user| !user.callee().is_some_and(is_marker));
+        function.users(slot).any(|(_, user)| user.opcode() == "load")
+            && users.all(|user| ["load", "store"].contains(&user.opcode()) && !user.is_ordered())
+    })
+}
+
+/// At `-O0`, clang puts `optnone` on all that it can. Where it is on only some, it is the user's wish.
+fn is_built_at_o0(module: &str, functions: &[Function<'_>]) -> bool {
+    let groups: Vec<Vec<&str>> = module.lines().filter(|line| line.starts_with("attributes #")).map(tokens).collect();
+    let marked = groups.iter().filter(|group| group.contains(&"optnone") || group.contains(&"alwaysinline"));
+    let marked: Vec<&str> = marked.map(|group| group[1]).collect();
+    // The helpers that clang itself writes, such as `__clang_call_terminate`, never have it.
+    let is_generated =
+        |function: &Function<'_>| function.name.starts_with("__") || function.name.starts_with("_GLOBAL__");
+    let is_marked = |function: &Function<'_>| tokens(function.header).iter().any(|token| marked.contains(token));
+    functions.iter().all(|function| is_marked(function) || is_generated(function))
+}

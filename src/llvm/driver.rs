@@ -1,0 +1,223 @@
+//! Takes a module through Polly: find the SCoPs, simplify each, generate the code of those that change.
+//!
+//! Generating one SCoP changes the others in its function: their blocks, parameters and scalars. So
+//! code is generated in rounds, each for at most one SCoP of a function, which Polly selects by a
+//! mark in the name of its entry block. Each round describes its SCoPs afresh, on the very module
+//! into which they are then imported.
+
+use serde_json::Value as Json;
+
+use super::ir::rename::{suffix_blocks, unused_word, with_suffix};
+use super::ir::tokens::is_unnamed;
+use super::opt::Opt;
+use super::options::PollyPass;
+use super::polly::{Found, Generated, Import, Selection};
+use super::trimmed::Trimmed;
+use super::{LlvmOptions, LlvmScop, user_files};
+use crate::{Error, RemarkKind, Simplifier};
+
+/// One SCoP on its way.
+struct Job {
+    /// As it was first found.
+    found: Found,
+    /// The name of its entry block, which stays the same through the rounds.
+    entry: String,
+    user_file: Option<Json>,
+    trimmed: Trimmed,
+}
+
+/// What Polly imports before it generates a SCoP's code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Proved,
+    User,
+    Nothing,
+}
+
+/// A SCoP whose code is to be generated.
+struct Order {
+    job: usize,
+    /// Its file's name in the marked module.
+    file_name: String,
+    source: Source,
+    content: String,
+}
+
+pub struct Driver<'a> {
+    opt: &'a Opt<'a>,
+    options: &'a LlvmOptions,
+    simplifier: &'a Simplifier,
+    module: String,
+    jobs: Vec<Job>,
+    /// Occurs nowhere in the input.
+    word: String,
+    rounds: usize,
+}
+
+impl<'a> Driver<'a> {
+    /// The module with the new code, and its SCoPs.
+    pub fn run(
+        opt: &'a Opt<'a>,
+        options: &'a LlvmOptions,
+        simplifier: &'a Simplifier,
+        module: String,
+    ) -> Result<(String, Vec<LlvmScop>), Error> {
+        let word = unused_word(&module, "_scoptrim", "");
+        let mut driver = Self { opt, options, simplifier, module, jobs: Vec::new(), word, rounds: 0 };
+        driver.find()?;
+        let mut pending = Vec::from_iter((0..driver.jobs.len()).filter(|&job| driver.needs_a_round(&driver.jobs[job])));
+        driver.name_entries(&pending)?;
+        // From the last to the first: a SCoP's code replaces the values that later ones have as parameters.
+        while let Some(&last) = pending.last() {
+            let mut round: Vec<usize> = Vec::new();
+            for &job in pending.iter().rev() {
+                let [own, last] = [job, last].map(|job| &driver.jobs[job]);
+                let is_taken = round.iter().any(|&other| driver.jobs[other].found.function == own.found.function);
+                round.extend((!is_taken && own.user_file.is_some() == last.user_file.is_some()).then_some(job));
+            }
+            pending.retain(|job| !round.contains(job));
+            driver.round(&round)?;
+        }
+        let scops = driver.jobs.into_iter().map(|job| job.trimmed.finish(&job.found)).collect::<Result<_, _>>()?;
+        Ok((driver.module, scops))
+    }
+
+    fn is_rescheduled(&self) -> bool {
+        self.options.polly_passes.contains(&PollyPass::Scheduler)
+    }
+
+    fn find(&mut self) -> Result<(), Error> {
+        let filter = self.options.polly_value("polly-only-region").filter(|filter| !filter.is_empty());
+        let mut all = Selection { opt: self.opt, module: &self.module, filter }.survey(&[], &self.word)?;
+        let user_files = user_files::assign(&all, self.options)?;
+        for (mut found, user_file) in all.drain(..).zip(user_files) {
+            if user_file.is_some() {
+                found.document = Err("Polly did not find it again".to_owned());
+            }
+            let trimmed = Trimmed::new(&found.document, self.simplifier, self.is_rescheduled());
+            self.jobs.push(Job { entry: found.entry.clone(), found, user_file, trimmed });
+        }
+        Ok(())
+    }
+
+    fn needs_a_round(&self, job: &Job) -> bool {
+        let gets_code = job.trimmed.changes_a_write() || !self.options.polly_passes.is_empty();
+        job.user_file.is_some() || gets_code && !self.options.is_models_only
+    }
+
+    /// Numbers of blocks change when code is added.
+    fn name_entries(&mut self, jobs: &[usize]) -> Result<(), Error> {
+        let unnamed = Vec::from_iter(jobs.iter().copied().filter(|&job| is_unnamed(&self.jobs[job].entry)));
+        if !unnamed.is_empty() {
+            self.module = self.opt.run(&["-S"], self.marked(&unnamed, &self.word).as_bytes())?.text()?;
+            unnamed.into_iter().for_each(|job| self.jobs[job].entry = with_suffix(&self.jobs[job].entry, &self.word));
+        }
+        Ok(())
+    }
+
+    fn marked(&self, jobs: &[usize], mark: &str) -> String {
+        let blocks = jobs.iter().map(|&job| (self.jobs[job].found.function.as_str(), self.jobs[job].entry.as_str()));
+        suffix_blocks(&self.module, &Vec::from_iter(blocks), mark)
+    }
+
+    /// A mark that no block has yet. Generated blocks inherit the names of the old ones.
+    fn next_mark(&mut self) -> String {
+        self.rounds += 1;
+        format!("{}{}_", self.word, self.rounds)
+    }
+
+    fn round(&mut self, jobs: &[usize]) -> Result<(), Error> {
+        let mark = self.next_mark();
+        let mut orders = Vec::new();
+        for (job, found) in self.survey_again(jobs, &mark)? {
+            let Some(found) = found else {
+                self.jobs[job].trimmed.give_up(RemarkKind::Input, "Polly did not find it again");
+                continue;
+            };
+            self.update(job, &found);
+            if !self.options.is_models_only {
+                let is_rescheduled = self.is_rescheduled();
+                let proved = self.jobs[job].trimmed.proved_import(is_rescheduled);
+                orders.extend(self.order(job, found.file_name(), proved));
+            }
+        }
+        // Whether to import, and whether to check legality, holds for a whole run of `opt`.
+        for source in [Source::Proved, Source::User, Source::Nothing] {
+            self.generate(&mut orders, source, &mark)?;
+        }
+        Ok(())
+    }
+
+    /// What each job's SCoP is now, after the user's file.
+    fn survey_again(&self, jobs: &[usize], mark: &str) -> Result<Vec<(usize, Option<Found>)>, Error> {
+        let module = self.marked(jobs, mark);
+        let selection = Selection { opt: self.opt, module: &module, filter: Some(mark) };
+        let job_of = |found: &Found| jobs.iter().copied().find(|&job| self.jobs[job].found.function == found.function);
+        let mut files = Vec::new();
+        if self.jobs[jobs[0]].user_file.is_some() {
+            for found in selection.locate()? {
+                let file = job_of(&found).and_then(|job| self.jobs[job].user_file.as_ref());
+                files.extend(file.map(|file| (found.file_name(), file.to_string())));
+            }
+        }
+        let imports: Vec<Import<'_>> = files.iter().map(|(name, text)| (name.clone(), text.as_bytes())).collect();
+        let all = selection.survey(&imports, mark)?;
+        let mut surveyed = Vec::new();
+        for &job in jobs {
+            let found = all.iter().find(|found| job_of(found) == Some(job));
+            if found.is_none() && self.jobs[job].user_file.is_some() {
+                let name = self.jobs[job].found.file_name();
+                return Err(Error::new(format!("cannot import {name}: Polly did not find its SCoP again")));
+            }
+            surveyed.push((job, found.cloned()));
+        }
+        Ok(surveyed)
+    }
+
+    /// Simplifies a job's SCoP again, if it is no longer what it was.
+    fn update(&mut self, job: usize, found: &Found) {
+        let is_rescheduled = self.is_rescheduled();
+        let (job, mut document) = (&mut self.jobs[job], found.document.clone());
+        if let Ok(document) = &mut document {
+            document["name"] = job.found.region.clone().into();
+            job.user_file.iter().for_each(|file| user_files::restore_allocations(document, file));
+        }
+        if document != job.found.document {
+            job.trimmed = Trimmed::new(&document, self.simplifier, is_rescheduled);
+        }
+    }
+
+    fn order(&self, job: usize, file_name: String, proved: Option<String>) -> Option<Order> {
+        let (source, content) = match (proved, &self.jobs[job].user_file) {
+            (Some(text), _) => (Source::Proved, text),
+            (None, Some(file)) => (Source::User, file.to_string()),
+            (None, None) if self.options.polly_passes.is_empty() => return None,
+            (None, None) => (Source::Nothing, String::new()),
+        };
+        Some(Order { job, file_name, source, content })
+    }
+
+    /// Carries out the `orders` from `source`. One that Polly refuses goes back without our edits.
+    fn generate(&mut self, orders: &mut Vec<Order>, source: Source, mark: &str) -> Result<(), Error> {
+        let mut own: Vec<Order> = orders.extract_if(.., |order| order.source == source).collect();
+        while !own.is_empty() {
+            let module = self.marked(&Vec::from_iter(own.iter().map(|order| order.job)), mark);
+            let files = own.iter().filter(|_| source != Source::Nothing);
+            let imports = Vec::from_iter(files.map(|order| (order.file_name.clone(), order.content.as_bytes())));
+            let selection = Selection { opt: self.opt, module: &module, filter: Some(mark) };
+            match selection.generate(&imports, source == Source::Proved)? {
+                Generated::Module(module) => {
+                    // Without its last character, the mark selects nothing in the runs that follow.
+                    self.module = module.replace(mark, &format!("{}.", mark.trim_end_matches('_')));
+                    break;
+                }
+                Generated::Refused(position, cause) => {
+                    let Order { job, file_name, .. } = own.remove(position);
+                    self.jobs[job].trimmed.give_up(RemarkKind::Input, &format!("Polly cannot import this: {cause}"));
+                    orders.extend(self.order(job, file_name, None));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! The arrays and scalars whose final values matter.
+//!
+//! A scalar matters if its value is used outside the SCoP, or is for a PHI after it. Memory always
+//! matters, unless the function itself allocates it, lets its address go nowhere, and cannot get
+//! from the SCoP's exit to a load from it. That includes the SCoP's own loads, on a next trip.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+use super::{Site, Targets, items, value_of};
+use crate::llvm::ir::{Blocks, Instruction};
+
+pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
+    let function = site.function;
+    let later = function.block(site.printed.exit).map(|exit| function.region(exit, None)).unwrap_or_default();
+    // A second return from `setjmp` is an edge that the blocks do not show.
+    let returns_twice =
+        |name: &str| ["setjmp", "getcontext", "savectx", "vfork"].iter().any(|part| name.contains(part));
+    let has_hidden_edges = function.instructions().filter_map(Instruction::callee).any(returns_twice);
+    let mut names = BTreeSet::new();
+    for (position, array) in items(&document["arrays"]).iter().enumerate() {
+        let base = site.printed.arrays.get(position).map(|printed| value_of(printed.name).0);
+        if has_hidden_edges || !base.is_some_and(|base| is_temporary(site, &base, &later)) {
+            names.extend(array["name"].as_str().map(str::to_owned));
+        }
+    }
+    for (name, access) in site.scalar_accesses(targets) {
+        let (value, is_phi) = value_of(access.array);
+        let escapes = || !site.defines(&value) || function.users(&value).any(|(user, _)| !site.blocks.contains(&user));
+        if !is_phi && escapes() {
+            names.insert(name.to_owned());
+        }
+    }
+    names
+}
+
+fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
+    let is_allocation = site.function.definition(base).is_some_and(|(_, instruction)| {
+        let is_heap = instruction.callee().is_some_and(|name| ["malloc", "calloc", "aligned_alloc"].contains(&name));
+        instruction.opcode() == "alloca" || is_heap && instruction.tokens.contains(&"noalias")
+    });
+    let (mut pending, mut seen) = (vec![base], BTreeSet::new());
+    while let Some(address) = pending.pop().filter(|_| is_allocation) {
+        for (block, user) in site.function.users(address) {
+            let is_unseen = match user.opcode() {
+                "getelementptr" => {
+                    pending.extend(user.result.filter(|&derived| seen.insert(derived)));
+                    true
+                }
+                "load" => !later.contains(&block),
+                "store" => !user.fields()[0].contains(&address),
+                "icmp" => user.tokens.last() == Some(&"null"),
+                _ => user.callee().is_some_and(|name| {
+                    name == "free" || name.starts_with("llvm.lifetime.") || name.starts_with("llvm.memset.")
+                }),
+            };
+            if !is_unseen || user.is_ordered() {
+                return false;
+            }
+        }
+    }
+    is_allocation
+}

@@ -1,0 +1,83 @@
+//! LLVM IR in and out, through the user's `opt` and its Polly. `docs/llvm.md` says what is modelled.
+
+mod canonical;
+mod driver;
+mod facts;
+mod ir;
+mod opt;
+mod options;
+mod polly;
+mod printed;
+mod process;
+mod trimmed;
+mod user_files;
+
+use std::io::Read;
+use std::path::Path;
+
+pub use options::LlvmOptions;
+
+use crate::input::read_limited;
+use crate::{Error, Jscop, Outcome, Scop, Simplifier};
+use driver::Driver;
+use opt::Opt;
+
+/// A simplified module of LLVM IR.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LlvmFile {
+    /// The text of the module in which Polly looked for SCoPs.
+    pub canonical: String,
+    /// That module with new code for the SCoPs that changed, as text or bitcode.
+    pub output: Vec<u8>,
+    /// Its SCoPs, in order.
+    pub scops: Vec<LlvmScop>,
+}
+
+/// What became of one SCoP of an [`LlvmFile`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LlvmScop {
+    /// The name of its function.
+    pub function: String,
+    /// Its simplified model, which has no statements if it could not be modelled.
+    pub scop: Scop,
+    /// What was removed, and what was not.
+    pub outcome: Outcome,
+    /// The same model in the file that Polly exported, with the facts from the IR added.
+    pub file: Option<Jscop>,
+}
+
+impl LlvmFile {
+    /// Simplifies the text or bitcode that `reader` gives. Errors take it to be at `path`.
+    ///
+    /// It runs LLVM's `opt`, version 19 or newer, which has to have Polly.
+    pub fn simplify(
+        reader: impl Read,
+        path: &Path,
+        options: &LlvmOptions,
+        simplifier: &Simplifier,
+    ) -> Result<Self, Error> {
+        let file = read_limited(reader).and_then(|input| Self::from_bytes(&input, options, simplifier));
+        file.map_err(|error| error.in_file(&path.display().to_string()))
+    }
+
+    /// Whether `bytes` start as a module does, in text or bitcode.
+    #[must_use]
+    pub fn recognizes(bytes: &[u8]) -> bool {
+        canonical::is_bitcode(bytes) || canonical::is_text(&canonical::without_byte_order_mark(bytes))
+    }
+
+    fn from_bytes(input: &[u8], options: &LlvmOptions, simplifier: &Simplifier) -> Result<Self, Error> {
+        let input = canonical::without_byte_order_mark(input);
+        let opt = Opt::find(options, opt::version_after(&input, "clang version "))?;
+        let canonical = canonical::prepare(&opt, &input, options.canonicalizes)?;
+        let (module, scops) = Driver::run(&opt, options, simplifier, canonical.clone())?;
+        let output = match options.writes_bitcode.unwrap_or(canonical::is_bitcode(&input)) {
+            _ if options.is_models_only => Vec::new(),
+            true => opt.run(&[], module.as_bytes())?.module()?,
+            false => module.into_bytes(),
+        };
+        Ok(Self { canonical, output, scops })
+    }
+}
