@@ -125,15 +125,67 @@ fn the_model_export_drops_and_narrows_and_keeps_original_positions() {
 }
 
 #[test]
-fn the_importer_export_changes_only_the_relations_of_writes() {
-    let (before, file) = (sample(), simplified(&sample()));
+fn the_importer_export_keeps_arrays_domains_and_reads() {
+    let before = sample_with("/arrays/0/sizes", json!(["*", "8"]));
+    let file = simplified(&before);
     let after = json(&file.to_polly().unwrap());
-    for pointer in ["/arrays", "/context", "/statements/0/domain", "/statements/1/schedule", "/statements/1/accesses/1"]
-    {
+    for pointer in ["/arrays", "/context", "/statements/0/domain", "/statements/1/domain", "/statements/1/accesses/1"] {
         assert_eq!(after.pointer(pointer), before.pointer(pointer));
     }
     let removed = after["statements"][0]["accesses"][0]["relation"].as_str().unwrap();
     assert!(removed.starts_with("[n, m] ->") && file.scop().parse_map(removed).unwrap().is_empty().unwrap());
+}
+
+#[test]
+fn the_importer_export_moves_dead_instances_only_where_the_old_dependences_allow() {
+    // `T` overwrites the middle of what `S` stores. With `A[i + 1]`, each `S` must precede the next.
+    for (read, moves) in [("B[i]", true), ("A[i + 1]", false)] {
+        let access = |kind: &str, relation: String| json!({ "kind": kind, "relation": relation });
+        let file = json!({ "context": "{ : }", "statements": [
+            { "domain": "{ S[i] : 0 <= i < 300 }", "schedule": "{ S[i] -> [0, i] }", "accesses": [
+                access("read", format!("{{ S[i] -> {read} }}")), access("write", "{ S[i] -> A[i] }".into())] },
+            { "domain": "{ T[i] : 100 <= i < 200 }", "schedule": "{ T[i] -> [1, i] }", "accesses": [
+                access("write", "{ T[i] -> A[i] }".into())] },
+        ]});
+        let simplified = simplified(&file);
+        let after = json(&simplified.to_polly().unwrap());
+        assert_ne!(after["statements"][0]["accesses"], file["statements"][0]["accesses"]);
+        let map = |text: &str| simplified.scop().parse_map(text).unwrap();
+        let split = map("{ S[i] -> [0, 0, i] : 0 <= i < 100 or 200 <= i < 300; S[i] -> [-1, 0, i] : 100 <= i < 200 }");
+        let expected = if moves { split } else { map("{ S[i] -> [0, i] }") };
+        assert!(map(after["statements"][0]["schedule"].as_str().unwrap()).is_equal(&expected).unwrap(), "{after}");
+    }
+}
+
+#[test]
+fn symbolic_sizes_are_kept_from_the_importer() {
+    let file = sample_with("/arrays/0/sizes", json!(["*", "%m"]));
+    let after = json(&simplified(&file).to_polly().unwrap());
+    assert_eq!((after.get("arrays"), &after["scoptrim"]["arrays"]), (None, &file["arrays"]));
+    assert_eq!(json(&simplified(&after).to_polly().unwrap()), after);
+}
+
+#[test]
+fn a_run_time_test_narrows_the_model_and_not_the_context_of_the_export() {
+    let mut file = sample_with("/statements/1/domain", "[n, m] -> { T[i] : 0 <= i < m }".into());
+    for (assumed, statements_left) in [("[n, m] -> { : m >= n }", 1), ("[n, m] -> { : m >= 0 }", 2)] {
+        file["scoptrim"] = json!({ "version": 1, "assumed": assumed });
+        let simplified = simplified(&file);
+        assert_eq!(simplified.scop().statements().count(), statements_left, "{assumed}");
+        assert_eq!(json(&simplified.to_polly().unwrap())["context"], file["context"]);
+    }
+}
+
+#[test]
+fn a_stated_trap_decides_whether_a_read_keeps_its_source() {
+    for (element, may_trap) in [("i32", false), ("double", true)] {
+        let mut file = sample_with("/arrays/0/type", element.into());
+        file["statements"][1]["accesses"][0]["kind"] = "read".into();
+        file["statements"][1]["accesses"][0]["scoptrim"] = json!({ "may_trap": may_trap });
+        file["scoptrim"] = json!({ "version": 1, "live_out": ["last"] });
+        let after = json(&simplified(&file).to_polly().unwrap());
+        assert_eq!(after["statements"][0]["accesses"] == file["statements"][0]["accesses"], may_trap, "{element}");
+    }
 }
 
 #[test]
@@ -155,7 +207,10 @@ fn a_write_with_several_targets_is_narrowed_only_in_the_model() {
         Simplifier::default().exact().run(narrowed.scop_mut()).edits.iter().any(|edit| edit.statement.position() == 0)
     );
     assert!(narrowed.to_polly().unwrap_err().message().contains("several targets"));
-    assert_eq!(json(&simplified(&file).to_polly().unwrap())["statements"][0], file["statements"][0]);
+    assert_eq!(
+        json(&simplified(&file).to_polly().unwrap())["statements"][0]["accesses"],
+        file["statements"][0]["accesses"]
+    );
 }
 
 #[test]
@@ -217,7 +272,7 @@ fn an_integer_that_polly_still_loads_keeps_its_source() {
         file["statements"][1]["accesses"][0]["kind"] = "read".into();
         file["scoptrim"] = json!({ "version": 1, "live_out": ["last"] });
         let after = json(&simplified(&file).to_polly().unwrap());
-        assert_eq!(after["statements"][0] != file["statements"][0], is_narrowed, "{element}");
+        assert_eq!(after["statements"][0]["accesses"] != file["statements"][0]["accesses"], is_narrowed, "{element}");
     }
 }
 

@@ -39,6 +39,12 @@ fn round_trip(version: u32, export: &str, import: &str) {
         assert_eq!(done.status, 1, "{name} has waste: {}", done.stderr);
     }
 
+    let result = |function: &str| {
+        let name = exported.iter().find(|name| name.starts_with(function)).unwrap();
+        support::json(&std::fs::read_to_string(folder.join(format!("{name}.transformed"))).unwrap())
+    };
+    assert!(result("pad")["statements"][0]["schedule"].as_str().unwrap().contains(';'), "the schedule is not split");
+
     let imported =
         succeed(folder, &format!("{opt} {POLLY} {import} -polly-import-jscop-postfix=transformed -S in.ll -o out.ll"));
     assert!(imported.stderr.lines().all(|line| line.starts_with("Reading JScop")), "{}", imported.stderr);

@@ -100,6 +100,9 @@ pub struct Simplify {
 
     #[command(flatten)]
     pub assumptions: Assumptions,
+
+    #[command(flatten)]
+    pub llvm: super::llvm_arguments::Llvm,
 }
 
 /// How to read an input, and what matters of its results.
@@ -115,9 +118,6 @@ pub struct Assumptions {
 
     #[command(flatten)]
     pub c: C,
-
-    #[command(flatten)]
-    pub llvm: super::llvm_arguments::Llvm,
 }
 
 #[derive(Args)]

@@ -162,7 +162,9 @@ impl Simplified<'_> {
                 Ok(Some(scoptrim::verify(before.scop(), written.scop()).context(self.name.clone())?))
             }
             Content::C { file, .. } => Ok(file.verdict.clone()),
-            Content::Llvm(_) => bail!("{}: --verify does not apply to LLVM IR, whose results are always proved", self.name),
+            Content::Llvm(_) => {
+                bail!("{}: --verify does not apply to LLVM IR, whose results are always proved", self.name)
+            }
         }
     }
 

@@ -5,11 +5,8 @@ use std::borrow::Cow;
 use super::ir::tokens::tokens;
 use super::ir::{self, Function};
 use super::opt::Opt;
+use super::reshape::{join_subscripts, split_after_calls};
 use crate::Error;
-
-/// Polly finds loops only in SSA form, and models them best when they are rotated.
-const CANONICALIZATION: &str = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,\
-                                loop(loop-rotate),instcombine<no-verify-fixpoint>,loop(indvars))";
 
 /// By its magic number, bare or in Apple's wrapper.
 pub fn is_bitcode(bytes: &[u8]) -> bool {
@@ -40,15 +37,28 @@ pub fn prepare(opt: &Opt<'_>, input: &[u8], canonicalizes: Option<bool>) -> Resu
     if let Some(error) = read.syntax_error() {
         return Err(error);
     }
-    let mut module = read.text()?;
+    let module = read.text()?;
     let functions = ir::functions(&module);
-    if canonicalizes.unwrap_or_else(|| functions.iter().any(keeps_variables_in_memory)) {
-        let passes = format!("-passes=forceattrs,{CANONICALIZATION}");
-        let mut arguments = vec!["-S", &passes];
-        arguments.extend(is_built_at_o0(&module, &functions).then_some("-force-remove-attribute=optnone"));
-        module = opt.run(&arguments, module.as_bytes())?.text()?;
+    let prepare = |module: &str| opt.polly(opt.preparation(), &["-S".into()], module)?.text();
+    if !canonicalizes.unwrap_or_else(|| functions.iter().any(keeps_variables_in_memory)) {
+        return prepare(&module);
     }
-    opt.polly(opt.preparation(), &["-S".into()], &module)?.text()
+    let prepared = prepare(&canonicalize(opt, &module, is_built_at_o0(&module, &functions))?)?;
+    opt.run(&["-S"], split_after_calls(&prepared).as_bytes())?.text()
+}
+
+/// Polly finds loops only in SSA form, and models them best when they are rotated.
+fn canonicalize(opt: &Opt<'_>, module: &str, drops_optnone: bool) -> Result<String, Error> {
+    let joined = opt.splits_subscripts().then(|| join_subscripts(module)).flatten();
+    let fold = if joined.is_some() { "instsimplify" } else { "instcombine<no-verify-fixpoint>" };
+    let passes = format!(
+        "-passes=forceattrs,function(sroa,early-cse<memssa>,{fold},simplifycfg,loop(loop-rotate),{fold},\
+         loop(indvars),dce)"
+    );
+    // A conditional store stays one, so that what is reported as waste is the program's own.
+    let mut arguments = vec!["-S", "-simplifycfg-hoist-cond-stores=false", &passes];
+    arguments.extend(drops_optnone.then_some("-force-remove-attribute=optnone"));
+    opt.run(&arguments, joined.as_deref().unwrap_or(module).as_bytes())?.text()
 }
 
 /// The mark of a frontend's raw output: a stack slot that is only ever loaded and stored whole.

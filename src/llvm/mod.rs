@@ -9,6 +9,7 @@ mod options;
 mod polly;
 mod printed;
 mod process;
+mod reshape;
 mod trimmed;
 mod user_files;
 

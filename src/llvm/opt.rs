@@ -12,6 +12,7 @@ use crate::Error;
 const VERSIONS: RangeInclusive<u32> = 19..=22;
 /// From this version on, Polly is one pass with phases.
 const FIRST_WITH_PHASES: u32 = 22;
+const FIRST_TO_SPLIT_SUBSCRIPTS: u32 = 22;
 
 pub struct Opt<'a> {
     program: PathBuf,
@@ -75,6 +76,11 @@ impl<'a> Opt<'a> {
 
     fn has_phases(&self) -> bool {
         self.version >= FIRST_WITH_PHASES
+    }
+
+    /// Whether its `instcombine` takes `A[i][j]` apart, where older ones put it together.
+    pub fn splits_subscripts(&self) -> bool {
+        self.version >= FIRST_TO_SPLIT_SUBSCRIPTS
     }
 
     pub fn preparation(&self) -> &'static str {

@@ -13,8 +13,8 @@ KERNEL pad(long n, double out[restrict SIZE][SIZE], double in[restrict SIZE][SIZ
   }
 }
 
-/* isl cannot read a parameter called `max`. The first inner loop goes whole. */
-KERNEL refill(long max, double out[restrict SIZE][SIZE], double in[restrict SIZE][SIZE]) {
+/* isl cannot read a parameter called `max`. Polly 22 aborts on it as a size. The first inner loop goes whole. */
+KERNEL refill(long max, double out[restrict SIZE][max], double in[restrict SIZE][SIZE]) {
   for (long i = 0; i < max; i++) {
     for (long j = 0; j < max; j++)
       out[i][j] = in[j][i] * 3;

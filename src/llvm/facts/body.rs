@@ -97,13 +97,12 @@ impl<'a> Body<'a> {
         self.positions(own.is_none_or(|own| own.opcode() != "load"), false).into_iter().find(is_it)
     }
 
-    /// The reads that reach a divisor, an address to load from, a branch or a call. Polly runs those
+    /// The reads that reach a divisor, an address, a branch or a call. Polly runs those
     /// also in instances that no longer write.
     pub fn trapping_reads(&self) -> BTreeSet<usize> {
         let own: HashMap<&str, &Instruction<'_>> =
             self.instructions.iter().filter_map(|&instruction| Some((instruction.result?, instruction))).collect();
-        let trapping = self.instructions.iter().filter(|instruction| instruction.may_trap());
-        let mut pending: Vec<&str> = trapping.flat_map(|instruction| instruction.locals()).collect();
+        let mut pending = Vec::from_iter(self.instructions.iter().flat_map(|found| found.critical_operands()));
         let (mut seen, mut reads) = (HashSet::new(), BTreeSet::new());
         while let Some(value) = pending.pop() {
             if !seen.insert(value) {

@@ -11,7 +11,7 @@ const PURE_INTRINSICS: &str = "abs smax smin umax umin ctpop ctlz cttz bswap bit
     sqrt fma fmuladd floor ceil trunc rint nearbyint round roundeven minimum maximum \
     sin cos tan exp exp2 exp10 log log2 log10 pow";
 /// Instructions that are harmless on any operands, but are not taken for functions of them.
-const HARMLESS_OPCODES: &str = "phi freeze extractvalue insertvalue inttoptr addrspacecast store";
+const HARMLESS_OPCODES: &str = "phi freeze extractvalue insertvalue inttoptr addrspacecast";
 /// Tokens that let two evaluations of one instruction give different bits.
 const LICENCES: &str = "undef poison fast reassoc contract afn arcp nsz";
 
@@ -99,12 +99,17 @@ impl<'a> Instruction<'a> {
             && !self.tokens.iter().any(|token| lists(LICENCES, token))
     }
 
-    /// Whether it may trap, or be undefined, on operands other than the program gives it.
-    pub fn may_trap(&self) -> bool {
-        if self.is_division() {
-            return !self.tokens.last().is_some_and(|divisor| is_number(divisor) && !["0", "-1"].contains(divisor));
-        }
-        let is_harmless_call = self.is_pure_call() && !self.tokens.contains(&"noundef");
-        !(lists(PURE_OPCODES, self.opcode()) || lists(HARMLESS_OPCODES, self.opcode()) || is_harmless_call)
+    /// The operands on which it may trap or do harm, if they are not what the program gives it.
+    pub fn critical_operands(&self) -> Vec<&'a str> {
+        let is_harmless = match self.opcode() {
+            // Even where Polly calls an address affine, its code may compute it from scalars.
+            "store" => return self.fields().get(1).map_or_else(Vec::new, |address| address.to_vec()),
+            "call" => self.is_pure_call() && !self.tokens.contains(&"noundef"),
+            _ if self.is_division() => {
+                self.tokens.last().is_some_and(|divisor| is_number(divisor) && !["0", "-1"].contains(divisor))
+            }
+            opcode => lists(PURE_OPCODES, opcode) || lists(HARMLESS_OPCODES, opcode),
+        };
+        self.locals().filter(|_| !is_harmless).collect()
     }
 }

@@ -6,7 +6,7 @@ use super::defined_function;
 use super::tokens::{comma_separated, is_local, is_unnamed, label, spans, tokens, unquoted};
 
 /// `line` with new locals and labels. `rename` also gets the tokens before and after each.
-fn renamed_line(line: &str, mut rename: impl FnMut(&str, [&str; 2]) -> Option<String>) -> String {
+pub fn renamed_line(line: &str, mut rename: impl FnMut(&str, [&str; 2]) -> Option<String>) -> String {
     if let Some(label) = label(line) {
         return rename(&format!("%{label}"), ["label", ""]).map_or(line.to_owned(), |new| format!("{}:", &new[1..]));
     }

@@ -1,0 +1,154 @@
+//! The functions in `tests/llvm/` lose the stores that they name and no others, under Polly 22 and
+//! 19, and compute what they did.
+
+#[path = "llvm/harness.rs"]
+mod harness;
+mod support;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use harness::{raw_ir, read, succeed};
+use pretty_assertions::assert_eq;
+use scoptrim::{AccessKind, LlvmFile, LlvmOptions, Simplifier};
+
+const VERSIONS: [u32; 2] = [22, 19];
+
+/// For each function, its stores to memory that went whole, and in part.
+type Counts = BTreeMap<String, (usize, usize)>;
+
+fn options(version: u32) -> LlvmOptions {
+    LlvmOptions::default().opt(format!("opt-{version}")).polly_argument("-polly-allow-nonaffine")
+}
+
+fn simplify(module: &str, options: &LlvmOptions) -> LlvmFile {
+    let file = LlvmFile::simplify(module.as_bytes(), Path::new("in.ll"), options, &Simplifier::default());
+    file.unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn expected(source: &str) -> Counts {
+    let cases = source.lines().filter_map(|line| line.trim_start_matches("; ").strip_prefix("CASE(")?.split_once(')'));
+    let case = |(fields, _): (&str, &str)| match Vec::from_iter(fields.split(", "))[..] {
+        [name, removed, narrowed] => (name.to_owned(), (removed.parse().unwrap(), narrowed.parse().unwrap())),
+        _ => panic!("{fields}"),
+    };
+    cases.map(case).collect()
+}
+
+/// The counts of the functions in `cases`. Each must have a SCoP, or keeping its stores shows nothing.
+fn found(file: &LlvmFile, cases: &Counts) -> Counts {
+    let mut counts = Counts::new();
+    for scop in file.scops.iter().filter(|scop| cases.contains_key(&scop.function)) {
+        let edited = BTreeSet::from_iter(scop.outcome.edits.iter().filter_map(|edit| edit.access));
+        let stores = edited.into_iter().map(|id| scop.scop.access(id));
+        let (removed, narrowed) = counts.entry(scop.function.clone()).or_default();
+        for store in stores.filter(|access| access.is_write() && !access.is_scalar()) {
+            *(if store.is_removed() { &mut *removed } else { &mut *narrowed }) += 1;
+        }
+    }
+    counts
+}
+
+/// One line for each function whose counts are not as expected.
+fn surprises(file: &LlvmFile, cases: &Counts) -> Vec<String> {
+    let found = found(file, cases);
+    let wrong = cases.iter().filter(|(name, counts)| found.get(*name) != Some(counts));
+    wrong.map(|(name, _)| format!("{name}: {:?} {}", found.get(name), remarks(file, name))).collect()
+}
+
+fn output_of(version: u32, module: &[u8], level: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in.ll"), module).unwrap();
+    succeed(folder.path(), &format!("clang-{version}"), &[level, "-w", "in.ll", "-o", "program"]);
+    succeed(folder.path(), folder.path().join("program").to_str().unwrap(), &[]).stdout
+}
+
+fn remarks(file: &LlvmFile, function: &str) -> String {
+    let scops = file.scops.iter().filter(|scop| scop.function == function);
+    scops.flat_map(|scop| &scop.outcome.remarks).map(|remark| remark.message.as_str()).collect()
+}
+
+#[test]
+fn c_cases_lose_the_expected_stores_and_compute_the_same() {
+    let cases = expected(&read("cases.c"));
+    for version in VERSIONS {
+        let module = raw_ir(version, "cases.c", "-O2");
+        let file = simplify(&module, &options(version));
+        assert_eq!(surprises(&file, &cases), [""; 0], "LLVM {version}");
+        let before = output_of(version, module.as_bytes(), "-O0");
+        assert_eq!(before.lines().count(), 8 * cases.len());
+        // Unoptimized code still runs the dead instances.
+        for level in ["-O0", "-O2"] {
+            assert_eq!(output_of(version, &file.output, level), before, "LLVM {version} {level}");
+        }
+    }
+}
+
+#[test]
+fn c_cases_compute_the_same_under_other_options() {
+    let module = raw_ir(22, "cases.c", "-O0");
+    let before = output_of(22, module.as_bytes(), "-O0");
+    let flags = ["-polly-use-llvm-names", "-polly-invariant-load-hoisting", "-polly-stmt-granularity=bb"];
+    let with_flags = flags.into_iter().fold(options(22), LlvmOptions::polly_argument);
+    for options in [with_flags, options(22).with_polly_passes("all").unwrap()] {
+        let file = simplify(&module, &options);
+        assert_eq!(found(&file, &expected(&read("cases.c")))["overwritten_fill_goes"], (1, 0));
+        assert_eq!(output_of(22, &file.output, "-O0"), before, "{options:?}");
+    }
+}
+
+#[test]
+fn ir_cases_lose_the_expected_stores() {
+    let module = read("cases.ll");
+    for version in VERSIONS {
+        let file = simplify(&module, &options(version));
+        assert_eq!(surprises(&file, &expected(&module)), [""; 0], "LLVM {version}");
+        assert!(remarks(&file, "a/slash_cannot_be_exported").contains("no file name"));
+    }
+}
+
+#[test]
+fn scops_that_llvm_names_spoil_stay_as_they_were() {
+    let module = read("cases.ll");
+    let file = simplify(&module, &options(22).polly_argument("-polly-use-llvm-names"));
+    let mut cases = expected(&module);
+    cases.insert("hyphenated_array".to_owned(), (0, 0));
+    assert_eq!(surprises(&file, &cases), [""; 0]);
+    assert!(remarks(&file, "hyphenated_array").contains("cannot read the array name `MemRef_pre-phi`"));
+    assert!(remarks(&file, "namesakes_are_two_arrays").contains("one name"));
+    let body = |text: &str| text.split("@hyphenated_array").nth(1).unwrap().split('}').next().unwrap().to_owned();
+    assert_eq!(body(str::from_utf8(&file.output).unwrap()), body(&file.canonical));
+}
+
+#[test]
+fn a_conditional_store_is_a_may_write_under_numbered_names() {
+    let file = simplify(&raw_ir(22, "cases.c", "-O2"), &options(22).models_only());
+    let scop = file.scops.iter().find(|scop| scop.function == "fill_kept_under_a_condition").unwrap();
+    let reread = support::load(&scop.file.as_ref().unwrap().to_jscop().unwrap());
+    let kinds = Vec::from_iter(reread.scop().accesses().map(|access| access.kind()));
+    assert_eq!(kinds, [AccessKind::MustWrite, AccessKind::Read, AccessKind::MayWrite]);
+    assert!(file.output.is_empty());
+}
+
+#[test]
+fn narrowed_stores_leave_no_test_in_their_loops() {
+    let flag = "-polly-only-func=fill_keeps_its_border,constant_is_stored,one_of_two_stores";
+    for version in VERSIONS {
+        let file = simplify(&raw_ir(version, "cases.c", "-O2"), &options(version).polly_argument(flag));
+        let text = String::from_utf8(file.output).unwrap();
+        let tests = Vec::from_iter(text.lines().filter(|line| line.contains("br i1") && line.contains(".partial")));
+        assert!(!tests.is_empty() && tests.iter().all(|line| line.contains("br i1 true")), "{tests:#?}");
+    }
+}
+
+#[test]
+fn the_matrix_product_pattern_fires_once_the_stray_store_is_gone() {
+    for version in VERSIONS {
+        let (module, options) = (raw_ir(version, "gemm.c", "-O2"), options(version).with_polly_passes("all").unwrap());
+        for (passes, fires) in [("all", true), ("none", false)] {
+            let simplifier = Simplifier::default().with_builtin_passes(passes).unwrap();
+            let file = LlvmFile::simplify(module.as_bytes(), Path::new("gemm.ll"), &options, &simplifier).unwrap();
+            assert_eq!(String::from_utf8(file.output).unwrap().contains("Packed_A"), fires, "LLVM {version} {passes}");
+        }
+    }
+}
