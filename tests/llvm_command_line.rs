@@ -81,6 +81,19 @@ fn check_and_diff_show_the_waste() {
 }
 
 #[test]
+fn a_loop_bound_in_a_scalar_is_no_waste() {
+    let folder = workspace();
+    let source =
+        "void f(int n, float *a) { for (int i = 0; i < n; i++) for (int j = 0; j < n - n / 4; j++) a[j] += 1; }";
+    std::fs::write(folder.path().join("bound.c"), source).unwrap();
+    succeed(folder.path(), "clang-22", &["-S", "-emit-llvm", "bound.c"]);
+    for (mode, counts) in [("", false), (" --exact", true)] {
+        let done = simplify(&folder, &format!("bound.ll --check -o -{mode}"));
+        assert_eq!((done.status == 1, done.stdout.contains("polly.start")), (counts, counts), "{}", done.stderr);
+    }
+}
+
+#[test]
 fn optnone_stays_where_it_is_the_users_wish() {
     let folder = workspace();
     let source = format!("__attribute__((optnone)) {}\n{}", read("fill.c"), read("fill.c").replace("fill", "other"));

@@ -150,7 +150,12 @@ impl Simplified<'_> {
     }
 
     pub fn has_waste(&self) -> bool {
-        self.subjects().iter().any(|subject| !subject.outcome.edits.is_empty())
+        // Polly passes even loop bounds in scalars, which cost nothing.
+        let counts_scalars = self.arguments.exact || !matches!(self.content, Content::Llvm(_));
+        self.subjects().iter().any(|subject| {
+            let is_store = |id| subject.scop.access(id).is_write() && !subject.scop.access(id).is_scalar();
+            subject.outcome.edits.iter().any(|edit| counts_scalars || edit.access.is_some_and(is_store))
+        })
     }
 
     /// With `--verify`. A JSCoP result is judged by the text that is written, not by its model.

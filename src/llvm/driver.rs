@@ -88,21 +88,27 @@ impl<'a> Driver<'a> {
 
     fn find(&mut self) -> Result<(), Error> {
         let filter = self.options.polly_value("polly-only-region").filter(|filter| !filter.is_empty());
-        let mut all = Selection { opt: self.opt, module: &self.module, filter }.survey(&[], &self.word)?;
+        let all = Selection { opt: self.opt, module: &self.module, filter }.survey(&[], &self.word)?;
         let user_files = user_files::assign(&all, self.options)?;
-        for (mut found, user_file) in all.drain(..).zip(user_files) {
+        for (mut found, user_file) in all.into_iter().zip(user_files) {
             if user_file.is_some() {
                 found.document = Err("Polly did not find it again".to_owned());
             }
-            let trimmed = Trimmed::new(&found.document, self.simplifier, self.is_rescheduled());
+            let mut trimmed = Trimmed::new(&found.document, self.simplifier, self.is_rescheduled());
+            if !self.gets_code(&trimmed) {
+                trimmed.note_that_code_stays();
+            }
             self.jobs.push(Job { entry: found.entry.clone(), found, user_file, trimmed });
         }
         Ok(())
     }
 
+    fn gets_code(&self, trimmed: &Trimmed) -> bool {
+        trimmed.is_worth_new_code() || !self.options.polly_passes.is_empty()
+    }
+
     fn needs_a_round(&self, job: &Job) -> bool {
-        let gets_code = job.trimmed.changes_a_write() || !self.options.polly_passes.is_empty();
-        job.user_file.is_some() || gets_code && !self.options.is_models_only
+        job.user_file.is_some() || self.gets_code(&job.trimmed) && !self.options.is_models_only
     }
 
     /// Numbers of blocks change when code is added.

@@ -33,7 +33,21 @@ impl Trimmed {
         trimmed
     }
 
-    pub fn changes_a_write(&self) -> bool {
+    /// Whether new code is worth it for our edits alone. LLVM deletes unused scalars by itself.
+    pub fn is_worth_new_code(&self) -> bool {
+        self.files.as_ref().is_some_and(|(_, simplified)| {
+            writes(simplified.scop())
+                .any(|write| write.is_changed && (simplified.scop().is_exact || !write.is_scalar()))
+        })
+    }
+
+    pub fn note_that_code_stays(&mut self) {
+        let message = "no store to memory goes, so the code stays as it is; --exact generates it anew";
+        let remark = Remark::new(RemarkKind::Unprofitable, message);
+        self.outcome.remarks.extend(self.changes_a_write().then_some(remark));
+    }
+
+    fn changes_a_write(&self) -> bool {
         self.files.as_ref().is_some_and(|(_, simplified)| writes(simplified.scop()).any(|write| write.is_changed))
     }
 

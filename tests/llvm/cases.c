@@ -148,12 +148,11 @@ CASE(condition_kept_for_a_dead_branch, 1, 0) {
   EACH(i) c[i] = 2;
 }
 
-/* Polly calls the subscripts affine, but passes `n / 4` to them in a scalar. */
+/* Polly calls the subscript affine, but its code takes `i` from a scalar. */
 CASE(scalar_kept_for_an_affine_address, 1, 0) {
   int size = n;
   EACH(i) c[i] = 0;
-  for (int i = size / 4; i < size - size / 4; i++)
-    for (int j = size / 4; j < size - size / 4; j++) a[(i - size / 4) * size + (j - size / 4)] = 3;
+  for (int i = size / 4; i < size; i++) a[i] = 3;
   EACH(i) c[i] = 1;
 }
 
