@@ -83,8 +83,7 @@ fn check_and_diff_show_the_waste() {
 #[test]
 fn a_loop_bound_in_a_scalar_is_no_waste() {
     let folder = workspace();
-    let source =
-        "void f(int n, float *a) { for (int i = 0; i < n; i++) for (int j = 0; j < n - n / 4; j++) a[j] += 1; }";
+    let source = "void f(int n, float *a) { int m = n - n / 4; for (int i = 0; i < n; i++) for (int j = 0; j < m; j++) a[j] += 1; }";
     std::fs::write(folder.path().join("bound.c"), source).unwrap();
     succeed(folder.path(), "clang-22", &["-S", "-emit-llvm", "bound.c"]);
     for (mode, counts) in [("", false), (" --exact", true)] {
@@ -126,6 +125,16 @@ fn an_imported_file_is_applied_first() {
     std::fs::write(folder.path().join("other.json"), "{}").unwrap();
     assert_refused(&folder, "in.ll --import-jscop other.json", "is for no SCoP");
     assert_refused(&folder, "in.ll --import-jscop absent.json", "absent.json");
+}
+
+#[test]
+fn a_file_with_llvm_names_is_imported_without_the_flag() {
+    let folder = workspace();
+    std::fs::write(folder.path().join("in.ll"), read("cases.ll")).unwrap();
+    let only = "in.ll --polly-arg=-polly-only-func=same_sum_goes";
+    result(&folder, &format!("{only} --passes none --emit polly --polly-arg=-polly-use-llvm-names -o named.json"));
+    let done = simplify(&folder, &format!("{only} --import-jscop named.json"));
+    assert!(done.stdout.contains("polly.start") && done.stderr.contains("(MemRef_A)"), "{}", done.stderr);
 }
 
 #[test]

@@ -26,6 +26,13 @@ struct Job {
     trimmed: Trimmed,
 }
 
+impl Job {
+    /// Whether the user's file, if there is one, names arrays after their values.
+    fn naming(&self) -> Option<bool> {
+        self.user_file.as_ref().map(|file| file["statements"].to_string().contains("MemRef_"))
+    }
+}
+
 /// What Polly imports before it generates a SCoP's code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Source {
@@ -73,7 +80,7 @@ impl<'a> Driver<'a> {
             for &job in pending.iter().rev() {
                 let [own, last] = [job, last].map(|job| &driver.jobs[job]);
                 let is_taken = round.iter().any(|&other| driver.jobs[other].found.function == own.found.function);
-                round.extend((!is_taken && own.user_file.is_some() == last.user_file.is_some()).then_some(job));
+                round.extend((!is_taken && own.naming() == last.naming()).then_some(job));
             }
             pending.retain(|job| !round.contains(job));
             driver.round(&round)?;
@@ -88,7 +95,8 @@ impl<'a> Driver<'a> {
 
     fn find(&mut self) -> Result<(), Error> {
         let filter = self.options.polly_value("polly-only-region").filter(|filter| !filter.is_empty());
-        let all = Selection { opt: self.opt, module: &self.module, filter }.survey(&[], &self.word)?;
+        let all = Selection { opt: self.opt, module: &self.module, filter, uses_llvm_names: false }
+            .survey(&[], &self.word)?;
         let user_files = user_files::assign(&all, self.options)?;
         for (mut found, user_file) in all.into_iter().zip(user_files) {
             if user_file.is_some() {
@@ -126,6 +134,11 @@ impl<'a> Driver<'a> {
         suffix_blocks(&self.module, &Vec::from_iter(blocks), mark)
     }
 
+    /// The SCoPs with `mark`, which are all named as that of `job` is.
+    fn selection<'s>(&'s self, job: usize, module: &'s str, mark: &'s str) -> Selection<'s> {
+        Selection { opt: self.opt, module, filter: Some(mark), uses_llvm_names: self.jobs[job].naming() == Some(true) }
+    }
+
     /// A mark that no block has yet. Generated blocks inherit the names of the old ones.
     fn next_mark(&mut self) -> String {
         self.rounds += 1;
@@ -157,7 +170,7 @@ impl<'a> Driver<'a> {
     /// What each job's SCoP is now, after the user's file.
     fn survey_again(&self, jobs: &[usize], mark: &str) -> Result<Vec<(usize, Option<Found>)>, Error> {
         let module = self.marked(jobs, mark);
-        let selection = Selection { opt: self.opt, module: &module, filter: Some(mark) };
+        let selection = self.selection(jobs[0], &module, mark);
         let job_of = |found: &Found| jobs.iter().copied().find(|&job| self.jobs[job].found.function == found.function);
         let mut files = Vec::new();
         if self.jobs[jobs[0]].user_file.is_some() {
@@ -210,7 +223,7 @@ impl<'a> Driver<'a> {
             let module = self.marked(&Vec::from_iter(own.iter().map(|order| order.job)), mark);
             let files = own.iter().filter(|_| source != Source::Nothing);
             let imports = Vec::from_iter(files.map(|order| (order.file_name.clone(), order.content.as_bytes())));
-            let selection = Selection { opt: self.opt, module: &module, filter: Some(mark) };
+            let selection = self.selection(own[0].job, &module, mark);
             match selection.generate(&imports, source == Source::Proved)? {
                 Generated::Module(module) => {
                     // Without its last character, the mark selects nothing in the runs that follow.

@@ -46,6 +46,8 @@ pub struct Selection<'a> {
     pub module: &'a str,
     /// Only SCoPs with this in the name of their entry block.
     pub filter: Option<&'a str>,
+    /// Whether arrays are named after their values, even if the user's flags do not say so.
+    pub uses_llvm_names: bool,
 }
 
 pub enum Generated {
@@ -121,11 +123,12 @@ impl Selection<'_> {
             let name = format!("{}.{IMPORT_POSTFIX}", plain_name(name).map_err(Error::new)?);
             std::fs::write(folder.path().join(name), content).map_err(cannot_write)?;
         }
-        let arguments = vec![
+        let mut arguments = vec![
             OsString::from_iter(["-polly-import-jscop-dir=".as_ref(), folder.path().as_os_str()]),
             format!("-polly-import-jscop-postfix={IMPORT_POSTFIX}").into(),
             format!("-polly-only-region={}", self.filter.unwrap_or_default()).into(),
         ];
+        arguments.extend(self.uses_llvm_names.then(|| "-polly-use-llvm-names".into()));
         Ok((folder, arguments))
     }
 }

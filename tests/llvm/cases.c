@@ -120,6 +120,18 @@ CASE(escaping_sum_keeps_its_source, 0, 0) {
   observe(&sum);
 }
 
+/* Only the PHI at the SCoP's own entry uses the new `factor`. */
+CASE(scalar_kept_for_the_next_trip, 1, 0) {
+  volatile int trips = 3;
+  double factor = 1;
+  do {
+    b[n] = factor;
+    factor = factor * b[0] + 1;
+    EACH(i) c[i] = 0;
+    EACH(i) c[i] = x[i];
+  } while (--trips);
+}
+
 CASE(integer_factor_goes_with_its_product, 2, 0) {
   EACH(i) c[i] = x[i] + 1;
   EACH(i) a[i] = 100 * c[i];

@@ -27,12 +27,20 @@ pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<St
     }
     for (name, access) in site.scalar_accesses(targets) {
         let (value, is_phi) = value_of(access.array);
-        let escapes = || !site.defines(&value) || function.users(&value).any(|(user, _)| !site.blocks.contains(&user));
-        if !is_phi && escapes() {
+        if !is_phi && (!site.defines(&value) || is_used_outside(site, &value)) {
             names.insert(name.to_owned());
         }
     }
     names
+}
+
+/// A PHI at the SCoP's entry is inside it, but takes a value from an earlier trip outside.
+fn is_used_outside(site: &Site<'_>, value: &str) -> bool {
+    let is_outside = |block: &str| site.function.block(block).is_none_or(|block| !site.blocks.contains(&block));
+    site.function.users(value).any(|(block, user)| {
+        let comes_from_outside = |(tokens, from): &(&[&str], &str)| tokens.contains(&value) && is_outside(from);
+        !site.blocks.contains(&block) || user.opcode() == "phi" && user.incoming().iter().any(comes_from_outside)
+    })
 }
 
 fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
