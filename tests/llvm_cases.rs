@@ -10,7 +10,7 @@ use std::path::Path;
 
 use harness::{raw_ir, read, succeed};
 use pretty_assertions::assert_eq;
-use scoptrim::{AccessKind, LlvmFile, LlvmOptions, Simplifier};
+use scoptrim::{AccessKind, LlvmFile, LlvmOptions, Reason, Simplifier};
 
 const VERSIONS: [u32; 2] = [22, 19];
 
@@ -138,6 +138,21 @@ fn narrowed_stores_leave_no_test_in_their_loops() {
         let text = String::from_utf8(file.output).unwrap();
         let tests = Vec::from_iter(text.lines().filter(|line| line.contains("br i1") && line.contains(".partial")));
         assert!(!tests.is_empty() && tests.iter().all(|line| line.contains("br i1 true")), "{tests:#?}");
+    }
+}
+
+#[test]
+fn a_scalar_is_stored_again_for_the_passes_that_move_scalars() {
+    let module = raw_ir(22, "cases.c", "-O2");
+    for (passes, is_stored_once) in [("simplify", true), ("optree", false), ("delicm", false)] {
+        let options = options(22).polly_argument("-polly-only-func=^same_scalar").with_polly_passes(passes).unwrap();
+        let file = LlvmFile::simplify(module.as_bytes(), Path::new("in.ll"), &options, &Simplifier::default().exact());
+        let edits = file.unwrap().scops.remove(0).outcome.edits;
+        assert_eq!(
+            edits.iter().any(|edit| matches!(edit.reason, Reason::AlreadyStored(_))),
+            is_stored_once,
+            "{passes}"
+        );
     }
 }
 

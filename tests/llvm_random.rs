@@ -12,11 +12,12 @@ use support::{random_c, run, seeds};
 /// Kernels share a module, to save runs of `opt`.
 const BATCH: u64 = 10;
 /// Batches take these in turn.
-const MODES: [(u32, &str); 5] = [
+const MODES: [(u32, &str); 6] = [
     (22, "--exact"),
     (19, "--exact --polly-arg=-polly-stmt-granularity=bb --polly-arg=-polly-allow-nonaffine"),
     (22, "--exact --polly-arg=-polly-invariant-load-hoisting --polly-arg=-polly-allow-nonaffine"),
     (22, "--exact --polly-passes=all"),
+    (22, "--exact --polly-passes=optree,delicm"),
     (19, "--polly-passes=scheduler"),
 ];
 
@@ -50,7 +51,7 @@ fn check(batch: &std::ops::Range<u64>) -> Result<(), String> {
 
 #[test]
 fn random_programs_keep_their_result() {
-    let all = seeds(0..50);
+    let all = seeds(0..60);
     let batches = Vec::from_iter(all.clone().step_by(BATCH as usize).map(|start| start..all.end.min(start + BATCH)));
     check_each(&batches, check);
 }

@@ -10,7 +10,6 @@ use serde_json::Value as Json;
 use super::ir::rename::{suffix_blocks, unused_word, with_suffix};
 use super::ir::tokens::is_unnamed;
 use super::opt::Opt;
-use super::options::PollyPass;
 use super::polly::{Found, Generated, Import, Selection};
 use super::trimmed::Trimmed;
 use super::{LlvmOptions, LlvmScop, user_files};
@@ -89,10 +88,6 @@ impl<'a> Driver<'a> {
         Ok((driver.module, scops))
     }
 
-    fn is_rescheduled(&self) -> bool {
-        self.options.polly_passes.contains(&PollyPass::Scheduler)
-    }
-
     fn find(&mut self) -> Result<(), Error> {
         let filter = self.options.polly_value("polly-only-region").filter(|filter| !filter.is_empty());
         let all = Selection { opt: self.opt, module: &self.module, filter, uses_llvm_names: false }
@@ -102,7 +97,7 @@ impl<'a> Driver<'a> {
             if user_file.is_some() {
                 found.document = Err("Polly did not find it again".to_owned());
             }
-            let mut trimmed = Trimmed::new(&found.document, self.simplifier, self.is_rescheduled());
+            let mut trimmed = Trimmed::new(&found.document, self.simplifier, self.options);
             if !self.gets_code(&trimmed) {
                 trimmed.note_that_code_stays();
             }
@@ -155,8 +150,7 @@ impl<'a> Driver<'a> {
             };
             self.update(job, &found);
             if !self.options.is_models_only {
-                let is_rescheduled = self.is_rescheduled();
-                let proved = self.jobs[job].trimmed.proved_import(is_rescheduled);
+                let proved = self.jobs[job].trimmed.proved_import(self.options);
                 orders.extend(self.order(job, found.file_name(), proved));
             }
         }
@@ -195,14 +189,13 @@ impl<'a> Driver<'a> {
 
     /// Simplifies a job's SCoP again, if it is no longer what it was.
     fn update(&mut self, job: usize, found: &Found) {
-        let is_rescheduled = self.is_rescheduled();
         let (job, mut document) = (&mut self.jobs[job], found.document.clone());
         if let Ok(document) = &mut document {
             document["name"] = job.found.region.clone().into();
             job.user_file.iter().for_each(|file| user_files::restore_allocations(document, file));
         }
         if document != job.found.document {
-            job.trimmed = Trimmed::new(&document, self.simplifier, is_rescheduled);
+            job.trimmed = Trimmed::new(&document, self.simplifier, self.options);
         }
     }
 

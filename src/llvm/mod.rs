@@ -10,6 +10,7 @@ mod polly;
 mod printed;
 mod process;
 mod reshape;
+mod restraint;
 mod trimmed;
 mod user_files;
 

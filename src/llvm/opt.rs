@@ -105,14 +105,13 @@ impl<'a> Opt<'a> {
     pub fn generation(&self, imports: bool) -> String {
         let has = |pass| self.options.polly_passes.contains(&pass);
         let [simplify, again] = if self.has_phases() { ["simplify-0", "simplify-1"] } else { ["simplify"; 2] };
-        let remaps = has(PollyPass::Optree) || has(PollyPass::Delicm);
         let phases = [
             (imports, "import-jscop"),
             // Only Simplify drops the accesses that we emptied, which would defeat the scheduler's patterns.
             (has(PollyPass::Simplify) || imports && has(PollyPass::Scheduler), simplify),
             (has(PollyPass::Optree), "optree"),
             (has(PollyPass::Delicm), "delicm"),
-            (has(PollyPass::Simplify) && remaps, again),
+            (has(PollyPass::Simplify) && self.options.remaps_scalars(), again),
             (has(PollyPass::Scheduler), "opt-isl"),
             (true, "codegen"),
         ];

@@ -97,6 +97,15 @@ impl LlvmOptions {
         self
     }
 
+    pub(super) fn reschedules(&self) -> bool {
+        self.polly_passes.contains(&PollyPass::Scheduler)
+    }
+
+    /// Whether a pass follows that moves scalars, or computes them anew.
+    pub(super) fn remaps_scalars(&self) -> bool {
+        self.polly_passes.contains(&PollyPass::Optree) || self.polly_passes.contains(&PollyPass::Delicm)
+    }
+
     pub(super) fn time_limit(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }

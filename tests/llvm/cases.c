@@ -132,6 +132,13 @@ CASE(scalar_kept_for_the_next_trip, 1, 0) {
   } while (--trips);
 }
 
+CASE(same_scalar_in_each_step, 0, 0) {
+  EACH(t) {
+    double step = b[0] * 2;
+    EACH(i) a[i] += step;
+  }
+}
+
 CASE(integer_factor_goes_with_its_product, 2, 0) {
   EACH(i) c[i] = x[i] + 1;
   EACH(i) a[i] = 100 * c[i];

@@ -27,7 +27,7 @@ pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<St
     }
     for (name, access) in site.scalar_accesses(targets) {
         let (value, is_phi) = value_of(access.array);
-        if !is_phi && (!site.defines(&value) || is_used_outside(site, &value)) {
+        if !site.defines(&value) || !is_phi && is_used_outside(site, &value) {
             names.insert(name.to_owned());
         }
     }
