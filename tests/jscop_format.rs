@@ -151,7 +151,7 @@ fn the_importer_export_moves_dead_instances_only_where_the_old_dependences_allow
         let after = json(&simplified.to_polly().unwrap());
         assert_ne!(after["statements"][0]["accesses"], file["statements"][0]["accesses"]);
         let map = |text: &str| simplified.scop().parse_map(text).unwrap();
-        let split = map("{ S[i] -> [0, 0, i] : 0 <= i < 100 or 200 <= i < 300; S[i] -> [-1, 0, i] : 100 <= i < 200 }");
+        let split = map("{ S[i] -> [0, 0, i] : 0 <= i < 100 or 200 <= i < 300; S[i] -> [-2, 0, i] : 100 <= i < 200 }");
         let expected = if moves { split } else { map("{ S[i] -> [0, i] }") };
         assert!(map(after["statements"][0]["schedule"].as_str().unwrap()).is_equal(&expected).unwrap(), "{after}");
     }

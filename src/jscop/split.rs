@@ -128,7 +128,8 @@ impl Splitter<'_> {
             return Ok(());
         }
         let dependences = if has_dependences { self.dependences(statement, &instances)? } else { Vec::new() };
-        let distance = self.moves.len() as i32 + 1;
+        // isl would make one loop over neighbouring offsets, with the test inside it again.
+        let distance = 2 * (self.moves.len() as i32 + 1);
         for (level, offset) in levels.flat_map(|level| [(level, distance), (level, -distance)]) {
             let mut moves = self.moves.clone();
             moves.push(Move { statement: statement.id.position(), instances: instances.clone(), level, offset });
