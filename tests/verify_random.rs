@@ -16,7 +16,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Plain and annotated files, and their results in both exports, take turns.
 fn input_and_result(seed: u64) -> (String, String) {
-    let text = if seed % 2 == 0 { plain_scop(seed) } else { annotated_scop(seed) };
+    let text = if seed.is_multiple_of(2) { plain_scop(seed) } else { annotated_scop(seed) };
     let result = simplified(&text, seed % 8 >= 6);
     (text, result)
 }

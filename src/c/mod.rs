@@ -7,6 +7,7 @@ mod emit;
 mod execution;
 mod function;
 mod library;
+mod line_numbers;
 mod lower;
 mod memory;
 mod options;
@@ -101,8 +102,13 @@ impl CFile {
         let name = path.display().to_string();
         let input = read_limited(reader).map_err(|error| error.in_file(&name))?;
         let compiler = Compiler::new(options.preprocessor_arguments(), path);
-        stacker::grow(STACK_BYTES, || simplify(input, &compiler, options, simplifier))
-            .map_err(|error| error.in_file(&name))
+        let mut file = stacker::grow(STACK_BYTES, || simplify(input, &compiler, options, simplifier))
+            .map_err(|error| error.in_file(&name))?;
+        if options.numbers_lines && file.output != file.input {
+            let (source, name) = (Source::new(&file.input), path.as_os_str().as_encoded_bytes());
+            file.output = source::encode(&line_numbers::numbered(&source, &source::decode(&file.output), name));
+        }
+        Ok(file)
     }
 }
 

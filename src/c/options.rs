@@ -15,6 +15,7 @@ pub struct COptions {
     pub(super) assumes_no_alias: bool,
     pub(super) keeps_errno: bool,
     pub(super) verifies: bool,
+    pub(super) numbers_lines: bool,
     pub(super) live_out: Option<Vec<String>>,
     pub(super) temporaries: Vec<String>,
 }
@@ -47,6 +48,18 @@ impl COptions {
     /// `-U NAME`
     pub fn undefine(mut self, name: impl Into<OsString>) -> Self {
         self.preprocessor.push(("-U", name.into()));
+        self
+    }
+
+    /// Any other argument for the compiler, such as `-std=c99`. The compiler runs in the file's folder.
+    pub fn compiler_argument(mut self, argument: impl Into<OsString>) -> Self {
+        self.preprocessor.push(("", argument.into()));
+        self
+    }
+
+    /// Adds `#line` directives to a result that differs from its input.
+    pub fn line_directives(mut self) -> Self {
+        self.numbers_lines = true;
         self
     }
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum};
@@ -21,6 +22,8 @@ Examples:
       Print what Polly's -polly-print-simplify would, for FileCheck.
   scoptrim simplify --check --report json *.jscop
       Exit with 1 if anything could be removed.
+  scoptrim simplify -p build --in-place --verify
+      Rewrite the C files of a build, each with its own flags, and check every result.
   scoptrim verify kernel.jscop simplified.jscop
       Prove that both give the same results, or show where they differ.
 
@@ -49,21 +52,46 @@ pub enum Command {
     /// Check that two JSCoP files, or two C files, give the same results
     #[command(after_help = STATUSES)]
     Verify(super::verify::Verify),
+    /// Print a script that completes scoptrim's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for man -l -
+    Man,
 }
 
 #[derive(Args)]
 pub struct Simplify {
-    /// C, JSCoP or LLVM IR files, or - for standard input
-    #[arg(required = true, value_name = "INPUT")]
+    /// C, JSCoP or LLVM IR files, folders of them, or - for standard input
+    #[arg(required_unless_present = "compile_commands", value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
     /// Where the result goes; a folder if there are several inputs [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
 
+    /// Replace each input that changes by its result
+    #[arg(long, conflicts_with_all = ["output", "diff", "postfix"])]
+    pub in_place: bool,
+
+    /// Write each result for Polly's importer, as INPUT.WORD; Polly's usual word is "transformed"
+    #[arg(long, value_name = "WORD", conflicts_with = "diff", value_parser = postfix)]
+    pub postfix: Option<String>,
+
+    /// How many inputs to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Take the flags of C files from this compile_commands.json, or the one in this folder;
+    /// without INPUT, simplify all its C files
+    #[arg(short = 'p', long, value_name = "PATH")]
+    pub compile_commands: Option<PathBuf>,
+
+    /// Add #line directives to C, so that messages and debuggers point into the input
+    #[arg(long)]
+    pub line_directives: bool,
+
     /// The form of the result [default: that of the input]
     #[arg(long, value_name = "FORMAT")]
-    pub emit: Option<Emit>,
+    emit: Option<Emit>,
 
     /// Any of empty, identical, overwritten, redundant, sweep (together: local), dead,
     /// known-value and temporaries, with commas between; or all, or none
@@ -164,6 +192,27 @@ pub enum Emit {
     Llvm,
 }
 
+fn postfix(word: &str) -> Result<String, &'static str> {
+    let word = word.trim_start_matches('.');
+    if word.is_empty() || word.contains(std::path::is_separator) {
+        Err("expected a plain word")
+    } else {
+        Ok(word.to_owned())
+    }
+}
+
+impl Simplify {
+    pub fn emit(&self) -> Option<Emit> {
+        self.emit.or(self.postfix.as_ref().map(|_| Emit::Polly))
+    }
+
+    /// `options`, with the switches that only this command has.
+    pub fn adjusted(&self, options: COptions) -> COptions {
+        let options = if self.verify { options.verify() } else { options };
+        if self.line_directives { options.line_directives() } else { options }
+    }
+}
+
 impl Assumptions {
     pub fn applied_to(&self, file: Jscop) -> Result<Jscop, Error> {
         if self.live_out.is_none() && self.temporary.is_empty() {
@@ -173,14 +222,14 @@ impl Assumptions {
     }
 
     /// `matches` gives the order of -D and -U, which matters.
-    pub fn c_options(&self, matches: &ArgMatches) -> COptions {
+    pub fn c_options(&self, matches: &ArgMatches, start: COptions) -> COptions {
         let numbered = |id: &str| matches.indices_of(id).into_iter().flatten();
         let defines = numbered("defines").zip(&self.c.defines).map(|(index, text)| (index, true, text));
         let mut macros = Vec::from_iter(
             defines.chain(numbered("undefines").zip(&self.c.undefines).map(|(index, name)| (index, false, name))),
         );
         macros.sort_unstable();
-        let mut options = self.c.include_folders.iter().fold(COptions::default(), COptions::include_folder);
+        let mut options = self.c.include_folders.iter().fold(start, COptions::include_folder);
         options = self.c.includes.iter().fold(options, COptions::include);
         options = macros.into_iter().fold(
             options,

@@ -34,7 +34,7 @@ enum Content {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Language {
+pub enum Language {
     Jscop,
     C,
     Llvm,
@@ -47,26 +47,26 @@ impl<'a> Task<'a> {
         let name = display_name(input);
         let bytes = read(input).context(name.clone())?;
         let language = language(input, &bytes);
-        if arguments.emit == Some(Emit::Llvm) && language != Language::Llvm {
+        if arguments.emit() == Some(Emit::Llvm) && language != Language::Llvm {
             bail!("{name}: --emit llvm needs LLVM IR as its input");
         }
         let content = if language == Language::Llvm {
             Content::Llvm(self.simplify_llvm(&bytes, &name, destination)?)
         } else if language == Language::C {
-            if arguments.emit == Some(Emit::Polly) {
+            if arguments.emit() == Some(Emit::Polly) {
                 bail!("{name}: --emit polly needs a file that Polly exported");
             }
             let file = CFile::simplify(&bytes[..], Path::new(&name), self.c_options, self.simplifier)?;
             Content::C { lines: String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect(), file }
         } else {
-            if arguments.emit == Some(Emit::C) {
+            if arguments.emit() == Some(Emit::C) {
                 bail!("{name}: --emit c needs a C input, since JSCoP has no statements to write");
             }
             let before =
                 arguments.assumptions.applied_to(Jscop::from_reader(&bytes[..], &name)?).context(name.clone())?;
             let mut after = before.clone();
             let mut outcome = self.simplifier.run(after.scop_mut());
-            if arguments.emit == Some(Emit::Polly) {
+            if arguments.emit() == Some(Emit::Polly) {
                 outcome.remarks.extend(after.import_obstacles());
             }
             Content::Jscop { before: before.into(), after: after.into(), outcome }
@@ -76,20 +76,20 @@ impl<'a> Task<'a> {
 
     fn simplify_llvm(&self, bytes: &[u8], name: &str, destination: Option<&Path>) -> Result<LlvmFile> {
         let arguments = self.arguments;
-        if arguments.emit == Some(Emit::C) {
+        if arguments.emit() == Some(Emit::C) {
             bail!("{name}: --emit c needs a C input");
         }
         if arguments.assumptions.live_out.is_some() || !arguments.assumptions.temporary.is_empty() {
             bail!("{name}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions");
         }
         let mut options = self.llvm_options.clone();
-        if destination.is_none() || arguments.emit.is_some_and(|emit| emit != Emit::Llvm) {
+        if destination.is_none() || arguments.emit().is_some_and(|emit| emit != Emit::Llvm) {
             options = options.models_only();
         }
         let writes_bitcode = if arguments.diff { Some(false) } else { destination.and_then(names_bitcode) };
         options = writes_bitcode.into_iter().fold(options, LlvmOptions::bitcode);
         let mut file = LlvmFile::simplify(bytes, Path::new(name), &options, self.simplifier)?;
-        for scop in file.scops.iter_mut().filter(|_| arguments.emit == Some(Emit::Polly)) {
+        for scop in file.scops.iter_mut().filter(|_| arguments.emit() == Some(Emit::Polly)) {
             scop.outcome.remarks.extend(scop.file.iter().flat_map(Jscop::import_obstacles));
         }
         Ok(file)
@@ -107,12 +107,8 @@ pub fn read(input: &Path) -> std::io::Result<Vec<u8>> {
     reader.take(READ_LIMIT).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-pub fn is_c(input: &Path, bytes: &[u8]) -> bool {
-    language(input, bytes) == Language::C
-}
-
 /// By its name or else by its start: JSCoP is a JSON object.
-fn language(input: &Path, bytes: &[u8]) -> Language {
+pub fn language(input: &Path, bytes: &[u8]) -> Language {
     let name = input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let starts_as_json = bytes.iter().find(|byte| byte.is_ascii_graphic()).is_none_or(|first| b"{[".contains(first));
     if [".c", ".h", ".i"].iter().any(|ending| name.ends_with(ending)) {
@@ -149,6 +145,32 @@ impl Simplified<'_> {
         }
     }
 
+    /// Why there is no subject, if that is so.
+    pub fn note(&self) -> Option<&'static str> {
+        match &self.content {
+            Content::C { file, .. } if file.regions.is_empty() => {
+                Some("no region found: mark one with #pragma scop, or use --autodetect")
+            }
+            Content::Llvm(file) if file.scops.is_empty() => {
+                Some("Polly found no SCoP: give it IR that is not yet optimized, or try --canonicalize always")
+            }
+            _ => None,
+        }
+    }
+
+    pub fn changes_format(&self) -> bool {
+        !matches!(self.content, Content::Jscop { .. })
+            && matches!(self.arguments.emit(), Some(Emit::Jscop | Emit::Polly))
+    }
+
+    pub fn is_changed(&self) -> bool {
+        match &self.content {
+            Content::Jscop { outcome, .. } => !outcome.edits.is_empty(),
+            Content::C { file, .. } => file.output != file.input,
+            Content::Llvm(_) => self.has_waste() || self.arguments.llvm.generates_code_anyway(),
+        }
+    }
+
     pub fn has_waste(&self) -> bool {
         // Polly passes even loop bounds in scalars, which cost nothing.
         let counts_scalars = self.arguments.exact || !matches!(self.content, Content::Llvm(_));
@@ -167,14 +189,19 @@ impl Simplified<'_> {
                 Ok(Some(scoptrim::verify(before.scop(), written.scop()).context(self.name.clone())?))
             }
             Content::C { file, .. } => Ok(file.verdict.clone()),
-            Content::Llvm(_) => {
-                bail!("{}: --verify does not apply to LLVM IR, whose results are always proved", self.name)
+            Content::Llvm(file) => {
+                let mut verdicts = file.scops.iter().map(|own| scoptrim::verify(&own.original, &own.scop));
+                Ok(Some(
+                    verdicts
+                        .try_fold(Verdict::Proved, |all, one| one.map(|one| all.and(one)))
+                        .context(self.name.clone())?,
+                ))
             }
         }
     }
 
     fn export(&self, file: &Jscop) -> Result<Vec<u8>> {
-        let text = if self.arguments.emit == Some(Emit::Polly) { file.to_polly() } else { file.to_jscop() };
+        let text = if self.arguments.emit() == Some(Emit::Polly) { file.to_polly() } else { file.to_jscop() };
         text.map(String::into_bytes).context(self.name.clone())
     }
 
@@ -183,7 +210,7 @@ impl Simplified<'_> {
         match &self.content {
             Content::Jscop { before, after, .. } if self.arguments.diff => self.diff(&export(before)?, &export(after)?),
             Content::Jscop { after, .. } => export(after),
-            Content::C { file, .. } if self.arguments.emit == Some(Emit::Jscop) => {
+            Content::C { file, .. } if self.arguments.emit() == Some(Emit::Jscop) => {
                 if file.regions.is_empty() {
                     bail!("{}: has no region to export: add #pragma scop, or use --autodetect", self.name);
                 }
@@ -192,7 +219,7 @@ impl Simplified<'_> {
             }
             Content::C { file, .. } if self.arguments.diff => self.diff(&file.input, &file.output),
             Content::C { file, .. } => Ok(file.output.clone()),
-            Content::Llvm(file) if self.arguments.emit.is_some_and(|emit| emit != Emit::Llvm) => {
+            Content::Llvm(file) if self.arguments.emit().is_some_and(|emit| emit != Emit::Llvm) => {
                 let files = Vec::from_iter(file.scops.iter().filter_map(|scop| scop.file.as_ref()));
                 if files.is_empty() {
                     bail!("{}: has no SCoP to export", self.name);

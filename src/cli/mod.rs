@@ -1,9 +1,13 @@
 //! Arguments, files and exit statuses.
 
 mod arguments;
+mod batch;
+mod compile_commands;
 mod formats;
 mod llvm_arguments;
+mod manual;
 mod output;
+mod plan;
 mod simplify;
 mod verify;
 
@@ -11,6 +15,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
+use scoptrim::COptions;
 
 use arguments::{Cli, Command};
 
@@ -41,8 +46,12 @@ pub fn run() -> ExitCode {
     let matches = Cli::command().get_matches_from(words);
     let own = matches.subcommand().map_or(&matches, |(_, own)| own);
     let status = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
-        Command::Simplify(arguments) => simplify::run(&arguments, &arguments.assumptions.c_options(own)),
-        Command::Verify(arguments) => verify::run(&arguments, &arguments.assumptions.c_options(own)),
+        Command::Simplify(arguments) => simplify::run(&arguments, &|start| arguments.assumptions.c_options(own, start)),
+        Command::Verify(arguments) => {
+            verify::run(&arguments, &arguments.assumptions.c_options(own, COptions::default()))
+        }
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man_page(),
     };
     status.unwrap_or_else(|error| complain(&error)).into()
 }

@@ -48,16 +48,23 @@ impl Output {
         Ok(Self::File { path, draft })
     }
 
-    pub fn finish(self, content: &[u8]) -> Result<()> {
+    pub fn write(&mut self, content: &[u8]) -> Result<()> {
         match self {
-            Self::Stream { name, mut stream } => match stream.write_all(content).and_then(|()| stream.flush()) {
+            Self::Stream { name, stream } => match stream.write_all(content).and_then(|()| stream.flush()) {
                 // The reader has seen all that it wanted.
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
                 written => written.with_context(|| format!("{name}: cannot write")),
             },
-            Self::File { path, mut draft } => (draft.write_all(content))
-                .and_then(|()| Ok(draft.persist(&path).map(drop)?))
-                .with_context(|| format!("{}: cannot write", path.display())),
+            Self::File { path, draft } => {
+                draft.as_file().write_all(content).with_context(|| format!("{}: cannot write", path.display()))
+            }
         }
+    }
+
+    /// Writes the rest, and puts a file in its place.
+    pub fn finish(mut self, content: &[u8]) -> Result<()> {
+        self.write(content)?;
+        let Self::File { path, draft } = self else { return Ok(()) };
+        draft.persist(&path).map(drop).with_context(|| format!("{}: cannot write", path.display()))
     }
 }

@@ -8,7 +8,7 @@ use scoptrim::{COptions, Jscop, Verdict};
 
 use super::Status;
 use super::arguments::Assumptions;
-use super::formats::{display_name, is_c, read};
+use super::formats::{Language, display_name, language, read};
 use super::output::{Output, is_standard_stream};
 use crate::report::join_lines;
 
@@ -41,19 +41,21 @@ pub fn run(arguments: &Verify, c_options: &COptions) -> Result<Status> {
     }
     let [first_name, second_name] = paths.map(|path| display_name(path));
     let (first, second) = (read(paths[0]).context(first_name.clone())?, read(paths[1]).context(second_name.clone())?);
-    let verdict = match (is_c(paths[0], &first), is_c(paths[1], &second)) {
-        (true, true) => {
+    let verdict = match (language(paths[0], &first), language(paths[1], &second)) {
+        (Language::C, Language::C) => {
             // A result in another folder still includes the neighbours of its input.
             let folder = paths[0].parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
             let options = c_options.clone().include_folder(folder);
             scoptrim::verify_c((&first[..], Path::new(&first_name)), (&second[..], Path::new(&second_name)), &options)?
         }
-        (false, false) => {
+        (Language::Jscop, Language::Jscop) => {
             let before = arguments.assumptions.applied_to(Jscop::from_reader(&first[..], &first_name)?);
             let after = Jscop::from_reader(&second[..], &second_name)?;
             scoptrim::verify(before.context(first_name)?.scop(), after.scop()).context(second_name)?
         }
-        _ => bail!("{first_name} and {second_name} must both be JSCoP, or both be C"),
+        _ => {
+            bail!("{first_name} and {second_name} must both be JSCoP, or both be C; for LLVM IR, use simplify --verify")
+        }
     };
     let lines = Vec::from_iter(verdict.to_string().lines().map(str::to_owned));
     Output::open(Path::new("-"))?.finish(join_lines(&lines).as_bytes())?;

@@ -42,6 +42,8 @@ pub struct LlvmFile {
 pub struct LlvmScop {
     /// The name of its function.
     pub function: String,
+    /// Its model before the edits, with the same statements and accesses as `scop`.
+    pub original: Scop,
     /// Its simplified model, which has no statements if it could not be modelled.
     pub scop: Scop,
     /// What was removed, and what was not.

@@ -7,7 +7,7 @@ use super::restraint::{BUDGET, simplify, writes};
 use super::{LlvmOptions, LlvmScop};
 use crate::jscop::Split;
 use crate::model::{Remark, RemarkKind, ScopSpec};
-use crate::{Error, Jscop, Outcome, Simplifier, Verdict, verify};
+use crate::{Error, Jscop, Outcome, Scop, Simplifier, Verdict, verify};
 
 /// A SCoP before and after.
 pub struct Trimmed {
@@ -79,11 +79,13 @@ impl Trimmed {
     }
 
     pub fn finish(self, found: &Found) -> Result<LlvmScop, Error> {
-        let file = self.files.map(|(_, simplified)| simplified);
-        let mut scop =
-            file.as_ref().map_or_else(|| ScopSpec::new("", "{ : }").build(), |file| Ok(file.scop().clone()))?;
-        scop.name = format!("{}: {}", found.function, found.region);
-        Ok(LlvmScop { function: found.function.clone(), scop, outcome: self.outcome, file })
+        let ((before, file), name) = (self.files.unzip(), format!("{}: {}", found.function, found.region));
+        let model = |file: &Option<Jscop>| match file {
+            Some(file) => Ok(Scop { name: name.clone(), ..file.scop().clone() }),
+            None => ScopSpec::new(&name, "{ : }").build(),
+        };
+        let (original, scop) = (model(&before)?, model(&file)?);
+        Ok(LlvmScop { function: found.function.clone(), original, scop, outcome: self.outcome, file })
     }
 }
 

@@ -8,8 +8,17 @@ use super::{Subject, wording};
 
 const SCHEMA_VERSION: u32 = 1;
 
-pub fn document(records: Vec<Json>, verdicts: Vec<Json>) -> String {
-    format!("{:#}\n", json!({ "version": SCHEMA_VERSION, "scops": records, "verdicts": verdicts }))
+const START: &str = "{\n  \"scops\": [";
+
+/// The record with this number, as part of the document.
+pub fn item(record: &str, index: usize) -> String {
+    format!("{}\n    {}", if index == 0 { START } else { "," }, record.replace('\n', "\n    "))
+}
+
+/// What follows `count` records.
+pub fn end(count: usize, verdicts: &[Json]) -> String {
+    let rest = format!("{:#}", json!({ "verdicts": verdicts, "version": SCHEMA_VERSION }));
+    format!("{}],{}\n", if count == 0 { START } else { "\n  " }, &rest[1..])
 }
 
 pub fn verdict(file: &str, verdict: &Verdict) -> Json {

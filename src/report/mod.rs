@@ -39,51 +39,66 @@ impl Subject<'_> {
     }
 }
 
+/// The report on one input.
+pub struct Part {
+    format: Format,
+    /// Lines, or else JSON records.
+    sections: Vec<String>,
+    verdict: Option<serde_json::Value>,
+}
+
+impl Part {
+    pub fn new(format: Format, subjects: &[Subject<'_>]) -> Self {
+        let section = |subject| match format {
+            Format::Text => Some(text::section(subject)),
+            Format::Json => Some(format!("{:#}", json::record(subject))),
+            Format::Polly => Some(polly::section(subject)),
+            Format::None => None,
+        };
+        Self { format, sections: subjects.iter().filter_map(section).collect(), verdict: None }
+    }
+
+    /// Tells people something about the file as a whole.
+    pub fn add_note(&mut self, file: &str, note: &str) {
+        self.sections.extend((self.format == Format::Text).then(|| join_lines(&[format!("{file}: {note}")])));
+    }
+
+    pub fn add_verdict(&mut self, file: &str, verdict: &Verdict) {
+        match (self.format, verdict) {
+            (Format::Json, _) => self.verdict = Some(json::verdict(file, verdict)),
+            // A difference is an error, and is shown as one.
+            (Format::None, _) | (_, Verdict::Differs(_)) => {}
+            _ => self.sections.push(join_lines(&[format!("{file}: {verdict}")])),
+        }
+    }
+}
+
+/// Joins parts as they come, so that no run holds its whole report.
 pub struct Report {
     format: Format,
-    sections: Vec<String>,
-    records: Vec<serde_json::Value>,
+    section_count: usize,
     verdicts: Vec<serde_json::Value>,
 }
 
 impl Report {
     pub fn new(format: Format) -> Self {
-        Self { format, sections: Vec::new(), records: Vec::new(), verdicts: Vec::new() }
+        Self { format, section_count: 0, verdicts: Vec::new() }
     }
 
-    pub fn add(&mut self, subject: &Subject<'_>) {
-        match self.format {
-            Format::Text => self.sections.push(text::section(subject)),
-            Format::Json => self.records.push(json::record(subject)),
-            Format::Polly => self.sections.push(polly::section(subject)),
-            Format::None => {}
-        }
-    }
-
-    /// Tells people why a file has no section.
-    pub fn add_file_without_regions(&mut self, file: &str) {
-        if self.format == Format::Text {
-            self.sections.push(join_lines(&[format!(
-                "{file}: no region found: mark one with #pragma scop, or use --autodetect"
-            )]));
-        }
-    }
-
-    pub fn add_verdict(&mut self, file: &str, verdict: &Verdict) {
-        match (self.format, verdict) {
-            (Format::Json, _) => self.verdicts.push(json::verdict(file, verdict)),
-            // A difference is an error, and has been shown as one.
-            (Format::None, _) | (_, Verdict::Differs(_)) => {}
-            _ => self.sections.push(join_lines(&[format!("{file}: {verdict}")])),
-        }
+    /// The text that follows.
+    pub fn add(&mut self, part: Part) -> String {
+        self.verdicts.extend(part.verdict);
+        let numbered = part.sections.into_iter().zip(self.section_count..).inspect(|_| self.section_count += 1);
+        let is_json = self.format == Format::Json;
+        numbered.map(|(section, index)| if is_json { json::item(&section, index) } else { section }).collect()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.sections.is_empty() && self.records.is_empty()
+        self.section_count == 0
     }
 
-    pub fn into_text(self) -> String {
-        if self.format == Format::Json { json::document(self.records, self.verdicts) } else { self.sections.concat() }
+    pub fn end(self) -> String {
+        if self.format == Format::Json { json::end(self.section_count, &self.verdicts) } else { String::new() }
     }
 }
 

@@ -46,7 +46,9 @@ pub fn mutant(text: &str, result: &str, mistake: Mistake, rng: &mut Rng) -> Opti
             accesses(&mut trusting).for_each(|access| access["scoptrim"]["may"] = false.into());
             after = json(&simplified(&trusting.to_string(), true));
             // Half of them own up to the flags, and half keep their claim.
-            for (access, original) in accesses(&mut after).zip(accesses(&mut before)).filter(|_| text.len() % 2 == 0) {
+            for (access, original) in
+                accesses(&mut after).zip(accesses(&mut before)).filter(|_| text.len().is_multiple_of(2))
+            {
                 access["scoptrim"]["may"] = original["scoptrim"]["may"].clone();
             }
         }

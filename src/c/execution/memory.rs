@@ -229,7 +229,7 @@ impl Run<'_> {
     }
 
     pub(super) fn unknown_float(&self, bytes: u8, key: u64) -> Float {
-        let number = if key % 11 == 0 { 0.0 } else { ((key >> 8) % 4096) as f64 / 256.0 - 8.0 };
-        Float::new(bytes, if self.trial.seed % 2 == 0 { number } else { number / 8.0 }, Some(key))
+        let number = if key.is_multiple_of(11) { 0.0 } else { ((key >> 8) % 4096) as f64 / 256.0 - 8.0 };
+        Float::new(bytes, if self.trial.seed.is_multiple_of(2) { number } else { number / 8.0 }, Some(key))
     }
 }

@@ -16,7 +16,6 @@ const MAX_GROWTH: usize = 16 << 20;
 const MAX_GROWTH_OF_A_LINE: usize = 1 << 20;
 pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit is 16 MiB, and 1 MiB in one line";
 
-#[derive(Clone)]
 pub struct Compiler {
     command: Vec<String>,
     arguments: Vec<OsString>,
@@ -49,7 +48,7 @@ impl Compiler {
     /// Much quicker than `check_syntax`, but its complaint is of no use to people.
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
         let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
-        Self { arguments: Vec::new(), ..self.clone() }.run(&["-fsyntax-only", "-x", "cpp-output"], &text).map(drop)
+        self.run(&["-fsyntax-only", "-x", "cpp-output"], &text).map(drop)
     }
 
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {

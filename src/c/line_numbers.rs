@@ -1,0 +1,64 @@
+//! Adds `#line` directives, so that compilers and debuggers point into the input.
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::source::{Kind, Source, decode, lexemes};
+
+/// `output` with the line numbers of `source`, which is the file `name`.
+pub fn numbered(source: &Source, output: &str, name: &[u8]) -> String {
+    let (mark, output) = output.split_at(source.start());
+    let (input, lines) = (&source.text[source.start()..], Vec::from_iter(output.split_inclusive('\n')));
+    let (old, new) = (Vec::from_iter(input.lines().map(str::trim)), Vec::from_iter(output.lines().map(str::trim)));
+    let (numbers, is_open) = (presumed_numbers(input), open_lines(output));
+    let line_end = if lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+    let (mut text, mut is_due) = (format!("{mark}#line 1 \"{}\"{line_end}", escaped(name)), false);
+    for operation in capture_diff_slices(Algorithm::Patience, &old, &new) {
+        is_due |= operation.new_range().start > 0 || operation.old_range().start > 0;
+        for (offset, index) in operation.new_range().enumerate() {
+            if is_due && !is_open[index] {
+                let original =
+                    operation.old_range().start + if matches!(operation, DiffOp::Equal { .. }) { offset } else { 0 };
+                text += &format!("#line {}{line_end}", numbers[original.min(numbers.len() - 1)]);
+                is_due = false;
+            }
+            text += lines[index];
+        }
+    }
+    text
+}
+
+/// The number of each line, after the text's own `#line` directives.
+fn presumed_numbers(text: &str) -> Vec<usize> {
+    let mut number = 1;
+    let number_of = |line: &str| {
+        let rest = line.trim_start().strip_prefix('#').map(|rest| rest.trim_start().trim_start_matches("line"));
+        let stated = rest.and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+        let next = stated.unwrap_or(number + 1);
+        std::mem::replace(&mut number, next)
+    };
+    text.split('\n').map(number_of).collect()
+}
+
+/// For each line, whether a directive before it would land in a token, a comment or a macro's arguments.
+fn open_lines(text: &str) -> Vec<bool> {
+    let (mut is_open, mut depth, mut done, mut follows_name) = (vec![false], 0, 0, false);
+    for lexeme in lexemes(text) {
+        let in_call = depth > 0 || follows_name && lexeme.text == "(";
+        let gap = text[done..lexeme.range.start].split_inclusive('\n').filter(|part| part.ends_with('\n'));
+        is_open.extend(gap.map(|part| in_call || part.contains('\\')));
+        is_open.extend(lexeme.text.matches('\n').map(|_| true));
+        depth += i32::from(lexeme.text == "(") - i32::from(lexeme.text == ")");
+        (done, follows_name) = (lexeme.range.end, lexeme.kind == Kind::Word);
+    }
+    is_open.extend(text[done..].matches('\n').map(|_| false));
+    is_open
+}
+
+/// The inside of a string literal. A question mark could start a trigraph.
+fn escaped(name: &[u8]) -> String {
+    let escape = |&byte: &u8| match byte {
+        b'"' | b'\\' | b'?' | ..b' ' => format!("\\{byte:03o}"),
+        _ => decode(&[byte]),
+    };
+    name.iter().map(escape).collect()
+}

@@ -1,0 +1,97 @@
+//! Takes each C file's flags from a build's `compile_commands.json`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use scoptrim::COptions;
+
+/// Flags with a path, in the same word or the next.
+const PATH_FLAGS: [&str; 7] = ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
+/// Flags that change the language or its predefined macros.
+const LANGUAGE_FLAGS: [&str; 9] = [
+    "-ansi",
+    "-m32",
+    "-m64",
+    "-pthread",
+    "-fopenmp",
+    "-fsigned-char",
+    "-funsigned-char",
+    "-ffreestanding",
+    "-fshort-enums",
+];
+/// Flags that give a meaning to what scoptrim takes to be undefined, or that make arithmetic observable.
+const UNSAFE_FLAGS: [&str; 6] =
+    ["-fwrapv", "-ftrapv", "-fno-strict-overflow", "-fno-strict-aliasing", "-frounding-math", "-fsignaling-nans"];
+
+#[derive(serde::Deserialize)]
+struct Entry {
+    directory: PathBuf,
+    file: PathBuf,
+    arguments: Option<Vec<String>>,
+    command: Option<String>,
+}
+
+/// How one file is compiled.
+#[derive(Clone)]
+pub struct Compilation {
+    directory: PathBuf,
+    words: Vec<String>,
+}
+
+/// The C files of the database at `path`, or in that folder. A file that is built twice counts once.
+pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
+    let path = if path.is_dir() { path.join("compile_commands.json") } else { path.to_owned() };
+    let parse = || {
+        let entries: Vec<Entry> = serde_json::from_str(&encoding_rs::UTF_8.decode(&super::formats::read(&path)?).0)?;
+        let mut compilations = BTreeMap::new();
+        for entry in entries.into_iter().filter(|entry| entry.file.extension().is_some_and(|ending| ending == "c")) {
+            let directory = path.with_file_name(&entry.directory);
+            let words = entry.arguments.or_else(|| shlex::split(&entry.command?));
+            let words = words.with_context(|| format!("no command can be read for {}", entry.file.display()))?;
+            compilations
+                .entry(super::plan::resolved(&directory.join(entry.file)))
+                .or_insert(Compilation { directory, words });
+        }
+        anyhow::Ok(compilations)
+    };
+    parse().with_context(|| path.display().to_string())
+}
+
+impl Compilation {
+    /// The flag under which the file has to be left alone, if any.
+    pub fn unsafe_flag(&self) -> Option<&str> {
+        self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word))
+    }
+
+    /// Only what bears on the meaning of the file is taken over. The command itself is never run.
+    pub fn options(&self) -> COptions {
+        let (mut options, mut words) = (COptions::default(), self.words.iter().skip(1));
+        while let Some(word) = words.next() {
+            let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
+                "" => words.next().map(String::as_str),
+                joined => Some(joined),
+            };
+            let place = |path: &str| super::plan::resolved(&self.directory.join(path));
+            options = if let Some(definition) = value_of("-D") {
+                options.define(definition)
+            } else if let Some(name) = value_of("-U") {
+                options.undefine(name)
+            } else if let Some(folder) = value_of("-I") {
+                options.include_folder(place(folder))
+            } else if let Some(header) = value_of("-include").filter(|_| word != "-include-pch") {
+                options.include(if place(header).exists() { place(header) } else { header.into() })
+            } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
+                options.compiler_argument(flag.trim_end_matches('=')).compiler_argument(place(path))
+            } else if LANGUAGE_FLAGS.contains(&word.as_str())
+                || word.starts_with("-std=")
+                || word.starts_with("-march=")
+            {
+                options.compiler_argument(word)
+            } else {
+                options
+            };
+        }
+        options
+    }
+}

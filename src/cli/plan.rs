@@ -1,0 +1,120 @@
+//! Which files are read, and where each one's result goes.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use walkdir::WalkDir;
+
+use super::arguments::Simplify;
+use super::compile_commands::{self, Compilation};
+use super::output::is_standard_stream;
+
+/// The files of a folder that are inputs.
+const ENDINGS: [&str; 4] = ["c", "jscop", "ll", "bc"];
+
+pub struct Job {
+    pub input: PathBuf,
+    /// `None` if no result is wanted.
+    pub destination: Option<PathBuf>,
+    pub compilation: Option<Compilation>,
+}
+
+/// An input, and its name in a folder of results.
+struct Source {
+    path: PathBuf,
+    name: Option<PathBuf>,
+}
+
+/// One spelling for all paths to a file, which need not exist.
+pub fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+pub fn jobs(arguments: &Simplify) -> Result<Vec<Job>> {
+    let compilations =
+        arguments.compile_commands.as_deref().map(compile_commands::read).transpose()?.unwrap_or_default();
+    let mut sources = if arguments.inputs.is_empty() { built_sources(&compilations) } else { Vec::new() };
+    for input in &arguments.inputs {
+        if input.is_dir() {
+            sources.extend(sources_in(input, arguments)?);
+        } else {
+            let name = input.file_name().filter(|_| !is_standard_stream(input));
+            sources.push(Source { path: input.clone(), name: name.map(PathBuf::from) });
+        }
+    }
+    let is_single = matches!(arguments.inputs.as_slice(), [only] if !only.is_dir());
+    let (mut jobs, mut writers) = (Vec::new(), HashMap::new());
+    for source in &sources {
+        let destination = destination(source, arguments, is_single)?;
+        if let Some(path) = destination.as_ref().filter(|path| !is_standard_stream(path))
+            && let Some(other) = writers.insert(resolved(path), &source.path)
+        {
+            bail!("{} and {} would both be written to {}", other.display(), source.path.display(), path.display());
+        }
+        let compilation = compilations.get(&resolved(&source.path)).cloned();
+        jobs.push(Job { input: source.path.clone(), destination, compilation });
+    }
+    if let Some(report) =
+        arguments.report_file.as_ref().filter(|path| !is_standard_stream(path) && !path.starts_with("/dev"))
+        && let place = resolved(report)
+        && (writers.contains_key(&place) || sources.iter().any(|source| resolved(&source.path) == place))
+    {
+        bail!("{}: the report would replace an input or a result", report.display());
+    }
+    for path in jobs
+        .iter()
+        .filter_map(|job| job.destination.as_deref())
+        .filter(|&path| Some(path) != arguments.output.as_deref())
+    {
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder).with_context(|| format!("{}: cannot create the folder", folder.display()))?;
+    }
+    Ok(jobs)
+}
+
+/// The files of a build, named from the folder that holds them all.
+fn built_sources(compilations: &BTreeMap<PathBuf, Compilation>) -> Vec<Source> {
+    let holds_all = |folder: &&Path| compilations.keys().all(|path| path.starts_with(folder));
+    let root = compilations.keys().next().and_then(|first| first.ancestors().skip(1).find(holds_all));
+    let name = |path: &Path| path.strip_prefix(root?).ok().map(Path::to_owned);
+    compilations.keys().map(|path| Source { path: path.clone(), name: name(path) }).collect()
+}
+
+/// In the order of their names. Hidden files and earlier results are left out.
+fn sources_in(folder: &Path, arguments: &Simplify) -> Result<Vec<Source>> {
+    let endings = if arguments.postfix.is_some() { &["jscop"][..] } else { &ENDINGS };
+    let results = arguments.output.as_deref().map(resolved);
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.depth() == 0 || !is_hidden && !(entry.file_type().is_dir() && Some(resolved(entry.path())) == results)
+    };
+    let mut sources = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched) {
+        let path = entry?.into_path();
+        if !path.is_dir() && path.extension().and_then(OsStr::to_str).is_some_and(|ending| endings.contains(&ending)) {
+            sources.push(Source { name: Some(path.strip_prefix(folder)?.to_owned()), path });
+        }
+    }
+    if sources.is_empty() {
+        bail!("{}: has no file that ends in .{}", folder.display(), endings.join(", ."));
+    }
+    Ok(sources)
+}
+
+fn destination(source: &Source, arguments: &Simplify, is_single: bool) -> Result<Option<PathBuf>> {
+    let name =
+        || source.name.as_ref().with_context(|| format!("{}: has no name to give its result", source.path.display()));
+    let is_folder = |path: &Path| !is_single || path.is_dir() || path.to_string_lossy().ends_with('/');
+    let path = match &arguments.output {
+        None if arguments.in_place || arguments.postfix.is_some() => name().map(|_| source.path.clone())?,
+        None if arguments.diff => "-".into(),
+        None if arguments.check => return Ok(None),
+        None if is_single => "-".into(),
+        Some(path) if !is_folder(path) && arguments.postfix.is_none() => path.clone(),
+        Some(folder) if !is_standard_stream(folder) => folder.join(name()?),
+        _ => bail!("several inputs need a folder for their results: add -o FOLDER, or --in-place"),
+    };
+    Ok(Some(arguments.postfix.iter().fold(path, |path, postfix| path.with_added_extension(postfix))))
+}

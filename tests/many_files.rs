@@ -1,0 +1,114 @@
+//! Folders, threads, results in place, compilation databases and `#line`.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+use support::programs::compile;
+use support::{project_file, scoptrim};
+
+const KERNEL: &str = "void f(int n, float *restrict a)\n{\n#pragma scop\n  for (int i = 0; i < n; i++)\n    a[i] = 0;\n  \
+                      for (int i = FROM; i < n; i++)\n    a[i] = 1;\n#pragma endscop\n}\n";
+
+fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+fn text(folder: &Path, name: &str) -> String {
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
+fn wasteful() -> String {
+    text(&project_file("jscop"), "dead_keeps_border.jscop")
+}
+
+#[test]
+fn the_output_does_not_depend_on_the_thread_count() {
+    for report in ["text", "json"] {
+        let run = |jobs| scoptrim(&project_file(""), &["simplify", "jscop", "--diff", "--report", report, "-j", jobs]);
+        let (one, many) = (run("1"), run("5"));
+        assert!(one.status == 0 && one.stdout.contains("+++ jscop/dead_keeps_border.jscop"), "{}", one.stderr);
+        assert_eq!((&one.stdout, &one.stderr), (&many.stdout, &many.stderr));
+        assert!(report == "text" || support::json(&one.stderr)["scops"].as_array().unwrap().len() > 50);
+    }
+}
+
+#[test]
+fn a_folder_keeps_its_shape_and_a_bad_file_stops_no_other() {
+    let good = wasteful();
+    let folder = tree(&[("in/a/k.jscop", &good), ("in/b.jscop", "{"), ("in/c/k.jscop", &good), ("in/notes.txt", "")]);
+    for _ in 0..2 {
+        let run = scoptrim(folder.path(), &["simplify", "in", "-o", "in/out"]);
+        assert_eq!((run.status, run.stderr.matches("error: in/b.jscop:1").count()), (2, 1), "{}", run.stderr);
+    }
+    assert_eq!(text(folder.path(), "in/out/a/k.jscop"), text(folder.path(), "in/out/c/k.jscop"));
+    assert_eq!(fs::read_dir(folder.path().join("in/out")).unwrap().count(), 2);
+}
+
+#[test]
+fn in_place_replaces_only_what_changes() {
+    let clean = r#"{"context": "{ : }", "statements": []}"#;
+    let folder = tree(&[("k.c", KERNEL), ("clean.jscop", clean)]);
+    assert_eq!(scoptrim(folder.path(), &["simplify", "k.c", "--in-place", "-DFROM=0", "--emit", "jscop"]).status, 2);
+    assert_eq!(text(folder.path(), "k.c"), KERNEL);
+    assert_eq!(scoptrim(folder.path(), &["simplify", ".", "--in-place", "-DFROM=0"]).status, 0);
+    assert!(!text(folder.path(), "k.c").contains("a[i] = 0"));
+    assert_eq!(text(folder.path(), "clean.jscop"), clean);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_postfix_fills_an_import_folder() {
+    let folder = tree(&[("f___%a---%b.jscop", &wasteful()), ("in.ll", "")]);
+    assert_eq!(scoptrim(folder.path(), &["simplify", ".", "--postfix", "transformed"]).status, 0);
+    let expected = scoptrim(folder.path(), &["simplify", "f___%a---%b.jscop", "--emit", "polly"]).stdout;
+    assert_eq!(text(folder.path(), "f___%a---%b.jscop.transformed"), expected);
+}
+
+#[test]
+fn each_file_of_a_build_gets_its_own_flags() {
+    let included = format!("#include <from.h>\n{KERNEL}");
+    let database = json!([
+        { "directory": ".", "file": "../src/a.c", "command": "cc -D 'FROM=(1 - 1)' -o a.o -c ../src/a.c" },
+        { "directory": "..", "file": "src/sub/b.c", "arguments": ["cc", "-isystem", "my include", "-c", "src/sub/b.c"] },
+        { "directory": "..", "file": "src/wraps.c", "command": "cc -DFROM=0 -fwrapv -c src/wraps.c" },
+        { "directory": "..", "file": "src/other.cpp", "command": "c++ -c src/other.cpp" },
+    ]);
+    let folder = tree(&[
+        ("build/compile_commands.json", &format!("\u{FEFF}{database}")),
+        ("src/a.c", KERNEL),
+        ("src/sub/b.c", &included),
+        ("src/wraps.c", KERNEL),
+        ("my include/from.h", "enum { FROM = 2 };\n"),
+    ]);
+    let run = scoptrim(folder.path(), &["simplify", "-p", "build", "--exact", "-o", "out"]);
+    assert!(run.status == 0 && run.stderr.contains("built with -fwrapv"), "{}", run.stderr);
+    assert!(!text(folder.path(), "out/a.c").contains("a[i] = 0"));
+    assert!(text(folder.path(), "out/sub/b.c").contains("a[i] = 0") && text(folder.path(), "out/sub/b.c") != included);
+    assert_eq!(text(folder.path(), "out/wraps.c"), KERNEL);
+    let one = scoptrim(folder.path(), &["simplify", "-p", "build/compile_commands.json", "src/a.c"]);
+    assert_eq!(one.stdout, text(folder.path(), "out/a.c"));
+}
+
+#[test]
+fn line_directives_point_into_the_input() {
+    let name = "say \"é\"??=.c";
+    for (head, line) in [("", 11), ("\u{FEFF}#line 100\n", 110)] {
+        let source = format!("{head}{KERNEL}/* two\nlines */ int g(int unused) {{ return 0; }}\n");
+        let folder = tree(&[(name, &source)]);
+        assert_eq!(
+            scoptrim(folder.path(), &["simplify", name, "-DFROM=0", "--line-directives", "-o", "out.c"]).status,
+            0
+        );
+        let warnings = compile(folder.path(), "gcc", &["-fsyntax-only", "-trigraphs", "-DFROM=0", "out.c"]).stderr;
+        assert!(warnings.contains(&format!("{name}:{line}:")), "{warnings}");
+    }
+}
