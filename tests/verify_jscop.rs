@@ -105,6 +105,15 @@ fn it_matters_which_of_two_writes_is_left() {
 }
 
 #[test]
+fn an_instance_of_the_same_time_sees_only_the_last_write_of_another() {
+    let (writer, reader) =
+        (["write A[i]", "write A[i]"], statement("R[i]", "0 <= i < n", "[i]", &["read A[i]", "write B[i]"]));
+    let with = |writes: &[&str]| file(&[statement("W[i]", "0 <= i < n", "[i]", writes), reader.clone()]);
+    assert_eq!(judge(&with(&writer), &with(&writer[1..])), Verdict::Proved);
+    differs(&with(&writer), &with(&[]));
+}
+
+#[test]
 fn a_legal_schedule_is_proved_and_an_illegal_one_rejected() {
     let sweep = |time| file(&[statement("S[i, j]", "0 <= i, j < n", time, &["read A[i - 1, j + 1]", "write A[i, j]"])]);
     assert_eq!(judge(&sweep("[i, j]"), &sweep("[i + j, i, 0]")), Verdict::Proved);

@@ -8,15 +8,22 @@ use std::collections::BTreeMap;
 
 use scoptrim::Verdict;
 use support::mutants::{MISTAKES, mutant};
-use support::random::{annotated_scop, plain_scop};
+use support::random::{annotated_scop, plain_scop, small_scop};
 use support::{interpreter, seeds, simplified, verdict};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// From this seed on, files are small.
+const FIRST_SMALL: u64 = 1_000_000;
+
 /// Plain and annotated files, and their results in both exports, take turns.
 fn input_and_result(seed: u64) -> (String, String) {
-    let text = if seed.is_multiple_of(2) { plain_scop(seed) } else { annotated_scop(seed) };
+    let text = match seed {
+        FIRST_SMALL.. => small_scop(seed),
+        _ if seed.is_multiple_of(2) => plain_scop(seed),
+        _ => annotated_scop(seed),
+    };
     let result = simplified(&text, seed % 8 >= 6);
     (text, result)
 }

@@ -8,17 +8,22 @@ const ARRAYS: [(&str, usize); 7] = [("A", 1), ("A", 1), ("B", 1), ("C", 2), ("s"
 
 /// A plain file, as Polly could export it.
 pub fn plain_scop(seed: u64) -> String {
-    Generator { rng: Dice::new(seed, &[]), is_plain: true, statements: Vec::new() }.file()
+    Generator::new(seed, &[], true).file()
 }
 
 /// A file that also uses values, orders, effects, live-out sets and tied times.
 pub fn annotated_scop(seed: u64) -> String {
-    Generator { rng: Dice::new(seed, &[]), is_plain: false, statements: Vec::new() }.file()
+    Generator::new(seed, &[], false).file()
 }
 
 /// An annotated file whose choices are made by `script`, one a byte, so that a fuzzer can steer them.
 pub fn scripted_scop(script: &[u8]) -> String {
-    Generator { rng: Dice::new(0, script), is_plain: false, statements: Vec::new() }.file()
+    Generator::new(0, script, false).file()
+}
+
+/// An annotated file with two or three statements, which is several times quicker to check.
+pub fn small_scop(seed: u64) -> String {
+    Generator { max_statements: 2 + usize::from(seed.is_multiple_of(4)), ..Generator::new(seed, &[], false) }.file()
 }
 
 struct Dice {
@@ -43,6 +48,7 @@ impl Dice {
 struct Generator {
     rng: Dice,
     is_plain: bool,
+    max_statements: usize,
     statements: Vec<Json>,
 }
 
@@ -55,6 +61,10 @@ struct Nest {
 }
 
 impl Generator {
+    fn new(seed: u64, script: &[u8], is_plain: bool) -> Self {
+        Self { rng: Dice::new(seed, script), is_plain, max_statements: usize::MAX, statements: Vec::new() }
+    }
+
     fn file(mut self) -> String {
         self.block(&Nest::default());
         let mut file = json!({ "name": "random", "context": "[n, m] -> { : 0 <= n <= 2147483647 and m >= 0 }" });
@@ -89,6 +99,9 @@ impl Generator {
     fn block(&mut self, outer: &Nest) {
         let items = if outer.depth == 0 { self.rng.roll().usize(2..=4) } else { self.rng.roll().usize(1..=2) };
         for position in 0..items {
+            if self.statements.len() == self.max_statements {
+                return;
+            }
             let mut nest = outer.clone();
             let is_tied = !self.is_plain && self.chance(3);
             nest.time.push(if is_tied { 0 } else { position }.to_string());

@@ -14,6 +14,7 @@ mod shape;
 
 use std::collections::BTreeMap;
 
+pub use order::share_a_time;
 pub use reach::{Observer, Stores, feeds};
 
 use crate::model::{AccessId, Scop};

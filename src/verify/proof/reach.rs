@@ -75,6 +75,7 @@ impl<'a> Stores<'a> {
                 if replaced.piece_count()? > 0 {
                     let between = Moment::of_write(self.scop, self.others[index]).must_precede(loaded)?;
                     pairs = without(&pairs, &replaced.apply_range(&between)?)?;
+                    pairs = self.without_replaced_within_instance(pairs, &replaced, self.others[index], statement)?;
                 }
             }
             seen = seen.union(&pairs)?;
@@ -93,6 +94,21 @@ impl<'a> Stores<'a> {
             last = without(&last, &replaced.to_each_of(&last.range()?.universe()?)?)?;
         }
         self.instance.reverse()?.apply_range(&last)
+    }
+
+    /// An instance runs as a whole, so what it replaces itself no other sees, even at the same time.
+    fn without_replaced_within_instance(
+        &self,
+        pairs: Map,
+        replaced: &Map,
+        by: &Access,
+        reader: &Statement,
+    ) -> Result<Map> {
+        if by.id.statement != self.write.id.statement || by.step <= self.write.step || pairs.piece_count()? == 0 {
+            return Ok(pairs);
+        }
+        let hidden = pairs.intersect_domain(&replaced.intersect(&self.instance)?.domain()?)?;
+        without(&pairs, &if reader.id == by.id.statement { hidden.subtract(&self.instance)? } else { hidden })
     }
 
     fn replacement(&mut self, index: usize) -> Result<Map> {

@@ -8,13 +8,21 @@ use super::{borrowed, sizes_near};
 use crate::model::{Access, AccessId, Scop, Value};
 use crate::sets::{Map, Result, Set};
 use crate::verify::Counterexample;
-use crate::verify::proof::{Observer, Stores, feeds};
+use crate::verify::proof::{Observer, Stores, feeds, share_a_time};
 
 /// How many writes the value is followed through.
 const MAX_HOPS: usize = 12;
 
 pub fn follow(scop: &Scop, lost: AccessId, instances: Set) -> Result<Option<Counterexample>> {
     let Some(sizes) = sizes_near(scop, &instances, &vec![2; scop.parameters.len()])? else { return Ok(None) };
+    // Among ties, the order that lets the value take one hop may rule out the next.
+    for (index, statement) in scop.statements().enumerate() {
+        for other in scop.statements().take(index + 1) {
+            if share_a_time(statement, other)? {
+                return Ok(None);
+            }
+        }
+    }
     let start = instances.with_values(&borrowed(&sizes))?.identity()?;
     // { Lost[] -> Inst[] } whose stored value depends on a lost one.
     let mut carriers = vec![(scop.access(lost), start)];
@@ -25,7 +33,11 @@ pub fn follow(scop: &Scop, lost: AccessId, instances: Set) -> Result<Option<Coun
             let mut stores = Stores::new(scop, write, &write.instances()?, &writes)?;
             let mut hops = Vec::new();
             for read in scop.accesses().filter(|read| !read.is_write() && read.array == write.array) {
-                let pairs = stores.seen_by(&Observer { read: read.id, instances: read.instances()? })?;
+                let mut pairs = stores.seen_by(&Observer { read: read.id, instances: read.instances()? })?;
+                // To feed all that it may, the read has to run as early as it can.
+                if read.id.statement == write.id.statement && read.earliest_step() <= write.step {
+                    pairs = pairs.subtract(&read.instances()?.identity()?)?;
+                }
                 for consumer in scop.statement(read.id.statement).writes().filter(|other| carries(scop, read, other)) {
                     hops.push((consumer, pairs.intersect_range(&consumer.instances()?)?));
                 }
