@@ -30,6 +30,7 @@
 mod analysis;
 mod c;
 mod error;
+mod explain;
 mod input;
 mod jscop;
 mod llvm;
@@ -41,6 +42,9 @@ mod verify;
 pub use analysis::optimized_schedule;
 pub use c::{CFile, COptions, CRegion, verify_c};
 pub use error::Error;
+pub use explain::{
+    Allocation, AllocationKind, Chain, Dataflow, Escape, EscapeKind, Hoisting, Kept, Load, Need, SafeLoads,
+};
 pub use jscop::Jscop;
 pub use llvm::{LlvmFile, LlvmOptions, LlvmScop};
 pub use model::{

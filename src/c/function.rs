@@ -12,7 +12,7 @@ use super::source::readable;
 use super::surroundings::surround;
 use super::syntax::{Body, Expr, Names, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
 use super::usage::Usage;
-use super::{CRegion, Input, blockers, temporaries};
+use super::{CRegion, Input, allocations, blockers, loads, temporaries};
 use crate::model::{Remark, RemarkKind, ScopSpec};
 use crate::{Error, Outcome};
 
@@ -36,23 +36,11 @@ pub(super) fn simplify(
     marked: &[Marked],
 ) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
     let parameter_sizes = || body.parameter_sizes.iter().map(Rc::as_ref);
-    let mut usage =
-        body.block.as_ref().map_or_else(|_| Usage::default(), |block| Usage::of(names, block, parameter_sizes()));
-    let mut own = Vec::from_iter(
-        marked
-            .iter()
-            .filter(|region| body.span.start <= region.span.start && region.span.start <= body.span.end)
-            .cloned(),
-    );
-    let judge = Judge { source: input.source, tokens: input.tokens, names, usage: &usage };
-    match &body.block {
-        Ok(Stmt { kind: StmtKind::Block(items), span }) if marked.is_empty() && body.is_fragment => {
-            let whole = items.first().zip(input.tokens.extent(span));
-            own.extend(whole.map(|(first, range)| judge.unmarked(first, span.clone(), range)));
-        }
-        Ok(block) if marked.is_empty() => detected(block, &judge, &mut own),
-        _ => {}
-    }
+    let mut usage = usage_of(names, body);
+    let own = regions_in(&Judge { source: input.source, tokens: input.tokens, names, usage: &usage }, body, marked);
+    let memory = Memory { names, usage: &usage, region: &body.span, options: input.options };
+    let explained = body.block.iter().filter(|_| input.options.explains);
+    let allocations = Vec::from_iter(explained.flat_map(|block| allocations::allocations(input, &memory, block)));
     let (mut regions, mut changes) = (Vec::new(), Vec::new());
     // Backwards: a read that goes from one region no longer keeps a write in an earlier one.
     for (index, marked) in own.into_iter().enumerate().rev() {
@@ -62,7 +50,7 @@ pub(super) fn simplify(
         if let Some(change) = change.as_ref().filter(|change| change.tests.is_empty()) {
             usage.forget_dropped(&change.marked.span, &change.mentions);
         }
-        regions.insert(0, region);
+        regions.insert(0, CRegion { allocations: allocations.clone(), ..region });
         changes.extend(change);
     }
     let (Ok(block), false) = (&body.block, changes.is_empty()) else { return Ok((Vec::new(), regions)) };
@@ -118,6 +106,30 @@ pub(super) fn simplify(
     Ok((replacements, regions))
 }
 
+pub(super) fn usage_of(names: &Names, body: &Body) -> Usage {
+    let sizes = body.parameter_sizes.iter().map(Rc::as_ref);
+    body.block.as_ref().map_or_else(|_| Usage::default(), |block| Usage::of(names, block, sizes))
+}
+
+/// The regions of one function, given all that pragmas mark in its file.
+pub(super) fn regions_in(judge: &Judge<'_>, body: &Body, marked: &[Marked]) -> Vec<Marked> {
+    let mut own = Vec::from_iter(
+        marked
+            .iter()
+            .filter(|region| body.span.start <= region.span.start && region.span.start <= body.span.end)
+            .cloned(),
+    );
+    match &body.block {
+        Ok(Stmt { kind: StmtKind::Block(items), span }) if marked.is_empty() && body.is_fragment => {
+            let whole = items.first().zip(judge.tokens.extent(span));
+            own.extend(whole.map(|(first, range)| judge.unmarked(first, span.clone(), range)));
+        }
+        Ok(block) if marked.is_empty() => detected(block, judge, &mut own),
+        _ => {}
+    }
+    own
+}
+
 /// The array sizes of the declarations that always run before token `position`.
 fn sizes_before(block: &Stmt, position: usize) -> Vec<&Expr> {
     let StmtKind::Block(items) = &block.kind else { return Vec::new() };
@@ -161,6 +173,7 @@ fn simplify_region(
     index: usize,
 ) -> Result<(CRegion, Option<Change>), Error> {
     let line = input.source.line_of(marked.range.start);
+    let last_line = input.source.line_of(marked.range.end.saturating_sub(1));
     let name = format!("region at line {line}");
     let note = |kind: RemarkKind, position: usize, words: &str| Remark {
         line: Some(input.line_of(position)),
@@ -171,19 +184,10 @@ fn simplify_region(
             edits: Vec::new(),
             remarks: vec![note(kind, position, &format!("the region is left alone: {cause}"))],
         };
-        Ok((
-            CRegion {
-                line,
-                scop: ScopSpec::new(&name, "{ : }").build()?,
-                outcome,
-                temporaries: Vec::new(),
-                statement_lines: Vec::new(),
-                promise: None,
-            },
-            None,
-        ))
+        Ok((CRegion::unchanged(line, last_line, ScopSpec::new(&name, "{ : }").build()?, outcome), None))
     };
-    let region = match (Judge { source: input.source, tokens: input.tokens, names, usage }).region(body, &marked) {
+    let judge = Judge { source: input.source, tokens: input.tokens, names, usage };
+    let region = match judge.region(body, &marked) {
         Ok(region) => region,
         Err((position, cause)) => return left_alone(RemarkKind::Input, position, &cause),
     };
@@ -218,14 +222,23 @@ fn simplify_region(
     let Rewrite { mut model, replacements, tests, mentions, indentation_step } = rewrite;
     model.outcome.remarks.extend(remarks);
     let statement_lines = model.lowered.units.iter().map(|unit| input.line_of(unit.span.start)).collect();
-    let is_checked = input.options.verifies && !replacements.is_empty();
-    let promise = is_checked.then(|| Promise {
-        original: model.original,
-        nest: Nest::of(model.lowered, &marked.span),
-        trust: model.trust,
+    let loads = input.options.explains.then(|| {
+        let survey = loads::survey(input, &judge, body, (&marked, &region), model.original.isl())?;
+        loads::describe(input, names, &survey, &model.lowered.units, &model.original)
     });
-    let region =
-        CRegion { line, scop: model.scop, outcome: model.outcome, temporaries: Vec::new(), statement_lines, promise };
+    let stores = model.original.writes().map(|write| write.id).filter(|&id| model.lowered.is_written_in_source(id)).collect();
+    let region = CRegion {
+        stores,
+        scop: model.scop,
+        loads: loads.and_then(Result::ok),
+        statement_lines,
+        promise: (input.options.verifies && !replacements.is_empty()).then(|| Promise {
+            original: model.original.clone(),
+            nest: Nest::of(model.lowered, &marked.span),
+            trust: model.trust,
+        }),
+        ..CRegion::unchanged(line, last_line, model.original, model.outcome)
+    };
     Ok((
         region,
         (!replacements.is_empty()).then_some(Change {

@@ -1,13 +1,16 @@
 //! C in and out. `docs/c.md` says what is modelled, and how.
 
+mod allocations;
 mod blockers;
 mod configuration;
 mod definitions;
 mod emit;
 mod execution;
 mod function;
+mod hoist;
 mod library;
 mod line_numbers;
+mod loads;
 mod lower;
 mod memory;
 mod options;
@@ -30,8 +33,8 @@ pub use options::COptions;
 pub use verification::verify_c;
 
 use crate::input::read_limited;
-use crate::model::{Scop, StatementId};
-use crate::{Error, Outcome, Simplifier, Verdict};
+use crate::model::{AccessId, Scop, StatementId};
+use crate::{Allocation, Error, Outcome, SafeLoads, Simplifier, Verdict};
 use emit::Replacement;
 use parsed::{Parsed, Wanted};
 use source::{Compiler, Source, Tokens};
@@ -59,18 +62,45 @@ pub struct CFile {
 pub struct CRegion {
     /// The line at which it starts.
     pub line: usize,
+    /// The line at which it ends.
+    pub last_line: usize,
+    /// Its model before the edits, with the same statements and accesses as `scop`.
+    pub original: Scop,
     /// Its simplified model, which has no statements if the region was left alone.
     pub scop: Scop,
     /// What was removed, and what was not.
     pub outcome: Outcome,
     /// The variables that went, with their declaration and allocation.
     pub temporaries: Vec<String>,
+    /// The writes of the model that are stores in the source. The others stand for what is known
+    /// about memory, or for what a call may do.
+    pub stores: Vec<AccessId>,
+    /// With [`COptions::explain`]: its loads as the input has them, unless that cost too much.
+    pub loads: Option<SafeLoads>,
+    /// With [`COptions::explain`]: the locals and heap allocations of its function.
+    pub allocations: Vec<Allocation>,
     statement_lines: Vec<usize>,
     /// What its new text must run, if there is any and it is to be checked.
     promise: Option<rereading::Promise>,
 }
 
 impl CRegion {
+    fn unchanged(line: usize, last_line: usize, original: Scop, outcome: Outcome) -> Self {
+        Self {
+            line,
+            last_line,
+            scop: original.clone(),
+            original,
+            outcome,
+            temporaries: Vec::new(),
+            stores: Vec::new(),
+            loads: None,
+            allocations: Vec::new(),
+            statement_lines: Vec::new(),
+            promise: None,
+        }
+    }
+
     /// The line of the C statement behind a statement of the model.
     #[must_use]
     pub fn line_of(&self, statement: StatementId) -> usize {
@@ -113,8 +143,8 @@ impl CFile {
 }
 
 fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier: &Simplifier) -> Result<CFile, Error> {
-    let file =
-        Parsed::new(&input, compiler, if options.autodetects { Wanted::MarkedOrWithLoops } else { Wanted::Marked })?;
+    let wanted = if options.autodetects { Wanted::MarkedOrWithLoops } else { Wanted::Marked };
+    let file = Parsed::new(&input, compiler, wanted)?;
     let Parsed { source, tokens, marked, program } = &file;
     options.check_names(&program.names)?;
     let configuration = &configuration::Configuration::default();
@@ -127,7 +157,11 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     }
     let (text, places) = verification::without_marks(&replace(source, 0..source.text.len(), replacements, true));
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
-    Ok(CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? })
+    let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
+    if options.hoists_loads {
+        hoist::apply(&mut simplified, Input { source, tokens, compiler, options, simplifier }, wanted)?;
+    }
+    Ok(simplified)
 }
 
 impl Input<'_> {

@@ -16,6 +16,8 @@ pub struct COptions {
     pub(super) keeps_errno: bool,
     pub(super) verifies: bool,
     pub(super) numbers_lines: bool,
+    pub(super) hoists_loads: bool,
+    pub(super) explains: bool,
     pub(super) live_out: Option<Vec<String>>,
     pub(super) temporaries: Vec<String>,
 }
@@ -84,6 +86,18 @@ impl COptions {
     /// Checks the result, and gives the verdict in [`CFile::verdict`](crate::CFile::verdict).
     pub fn verify(mut self) -> Self {
         self.verifies = true;
+        self
+    }
+
+    /// Lifts loads that are proved safe out of their guards and, if they are invariant, their loops.
+    pub fn hoist_loads(mut self) -> Self {
+        self.hoists_loads = true;
+        self
+    }
+
+    /// Also finds each region's [`loads`](crate::CRegion::loads) and [`allocations`](crate::CRegion::allocations).
+    pub fn explain(mut self) -> Self {
+        self.explains = true;
         self
     }
 

@@ -94,6 +94,7 @@ impl<'a> Job<'a> {
             frozen: &self.region.frozen,
             sizes: self.sizes,
             probes: &[],
+            survey: None,
         };
         let lowered = isl.with_budget(self.budget(), || lower(&request, trust))?;
         let line_of = |position: usize| input.line_of(position);

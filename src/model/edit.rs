@@ -113,6 +113,8 @@ pub enum RemarkKind {
     Blocker,
     /// A removal was left out because it would not make the code faster.
     Unprofitable,
+    /// A load was lifted out of its guard or its loop.
+    Hoisted,
 }
 
 impl Remark {

@@ -7,6 +7,7 @@
 
 mod bounds;
 mod context;
+mod count;
 mod error;
 mod ffi;
 mod function;

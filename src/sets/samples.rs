@@ -1,11 +1,34 @@
-//! Single points of sets that are too large to list.
+//! Single points and corners of sets that are too large to list.
 
 use isl_rs::{DimType, Val};
 
 use super::points::small_integer;
 use super::{Map, Result, Set, SetError};
 
+const CORNERS_BUDGET: u64 = 2_000_000;
+
 impl Set {
+    /// The elements at the given parameter values that lie near the ends of each dimension: its
+    /// first and last `reach(dimension)` values. Fails as [`Set::points`] does, but for size.
+    pub fn corners(&self, parameters: &[(&str, i64)], reach: impl Fn(usize) -> u32) -> Result<Self> {
+        let context = self.context();
+        context.with_budget(CORNERS_BUDGET, || {
+            let mut kept = self.at(parameters)?;
+            for dimension in 0..kept.dimensions()? {
+                if kept.is_empty()? {
+                    break;
+                }
+                let (position, width) = (dimension as u32, i64::from(reach(dimension)) - 1);
+                let least = self.bound(kept.raw()?.dim_min_val(position as i32))?.saturating_add(width);
+                let greatest = self.bound(kept.raw()?.dim_max_val(position as i32))?.saturating_sub(width);
+                let first = kept.raw()?.upper_bound_val(DimType::Set, position, self.number(least)?);
+                let last = kept.raw()?.lower_bound_val(DimType::Set, position, self.number(greatest)?);
+                kept = Self::new(context, first)?.union(&Self::new(context, last)?)?.coalesce()?;
+            }
+            Ok(kept)
+        })
+    }
+
     /// Parameter values at which the set has elements. Each in turn is its wish, or else the nearest
     /// value above that, or else the nearest below.
     pub(crate) fn parameters_near(&self, wishes: &[i64]) -> Result<Option<Vec<i64>>> {
@@ -21,11 +44,11 @@ impl Set {
     }
 
     pub(crate) fn contains(&self, point: &[i64], parameters: &[(&str, i64)]) -> Result<bool> {
-        let mut fixed = self.at(parameters)?;
-        for (position, &value) in (0..).zip(point) {
-            fixed = fixed.fixed(DimType::Set, position, value)?;
-        }
-        Ok(!fixed.is_empty()?)
+        Ok(!self.at(parameters)?.with_coordinates(point)?.is_empty()?)
+    }
+
+    pub(crate) fn with_coordinates(&self, point: &[i64]) -> Result<Self> {
+        (0..).zip(point).try_fold(self.clone(), |fixed, (position, &value)| fixed.fixed(DimType::Set, position, value))
     }
 
     /// The part of the set at the given parameter values.
@@ -46,6 +69,11 @@ impl Set {
         self.context().made(Val::int_from_si(self.context().raw(), value))
     }
 
+    fn bound(&self, found: std::result::Result<Val, isl_rs::LibISLError>) -> Result<i64> {
+        small_integer(self.context(), &self.context().made(found)?)?
+            .ok_or_else(|| SetError::failed("a coordinate exceeds 64 bits"))
+    }
+
     fn point_near(&self, wishes: &[i64]) -> Result<Option<Vec<i64>>> {
         if self.is_empty()? {
             return Ok(None);
@@ -57,8 +85,7 @@ impl Set {
                 true => rest.raw()?.dim_max_val(position as i32),
                 false => above.raw()?.dim_min_val(position as i32),
             };
-            let value = small_integer(context, &context.made(nearest)?)?;
-            let value = value.ok_or_else(|| SetError::failed("a coordinate exceeds 64 bits"))?;
+            let value = self.bound(nearest)?;
             rest = rest.fixed(DimType::Set, position, value)?;
             point.push(value);
         }

@@ -168,7 +168,7 @@ impl<'a> Lowering<'a> {
 }
 
 /// The variable that a loop starts by setting, its value, and whether it is declared there.
-fn initialization(init: &Stmt) -> Option<(SymbolId, &Expr, bool)> {
+pub fn initialization(init: &Stmt) -> Option<(SymbolId, &Expr, bool)> {
     match &init.kind {
         StmtKind::Declaration(declaration) => match declaration.declarators.as_slice() {
             [only] => Some((only.symbol, only.initializer.as_deref()?, true)),

@@ -14,6 +14,7 @@ mod loops;
 mod parameters;
 mod places;
 mod structure;
+mod survey;
 mod touches;
 mod units;
 mod values;
@@ -23,10 +24,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use assemble::{Assembly, assemble};
 pub use integers::Integer;
-pub use loops::Loop;
+pub use loops::{Loop, initialization};
 pub use parameters::Parameter;
 pub use places::Place;
 pub use structure::{Node, NodeKind};
+pub use survey::{Move, Placement, Premises, Survey, SurveyedLoad, is_barrier_call};
 pub use units::{Site, Touch, Unit};
 
 use super::memory::{Memory, Root};
@@ -73,6 +75,8 @@ pub struct Lowered<'a> {
     pub rows: BTreeMap<(Root, String), flat::Rows>,
     /// The affine values of the request's probes.
     pub probed: HashMap<Span, (Function, IntType)>,
+    /// Empty unless it was asked for.
+    pub survey: Survey<'a>,
 }
 
 impl Lowered<'_> {
@@ -115,6 +119,8 @@ struct Lowering<'a> {
     inlining_depth: usize,
     /// Above zero where data decides whether the current place runs.
     unit_depth: usize,
+    /// For a survey: what is known at the start of each statement, by its span.
+    scenes: Option<BTreeMap<(usize, usize), survey::Scene>>,
     out: Lowered<'a>,
 }
 
@@ -124,11 +130,13 @@ pub struct Request<'a, 'r> {
     pub memory: Memory<'a>,
     pub isl: &'r Context,
     pub statements: &'a [Stmt],
-    pub frozen: &'a [Span],
+    pub frozen: &'r [Span],
     /// Array sizes that were computed before the region.
-    pub sizes: &'a [&'a super::syntax::Expr],
+    pub sizes: &'r [&'a super::syntax::Expr],
     /// Expressions whose values are wanted, in the order of their first tokens.
     pub probes: &'r [Span],
+    /// Asks for a survey of the loads.
+    pub survey: Option<Premises>,
 }
 
 /// Lowers the region. If a write may change a variable that was taken for fixed, it starts over.
@@ -157,6 +165,7 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
             frozen: request.frozen.to_vec(),
             probes: request.probes.to_vec(),
             inlining_depth: 0,
+            scenes: request.survey.map(|_| BTreeMap::new()),
             out: Lowered {
                 nodes: Vec::new(),
                 units: Vec::new(),
@@ -168,9 +177,13 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
                 iterator_names: BTreeSet::new(),
                 rows: BTreeMap::new(),
                 probed: HashMap::new(),
+                survey: Survey::default(),
             },
         };
         lowering.out.nodes = lowering.sequence(request.statements)?;
+        if let Some(premises) = request.survey {
+            lowering.out.survey = lowering.survey(request.sizes, premises)?;
+        }
         lowering.learn_from_sizes(request.sizes)?;
         lowering.recover_dimensions()?;
         lowering.pin_steering_writes();

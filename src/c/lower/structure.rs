@@ -35,6 +35,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn node(&mut self, stmt: &'a Stmt) -> Result<Node<'a>> {
+        self.note_scene(stmt);
         let first = self.out.units.len();
         if matches!(stmt.kind, StmtKind::Evaluation(_) | StmtKind::Declaration(_)) {
             self.probe(stmt)?;

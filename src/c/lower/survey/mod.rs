@@ -1,0 +1,161 @@
+//! Every load of a region as the source has it: where it is safe, and where it could move.
+//!
+//! The model merges the accesses of a statement and forgets their guards, so the statements are
+//! walked again, each with what was known when it was lowered. Nothing is taken on trust.
+
+mod addresses;
+mod placement;
+mod proof;
+mod sizes;
+mod walk;
+
+use std::collections::BTreeMap;
+
+pub use placement::{Move, Placement};
+pub use walk::is_barrier_call;
+
+use super::{Known, Lowering, Node, NodeKind};
+use crate::c::memory::Root;
+use crate::c::source::Span;
+use crate::c::syntax::{Expr, Stmt, SymbolId, TypeKind};
+use crate::sets::{Result, Set};
+use proof::Evidence;
+use walk::Accesses;
+
+/// Work for one load. Past it, nothing is known about that load.
+const LOAD_BUDGET: u64 = 1_000_000;
+
+/// What only the function around the region can tell.
+#[derive(Clone, Copy)]
+pub struct Premises {
+    /// Whether nothing can have freed the parameters' memory when the region starts.
+    pub keeps_promised_sizes: bool,
+    /// Whether a pragma may run part of the function in several threads.
+    pub has_threads: bool,
+}
+
+/// What is known where a statement starts.
+#[derive(Clone)]
+pub(super) struct Scene {
+    known: BTreeMap<SymbolId, Known>,
+    domain: Set,
+    iterators: Vec<(String, bool)>,
+    positions: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Survey<'a> {
+    pub loads: Vec<SurveyedLoad<'a>>,
+    /// The statements that may not return or may free memory.
+    pub barriers: Vec<Span>,
+}
+
+/// Its sets are conditions on `iterators`.
+pub struct SurveyedLoad<'a> {
+    pub expr: &'a Expr,
+    pub root: Root,
+    pub iterators: Vec<String>,
+    pub instances: Set,
+    pub is_guarded: bool,
+    pub safety: Option<Safety>,
+    /// `None` if there is nothing to lift it out of.
+    pub lifting: Option<std::result::Result<Placement<'a>, &'static str>>,
+}
+
+pub struct Safety {
+    pub safe: Set,
+    pub declared: Set,
+    pub is_total: bool,
+}
+
+/// A unit, with the affine loops around it, outermost first.
+struct Visited<'a, 'n> {
+    stmt: &'a Stmt,
+    loops: Vec<&'n Node<'a>>,
+    accesses: Accesses<'a>,
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn note_scene(&mut self, stmt: &Stmt) {
+        let Some(scenes) = &mut self.scenes else { return };
+        let (known, domain) = (self.known.clone(), self.domain.clone());
+        let scene = Scene { known, domain, iterators: self.iterators.clone(), positions: self.positions.clone() };
+        scenes.insert((stmt.span.start, stmt.span.end), scene);
+    }
+
+    /// Goes back to the start of `stmt`, and forgets what `stmt` assigns.
+    fn enter(&mut self, stmt: &Stmt) {
+        let scene = self.scenes.as_ref().and_then(|scenes| scenes.get(&(stmt.span.start, stmt.span.end)));
+        let scene = scene.expect("each node has a scene").clone();
+        (self.known, self.domain, self.iterators, self.positions) =
+            (scene.known, scene.domain, scene.iterators, scene.positions);
+        self.forget_assigned(&stmt.span);
+    }
+
+    pub(super) fn survey(&mut self, sizes: &[&Expr], premises: Premises) -> Result<Survey<'a>> {
+        let nodes = std::mem::take(&mut self.out.nodes);
+        // Here, an expression may be looked at in a place where the input does not evaluate it.
+        self.unit_depth += 1;
+        let mut units = Vec::new();
+        nodes.iter().try_for_each(|node| self.visit(node, &[], &mut units))?;
+        // A `cleanup` attribute calls a function at the end of a block, which is no statement.
+        let has_hidden_call = self.names.symbols.iter().any(|symbol| {
+            self.memory.region.contains(&symbol.position)
+                && symbol.ty.is_volatile
+                && matches!(symbol.ty.kind, TypeKind::Unknown)
+        });
+        units.iter_mut().for_each(|unit| unit.accesses.is_barrier |= has_hidden_call);
+        let evidence = Evidence::gather(self, &units, sizes, premises)?;
+        let (isl, mut survey) = (self.isl.clone(), Survey::default());
+        for unit in &units {
+            survey.barriers.extend(unit.accesses.is_barrier.then(|| unit.stmt.span.clone()));
+            for load in &unit.accesses.loads {
+                let safety = isl.with_budget(LOAD_BUDGET, || self.safety(&evidence, unit, load));
+                let lifting = isl.with_budget(LOAD_BUDGET, || self.placement(&evidence, &units, unit, load));
+                self.enter(unit.stmt);
+                survey.loads.push(SurveyedLoad {
+                    expr: load.expr,
+                    root: load.place.root,
+                    iterators: self.iterator_list(),
+                    instances: load.runs.clone(),
+                    is_guarded: load.is_guarded,
+                    safety: safety.ok(),
+                    lifting: lifting.unwrap_or(Some(Err("the proof would cost too much"))),
+                });
+            }
+        }
+        self.unit_depth -= 1;
+        self.out.nodes = nodes;
+        Ok(survey)
+    }
+
+    fn visit<'n>(
+        &mut self,
+        node: &'n Node<'a>,
+        loops: &[&'n Node<'a>],
+        units: &mut Vec<Visited<'a, 'n>>,
+    ) -> Result<()> {
+        match &node.kind {
+            NodeKind::Block(items) => items.iter().try_for_each(|item| self.visit(item, loops, units)),
+            NodeKind::Loop(own) => self.visit(&own.body, &[loops, &[node]].concat(), units),
+            NodeKind::If { then, otherwise, .. } => {
+                [then].into_iter().chain(otherwise).try_for_each(|arm| self.visit(arm, loops, units))
+            }
+            NodeKind::Wrapper(inner) => self.visit(inner, loops, units),
+            NodeKind::Unit(_) => {
+                self.enter(node.stmt);
+                units.push(Visited {
+                    stmt: node.stmt,
+                    loops: loops.to_vec(),
+                    accesses: Accesses::of(self, node.stmt)?,
+                });
+                Ok(())
+            }
+            NodeKind::Inert => Ok(()),
+        }
+    }
+
+    fn iterator_list(&self) -> Vec<String> {
+        self.iterators.iter().map(|(name, _)| name.clone()).collect()
+    }
+}

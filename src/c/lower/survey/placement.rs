@@ -1,0 +1,288 @@
+//! Where a load can be lifted to: before its statement, or before a loop around it.
+//!
+//! Rule: a load moves before a statement if, wherever that statement starts,
+//! - its bytes are dereferenceable;
+//! - computing its address is defined, and gives what it would have given later;
+//! - nothing from there to the old place may store to those bytes, or is a barrier.
+//!
+//! Soundness: the new load cannot fault, and where the old one ran, it has the same value.
+//! Elsewhere its value is not used.
+
+use super::Visited;
+use super::proof::Evidence;
+use super::walk::Read;
+use crate::c::lower::{Lowering, Node, NodeKind, Place};
+use crate::c::memory::Root;
+use crate::c::pragmas;
+use crate::c::syntax::{Expr, ExprKind, Stmt, StmtKind, Storage, TypeKind, Visit};
+use crate::c::usage::Role;
+use crate::sets::{Function, Result, Set};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Move {
+    OutOfGuard,
+    OutOfLoop,
+    /// The load is safe only if the loop runs, so it gets the loop's first test.
+    OutOfLoopIfEntered,
+}
+
+#[derive(Clone, Copy)]
+pub struct Placement<'a> {
+    pub before: &'a Stmt,
+    pub kind: Move,
+}
+
+type Verdict<'a> = std::result::Result<Placement<'a>, &'static str>;
+
+impl<'a> Lowering<'a> {
+    /// The outermost place for `load`, or else what keeps it from the innermost.
+    pub(super) fn placement(
+        &mut self,
+        evidence: &Evidence<'_>,
+        units: &[Visited<'a, '_>],
+        unit: &Visited<'a, '_>,
+        load: &Read<'a>,
+    ) -> Result<Option<Verdict<'a>>> {
+        self.enter(unit.stmt);
+        let is_repeat = |other: &Read<'_>| !other.is_guarded && self.spelt(other.expr) == self.spelt(load.expr);
+        let leaves_guard = load.is_guarded && !unit.loops.is_empty() && !unit.accesses.loads.iter().any(is_repeat);
+        let invariant_in = Vec::from_iter(unit.loops.iter().filter(|node| self.is_invariant(load.expr, node.stmt)));
+        let is_traced = load.place.root != Root::Anywhere && load.place.subscripts.iter().all(Option::is_some);
+        // A size such as `s->n` stays where it is, so that subscripts and tests stay affine.
+        let is_size = self.out.parameters.iter().any(|parameter| {
+            self.names.uses.range(load.expr.span.clone()).next().is_some_and(|(_, &symbol)| symbol == parameter.symbol)
+                && load.expr.span.clone().map(|index| self.tokens.text(index)).collect::<String>() == parameter.key
+        });
+        let is_number = matches!(load.place.ty.kind, TypeKind::Int(_) | TypeKind::Scalar(_));
+        if !leaves_guard && (invariant_in.is_empty() || !is_traced) || is_size || !is_number {
+            return Ok(None);
+        }
+        if let Some(obstacle) = self.obstacle_in_itself(evidence, load, is_traced) {
+            return Ok(Some(Err(obstacle)));
+        }
+        let mut verdict = None;
+        for node in invariant_in {
+            let inside = Vec::from_iter(units.iter().filter(|other| node.stmt.span.contains(&other.stmt.span.start)));
+            let stores = Vec::from_iter(inside.iter().flat_map(|other| &other.accesses.stores));
+            let has_barrier = inside.iter().any(|other| other.accesses.is_barrier);
+            let site = Crossing { before: node.stmt, stores, has_barrier, loops: &unit.loops, near: unit.stmt };
+            verdict = Some(self.cross(evidence, load, &site, Some(node))?);
+            if matches!(verdict, Some(Ok(_))) {
+                return Ok(verdict);
+            }
+        }
+        if leaves_guard {
+            let stores = Vec::from_iter(load.earlier_stores.iter().map(|&index| &unit.accesses.stores[index]));
+            let has_barrier = unit.accesses.is_barrier;
+            let site = Crossing { before: unit.stmt, stores, has_barrier, loops: &unit.loops, near: unit.stmt };
+            verdict = Some(self.cross(evidence, load, &site, None)?);
+        }
+        Ok(verdict)
+    }
+
+    /// Whether each name in `expr` means before `stmt` what it means within it.
+    fn is_invariant(&self, expr: &Expr, stmt: &Stmt) -> bool {
+        let declarators = Visit::Stmt(stmt).statements().flat_map(|inner| match &inner.kind {
+            StmtKind::Declaration(declaration) => declaration.declarators.as_slice(),
+            _ => &[],
+        });
+        let declared = Vec::from_iter(declarators.map(|declarator| declarator.symbol));
+        self.names.uses.range(expr.span.clone()).all(|(_, symbol)| {
+            !stmt.span.contains(&self.names[*symbol].position)
+                && !declared.contains(symbol)
+                && !self.is_reassigned(*symbol, stmt)
+        })
+    }
+
+    /// A store to an element or a field leaves the address of its variable as it is.
+    fn is_reassigned(&self, symbol: crate::c::syntax::SymbolId, stmt: &Stmt) -> bool {
+        !matches!(self.names[symbol].ty.kind, TypeKind::Array(..) | TypeKind::Record(_))
+            && self.memory.usage.is_assigned_in(symbol, &stmt.span)
+    }
+
+    fn obstacle_in_itself(&self, evidence: &Evidence<'_>, load: &Read<'_>, is_traced: bool) -> Option<&'static str> {
+        let has_invalid_values = matches!(&load.place.ty.kind, TypeKind::Scalar(name)
+            if name.starts_with("enum") || name.starts_with("bits") || name.to_lowercase().contains("bool"));
+        let mut named = self.names.uses.range(load.expr.span.clone());
+        Some(match () {
+            () if load.place.ty.is_volatile => "it is volatile",
+            () if !is_traced => "its address is not affine",
+            () if has_invalid_values => "it is a `_Bool`, an enum or a bit-field",
+            () if evidence.premises.has_threads => "other threads may run this function's loops",
+            () if named.any(|(_, &symbol)| self.names.is_in_pragma(symbol)) => "a pragma names one of its variables",
+            () if self.tokens.exact_extent(&load.expr.span).is_none() => "it is part of a macro",
+            () => return None,
+        })
+    }
+
+    /// Judges a move to the start of `site.before`, which is the loop `node` or else the load's unit.
+    fn cross(
+        &mut self,
+        evidence: &Evidence<'_>,
+        load: &Read<'a>,
+        site: &Crossing<'a, '_>,
+        node: Option<&Node<'a>>,
+    ) -> Result<Verdict<'a>> {
+        let before = site.before;
+        let obstacle = match () {
+            () if site.has_barrier => Some("it would cross a call, a volatile access or a loop that may not end"),
+            () if !self.is_invariant(load.expr, before) => Some("its address uses a variable that the statement sets"),
+            () if !self.can_declare_before(before) => Some("a pragma, `#if` or macro leaves no place for it"),
+            () if self.may_be_unset(load.place.root, before) => Some("its array may not have been written yet"),
+            () => None,
+        };
+        if let Some(obstacle) = obstacle {
+            return Ok(Err(obstacle));
+        }
+        self.enter(before);
+        let mut attempts = vec![(self.domain.clone(), if node.is_some() { Move::OutOfLoop } else { Move::OutOfGuard })];
+        if let Some(NodeKind::Loop(own)) = node.map(|node| &node.kind)
+            && crate::c::hoist::entry_test(self.source, self.tokens, self.names, before).is_some()
+        {
+            let entered = own.domain.exists_parameters(std::slice::from_ref(&own.name))?;
+            attempts.push((self.domain.intersect(&entered)?, Move::OutOfLoopIfEntered));
+        }
+        let mut obstacle = "";
+        for (domain, kind) in attempts {
+            self.domain = domain;
+            match self.obstacle_here(evidence, load.expr, site)? {
+                Some(found) => obstacle = found,
+                None => return Ok(Ok(Placement { before, kind })),
+            }
+        }
+        Ok(Err(obstacle))
+    }
+
+    fn obstacle_here(
+        &mut self,
+        evidence: &Evidence<'_>,
+        expr: &Expr,
+        site: &Crossing<'a, '_>,
+    ) -> Result<Option<&'static str>> {
+        let known = self.out.computations.len();
+        let place = self.place(expr)?;
+        let computations = self.out.computations.split_off(known);
+        for (store, runs) in &site.stores {
+            if self.may_hit(store, runs, &place)? {
+                return Ok(Some("a store that it would cross may write the same memory"));
+            }
+        }
+        let safety = self.prove(evidence, expr, site.near.span.start)?;
+        if !safety.is_total {
+            return Ok(Some("it is not proved safe"));
+        }
+        let is_declared = self.never(&self.domain.subtract(&safety.declared)?)?;
+        let mut is_defined = self.is_plain_address(expr, &place, is_declared);
+        let counted = self.without_endless(evidence, site)?;
+        for computation in computations {
+            let overflows = computation.value.outside(&computation.ty.range())?.intersect(&computation.runs)?;
+            is_defined = is_defined && self.never(&overflows.intersect(&counted)?)?;
+        }
+        if !is_defined && let Some(spelling) = self.spelling(expr, place.root)? {
+            is_defined = self.never(&self.untouched(evidence, &spelling, &self.domain, site.near.span.start)?)?;
+        }
+        Ok((!is_defined).then_some("computing its address may overflow, or be undefined, where it did not run"))
+    }
+
+    /// The current place, less the iterations after which `i++` overflows.
+    fn without_endless(&self, evidence: &Evidence<'_>, site: &Crossing<'a, '_>) -> Result<Set> {
+        let mut domain = self.domain.clone();
+        for node in site.loops.iter().take(self.iterators.len()).filter(|_| evidence.barriers.is_empty()) {
+            if let (NodeKind::Loop(own), StmtKind::For { step: Some(step), .. }) = (&node.kind, &node.stmt.kind)
+                && let ExprKind::Increment(by, _) = step.bare().kind
+                && own.ty.is_signed
+                && own.ty == own.ty.promoted()
+            {
+                let next = Function::parameter(&self.isl, &own.name)?.add(&Function::constant(&self.isl, by)?)?;
+                domain = domain.subtract(&next.outside(&own.ty.range())?)?;
+            }
+        }
+        Ok(domain)
+    }
+
+    /// Whether only its recorded signed computations can make finding `expr` undefined.
+    fn is_plain_address(&self, expr: &Expr, place: &Place, is_declared: bool) -> bool {
+        let is_plain = |part: &Expr| match &part.kind {
+            ExprKind::Name(symbol) => {
+                let declared = &self.names[*symbol];
+                let may_be_unset = declared.storage == Storage::Automatic && declared.initializer.is_none();
+                !may_be_unset || declared.ty.as_int().is_none() || self.known.contains_key(symbol)
+            }
+            ExprKind::Binary(operator, _, right) if operator == "/" || operator == "%" => {
+                matches!(right.bare().kind, ExprKind::Number(_))
+            }
+            ExprKind::Binary(operator, ..) => operator != "<<",
+            ExprKind::Call(..) => false,
+            ExprKind::Unary(operator, _) if operator != "*" => true,
+            // An inner one is a load, unless it selects a row or a struct.
+            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => {
+                matches!(self.names.type_of(part).kind, TypeKind::Array(..) | TypeKind::Record(_))
+            }
+            _ => true,
+        };
+        let has_products = place.subscripts.iter().flatten().any(|subscript| !subscript.products.is_empty());
+        !place.is_blurred()
+            && (!has_products || is_declared && is_row_and_column(expr))
+            && Visit::Expr(expr).expressions().skip(1).all(is_plain)
+    }
+
+    /// Whether `store`, where `runs` holds, may write part of `place`.
+    fn may_hit(&self, store: &Place, runs: &Set, place: &Place) -> Result<bool> {
+        if store.root != place.root || store.path != place.path {
+            return Ok(store.may_overlap(place, &self.memory));
+        }
+        let mut meets = runs.intersect(&self.domain)?;
+        // Two pointers that were loaded from different elements may be equal.
+        for pair in store.subscripts.iter().zip(&place.subscripts).filter(|_| !place.path.contains('*')) {
+            if let (Some(first), Some(second)) = pair
+                && let (Some(first), Some(second)) = (first.as_affine(), second.as_affine())
+            {
+                meets = meets.intersect(&first.eq(second)?)?;
+            }
+        }
+        Ok(!self.never(&meets)?)
+    }
+
+    /// Whether `root` is the function's own, and nothing before `stmt` gives it a value.
+    fn may_be_unset(&self, root: Root, stmt: &Stmt) -> bool {
+        let is_fresh = match root {
+            Root::Variable(symbol) => {
+                self.names[symbol].storage == Storage::Automatic && self.names[symbol].initializer.is_none()
+            }
+            Root::Pointee(pointer) => {
+                self.memory.allocation(pointer).is_some_and(|at| at.role == Role::Allocate(false))
+            }
+            Root::Anywhere => false,
+        };
+        let mut earlier = self.memory.mentions(root).filter(|mention| mention.position < stmt.span.start);
+        is_fresh && !earlier.any(|mention| mention.stores() || mention.role == Role::Escape)
+    }
+
+    fn can_declare_before(&self, stmt: &Stmt) -> bool {
+        let is_frozen = self.frozen.iter().any(|span| span.start < stmt.span.end && stmt.span.start < span.end);
+        let is_ours = |words: &[String]| matches!(words, [word] if word == "scop" || word == "endscop");
+        let foreign = self.tokens.pragmas.iter().filter(|own| own.position == stmt.span.start && !is_ours(&own.words));
+        !is_frozen
+            && self.tokens.exact_extent(&stmt.span).is_some()
+            && foreign.count() == pragmas::hints(self.source, self.tokens, stmt).len()
+    }
+}
+
+/// Whether it is `a[i * m + j]`, so that within a declared size no step of it exceeds the whole.
+fn is_row_and_column(expr: &Expr) -> bool {
+    let ExprKind::Index(base, subscript) = &expr.kind else { return false };
+    let ExprKind::Binary(plus, product, _) = &subscript.bare().kind else { return false };
+    base.as_name().is_some()
+        && plus == "+"
+        && matches!(&product.bare().kind, ExprKind::Binary(times, ..) if times == "*")
+}
+
+/// What lies between the new place of a load and its old one.
+struct Crossing<'a, 'c> {
+    before: &'a Stmt,
+    stores: Vec<&'c (Place, Set)>,
+    has_barrier: bool,
+    /// The load's unit, and the loops around it.
+    near: &'a Stmt,
+    loops: &'c [&'c Node<'a>],
+}

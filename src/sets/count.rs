@@ -1,0 +1,115 @@
+//! Counts the elements of a set without listing them.
+//!
+//! Each disjoint piece is a loop nest, with its divisions as further loops. A loop on which no inner
+//! bound depends is a factor, so a box costs nothing and a triangle one step a row.
+
+use isl_rs::{BasicSet, DimType, Mat};
+
+use super::points::wide_integer;
+use super::{Context, Result, Set, SetError};
+
+const COUNT_BUDGET: u64 = 3_000_000;
+const MAX_STEPS: u64 = 40_000_000;
+
+/// `c + a0 x0 + a1 x1 + ... >= 0`, as `[c, a0, a1, ...]` up to the last factor that is not 0.
+type Row = Vec<i128>;
+
+impl Set {
+    /// How many elements the set has at the given parameter values.
+    ///
+    /// Fails if a parameter has no value, the set is unbounded, or counting takes 40 million steps.
+    pub fn count_at(&self, parameters: &[(&str, i64)]) -> Result<u64> {
+        let context = self.context();
+        context.with_budget(COUNT_BUDGET, || {
+            let explicit = context.made(self.at(parameters)?.raw()?.compute_divs())?;
+            let pieces = context.made(context.made(explicit.make_disjoint())?.get_basic_set_list())?;
+            let (mut total, mut steps) = (0_i128, 0);
+            for index in 0..context.checked(pieces.size())? {
+                let piece = context.made(pieces.get_at(index))?;
+                if !context.checked(piece.is_empty())? {
+                    let count = Nest::of(context, piece)?.count(&mut vec![1], &mut steps);
+                    total = count.and_then(|count| total.checked_add(count)).ok_or_else(too_many)?;
+                }
+            }
+            u64::try_from(total).map_err(|_| too_many())
+        })
+    }
+}
+
+fn too_many() -> SetError {
+    SetError::failed("the set is unbounded or too large to count")
+}
+
+struct Nest {
+    /// For each variable, the constraints in which it is the last.
+    bounds: Vec<Vec<Row>>,
+    /// For each variable, whether the bounds of a later one depend on it.
+    is_steering: Vec<bool>,
+}
+
+impl Nest {
+    fn of(context: &Context, piece: BasicSet) -> Result<Self> {
+        let mut shadow = context.made(context.made(piece.lift())?.flatten())?;
+        let variables = context.checked(shadow.dim(DimType::Set))?.unsigned_abs();
+        let mut nest =
+            Self { bounds: vec![Vec::new(); variables as usize], is_steering: vec![false; variables as usize] };
+        for last in (0..variables).rev() {
+            use DimType::{Cst, Div, Param, Set};
+            let equalities = rows(context, &context.made(shadow.equalities_matrix(Cst, Set, Param, Div))?)?;
+            let opposites = Vec::from_iter(equalities.iter().map(|row| row.iter().map(|factor| -factor).collect()));
+            let inequalities = rows(context, &context.made(shadow.inequalities_matrix(Cst, Set, Param, Div))?)?;
+            for row in [equalities, opposites, inequalities].concat().into_iter().filter(|row| row.len() > 1) {
+                let own = row.len() - 2;
+                (0..own).for_each(|outer| nest.is_steering[outer] |= row[outer + 1] != 0);
+                if !nest.bounds[own].contains(&row) {
+                    nest.bounds[own].push(row);
+                }
+            }
+            shadow = context.made(context.made(shadow.remove_dims(Set, last, 1))?.remove_divs())?;
+        }
+        Ok(nest)
+    }
+
+    /// The elements that start with `point`, whose first entry is the 1 for the constant.
+    fn count(&self, point: &mut Vec<i128>, steps: &mut u64) -> Option<i128> {
+        let level = point.len() - 1;
+        let Some(bounds) = self.bounds.get(level) else { return Some(1) };
+        *steps = Some(*steps + 1).filter(|&steps| steps <= MAX_STEPS)?;
+        let (mut first, mut last) = (i128::MIN, i128::MAX);
+        for row in bounds {
+            let mut terms = row.iter().zip(point.iter());
+            let rest = terms.try_fold(0_i128, |sum, (factor, value)| sum.checked_add(factor.checked_mul(*value)?))?;
+            match row[level + 1] {
+                factor @ 1.. => first = first.max(rest.div_euclid(factor).checked_neg()?),
+                factor => last = last.min(rest.div_euclid(-factor)),
+            }
+        }
+        let length = last.checked_sub(first)?.checked_add(1)?;
+        let mut inner = |value: i128| {
+            point.push(value);
+            let count = self.count(point, steps);
+            point.pop();
+            count
+        };
+        match length {
+            ..=0 => Some(0),
+            _ if self.is_steering[level] => {
+                (first..=last).try_fold(0_i128, |sum, value| sum.checked_add(inner(value)?))
+            }
+            _ => inner(first)?.checked_mul(length),
+        }
+    }
+}
+
+fn rows(context: &Context, matrix: &Mat) -> Result<Vec<Row>> {
+    let entry = |row, column| wide_integer(context, &context.made(matrix.get_element_val(row, column))?);
+    let columns = context.checked(matrix.cols())?;
+    (0..context.checked(matrix.rows())?)
+        .map(|row| {
+            let mut row =
+                (0..columns).map(|column| entry(row, column)?.ok_or_else(too_many)).collect::<Result<Row>>()?;
+            row.truncate(row.iter().rposition(|&factor| factor != 0).map_or(0, |last| last + 1));
+            Ok(row)
+        })
+        .collect()
+}
