@@ -24,6 +24,8 @@ Examples:
       Exit with 1 if anything could be removed.
   scoptrim simplify -p build --in-place --verify
       Rewrite the C files of a build, each with its own flags, and check every result.
+  scoptrim explain kernel.c --format html -o kernel.html
+      Show where each value goes, and why each write goes or stays.
   scoptrim verify kernel.jscop simplified.jscop
       Prove that both give the same results, or show where they differ.
 
@@ -56,6 +58,9 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for man -l -
     Man,
+    /// Show where each value comes from, who uses it, and why each write goes or stays
+    #[command(after_help = super::explain::EXAMPLES)]
+    Explain(super::explain::Explain),
 }
 
 #[derive(Args)]
@@ -178,6 +183,10 @@ pub struct C {
     /// Keep calls to <math.h> that may set errno
     #[arg(long)]
     pub keep_errno: bool,
+
+    /// Lift loads that are proved safe out of their guards, and invariant ones out of their loops
+    #[arg(long)]
+    pub hoist_loads: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -241,6 +250,7 @@ impl Assumptions {
             (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
             (self.c.assume_no_alias, COptions::assume_no_alias),
             (self.c.keep_errno, COptions::keep_errno),
+            (self.c.hoist_loads, COptions::hoist_loads),
         ];
         switches.into_iter().fold(options, |options, (is_on, switch)| if is_on { switch(options) } else { options })
     }

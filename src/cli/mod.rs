@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod compile_commands;
+mod explain;
 mod formats;
 mod llvm_arguments;
 mod manual;
@@ -52,6 +53,7 @@ pub fn run() -> ExitCode {
         }
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man_page(),
+        Command::Explain(arguments) => explain::run(&arguments, &arguments.assumptions.c_options(own, COptions::default())),
     };
     status.unwrap_or_else(|error| complain(&error)).into()
 }

@@ -1,6 +1,6 @@
 //! The report for programs. `docs/command-line.md` gives its schema.
 
-use scoptrim::{AccessId, Edit, Remark, RemarkKind, Verdict};
+use scoptrim::{AccessId, Edit, Remark, Verdict};
 use serde_json::{Value as Json, json};
 
 use super::totals::Totals;
@@ -63,12 +63,5 @@ fn removal(subject: &Subject<'_>, edit: &Edit) -> Json {
 }
 
 fn remark(remark: &Remark) -> Json {
-    let kind = match remark.kind {
-        RemarkKind::Assumption => "assumption",
-        RemarkKind::GaveUp => "gave-up",
-        RemarkKind::Blocker => "blocker",
-        RemarkKind::Unprofitable => "unprofitable",
-        _ => "input",
-    };
-    json!({ "kind": kind, "message": remark.message, "line": remark.line })
+    json!({ "kind": wording::remark_kind(remark), "message": remark.message, "line": remark.line })
 }

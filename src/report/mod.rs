@@ -1,5 +1,6 @@
 //! Says what was removed and why: for people, for programs and for FileCheck.
 
+pub mod explanation;
 mod json;
 mod polly;
 mod text;

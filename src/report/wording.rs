@@ -1,6 +1,6 @@
 //! Edits in words.
 
-use scoptrim::{AccessId, Edit, Reason, Scop};
+use scoptrim::{AccessId, Edit, Reason, Remark, RemarkKind, Scop};
 
 /// A reason's name for programs, its words for people, and the accesses that it points to.
 pub struct Explanation {
@@ -46,4 +46,15 @@ pub fn kind(scop: &Scop, edit: &Edit) -> &'static str {
 
 fn verb(scop: &Scop, id: AccessId) -> &'static str {
     if scop.access(id).is_write() { "write" } else { "read" }
+}
+
+pub fn remark_kind(remark: &Remark) -> &'static str {
+    match remark.kind {
+        RemarkKind::Assumption => "assumption",
+        RemarkKind::GaveUp => "gave-up",
+        RemarkKind::Blocker => "blocker",
+        RemarkKind::Unprofitable => "unprofitable",
+        RemarkKind::Hoisted => "hoisted",
+        _ => "input",
+    }
 }

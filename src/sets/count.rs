@@ -6,7 +6,7 @@
 use isl_rs::{BasicSet, DimType, Mat};
 
 use super::points::wide_integer;
-use super::{Context, Result, Set, SetError};
+use super::{Context, Map, Result, Set, SetError};
 
 const COUNT_BUDGET: u64 = 3_000_000;
 const MAX_STEPS: u64 = 40_000_000;
@@ -33,6 +33,13 @@ impl Set {
             }
             u64::try_from(total).map_err(|_| too_many())
         })
+    }
+}
+
+impl Map {
+    /// How many pairs the map has at the given parameter values. Fails as [`Set::count_at`].
+    pub fn count_at(&self, parameters: &[(&str, i64)]) -> Result<u64> {
+        self.wrap()?.count_at(parameters)
     }
 }
 
