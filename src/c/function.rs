@@ -7,7 +7,7 @@ use super::emit::Replacement;
 use super::memory::Memory;
 use super::region::{Judge, Marked, detected};
 use super::rereading::{Nest, Promise};
-use super::rewrite::{Job, Rewrite};
+use super::rewrite::{Job, Rewrite, premises};
 use super::source::readable;
 use super::surroundings::surround;
 use super::syntax::{Body, Expr, Names, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
@@ -211,6 +211,10 @@ fn simplify_region(
             marked.span.start,
             "the removals run under a run-time test, with the original as the fallback",
         ));
+    }
+    if input.options.explains {
+        let premises = premises(names, &rewrite.model);
+        remarks.extend(premises.iter().map(|words| note(RemarkKind::Assumption, marked.span.start, words)));
     }
     if body.is_fragment && !rewrite.replacements.is_empty() {
         let words = "assumed that undeclared arrays do not overlap, and that undeclared names in bounds and subscripts are `int`";

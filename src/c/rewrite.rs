@@ -6,7 +6,7 @@ use super::emit::{Emitter, Replacement};
 use super::lower::{Assembly, Lowered, Request, Trust, assemble, lower};
 use super::memory::{Memory, Root};
 use super::region::Region;
-use super::syntax::{Expr, SymbolId};
+use super::syntax::{Expr, Names, SymbolId};
 use super::{COptions, Input};
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
@@ -125,4 +125,18 @@ impl<'a> Job<'a> {
         })?;
         Ok(Rewrite { model, replacements, tests, mentions, indentation_step })
     }
+}
+
+/// What `model` takes for granted, in words. Its chains hold only then, even if nothing is removed.
+pub fn premises(names: &Names, model: &Model<'_>) -> Vec<String> {
+    let roots = BTreeSet::from_iter(model.assumed_apart.iter().flat_map(|&(first, second)| [first, second]));
+    let apart = Vec::from_iter(roots.iter().filter_map(|root| Some(format!("`{}`", names[root.symbol()?].name))));
+    let (excluded, mut premises) = (&model.lowered.excluded, Vec::new());
+    if !apart.is_empty() {
+        premises.push(format!("the chains are those of a run in which {} do not overlap", apart.join(", ")));
+    }
+    if excluded.is_empty() != Ok(true) {
+        premises.push(format!("the chains do not hold where a subscript wraps or leaves its row: {excluded}"));
+    }
+    premises
 }

@@ -108,6 +108,13 @@ pub struct Part {
     pub count: Option<u64>,
 }
 
+impl Part {
+    /// The message, to follow the name of the fate.
+    pub fn words(&self) -> &str {
+        self.message.strip_prefix(self.fate.name()).map_or(&self.message, str::trim_start)
+    }
+}
+
 #[derive(Serialize)]
 pub struct Chain {
     pub array: String,

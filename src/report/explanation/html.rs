@@ -102,7 +102,7 @@ impl Section<'_> {
                             li {
                                 (icon(part.fate)) strong { (part.fate.name()) }
                                 @if let Some(count) = part.count { " (" (count) ")" }
-                                ": " (printable(&part.message))
+                                ": " (printable(part.words()))
                                 @for line in lines { (self.line(line)) }
                                 code.set { (printable(&part.instances)) }
                             }
@@ -130,7 +130,7 @@ impl Section<'_> {
         let line_of = |end: &Option<Place>| self.line(end.as_ref().and_then(|place| place.line));
         html! {
             table {
-                tr { th { "Array" } th { "Source" } th { "From" } th { "To" } th { "Instances" } }
+                tr { th { "Array" } th { "Certainty" } th { "From" } th { "To" } th { "Instances" } }
                 @for chain in &self.scop.chains {
                     @let [from, to] = chain.ends();
                     tr {

@@ -35,7 +35,7 @@ fn reach(dimension: usize, dimensions: usize) -> u32 {
         (1, _) => 16,
         (2, _) => 10,
         (_, ..=2) => 6,
-        (3, _) => 2,
+        (3, _) => 4,
         _ => 1,
     }
 }
@@ -123,7 +123,7 @@ impl Plot {
         let (columns, rows, outer) = (self.axis(across), self.axis(down), down.unwrap_or(0));
         let digits =
             |axis: &[Option<i64>]| axis.iter().flatten().map(|value| value.to_string().len()).max().unwrap_or(1);
-        let left = if down.is_some() { 22 + CHARACTER * digits(&rows) } else { 8 };
+        let left = down.map_or(8, |down| 10 + CHARACTER * digits(&rows).max(self.names[down].chars().count() + 2));
         let top = 6 + if across.is_some() { 32 } else { 0 } + if outer > 0 { 16 } else { 0 };
         let (width, height) = (left + CELL * columns.len() + 14, top + CELL * rows.len() + 10);
         // Long numbers label only every few columns.
@@ -154,7 +154,7 @@ impl Plot {
                             }
                         }
                         @if let Some(down) = down {
-                            text transform={ "translate(12 " (top) ") rotate(-90)" } text-anchor="end" font-style="italic" { "← " (self.names[down]) }
+                            text x=(left - 5) y=(top - 5) text-anchor="end" font-style="italic" { (self.names[down]) " ↓" }
                             @for (row, cell) in rows.iter().enumerate() {
                                 text x=(left - 5) y=(top + CELL * row + CELL / 2 + 4) text-anchor="end" { (label(cell)) }
                             }

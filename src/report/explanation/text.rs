@@ -81,7 +81,7 @@ fn writes(page: &mut Page, scop: &Findings) {
                 Fate::Dead => AnsiColor::Magenta,
                 Fate::Redundant => AnsiColor::Green,
             };
-            let words = format!("{}: {}", counted(part.count), part.message);
+            let words = format!("{}: {}", counted(part.count), part.words());
             page.line(2, &[(colour.on_default(), part.fate.name()), (PLAIN, &words)]);
             page.line(3, &[(FAINT, &part.instances)]);
         }

@@ -6,7 +6,7 @@
 use crate::c::lower::integers::affine;
 use crate::c::lower::{Integer, Known, Lowering, Place};
 use crate::c::memory::Root;
-use crate::c::syntax::{Expr, ExprKind, Type, TypeKind};
+use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, Visit};
 use crate::sets::{Function, Result, Set};
 
 #[derive(Clone)]
@@ -102,8 +102,16 @@ impl Lowering<'_> {
     /// The tokens of `expr` with the values of its variables. Where two are equal, evaluating the
     /// one overflows, or reads through a bad pointer, only if the other does.
     pub(super) fn spelling(&mut self, expr: &Expr, root: Root) -> Result<Option<Address>> {
-        let mut address = Address { root, shape: self.spelt(expr), parts: Vec::new(), element_size: None, pun: None };
-        for name in crate::c::syntax::Visit::Expr(expr).expressions() {
+        // Of an integer, only the type and the value matter.
+        let word = |index: usize| match self.names.uses.get(&index).map(|&symbol| (symbol, &self.names[symbol])) {
+            Some((_, own)) if own.storage != Storage::Typedef && own.ty.as_int().is_some() => {
+                format!(" @{:?}", own.ty.value_name())
+            }
+            _ => self.word(index),
+        };
+        let shape = expr.bare().span.clone().map(word).collect();
+        let mut address = Address { root, shape, parts: Vec::new(), element_size: None, pun: None };
+        for name in Visit::Expr(expr).expressions() {
             let ExprKind::Name(symbol) = name.kind else { continue };
             let values: Vec<Option<Integer>> = match self.known.get(&symbol) {
                 Some(Known::Pointer(place)) => place.subscripts.clone(),
@@ -120,10 +128,13 @@ impl Lowering<'_> {
 
     /// The tokens of `expr`, with namesakes told apart.
     pub(super) fn spelt(&self, expr: &Expr) -> String {
-        let word = |index: usize| match self.names.uses.get(&index) {
+        expr.bare().span.clone().map(|index| self.word(index)).collect()
+    }
+
+    fn word(&self, index: usize) -> String {
+        match self.names.uses.get(&index) {
             Some(symbol) => format!(" #{}", symbol.0),
             None => format!(" {}", self.tokens.text(index)),
-        };
-        expr.bare().span.clone().map(word).collect()
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::analysis::{Barriers, Site};
 use crate::c::lower::{Lowering, Place};
 use crate::c::memory::Root;
 use crate::c::syntax::Expr;
-use crate::sets::{Function, Map, Result, Set};
+use crate::sets::{Function, Map, Result, Set, SetError};
 
 /// The name of every tuple of instances here.
 const TUPLE: &str = "S";
@@ -34,7 +34,17 @@ struct Witness {
 /// `{ Inst[] -> [parts] }` where `runs` holds.
 fn relation(runs: &Set, parts: &[Function], iterators: &[String]) -> Result<Map> {
     let bare = runs.to_each_of(&runs.universe()?)?;
-    parts.iter().try_fold(bare, |map, part| map.append_function(Some(part)))?.parameters_to_inputs(iterators, TUPLE)
+    let whole = parts.iter().try_fold(bare, |map, part| map.append_function(Some(part)))?;
+    whole.parameters_to_inputs(iterators, TUPLE)?.drop_unused_params()
+}
+
+/// The instances of `proved`, as a condition on `iterators`.
+fn condition(proved: &Map, iterators: &[String]) -> Result<Set> {
+    // isl takes two parameters of one name without complaint, and then mixes them up.
+    if proved.parameters()?.iter().any(|name| iterators.contains(name)) {
+        return Err(SetError::Failed("an iterator is used outside its loop".to_owned()));
+    }
+    proved.domain()?.tuple_to_parameters(iterators)
 }
 
 impl<'s> Evidence<'s> {
@@ -115,7 +125,7 @@ impl Lowering<'_> {
                 elements = elements.union(&relation(&witness.runs, &wider, &witness.iterators)?)?.coalesce()?;
             }
             let proved = evidence.barriers.proved_by(&read, &Site { elements, times: witness.times.clone() })?;
-            open = open.subtract(&proved.domain()?.tuple_to_parameters(&iterators)?)?.coalesce()?;
+            open = open.subtract(&condition(&proved, &iterators)?)?.coalesce()?;
         }
         Ok(open)
     }
@@ -146,7 +156,7 @@ impl Lowering<'_> {
         let before = vec![Function::constant(&self.isl, -1)?; 2 * evidence.depth + 1];
         let promise = Site { elements: relation(&always, &[], &[])?, times: relation(&always, &before, &[])? };
         let read = Site { elements: relation(inside, &[], &iterators)?, times: self.times(evidence.depth)? };
-        evidence.barriers.proved_by(&read, &promise)?.domain()?.tuple_to_parameters(&iterators)
+        condition(&evidence.barriers.proved_by(&read, &promise)?, &iterators)
     }
 
     pub(super) fn safety(
