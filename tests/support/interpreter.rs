@@ -13,9 +13,9 @@ use serde_json::Value as Json;
 const SIZES: [[i64; 3]; 7] = [[0, 0, 0], [1, 1, 1], [2, 1, 3], [3, 3, 3], [2, 5, 1], [6, 3, 4], [7, 7, 2]];
 const SEEDS: u64 = 3;
 
-type Point = Vec<i64>;
-type Cell = (String, Point);
-type Parameters<'a> = [(&'a str, i64)];
+pub type Point = Vec<i64>;
+pub type Cell = (String, Point);
+pub type Parameters<'a> = [(&'a str, i64)];
 
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -87,7 +87,7 @@ fn tuple_name(text: &str) -> &str {
     text.split('[').next().unwrap().trim()
 }
 
-fn is_live_out(file: &Json, (array, point): &Cell, sets: &Scop, parameters: &Parameters) -> bool {
+pub fn is_live_out(file: &Json, (array, point): &Cell, sets: &Scop, parameters: &Parameters) -> bool {
     let Some(entries) = file["scoptrim"]["live_out"].as_array() else {
         return !(array.ends_with("__phi") && point.is_empty());
     };
@@ -100,26 +100,26 @@ fn is_live_out(file: &Json, (array, point): &Cell, sets: &Scop, parameters: &Par
     })
 }
 
-struct Access {
-    origin: u64,
-    is_write: bool,
-    is_certain: bool,
-    step: u64,
-    value: Option<String>,
-    array: String,
-    targets: HashMap<Point, Vec<Point>>,
+pub struct Access {
+    pub origin: u64,
+    pub is_write: bool,
+    pub is_certain: bool,
+    pub step: u64,
+    pub value: Option<String>,
+    pub array: String,
+    pub targets: HashMap<Point, Vec<Point>>,
 }
 
-struct Statement {
-    origin: u64,
-    reads_may_run_early: bool,
-    has_effects: bool,
-    iterators: Vec<String>,
-    instances: Vec<(Point, Point)>,
-    accesses: Vec<Access>,
+pub struct Statement {
+    pub origin: u64,
+    pub reads_may_run_early: bool,
+    pub has_effects: bool,
+    pub iterators: Vec<String>,
+    pub instances: Vec<(Point, Point)>,
+    pub accesses: Vec<Access>,
 }
 
-fn statements(file: &Json, sets: &Scop, parameters: &Parameters) -> Vec<Statement> {
+pub fn statements(file: &Json, sets: &Scop, parameters: &Parameters) -> Vec<Statement> {
     let origin = |item: &Json, position| item["scoptrim"]["origin"].as_u64().unwrap_or(position);
     let statement = |(statement, position): (&Json, u64)| {
         let domain_text = statement["domain"].as_str().unwrap();
@@ -167,6 +167,21 @@ struct Machine {
     last_store: HashMap<Cell, u64>,
     /// The stores that statements with effects make or read.
     observed: HashSet<u64>,
+    events: Vec<Event>,
+}
+
+/// An access that happened.
+pub struct Event {
+    /// The origins of its statement and of itself.
+    pub access: (u64, u64),
+    pub instance: Point,
+    pub cell: Cell,
+    pub is_write: bool,
+}
+
+/// The accesses of one run, in order.
+pub fn events(program: &[Statement], seed: u64) -> Vec<Event> {
+    Machine::run(program, seed, &HashSet::new()).events
 }
 
 struct Store {
@@ -214,10 +229,17 @@ impl Machine {
             let targets = &access.targets[point];
             let cell = |index: u64| (access.array.clone(), targets[index as usize % targets.len()].clone());
             let everything = hash((identity, Vec::from_iter(loads.iter().map(|(origin, (_, value))| (origin, value)))));
+            let event = |cell: &Cell| Event {
+                access: (statement.origin, access.origin),
+                instance: point.clone(),
+                cell: cell.clone(),
+                is_write: access.is_write,
+            };
             if !access.is_write {
                 // A read with several targets may take its address from any read before it.
                 let chosen = if targets.len() > 1 && access.value.is_some() { everything } else { identity };
                 let cell = cell(hash((chosen, access.origin)));
+                self.events.push(event(&cell));
                 loads.insert(access.origin, (access, self.load(&cell)));
                 inputs.extend(self.last_store.get(&cell).copied());
                 continue;
@@ -232,6 +254,7 @@ impl Machine {
                 let changes_nothing = self.load(&cell) == value && !statement.has_effects;
                 self.log.push(Store { identity: store, inputs: inputs.clone(), changes_nothing });
                 self.observed.extend(statement.has_effects.then_some(store));
+                self.events.push(event(&cell));
                 self.last_store.insert(cell.clone(), store);
                 self.memory.insert(cell, value);
             }

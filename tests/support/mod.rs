@@ -1,11 +1,13 @@
 //! Shared by the integration tests. It uses the public API only.
 #![allow(dead_code, reason = "each test binary uses a part of it")]
 
+pub mod guarded_c;
 pub mod interpreter;
 pub mod mutants;
 pub mod programs;
 pub mod random;
 pub mod random_c;
+pub mod reaching;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,51 @@
+//! What `--hoist-loads` does to the kernels of `tests/hoist/`, once they are compiled.
+
+mod support;
+
+use std::fs;
+
+use support::programs::{SANITIZED, build, compile, output_of, simplify_twice};
+use support::{project_file, scoptrim};
+use tempfile::TempDir;
+
+/// A folder with `kernel` as `in.c` and its result as `out.c`, and the report.
+fn hoisted(kernel: &str) -> (TempDir, String) {
+    let folder = tempfile::tempdir().unwrap();
+    for (from, to) in [(kernel, "in.c"), ("driver.h", "driver.h")] {
+        fs::copy(project_file("tests/hoist").join(from), folder.path().join(to)).unwrap();
+    }
+    let report = simplify_twice(folder.path(), "in.c", "out.c", &["--hoist-loads"]).unwrap().stderr;
+    (folder, report)
+}
+
+#[test]
+fn a_guarded_load_vectorizes_once_it_is_hoisted() {
+    let (temporary, report) = hoisted("select.c");
+    let folder = temporary.path();
+    assert!(report.contains("in.c:11: note: hoisted `a[i]` out of its guard, as `a_i`"), "{report}");
+    let is_vectorized = |file: &str| {
+        let remarks = compile(folder, "gcc", &["-O3", "-c", "-fopt-info-vec-optimized", file]).stderr;
+        remarks.lines().any(|line| line.starts_with(file) && line.contains("loop vectorized"))
+    };
+    assert_eq!(["in.c", "out.c"].map(is_vectorized), [false, true]);
+    let printed = |file: &str, flags: &[&str]| output_of(&build(folder, &[file], flags).unwrap(), &[]).unwrap();
+    let expected = printed("in.c", &["-O3"]);
+    assert_eq!([printed("out.c", &["-O3"]), printed("out.c", &SANITIZED)], [expected.clone(), expected]);
+    let unasked = scoptrim(folder, &["simplify", "in.c", "--diff"]);
+    assert_eq!((unasked.status, unasked.stdout.as_str()), (0, ""));
+}
+
+#[test]
+fn a_guard_that_protects_the_end_stays() {
+    let (temporary, report) = hoisted("select_at_the_end.c");
+    let (folder, flags) = (temporary.path(), ["-O0", "-fsanitize=address"]);
+    let input = fs::read_to_string(folder.join("in.c")).unwrap();
+    assert_eq!(fs::read_to_string(folder.join("out.c")).unwrap(), input);
+    assert!(report.contains("`a[i + 1]` is not hoisted: it is not proved safe"), "{report}");
+    output_of(&build(folder, &["out.c"], &flags).unwrap(), &[]).unwrap();
+
+    // The sanitizer would notice.
+    fs::write(folder.join("wrong.c"), input.replace("out[i] = b[i];", "out[i] = b[i] + a[i + 1];")).unwrap();
+    let complaint = output_of(&build(folder, &["wrong.c"], &flags).unwrap(), &[]).unwrap_err();
+    assert!(complaint.contains("heap-buffer-overflow"), "{complaint}");
+}

@@ -1,0 +1,125 @@
+//! Seeded random C kernels full of guarded and invariant loads, each with a twin that records the
+//! elements that it touches. `tests/hoist/harness.h` runs them.
+//!
+//! Templates write an access as `a<subscript>`, with `«` and `»` for the brackets.
+
+use fastrand::Rng;
+
+pub struct Kernel {
+    /// `void kernel_<seed>(...)`
+    pub plain: String,
+    /// `void traced_<seed>(...)`
+    pub traced: String,
+    /// Whether its pointers may be equal.
+    pub may_overlap: bool,
+}
+
+pub fn kernel(seed: u64) -> Kernel {
+    let mut generator = Generator { rng: Rng::with_seed(seed), calls: seed.is_multiple_of(4) };
+    let body = String::from_iter((0..generator.rng.usize(2..=4)).map(|_| generator.item(0)));
+    let may_overlap = seed.is_multiple_of(3);
+    let restrict = if may_overlap { "" } else { "restrict " };
+    let function = |name: &str, body: String| {
+        format!(
+            "void {name}_{seed}(int n, int m, long *{restrict}a, long *{restrict}b, long *{restrict}c)\n{{\n  \
+             long s = n + m;\n  (void)a, (void)b, (void)c;\n#pragma scop\n{body}#pragma endscop\n  result = s;\n}}\n"
+        )
+    };
+    let traced = ["a", "b", "c"]
+        .iter()
+        .fold(body.clone(), |text, name| text.replace(&format!("{name}«"), &format!("{name}[touch({name}, ")));
+    Kernel {
+        plain: function("kernel", body.replace('«', "[").replace('»', "]")),
+        traced: function("traced", traced.replace('»', ")]")),
+        may_overlap,
+    }
+}
+
+struct Generator {
+    rng: Rng,
+    calls: bool,
+}
+
+impl Generator {
+    fn pick(&mut self, choices: &[&'static str]) -> &'static str {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn item(&mut self, depth: usize) -> String {
+        let margin = "  ".repeat(depth + 1);
+        if self.rng.u32(..100) >= [90, 30, 0][depth] {
+            return format!("{margin}{}\n", self.statement(depth, 2));
+        }
+        let header = self.pick(&[
+            "int @ = 0; @ < n; @++",
+            "int @ = 0; @ < n; @++",
+            "int @ = 0; @ < n; @++",
+            "int @ = 0; @ < m; @++",
+            "int @ = 1; @ < n - 1; @++",
+            "int @ = n - 1; @ >= 0; @--",
+            "int @ = 0; @ <= n; @ += 2",
+            "int @ = 0; @ < 3; @++",
+        ]);
+        let header = format!("{margin}for ({})", header.replace('@', ["i", "j"][depth]));
+        match self.rng.usize(1..=3) {
+            1 => format!("{header}\n{}", self.item(depth + 1)),
+            items => {
+                format!("{header} {{\n{}{margin}}}\n", String::from_iter((0..items).map(|_| self.item(depth + 1))))
+            }
+        }
+    }
+
+    fn access(&mut self, depth: usize, arrays: &[&'static str]) -> String {
+        let subscript = match depth {
+            0 => self.pick(&["0", "0", "1", "n", "m"]),
+            1 => self.pick(&["i", "i", "i", "i", "i", "i + 1", "i - 1", "2 * i", "0", "m"]),
+            _ => self.pick(&["i", "i", "j", "j", "j", "i + j", "j + 1", "0"]),
+        };
+        format!("{}«{subscript}»", self.pick(arrays))
+    }
+
+    fn value(&mut self, depth: usize, nesting: usize) -> String {
+        match self.rng.usize(..if nesting == 0 { 3 } else { 6 }) {
+            0..=2 => self.access(depth, &["a", "a", "b", "b", "c"]),
+            3 => format!("({} ^ {})", self.value(depth, nesting - 1), self.value(depth, nesting - 1)),
+            4 => format!("({} ? {} : 5)", self.test(depth), self.value(depth, nesting - 1)),
+            _ => format!("({} ? {} : {})", self.test(depth), self.value(depth, 0), self.value(depth, nesting - 1)),
+        }
+    }
+
+    fn test(&mut self, depth: usize) -> String {
+        let (first, second) = (self.access(depth, &["a", "b", "c"]), self.access(depth, &["a", "b"]));
+        match self.rng.usize(..6) {
+            0 if depth > 0 => self.pick(&["i + 1 < n", "i > 0", "i % 2 == 0", "i < m"]).to_owned(),
+            1 => format!("{first} > 0 {} {second} % 3 == 0", self.pick(&["&&", "||"])),
+            2 if depth > 0 => format!("i + 1 < n && {first} > 0"),
+            _ => format!("{first} > 0"),
+        }
+    }
+
+    fn statement(&mut self, depth: usize, nesting: usize) -> String {
+        let (target, test) = (self.access(depth, &["c", "c", "c", "a"]), self.test(depth));
+        let inner = |this: &mut Self| this.statement(depth, nesting - 1);
+        match self.rng.usize(..if nesting == 0 { 4 } else { 9 }) {
+            0 if self.calls => "may_stop();".to_owned(),
+            0 | 1 => format!("s = (s + {}) % 1000;", self.value(depth, nesting.min(1))),
+            2 | 3 => format!("{target} = 1 ^ {};", self.value(depth, nesting.min(1))),
+            4 => format!("if ({test}) {{ {} {} }}", inner(self), inner(self)),
+            5 => format!("if ({test}) {{ {} }} else {{ {} }}", inner(self), inner(self)),
+            6 => format!(
+                "if ({test}) {target} = {}; else {target} = 2 ^ {};",
+                self.value(depth, 0),
+                self.value(depth, 0)
+            ),
+            7 => format!(
+                "switch ({} & 3) {{ case 0: {} break; case 1: {} break; {}: {} }}",
+                self.value(depth, 0),
+                inner(self),
+                inner(self),
+                self.pick(&["default", "default", "case 2"]),
+                inner(self)
+            ),
+            _ => format!("s ^= {} ^ {};", self.access(depth, &["a"]), self.access(depth, &["b"])),
+        }
+    }
+}
