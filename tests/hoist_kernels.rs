@@ -49,3 +49,10 @@ fn a_guard_that_protects_the_end_stays() {
     let complaint = output_of(&build(folder, &["wrong.c"], &flags).unwrap(), &[]).unwrap_err();
     assert!(complaint.contains("heap-buffer-overflow"), "{complaint}");
 }
+
+#[test]
+fn verify_tests_a_hoisted_result_and_does_not_call_it_proved() {
+    let (folder, _) = hoisted("select.c");
+    let done = scoptrim(folder.path(), &["simplify", "in.c", "--hoist-loads", "--verify"]);
+    assert!(done.status == 3 && done.stdout.contains("a_i"), "{}", done.stderr);
+}

@@ -17,7 +17,7 @@ struct list { unsigned long size; };
 extern int table[64], endless[];
 extern volatile int port;
 #define PICK(test, value) ((test) ? (value) : 0)
-#define AT(array, index) array[index]
+#define AT(array, index) (array[index])
 ";
 const POINTERS: &str = "int n, int k, int *restrict a, int *restrict c, int *restrict o";
 const USES: &str = "(void)n, (void)k, (void)a, (void)c, (void)o;";
@@ -158,6 +158,8 @@ const CASES: &[Case] = &[
     lifts("LOOP a[i + 1] += a[0];", "= 0 < n ? a[0] : 0;"),
     stays("LOOP { o[i] = table[0]; call(); }", CROSSES),
     // The text.
+    lifts("LOOP if (c[i]) i[p] = a[i]; else i[p] = 0.5;", "i[p] = a_i; else")
+        .with("int a[restrict static n], float *restrict p"),
     lifts("LOOP GUARDED", "const int a_i_v2 = a[i];").with(SIZED).after("int a_i = 0; (void)a_i;"),
     lifts("LOOP GUARDED", "const byte a_i = a[i];").with("const byte a[restrict static n]"),
     lifts("LOOP o[i] = c[i] ? AT(a, i) : 0;", "= AT(a, i);").with(SIZED),

@@ -230,7 +230,8 @@ fn simplify_region(
         let survey = loads::survey(input, &judge, body, (&marked, &region), model.original.isl())?;
         loads::describe(input, names, &survey, &model.lowered.units, &model.original)
     });
-    let stores = model.original.writes().map(|write| write.id).filter(|&id| model.lowered.is_written_in_source(id)).collect();
+    let stores =
+        model.original.writes().map(|write| write.id).filter(|&id| model.lowered.is_written_in_source(id)).collect();
     let region = CRegion {
         stores,
         scop: model.scop,

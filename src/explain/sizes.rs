@@ -25,9 +25,12 @@ impl Scop {
             }
             Ok(())
         });
-        let wish = |name: &String| given.iter().find(|(known, _)| known == name).map_or(SAMPLE_SIZE, |&(_, value)| value);
+        let wish =
+            |name: &String| given.iter().find(|(known, _)| known == name).map_or(SAMPLE_SIZE, |&(_, value)| value);
         let wishes = Vec::from_iter(self.parameters.iter().map(wish));
-        let near = self.isl().with_budget(ACCESS_BUDGET, || allowed.with_parameters(&self.parameters)?.parameters_near(&wishes));
+        let near = self
+            .isl()
+            .with_budget(ACCESS_BUDGET, || allowed.with_parameters(&self.parameters)?.parameters_near(&wishes));
         Ok(self.parameters.iter().cloned().zip(near.ok().flatten().unwrap_or(wishes)).collect())
     }
 
@@ -37,7 +40,8 @@ impl Scop {
         for found in self.arrays.iter().filter(|found| found.name == array) {
             match found.live_out.dimensions()? {
                 dimensions if dimensions == subscripts.len() => {
-                    let point = found.live_out.universe()?.with_coordinates(subscripts)?.with_parameters(&self.parameters)?;
+                    let point =
+                        found.live_out.universe()?.with_coordinates(subscripts)?.with_parameters(&self.parameters)?;
                     return Ok(point.with_values(parameters)?);
                 }
                 dimensions => complaint = format!("`{array}` takes {dimensions} subscripts, not {}", subscripts.len()),

@@ -11,7 +11,7 @@ use super::{Context, Map, Result, Set, SetError};
 const COUNT_BUDGET: u64 = 3_000_000;
 const MAX_STEPS: u64 = 40_000_000;
 
-/// `c + a0 x0 + a1 x1 + ... >= 0`, as `[c, a0, a1, ...]` up to the last factor that is not 0.
+/// `c + a0 x0 + a1 x1 + ... >= 0`, as `[c, a0, a1, ...]`.
 type Row = Vec<i128>;
 
 impl Set {
@@ -62,16 +62,17 @@ impl Nest {
             Self { bounds: vec![Vec::new(); variables as usize], is_steering: vec![false; variables as usize] };
         for last in (0..variables).rev() {
             use DimType::{Cst, Div, Param, Set};
-            let equalities = rows(context, &context.made(shadow.equalities_matrix(Cst, Set, Param, Div))?)?;
-            let opposites = Vec::from_iter(equalities.iter().map(|row| row.iter().map(|factor| -factor).collect()));
-            let inequalities = rows(context, &context.made(shadow.inequalities_matrix(Cst, Set, Param, Div))?)?;
-            for row in [equalities, opposites, inequalities].concat().into_iter().filter(|row| row.len() > 1) {
-                let own = row.len() - 2;
-                (0..own).for_each(|outer| nest.is_steering[outer] |= row[outer + 1] != 0);
-                if !nest.bounds[own].contains(&row) {
-                    nest.bounds[own].push(row);
-                }
+            let own = last as usize;
+            let mut equalities = rows(context, &context.made(shadow.equalities_matrix(Cst, Set, Param, Div))?, own)?;
+            let mut bounds = rows(context, &context.made(shadow.inequalities_matrix(Cst, Set, Param, Div))?, own)?;
+            if !nest.is_steering[own] && equalities.iter().any(|row| row[own + 1].abs() == 1) {
+                // It has exactly one value at each point of the shadow, and which does not matter.
+                (equalities, bounds) = (vec![[vec![0; own + 1], vec![1]].concat()], Vec::new());
             }
+            bounds.extend(equalities.iter().map(|row| row.iter().map(|factor| -factor).collect()));
+            bounds.extend(equalities);
+            (0..own).for_each(|outer| nest.is_steering[outer] |= bounds.iter().any(|row| row[outer + 1] != 0));
+            nest.bounds[own] = bounds;
             shadow = context.made(context.made(shadow.remove_dims(Set, last, 1))?.remove_divs())?;
         }
         Ok(nest)
@@ -108,15 +109,10 @@ impl Nest {
     }
 }
 
-fn rows(context: &Context, matrix: &Mat) -> Result<Vec<Row>> {
+/// The rows that bound `variable`, which is the last.
+fn rows(context: &Context, matrix: &Mat, variable: usize) -> Result<Vec<Row>> {
     let entry = |row, column| wide_integer(context, &context.made(matrix.get_element_val(row, column))?);
-    let columns = context.checked(matrix.cols())?;
-    (0..context.checked(matrix.rows())?)
-        .map(|row| {
-            let mut row =
-                (0..columns).map(|column| entry(row, column)?.ok_or_else(too_many)).collect::<Result<Row>>()?;
-            row.truncate(row.iter().rposition(|&factor| factor != 0).map_or(0, |last| last + 1));
-            Ok(row)
-        })
-        .collect()
+    let row = |row| (0..variable as i32 + 2).map(|column| entry(row, column)?.ok_or_else(too_many)).collect();
+    let all = (0..context.checked(matrix.rows())?).map(row).collect::<Result<Vec<Row>>>()?;
+    Ok(all.into_iter().filter(|row| row[variable + 1] != 0).collect())
 }

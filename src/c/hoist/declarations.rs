@@ -86,7 +86,9 @@ impl<'a> Temporaries<'a> {
     pub fn plain_type(&self, expr: &Expr) -> Option<&'a str> {
         let array = match &expr.bare().kind {
             ExprKind::Name(symbol) => &self.names[*symbol],
-            ExprKind::Index(inner, _) => return self.plain_type(inner),
+            ExprKind::Index(inner, _) if self.names.type_of(inner).element().is_some() => {
+                return self.plain_type(inner);
+            }
             ExprKind::Unary(operator, inner) if operator == "*" => return self.plain_type(inner),
             _ => return None,
         };

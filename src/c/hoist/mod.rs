@@ -14,10 +14,10 @@ pub use declarations::entry_test;
 use super::configuration::Site;
 use super::emit::Replacement;
 use super::lower::{Move, Placement, SurveyedLoad};
+use super::parsed::{Parsed, Wanted};
 use super::region::{Judge, Marked};
 use super::source::{Kind, Source, encode, lex, readable};
 use super::syntax::{Body, Names, Stmt, StmtKind, Visit};
-use super::parsed::{Parsed, Wanted};
 use super::{CFile, CRegion, Input, execution, function, loads, pragmas, replace};
 use crate::Error;
 use crate::model::{Remark, RemarkKind};
@@ -29,7 +29,8 @@ pub(super) fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Re
     let Parsed { source, tokens, marked, program } = &Parsed::new(&file.output, original.compiler, wanted)?;
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
     for body in &program.bodies {
-        let (own_replacements, own_remarks) = hoist(Input { source, tokens, ..original }, &program.names, body, marked)?;
+        let (own_replacements, own_remarks) =
+            hoist(Input { source, tokens, ..original }, &program.names, body, marked)?;
         replacements.extend(own_replacements);
         remarks.extend(own_remarks);
     }
@@ -148,7 +149,9 @@ fn write(
                 replacements.push(insert(line_start, lines.map(|line| format!("{margin}{line}\n")).collect()));
             }
             None => {
-                let text = String::from_iter(lines.map(|line| format!("{line} ")));
+                // A hint must start a line.
+                let end = if start == range.start { ' ' } else { '\n' };
+                let text = String::from_iter(lines.map(|line| format!("{line}{end}")));
                 replacements.push(insert(start, if needs_braces { format!("{{ {text}") } else { text }));
                 closing.extend(needs_braces.then(|| insert(range.end, " }".to_owned())));
             }

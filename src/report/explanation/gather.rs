@@ -80,7 +80,8 @@ fn element(case: &Case, question: &Question, values: &[(&str, i64)]) -> Result<O
 }
 
 fn chain(case: &Case, chain: &scoptrim::Chain, values: &[(&str, i64)], lists_pairs: bool) -> Chain {
-    let count = chain.pairs.count_at(values).ok();
+    // At the constant sizes of real code, counting every chain would take longer than finding it.
+    let count = (lists_pairs || !values.is_empty()).then(|| chain.pairs.count_at(values).ok()).flatten();
     let is_listed = lists_pairs && count.is_some_and(|count| count <= MAX_LISTED_PAIRS);
     Chain {
         array: chain.array.clone(),

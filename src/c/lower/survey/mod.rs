@@ -4,6 +4,7 @@
 //! walked again, each with what was known when it was lowered. Nothing is taken on trust.
 
 mod addresses;
+mod definedness;
 mod placement;
 mod proof;
 mod sizes;

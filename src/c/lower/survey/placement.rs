@@ -14,9 +14,9 @@ use super::walk::Read;
 use crate::c::lower::{Lowering, Node, NodeKind, Place};
 use crate::c::memory::Root;
 use crate::c::pragmas;
-use crate::c::syntax::{Expr, ExprKind, Stmt, StmtKind, Storage, TypeKind, Visit};
+use crate::c::syntax::{Expr, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
 use crate::c::usage::Role;
-use crate::sets::{Function, Result, Set};
+use crate::sets::{Result, Set};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Move {
@@ -65,7 +65,7 @@ impl<'a> Lowering<'a> {
             let inside = Vec::from_iter(units.iter().filter(|other| node.stmt.span.contains(&other.stmt.span.start)));
             let stores = Vec::from_iter(inside.iter().flat_map(|other| &other.accesses.stores));
             let has_barrier = inside.iter().any(|other| other.accesses.is_barrier);
-            let site = Crossing { before: node.stmt, stores, has_barrier, loops: &unit.loops, near: unit.stmt };
+            let site = Crossing { before: node.stmt, stores, has_barrier, unit };
             verdict = Some(self.cross(evidence, load, &site, Some(node))?);
             if matches!(verdict, Some(Ok(_))) {
                 return Ok(verdict);
@@ -74,7 +74,7 @@ impl<'a> Lowering<'a> {
         if leaves_guard {
             let stores = Vec::from_iter(load.earlier_stores.iter().map(|&index| &unit.accesses.stores[index]));
             let has_barrier = unit.accesses.is_barrier;
-            let site = Crossing { before: unit.stmt, stores, has_barrier, loops: &unit.loops, near: unit.stmt };
+            let site = Crossing { before: unit.stmt, stores, has_barrier, unit };
             verdict = Some(self.cross(evidence, load, &site, None)?);
         }
         Ok(verdict)
@@ -95,7 +95,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A store to an element or a field leaves the address of its variable as it is.
-    fn is_reassigned(&self, symbol: crate::c::syntax::SymbolId, stmt: &Stmt) -> bool {
+    fn is_reassigned(&self, symbol: SymbolId, stmt: &Stmt) -> bool {
         !matches!(self.names[symbol].ty.kind, TypeKind::Array(..) | TypeKind::Record(_))
             && self.memory.usage.is_assigned_in(symbol, &stmt.span)
     }
@@ -159,71 +159,19 @@ impl<'a> Lowering<'a> {
         expr: &Expr,
         site: &Crossing<'a, '_>,
     ) -> Result<Option<&'static str>> {
-        let known = self.out.computations.len();
         let place = self.place(expr)?;
-        let computations = self.out.computations.split_off(known);
         for (store, runs) in &site.stores {
             if self.may_hit(store, runs, &place)? {
                 return Ok(Some("a store that it would cross may write the same memory"));
             }
         }
-        let safety = self.prove(evidence, expr, site.near.span.start)?;
+        let safety = self.prove(evidence, expr, site.unit.stmt.span.start)?;
         if !safety.is_total {
             return Ok(Some("it is not proved safe"));
         }
         let is_declared = self.never(&self.domain.subtract(&safety.declared)?)?;
-        let mut is_defined = self.is_plain_address(expr, &place, is_declared);
-        let counted = self.without_endless(evidence, site)?;
-        for computation in computations {
-            let overflows = computation.value.outside(&computation.ty.range())?.intersect(&computation.runs)?;
-            is_defined = is_defined && self.never(&overflows.intersect(&counted)?)?;
-        }
-        if !is_defined && let Some(spelling) = self.spelling(expr, place.root)? {
-            is_defined = self.never(&self.untouched(evidence, &spelling, &self.domain, site.near.span.start)?)?;
-        }
+        let is_defined = self.is_defined(evidence, expr, is_declared, site.unit)?;
         Ok((!is_defined).then_some("computing its address may overflow, or be undefined, where it did not run"))
-    }
-
-    /// The current place, less the iterations after which `i++` overflows.
-    fn without_endless(&self, evidence: &Evidence<'_>, site: &Crossing<'a, '_>) -> Result<Set> {
-        let mut domain = self.domain.clone();
-        for node in site.loops.iter().take(self.iterators.len()).filter(|_| evidence.barriers.is_empty()) {
-            if let (NodeKind::Loop(own), StmtKind::For { step: Some(step), .. }) = (&node.kind, &node.stmt.kind)
-                && let ExprKind::Increment(by, _) = step.bare().kind
-                && own.ty.is_signed
-                && own.ty == own.ty.promoted()
-            {
-                let next = Function::parameter(&self.isl, &own.name)?.add(&Function::constant(&self.isl, by)?)?;
-                domain = domain.subtract(&next.outside(&own.ty.range())?)?;
-            }
-        }
-        Ok(domain)
-    }
-
-    /// Whether only its recorded signed computations can make finding `expr` undefined.
-    fn is_plain_address(&self, expr: &Expr, place: &Place, is_declared: bool) -> bool {
-        let is_plain = |part: &Expr| match &part.kind {
-            ExprKind::Name(symbol) => {
-                let declared = &self.names[*symbol];
-                let may_be_unset = declared.storage == Storage::Automatic && declared.initializer.is_none();
-                !may_be_unset || declared.ty.as_int().is_none() || self.known.contains_key(symbol)
-            }
-            ExprKind::Binary(operator, _, right) if operator == "/" || operator == "%" => {
-                matches!(right.bare().kind, ExprKind::Number(_))
-            }
-            ExprKind::Binary(operator, ..) => operator != "<<",
-            ExprKind::Call(..) => false,
-            ExprKind::Unary(operator, _) if operator != "*" => true,
-            // An inner one is a load, unless it selects a row or a struct.
-            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => {
-                matches!(self.names.type_of(part).kind, TypeKind::Array(..) | TypeKind::Record(_))
-            }
-            _ => true,
-        };
-        let has_products = place.subscripts.iter().flatten().any(|subscript| !subscript.products.is_empty());
-        !place.is_blurred()
-            && (!has_products || is_declared && is_row_and_column(expr))
-            && Visit::Expr(expr).expressions().skip(1).all(is_plain)
     }
 
     /// Whether `store`, where `runs` holds, may write part of `place`.
@@ -268,21 +216,10 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// Whether it is `a[i * m + j]`, so that within a declared size no step of it exceeds the whole.
-fn is_row_and_column(expr: &Expr) -> bool {
-    let ExprKind::Index(base, subscript) = &expr.kind else { return false };
-    let ExprKind::Binary(plus, product, _) = &subscript.bare().kind else { return false };
-    base.as_name().is_some()
-        && plus == "+"
-        && matches!(&product.bare().kind, ExprKind::Binary(times, ..) if times == "*")
-}
-
 /// What lies between the new place of a load and its old one.
 struct Crossing<'a, 'c> {
     before: &'a Stmt,
     stores: Vec<&'c (Place, Set)>,
     has_barrier: bool,
-    /// The load's unit, and the loops around it.
-    near: &'a Stmt,
-    loops: &'c [&'c Node<'a>],
+    unit: &'c Visited<'a, 'c>,
 }

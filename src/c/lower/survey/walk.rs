@@ -167,6 +167,13 @@ impl<'a> Walk<'_, 'a> {
             ExprKind::Unary(operator, operand) if operator == "&" => self.locate(operand),
             ExprKind::Unary(operator, _) if operator == "*" => self.read(expr),
             ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } => self.read(expr),
+            // The brackets of a macro such as `#define AT(i) (a[i])` move with its load.
+            ExprKind::Group(_)
+                if matches!(expr.bare().kind, ExprKind::Index(..) | ExprKind::Member { .. })
+                    && self.lowering.tokens.exact_extent(&expr.bare().span).is_none() =>
+            {
+                self.read(expr)
+            }
             ExprKind::Assign(_, target, value) => Ok([self.value(value)?, self.store(target)?].concat()),
             ExprKind::Increment(_, target) => self.store(target),
             ExprKind::SizeOf(..) => {
