@@ -7,7 +7,7 @@ use std::process::Command;
 
 use pretty_assertions::assert_eq;
 use serde_json::json;
-use support::{run, scoptrim};
+use support::{project_file, run, scoptrim};
 
 const NAME: &str = "<b>&amp;é.c";
 const MARKUP: &str = "/* </code></pre><img src=x onerror=alert(1)><script>document.title = 1</script> */";
@@ -103,7 +103,7 @@ fn the_page_draws_each_write_links_to_its_lines_and_keeps_text_as_text() {
     let answer = shown.stdout.split_once("<pre id=\"answer\">").and_then(|(_, rest)| rest.split_once("</pre>"));
     let (answer, _) = answer.unwrap_or_else(|| panic!("{}", shown.stderr));
 
-    let (all, ends) = ("All instances at n = 4", "First and last instances at n = 4");
+    let (all, ends) = ("All instances at n = 4", "Some of the instances at n = 4");
     assert_eq!(
         support::json(&percent_decoded(answer)),
         json!({
@@ -126,4 +126,22 @@ fn the_page_draws_each_write_links_to_its_lines_and_keeps_text_as_text() {
             "overflows": false,
         })
     );
+}
+
+/// The first plot on the page of `file`.
+fn first_plot(file: &str) -> String {
+    let page = scoptrim(&project_file(""), &["explain", file, "--format", "html"]).stdout;
+    let start = page.find("<svg class=\"plot\"").unwrap();
+    page[start..].split_inclusive("</svg>").next().unwrap().to_owned()
+}
+
+#[test]
+fn the_readme_shows_the_plot_of_its_example() {
+    let shown = fs::read_to_string(project_file("docs/plot.svg")).unwrap();
+    assert_eq!(shown.trim_end(), first_plot("jscop/dead_keeps_border.jscop"));
+}
+
+#[test]
+fn a_plot_that_is_cut_down_still_shows_what_goes() {
+    assert!(first_plot("tests/kernels/pad4d.c").contains("class=\"overwritten\""));
 }

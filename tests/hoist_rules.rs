@@ -69,6 +69,7 @@ const SIZED: &str = "int a[restrict static n]";
 
 const CASES: &[Case] = &[
     // Declared sizes.
+    lifts("LOOP o[i] = c[i] ? a[i + 2] : 0;", "= a[i + 2];").with("int a[restrict static n + 2]"),
     lifts("LOOP GUARDED", "{ const int a_i = a[i]; o[i] = c[i] ? a_i : 0; }").with(SIZED),
     stays("LOOP GUARDED", UNSAFE).with("int a[restrict n]"),
     stays("LOOP o[i] = c[i] ? a[i + 1] : 0;", UNSAFE).with(SIZED),

@@ -56,7 +56,7 @@ impl Dataflow {
                 let found = timeline.as_ref().map_err(SetError::clone).and_then(|timeline| {
                     let mut tracker = Tracker { timeline, array, accesses, is_exact: true };
                     let chains =
-                        scop.isl().with_budget(ACCESS_BUDGET * (2 + 3 * accesses.len() as u64), || tracker.run());
+                        scop.isl().with_budget(ACCESS_BUDGET * (4 + 3 * accesses.len() as u64), || tracker.run());
                     Ok((chains?, tracker.is_exact))
                 });
                 match found {
@@ -134,13 +134,20 @@ impl<'a> Tracker<'a> {
                 self.look_back(read, &lost, &mut reaching)?;
             }
         }
-        let untouched = (self.writes().filter(|write| write.is_must_write()))
-            .try_fold(self.array.live_out.clone(), |rest, write| rest.subtract(&write.relation.range()?)?.coalesce())?;
-        add(&mut reaching, None, None, &untouched.identity()?)?;
+        let untouched = self.attempt(|| {
+            let mut stored = self.writes().filter(|write| write.is_must_write()).map(|write| write.relation.range());
+            stored.try_fold(self.array.live_out.clone(), |rest, elements| rest.subtract(&elements?)?.coalesce())
+        });
+        self.is_exact &= untouched.is_some();
+        add(&mut reaching, None, None, &untouched.as_ref().unwrap_or(&self.array.live_out).identity()?)?;
 
         let (mut chains, at_end) = (Vec::new(), reaching.remove(&None));
         for (read, definitions) in reaching.into_iter().chain(at_end.map(|definitions| (None, definitions))) {
-            chains.extend(self.chains_to(read, &definitions)?);
+            let sorted = self.attempt(|| self.chains_to(read, &definitions));
+            self.is_exact &= sorted.is_some();
+            let all_possible =
+                || definitions.iter().map(|(&write, pairs)| self.chain(write, read, pairs, false)).collect();
+            chains.extend(sorted.map_or_else(all_possible, Ok)?);
         }
         Ok(chains)
     }
@@ -182,23 +189,29 @@ impl<'a> Tracker<'a> {
             let possible = all.intersect_range(&contested)?;
             let certain = if possible.is_empty()? { all.clone() } else { all.subtract(&possible)? };
             for (pairs, is_certain) in [(certain, true), (possible, false)] {
-                if scop.is_void(&pairs.wrap()?)? {
-                    continue;
+                if !scop.is_void(&pairs.wrap()?)? {
+                    let mut chain = self.chain(write, read, &pairs.without_empty_pieces()?.coalesce()?, is_certain)?;
+                    chain.elements = chain.elements.coalesce()?;
+                    chains.push(chain);
                 }
-                let touched = |end: Option<AccessId>, points: Set| match end {
-                    Some(access) => points.apply(&scop.access(access).relation),
-                    None => Ok(points),
-                };
-                let elements = touched(write, pairs.domain()?)?.intersect(&touched(read, pairs.range()?)?)?;
-                let pairs = match write {
-                    Some(write) => pairs.with_input_dimension_names(&scop.statement(write.statement).iterators())?,
-                    None => pairs,
-                };
-                let (pairs, elements) = (pairs.without_empty_pieces()?.coalesce()?, elements.coalesce()?);
-                chains.push(Chain { array: self.array.name.clone(), write, read, pairs, elements, is_certain });
             }
         }
         Ok(chains)
+    }
+
+    fn chain(&self, write: Option<AccessId>, read: Option<AccessId>, pairs: &Map, is_certain: bool) -> Result<Chain> {
+        let scop = self.timeline.scop;
+        let touched = |end: AccessId, instances: Set| instances.apply(&scop.access(end).relation);
+        let is_single = |end: &AccessId| !scop.access(*end).has_several_targets;
+        let elements = match (write, read) {
+            (None, _) => pairs.domain()?,
+            (_, None) => pairs.range()?,
+            (Some(write), _) if is_single(&write) => touched(write, pairs.domain()?)?,
+            (Some(write), Some(read)) => touched(write, pairs.domain()?)?.intersect(&touched(read, pairs.range()?)?)?,
+        };
+        let iterators = write.map_or(Vec::new(), |write| scop.statement(write.statement).iterators());
+        let pairs = pairs.with_input_dimension_names(&iterators)?;
+        Ok(Chain { array: self.array.name.clone(), write, read, pairs, elements, is_certain })
     }
 }
 

@@ -114,7 +114,7 @@ impl Section<'_> {
                         Some(Ok(plot)) => {
                             @if !plot.is_empty() { (plot.svg(&format!("The instances of {title}"))) }
                             figcaption {
-                                (if plot.is_empty() { "No instance" } else if plot.is_cut { "First and last instances" } else { "All instances" })
+                                (if plot.is_empty() { "No instance" } else if plot.is_cut { "Some of the instances" } else { "All instances" })
                                 @if !plot.sizes.is_empty() { " at " (plot.sizes) }
                             }
                         }

@@ -36,6 +36,7 @@ fn reach(dimension: usize, dimensions: usize) -> u32 {
         (2, _) => 10,
         (_, ..=2) => 6,
         (3, _) => 4,
+        (..=6, _) => 2,
         _ => 1,
     }
 }
@@ -65,6 +66,19 @@ pub fn icon(fate: Fate) -> Markup {
     html! { svg.icon viewBox="0 0 14 14" aria-hidden="true" { (symbol(fate, (7, 7), None)) } }
 }
 
+/// Cuts the panels down to `MAX_PANELS`, and keeps first those whose mix of fates is new. The first
+/// `outer` coordinates choose the panel.
+fn keep_telling_panels(fates: &mut BTreeMap<Vec<i64>, Fate>, outer: usize) {
+    let mut panels: BTreeMap<Vec<i64>, BTreeSet<Fate>> = BTreeMap::new();
+    for (point, fate) in fates.iter() {
+        panels.entry(point[..outer].to_vec()).or_default().insert(*fate);
+    }
+    let mut seen = BTreeSet::new();
+    let (new, repeated): (Vec<_>, Vec<_>) = panels.iter().partition(|(_, mix)| seen.insert(*mix));
+    let kept = BTreeSet::from_iter(new.into_iter().chain(repeated).take(MAX_PANELS).map(|(panel, _)| &panel[..]));
+    fates.retain(|point, _| kept.contains(&point[..outer]));
+}
+
 impl Plot {
     pub fn new(
         instances: &Set,
@@ -76,13 +90,14 @@ impl Plot {
         let drawn = instances.corners(&values, |dimension| reach(dimension, iterators.len()))?;
         let mut fates = BTreeMap::from_iter(drawn.points(&values)?.into_iter().map(|point| (point, Fate::Kept)));
         for (fate, part) in removed {
-            fates.extend(part.intersect(&drawn)?.points(&values)?.into_iter().map(|point| (point, *fate)));
+            let mut points = part.intersect(&drawn)?.points(&values)?;
+            if points.is_empty() {
+                // It lies in the middle, and must not go unseen.
+                points = part.intersect(instances)?.corners(&values, |_| 1)?.points(&values)?;
+            }
+            fates.extend(points.into_iter().map(|point| (point, *fate)));
         }
-        let outer = iterators.len().saturating_sub(2);
-        let panels = BTreeSet::from_iter(fates.keys().map(|point| point[..outer].to_vec()));
-        if let Some(first_left_out) = panels.iter().nth(MAX_PANELS) {
-            fates.split_off(first_left_out);
-        }
+        keep_telling_panels(&mut fates, iterators.len().saturating_sub(2));
         let name =
             |(position, name): (usize, &Option<String>)| name.as_deref().map_or(format!("i{position}"), printable);
         Ok(Self {

@@ -6,7 +6,7 @@
 
 use super::Visited;
 use super::proof::Evidence;
-use crate::c::lower::{Lowering, NodeKind, Place};
+use crate::c::lower::{Computation, Lowering, NodeKind, Place};
 use crate::c::syntax::{Expr, ExprKind, StmtKind, Storage, TypeKind, Visit};
 use crate::sets::{Function, Result, Set};
 
@@ -23,10 +23,16 @@ impl Lowering<'_> {
         let known = self.out.computations.len();
         let place = self.place(expr)?;
         let mut is_defined = self.is_plain_address(expr.bare(), &place, is_declared);
-        let counted = self.without_endless(evidence, unit)?;
-        for computation in self.out.computations.split_off(known) {
-            let overflows = computation.value.outside(&computation.ty.range())?.intersect(&computation.runs)?;
-            is_defined = is_defined && self.never(&overflows.intersect(&counted)?)?;
+        let (mut reached, own) = (self.without_endless(evidence, unit)?, self.out.computations.split_off(known));
+        if let Some((address, counted)) = self.address(expr, &place)?.filter(|_| !place.is_blurred()) {
+            // The declaration has computed its sizes, such as `n + 2`, so they do not overflow.
+            self.containers(evidence, &counted, &address)?;
+            for size in self.out.computations.split_off(known) {
+                reached = reached.subtract(&overflows(&size)?)?;
+            }
+        }
+        for computation in own {
+            is_defined = is_defined && self.never(&overflows(&computation)?.intersect(&reached)?)?;
         }
         if !is_defined && let Some(spelling) = self.spelling(expr, place.root)? {
             is_defined = self.never(&self.untouched(evidence, &spelling, &self.domain, unit.stmt.span.start)?)?;
@@ -75,6 +81,10 @@ impl Lowering<'_> {
             && (!has_products || is_declared && is_row_and_column(expr))
             && Visit::Expr(expr).expressions().skip(1).all(is_plain)
     }
+}
+
+fn overflows(computation: &Computation) -> Result<Set> {
+    computation.value.outside(&computation.ty.range())?.intersect(&computation.runs)
 }
 
 /// Whether it is `a[i * m + j]`, so that within a declared size no step of it exceeds the whole.

@@ -25,6 +25,9 @@ use walk::Accesses;
 
 /// Work for one load. Past it, nothing is known about that load.
 const LOAD_BUDGET: u64 = 1_000_000;
+/// Work for all loads: half of what a region has, so that those that were judged are not lost.
+const ALL_LOADS_BUDGET: u64 = 6_000_000;
+const BUDGET_PER_TOKEN: u64 = 2_000;
 
 /// What only the function around the region can tell.
 #[derive(Clone, Copy)]
@@ -58,6 +61,7 @@ pub struct SurveyedLoad<'a> {
     pub iterators: Vec<String>,
     pub instances: Set,
     pub is_guarded: bool,
+    /// `None` if it cost too much, or no explanation is asked for.
     pub safety: Option<Safety>,
     /// `None` if there is nothing to lift it out of.
     pub lifting: Option<std::result::Result<Placement<'a>, &'static str>>,
@@ -107,27 +111,33 @@ impl<'a> Lowering<'a> {
         });
         units.iter_mut().for_each(|unit| unit.accesses.is_barrier |= has_hidden_call);
         let evidence = Evidence::gather(self, &units, sizes, premises)?;
-        let (isl, mut survey) = (self.isl.clone(), Survey::default());
-        for unit in &units {
-            survey.barriers.extend(unit.accesses.is_barrier.then(|| unit.stmt.span.clone()));
-            for load in &unit.accesses.loads {
-                let safety = isl.with_budget(LOAD_BUDGET, || self.safety(&evidence, unit, load));
-                let lifting = isl.with_budget(LOAD_BUDGET, || self.placement(&evidence, &units, unit, load));
-                self.enter(unit.stmt);
-                survey.loads.push(SurveyedLoad {
-                    expr: load.expr,
-                    root: load.place.root,
-                    iterators: self.iterator_list(),
-                    instances: load.runs.clone(),
-                    is_guarded: load.is_guarded,
-                    safety: safety.ok(),
-                    lifting: lifting.unwrap_or(Some(Err("the proof would cost too much"))),
-                });
-            }
-        }
+        let budget = ALL_LOADS_BUDGET + BUDGET_PER_TOKEN * self.memory.region.len() as u64;
+        let loads = self.isl.clone().with_budget(budget, || self.judge_loads(&evidence, &units));
+        let barriers =
+            units.iter().filter(|unit| unit.accesses.is_barrier).map(|unit| unit.stmt.span.clone()).collect();
         self.unit_depth -= 1;
         self.out.nodes = nodes;
-        Ok(survey)
+        Ok(Survey { loads, barriers })
+    }
+
+    fn judge_loads(&mut self, evidence: &Evidence<'_>, units: &[Visited<'a, '_>]) -> Vec<SurveyedLoad<'a>> {
+        let (isl, mut judged) = (self.isl.clone(), Vec::new());
+        for (unit, load) in units.iter().flat_map(|unit| unit.accesses.loads.iter().map(move |load| (unit, load))) {
+            let is_asked = self.memory.options.explains;
+            let safety = is_asked.then(|| isl.with_budget(LOAD_BUDGET, || self.safety(evidence, unit, load)));
+            let lifting = isl.with_budget(LOAD_BUDGET, || self.placement(evidence, units, unit, load));
+            self.enter(unit.stmt);
+            judged.push(SurveyedLoad {
+                expr: load.expr,
+                root: load.place.root,
+                iterators: self.iterator_list(),
+                instances: load.runs.clone(),
+                is_guarded: load.is_guarded,
+                safety: safety.and_then(Result::ok),
+                lifting: lifting.unwrap_or(Some(Err("the proof would cost too much"))),
+            });
+        }
+        judged
     }
 
     fn visit<'n>(

@@ -1,0 +1,18 @@
+// The fill goes under a test for overlap. The load is lifted there, and the fallback stays as it was.
+// flags: --hoist-loads --autodetect
+// expect: changed
+// has: const int b_i = b[i];
+// has: a[i] < 0 ? b[i] : 1
+void kernel(int n, int *a, int *b)
+{
+  for (int i = 0; i < n; i++)
+    a[i] = 77;
+  for (int i = 0; i < n; i++)
+    a[i] = b[i] + 1;
+  for (int i = 0; i < n; i++)
+    a[i] = a[i] < 0 ? b[i] : 1;
+}
+
+#include "case.h"
+
+int main(void) { return run_overlapping(kernel); }
