@@ -193,3 +193,32 @@ fn removed_and_kept_parts_add_up_to_each_write() {
         }
     }
 }
+
+#[test]
+fn chains_that_are_too_complex_err_towards_possible() {
+    let names = Vec::from_iter((0..12).map(|index| format!("p{index}")));
+    let head = format!("[{}] ->", names.join(", "));
+    let statement = |index: usize, kind: &str, subscript: &str| {
+        let count = if subscript == "i" { 9 } else { 1 };
+        serde_json::json!({
+            "name": format!("S{index}"),
+            "domain": format!("{{ S{index}[i] : 0 <= i < {count} }}"),
+            "schedule": format!("{{ S{index}[i] -> [{index}, i] }}"),
+            "accesses": [{ "kind": kind, "relation": format!("{head} {{ S{index}[i] -> A[{subscript}] }}") }],
+        })
+    };
+    let mut statements = vec![statement(0, "write", "i")];
+    statements.extend(names.iter().zip(1..).map(|(name, index)| statement(index, "write", name)));
+    statements.push(statement(13, "read", "i"));
+    let document = serde_json::json!({ "context": format!("{head} {{ : }}"), "statements": statements });
+    let file = load(&document.to_string());
+    let dataflow = Dataflow::of(file.scop());
+    assert_eq!(dataflow.approximate, ["A"]);
+
+    let sizes = Vec::from_iter(names.iter().map(String::as_str).zip([3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 20]));
+    let program = interpreter::statements(&document, file.scop(), &sizes);
+    let cells = cells_of(&program);
+    let [certain, all] = links(file.scop(), &dataflow, &sizes, &cells);
+    let recorded = reaching::of_run(&interpreter::events(&program, 0), &Vec::from_iter(cells));
+    assert!(certain.is_subset(&recorded) && recorded.is_subset(&all));
+}

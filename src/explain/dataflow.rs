@@ -161,7 +161,8 @@ impl<'a> Tracker<'a> {
     /// Adds what `read` sees of the writes that could not be followed forwards.
     fn look_back(&mut self, read: &Access, lost: &[&Access], reaching: &mut Reaching) -> Result<()> {
         let mut unsettled = read.instances()?;
-        let sources = (!read.has_several_targets).then(|| self.attempt(|| Sources::of(self.timeline, read, None))).flatten();
+        let sources =
+            (!read.has_several_targets).then(|| self.attempt(|| Sources::of(self.timeline, read, None))).flatten();
         if let Some(sources) = sources {
             unsettled = unsettled.subtract(&sources.untouched)?;
             for (write, pairs) in &sources.writers {

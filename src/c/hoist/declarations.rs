@@ -46,7 +46,7 @@ impl<'a> Temporaries<'a> {
         }
         let (name, text) = (self.fresh_name(expr), &source.text[range.clone()].replace("\r\n", "\n"));
         let value = match entry_test(source, tokens, self.names, placement.before) {
-            Some(test) if kind == Move::OutOfLoopIfEntered => format!("{test} ? {text} : 0"),
+            Some(test) if kind == Move::UnderEntryTest => format!("{test} ? {text} : 0"),
             _ => text.clone(),
         };
         let declaration = match self.plain_type(expr) {

@@ -23,7 +23,7 @@ pub enum Move {
     OutOfGuard,
     OutOfLoop,
     /// The load is safe only if the loop runs, so it gets the loop's first test.
-    OutOfLoopIfEntered,
+    UnderEntryTest,
 }
 
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ impl<'a> Lowering<'a> {
             && crate::c::hoist::entry_test(self.source, self.tokens, self.names, before).is_some()
         {
             let entered = own.domain.exists_parameters(std::slice::from_ref(&own.name))?;
-            attempts.push((self.domain.intersect(&entered)?, Move::OutOfLoopIfEntered));
+            attempts.push((self.domain.intersect(&entered)?, Move::UnderEntryTest));
         }
         let mut obstacle = "";
         for (domain, kind) in attempts {
