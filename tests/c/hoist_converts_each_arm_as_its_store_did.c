@@ -1,5 +1,6 @@
 // As one `?:`, the int would pass through float, and lose its low bits.
 // flags: --hoist-loads
+// verify: tested
 // expect: changed
 // has: (int)(b_i * 0.5f)
 #include "case.h"

@@ -1,5 +1,6 @@
 // The fill goes under a test for overlap. The load is lifted there, and the fallback stays as it was.
 // flags: --hoist-loads --autodetect
+// verify: tested
 // expect: changed
 // has: const int b_i = b[i];
 // has: a[i] < 0 ? b[i] : 1
