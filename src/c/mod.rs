@@ -159,7 +159,7 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
     let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
     if options.hoists_loads {
-        hoist::apply(&mut simplified, Input { source, tokens, compiler, options, simplifier }, wanted)?;
+        hoist::apply(&mut simplified, Input { source, tokens, compiler, configuration, options, simplifier }, wanted)?;
     }
     Ok(simplified)
 }

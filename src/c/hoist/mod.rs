@@ -11,7 +11,7 @@ use std::ops::Range;
 
 pub use declarations::entry_test;
 
-use super::configuration::Site;
+use super::configuration::{Configuration, Site};
 use super::emit::Replacement;
 use super::lower::{Move, Placement, SurveyedLoad};
 use super::parsed::{Parsed, Wanted};
@@ -27,10 +27,12 @@ use declarations::{Lifted, Temporaries};
 /// Hoists the loads of `file.output`. `original` is what that was made from.
 pub(super) fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<(), Error> {
     let Parsed { source, tokens, marked, program } = &Parsed::new(&file.output, original.compiler, wanted)?;
+    // What is remembered about the macros belongs to one text.
+    let configuration = &Configuration::default();
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
     for body in &program.bodies {
         let (own_replacements, own_remarks) =
-            hoist(Input { source, tokens, ..original }, &program.names, body, marked)?;
+            hoist(Input { source, tokens, configuration, ..original }, &program.names, body, marked)?;
         replacements.extend(own_replacements);
         remarks.extend(own_remarks);
     }
@@ -115,8 +117,9 @@ fn macro_guard(input: Input<'_>, names: &Names, body: &Body, marked: &Marked) ->
     let (offset, function) = (line_start.unwrap_or(marked.range.start), input.tokens.extent(&body.span));
     let function = function.unwrap_or(marked.range.clone());
     let earlier = input.source.text[function.start.min(offset)..offset].replace("\r\n", "\n");
-    let Input { source, tokens, compiler, .. } = input;
-    let guard = Site { source, tokens, names, compiler, function, position: marked.span.start, offset }.guard()?;
+    let Input { source, tokens, compiler, configuration, .. } = input;
+    let guard = Site { configuration, source, tokens, names, compiler, function, position: marked.span.start, offset }
+        .guard()?;
     let line_break = if line_start.is_some() { "" } else { "\n" };
     Ok((!earlier.contains(&guard)).then(|| Replacement { range: offset..offset, text: format!("{line_break}{guard}") }))
 }
