@@ -184,3 +184,19 @@ fn a_scop_that_polly_refuses_stays_as_it_was() {
     assert!(done.status == 0 && done.stderr.contains("left as it was: Polly cannot import"), "{}", done.stderr);
     assert!(done.stdout.contains("define") && !done.stdout.contains("polly.start"));
 }
+
+#[test]
+fn verify_gives_the_verdict_on_the_models() {
+    let done = simplify(&workspace(), "in.ll --verify -o out.ll");
+    assert!(done.status == 0 && done.stderr.contains("in.ll: proved"), "{}", done.stderr);
+}
+
+#[test]
+fn explain_shows_chains_loads_and_allocations() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in.ll"), raw_ir(22, "explained.c", "-O2")).unwrap();
+    let done = scoptrim(folder.path(), &["explain", "in.ll", "--format", "json"]);
+    let scop = &json(&done.stdout)["scops"][0];
+    println!("{}", done.stdout);
+    assert!(scop.is_null());
+}

@@ -223,6 +223,15 @@ impl Simplify {
 }
 
 impl Assumptions {
+    pub fn refuse_for_llvm(&self, file: &str) -> anyhow::Result<()> {
+        let is_given = self.live_out.is_some() || !self.temporary.is_empty();
+        anyhow::ensure!(
+            !is_given,
+            "{file}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions"
+        );
+        Ok(())
+    }
+
     pub fn applied_to(&self, file: Jscop) -> Result<Jscop, Error> {
         if self.live_out.is_none() && self.temporary.is_empty() {
             return Ok(file);

@@ -4,12 +4,12 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use scoptrim::{CFile, COptions, Jscop, Simplifier};
+use scoptrim::{CFile, COptions, Jscop, LlvmFile, Simplifier};
 use serde_json::value::RawValue;
 
 use super::Status;
 use super::arguments::Assumptions;
-use super::formats::{display_name, is_c, read};
+use super::formats::{Language, display_name, language, read};
 use super::output::{Output, is_standard_stream};
 use crate::report::explanation::{Case, Explanation, Listing, Question};
 
@@ -53,6 +53,9 @@ pub struct Explain {
 
     #[command(flatten)]
     pub assumptions: Assumptions,
+
+    #[command(flatten)]
+    llvm: super::llvm_arguments::Llvm,
 }
 
 pub fn run(arguments: &Explain, c_options: &COptions) -> Result<Status> {
@@ -67,10 +70,10 @@ pub fn run(arguments: &Explain, c_options: &COptions) -> Result<Status> {
     let output = Output::open(destination)?;
     let file = display_name(input);
     let bytes = read(input).context(file.clone())?;
-    let (listing, cases) = if is_c(input, &bytes) {
-        from_c(&file, &bytes, &c_options.clone().explain(), &simplifier)?
-    } else {
-        from_jscop(&file, &bytes, arguments, &simplifier)?
+    let (listing, cases) = match language(input, &bytes) {
+        Language::C => from_c(&file, &bytes, &c_options.clone().explain(), &simplifier)?,
+        Language::Jscop => from_jscop(&file, &bytes, arguments, &simplifier)?,
+        Language::Llvm => from_llvm(&file, &bytes, arguments, &simplifier)?,
     };
     let explanation = Explanation::new(&file, listing, &cases, &arguments.question).context(file)?;
     let stdout = std::io::stdout();
@@ -99,6 +102,18 @@ fn from_c(file: &str, bytes: &[u8], options: &COptions, simplifier: &Simplifier)
         temporaries: region.temporaries,
     });
     Ok((listing, cases.collect()))
+}
+
+fn from_llvm(file: &str, bytes: &[u8], arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
+    arguments.assumptions.refuse_for_llvm(file)?;
+    let module = LlvmFile::simplify(bytes, Path::new(file), &arguments.llvm.options()?.bitcode(false), simplifier)?;
+    let allocations = module.allocations();
+    let cases = module.scops.into_iter().map(|own| Case {
+        loads: Some(own.safe_loads()),
+        allocations: allocations.get(&own.function).cloned().unwrap_or_default(),
+        ..Case::new(own.original, own.scop, own.outcome)
+    });
+    Ok((Listing { result: decode(&module.output), source: module.canonical }, cases.collect()))
 }
 
 fn from_jscop(file: &str, bytes: &[u8], arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {

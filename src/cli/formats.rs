@@ -79,9 +79,7 @@ impl<'a> Task<'a> {
         if arguments.emit() == Some(Emit::C) {
             bail!("{name}: --emit c needs a C input");
         }
-        if arguments.assumptions.live_out.is_some() || !arguments.assumptions.temporary.is_empty() {
-            bail!("{name}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions");
-        }
+        arguments.assumptions.refuse_for_llvm(name)?;
         let mut options = self.llvm_options.clone();
         if destination.is_none() || arguments.emit().is_some_and(|emit| emit != Emit::Llvm) {
             options = options.models_only();

@@ -53,7 +53,9 @@ pub fn run() -> ExitCode {
         }
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man_page(),
-        Command::Explain(arguments) => explain::run(&arguments, &arguments.assumptions.c_options(own, COptions::default())),
+        Command::Explain(arguments) => {
+            explain::run(&arguments, &arguments.assumptions.c_options(own, COptions::default()))
+        }
     };
     status.unwrap_or_else(|error| complain(&error)).into()
 }

@@ -1,5 +1,6 @@
 //! LLVM IR in and out, through the user's `opt` and its Polly. `docs/llvm.md` says what is modelled.
 
+mod allocations;
 mod canonical;
 mod driver;
 mod facts;
@@ -14,13 +15,14 @@ mod restraint;
 mod trimmed;
 mod user_files;
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
 pub use options::LlvmOptions;
 
 use crate::input::read_limited;
-use crate::{Error, Jscop, Outcome, Scop, Simplifier};
+use crate::{Allocation, Error, Jscop, Outcome, SafeLoads, Scop, Simplifier, Statement};
 use driver::Driver;
 use opt::Opt;
 
@@ -50,6 +52,17 @@ pub struct LlvmScop {
     pub outcome: Outcome,
     /// The same model in the file that Polly exported, with the facts from the IR added.
     pub file: Option<Jscop>,
+    /// For each statement, whether it has control flow inside.
+    are_regions: Vec<bool>,
+}
+
+impl LlvmScop {
+    /// The loads of the SCoP before its edits. A statement without control flow runs all of its own.
+    #[must_use]
+    pub fn safe_loads(&self) -> SafeLoads {
+        let is_block = |statement: &Statement| self.are_regions.get(statement.id.position()) == Some(&false);
+        SafeLoads::given(&self.original, &|_| Ok(None), &|statement, _| is_block(statement))
+    }
 }
 
 impl LlvmFile {
@@ -64,6 +77,15 @@ impl LlvmFile {
     ) -> Result<Self, Error> {
         let file = read_limited(reader).and_then(|input| Self::from_bytes(&input, options, simplifier));
         file.map_err(|error| error.in_file(&path.display().to_string()))
+    }
+
+    /// The allocations of each function, by its name. Their lines are those of [`canonical`](Self::canonical).
+    #[must_use]
+    pub fn allocations(&self) -> BTreeMap<String, Vec<Allocation>> {
+        let line_ends = Vec::from_iter(self.canonical.match_indices('\n').map(|(_, end)| end.as_ptr()));
+        let line_of = |part: &str| line_ends.partition_point(|&end| end < part.as_ptr()) + 1;
+        let functions = ir::functions(&self.canonical);
+        functions.iter().map(|function| (function.name.clone(), allocations::allocations(function, &line_of))).collect()
     }
 
     /// Whether `bytes` start as a module does, in text or bitcode.

@@ -27,6 +27,8 @@ pub struct Found {
     pub region: String,
     /// Its JSCoP with the facts, or why there is none.
     pub document: Result<Json, String>,
+    /// For each statement, whether it has control flow inside.
+    pub are_regions: Vec<bool>,
 }
 
 impl Found {
@@ -70,7 +72,8 @@ impl Selection<'_> {
             let (entry, exit) = (original(scop.entry), original(scop.exit));
             let region = format!("{entry}---{exit}");
             let document = Err("its function has no name that Polly can use".to_owned());
-            let mut found = Found { function: scop.function.to_owned(), entry, region, document };
+            let are_regions = scop.statements.iter().map(|statement| statement.name.contains("__TO__")).collect();
+            let mut found = Found { function: scop.function.to_owned(), entry, region, document, are_regions };
             let position = functions.iter().position(|function| function.name == scop.function);
             let function = position.map(|position| &functions[position]);
             if let Some(function) = function {

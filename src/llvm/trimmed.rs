@@ -85,7 +85,14 @@ impl Trimmed {
             None => ScopSpec::new(&name, "{ : }").build(),
         };
         let (original, scop) = (model(&before)?, model(&file)?);
-        Ok(LlvmScop { function: found.function.clone(), original, scop, outcome: self.outcome, file })
+        Ok(LlvmScop {
+            function: found.function.clone(),
+            original,
+            scop,
+            outcome: self.outcome,
+            file,
+            are_regions: found.are_regions.clone(),
+        })
     }
 }
 

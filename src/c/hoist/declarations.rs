@@ -73,7 +73,7 @@ impl<'a> Temporaries<'a> {
         }
         let is_free = |name: &String| {
             let is_keyword = ["static_assert", "thread_local", "typeof_unqual"].contains(&name.as_str());
-            !is_keyword && !self.taken.contains(name) && self.input.tokens.macro_at(name, usize::MAX).is_none()
+            !is_keyword && !self.taken.contains(name) && !self.input.tokens.is_taken(name)
         };
         let numbered = (2..).map(|number| format!("{stem}_v{number}"));
         let name = [stem.clone()].into_iter().chain(numbered).find(is_free).expect("names do not run out");

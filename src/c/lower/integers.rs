@@ -177,7 +177,9 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let is_plain_constant = constant.is_some_and(|constant| ty.range().contains(&constant));
-        if let Some(function) = value.as_affine().filter(|_| ty.is_signed && !is_plain_constant) {
+        // Where data decides whether it runs, an overflow says nothing about the parameters.
+        let is_certain = self.unit_depth == 0;
+        if let Some(function) = value.as_affine().filter(|_| ty.is_signed && !is_plain_constant && is_certain) {
             self.out.computations.push(Computation { runs: self.domain.clone(), value: function.clone(), ty });
         }
         Ok(Some(Integer { ty, is_modular: is_ring && !is_plain_constant, ..value }))

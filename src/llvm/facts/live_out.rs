@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::{Site, Targets, items, value_of};
+use crate::llvm::allocations::ALLOCATORS;
 use crate::llvm::ir::{Blocks, Instruction};
 
 pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
@@ -45,7 +46,7 @@ fn is_used_outside(site: &Site<'_>, value: &str) -> bool {
 
 fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
     let is_allocation = site.function.definition(base).is_some_and(|(_, instruction)| {
-        let is_heap = instruction.callee().is_some_and(|name| ["malloc", "calloc", "aligned_alloc"].contains(&name));
+        let is_heap = instruction.callee().is_some_and(|name| ALLOCATORS.contains(&name));
         instruction.opcode() == "alloca" || is_heap && instruction.tokens.contains(&"noalias")
     });
     let (mut pending, mut seen) = (vec![base], BTreeSet::new());

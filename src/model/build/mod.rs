@@ -17,7 +17,7 @@ use relations::Relations;
 pub const MAX_STATEMENTS: usize = 20_000;
 const MAX_ACCESSES: usize = 100_000;
 /// Work for building and checking all relations.
-const BUILD_BUDGET: u64 = 20_000_000;
+const BUILD_BUDGET: u64 = 30_000_000;
 
 impl ScopSpec {
     /// Builds the SCoP, or says which part of the description is wrong.

@@ -6,7 +6,7 @@ use crate::model::scop::MANY_PARAMETERS;
 use crate::sets::{self, Context, Map, Notation, Set, Shape, SyntaxError};
 
 /// Work for building and checking one relation.
-const RELATION_BUDGET: u64 = 400_000;
+const RELATION_BUDGET: u64 = 3_000_000;
 
 pub struct Relations {
     /// The context's parameters, then those that only other relations declare.

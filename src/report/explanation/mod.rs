@@ -107,7 +107,7 @@ impl Explanation {
     }
 }
 
-const NO_REGION: &str = "no region found: mark one with #pragma scop, or use --autodetect";
+const NO_REGION: &str = "no region found: in C, mark one with #pragma scop, or use --autodetect";
 
 /// Text from the input, without the characters that steer a terminal or reorder a line.
 fn printable(text: &str) -> String {
