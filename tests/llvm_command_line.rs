@@ -197,6 +197,12 @@ fn explain_shows_chains_loads_and_allocations() {
     std::fs::write(folder.path().join("in.ll"), raw_ir(22, "explained.c", "-O2")).unwrap();
     let done = scoptrim(folder.path(), &["explain", "in.ll", "--format", "json"]);
     let scop = &json(&done.stdout)["scops"][0];
-    println!("{}", done.stdout);
-    assert!(scop.is_null());
+    let column =
+        |list: &str, key: &str| Vec::from_iter(scop[list].as_array().unwrap().iter().map(|row| row[key].clone()));
+    assert_eq!(column("loads", "safety"), ["always", "always", "never"]);
+    assert_eq!(
+        Vec::from_iter(column("allocations", "escape").iter().map(|own| own["to"].as_str())),
+        [None, Some("keep")]
+    );
+    assert!(!column("chains", "array").is_empty());
 }

@@ -24,7 +24,8 @@ fn input_and_result(seed: u64) -> (String, String) {
         _ if seed.is_multiple_of(2) => plain_scop(seed),
         _ => annotated_scop(seed),
     };
-    let result = simplified(&text, seed % 8 >= 6);
+    let period = if seed < FIRST_SMALL { 8 } else { 32 };
+    let result = simplified(&text, seed % period < 2);
     (text, result)
 }
 

@@ -20,6 +20,9 @@ use crate::sets::{Map, Result, Set};
 /// this few pieces still in memory.
 const FEW_READS: usize = 2;
 const FEW_PIECES: usize = 8;
+/// With fewer reads, a second walk costs more than it saves.
+const MANY_READS: usize = 4;
+const MAX_PIECES_OF_A_PART: usize = 4;
 
 /// A read that may see a write's values.
 pub struct Use {
@@ -46,7 +49,36 @@ impl Flow {
     /// Follows `write` to the end of the SCoP, where its live-out elements escape.
     pub fn of(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
         let events = timeline.events_near(write)?;
-        let mut walk = Walk::new(timeline.scop, write, &events)?;
+        Self::walked(timeline, Walk::new(timeline.scop, write, &events)?)
+    }
+
+    /// As `of`, but it may leave out the uses and overwrites of instances that escape anyway.
+    pub fn of_unescaping(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
+        let (scop, events) = (timeline.scop, timeline.events_near(write)?);
+        let (writes, reads): (Vec<Event<'_>>, Vec<_>) = events.iter().partition(|event| event.access.is_write());
+        let mut walk = Walk::new(scop, write, &events)?;
+        if reads.len() < MANY_READS || write.has_several_targets || scop.array(write.array).live_out.piece_count()? == 0
+        {
+            return Self::walked(timeline, walk);
+        }
+        let unread = Self::walked(timeline, Walk::new(scop, write, &writes)?)?;
+        let rest = walk.in_memory.subtract(&unread.escaping)?.simplified()?;
+        // In more pieces, the part would cost more than the whole.
+        if !unread.is_exact || rest.piece_count()? > walk.in_memory.piece_count()? * MAX_PIECES_OF_A_PART {
+            return Self::walked(timeline, walk);
+        }
+        walk.in_memory = rest;
+        let part = Self::walked(timeline, walk)?;
+        let (escaping, surviving) = if part.is_exact {
+            (unread.escaping, unread.surviving)
+        } else {
+            (unread.escaping.union(&part.escaping)?, unread.surviving.union(&part.surviving)?)
+        };
+        Ok(Self { escaping, surviving, ..part })
+    }
+
+    fn walked(timeline: &Timeline<'_>, mut walk: Walk<'_>) -> Result<Self> {
+        let write = walk.write;
         if timeline.is_tied(write.id.statement) {
             walk.cross_ties(timeline)?;
         } else {

@@ -18,6 +18,8 @@ use crate::sets::{Map, Result, Set, SetError};
 const WRITE_BUDGET: u64 = 1_000_000;
 /// How often a write gets instances back for their cost, before it gets all of them back.
 const MAX_COST_ROUNDS: usize = 3;
+/// Fewer pieces of a feed are not worth coalescing.
+const MANY_PIECES: usize = 6;
 
 pub struct WriteLiveness {
     pub write: AccessId,
@@ -44,7 +46,7 @@ impl Liveness {
         let mut results = Vec::new();
         scop.isl().with_quarters(3, || {
             for write in &writes {
-                let follow = |()| scop.isl().with_budget(WRITE_BUDGET, || Flow::of(&timeline, write));
+                let follow = |()| scop.isl().with_budget(WRITE_BUDGET, || Flow::of_unescaping(&timeline, write));
                 let flow = scop.isl().charge(0).and_then(follow).ok();
                 let is_exact = flow.as_ref().is_some_and(|flow| flow.is_exact);
                 results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });
@@ -117,9 +119,15 @@ fn equation(scop: &Scop, write: &Access, flow: &Flow, followed: &HashMap<AccessI
             add_feed(&mut feeds, (followed[&consumer.id], leads_forwards), &sources)?;
         }
     }
-    let feeds =
-        feeds.into_iter().map(|((consumer, leads_forwards), sources)| Feed { consumer, sources, leads_forwards });
-    Ok(Equation { instances, roots, feeds: feeds.collect() })
+    // The reads of a stencil are one box together.
+    let feed = |((consumer, leads_forwards), sources): (_, Map)| {
+        Ok(Feed {
+            consumer,
+            sources: if sources.piece_count()? >= MANY_PIECES { sources.coalesce()? } else { sources },
+            leads_forwards,
+        })
+    };
+    Ok(Equation { instances, roots, feeds: feeds.into_iter().map(feed).collect::<Result<_>>()? })
 }
 
 fn add_feed(feeds: &mut BTreeMap<(usize, bool), Map>, key: (usize, bool), sources: &Map) -> Result<()> {

@@ -121,9 +121,10 @@ impl SafeLoads {
     }
 }
 
-/// Its accesses are pinned if it has effects, or runs in a loop without an end.
+/// All its accesses are pinned if it runs in a loop without an end.
 fn is_barrier(statement: &Statement) -> bool {
-    statement.has_effects || statement.accesses().any(|access| access.is_pinned)
+    let accesses = || statement.accesses();
+    statement.has_effects || accesses().next().is_some() && accesses().all(|access| access.is_pinned)
 }
 
 /// A plain statement runs all its accesses, as the passes assume of its writes. In any other, an

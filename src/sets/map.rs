@@ -59,6 +59,15 @@ impl Map {
         pub(crate) fn is_identity() = is_identity;
     }
 
+    /// True only if it is single-valued. It is quick for one function on many pieces.
+    pub(crate) fn is_one_function(&self) -> Result<bool> {
+        if self.piece_count()? <= 1 {
+            return self.is_single_valued();
+        }
+        let hull = self.context().made(self.raw()?.affine_hull())?;
+        Self::new(self.context(), isl_rs::Map::from_basic_map(hull))?.is_single_valued()
+    }
+
     pub(crate) fn input_dimensions(&self) -> Result<usize> {
         self.dim_count(DimType::In)
     }

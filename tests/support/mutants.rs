@@ -68,10 +68,13 @@ pub fn mutant(text: &str, result: &str, mistake: Mistake, rng: &mut Rng) -> Opti
             }
         }
         Mistake::ReversesALoop => {
-            let schedule = &mut rng.choice(after["statements"].as_array_mut().unwrap())?["schedule"];
-            let times = sets.parse_map(schedule.as_str().unwrap()).unwrap();
-            let reversal = sets.parse_map("{ [a, b, c, d, e, f, g] -> [a, -b, c, d, e, f, g] }").unwrap();
-            *schedule = json!(times.apply_range(&reversal).unwrap().to_string());
+            let statement = rng.choice(after["statements"].as_array_mut().unwrap())?;
+            let domain = sets.parse_set(statement["domain"].as_str().unwrap()).unwrap();
+            let times = sets.parse_map(statement["schedule"].as_str().unwrap()).unwrap();
+            let length = domain.apply(&times).unwrap().points(&[("n", 3), ("m", 3)]).unwrap().first()?.len();
+            let rest = String::from_iter((2..length).map(|position| format!(", t{position}")));
+            let reversal = sets.parse_map(&format!("{{ [a, b{rest}] -> [a, -b{rest}] }}")).unwrap();
+            statement["schedule"] = json!(times.apply_range(&reversal).unwrap().to_string());
         }
     }
     Some((before.to_string(), after.to_string()))

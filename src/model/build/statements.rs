@@ -88,7 +88,7 @@ fn build_access(
         let working = relations.working_map(&input)?;
         let relation = working.intersect_domain(&statement.domain)?;
         let array = arrays.resolve(&relation)?;
-        let is_single = working.is_single_valued()? || relations.holds(&relation, Map::is_single_valued)?;
+        let is_single = working.is_one_function()? || relations.holds(&relation, Map::is_single_valued)?;
         Ok((input, relation, array, !is_single || arrays.is_ambiguous(array)))
     })();
     let (input_relation, relation, array, has_several_targets) =
