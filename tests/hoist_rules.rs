@@ -16,6 +16,11 @@ struct pair { int x, y; };
 struct list { unsigned long size; };
 extern int table[64], endless[];
 extern volatile int port;
+extern int optional[8];
+#pragma weak optional
+struct wide { float v __attribute__((vector_size(16))); };
+int size_after(void *);
+#define NEG -
 #define PICK(test, value) ((test) ? (value) : 0)
 #define AT(array, index) (array[index])
 ";
@@ -174,6 +179,25 @@ const CASES: &[Case] = &[
     lifts("\n#pragma GCC unroll 2\n  LOOP o[i] = a[k];", "a[k] : 0;\n#pragma GCC unroll 2\n"),
     stays("\n#pragma omp parallel for\n  LOOP GUARDED", "other threads").with(SIZED),
     stays("LOOP {\n#pragma HLS pipeline\n  GUARDED }", "leaves no place").with(SIZED),
+    lifts("LOOP o[i] = c[i] ? NEG*a : 0;", "NEG loaded_a").with("int a[restrict static 1]"),
+    stays("LOOP { l: int x = c[i] ? a[i] : 0; o[i] = x; }", "leaves no place").with(SIZED),
+    // Steps that are undefined although the address is good.
+    stays("LOOP o[i] = c[i] ? (a + z)[i - z] : 0;", UNDEFINED).with("int a[restrict static n], long z"),
+    stays("LOOP o[i] = c[i] ? (a + k)[i - (long)k] : 0;", UNDEFINED).with(SIZED),
+    lifts("LOOP o[i] = c[i] ? *(a + i) : 0;", "= *(a + i);").with(SIZED),
+    stays("LOOP o[i] = c[i] ? table[(i >> 40) & 63] : 0;", "not affine"),
+    lifts("LOOP o[i] = c[i] ? table[(i >> 4) & 63] : 0;", "= table[(i >> 4) & 63];"),
+    // The first test compares in the iterator's type.
+    lifts("for (long i = 1 + 2; i < u; i++) o[0] = *a;", "(long long)(1 + 2) < u").with("int *restrict a, unsigned u"),
+    // Jumps, calls and types that the statements do not show.
+    stays("LOOP switch (c[i]) { case 0: if (0) { case 1: a[i] = 7; } o[i] = a[i]; }", STORED).with(SIZED),
+    stays("LOOP switch (c[i]) { case 0: if (0) { default: o[i] = a[i + 100]; } }", UNSAFE).with(SIZED),
+    stays("LOOP GUARDED", UNSAFE).with(SIZED).after("{ int *q __attribute__((cleanup(release))) = a; }"),
+    stays("LOOP GUARDED", UNSAFE).with(SIZED).after("{ int (*__attribute__((cleanup(release))) q) = a; }"),
+    stays("LOOP a[i] = 1; { int *__attribute__((cleanup(release))) q = a; } LOOP GUARDED", CROSSES),
+    stays("LOOP GUARDED", UNSAFE).with("int a[static n], int p[size_after(a)]"),
+    stays("for (int i = 0; i < 8; i++) o[i] = optional ? optional[i] : 0;", UNSAFE),
+    stays("LOOP p[i].v = a->v;", "").with("struct wide *restrict a, struct wide *restrict p"),
 ];
 
 fn hoist(text: &str, passes: &str) -> (String, String) {
@@ -242,4 +266,24 @@ fn a_size_from_a_settable_macro_is_pinned() {
     std::fs::write(folder.path().join("out.c"), output).unwrap();
     assert_eq!(compile(folder.path(), "gcc", &["-fsyntax-only", "out.c"]).status, 0);
     assert_ne!(compile(folder.path(), "gcc", &["-fsyntax-only", "-DSIZE=32", "out.c"]).status, 0);
+}
+
+#[test]
+fn a_collapsed_nest_around_the_region_stays_perfect() {
+    let input = |clause: &str| {
+        format!(
+            "void f(int n, int *restrict a, int *restrict o) {{\n#pragma omp simd {clause}\n\
+             for (int r = 0; r < n; r++) {{\n#pragma scop\n\
+             for (int j = 0; j < 4; j++) o[4 * r + j] = a[r];\n#pragma endscop\n}}\n}}\n"
+        )
+    };
+    assert!(hoist(&input(""), "none").0.contains("a_r = a[r];"));
+    assert_eq!(hoist(&input("collapse(2)"), "none").0, input("collapse(2)"));
+}
+
+#[test]
+fn no_brace_lands_in_a_continued_comment() {
+    let input = lifts("LOOP\n    GUARDED // one \\ \n    two", "").with(SIZED).function("kernel");
+    let (output, _) = hoist(&input, "none");
+    assert!(output.contains(LIFTED) && output.contains("} // one \\ \n    two"), "{output}");
 }

@@ -7,8 +7,8 @@ use super::lower::{Move, Premises, Request, Survey, SurveyedLoad, Trust, is_barr
 use super::memory::Memory;
 use super::region::{Judge, Marked, Region};
 use super::source::readable;
-use super::syntax::{Body, Expr, ExprKind, Names, Visit};
-use super::{Input, lower::Unit};
+use super::syntax::{Body, Expr, ExprKind, Names, StmtKind, Visit};
+use super::{Input, lower::Unit, pragmas};
 use crate::explain::{Hoisting, Load, SafeLoads};
 use crate::model::{Scop, StatementId};
 use crate::sets::{Context, Result, Set};
@@ -34,9 +34,16 @@ pub(super) fn survey<'a>(
             .is_some_and(|first| first == "acc" || first == "omp" && words.get(1).is_none_or(|next| next != "simd"))
     };
     let mut pragmas = input.tokens.pragmas.iter().filter(|pragma| body.span.contains(&pragma.position));
+    let statements = body.block.iter().flat_map(|block| Visit::Stmt(block).statements());
+    let mut outer_loops = statements.filter(|stmt| {
+        matches!(stmt.kind, StmtKind::For { .. })
+            && stmt.span.start < marked.span.start
+            && marked.span.end <= stmt.span.end
+    });
     let premises = Premises {
         keeps_promised_sizes: !may_free_earlier(&memory, body),
         has_threads: pragmas.any(|pragma| is_threaded(&pragma.words)),
+        is_in_directed_loop: outer_loops.any(|stmt| pragmas::is_directed(input.source, input.tokens, stmt)),
     };
     let request = Request {
         source: input.source,
@@ -67,8 +74,10 @@ fn may_free_earlier(memory: &Memory<'_>, body: &Body) -> bool {
         }
         kind => matches!(kind, ExprKind::Unmodelled(..)),
     };
-    let mut all = body.block.iter().flat_map(|block| Visit::Stmt(block).expressions());
-    all.any(|expr| expr.span.start < end.unwrap_or(region.start) && may_free(expr))
+    let sizes = body.parameter_sizes.iter().map(|size| Visit::Expr(size));
+    let mut all = sizes.chain(body.block.iter().map(Visit::Stmt)).flat_map(Visit::expressions);
+    memory.names.may_have_cleanup_in(&body.span)
+        || all.any(|expr| expr.span.start < end.unwrap_or(region.start) && may_free(expr))
 }
 
 /// The source of `expr`, or its tokens if it is part of a macro.

@@ -21,9 +21,22 @@ pub struct Lifted<'a> {
 }
 
 impl Lifted<'_> {
-    pub fn replacement(&self) -> Replacement {
-        Replacement { range: self.range.clone(), text: self.name.clone() }
+    pub fn replacement(&self, source: &Source) -> Replacement {
+        let (before, after) = (gap_before(source, self.range.start), &source.text[self.range.end..]);
+        let after = if after.starts_with(|next| is_word_part(next) || next == '\\') { " " } else { "" };
+        Replacement { range: self.range.clone(), text: format!("{before}{}{after}", self.name) }
     }
+}
+
+/// A space, if a word put at `offset` could join the one before it.
+pub fn gap_before(source: &Source, offset: usize) -> &'static str {
+    let before = &source.text[..offset];
+    let is_spliced = before.strip_suffix('\n').is_some_and(|line| line.trim_end().ends_with('\\'));
+    if is_spliced || before.ends_with(is_word_part) { " " } else { "" }
+}
+
+fn is_word_part(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '$') || !character.is_ascii()
 }
 
 pub struct Temporaries<'a> {
@@ -112,16 +125,29 @@ pub fn entry_test(source: &Source, tokens: &Tokens, names: &Names, stmt: &Stmt) 
     let text = |expr: &Expr| Some(source.text[tokens.exact_extent(&expr.span)?].replace("\r\n", "\n"));
     let is_free = |expr: &Expr| Visit::Expr(expr).expressions().all(|part| part.as_name() != Some(iterator));
     let ty = names[iterator].ty.as_int()?;
-    let has_its_type = Visit::Expr(start).expressions().all(|part| match &part.kind {
+    let is_plain = Visit::Expr(start).expressions().all(|part| match &part.kind {
         ExprKind::Name(symbol) => names[*symbol].ty.as_int() == Some(ty),
         ExprKind::Number(digits) => names.integer_literal(digits).is_some_and(|(_, own)| own == IntType::INT),
         ExprKind::Binary(operator, ..) => operator == "+" || operator == "-",
         _ => false,
     });
+    let needs_no_cast = is_plain
+        && match &start.kind {
+            _ if ty == IntType::INT => true,
+            ExprKind::Name(_) => true,
+            // An unsigned iterator would convert a negative bound, which an `int` does not.
+            ExprKind::Number(digits) => {
+                let is_unsigned = |side: &Expr| names.type_of(side).as_int().is_some_and(|own| !own.is_signed);
+                let fits =
+                    names.integer_literal(digits).is_some_and(|(value, _)| (0..=*ty.range().end()).contains(&value));
+                fits && (ty.is_signed || is_unsigned(left) && is_unsigned(right))
+            }
+            _ => false,
+        };
     let first = match text(start)? {
         _ if !is_free(start) => return None,
         // A macro may expand to a sum, which binds more tightly than the comparison too.
-        plain if has_its_type => plain,
+        plain if needs_no_cast => plain,
         other => format!("({})({other})", ty.spelling()),
     };
     let is_comparison = ["<", "<=", ">", ">=", "!="].contains(&operator.as_str());

@@ -22,7 +22,7 @@ use super::{CFile, CRegion, Input, execution, function, loads, pragmas, replace}
 use crate::Error;
 use crate::model::{Remark, RemarkKind};
 use crate::sets::Context;
-use declarations::{Lifted, Temporaries};
+use declarations::{Lifted, Temporaries, gap_before};
 
 /// Hoists the loads of `file.output`. `original` is what that was made from.
 pub(super) fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<(), Error> {
@@ -132,7 +132,7 @@ fn write(
     moves: Vec<(&Stmt, Vec<Lifted<'_>>)>,
 ) -> Vec<Replacement> {
     let source = input.source;
-    let mut uses = Vec::from_iter(moves.iter().flat_map(|(_, lifted)| lifted).map(Lifted::replacement));
+    let mut uses = Vec::from_iter(moves.iter().flat_map(|(_, lifted)| lifted).map(|own| own.replacement(source)));
     let (mut replacements, mut closing) = (Vec::new(), Vec::new());
     for (stmt, lifted) in &moves {
         let range = input.tokens.exact_extent(&stmt.span).expect("a placement has a text of its own");
@@ -155,7 +155,8 @@ fn write(
                 // A hint must start a line.
                 let end = if start == range.start { ' ' } else { '\n' };
                 let text = String::from_iter(lines.map(|line| format!("{line}{end}")));
-                replacements.push(insert(start, if needs_braces { format!("{{ {text}") } else { text }));
+                let opening = if needs_braces { "{ " } else { gap_before(source, start) };
+                replacements.push(insert(start, format!("{opening}{text}")));
                 closing.extend(needs_braces.then(|| insert(range.end, " }".to_owned())));
             }
         }
@@ -185,7 +186,7 @@ fn opening_brace<'s>(input: Input<'s>, stmt: &Stmt, line_start: usize) -> (Repla
 
 fn closing_brace(source: &Source, statement: &Range<usize>, margin: &str) -> Replacement {
     let rest = source.text[statement.end..source.line_around(statement.end).end].trim_end_matches(['\r', '\n']);
-    let is_comment = rest.trim_start().starts_with("//") && !rest.ends_with('\\');
+    let is_comment = rest.trim_start().starts_with("//") && !rest.trim_end().ends_with('\\');
     let at = statement.end + if is_comment { rest.len() } else { 0 };
     Replacement { range: at..at, text: format!("\n{margin}}}") }
 }

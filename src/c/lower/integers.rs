@@ -151,8 +151,8 @@ impl Lowering<'_> {
 
     pub(super) fn arithmetic(&mut self, operator: &str, left: Integer, right: Integer) -> Result<Option<Integer>> {
         let (left, right) = if operator == "<<" || operator == ">>" {
-            let bits = affine!(right.as_constant()?.filter(|bits| (0..63).contains(bits)));
             let ty = left.ty.promoted();
+            let bits = affine!(right.as_constant()?.filter(|bits| (0..i128::from(ty.bits).min(63)).contains(bits)));
             (affine!(self.convert(left, ty)?), self.constant(1 << bits, ty)?)
         } else {
             affine!(self.balanced(left, right)?)
@@ -178,8 +178,8 @@ impl Lowering<'_> {
         }
         let is_plain_constant = constant.is_some_and(|constant| ty.range().contains(&constant));
         // Where data decides whether it runs, an overflow says nothing about the parameters.
-        let is_certain = self.unit_depth == 0;
-        if let Some(function) = value.as_affine().filter(|_| ty.is_signed && !is_plain_constant && is_certain) {
+        let is_wanted = self.unit_depth == 0 || self.checks_overflow;
+        if let Some(function) = value.as_affine().filter(|_| ty.is_signed && !is_plain_constant && is_wanted) {
             self.out.computations.push(Computation { runs: self.domain.clone(), value: function.clone(), ty });
         }
         Ok(Some(Integer { ty, is_modular: is_ring && !is_plain_constant, ..value }))

@@ -119,6 +119,8 @@ struct Lowering<'a> {
     inlining_depth: usize,
     /// Above zero where data decides whether the current place runs.
     unit_depth: usize,
+    /// Whether computations are recorded to be checked for overflow, and not to be assumed free of it.
+    checks_overflow: bool,
     /// For a survey: what is known at the start of each statement, by its span.
     scenes: Option<BTreeMap<(usize, usize), survey::Scene>>,
     out: Lowered<'a>,
@@ -151,6 +153,7 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
             source: request.source,
             isl: request.isl.clone(),
             unit_depth: 0,
+            checks_overflow: false,
             trust,
             distrusted: suspects.clone(),
             domain: always.clone(),

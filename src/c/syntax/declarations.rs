@@ -68,8 +68,8 @@ impl Builder<'_> {
             () if has("static") => Storage::StaticLocal,
             () => Storage::Automatic,
         });
-        if !is_function && attributes.iter().any(|word| !HARMLESS_ATTRIBUTES.contains(&word.as_str())) {
-            ty = Type { is_volatile: true, ..Type::default() };
+        if !is_function && !are_harmless(&attributes) {
+            ty = opaque();
         }
         if let (Storage::Parameter, true, Some(element)) = (storage, ty.is_array(), ty.element()) {
             ty = Type { is_restrict: ty.is_restrict, ..Type::of(TypeKind::Pointer(element.into())) };
@@ -193,10 +193,13 @@ impl Builder<'_> {
 
     fn fields(&mut self, member: &Node<'_>) -> Vec<(String, Type)> {
         let parts = children(member);
-        let base = self.specifiers(&parts[0]).ty;
+        let Specifiers { ty: base, attributes: shared, .. } = self.specifiers(&parts[0]);
         let mut fields = if parts.len() == 1 { vec![(String::new(), base.clone())] } else { Vec::new() };
         for parts in parts[1..].iter().map(children).filter(|parts| parts[0].as_rule() == Rule::declarator) {
-            let Shape { name, mut ty, .. } = self.shape(base.clone(), &parts[0]);
+            let Shape { name, mut ty, attributes, .. } = self.shape(base.clone(), &parts[0]);
+            if !are_harmless(&shared) || !are_harmless(&attributes) {
+                ty = opaque();
+            }
             let position = name.expect("a declarator has a name");
             if parts.len() > 1 {
                 // A bit-field cuts what is stored in it, so it shares its type with nothing.
@@ -232,15 +235,27 @@ impl Builder<'_> {
         let specifiers = self.specifiers(&parts[0]);
         let mut shape = self.shape(specifiers.ty, &parts[1]);
         shape.sizes.extend(specifiers.sizes);
+        if !are_harmless(&specifiers.attributes) || !are_harmless(&shape.attributes) {
+            shape.ty = if shape.ty.is_pointer() { Type::of(TypeKind::Pointer(opaque().into())) } else { opaque() };
+        }
         shape
     }
 
     fn shape(&mut self, mut ty: Type, node: &Node<'_>) -> Shape {
         let parts = children(node);
         let mut shape = Shape::default();
+        // Inside a declarator, a promise may be about a function that is only pointed at.
+        let is_no_promise = |word: &String| word != "const" && word != "pure";
         for pointer in parts.iter().filter(|part| part.as_rule() == Rule::pointer) {
             ty = Type::of(TypeKind::Pointer(ty.into()));
-            children(pointer).iter().for_each(|qualifier| qualify(&mut ty, self.text(qualifier)));
+            for part in children(pointer) {
+                match part.as_rule() {
+                    Rule::attribute => {
+                        shape.attributes.extend(self.attribute_words(&part).into_iter().filter(is_no_promise))
+                    }
+                    _ => qualify(&mut ty, self.text(&part)),
+                }
+            }
         }
         for part in parts.iter().rev() {
             match part.as_rule() {
@@ -261,12 +276,22 @@ impl Builder<'_> {
                     let inner = self.shape(ty, part);
                     (shape.name, ty) = (inner.name, inner.ty);
                     shape.sizes.extend(inner.sizes);
+                    shape.attributes.extend(inner.attributes.into_iter().filter(is_no_promise));
                 }
                 _ => {}
             }
         }
         Shape { ty, ..shape }
     }
+}
+
+fn are_harmless(attributes: &[String]) -> bool {
+    attributes.iter().all(|word| HARMLESS_ATTRIBUTES.contains(&word.as_str()))
+}
+
+/// The type of what has an attribute that is not modelled: no access to it may go or move.
+fn opaque() -> Type {
+    Type { is_volatile: true, ..Type::default() }
 }
 
 fn qualify(ty: &mut Type, word: &str) {

@@ -219,6 +219,12 @@ impl Names {
         self.pragma_words.contains(&self[symbol].name)
     }
 
+    /// Whether a variable declared among `tokens` has an attribute that may be `cleanup`.
+    pub fn may_have_cleanup_in(&self, tokens: &std::ops::Range<usize>) -> bool {
+        let mut declared = self.symbols.iter().filter(|symbol| tokens.contains(&symbol.position));
+        declared.any(|symbol| symbol.ty.is_volatile && matches!(symbol.ty.kind, TypeKind::Unknown))
+    }
+
     /// The type of an lvalue or of a pointer expression. Arithmetic results are unknown.
     pub fn type_of(&self, expr: &Expr) -> Type {
         let pointer = |operand: &Expr| Some(self.type_of(operand)).filter(|ty| ty.element().is_some());

@@ -20,14 +20,28 @@ impl Lowering<'_> {
         is_declared: bool,
         unit: &Visited<'_, '_>,
     ) -> Result<bool> {
-        let known = self.out.computations.len();
+        // The passes assume that recorded computations do not overflow, so these are kept apart.
+        let assumed = std::mem::take(&mut self.out.computations);
+        self.checks_overflow = true;
+        let answer = self.check_address(evidence, expr, is_declared, unit);
+        (self.checks_overflow, self.out.computations) = (false, assumed);
+        answer
+    }
+
+    fn check_address(
+        &mut self,
+        evidence: &Evidence<'_>,
+        expr: &Expr,
+        is_declared: bool,
+        unit: &Visited<'_, '_>,
+    ) -> Result<bool> {
         let place = self.place(expr)?;
         let mut is_defined = self.is_plain_address(expr.bare(), &place, is_declared);
-        let (mut reached, own) = (self.without_endless(evidence, unit)?, self.out.computations.split_off(known));
+        let (mut reached, own) = (self.without_endless(evidence, unit)?, std::mem::take(&mut self.out.computations));
         if let Some((address, counted)) = self.address(expr, &place)?.filter(|_| !place.is_blurred()) {
             // The declaration has computed its sizes, such as `n + 2`, so they do not overflow.
             self.containers(evidence, &counted, &address)?;
-            for size in self.out.computations.split_off(known) {
+            for size in std::mem::take(&mut self.out.computations) {
                 reached = reached.subtract(&overflows(&size)?)?;
             }
         }
@@ -80,6 +94,17 @@ impl Lowering<'_> {
         !place.is_blurred()
             && (!has_products || is_declared && is_row_and_column(expr))
             && Visit::Expr(expr).expressions().skip(1).all(is_plain)
+            && !Visit::Expr(expr).expressions().any(|part| self.steps_from_computed_pointer(part))
+    }
+
+    /// Whether it is like `(a + z)[i]`, where `a + z` may lie outside the array though the whole does not.
+    fn steps_from_computed_pointer(&self, expr: &Expr) -> bool {
+        let is_computed = |operand: &Expr| match &operand.uncast().kind {
+            ExprKind::Binary(..) => self.names.type_of(operand).element().is_some(),
+            ExprKind::Unary(operator, _) => operator == "&",
+            _ => false,
+        };
+        matches!(expr.kind, ExprKind::Index(..) | ExprKind::Binary(..)) && expr.children().into_iter().any(is_computed)
     }
 }
 

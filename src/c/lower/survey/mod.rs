@@ -18,7 +18,7 @@ pub use walk::is_barrier_call;
 use super::{Known, Lowering, Node, NodeKind};
 use crate::c::memory::Root;
 use crate::c::source::Span;
-use crate::c::syntax::{Expr, Stmt, SymbolId, TypeKind};
+use crate::c::syntax::{Expr, Stmt, SymbolId};
 use crate::sets::{Result, Set};
 use proof::Evidence;
 use walk::Accesses;
@@ -36,6 +36,8 @@ pub struct Premises {
     pub keeps_promised_sizes: bool,
     /// Whether a pragma may run part of the function in several threads.
     pub has_threads: bool,
+    /// Whether a pragma such as `collapse` may fix the shape of a loop around the region.
+    pub is_in_directed_loop: bool,
 }
 
 /// What is known where a statement starts.
@@ -104,11 +106,7 @@ impl<'a> Lowering<'a> {
         let mut units = Vec::new();
         nodes.iter().try_for_each(|node| self.visit(node, &[], &mut units))?;
         // A `cleanup` attribute calls a function at the end of a block, which is no statement.
-        let has_hidden_call = self.names.symbols.iter().any(|symbol| {
-            self.memory.region.contains(&symbol.position)
-                && symbol.ty.is_volatile
-                && matches!(symbol.ty.kind, TypeKind::Unknown)
-        });
+        let has_hidden_call = self.names.may_have_cleanup_in(self.memory.region);
         units.iter_mut().for_each(|unit| unit.accesses.is_barrier |= has_hidden_call);
         let evidence = Evidence::gather(self, &units, sizes, premises)?;
         let budget = ALL_LOADS_BUDGET + BUDGET_PER_TOKEN * self.memory.region.len() as u64;

@@ -109,6 +109,7 @@ impl<'a> Lowering<'a> {
             () if !is_traced => "its address is not affine",
             () if has_invalid_values => "it is a `_Bool`, an enum or a bit-field",
             () if evidence.premises.has_threads => "other threads may run this function's loops",
+            () if evidence.premises.is_in_directed_loop => "a pragma directs a loop around the region",
             () if named.any(|(_, &symbol)| self.names.is_in_pragma(symbol)) => "a pragma names one of its variables",
             () if self.tokens.exact_extent(&load.expr.span).is_none() => "it is part of a macro",
             () => return None,
@@ -210,7 +211,11 @@ impl<'a> Lowering<'a> {
         let is_frozen = self.frozen.iter().any(|span| span.start < stmt.span.end && stmt.span.start < span.end);
         let is_ours = |words: &[String]| matches!(words, [word] if word == "scop" || word == "endscop");
         let foreign = self.tokens.pragmas.iter().filter(|own| own.position == stmt.span.start && !is_ours(&own.words));
+        // After a label it would need braces, which would end the scope of what it declares.
+        let is_labelled_declaration = matches!(stmt.kind, StmtKind::Declaration(_))
+            && stmt.span.start.checked_sub(1).is_some_and(|last| !matches!(self.tokens.text(last), ";" | "{" | "}"));
         !is_frozen
+            && !is_labelled_declaration
             && self.tokens.exact_extent(&stmt.span).is_some()
             && foreign.count() == pragmas::hints(self.source, self.tokens, stmt).len()
     }

@@ -29,7 +29,7 @@ impl Lowering<'_> {
     ) -> Result<Containers> {
         let (always, never) = (self.domain.clone(), self.domain.emptied()?);
         let mut found = Containers { declared: always.clone(), records: Vec::new() };
-        let Some(symbol) = place.root.symbol().filter(|_| !place.path.contains('*')) else {
+        let Some(symbol) = place.root.symbol().filter(|&own| !place.path.contains('*') && !self.is_weak(own)) else {
             return Ok(Containers { declared: never, ..found });
         };
         let (mut ty, mut done) = (self.names[symbol].ty.clone(), 0);
@@ -60,6 +60,12 @@ impl Lowering<'_> {
             done += step.len();
         }
         Ok(found)
+    }
+
+    /// Whether `#pragma weak` names it, so that it may be absent, or have another size.
+    fn is_weak(&self, symbol: SymbolId) -> bool {
+        let mut lists = self.tokens.pragmas.iter().filter_map(|pragma| pragma.words.split_first());
+        lists.any(|(first, rest)| first == "weak" && rest.contains(&self.names[symbol].name))
     }
 
     /// The `n` of a parameter `a[static n]` that still points where it did.

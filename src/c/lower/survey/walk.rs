@@ -113,7 +113,8 @@ impl<'a> Walk<'_, 'a> {
 
     fn branch(&mut self, test: &'a Expr, arms: [Option<Visit<'a>>; 2]) -> Result<Vec<Certain>> {
         let certain = self.value(test)?;
-        let holds = self.lowering.settled_here(|this| this.condition(test))?;
+        let is_bypassed = arms.into_iter().flatten().any(has_outer_case);
+        let holds = self.lowering.settled_here(|this| this.condition(test))?.filter(|_| !is_bypassed);
         let (outer, before) = (self.lowering.domain.clone(), self.earlier_stores.len());
         let (mut found, mut stores) = ([Vec::new(), Vec::new()], Vec::new());
         for (index, arm) in arms.into_iter().enumerate() {
@@ -247,6 +248,16 @@ impl<'a> Walk<'_, 'a> {
             certain.extend(both.map(|address| Certain { address, runs: lowering.domain.clone() }));
         }
         Ok(place)
+    }
+}
+
+/// Whether a `switch` around `node` can jump into it.
+fn has_outer_case(node: Visit<'_>) -> bool {
+    let Visit::Stmt(stmt) = node else { return false };
+    match stmt.kind {
+        StmtKind::Label(None, _) => true,
+        StmtKind::Switch(..) => false,
+        _ => node.children().into_iter().any(has_outer_case),
     }
 }
 
