@@ -18,7 +18,7 @@ fn judge(before: &str, after: &str, options: &COptions) -> Verdict {
 }
 
 /// The first body runs as the second does, and differently from the third at that element.
-const TRIPLES: [[&str; 4]; 12] = [
+const TRIPLES: [[&str; 4]; 18] = [
     [
         "for (int i = 0; i < n; i++) a[i] = i;",
         "int k = n; while (k--) a[k] = k;",
@@ -46,6 +46,17 @@ const TRIPLES: [[&str; 4]; 12] = [
     ],
     ["static int s; g = s; s = n;", "static int s = 0; g = s; s = n;", "static int s; g = s;", "g"],
     ["float t[2] = { 1 }; return t[1];", "return 0.0;", "float t[2] = { 1 }; return t[0];", "the result"],
+    [
+        "{ int t = n; } float t = 3; show(&t); return t;",
+        "float t = 3; show(&t); return t;",
+        "float t = 4; show(&t); return t;",
+        "effect number 1",
+    ],
+    ["return 1 / (n ? 2 : 4.0);", "return 1 / (n ? 2.0 : 4.0);", "return 1 / (n ? 2 : 4);", "the result"],
+    ["g = (n ? -1 : n + 0u) > 0;", "g = n != 0;", "g = 0;", "g"],
+    ["a[0] = n ? b[0] : 0.0;", "a[0] = n ? b[0] : 0;", "a[0] = n ? b[0] : 1;", "a[0]"],
+    ["a[0] = b[0] / b[1];", "a[0] = (double)(b[0] / b[1]);", "a[0] = (double)b[0] / b[1];", "a[0]"],
+    ["a[0] = 0x1.8p1; a[1] = 0X.8P-1f;", "a[0] = 3; a[1] = 0.25;", "a[0] = 0x1p1; a[1] = 0.25;", "a[0]"],
 ];
 
 #[test]
@@ -54,6 +65,41 @@ fn rewrites_are_told_from_mistakes() {
         let [same, wrong] = [same, wrong].map(|after| judge(&function(before), &function(after), &COptions::default()));
         assert!(matches!(same, Verdict::Tested { runs: 20.., .. }), "{before}: {same}");
         assert!(matches!(&wrong, Verdict::Differs(found) if found.element.starts_with(element)), "{before}: {wrong}");
+    }
+}
+
+#[test]
+fn removing_dead_code_makes_no_difference() {
+    for text in [
+        "void init(void); double A[4], B[4]; void f(void) { init(); DEAD(B[0] = 0;) B[0] = A[0]; }",
+        "void init(void); extern const double A[4]; double B[4]; void f(void) { init(); DEAD(B[0] = 0;) B[0] = A[0]; }",
+        "double *get(void); void f(void) { double *a = get(), *b = get(); DEAD(a[0] = 0;) a[0] = b[0]; }",
+        "void show(double *); static double sq(double x) { return x * x; }
+         void f(double *a) { DEAD(sq(a[0]);) double x = 1; show(&x); a[0] = x; }",
+        "struct s { int x; }; struct s f(int n) { DEAD({ int r = n; }) struct s r = { n }; return r; }",
+        "void f(double *x, double *y) { double *restrict a = x, *restrict b = y; DEAD(a[0] = 0;) a[0] = b[0]; }",
+        "struct s { double *restrict a, *restrict b; };
+         void f(double *x, double *y) { struct s p = { x, y }; DEAD(p.a[0] = 0;) p.a[0] = p.b[0]; }",
+    ] {
+        let [before, after] = ["code", ""].map(|kept| format!("#define DEAD(code) {kept}\n{text}\n"));
+        let found = judge(&before, &after, &COptions::default());
+        assert!(matches!(found, Verdict::Tested { runs: 1.., .. }), "{text}: {found}");
+    }
+}
+
+#[test]
+fn a_proof_needs_the_same_pragmas_and_functions() {
+    let (first, second) = ("for (int i = 1; i < n; i++) a[i] = a[i - 1];\n", "for (int i = 0; i < n; i++) b[i] = 0;\n");
+    let before = function(&format!("{first}#pragma omp parallel for\n{second}"));
+    let marked = function(&format!("#pragma scop\n{first}#pragma endscop\n#pragma omp parallel for\n{second}"));
+    assert_eq!(judge(&before, &marked, &COptions::default()), Verdict::Proved);
+    for after in [
+        function(&format!("{first}{second}")),
+        function(&format!("#pragma omp parallel for\n{first}{second}")),
+        format!("#pragma pack(1)\n{before}"),
+        format!("{before}__attribute__((constructor)) void start(void) {{ abort(); }}\n"),
+    ] {
+        assert_ne!(judge(&before, &after, &COptions::default()), Verdict::Proved, "{after}");
     }
 }
 

@@ -28,7 +28,7 @@ impl Run<'_> {
             return Ok(result);
         }
         let kind = callee(names, function);
-        let mut seen = hash((name, target, Vec::from_iter(values.iter().map(Value::identity))));
+        let mut seen = hash((name, target, Vec::from_iter(values.iter().map(|value| self.identity(value)))));
         if !matches!(kind, Callee::Pure | Callee::Math) {
             let given = BTreeSet::from_iter(values.iter().filter_map(object_of));
             let reads_all = !matches!(kind, Callee::Formats | Callee::OnlyReads);
@@ -36,8 +36,9 @@ impl Run<'_> {
             let reached = if reads_all { self.visible_objects([], false) } else { given };
             seen = hash((seen, self.digest(&reached)?));
             self.effects.push(Effect { callee: format!("the call of {name}"), position: self.position, seen });
-            for object in reached.into_iter().filter(|_| reads_all) {
-                self.disturb(object);
+            if reads_all {
+                self.memory.last_call = Some(self.effects.len());
+                reached.into_iter().for_each(|object| self.disturb(object));
             }
         }
         let result = symbol.map(|id| names[id].result.clone()).unwrap_or_default();
@@ -50,8 +51,7 @@ impl Run<'_> {
 
     /// What an unknown call may do to an object that it can reach.
     fn disturb(&mut self, object: Address) {
-        let keeps = |(ty, is_many): &(Type, bool)| !is_many && (self.is_constant(ty) || ty.is_pointer());
-        if !self.memory.types.get(&object).is_some_and(keeps) {
+        if !self.survives_calls(object) {
             self.memory.forget(object);
             self.memory.generations.insert(object, self.effects.len());
         }
@@ -65,9 +65,11 @@ impl Run<'_> {
                 self.step()?;
                 let is_changed = cell.stored_at.is_some()
                     && cell.value.identity() != self.input(&Place { address, ty: cell.ty })?.identity();
-                changes.extend(is_changed.then(|| (address, cell.value.identity())));
+                changes
+                    .extend(is_changed.then(|| (self.objects.borrow().identity(address), self.identity(&cell.value))));
             }
         }
+        changes.sort_unstable();
         Ok(hash(changes))
     }
 

@@ -1,7 +1,7 @@
 //! Chooses the functions and inputs to run, and compares the runs.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::calls::object_of;
 use super::memory::{Objects, Owner};
@@ -10,7 +10,7 @@ use super::{Place, Result, Run, Stop, Trial};
 use crate::c::COptions;
 use crate::c::parsed::Parsed;
 use crate::c::source::readable;
-use crate::c::syntax::{Body, Storage, TypeKind};
+use crate::c::syntax::{Body, Expr, ExprKind, Storage, Symbol, TypeKind, Visit};
 use crate::verify::{Counterexample, INITIAL_VALUE, Verdict, hash};
 
 const SIZES: [i128; 11] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 19];
@@ -37,23 +37,61 @@ pub fn compare(before: &Parsed, after: &Parsed, options: &COptions) -> Verdict {
             verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });
         }
     }
-    if verdict == Verdict::Proved && !is_local {
-        return Verdict::Tested { runs: 0, size: 0, cause: "the files differ outside their functions".to_owned() };
-    }
-    verdict
+    let cause = match verdict {
+        Verdict::Proved if !is_local => "the files differ outside their functions",
+        Verdict::Proved if definitions(before) != definitions(after) => "the files define different functions",
+        Verdict::Proved if pragmas(before) != pragmas(after) => "the files differ in their pragmas",
+        _ => return verdict,
+    };
+    Verdict::Tested { runs: 0, size: 0, cause: cause.to_owned() }
+}
+
+/// The tokens of each function, also of those whose name cannot be read.
+fn definitions(file: &Parsed) -> BTreeSet<Vec<&str>> {
+    file.program.bodies.iter().map(|body| file.words(&body.span).collect()).collect()
+}
+
+/// Each pragma that a compiler may heed, with the function around or after it and the distance to its end.
+fn pragmas(file: &Parsed) -> Vec<(&[String], &str, usize)> {
+    let is_marker = |words: &[String]| words.first().is_some_and(|word| word == "scop" || word == "endscop");
+    let heeded = file.tokens.pragmas.iter().filter(|pragma| !is_marker(&pragma.words));
+    heeded
+        .map(|pragma| {
+            let body = file.program.bodies.iter().find(|body| pragma.position < body.span.end);
+            let end = body.map_or(file.tokens.list.len(), |body| body.span.end);
+            (pragma.words.as_slice(), body.map_or("", |body| function_name(file, body)), end - pragma.position)
+        })
+        .collect()
+}
+
+fn function_name<'a>(file: &'a Parsed, body: &Body) -> &'a str {
+    body.symbol.map_or("", |id| file.program.names[id].name.as_str())
 }
 
 fn functions(file: &Parsed) -> BTreeMap<&str, &Body> {
-    let name = |body: &Body| body.symbol.map_or("", |id| file.program.names[id].name.as_str());
-    file.program.bodies.iter().map(|body| (name(body), body)).collect()
+    file.program.bodies.iter().map(|body| (function_name(file, body), body)).collect()
 }
 
 fn parameters(file: &Parsed, body: &Body) -> Vec<Option<Scalar>> {
     body.parameters.iter().map(|&id| Scalar::of(&file.program.names[id].ty).ok()).collect()
 }
 
+/// Whether a local or a field is `restrict`. Arguments that overlap may then break its promise.
+fn has_inner_restrict((file, body): (&Parsed, &Body)) -> bool {
+    let names = &file.program.names;
+    let is_local = |symbol: &Symbol| {
+        symbol.ty.is_restrict && symbol.storage == Storage::Automatic && body.span.contains(&symbol.position)
+    };
+    let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Member { .. }) && names.type_of(expr).is_restrict;
+    names.symbols.iter().any(is_local)
+        || body.block.as_ref().is_ok_and(|block| Visit::Stmt(block).expressions().any(is_field))
+}
+
 fn compare_function(sides: [(&Parsed, &Body); 2], options: &COptions) -> Verdict {
-    let tests_overlap = !options.assumes_no_alias && options.temporaries.is_empty() && options.live_out.is_none();
+    let tests_overlap = !options.assumes_no_alias
+        && options.temporaries.is_empty()
+        && options.live_out.is_none()
+        && !has_inner_restrict(sides[0]);
     let (mut runs, mut largest, mut steps, mut obstacle) = (0, 0, STEPS, None);
     let trials = SIZES.into_iter().flat_map(|size| {
         (0..SEEDS + 2 * u64::from(tests_overlap)).map(move |seed| Trial { size, seed, overlaps: seed >= SEEDS })
@@ -115,7 +153,7 @@ impl Run<'_> {
         if first_file.program.names.symbols.iter().any(|symbol| symbol.storage == Storage::StaticLocal) {
             self.function(body, &arguments)?;
         }
-        self.function(body, &arguments)
+        self.function(body, &arguments).map(|result| self.handed_over(result))
     }
 
     fn pointer_argument(&mut self, name: &str, ty: &crate::c::syntax::Type, is_restrict: bool) -> Value {
@@ -149,7 +187,8 @@ impl Run<'_> {
         let stored_at = self.memory.cell(place.address).and_then(|cell| cell.stored_at);
         let source =
             stored_at.map_or(INITIAL_VALUE.to_owned(), |at| format!("the write at line {}", self.file.line_of(at)));
-        Ok((self.load(place)?.identity(), source))
+        let value = self.load(place)?;
+        Ok((self.identity(&value), source))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Evaluates expressions, from left to right.
 
 use super::memory::Owner;
-use super::value::{ADDRESS_TYPE, Float, Value};
+use super::value::{ADDRESS_TYPE, Float, Scalar, Value};
 use super::{Place, Result, Run, Stop};
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, Type, TypeKind};
 
@@ -49,7 +49,8 @@ impl Run<'_> {
             },
             ExprKind::Choice(test, if_true, if_false) => {
                 let holds = self.value(test)?.is_true()?;
-                self.value(if holds { if_true } else { if_false })
+                let (taken, other) = if holds { (if_true, if_false) } else { (if_false, if_true) };
+                self.value(taken)?.balanced(self.scalar_type(other))
             }
             ExprKind::Cast(ty, sizes, operand) => {
                 self.fix_lengths(sizes)?;
@@ -72,6 +73,31 @@ impl Run<'_> {
         }
     }
 
+    /// The type of an operand that is not evaluated, if it is a known scalar.
+    fn scalar_type(&self, expr: &Expr) -> Option<Scalar> {
+        let (names, int) = (&self.file.program.names, Scalar::Int(IntType::INT));
+        let known = |ty: &Type| Scalar::of(ty).ok().filter(|_| !matches!(ty.kind, TypeKind::Unknown));
+        match &expr.kind {
+            ExprKind::Group(inner) => self.scalar_type(inner),
+            ExprKind::Number(text) => self.number(text).ok()?.arithmetic_type(),
+            ExprKind::Name(id) if matches!(names[*id].storage, Storage::Enumerator(_)) => Some(int),
+            ExprKind::Unary(operator, _) if operator == "!" => Some(int),
+            ExprKind::Unary(operator, operand) if matches!(operator.as_str(), "+" | "-" | "~") => {
+                self.scalar_type(operand)?.common(int)
+            }
+            ExprKind::Binary(operator, left, right) => match operator.as_str() {
+                "," => self.scalar_type(right),
+                "<" | ">" | "<=" | ">=" | "==" | "!=" | "&&" | "||" => Some(int),
+                "<<" | ">>" => self.scalar_type(left)?.common(int),
+                _ => self.scalar_type(left)?.common(self.scalar_type(right)?),
+            },
+            ExprKind::Choice(_, if_true, if_false) => self.scalar_type(if_true)?.common(self.scalar_type(if_false)?),
+            ExprKind::SizeOf(..) => Some(Scalar::Int(ADDRESS_TYPE)),
+            ExprKind::Call(function, _) => known(&names[function.as_name()?].result),
+            _ => known(&names.type_of(expr)),
+        }
+    }
+
     /// Loads or stores. A volatile access is an effect too.
     fn access(&mut self, place: &Place, stored: Option<&Value>) -> Result<Value> {
         let value = match stored {
@@ -80,7 +106,7 @@ impl Run<'_> {
         };
         if place.ty.is_volatile && !place.ty.is_array() {
             let callee = format!("the volatile `{}`", self.name_of(place.address)?);
-            let seen = crate::verify::hash((stored.is_some(), value.identity()));
+            let seen = crate::verify::hash((stored.is_some(), self.identity(&value)));
             self.effects.push(super::Effect { callee, position: self.position, seen });
         }
         Ok(value)
@@ -98,11 +124,9 @@ impl Run<'_> {
             Some('l' | 'L') => 16,
             _ => 8,
         };
-        Ok(Value::Float(match text.trim_end_matches(['f', 'F', 'l', 'L']).parse() {
-            Ok(number) => Float::new(bytes, number, None),
-            Err(_) if text.starts_with("0x") => self.unknown_float(bytes, crate::verify::hash(text)),
-            Err(_) => return Err(Stop::Unsupported("this literal")),
-        }))
+        let digits = text.trim_end_matches(['f', 'F', 'l', 'L']);
+        let number = digits.parse().ok().or_else(|| hex_float(digits)).ok_or(Stop::Unsupported("this literal"))?;
+        Ok(Value::Float(Float::new(bytes, number, None)))
     }
 
     fn unary(&mut self, operator: &str, operand: &Expr) -> Result<Value> {
@@ -186,6 +210,17 @@ impl Run<'_> {
         let name = self.name_of(whole.address)? + step;
         Ok(Place { address: self.objects.borrow_mut().address(&name, Owner::Caller), ty: Type::default() })
     }
+}
+
+/// The value of a literal such as `0x1.8p-3`, without its suffix.
+fn hex_float(text: &str) -> Option<f64> {
+    let text = text.to_ascii_lowercase();
+    let (mantissa, exponent) = text.strip_prefix("0x")?.split_once('p')?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
+    let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * i32::from(u8::try_from(fraction.len()).ok()?);
+    // In two steps, since the power alone may be out of range.
+    Some(digits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
 
 fn pointee(pointer: Value) -> Result<Place> {

@@ -41,6 +41,17 @@ impl Objects {
     pub fn at(&self, address: Address) -> Option<&(String, Owner)> {
         self.list.get(usize::try_from((address >> OFFSET_BITS) - 1).ok()?)
     }
+
+    /// The name of the local around `address`. It has no count, as that depends on namesakes that may be gone.
+    fn local_at(&self, address: Address) -> Option<&str> {
+        let (name, _) = self.at(address).filter(|(_, owner)| *owner == Owner::Function)?;
+        name.rsplit_once('#').filter(|(_, count)| count.parse::<usize>().is_ok()).map(|(bare, _)| bare)
+    }
+
+    /// What both files have in common for the same place.
+    pub fn identity(&self, address: Address) -> u64 {
+        self.local_at(address).map_or_else(|| hash(address), |name| hash((name, address - start_of(address))))
+    }
 }
 
 /// The start of the object around `address`.
@@ -70,8 +81,10 @@ pub struct Memory {
     pub escaped: BTreeSet<Address>,
     /// The type of each object or of its elements, for naming its cells.
     pub types: HashMap<Address, (Type, bool)>,
-    /// For each object, how often an unknown call has replaced its content.
+    /// For each object of the program's own, the last unknown call that has replaced its content.
     pub generations: HashMap<Address, usize>,
+    /// The last unknown call. It has reached all the caller's objects, also those not touched yet.
+    pub last_call: Option<usize>,
     /// The integer inputs that have been read, other than those in arrays.
     pub sizes: BTreeMap<String, i128>,
 }
@@ -107,8 +120,39 @@ impl Memory {
 impl Run<'_> {
     /// A new object. The same name and count give the same address in both files.
     pub(super) fn new_object(&mut self, name: &str, owner: Owner) -> Address {
-        let count = self.births.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(0);
-        self.objects.borrow_mut().address(&format!("{name}#{count}"), owner)
+        let series = format!("{name}#{}", if owner == Owner::Function { "" } else { "lasting " });
+        let count = self.births.entry(series.clone()).and_modify(|count| *count += 1).or_insert(0);
+        self.objects.borrow_mut().address(&format!("{series}{count}"), owner)
+    }
+
+    /// Like `Value::identity`, but the address of a local counts as its name and offset.
+    pub(super) fn identity(&self, value: &Value) -> u64 {
+        match value {
+            Value::Pointer(address, _) | Value::Record(Place { address, .. }) => {
+                self.objects.borrow().identity(*address)
+            }
+            _ => value.identity(),
+        }
+    }
+
+    /// Moves a local record that is returned to an address that is the same in both files.
+    pub(super) fn handed_over(&mut self, result: Value) -> Value {
+        let Value::Record(Place { address, ty }) = &result else { return result };
+        let Some(name) = self.objects.borrow().local_at(*address).map(str::to_owned) else { return result };
+        let (old, new) =
+            (start_of(*address), self.objects.borrow_mut().address(&format!("{name}#result"), Owner::Function));
+        let memory = &mut self.memory;
+        let cells = Vec::from_iter(memory.cells_of(old).map(|(at, cell)| (at - old + new, cell.clone())));
+        memory.cells.extend(cells);
+        memory.types.extend(memory.types.get(&old).cloned().map(|ty| (new, ty)));
+        memory.zeroed.extend(memory.zeroed.contains(&old).then_some(new));
+        Value::Record(Place { address: address - old + new, ty: ty.clone() })
+    }
+
+    /// Whether an unknown call that can reach `object` is taken to leave it alone.
+    pub(super) fn survives_calls(&self, object: Address) -> bool {
+        let survives = |(ty, is_many): &(Type, bool)| !is_many && (self.is_constant(ty) || ty.is_pointer());
+        self.memory.types.get(&object).is_some_and(survives)
     }
 
     pub(super) fn variable(&mut self, id: SymbolId) -> Result<Place> {
@@ -187,8 +231,12 @@ impl Run<'_> {
         }
         let (name, owner) =
             self.objects.borrow().at(object).cloned().ok_or(Stop::Undefined("a wild pointer is followed"))?;
-        let (offset, generation) = (place.address - object, self.memory.generations.get(&object).copied());
-        let key = hash((&name, offset, generation, self.trial.seed));
+        let generation = match owner {
+            Owner::Caller => self.memory.last_call.filter(|_| !self.survives_calls(object)),
+            _ => self.memory.generations.get(&object).copied(),
+        };
+        let bare_name = self.objects.borrow().local_at(object).unwrap_or(&name).to_owned();
+        let key = hash((bare_name, place.address - object, generation, self.trial.seed));
         match Scalar::of(&place.ty)? {
             Scalar::Pointer => {
                 let name = self.name_of(place.address)?;

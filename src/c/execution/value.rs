@@ -23,6 +23,8 @@ pub struct Float {
     pub number: f64,
     /// `None` for a constant.
     pub term: Option<u64>,
+    /// The size in which it was computed or last rounded. No conversion to at least that changes it.
+    precision: u8,
 }
 
 #[derive(Clone)]
@@ -55,6 +57,18 @@ impl Scalar {
         })
     }
 
+    /// The type in which C computes with both, if both are arithmetic.
+    pub fn common(self, other: Self) -> Option<Self> {
+        Some(match (self, other) {
+            (Self::Pointer, _) | (_, Self::Pointer) => return None,
+            (Self::Float(first), Self::Float(second)) => Self::Float(first.max(second)),
+            (Self::Float(bytes), _) | (_, Self::Float(bytes)) => Self::Float(bytes),
+            (Self::Int(first), Self::Int(second)) => Self::Int(first.common(second)),
+            (Self::Int(int), Self::Bool) | (Self::Bool, Self::Int(int)) => Self::Int(int.promoted()),
+            (Self::Bool, Self::Bool) => Self::Int(IntType::INT),
+        })
+    }
+
     pub fn bytes(self) -> i128 {
         match self {
             Self::Bool => 1,
@@ -67,12 +81,12 @@ impl Scalar {
 
 impl Float {
     pub fn new(bytes: u8, number: f64, term: Option<u64>) -> Self {
-        Self { bytes, number: if bytes == 4 { f64::from(number as f32) } else { number }, term }
+        Self { bytes, number: if bytes == 4 { f64::from(number as f32) } else { number }, term, precision: bytes }
     }
 
     fn resized(self, bytes: u8) -> Self {
-        if bytes == self.bytes {
-            self
+        if bytes >= self.precision {
+            Self { bytes, ..self }
         } else {
             Self::new(bytes, self.number, self.term.map(|term| hash((bytes, term))))
         }
@@ -122,6 +136,24 @@ impl Value {
         })
     }
 
+    /// Its type, if it is a number.
+    pub fn arithmetic_type(&self) -> Option<Scalar> {
+        match self {
+            Self::Int(_, int) => Some(Scalar::Int(*int)),
+            Self::Float(float) => Some(Scalar::Float(float.bytes)),
+            _ => None,
+        }
+    }
+
+    /// After the usual arithmetic conversions with an operand of type `other`.
+    pub fn balanced(self, other: Option<Scalar>) -> Result<Self> {
+        Ok(match self.arithmetic_type().and_then(|own| own.common(other?)) {
+            Some(Scalar::Int(int)) => Self::Int(wrapped(self.integer()?, int), int),
+            Some(Scalar::Float(bytes)) => Self::Float(self.float(bytes)?),
+            _ => self,
+        })
+    }
+
     /// A binary operator, on anything but a pointer with a distance.
     pub fn combined(&self, operator: &str, other: &Self) -> Result<Self> {
         let int_type = |value: &Self| if let Self::Int(_, ty) = value { *ty } else { ADDRESS_TYPE };
@@ -140,9 +172,11 @@ impl Value {
 
     pub fn negated(&self) -> Result<Self> {
         match self {
-            Self::Float(float) => {
-                Ok(Self::Float(Float::new(float.bytes, -float.number, float.term.map(|term| hash(("-", term))))))
-            }
+            Self::Float(float) => Ok(Self::Float(Float {
+                number: -float.number,
+                term: float.term.map(|term| hash(("-", term))),
+                ..*float
+            })),
             _ => Self::truth(false).combined("-", self),
         }
     }
@@ -197,7 +231,9 @@ fn float_operation(operator: &str, left: Float, right: Float) -> Result<Value> {
                 .ok_or(Stop::Unsupported("an operand of no known type"));
         }
     };
-    let term =
-        left.term.or(right.term).map(|_| hash((operator, [left, right].map(|side| Value::Float(side).identity()))));
+    let term = left
+        .term
+        .or(right.term)
+        .map(|_| hash((operator, left.bytes, [left, right].map(|side| Value::Float(side).identity()))));
     Ok(Value::Float(Float::new(left.bytes, number, term)))
 }
