@@ -133,6 +133,42 @@ fn a_temporary_may_be_reused_in_another_order_unless_it_is_live_out() {
 }
 
 #[test]
+fn only_a_name_that_isl_cannot_read_may_be_respelt() {
+    let store = |element: &str| file(&[statement("S[i]", "0 <= i < n", "[i]", &[&format!("write {element}")])]);
+    differs(&store("A[i]"), &store("_A[i]"));
+    assert_eq!(judge(&store("x_pre-phi[]"), &store("x_pre_phi[]")), Verdict::Proved);
+}
+
+#[test]
+fn nothing_moves_past_a_statement_that_may_not_end() {
+    let with = |time| {
+        file(&[
+            statement("Loop[i]", "i >= 0", "[1, i]", &["write B[i]"]),
+            statement("S[i]", "0 <= i < n", time, &["write A[i]"]),
+        ])
+    };
+    assert_eq!(judge(&with("[0, i]"), &with("[-1, -i]")), Verdict::Proved);
+    assert_ne!(judge(&with("[0, i]"), &with("[2, i]")), Verdict::Proved);
+    assert_ne!(judge(&with("[2, i]"), &with("[0, i]")), Verdict::Proved);
+}
+
+#[test]
+fn accesses_that_may_be_relisted_or_redirected_are_only_tested() {
+    let with = |accesses: &[&str]| file(&[statement("S[i]", "0 <= i < n", "[i]", accesses)]);
+    let before = with(&["read A[i]", "write B[i]", "write C[i]"]);
+    let found = judge(&before, &with(&["read A[i]", "write C[i]", "write B[i]"]));
+    assert!(matches!(found, Verdict::Tested { runs: 1.., .. }), "{found}");
+    differs(&before, &with(&["read A[i]", "write C[i]", "write D[i]"]));
+    let through = |scalar: &str| {
+        file(&[
+            statement("Set[i]", "0 <= i < n", "[i, 0]", &["read A[i]", &format!("write {scalar}[]")]),
+            statement("Use[i]", "0 <= i < n", "[i, 1]", &[&format!("read {scalar}[]"), "write B[i]"]),
+        ])
+    };
+    assert!(matches!(judge(&through("s__phi"), &through("t__phi")), Verdict::Tested { .. }));
+}
+
+#[test]
 fn effects_keep_their_order() {
     let print = |time| {
         let mut own = statement("Print[i]", "0 <= i < n", time, &["read A[i]"]);

@@ -7,14 +7,23 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::Error;
 use crate::model::{Access, AccessId, Array, ArrayId, Scop, Statement, StatementId, Value};
-use crate::sets::{Map, Set};
+use crate::sets::{Map, Set, isl_can_read};
+
+/// What it means that an access without an origin has another array than the one at its position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mismatch {
+    /// It is that access with a new target, as for Polly's importer.
+    Redirected,
+    /// It is another access, listed in a new place.
+    Relisted,
+}
 
 /// `after`, with each statement and access in the slot of its original. New accesses come last.
-pub fn align(before: &Scop, after: &Scop) -> Result<Scop, Error> {
+pub fn align(before: &Scop, after: &Scop, mismatch: Mismatch) -> Result<Scop, Error> {
     let mut aligned = before.clone();
     let parameters = parameter_names(before, after)?;
     let arrays = array_ids(&mut aligned, after, &parameters)?;
-    let aligner = Aligner { before, after, parameters, arrays };
+    let aligner = Aligner { before, after, parameters, arrays, mismatch };
     aligned.slots.iter_mut().for_each(|statement| statement.is_removed = true);
     for (statement, id) in after.slots.iter().zip(statement_ids(before, after)?) {
         if !statement.is_removed {
@@ -29,19 +38,31 @@ fn stem(name: &str) -> String {
     name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").trim_matches('_').to_owned()
 }
 
-/// The position in `known` of each of `names`, as it is or respelt. No position is given twice.
-fn positions(known: &[String], names: &[String]) -> Vec<Option<usize>> {
-    let mut free: HashMap<&String, usize> = known.iter().zip(0..).collect();
+/// A name, and its number of dimensions.
+type Key<'a> = (&'a str, usize);
+
+fn parameter_keys(scop: &Scop) -> Vec<Key<'_>> {
+    scop.parameters.iter().map(|name| (name.as_str(), 0)).collect()
+}
+
+fn array_keys(scop: &Scop) -> Result<Vec<Key<'_>>, Error> {
+    scop.arrays.iter().map(|array| Ok((array.name.as_str(), array.live_out.dimensions()?))).collect()
+}
+
+/// The position in `known` of each of `names`, respelt only if isl cannot read it. None is given twice.
+fn positions(known: &[Key<'_>], names: &[Key<'_>]) -> Vec<Option<usize>> {
+    let mut free: HashMap<&Key<'_>, usize> = known.iter().zip(0..).collect();
     let mut found = Vec::from_iter(names.iter().map(|name| free.remove(name)));
-    for (position, name) in found.iter_mut().zip(names).filter(|(position, _)| position.is_none()) {
-        let original = known.iter().find(|original| free.contains_key(original) && stem(original) == stem(name));
+    for (position, &(name, dimensions)) in found.iter_mut().zip(names).filter(|(position, _)| position.is_none()) {
+        let is_respelt = |&(old, count): &Key<'_>| count == dimensions && !isl_can_read(old) && stem(old) == stem(name);
+        let original = known.iter().find(|original| free.contains_key(original) && is_respelt(original));
         *position = original.and_then(|original| free.remove(original));
     }
     found
 }
 
 fn parameter_names(before: &Scop, after: &Scop) -> Result<BTreeMap<String, String>, Error> {
-    let named = after.parameters.iter().zip(positions(&before.parameters, &after.parameters));
+    let named = after.parameters.iter().zip(positions(&parameter_keys(before), &parameter_keys(after)));
     named
         .map(|(name, position)| match position {
             Some(position) => Ok((name.clone(), before.parameters[position].clone())),
@@ -52,12 +73,9 @@ fn parameter_names(before: &Scop, after: &Scop) -> Result<BTreeMap<String, Strin
 
 /// Adds to `aligned` the arrays that only `after` has. Where all is live-out, so are they.
 fn array_ids(aligned: &mut Scop, after: &Scop, parameters: &BTreeMap<String, String>) -> Result<Vec<ArrayId>, Error> {
-    let keys = |scop: &Scop| {
-        let key = |array: &Array| Ok(format!("{}[{}", array.name, array.live_out.dimensions()?));
-        scop.arrays.iter().map(key).collect::<Result<Vec<String>, Error>>()
-    };
+    let positions = positions(&array_keys(aligned)?, &array_keys(after)?);
     let mut ids = Vec::new();
-    for (array, position) in after.arrays.iter().zip(positions(&keys(aligned)?, &keys(after)?)) {
+    for (array, position) in after.arrays.iter().zip(positions) {
         ids.push(ArrayId(position.unwrap_or(aligned.arrays.len())));
         if position.is_none() {
             let all = array.live_out.universe()?.rename_parameters(|name| parameters[name].clone())?;
@@ -97,6 +115,7 @@ struct Aligner<'a> {
     after: &'a Scop,
     parameters: BTreeMap<String, String>,
     arrays: Vec<ArrayId>,
+    mismatch: Mismatch,
 }
 
 impl Aligner<'_> {
@@ -130,8 +149,15 @@ impl Aligner<'_> {
         })
     }
 
-    /// By origin, or by position if none is missing. Otherwise each is the last original that fits.
+    /// By origin, or by position if none is missing and they are alike. Otherwise each is the last original that fits.
     fn access_positions(&self, accesses: &[Access], original: &Statement) -> Result<Vec<usize>, Error> {
+        let pairs = || accesses.iter().zip(&original.slots);
+        let has_same_kinds = pairs().all(|(new, old)| new.is_write() == old.is_write());
+        let is_in_place = |access: &Access| {
+            let old = &original.slots[access.id.position];
+            old.is_write() == access.is_write()
+                && (old.array == access.array || has_same_kinds && self.mismatch == Mismatch::Redirected)
+        };
         let by_origin: HashMap<usize, usize> =
             original.slots.iter().map(|slot| (slot.origin.unwrap_or(slot.id.position), slot.id.position)).collect();
         let (mut found, mut is_taken) = (vec![None; accesses.len()], vec![false; original.slots.len()]);
@@ -139,8 +165,14 @@ impl Aligner<'_> {
         for access in accesses.iter().rev() {
             let position = match access.origin {
                 Some(origin) => by_origin.get(&origin).copied(),
-                None if accesses.len() == original.slots.len() => Some(access.id.position),
-                None => self.last_fitting(access, &original.slots[..end])?,
+                None if accesses.len() != original.slots.len() => {
+                    self.last_fitting(access, original.slots[..end].iter())?
+                }
+                None if is_in_place(access) => Some(access.id.position),
+                None => {
+                    let free = pairs().filter(|(new, old)| !is_in_place(new) && !is_taken[old.id.position]);
+                    self.last_fitting(access, free.map(|(_, old)| old))?
+                }
             };
             end = position.unwrap_or(end);
             found[access.id.position] = position.filter(|&position| !std::mem::replace(&mut is_taken[position], true));
@@ -149,9 +181,12 @@ impl Aligner<'_> {
         Ok(found.into_iter().filter_map(|position| position.or_else(|| fresh.next())).collect())
     }
 
-    fn last_fitting(&self, access: &Access, slots: &[Access]) -> Result<Option<usize>, Error> {
-        let alike =
-            slots.iter().rev().filter(|slot| slot.array == access.array && slot.is_write() == access.is_write());
+    fn last_fitting<'s>(
+        &self,
+        access: &Access,
+        slots: impl DoubleEndedIterator<Item = &'s Access> + Clone,
+    ) -> Result<Option<usize>, Error> {
+        let alike = slots.rev().filter(|slot| slot.array == access.array && slot.is_write() == access.is_write());
         for slot in alike.clone().filter(|slot| slot.label == access.label) {
             if self.before.is_void(&access.relation.subtract(&slot.relation)?.wrap()?)? {
                 return Ok(Some(slot.id.position));

@@ -13,6 +13,7 @@ pub use verdict::{Counterexample, Verdict};
 
 use crate::Error;
 use crate::model::Scop;
+use alignment::{Mismatch, align};
 
 /// Work for a proof, and more for each access.
 const BUDGET: u64 = 20_000_000;
@@ -32,10 +33,22 @@ const BUDGET_PER_ACCESS: u64 = 20_000;
 /// # Ok::<(), scoptrim::Error>(())
 /// ```
 pub fn verify(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
-    let after = alignment::align(before, after)?;
+    let redirected = align(before, after, Mismatch::Redirected)?;
     let budget = BUDGET + BUDGET_PER_ACCESS * before.accesses().count() as u64;
-    Ok(match before.isl().with_budget(budget, || proof::prove(before, &after)) {
-        Ok(()) => Verdict::Proved,
-        Err(gap) => trial::search(before, &after, gap),
-    })
+    let verdict = match before.isl().with_budget(budget, || proof::prove(before, &redirected)) {
+        Ok(()) => return Ok(Verdict::Proved),
+        Err(gap) => trial::search(before, &redirected, gap),
+    };
+    if matches!(verdict, Verdict::Differs(_)) {
+        // Where the file can be read in two ways, a difference counts only if both have one.
+        let relisted = align(before, after, Mismatch::Relisted)?;
+        let targets = |scop: &Scop| Vec::from_iter(scop.accesses().map(|access| (access.id, access.array)));
+        if targets(&relisted) != targets(&redirected) {
+            let cause = "accesses have changed places or arrays, and no `origin` says which".to_owned();
+            if let tested @ Verdict::Tested { .. } = trial::search(before, &relisted, proof::Gap::new(cause, [])) {
+                return Ok(tested);
+            }
+        }
+    }
+    Ok(verdict)
 }

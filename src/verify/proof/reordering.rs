@@ -2,10 +2,11 @@
 //!
 //! For each array, either any two instances that touch one element, and not both to read it, keep
 //! their order; or all its writes are certain, and each needed read and each live-out element keeps
-//! its last store. Instances with effects keep their order too.
+//! its last store. Instances with effects keep their order too, and nothing changes places with
+//! a statement that may not end.
 
 use super::last_stores::LastStores;
-use super::{Gap, feeds};
+use super::{Gap, feeds, may_not_end};
 use crate::model::{Access, ArrayId, Scop, Statement};
 use crate::sets::{Map, Result, Set};
 
@@ -33,6 +34,16 @@ pub fn prove(before: &Scop, after: &Scop) -> std::result::Result<(), Gap> {
         if let Some(swapped) = schedules.swapped(first, second, &first.domain.to_each_of(&second.domain)?)? {
             let cause = format!("the effects of {} and {} change places", first.name, second.name);
             return Err(Gap::new(cause, [swapped]));
+        }
+    }
+    for endless in before.statements() {
+        if !may_not_end(&before, endless)? {
+            continue;
+        }
+        for (first, second) in before.statements().flat_map(|other| [(endless, other), (other, endless)]) {
+            if let Some(swapped) = schedules.swapped(first, second, &first.domain.to_each_of(&second.domain)?)? {
+                return Err(Gap::new(format!("{} may not end, and the order has changed", endless.name), [swapped]));
+            }
         }
     }
     for array in (0..before.arrays.len()).map(ArrayId) {
