@@ -37,11 +37,11 @@ fn own_results_are_proved() {
         match verdict(&text, &result) {
             Verdict::Proved => {}
             Verdict::Tested { .. } if interpreter::difference(&text, &result).is_none() => unproved.push(seed),
-            _ => wrong.push(seed),
+            other => wrong.push(format!("seed {seed}: {other}\n{text}\n{result}")),
         }
     }
     println!("seeds {all:?}: {} not proved: {unproved:?}", unproved.len());
-    assert_eq!(wrong, [0; 0], "these results are wrong");
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(unproved.len() * 20 <= all.count());
 }
 

@@ -35,14 +35,21 @@ impl Set {
         pub(crate) fn params() -> Self = params;
         /// `{ x -> x }` for each element.
         pub(crate) fn identity() -> Map = identity;
+        /// A superset with the same rational bounds.
+        fn without_existentials() -> Self = remove_divs;
         pub(crate) fn remove_redundancies() -> Self = remove_redundancies;
     }
 
     predicates! {
         /// A quick test that may miss that two sets are equal.
         pub(crate) fn is_plainly_equal(other: &Self) = plain_is_equal;
-        /// Whether the set is finite for each value of the parameters.
-        pub(crate) fn is_bounded() = is_bounded;
+        /// Whether the dimensions and the existential variables all have bounds.
+        fn is_bounded_as_written() = is_bounded;
+    }
+
+    /// Whether the set is finite for each value of the parameters.
+    pub(crate) fn is_bounded(&self) -> Result<bool> {
+        Ok(self.is_bounded_as_written()? || self.without_existentials()?.is_bounded_as_written()?)
     }
 
     /// Like `subtract`, but simplifying after each piece of `other`, which keeps strides in check.

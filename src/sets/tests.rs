@@ -285,3 +285,14 @@ fn any_budget_gives_the_right_answer_or_none() {
     }
     assert!(refusals > 10);
 }
+
+#[test]
+fn an_existential_variable_without_bounds_leaves_a_set_finite() {
+    let context = Context::new().unwrap();
+    let strided = "exists (a, b : 3a >= 4n - 4i and 3b <= 2a and 9b >= i - n + 6a)";
+    let is_bounded = |bounds: &str| {
+        map(&context, &format!("[n] -> {{ S[i] -> [] : {bounds} and {strided} }}")).domain().unwrap().is_bounded()
+    };
+    assert!(is_bounded("0 <= i < n").unwrap());
+    assert!(!is_bounded("i < n").unwrap());
+}
