@@ -107,6 +107,20 @@ fn the_guard_follows_each_way_in_which_a_macro_reaches_the_function() {
         ("#ifndef OF_A\n#define OF_A 1\n#endif\n#define OF(x) OF_##x\n", "OF(A)", "-DOF_A=2"),
         ("enum {\nNONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
         ("static int first(void) {\nreturn 1\n#ifdef WIDE\n+ 1\n#endif\n; }\n", "first()", "-DWIDE"),
+        ("#ifdef __WIDE__\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-D__WIDE__"),
+        ("#ifdef WIDE\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n#undef WIDE\n", "FIRST", "-DWIDE"),
+        ("enum __attribute__((packed)) { NONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
+        (
+            "#define ONE enum { FIRST = 1 }\n#define TWO enum { FIRST = 2 }\n#ifdef WIDE\nTWO;\n#else\nONE;\n#endif\n",
+            "FIRST",
+            "-DWIDE",
+        ),
+        (
+            "#ifdef OLD\nint g(int x) {\n#else\nint g(long x) {\n#endif\nreturn x; }\n\
+             enum { NONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n",
+            "FIRST",
+            "-DWIDE",
+        ),
     ];
     for (head, start, flag) in ways {
         let text = format!("{head}{}", restricted(&NEST.replace("i = 1", &format!("i = {start}"))));

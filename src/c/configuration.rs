@@ -15,6 +15,8 @@ use crate::Error;
 
 const PROBE: &str = "__scoptrim_probe";
 const MESSAGE: &str = "simplified under other macros: run scoptrim again";
+/// Macros that tell compilers apart are never pinned, because the output must suit any compiler.
+const COMPILER_PREFIXES: [&str; 7] = ["__GNUC", "__GCC", "__clang", "__INTEL", "__cplusplus", "__STDC", "__has_"];
 const TEXT_MACROS: &str =
     "#define SCOPTRIM_QUOTE(...) #__VA_ARGS__\n#define SCOPTRIM_TEXT(...) SCOPTRIM_QUOTE(__VA_ARGS__)\n";
 
@@ -98,6 +100,7 @@ impl Site<'_> {
         let all = self.configuration.definitions.get_or_init(|| {
             let paths = self.tokens.user_headers.iter().map(|path| self.compiler.folder.join(readable(path)));
             Definitions::of(
+                &self.tokens.user_headers,
                 paths.filter_map(|path| std::fs::read(path).ok()).map(|bytes| decode(&bytes)),
                 &self.source.text,
                 self.names,
@@ -132,9 +135,17 @@ impl Site<'_> {
         }
         let is_given =
             |name: &str| self.tokens.macro_at(name, self.position).is_some_and(|found| found.is_from_command_line);
-        // Names with two underscores are the compiler's, and the output must suit any compiler.
-        relevant
-            .retain(|name| !name.starts_with("__") && (is_tested(name) || is_given(name) && !name.starts_with('_')));
+        // The state of a macro that the files change does not show which branch an earlier test took.
+        let is_chosen_earlier = |name: &str| {
+            let mut conditions = all.of_name(name).flat_map(|definition| &definition.conditions);
+            in_code.contains(name)
+                && self.tokens.macro_at(name, self.position).is_some()
+                && conditions.any(|condition| all.of_name(condition).next().is_some())
+        };
+        relevant.retain(|name| {
+            !COMPILER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+                && (is_tested(name) || is_given(name) || is_chosen_earlier(name))
+        });
         relevant.into_iter().map(|name| (name.clone(), in_code.contains(&name))).collect()
     }
 

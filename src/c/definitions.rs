@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
+use std::path::Path;
 
 use super::source::{Kind, Lexeme, lex_code};
 use super::syntax::{Names, Storage, Symbol};
@@ -22,14 +23,17 @@ pub struct Definitions {
     by_name: HashMap<String, Vec<usize>>,
     /// The names that a condition tests.
     pub tested: BTreeSet<String>,
-    /// The names in the conditions around an `#include "..."`. A header that was not read may define anything.
-    around_includes: BTreeSet<String>,
+    /// The names that choose a user's header, or anything else that could not be followed. They may select any definition.
+    bearing_on_all: BTreeSet<String>,
+    /// The file-scope names that each macro's body may declare.
+    declared_by: HashMap<String, BTreeSet<String>>,
+    header_paths: BTreeSet<String>,
     /// For each directive of the main file, its offset and the names in the conditions after it.
     open_from: Vec<(usize, BTreeSet<String>)>,
 }
 
 impl Definitions {
-    pub fn of(headers: impl Iterator<Item = String>, main: &str, names: &Names) -> Self {
+    pub fn of(paths: &BTreeSet<String>, headers: impl Iterator<Item = String>, main: &str, names: &Names) -> Self {
         let named = |is_wanted: fn(&Symbol) -> bool| {
             HashSet::from_iter(
                 names.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| symbol.name.as_str()),
@@ -37,7 +41,8 @@ impl Definitions {
         };
         let globals =
             named(|symbol| matches!(symbol.storage, Storage::Global | Storage::Typedef | Storage::Enumerator(_)));
-        let (formulas, mut all) = (named(|symbol| symbol.formula.is_some()), Self::default());
+        let formulas = named(|symbol| symbol.formula.is_some());
+        let mut all = Self { header_paths: paths.clone(), ..Self::default() };
         headers.for_each(|text| all.scan(&text, &globals, &formulas));
         all.open_from.clear();
         all.scan(main, &globals, &formulas);
@@ -61,60 +66,114 @@ impl Definitions {
         let [first, end] =
             [bytes.start, bytes.end].map(|offset| self.open_from.partition_point(|(at, _)| *at < offset));
         let open = self.open_from[first.saturating_sub(1)..end].iter().flat_map(|(_, names)| names);
-        open.chain(&self.around_includes).cloned().collect()
+        open.chain(&self.bearing_on_all).cloned().collect()
     }
 
     fn scan(&mut self, text: &str, globals: &HashSet<&str>, formulas: &HashSet<&str>) {
-        let words = |parts: &[Lexeme<'_>]| {
-            let words = parts.iter().filter(|part| part.kind == Kind::Word && part.text != "defined");
-            BTreeSet::from_iter(words.map(|part| part.text.to_owned()))
-        };
         let lexemes = lex_code(text);
-        let (mut open, mut current, mut depth) = (Vec::<BTreeSet<String>>::new(), Definition::default(), 0);
-        let mut in_function_body = false;
+        let (mut open, mut current) = (Vec::<(BTreeSet<String>, Nesting)>::new(), Definition::default());
+        let mut nesting = Nesting::default();
+        let conditions = |open: &[(BTreeSet<String>, Nesting)]| {
+            BTreeSet::from_iter(open.iter().flat_map(|(names, _)| names).cloned())
+        };
         for (index, lexeme) in lexemes.iter().enumerate() {
             if lexeme.kind != Kind::Directive {
                 let previous = index.checked_sub(1).map_or("", |before| lexemes[before].text);
                 if lexeme.kind == Kind::Word {
                     let declares = globals.contains(lexeme.text) || ["struct", "union"].contains(&previous);
-                    current.defines.extend((declares && !in_function_body).then(|| lexeme.text.to_owned()));
+                    current.defines.extend((declares && !nesting.is_in_function).then(|| lexeme.text.to_owned()));
                     current.uses.insert(lexeme.text.to_owned());
+                    if let Some(declared) = self.declared_by.get(lexeme.text).filter(|_| !nesting.is_in_function) {
+                        let (defines, uses) = (declared.clone(), [lexeme.text.to_owned()].into());
+                        self.list.push(Definition { defines, uses, conditions: conditions(&open), pasted: Vec::new() });
+                    }
                 }
-                current.conditions.extend(open.iter().flatten().cloned());
-                in_function_body |= depth == 0 && lexeme.text == "{" && previous == ")";
-                depth += i32::from(lexeme.text == "{") - i32::from(lexeme.text == "}");
-                if depth <= 0 && (lexeme.text == ";" || lexeme.text == "}" && in_function_body) {
+                current.conditions.extend(open.iter().flat_map(|(names, _)| names).cloned());
+                if nesting.ends_item(previous, lexeme.text) {
                     // Only the body of a function that is one formula is looked into.
                     let has_formula = current.defines.iter().any(|name| formulas.contains(name.as_str()));
-                    self.list.extend(Some(std::mem::take(&mut current)).filter(|_| !in_function_body || has_formula));
-                    (in_function_body, depth) = (false, 0);
+                    let is_kept = !std::mem::take(&mut nesting).is_in_function || has_formula;
+                    self.list.extend(Some(std::mem::take(&mut current)).filter(|_| is_kept));
                 }
                 continue;
             }
             let parts = lexeme.directive_parts();
             let Some((directive, operands)) = parts.split_first() else { continue };
             match directive.text {
-                "if" | "ifdef" | "ifndef" if is_include_guard(&lexemes, index) => open.push(BTreeSet::new()),
-                "if" | "ifdef" | "ifndef" => open.push(words(operands)),
-                "elif" | "elifdef" | "elifndef" => {
-                    open.last_mut().into_iter().for_each(|names| names.extend(words(operands)))
+                "if" | "ifdef" | "ifndef" if is_include_guard(&lexemes, index) => open.push((BTreeSet::new(), nesting)),
+                "if" | "ifdef" | "ifndef" => open.push((words(operands), nesting)),
+                "elif" | "elifdef" | "elifndef" | "else" => {
+                    if let Some((names, at_start)) = open.last_mut() {
+                        names.extend(words(operands));
+                        nesting = *at_start;
+                    }
                 }
                 "endif" => drop(open.pop()),
-                "define" | "undef" if !operands.is_empty() => self.list.push(Definition {
-                    defines: words(&operands[..1]),
-                    uses: words(&operands[1..]),
-                    pasted: pasted_parts(operands),
-                    conditions: open.iter().flatten().cloned().collect(),
-                }),
-                "include" if operands.first().is_some_and(|name| name.text != "<") => {
-                    self.around_includes.extend(open.iter().flatten().cloned());
+                "define" | "undef" if !operands.is_empty() => self.add_macro(operands, conditions(&open), globals),
+                "include" if self.may_include_a_user_header(operands) => {
+                    let is_computed = operands[0].kind == Kind::Word;
+                    self.bearing_on_all.extend(conditions(&open));
+                    self.bearing_on_all.extend(words(operands).into_iter().filter(|_| is_computed));
                 }
                 _ => {}
             }
-            self.tested.extend(open.last().into_iter().flatten().cloned());
-            self.open_from.push((lexeme.range.start, open.iter().flatten().cloned().collect()));
+            self.tested.extend(open.last().into_iter().flat_map(|(names, _)| names).cloned());
+            self.open_from.push((lexeme.range.start, conditions(&open)));
+        }
+        if nesting.depth > 0 {
+            self.bearing_on_all.extend(self.tested.iter().cloned());
         }
     }
+
+    fn add_macro(&mut self, operands: &[Lexeme<'_>], conditions: BTreeSet<String>, globals: &HashSet<&str>) {
+        let uses = words(&operands[1..]);
+        if operands.iter().any(|part| ["enum", "typedef", "const", "="].contains(&part.text)) {
+            let declared = uses.iter().filter(|name| globals.contains(name.as_str())).cloned();
+            self.declared_by.entry(operands[0].text.to_owned()).or_default().extend(declared);
+        }
+        self.list.push(Definition { defines: words(&operands[..1]), uses, pasted: pasted_parts(operands), conditions });
+    }
+
+    /// A `<header>` counts if it was read, and was none of the system's.
+    fn may_include_a_user_header(&self, operands: &[Lexeme<'_>]) -> bool {
+        match operands {
+            [open, name @ .., _] if open.text == "<" => {
+                let name = String::from_iter(name.iter().map(|part| part.text));
+                self.header_paths.iter().any(|path| Path::new(path).ends_with(&name))
+            }
+            _ => !operands.is_empty(),
+        }
+    }
+}
+
+/// Where a scan stands within a file-scope item.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: usize,
+    is_in_function: bool,
+    /// Whether a `) {` opens a type or an initializer.
+    is_no_function: bool,
+}
+
+impl Nesting {
+    fn ends_item(&mut self, previous: &str, text: &str) -> bool {
+        let is_tag_attribute = text == "__attribute__" && ["enum", "struct", "union"].contains(&previous);
+        self.is_no_function |= is_tag_attribute || text == "=";
+        self.is_in_function |= self.depth == 0 && text == "{" && previous == ")" && !self.is_no_function;
+        match text {
+            // The braces of `extern "C"` open no scope.
+            "{" if self.depth == 0 && previous.starts_with('"') => return true,
+            "{" => self.depth += 1,
+            "}" => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        self.depth == 0 && (text == ";" || text == "}" && self.is_in_function)
+    }
+}
+
+fn words(parts: &[Lexeme<'_>]) -> BTreeSet<String> {
+    let words = parts.iter().filter(|part| part.kind == Kind::Word && part.text != "defined");
+    words.map(|part| part.text.to_owned()).collect()
 }
 
 /// Whether the file starts with `#ifndef X` and `#define X`, and ends with `#endif`.
