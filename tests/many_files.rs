@@ -112,3 +112,40 @@ fn line_directives_point_into_the_input() {
         assert!(warnings.contains(&format!("{name}:{line}:")), "{warnings}");
     }
 }
+
+#[test]
+fn a_file_whose_flags_are_in_doubt_is_left_alone() {
+    let entry =
+        |file: &str, flags: &str| json!({ "directory": ".", "file": file, "command": format!("cc {flags} -c {file}") });
+    let database = json!([
+        entry("twice.c", "-DFROM=0"),
+        entry("twice.c", "-DFROM=2"),
+        entry("hidden.c", "-DFROM=0 @flags"),
+        entry("fast.c", "-O2 -g"),
+        entry("fast.c", "-O2"),
+    ]);
+    let fast = format!("#ifdef __OPTIMIZE__\n#define FROM 0\n#else\n#define FROM n\n#endif\n{KERNEL}");
+    let database = database.to_string();
+    let folder =
+        tree(&[("compile_commands.json", &database), ("twice.c", KERNEL), ("hidden.c", KERNEL), ("fast.c", &fast)]);
+    let run = scoptrim(folder.path(), &["simplify", "-p", ".", "--exact", "-o", "out"]);
+    assert!(run.stderr.contains("built twice") && run.stderr.contains("built with @flags"), "{}", run.stderr);
+    assert_eq!([text(folder.path(), "out/twice.c"), text(folder.path(), "out/hidden.c")], [KERNEL; 2]);
+    assert!(!text(folder.path(), "out/fast.c").contains("a[i] = 0"));
+}
+
+#[test]
+fn no_input_is_replaced_by_something_else() {
+    let folder = tree(&[("k.c", KERNEL), ("in/k.c", KERNEL), ("in/in/k.c", "int other;\n")]);
+    let mistakes: [&[&str]; 4] = [
+        &["k.c", "--diff", "-o", "k.c"],
+        &["k.c", "--emit", "jscop", "-o", "./k.c"],
+        &["in", "-o", "."],
+        &["in", "-o", "new/.."],
+    ];
+    for mistake in mistakes {
+        let run = scoptrim(folder.path(), &[&["simplify", "-DFROM=0"], mistake].concat());
+        assert!(run.status == 2 && run.stderr.contains("would replace"), "{mistake:?}: {}", run.stderr);
+        assert_eq!([text(folder.path(), "k.c"), text(folder.path(), "in/k.c")], [KERNEL; 2]);
+    }
+}

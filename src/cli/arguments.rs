@@ -32,7 +32,8 @@ Examples:
 Exit status: 0 done, 1 --check found waste or the results differ, 2 bad input or usage,
 3 no difference was found but there is no proof.";
 
-const STATUSES: &str = "Exit status: 0 proved, 1 the results differ, 2 bad input or usage, 3 only tested.";
+const STATUSES: &str = "Exit status: 0 proved, 1 the results differ, 2 bad input or usage, \
+3 no difference was found but there is no proof.";
 
 /// Removes the useless writes of loop nests, iteration by iteration.
 #[derive(Parser)]
@@ -107,7 +108,7 @@ pub struct Simplify {
     #[arg(long)]
     pub exact: bool,
 
-    /// Exit with 1 if anything can be removed; write a result only if -o is given
+    /// Exit with 1 if anything can be removed; print no result
     #[arg(long)]
     pub check: bool,
 

@@ -6,19 +6,33 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
+use super::plan::resolved;
+
 /// Flags with a path, in the same word or the next.
 const PATH_FLAGS: [&str; 7] = ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
-/// Flags that change the language or its predefined macros.
-const LANGUAGE_FLAGS: [&str; 9] = [
+/// The starts of the flags that change the language or its predefined macros.
+const LANGUAGE_FLAGS: [&str; 21] = [
+    "-std=",
     "-ansi",
-    "-m32",
-    "-m64",
+    "-m",
+    "-O",
     "-pthread",
     "-fopenmp",
-    "-fsigned-char",
-    "-funsigned-char",
+    "-fsigned-",
+    "-funsigned-",
+    "-fno-signed-char",
+    "-fno-unsigned-char",
     "-ffreestanding",
-    "-fshort-enums",
+    "-fno-builtin",
+    "-fshort-",
+    "-fsingle-precision-constant",
+    "-fms-extensions",
+    "-fgnu89-inline",
+    "-ffast-math",
+    "-fpic",
+    "-fPIC",
+    "-fpie",
+    "-fPIE",
 ];
 /// Flags that give a meaning to what scoptrim takes to be undefined, or that make arithmetic observable.
 const UNSAFE_FLAGS: [&str; 6] =
@@ -35,6 +49,9 @@ struct Entry {
 /// How one file is compiled.
 #[derive(Clone)]
 pub struct Compilation {
+    /// The file as the build names it: `#include "..."` starts beside a symbolic link, not its target.
+    pub file: PathBuf,
+    is_built_otherwise_too: bool,
     directory: PathBuf,
     words: Vec<String>,
 }
@@ -49,9 +66,11 @@ pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
             let directory = path.with_file_name(&entry.directory);
             let words = entry.arguments.or_else(|| shlex::split(&entry.command?));
             let words = words.with_context(|| format!("no command can be read for {}", entry.file.display()))?;
-            compilations
-                .entry(super::plan::resolved(&directory.join(entry.file)))
-                .or_insert(Compilation { directory, words });
+            let named = directory.join(entry.file);
+            let file = resolved(&named.with_file_name("")).join(named.file_name().unwrap_or_default());
+            let found = Compilation { file, is_built_otherwise_too: false, directory, words };
+            let first = compilations.entry(resolved(&named)).or_insert_with(|| found.clone());
+            first.is_built_otherwise_too |= first.meaning() != found.meaning();
         }
         anyhow::Ok(compilations)
     };
@@ -59,20 +78,30 @@ pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
 }
 
 impl Compilation {
-    /// The flag under which the file has to be left alone, if any.
-    pub fn unsafe_flag(&self) -> Option<&str> {
-        self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word))
+    /// The way of building under which the file has to be left alone, if any.
+    pub fn obstacle(&self) -> Option<String> {
+        let twice = self.is_built_otherwise_too.then(|| "twice, with different flags".to_owned());
+        self.unsafe_word().map(|word| format!("with {word}")).or(twice)
+    }
+
+    /// A response file may hold any flag.
+    fn unsafe_word(&self) -> Option<&str> {
+        self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word) || word.starts_with('@'))
+    }
+
+    fn meaning(&self) -> (Option<&str>, String) {
+        (self.unsafe_word(), format!("{:?}", self.options()))
     }
 
     /// Only what bears on the meaning of the file is taken over. The command itself is never run.
     pub fn options(&self) -> COptions {
-        let (mut options, mut words) = (COptions::default(), self.words.iter().skip(1));
+        let (mut options, mut words) = (COptions::default(), self.words.iter().skip(1).peekable());
         while let Some(word) = words.next() {
             let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
                 "" => words.next().map(String::as_str),
                 joined => Some(joined),
             };
-            let place = |path: &str| super::plan::resolved(&self.directory.join(path));
+            let place = |path: &str| resolved(&self.directory.join(path));
             options = if let Some(definition) = value_of("-D") {
                 options.define(definition)
             } else if let Some(name) = value_of("-U") {
@@ -83,10 +112,11 @@ impl Compilation {
                 options.include(if place(header).exists() { place(header) } else { header.into() })
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
                 options.compiler_argument(flag.trim_end_matches('=')).compiler_argument(place(path))
-            } else if LANGUAGE_FLAGS.contains(&word.as_str())
-                || word.starts_with("-std=")
-                || word.starts_with("-march=")
-            {
+            } else if ["-mllvm", "-Xclang", "-Xassembler", "-Xlinker"].contains(&word.as_str()) {
+                // The next word is a flag for another program, unless it is one that is read above.
+                words.next_if(|next| LANGUAGE_FLAGS.iter().any(|flag| next.starts_with(flag)));
+                options
+            } else if LANGUAGE_FLAGS.iter().any(|flag| word.starts_with(flag)) {
                 options.compiler_argument(word)
             } else {
                 options

@@ -11,6 +11,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether this names a descriptor of the process, which others may be writing to as well.
+pub fn is_open_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
+}
+
 /// A place to write to. Opening it shows most failures before any work is done or file is touched.
 pub enum Output {
     Stream { name: String, stream: Box<dyn Write> },
@@ -34,7 +39,7 @@ impl Output {
         if let Some(existing) = &existing {
             // Also refuses a folder or a read-only file, which a rename would not.
             let stream = Box::new(fs::File::options().append(true).open(path)?);
-            if !existing.is_file() || path.starts_with("/dev") {
+            if !existing.is_file() || is_open_descriptor(path) {
                 return Ok(Self::Stream { name: path.display().to_string(), stream });
             }
         }

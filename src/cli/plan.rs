@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::arguments::Simplify;
 use super::compile_commands::{self, Compilation};
-use super::output::is_standard_stream;
+use super::output::{is_open_descriptor, is_standard_stream};
 
 /// The files of a folder that are inputs.
 const ENDINGS: [&str; 4] = ["c", "jscop", "ll", "bc"];
@@ -29,7 +29,14 @@ struct Source {
 
 /// One spelling for all paths to a file, which need not exist.
 pub fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    path.canonicalize().unwrap_or_else(|_| {
+        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let Some(folder) = whole.parent().map(resolved) else { return whole };
+        match whole.file_name() {
+            Some(name) => folder.join(name).canonicalize().unwrap_or_else(|_| folder.join(name)),
+            None => folder.parent().unwrap_or(&folder).to_owned(),
+        }
+    })
 }
 
 pub fn jobs(arguments: &Simplify) -> Result<Vec<Job>> {
@@ -56,8 +63,18 @@ pub fn jobs(arguments: &Simplify) -> Result<Vec<Job>> {
         let compilation = compilations.get(&resolved(&source.path)).cloned();
         jobs.push(Job { input: source.path.clone(), destination, compilation });
     }
+    for source in sources.iter().filter(|source| !is_standard_stream(&source.path)) {
+        match writers.get(&resolved(&source.path)) {
+            Some(&writer) if *writer != source.path => {
+                bail!("{}: the result of {} would replace this input", source.path.display(), writer.display())
+            }
+            Some(_) if arguments.diff => bail!("{}: the diff would replace this input", source.path.display()),
+            _ => {}
+        }
+    }
     if let Some(report) =
-        arguments.report_file.as_ref().filter(|path| !is_standard_stream(path) && !path.starts_with("/dev"))
+        arguments.report_file.as_ref().filter(|path| !is_standard_stream(path) && !is_open_descriptor(path))
+        && (report.is_file() || !report.exists())
         && let place = resolved(report)
         && (writers.contains_key(&place) || sources.iter().any(|source| resolved(&source.path) == place))
     {
@@ -76,10 +93,11 @@ pub fn jobs(arguments: &Simplify) -> Result<Vec<Job>> {
 
 /// The files of a build, named from the folder that holds them all.
 fn built_sources(compilations: &BTreeMap<PathBuf, Compilation>) -> Vec<Source> {
-    let holds_all = |folder: &&Path| compilations.keys().all(|path| path.starts_with(folder));
-    let root = compilations.keys().next().and_then(|first| first.ancestors().skip(1).find(holds_all));
+    let paths = || compilations.values().map(|compilation| &compilation.file);
+    let holds_all = |folder: &&Path| paths().all(|path| path.starts_with(folder));
+    let root = paths().next().and_then(|first| first.ancestors().skip(1).find(holds_all));
     let name = |path: &Path| path.strip_prefix(root?).ok().map(Path::to_owned);
-    compilations.keys().map(|path| Source { path: path.clone(), name: name(path) }).collect()
+    paths().map(|path| Source { path: path.clone(), name: name(path) }).collect()
 }
 
 /// In the order of their names. Hidden files and earlier results are left out.
@@ -88,7 +106,8 @@ fn sources_in(folder: &Path, arguments: &Simplify) -> Result<Vec<Source>> {
     let results = arguments.output.as_deref().map(resolved);
     let is_searched = |entry: &walkdir::DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        entry.depth() == 0 || !is_hidden && !(entry.file_type().is_dir() && Some(resolved(entry.path())) == results)
+        let holds_results = entry.file_type().is_dir() && Some(resolved(entry.path())) == results;
+        entry.depth() == 0 || !(is_hidden || holds_results)
     };
     let mut sources = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched) {

@@ -62,12 +62,13 @@ fn simplifier(arguments: &Simplify, passes: &str) -> Result<Simplifier> {
 
 fn simplify_one(job: &Job, arguments: &Simplify, c_options: &COptions, llvm_options: &LlvmOptions) -> Result<Done> {
     let (name, destination) = (display_name(&job.input), job.destination.as_deref());
-    let unsafe_flag = job.compilation.as_ref().and_then(|compilation| compilation.unsafe_flag());
-    let simplifier = &simplifier(arguments, if unsafe_flag.is_some() { "none" } else { &arguments.passes })?;
+    let obstacle = job.compilation.as_ref().and_then(|compilation| compilation.obstacle());
+    let simplifier = &simplifier(arguments, if obstacle.is_some() { "none" } else { &arguments.passes })?;
     let file = destination.filter(|path| !is_standard_stream(path)).map(Output::open).transpose()?;
     let simplified = Task { arguments, c_options, llvm_options, simplifier }.simplify(&job.input, destination)?;
-    if arguments.in_place && simplified.changes_format() {
-        bail!("{name}: --in-place would replace it with another format");
+    let is_replaced = |path: &Path| file.is_some() && plan::resolved(path) == plan::resolved(&job.input);
+    if simplified.changes_format() && destination.is_some_and(is_replaced) {
+        bail!("{name}: the result would replace it with another format");
     }
     let verdict = simplified.verdict()?;
     let has_waste = arguments.check && simplified.has_waste();
@@ -75,9 +76,7 @@ fn simplify_one(job: &Job, arguments: &Simplify, c_options: &COptions, llvm_opti
         verdict.iter().map(Status::from).fold(if has_waste { Status::FoundWaste } else { Status::Done }, Status::max);
     let mut part = Part::new(arguments.report, &simplified.subjects());
     simplified.note().into_iter().for_each(|note| part.add_note(&name, note));
-    unsafe_flag
-        .into_iter()
-        .for_each(|flag| part.add_note(&name, &format!("left alone, because it is built with {flag}")));
+    obstacle.into_iter().for_each(|way| part.add_note(&name, &format!("left alone, because it is built {way}")));
     verdict.iter().for_each(|verdict| part.add_verdict(&name, verdict));
     let mut done = Done { status, printed: Vec::new(), complaint: None, part };
     match (&verdict, file) {
