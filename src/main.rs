@@ -3,7 +3,8 @@
 mod cli;
 mod report;
 
-/// It also replaces C's `malloc`, in which isl spends a sixth of its time.
+/// It also replaces C's `malloc`, in which isl spends a sixth of its time. valgrind cannot follow it.
+#[cfg(not(for_valgrind))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
