@@ -75,6 +75,10 @@ fn c_cases_lose_the_expected_stores_and_compute_the_same() {
         let module = raw_ir(version, "cases.c", "-O2");
         let file = simplify(&module, &options(version));
         assert_eq!(surprises(&file, &cases), [""; 0], "LLVM {version}");
+        for name in cases.keys().filter(|name| name.starts_with("rows_kept")) {
+            assert!(remarks(&file, name).contains("not one aligned element"), "LLVM {version} {name}");
+        }
+        assert!(remarks(&file, "store_kept_when_polly_breaks_the_code").contains("invalid code"), "LLVM {version}");
         let before = output_of(version, module.as_bytes(), "-O0");
         assert_eq!(before.lines().count(), 8 * cases.len());
         // Unoptimized code still runs the dead instances.

@@ -12,7 +12,7 @@ use super::ir::tokens::is_unnamed;
 use super::opt::Opt;
 use super::polly::{Found, Generated, Import, Selection};
 use super::trimmed::Trimmed;
-use super::{LlvmOptions, LlvmScop, user_files};
+use super::{LlvmOptions, LlvmScop, facts, user_files};
 use crate::{Error, RemarkKind, Simplifier};
 
 /// One SCoP on its way.
@@ -111,7 +111,8 @@ impl<'a> Driver<'a> {
     }
 
     fn needs_a_round(&self, job: &Job) -> bool {
-        job.user_file.is_some() || self.gets_code(&job.trimmed) && !self.options.is_models_only
+        let is_misread = job.found.document.as_ref().is_err_and(|cause| facts::misleads_polly(cause));
+        job.user_file.is_some() || self.gets_code(&job.trimmed) && !is_misread && !self.options.is_models_only
     }
 
     /// Numbers of blocks change when code is added.
@@ -211,24 +212,30 @@ impl<'a> Driver<'a> {
 
     /// Carries out the `orders` from `source`. One that Polly refuses goes back without our edits.
     fn generate(&mut self, orders: &mut Vec<Order>, source: Source, mark: &str) -> Result<(), Error> {
-        let mut own: Vec<Order> = orders.extract_if(.., |order| order.source == source).collect();
-        while !own.is_empty() {
+        let mut batches = vec![Vec::from_iter(orders.extract_if(.., |order| order.source == source))];
+        while let Some(mut own) = batches.pop().filter(|own| !own.is_empty()) {
             let module = self.marked(&Vec::from_iter(own.iter().map(|order| order.job)), mark);
             let files = own.iter().filter(|_| source != Source::Nothing);
             let imports = Vec::from_iter(files.map(|order| (order.file_name.clone(), order.content.as_bytes())));
             let selection = self.selection(own[0].job, &module, mark);
-            match selection.generate(&imports, source == Source::Proved)? {
+            let (position, cause) = match selection.generate(&imports, source == Source::Proved)? {
                 Generated::Module(module) => {
                     // Without its last character, the mark selects nothing in the runs that follow.
                     self.module = module.replace(mark, &format!("{}.", mark.trim_end_matches('_')));
-                    break;
+                    continue;
                 }
-                Generated::Refused(position, cause) => {
-                    let Order { job, file_name, .. } = own.remove(position);
-                    self.jobs[job].trimmed.give_up(RemarkKind::Input, &format!("Polly cannot import this: {cause}"));
-                    orders.extend(self.order(job, file_name, None));
+                // LLVM's verifier does not say whose code it is.
+                Generated::Invalid if own.len() > 1 => {
+                    batches.extend(own.into_iter().map(|order| vec![order]));
+                    continue;
                 }
-            }
+                Generated::Invalid => (0, "Polly generates invalid code for the result".to_owned()),
+                Generated::Refused(position, cause) => (position, format!("Polly cannot import this: {cause}")),
+            };
+            let Order { job, file_name, .. } = own.remove(position);
+            self.jobs[job].trimmed.give_up(RemarkKind::Input, &cause);
+            orders.extend(self.order(job, file_name, None));
+            batches.extend((!own.is_empty()).then_some(own));
         }
         Ok(())
     }

@@ -69,6 +69,9 @@ impl<'a> Opt<'a> {
     pub fn polly(&self, passes: &str, own: &[OsString], module: &str) -> Result<Finished, Error> {
         let mut arguments = vec![OsString::from("-polly-process-unprofitable")];
         arguments.extend(self.options.polly_arguments.iter().map(OsString::from));
+        // These tell only that two accesses may swap, not that their arrays are apart: memory can
+        // change its type, and a scope can end. Without them, Polly tests for overlap at run time.
+        arguments.extend(["-enable-tbaa=false", "-enable-scoped-noalias=false"].map(OsString::from));
         arguments.push(format!("-passes={passes}").into());
         arguments.extend_from_slice(own);
         process::run(&self.program, &arguments, module.as_bytes(), self.options.time_limit())

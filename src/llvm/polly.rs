@@ -56,6 +56,9 @@ pub enum Generated {
     Module(String),
     /// The importer refused the file at this position, for this reason.
     Refused(usize, String),
+    /// The code for one of the files is invalid: Polly computes a value only where a narrowed write
+    /// runs, and uses it again elsewhere.
+    Invalid,
 }
 
 impl Selection<'_> {
@@ -109,6 +112,9 @@ impl Selection<'_> {
         arguments.push("-S".into());
         arguments.extend(is_proved.then(|| "-disable-polly-legality".into()));
         let finished = self.opt.polly(&self.opt.generation(!imports.is_empty()), &arguments, self.module)?;
+        if is_proved && finished.messages.contains("does not dominate all uses") {
+            return Ok(Generated::Invalid);
+        }
         let last_read = finished.messages.lines().rfind(|line| line.starts_with("Reading JScop"));
         let refused =
             imports.iter().position(|(name, _)| last_read.is_some_and(|line| line.contains(&format!("/{name}"))));

@@ -20,6 +20,7 @@ pub struct PrintedScop<'a> {
 
 pub struct PrintedArray<'a> {
     pub name: &'a str,
+    pub dimensions: usize,
     pub element_bytes: Option<usize>,
 }
 
@@ -72,7 +73,8 @@ fn array(line: &str) -> Option<PrintedArray<'_>> {
     let declarator = &line[line.find(" MemRef")? + 1..];
     let (name, sizes) = declarator.split_at(declarator.find(['[', ';'])?);
     let element_bytes = line.rsplit(' ').next()?.parse().ok();
-    sizes.starts_with('[').then_some(PrintedArray { name, element_bytes })
+    let dimensions = sizes.split(';').next()?.matches("][").count() + 1;
+    sizes.starts_with('[').then_some(PrintedArray { name, dimensions, element_bytes })
 }
 
 fn statements<'a>(section: &[&'a str]) -> Vec<PrintedStatement<'a>> {

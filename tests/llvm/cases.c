@@ -274,6 +274,82 @@ CASE(overlapping_pointers_run_the_original, 1, 0) {
   EACH(i) to[i] = b[i];
 }
 
+#define ROWS for (long i = 0; i < 5; i++) for (long j = 0; j < 20; j++)
+
+CASE(rows_kept_under_bytes, 0, 0) {
+  int(*rows)[50] = (void *)c;
+  ROWS rows[i][j] = -1;
+  for (long i = 0; i < 250; i++) ((char *)c)[i] = 0;
+}
+
+CASE(rows_kept_under_narrower_rows, 0, 0) {
+  union { double wide[8][50]; float narrow[8][50]; } *both = (void *)a;
+  ROWS both->wide[i][j] = -1;
+  for (long i = 0; i < 5; i++)
+    for (long j = 0; j < 30; j++) both->narrow[i][j] = 0;
+}
+
+CASE(rows_kept_under_an_unaligned_store, 0, 0) {
+  typedef int __attribute__((aligned(1), may_alias)) Unaligned;
+  int(*rows)[50] = (void *)c;
+  ROWS rows[i][j] = -1;
+  for (long i = 0; i < 5; i++) *(Unaligned *)((char *)c + 200 * i + 2) = 0;
+}
+
+CASE(rows_kept_for_a_memcpy, 0, 0) {
+  int(*rows)[50] = (void *)c;
+  ROWS rows[i][j] = -1;
+  for (long i = 0; i < 5; i++) memcpy(&a[3 * i], &c[200 + i], 12);
+  ROWS rows[i][j] = 2;
+}
+
+CASE(store_kept_for_a_pointer_into_the_same_array, 0, 0) {
+  double *from = a, *to = a + 1;
+  if (x[1] > 2) from = a + 1, to = a;
+  barrier(0);
+  EACH(t) EACH(i) {
+    to[i] = t;
+    b[i] += from[i];
+  }
+}
+
+/* Polly's run-time test compares `from[i]` with `to[i + 100]` only. */
+CASE(store_kept_despite_an_alias_group, 0, 0) {
+  double *from = a, *to = a + 1;
+  if (x[1] < 2) from = a + 1, to = a;
+  barrier(0);
+  EACH(t) EACH(i) {
+    to[i] = t;
+    b[i] += from[i];
+    to[i + 100] = 1;
+  }
+}
+
+/* The second fill of `real` goes only where the run-time test finds it apart from `whole`. */
+CASE(memory_that_changes_type_runs_the_original, 1, 0) {
+  void *memory = malloc(256), *volatile hidden = memory;
+  float *real = hidden;
+  int *whole = hidden;
+  EACH(i) real[i] = 1;
+  EACH(i) a[i] = real[i];
+  EACH(i) whole[i] = 2;
+  EACH(i) b[i] = whole[i];
+  EACH(i) real[i] = 1;
+  barrier(memory);
+  memcpy(c, memory, n * sizeof *real);
+  free(memory);
+}
+
+/* Polly would compute `3 * i + n` only where the first store runs. */
+CASE(store_kept_when_polly_breaks_the_code, 0, 0) {
+  long *p = (void *)a, *q = (void *)b;
+  for (long i = 0; i < 2 * n; i++) {
+    p[i] = 3 * i + n;
+    if (x[i] > 3) q[i] = 3 * i + n;
+  }
+  EACH(i) p[i] = 0;
+}
+
 int main(void) {
   enum { LENGTH = 2048 };
   static double a[LENGTH], b[LENGTH];

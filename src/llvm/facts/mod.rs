@@ -4,6 +4,7 @@
 //! statements, accesses and arrays match by position. Where their shapes differ there are no
 //! facts, and the SCoP is left alone.
 
+mod addresses;
 mod assumptions;
 mod body;
 mod live_out;
@@ -19,6 +20,7 @@ use super::printed::{PrintedAccess, PrintedScop, target};
 use crate::jscop::{FORMAT_VERSION, OUR_KEY};
 use crate::model::AccessKind;
 use crate::sets::{Context, Notation, Set};
+pub use addresses::misleads_polly;
 use body::Body;
 use values::{Numbers, Values};
 use widths::Widths;
@@ -48,6 +50,7 @@ pub fn annotate(function: &Function<'_>, printed: &PrintedScop<'_>, mut document
     let bodies: Option<Vec<Body<'_>>> =
         printed.statements.iter().map(|statement| Body::new(&site, statement)).collect();
     let bodies = bodies.ok_or(MISMATCH)?;
+    addresses::check(&site, &bodies)?;
     let widths = Widths::new(printed, &bodies, &targets, &document);
     let isl = Context::new().map_err(|_| "isl is out of memory")?;
     let mut numbers = Numbers::default();

@@ -18,7 +18,7 @@ pub struct Widths {
     element_bytes: HashMap<String, usize>,
 }
 
-fn bytes_without_padding(name: &str) -> Option<usize> {
+pub fn bytes_without_padding(name: &str) -> Option<usize> {
     match name {
         "i8" => Some(1),
         "i16" | "half" | "bfloat" => Some(2),

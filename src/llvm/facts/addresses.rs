@@ -1,0 +1,147 @@
+//! Finds the SCoPs whose relations do not tell which accesses touch the same bytes.
+//!
+//! Polly fits all accesses to an array with several dimensions to one element size, without scaling
+//! their subscripts. Its relations are right only if each access is one aligned element.
+//!
+//! Polly tests only those accesses for overlap that LLVM says may alias. LLVM compares them in one
+//! iteration, so it takes `p[i]` and `q[i]` to be apart when `p` and `q` are chosen from `a` and
+//! `a + 1`. An alias group with both arrays does not help: its test may leave out those accesses.
+
+use std::collections::BTreeSet;
+
+use super::body::Body;
+use super::widths::bytes_without_padding;
+use super::{Site, value_of};
+use crate::llvm::ir::tokens::unquoted;
+use crate::llvm::ir::{Function, Instruction};
+use crate::llvm::printed::PrintedArray;
+use crate::model::AccessKind;
+
+const SHARED_OBJECT: &str = "two of its arrays may be parts of one object, which Polly does not always test";
+const PARTIAL_ELEMENT: &str = "an array with several dimensions has an access that is not one aligned element";
+
+/// The arguments, globals, allocations and loaded pointers that an address may come from.
+type Roots = BTreeSet<String>;
+
+/// Why the relations cannot be trusted, if they cannot.
+pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
+    let arrays = Vec::from_iter(site.printed.arrays.iter().map(|array| (array, array_roots(site, bodies, array))));
+    let is_written = |array: &PrintedArray<'_>| {
+        let mut accesses = site.printed.statements.iter().flat_map(|statement| &statement.accesses);
+        accesses.any(|access| access.array == array.name && access.kind != AccessKind::Read)
+    };
+    for (position, (array, own)) in arrays.iter().enumerate() {
+        let mut sharing = arrays[..position].iter().filter(|(_, roots)| !roots.is_disjoint(own));
+        if sharing.any(|(other, _)| is_written(array) || is_written(other)) {
+            return Err(SHARED_OBJECT);
+        }
+        if array.dimensions > 1 && !has_whole_elements(site, array, own) {
+            return Err(PARTIAL_ELEMENT);
+        }
+    }
+    Ok(())
+}
+
+/// Whether `cause`, which says why a SCoP has no facts, also misleads Polly's own passes.
+pub fn misleads_polly(cause: &str) -> bool {
+    [SHARED_OBJECT, PARTIAL_ELEMENT].contains(&cause)
+}
+
+/// The name alone misses unnamed globals, and hoisted loads that Polly merges into one base.
+fn array_roots(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>) -> Roots {
+    let base = value_of(array.name).0;
+    let mut pointers = vec![base.as_str()];
+    for body in bodies {
+        let own = body.matched.iter().filter(|&(&position, _)| body.printed.accesses[position].array == array.name);
+        pointers.extend(own.flat_map(|(_, instruction)| field(instruction, 1)));
+    }
+    roots(site.function, pointers)
+}
+
+fn roots<'a>(function: &Function<'a>, mut pending: Vec<&'a str>) -> Roots {
+    let (mut seen, mut roots) = (BTreeSet::new(), Roots::new());
+    while let Some(value) = pending.pop() {
+        if !value.starts_with(['%', '@']) || !seen.insert(value) {
+            continue;
+        }
+        match function.definition(value).and_then(|(_, instruction)| sources(instruction)) {
+            Some(sources) => pending.extend(sources),
+            // As Polly spells a global.
+            None => drop(roots.insert(unquoted(value).replace(|letter: char| !letter.is_alphanumeric(), "_"))),
+        }
+    }
+    roots
+}
+
+/// The tokens of the pointers that `instruction` derives its result from. `None` for a root.
+fn sources<'a>(instruction: &Instruction<'a>) -> Option<Vec<&'a str>> {
+    let is_intrinsic = instruction.callee().is_some_and(|name| name.starts_with("llvm."));
+    match instruction.opcode() {
+        "getelementptr" => Some(field(instruction, 1)),
+        "select" => Some([field(instruction, 1), field(instruction, 2)].concat()),
+        "phi" => Some(instruction.incoming().iter().flat_map(|(value, _)| value.to_vec()).collect()),
+        "bitcast" | "addrspacecast" | "freeze" | "inttoptr" | "ptrtoint" => Some(field(instruction, 0)),
+        _ if is_intrinsic || instruction.tokens.contains(&"returned") => Some(arguments(instruction)),
+        _ => None,
+    }
+}
+
+fn field<'a>(instruction: &Instruction<'a>, position: usize) -> Vec<&'a str> {
+    instruction.fields().get(position).map_or_else(Vec::new, |tokens| tokens.to_vec())
+}
+
+fn arguments<'a>(call: &Instruction<'a>) -> Vec<&'a str> {
+    call.tokens.iter().copied().skip_while(|token| !token.starts_with(['%', '@'])).skip(1).collect()
+}
+
+fn has_whole_elements(site: &Site<'_>, array: &PrintedArray<'_>, own: &Roots) -> bool {
+    let function = site.function;
+    let Some(bytes) = array.element_bytes else { return false };
+    let reaches = |pointers| !roots(function, pointers).is_disjoint(own);
+    let mut types = BTreeSet::new();
+    for instruction in site.blocks.iter().flat_map(|&block| &function.blocks[block].instructions) {
+        if ["load", "store"].contains(&instruction.opcode()) && reaches(field(instruction, 1)) {
+            if !is_aligned_element(function, instruction, bytes) {
+                return false;
+            }
+            types.insert(instruction.accessed_type());
+        } else if instruction.callee().is_some_and(|name| name.starts_with("llvm.mem"))
+            && reaches(arguments(instruction))
+        {
+            return false;
+        }
+    }
+    types.len() == 1 || types.iter().all(|name| bytes_without_padding(name) == Some(bytes))
+}
+
+fn is_aligned_element(function: &Function<'_>, access: &Instruction<'_>, bytes: usize) -> bool {
+    let is_multiple = |token: Option<&&str>| {
+        token.and_then(|number| number.trim_start_matches('-').parse::<usize>().ok()?.checked_rem(bytes)) == Some(0)
+    };
+    let offset_in = |instruction: &Instruction<'_>| {
+        let (_, definition) = function.definition(field(instruction, 1).last()?)?;
+        (definition.opcode() == "getelementptr").then_some(definition)
+    };
+    // Polly takes the subscripts of an array type for those of its own array, whatever they count.
+    let counts_elements = offset_in(access)
+        .and_then(innermost_element)
+        .is_none_or(|element| element == access.accessed_type() || bytes_without_padding(&element) == Some(bytes));
+    // The bound is for unreachable code, where an instruction may use itself.
+    let mut offsets = std::iter::successors(offset_in(access), |offset| offset_in(offset)).take(64);
+    let splits_element = |offset: &Instruction<'_>| {
+        let is_constant = offset.tokens.last().is_some_and(|last| last.parse::<i64>().is_ok());
+        field(offset, 0).last() == Some(&"i8") && is_constant && !is_multiple(offset.tokens.last())
+    };
+    let alignment = access.tokens.iter().skip_while(|token| **token != "align").nth(1);
+    is_multiple(alignment) && counts_elements && !offsets.any(splits_element)
+}
+
+/// `T`, if `offset` is a `getelementptr` on `[8 x [4 x T]]` or the like.
+fn innermost_element(offset: &Instruction<'_>) -> Option<String> {
+    let tokens = field(offset, 0);
+    let mut element = &tokens[tokens.iter().position(|token| *token == "[")?..];
+    while let ["[", _, "x", inner @ .., "]"] = element {
+        element = inner;
+    }
+    Some(element.join(" "))
+}
