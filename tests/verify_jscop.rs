@@ -220,3 +220,25 @@ fn simplify_reports_its_verdict() {
     assert_eq!(run.status, 0);
     assert_eq!(support::json(&run.stderr)["verdicts"][0]["verdict"], "proved");
 }
+
+#[test]
+fn an_array_must_keep_its_layout() {
+    let read = |element: &str, sizes: [&str; 2]| {
+        let mut text = file(&[statement("S[i]", "0 <= i < n", "[i]", &["write A[i, 0]"])]);
+        text["arrays"] = json!([{ "name": "A", "type": element, "sizes": sizes }]);
+        scoptrim::Jscop::from_reader(text.to_string().as_bytes(), "in").unwrap()
+    };
+    let judge = |after: scoptrim::Jscop| scoptrim::verify(read("double", ["*", "8"]).scop(), after.scop());
+    assert_eq!(judge(read("double", ["9", "8"])).unwrap(), Verdict::Proved);
+    assert!(judge(read("float", ["*", "8"])).is_err() && judge(read("double", ["*", "4"])).is_err());
+}
+
+#[test]
+fn a_loop_without_an_end_stays_although_it_is_empty() {
+    let fill = statement("Fill[i]", "0 <= i < n", "[1, i]", &["write A[i]"]);
+    for (domain, stays) in [("i >= 0", true), ("0 <= i < n", false)] {
+        let before = file(&[statement("Spin[i]", domain, "[0, i]", &[]), fill.clone()]);
+        assert_eq!(simplified(&before.to_string(), false).contains("Spin"), stays);
+        assert_eq!(judge(&before, &file(std::slice::from_ref(&fill))) != Verdict::Proved, stays);
+    }
+}

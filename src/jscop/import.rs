@@ -36,9 +36,9 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     let ours = importer.additions(root, &["version", "live_out", "assumed", "arrays"])?;
     (spec.live_out, spec.assumed) = (optional(ours, "live_out")?, optional(ours, "assumed")?);
     let holder = ours.filter(|ours| ours.0.contains_key("arrays")).unwrap_or(root);
-    for (name, is_integer) in holder.each("arrays", |_, array| declared_array(array))? {
+    for (name, is_integer, layout) in holder.each("arrays", |_, array| declared_array(array))? {
         spec.integer_arrays.extend(is_integer.then(|| name.clone()));
-        if !spec.declared_arrays.insert(name.clone()) {
+        if spec.declared_arrays.insert(name.clone(), layout).is_some() {
             spec.ambiguous_arrays.insert(name);
         }
     }
@@ -55,19 +55,22 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     Ok(scop)
 }
 
-/// An array's name, and whether it holds integers.
-fn declared_array(array: Fields<'_>) -> Result<(String, bool), Error> {
+/// An array's name, whether it holds integers, and its layout.
+fn declared_array(array: Fields<'_>) -> Result<(String, bool, String), Error> {
     let name = array.required("name")?;
     let element = array.required::<&str>("type")?.trim_end_matches('>');
     let is_integer = element.rsplit_once('i').is_some_and(|(_, bits)| bits.parse::<u32>().is_ok());
+    let mut layout = element.to_owned();
     for (index, size) in array.required::<Vec<Json>>("sizes")?.iter().enumerate() {
         let text = size.as_str().map_or_else(|| size.to_string(), str::to_owned);
         if !(size.is_string() || size.is_number()) || text.trim().parse::<f64>().is_ok_and(|size| size < 0.0) {
             let message = format!("the size {text} is negative or not a size");
             return Err(Error::new(message).under_item("sizes", index));
         }
+        // The outermost size moves no element.
+        layout += &format!("[{}]", if index == 0 { "" } else { text.trim() });
     }
-    Ok((name, is_integer))
+    Ok((name, is_integer, layout))
 }
 
 fn optional<'a, T: Deserialize<'a>>(additions: Option<Fields<'a>>, key: &str) -> Result<Option<T>, Error> {

@@ -1,5 +1,7 @@
 //! A static control part, and the queries that need its context.
 
+use std::collections::BTreeMap;
+
 use super::{Access, AccessId, Remark, Statement, StatementId};
 use crate::Error;
 use crate::sets::{Context, Map, Result, Set};
@@ -40,6 +42,8 @@ pub struct Scop {
     /// machine integers, which slow isl down and rarely decide anything; `is_void` adds them back.
     pub(crate) context: Set,
     pub(crate) arrays: Vec<Array>,
+    /// The element type and inner sizes of each array that the input declares.
+    pub(crate) layouts: BTreeMap<String, String>,
     /// Removed statements keep their slots.
     pub(crate) slots: Vec<Statement>,
     pub(crate) is_live_out_stated: bool,

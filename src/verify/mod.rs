@@ -21,7 +21,7 @@ const BUDGET_PER_ACCESS: u64 = 20_000;
 
 /// Checks that `after` leaves every live-out element of `before` with the same value.
 ///
-/// Fails if `after` has a statement or parameter that `before` lacks.
+/// Fails if `after` has a statement or parameter that `before` lacks, or lays an array out otherwise.
 ///
 /// ```
 /// use scoptrim::{Jscop, Simplifier, Verdict};
@@ -33,6 +33,11 @@ const BUDGET_PER_ACCESS: u64 = 20_000;
 /// # Ok::<(), scoptrim::Error>(())
 /// ```
 pub fn verify(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
+    for (name, layout) in &after.layouts {
+        if let Some(first) = before.layouts.get(name).filter(|&first| first != layout) {
+            return Err(Error::new(format!("{name} is declared as {layout}, and as {first} in the first file")));
+        }
+    }
     let redirected = align(before, after, Mismatch::Redirected)?;
     let budget = BUDGET + BUDGET_PER_ACCESS * before.accesses().count() as u64;
     let verdict = match before.isl().with_budget(budget, || proof::prove(before, &redirected)) {

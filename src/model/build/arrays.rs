@@ -80,7 +80,7 @@ impl<'a> Arrays<'a> {
         };
         let mut ids: Vec<ArrayId> =
             [false, true].iter().filter_map(|&is_scalar| self.ids.get(&(name.clone(), is_scalar)).copied()).collect();
-        if ids.is_empty() && !self.spec.declared_arrays.contains(&name) {
+        if ids.is_empty() && !self.spec.declared_arrays.contains_key(&name) {
             return Err(Error::new(format!("no array is called `{name}`")));
         }
         if let (Some(part), [_, _]) = (&part, ids.as_slice()) {

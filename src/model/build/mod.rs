@@ -50,6 +50,7 @@ impl ScopSpec {
             arrays: arrays.finish(&relations)?,
             parameters: relations.parameters,
             context: relations.context,
+            layouts: self.declared_arrays.clone(),
             slots: statements,
             is_live_out_stated: self.live_out.is_some(),
             is_for_importer: false,

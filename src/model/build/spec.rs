@@ -1,6 +1,6 @@
 //! A SCoP described in text, before it is checked.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// When the accesses of one statement instance run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,8 +40,8 @@ pub struct ScopSpec {
     pub(crate) assumed: Option<String>,
     pub(crate) statements: Vec<StatementSpec>,
     pub(crate) live_out: Option<Vec<String>>,
-    /// Arrays that the input declares, used or not.
-    pub(crate) declared_arrays: BTreeSet<String>,
+    /// Arrays that the input declares, used or not, each with its element type and inner sizes.
+    pub(crate) declared_arrays: BTreeMap<String, String>,
     /// Names that may stand for several arrays.
     pub(crate) ambiguous_arrays: BTreeSet<String>,
     pub(crate) integer_arrays: BTreeSet<String>,
@@ -58,7 +58,7 @@ impl ScopSpec {
             assumed: None,
             statements: Vec::new(),
             live_out: None,
-            declared_arrays: BTreeSet::new(),
+            declared_arrays: BTreeMap::new(),
             ambiguous_arrays: BTreeSet::new(),
             integer_arrays: BTreeSet::new(),
             isl: None,

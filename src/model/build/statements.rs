@@ -62,6 +62,8 @@ pub fn build(
             RemarkKind::Input,
             format!("{} has an unbounded domain and stays whole", statement.name),
         ));
+        // Not ending is an effect.
+        statement.has_effects = true;
         statement.slots.iter_mut().for_each(keep_and_distrust);
     }
     Ok(statement)
