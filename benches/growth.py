@@ -31,8 +31,11 @@ def with_files(tool: Path, scratch: Path, fixtures: Path) -> None:
 
     def run(count: int, jobs: int) -> tuple[float, float]:
         command = [tool, "simplify", scratch / str(count), "-j", str(jobs), "-o", scratch / "out"]
-        return min((cost.wall_seconds, cost.megabytes) for cost in (measure(command) for _ in range(3)))
+        cost = measure(command)
+        return cost.wall_seconds, cost.megabytes
 
-    (one, _), (two, megabytes), (_, for_few) = run(1000, 1), run(1000, 2), run(100, 2)
+    # The runs take turns, so that a slow spell of the machine hits each kind.
+    rounds = [(run(1000, 1), run(1000, 2), run(100, 2)) for _ in range(7)]
+    (one, _), (two, megabytes), (_, for_few) = map(min, zip(*rounds))
     print(f"  1,000 files: {one:.2f} s with -j 1, {one / two:.2f} times as fast with -j 2")
     print(f"  memory with -j 2: {megabytes:.0f} MB, and {for_few:.0f} MB for 100 files")

@@ -23,6 +23,8 @@ const FEW_PIECES: usize = 8;
 /// With fewer reads, a second walk costs more than it saves.
 const MANY_READS: usize = 4;
 const MAX_PIECES_OF_A_PART: usize = 4;
+/// What comparing two accesses of one instance costs outside isl.
+const WORK_OF_A_VISIT: u64 = 16;
 
 /// A read that may see a write's values.
 pub struct Use {
@@ -177,6 +179,7 @@ impl<'a> Walk<'a> {
             if !self.admits(&[event])? {
                 continue;
             }
+            self.scop.isl().charge(WORK_OF_A_VISIT)?;
             let touched = self.stores.lift(&event.access.relation)?.intersect(&self.stores.element)?;
             let met = touched.domain()?.intersect(&self.in_memory)?;
             if met.is_empty()? {
