@@ -158,3 +158,11 @@ fn a_wrong_removal_from_c_is_caught_on_the_model() {
     let file = CFile::simplify(text.as_bytes(), Path::new("a.c"), &COptions::default().verify(), &simplifier).unwrap();
     assert!(matches!(file.verdict, Some(Verdict::Differs(found)) if found.element == "a[1000]"));
 }
+
+#[test]
+fn an_object_that_one_file_never_touches_starts_alike_in_both() {
+    let file = |body: &str| format!("struct {{ int x, y; }} r;\nvoid f(void) {{ {body} }}\n");
+    for (body, differs) in [("int t = r.x; r.x = t;", false), ("int t = r.y; r.x = t;", true)] {
+        assert_eq!(matches!(judge(&file(body), &file(""), &COptions::default()), Verdict::Differs(_)), differs);
+    }
+}

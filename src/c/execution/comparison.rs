@@ -213,6 +213,12 @@ fn difference(runs: [&mut Run<'_>; 2], results: [Value; 2]) -> Result<Option<Cou
             places.extend(stored.map(|(address, cell)| (address, cell.ty.clone())));
         }
     }
+    // An input depends on its name, which a run knows only of the objects that it has touched.
+    for (from, to) in [(0, 1), (1, 0)] {
+        for (object, ty) in runs[from].memory.types.clone() {
+            runs[to].memory.types.entry(object).or_insert(ty);
+        }
+    }
     for (address, ty) in places {
         let place = Place { address, ty };
         let (old, new) = (runs[0].content(&place)?, runs[1].content(&place)?);
