@@ -15,6 +15,9 @@ use crate::sets::{Map, Result, Set};
 
 /// Work for one statement. Past it, the statement stays in one piece.
 const STATEMENT_BUDGET: u64 = 1_500_000;
+/// Work for a SCoP, and more for each statement. Past it, no further statement is split.
+const BUDGET: u64 = 2_000_000;
+const BUDGET_PER_STATEMENT: u64 = 20_000;
 /// Each convex piece is another loop nest.
 const MAX_PIECES: usize = 32;
 const MAX_PARTS: usize = 4;
@@ -43,7 +46,8 @@ struct Move {
 /// A new schedule for each statement, removed ones too; or none, if nothing moves.
 pub fn schedules(scop: &Scop, split: Split) -> Vec<Map> {
     let mut splitter = Splitter { scop, split, moves: Vec::new() };
-    for statement in scop.slots.iter().filter(|_| split != Split::None) {
+    let deadline = scop.isl().work_done() + BUDGET + BUDGET_PER_STATEMENT * scop.slots.len() as u64;
+    for statement in scop.slots.iter().take_while(|_| split != Split::None && scop.isl().work_done() < deadline) {
         let is_edited = statement.slots.iter().any(|access| access.is_changed);
         // A pinned read has to see its value in every instance.
         if is_edited && !statement.slots.iter().any(|access| access.is_pinned) {
