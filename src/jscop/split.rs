@@ -10,7 +10,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Access, Scop, Statement};
+use crate::model::{Access, Scop, Statement, StatementId};
 use crate::sets::{Map, Result, Set};
 
 /// Work for one statement. Past it, the statement stays in one piece.
@@ -20,6 +20,8 @@ const BUDGET: u64 = 2_000_000;
 const BUDGET_PER_STATEMENT: u64 = 20_000;
 /// Each convex piece is another loop nest.
 const MAX_PIECES: usize = 32;
+/// Each write can double the pieces of the idle instances. Past this, the statement stays in one piece.
+const HOPELESS_PIECES: usize = 8 * MAX_PIECES;
 const MAX_PARTS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +37,7 @@ pub enum Split {
 
 #[derive(Clone)]
 struct Move {
-    statement: usize,
+    statement: StatementId,
     instances: Set,
     /// How many dimensions of their time they still share with the others.
     level: usize,
@@ -65,19 +67,22 @@ pub fn schedules(scop: &Scop, split: Split) -> Vec<Map> {
 
 /// `{ Inst[] -> Time[] }` with one more dimension for each level at which something moves.
 fn times(statement: &Statement, moves: &[Move]) -> Result<Map> {
-    let levels: BTreeSet<usize> = moves.iter().map(|moved| moved.level).collect();
-    let placed = |moved: Option<&Move>| {
-        levels.iter().rev().try_fold(statement.schedule.clone(), |times, &level| {
-            times.insert_output(level, moved.filter(|moved| moved.level == level).map_or(0, |moved| moved.offset))
-        })
-    };
-    let own = Vec::from_iter(moves.iter().filter(|moved| moved.statement == statement.id.position()));
+    let placed = |moved| times_at(statement, moves, moved);
+    let own = Vec::from_iter(moves.iter().filter(|moved| moved.statement == statement.id));
     if own.is_empty() {
         return placed(None);
     }
     let staying = own.iter().try_fold(statement.input_domain.clone(), |rest, moved| rest.subtract(&moved.instances))?;
     own.into_iter().try_fold(placed(None)?.intersect_domain(&staying.coalesce()?)?, |all, moved| {
         all.union(&placed(Some(moved))?.intersect_domain(&moved.instances)?)
+    })
+}
+
+/// The times that all instances would have at the place of `moved`, or else among those that stay.
+fn times_at(statement: &Statement, moves: &[Move], moved: Option<&Move>) -> Result<Map> {
+    let levels: BTreeSet<usize> = moves.iter().map(|moved| moved.level).collect();
+    levels.iter().rev().try_fold(statement.schedule.clone(), |times, &level| {
+        times.insert_output(level, moved.filter(|moved| moved.level == level).map_or(0, |moved| moved.offset))
     })
 }
 
@@ -95,7 +100,13 @@ impl Splitter<'_> {
             let relation = self.scop.new_relation(write.id)?.unwrap_or_else(|| write.input_relation.clone());
             writing.push((write.is_changed, relation.domain()?));
         }
-        let idle = writing.iter().try_fold(domain.clone(), |idle, (_, instances)| idle.subtract(instances))?;
+        let mut idle = domain.clone();
+        for (_, instances) in &writing {
+            idle = idle.subtract(instances)?;
+            if idle.piece_count()? > HOPELESS_PIECES {
+                return Ok(());
+            }
+        }
         let busy = domain.subtract(&idle)?.coalesce()?;
         let innermost = innermost_loop(statement)?;
         if self.split != Split::Legal {
@@ -131,13 +142,12 @@ impl Splitter<'_> {
         if levels.is_empty() || instances.piece_count()? > MAX_PIECES || self.scop.is_void(&instances)? {
             return Ok(());
         }
-        let dependences = if has_dependences { self.dependences(statement, &instances)? } else { Vec::new() };
         // isl would make one loop over neighbouring offsets, with the test inside it again.
         let distance = 2 * (self.moves.len() as i32 + 1);
         for (level, offset) in levels.flat_map(|level| [(level, distance), (level, -distance)]) {
             let mut moves = self.moves.clone();
-            moves.push(Move { statement: statement.id.position(), instances: instances.clone(), level, offset });
-            if self.keeps(&dependences, &moves)? {
+            moves.push(Move { statement: statement.id, instances: instances.clone(), level, offset });
+            if !has_dependences || self.keeps_dependences(statement, &instances, &moves)? {
                 self.moves = moves;
                 break;
             }
@@ -145,50 +155,50 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    fn keeps(&self, dependences: &[(usize, usize, Map)], moves: &[Move]) -> Result<bool> {
-        for (first, second, pairs) in dependences {
-            let [first, second] = [first, second].map(|&position| times(&self.scop.slots[position], moves));
-            let (first, second) = (first?, second?);
-            let timed = first.reverse()?.apply_range(pairs)?.apply_range(&second)?;
-            let all = timed.emptied()?.domain()?.universe()?.identity()?;
-            if !timed.is_disjoint(&all.lex_ge(&all)?)? {
-                return Ok(false);
+    /// Whether each instance of `part`, which the last of `moves` takes, keeps its order with all that it
+    /// conflicts with. Most places fail on an early pair of accesses, so nothing is computed ahead.
+    fn keeps_dependences(&self, statement: &Statement, part: &Set, moves: &[Move]) -> Result<bool> {
+        let new_times = times_at(statement, moves, moves.last())?;
+        for other in &self.scop.slots {
+            let mut swapped = None;
+            for own in &statement.slots {
+                let is_rival = |access: &&Access| access.array == own.array && (access.is_write() || own.is_write());
+                for rival in other.slots.iter().filter(is_rival) {
+                    let elements = self.touched(own)?.intersect_domain(part)?;
+                    let conflicts = elements.apply_range(&self.touched(rival)?.reverse()?)?;
+                    if conflicts.is_empty()? {
+                        continue;
+                    }
+                    let swapped = match &swapped {
+                        Some(known) => known,
+                        None => swapped.insert(swapped_pairs(
+                            [&statement.schedule, &other.schedule],
+                            [&new_times, &times(other, moves)?],
+                        )?),
+                    };
+                    if !conflicts.is_disjoint(swapped)? {
+                        return Ok(false);
+                    }
+                }
             }
         }
         Ok(true)
     }
 
-    /// `{ First[] -> Second[] }` that conflict and run in this order, one of them in `part`.
-    fn dependences(&self, statement: &Statement, part: &Set) -> Result<Vec<(usize, usize, Map)>> {
-        let touched = |access: &Access| match self.split {
-            Split::Legal => {
-                access.input_relation.intersect_domain(&self.scop.statement(access.id.statement).input_domain)
-            }
-            _ => Ok(access.relation.clone()),
-        };
-        let mut dependences = Vec::new();
-        for other in &self.scop.slots {
-            let mut conflicts = part.to_each_of(&other.input_domain)?.emptied()?;
-            for own in &statement.slots {
-                let is_rival = |access: &&Access| access.array == own.array && (access.is_write() || own.is_write());
-                for rival in other.slots.iter().filter(is_rival) {
-                    let pairs = touched(own)?.intersect_domain(part)?.apply_range(&touched(rival)?.reverse()?)?;
-                    conflicts = conflicts.union(&pairs)?;
-                }
-            }
-            if conflicts.is_empty()? {
-                continue;
-            }
-            let conflicts = conflicts.coalesce()?;
-            for (first, second, pairs) in
-                [(statement, other, conflicts.clone()), (other, statement, conflicts.reverse()?)]
-            {
-                let ordered = pairs.intersect(&first.schedule.lex_lt(&second.schedule)?)?;
-                dependences.push((first.id.position(), second.id.position(), ordered));
-            }
+    /// `{ Inst[] -> Elem[] }`, before or after the edits as the kind of split demands.
+    fn touched(&self, access: &Access) -> Result<Map> {
+        if self.split != Split::Legal {
+            return Ok(access.relation.clone());
         }
-        Ok(dependences)
+        access.input_relation.intersect_domain(&self.scop.statement(access.id.statement).input_domain)
     }
+}
+
+/// `{ First[] -> Second[] }` that have an order under the `old` times, and lose it under the `new`.
+fn swapped_pairs(old: [&Map; 2], new: [&Map; 2]) -> Result<Map> {
+    let overtaken =
+        |first: usize, second: usize| old[first].lex_lt(old[second])?.intersect(&new[first].lex_ge(new[second])?);
+    overtaken(0, 1)?.union(&overtaken(1, 0)?.reverse()?)
 }
 
 /// The last dimension of the statement's time that is no constant.
