@@ -4,13 +4,15 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use scoptrim::{CFile, COptions, Jscop, LlvmFile, Simplifier};
+use scoptrim::{CFile, COptions, LlvmFile, Simplifier};
 use serde_json::value::RawValue;
 
 use super::Status;
-use super::arguments::Assumptions;
-use super::formats::{Language, display_name, language, read};
-use super::output::{Output, is_standard_stream};
+use super::assumptions::Assumptions;
+use super::input::{Input, Language, decode};
+use super::llvm_arguments::Llvm;
+use super::output::Output;
+use super::paths::is_standard_stream;
 use crate::report::explanation::{Case, Explanation, Listing, Question};
 
 pub const EXAMPLES: &str = "\
@@ -55,27 +57,24 @@ pub struct Explain {
     pub assumptions: Assumptions,
 
     #[command(flatten)]
-    llvm: super::llvm_arguments::Llvm,
+    llvm: Llvm,
 }
 
 pub fn run(arguments: &Explain, c_options: &COptions) -> Result<Status> {
-    let simplifier = Simplifier::default().with_builtin_passes(&arguments.passes).context("--passes")?;
-    let simplifier = if arguments.exact { simplifier.exact() } else { simplifier };
-    let simplifier = arguments.budget.into_iter().fold(simplifier, Simplifier::budget);
+    let simplifier = super::simplifier(&arguments.passes, arguments.exact, arguments.budget)?;
     let (input, destination) = (&arguments.input, arguments.output.as_deref().unwrap_or(Path::new("-")));
     let is_to_file = !is_standard_stream(destination);
     if is_to_file && input.canonicalize().is_ok_and(|input| destination.canonicalize().is_ok_and(|to| to == input)) {
         bail!("{}: the explanation would replace its input", destination.display());
     }
     let output = Output::open(destination)?;
-    let file = display_name(input);
-    let bytes = read(input).context(file.clone())?;
-    let (listing, cases) = match language(input, &bytes) {
-        Language::C => from_c(&file, &bytes, &c_options.clone().explain(), &simplifier)?,
-        Language::Jscop => from_jscop(&file, &bytes, arguments, &simplifier)?,
-        Language::Llvm => from_llvm(&file, &bytes, arguments, &simplifier)?,
+    let input = Input::read(input)?;
+    let (listing, cases) = match input.language {
+        Language::C => from_c(&input, &c_options.clone().explain(), &simplifier)?,
+        Language::Jscop => from_jscop(&input, arguments, &simplifier)?,
+        Language::Llvm => from_llvm(&input, arguments, &simplifier)?,
     };
-    let explanation = Explanation::new(&file, listing, &cases, &arguments.question).context(file)?;
+    let explanation = Explanation::new(&input.name, listing, &cases, &arguments.question).context(input.name)?;
     let stdout = std::io::stdout();
     let is_coloured =
         !is_to_file && stdout.is_terminal() && anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never;
@@ -83,13 +82,9 @@ pub fn run(arguments: &Explain, c_options: &COptions) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-fn from_c(file: &str, bytes: &[u8], options: &COptions, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
-    let simplified = CFile::simplify(bytes, Path::new(file), options, simplifier)?;
-    let listing = Listing { source: decode(bytes), result: decode(&simplified.output) };
+fn from_c(input: &Input, options: &COptions, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
+    let simplified = CFile::simplify(&input.bytes[..], Path::new(&input.name), options, simplifier)?;
+    let listing = Listing { source: decode(&input.bytes), result: decode(&simplified.output) };
     let cases = simplified.regions.into_iter().map(|region| Case {
         statement_lines: region.original.statements().map(|own| (own.id(), region.line_of(own.id()))).collect(),
         lines: Some(region.line..=region.last_line),
@@ -104,9 +99,10 @@ fn from_c(file: &str, bytes: &[u8], options: &COptions, simplifier: &Simplifier)
     Ok((listing, cases.collect()))
 }
 
-fn from_llvm(file: &str, bytes: &[u8], arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
-    arguments.assumptions.refuse_for_llvm(file)?;
-    let module = LlvmFile::simplify(bytes, Path::new(file), &arguments.llvm.options()?.bitcode(false), simplifier)?;
+fn from_llvm(input: &Input, arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
+    arguments.assumptions.refuse_for_llvm(&input.name)?;
+    let options = arguments.llvm.options()?.bitcode(false);
+    let module = LlvmFile::simplify(&input.bytes[..], Path::new(&input.name), &options, simplifier)?;
     let allocations = module.allocations();
     let cases = module.scops.into_iter().map(|own| Case {
         loads: Some(own.safe_loads()),
@@ -116,11 +112,11 @@ fn from_llvm(file: &str, bytes: &[u8], arguments: &Explain, simplifier: &Simplif
     Ok((Listing { result: decode(&module.output), source: module.canonical }, cases.collect()))
 }
 
-fn from_jscop(file: &str, bytes: &[u8], arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
-    let before = arguments.assumptions.applied_to(Jscop::from_reader(bytes, file)?).context(file.to_owned())?;
+fn from_jscop(input: &Input, arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
+    let before = arguments.assumptions.read_jscop(input)?;
     let mut after = before.clone();
     let outcome = simplifier.run(after.scop_mut());
-    let listing = Listing { source: decode(bytes), result: after.to_jscop().context(file.to_owned())? };
+    let listing = Listing { source: decode(&input.bytes), result: after.to_jscop().context(input.name.clone())? };
     let lines = statement_lines(&listing.source);
     let ids = before.scop().statements().map(|statement| statement.id());
     let case = Case {

@@ -1,6 +1,6 @@
 //! The options for LLVM IR.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -63,10 +63,4 @@ impl Llvm {
         }
         Ok(options)
     }
-}
-
-/// Whether the name of a file says that it is bitcode, or that it is IR as text.
-pub fn names_bitcode(path: &Path) -> Option<bool> {
-    let extension = path.extension()?.to_ascii_lowercase();
-    (extension == "bc" || extension == "ll").then_some(extension == "bc")
 }

@@ -1,7 +1,6 @@
 //! `scoptrim completions` and `scoptrim man`
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -9,13 +8,13 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Status;
-use super::arguments::Cli;
+use super::commands::Cli;
 use super::output::Output;
 
 pub fn completions(shell: Shell) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "scoptrim", &mut script);
-    Output::open(Path::new("-"))?.finish(&script).map(|()| Status::Done)
+    Output::standard_output().finish(&script).map(|()| Status::Done)
 }
 
 /// One page, with a section for each command.
@@ -39,5 +38,5 @@ pub fn man_page() -> Result<Status> {
         )?;
     }
     whole.render_extra_section(&mut page)?;
-    Output::open(Path::new("-"))?.finish(&page).map(|()| Status::Done)
+    Output::standard_output().finish(&page).map(|()| Status::Done)
 }

@@ -1,24 +1,24 @@
 //! Arguments, files and exit statuses.
 
-mod arguments;
-mod batch;
-mod compile_commands;
+mod assumptions;
+mod commands;
 mod explain;
-mod formats;
+mod input;
 mod llvm_arguments;
 mod manual;
 mod output;
-mod plan;
+mod paths;
 mod simplify;
 mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches};
-use scoptrim::COptions;
+use scoptrim::{COptions, Simplifier, Verdict};
 
-use arguments::{Cli, Command};
+use commands::{Cli, Command};
 
 /// The exit statuses, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,16 @@ impl From<Status> for ExitCode {
     }
 }
 
+impl From<&Verdict> for Status {
+    fn from(verdict: &Verdict) -> Self {
+        match verdict {
+            Verdict::Proved => Self::Done,
+            Verdict::Tested { .. } => Self::NotProved,
+            Verdict::Differs(_) => Self::Differs,
+        }
+    }
+}
+
 pub fn run() -> ExitCode {
     // Compilers spell this option with one dash.
     let words = std::env::args_os().map(|word| if word == "-include" { "--include".into() } else { word });
@@ -58,6 +68,12 @@ pub fn run() -> ExitCode {
         }
     };
     status.unwrap_or_else(|error| complain(&error)).into()
+}
+
+/// From `--passes`, `--exact` and `--budget`.
+fn simplifier(passes: &str, is_exact: bool, budget: Option<u64>) -> Result<Simplifier> {
+    let simplifier = Simplifier::default().with_builtin_passes(passes).context("--passes")?;
+    Ok(budget.into_iter().fold(if is_exact { simplifier.exact() } else { simplifier }, Simplifier::budget))
 }
 
 fn complain(error: &anyhow::Error) -> Status {

@@ -7,14 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// Whether this names a descriptor of the process, which others may be writing to as well.
-pub fn is_open_descriptor(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
-}
+use super::paths::{is_open_descriptor, is_standard_stream};
 
 /// A place to write to. Opening it shows most failures before any work is done or file is touched.
 pub enum Output {
@@ -27,9 +20,13 @@ impl Output {
         Self::Stream { name: "standard error".to_owned(), stream: Box::new(io::stderr()) }
     }
 
+    pub fn standard_output() -> Self {
+        Self::Stream { name: "standard output".to_owned(), stream: Box::new(io::stdout()) }
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         if is_standard_stream(path) {
-            return Ok(Self::Stream { name: "standard output".to_owned(), stream: Box::new(io::stdout()) });
+            return Ok(Self::standard_output());
         }
         Self::open_file(path).with_context(|| format!("{}: cannot write", path.display()))
     }

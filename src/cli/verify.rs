@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use clap::Args;
-use scoptrim::{COptions, Jscop, Verdict};
+use clap::{Arg, Args};
+use scoptrim::{COptions, Jscop};
 
 use super::Status;
-use super::arguments::Assumptions;
-use super::formats::{Language, display_name, language, read};
-use super::output::{Output, is_standard_stream};
+use super::assumptions::Assumptions;
+use super::input::{Input, Language};
+use super::output::Output;
+use super::paths::is_standard_stream;
 use crate::report::join_lines;
 
 #[derive(Args)]
@@ -24,40 +25,37 @@ pub struct Verify {
     pub assumptions: Assumptions,
 }
 
-impl From<&Verdict> for Status {
-    fn from(verdict: &Verdict) -> Self {
-        match verdict {
-            Verdict::Proved => Self::Done,
-            Verdict::Tested { .. } => Self::NotProved,
-            Verdict::Differs(_) => Self::Differs,
-        }
-    }
+/// These choose what to rewrite, so they mean nothing here. They are accepted, so that one list of
+/// flags serves both `simplify` and `verify`.
+pub fn hide_if_unused(argument: Arg) -> Arg {
+    let is_unused = ["autodetect", "keep_errno", "hoist_loads"].contains(&argument.get_id().as_str());
+    argument.hide(is_unused)
 }
 
 pub fn run(arguments: &Verify, c_options: &COptions) -> Result<Status> {
-    let paths = [&arguments.before, &arguments.after];
-    if paths.iter().all(|path| is_standard_stream(path)) {
+    if is_standard_stream(&arguments.before) && is_standard_stream(&arguments.after) {
         bail!("only one of the files can be standard input");
     }
-    let [first_name, second_name] = paths.map(|path| display_name(path));
-    let (first, second) = (read(paths[0]).context(first_name.clone())?, read(paths[1]).context(second_name.clone())?);
-    let verdict = match (language(paths[0], &first), language(paths[1], &second)) {
+    let (before, after) = (Input::read(&arguments.before)?, Input::read(&arguments.after)?);
+    let verdict = match (before.language, after.language) {
         (Language::C, Language::C) => {
             // A result in another folder still includes the neighbours of its input.
-            let folder = paths[0].parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-            let options = c_options.clone().include_folder(folder);
-            scoptrim::verify_c((&first[..], Path::new(&first_name)), (&second[..], Path::new(&second_name)), &options)?
+            let folder = arguments.before.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+            let [first, second] = [&before, &after].map(|input| (&input.bytes[..], Path::new(&input.name)));
+            scoptrim::verify_c(first, second, &c_options.clone().include_folder(folder))?
         }
         (Language::Jscop, Language::Jscop) => {
-            let before = arguments.assumptions.applied_to(Jscop::from_reader(&first[..], &first_name)?);
-            let after = Jscop::from_reader(&second[..], &second_name)?;
-            scoptrim::verify(before.context(first_name)?.scop(), after.scop()).context(second_name)?
+            let first = arguments.assumptions.read_jscop(&before)?;
+            let second = Jscop::from_reader(&after.bytes[..], &after.name)?;
+            scoptrim::verify(first.scop(), second.scop()).context(after.name)?
         }
-        _ => {
-            bail!("{first_name} and {second_name} must both be JSCoP, or both be C; for LLVM IR, use simplify --verify")
-        }
+        _ => bail!(
+            "{} and {} must both be JSCoP, or both be C; for LLVM IR, use simplify --verify",
+            before.name,
+            after.name
+        ),
     };
     let lines = Vec::from_iter(verdict.to_string().lines().map(str::to_owned));
-    Output::open(Path::new("-"))?.finish(join_lines(&lines).as_bytes())?;
+    Output::standard_output().finish(join_lines(&lines).as_bytes())?;
     Ok(Status::from(&verdict))
 }

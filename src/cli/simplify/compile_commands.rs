@@ -1,12 +1,14 @@
 //! Takes each C file's flags from a build's `compile_commands.json`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
-use super::plan::resolved;
+use crate::cli::input::{decode, read_bytes};
+use crate::cli::paths::resolved;
 
 /// Flags with a path, in the same word or the next.
 const PATH_FLAGS: [&str; 7] = ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
@@ -56,12 +58,22 @@ pub struct Compilation {
     words: Vec<String>,
 }
 
+/// An argument that bears on the meaning of a file.
+#[derive(PartialEq)]
+enum Argument<'a> {
+    Define(&'a str),
+    Undefine(&'a str),
+    IncludeFolder(PathBuf),
+    Include(PathBuf),
+    Other(OsString),
+}
+
 /// The C files of the database at `path`, or in that folder. A file that is built twice counts once.
 pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
     let path = if path.is_dir() { path.join("compile_commands.json") } else { path.to_owned() };
     let parse = || {
-        let entries: Vec<Entry> = serde_json::from_str(&encoding_rs::UTF_8.decode(&super::formats::read(&path)?).0)?;
-        let mut compilations = BTreeMap::new();
+        let entries: Vec<Entry> = serde_json::from_str(&decode(&read_bytes(&path)?))?;
+        let mut compilations = BTreeMap::<PathBuf, Compilation>::new();
         for entry in entries.into_iter().filter(|entry| entry.file.extension().is_some_and(|ending| ending == "c")) {
             let directory = path.with_file_name(&entry.directory);
             let words = entry.arguments.or_else(|| shlex::split(&entry.command?));
@@ -69,8 +81,8 @@ pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
             let named = directory.join(entry.file);
             let file = resolved(&named.with_file_name("")).join(named.file_name().unwrap_or_default());
             let found = Compilation { file, is_built_otherwise_too: false, directory, words };
-            let first = compilations.entry(resolved(&named)).or_insert_with(|| found.clone());
-            first.is_built_otherwise_too |= first.meaning() != found.meaning();
+            let slot = compilations.entry(resolved(&named));
+            slot.and_modify(|first| first.is_built_otherwise_too |= !first.agrees_with(&found)).or_insert(found);
         }
         anyhow::Ok(compilations)
     };
@@ -89,39 +101,47 @@ impl Compilation {
         self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word) || word.starts_with('@'))
     }
 
-    fn meaning(&self) -> (Option<&str>, String) {
-        (self.unsafe_word(), format!("{:?}", self.options()))
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.unsafe_word() == other.unsafe_word() && self.arguments() == other.arguments()
     }
 
     /// Only what bears on the meaning of the file is taken over. The command itself is never run.
     pub fn options(&self) -> COptions {
-        let (mut options, mut words) = (COptions::default(), self.words.iter().skip(1).peekable());
+        self.arguments().into_iter().fold(COptions::default(), |options, argument| match argument {
+            Argument::Define(definition) => options.define(definition),
+            Argument::Undefine(name) => options.undefine(name),
+            Argument::IncludeFolder(folder) => options.include_folder(folder),
+            Argument::Include(header) => options.include(header),
+            Argument::Other(word) => options.compiler_argument(word),
+        })
+    }
+
+    fn arguments(&self) -> Vec<Argument<'_>> {
+        let place = |path: &str| resolved(&self.directory.join(path));
+        let is_language_flag = |word: &str| LANGUAGE_FLAGS.iter().any(|flag| word.starts_with(flag));
+        let (mut arguments, mut words) = (Vec::new(), self.words.iter().map(String::as_str).skip(1).peekable());
         while let Some(word) = words.next() {
             let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
-                "" => words.next().map(String::as_str),
+                "" => words.next(),
                 joined => Some(joined),
             };
-            let place = |path: &str| resolved(&self.directory.join(path));
-            options = if let Some(definition) = value_of("-D") {
-                options.define(definition)
+            if let Some(definition) = value_of("-D") {
+                arguments.push(Argument::Define(definition));
             } else if let Some(name) = value_of("-U") {
-                options.undefine(name)
+                arguments.push(Argument::Undefine(name));
             } else if let Some(folder) = value_of("-I") {
-                options.include_folder(place(folder))
+                arguments.push(Argument::IncludeFolder(place(folder)));
             } else if let Some(header) = value_of("-include").filter(|_| word != "-include-pch") {
-                options.include(if place(header).exists() { place(header) } else { header.into() })
+                arguments.push(Argument::Include(if place(header).exists() { place(header) } else { header.into() }));
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
-                options.compiler_argument(flag.trim_end_matches('=')).compiler_argument(place(path))
-            } else if ["-mllvm", "-Xclang", "-Xassembler", "-Xlinker"].contains(&word.as_str()) {
+                arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
+            } else if ["-mllvm", "-Xclang", "-Xassembler", "-Xlinker"].contains(&word) {
                 // The next word is a flag for another program, unless it is one that is read above.
-                words.next_if(|next| LANGUAGE_FLAGS.iter().any(|flag| next.starts_with(flag)));
-                options
-            } else if LANGUAGE_FLAGS.iter().any(|flag| word.starts_with(flag)) {
-                options.compiler_argument(word)
-            } else {
-                options
-            };
+                words.next_if(|next| is_language_flag(next));
+            } else if is_language_flag(word) {
+                arguments.push(Argument::Other(word.into()));
+            }
         }
-        options
+        arguments
     }
 }

@@ -1,6 +1,6 @@
 //! Which files are read, and where each one's result goes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -9,16 +9,25 @@ use walkdir::WalkDir;
 
 use super::arguments::Simplify;
 use super::compile_commands::{self, Compilation};
-use super::output::{is_open_descriptor, is_standard_stream};
+use super::overwrites;
+use crate::cli::paths::{is_standard_stream, resolved};
 
 /// The files of a folder that are inputs.
 const ENDINGS: [&str; 4] = ["c", "jscop", "ll", "bc"];
 
 pub struct Job {
     pub input: PathBuf,
+    pub resolved_input: PathBuf,
     /// `None` if no result is wanted.
     pub destination: Option<PathBuf>,
     pub compilation: Option<Compilation>,
+}
+
+impl Job {
+    /// The destination, unless that is standard output.
+    pub fn result_file(&self) -> Option<&Path> {
+        self.destination.as_deref().filter(|path| !is_standard_stream(path))
+    }
 }
 
 /// An input, and its name in a folder of results.
@@ -27,22 +36,28 @@ struct Source {
     name: Option<PathBuf>,
 }
 
-/// One spelling for all paths to a file, which need not exist.
-pub fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let Some(folder) = whole.parent().map(resolved) else { return whole };
-        match whole.file_name() {
-            Some(name) => folder.join(name).canonicalize().unwrap_or_else(|_| folder.join(name)),
-            None => folder.parent().unwrap_or(&folder).to_owned(),
-        }
-    })
-}
-
+/// Also makes the folders that the results go to.
 pub fn jobs(arguments: &Simplify) -> Result<Vec<Job>> {
     let compilations =
         arguments.compile_commands.as_deref().map(compile_commands::read).transpose()?.unwrap_or_default();
-    let mut sources = if arguments.inputs.is_empty() { built_sources(&compilations) } else { Vec::new() };
+    let is_single = matches!(arguments.inputs.as_slice(), [only] if !only.is_dir());
+    let mut jobs = Vec::new();
+    for source in sources(arguments, &compilations)? {
+        let (destination, resolved_input) = (destination(&source, arguments, is_single)?, resolved(&source.path));
+        let compilation = compilations.get(&resolved_input).cloned();
+        jobs.push(Job { input: source.path, resolved_input, destination, compilation });
+    }
+    overwrites::check(&jobs, arguments)?;
+    let destinations = jobs.iter().filter_map(|job| job.destination.as_deref());
+    for path in destinations.filter(|&path| Some(path) != arguments.output.as_deref()) {
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder).with_context(|| format!("{}: cannot create the folder", folder.display()))?;
+    }
+    Ok(jobs)
+}
+
+fn sources(arguments: &Simplify, compilations: &BTreeMap<PathBuf, Compilation>) -> Result<Vec<Source>> {
+    let mut sources = if arguments.inputs.is_empty() { built_sources(compilations) } else { Vec::new() };
     for input in &arguments.inputs {
         if input.is_dir() {
             sources.extend(sources_in(input, arguments)?);
@@ -51,44 +66,7 @@ pub fn jobs(arguments: &Simplify) -> Result<Vec<Job>> {
             sources.push(Source { path: input.clone(), name: name.map(PathBuf::from) });
         }
     }
-    let is_single = matches!(arguments.inputs.as_slice(), [only] if !only.is_dir());
-    let (mut jobs, mut writers) = (Vec::new(), HashMap::new());
-    for source in &sources {
-        let destination = destination(source, arguments, is_single)?;
-        if let Some(path) = destination.as_ref().filter(|path| !is_standard_stream(path))
-            && let Some(other) = writers.insert(resolved(path), &source.path)
-        {
-            bail!("{} and {} would both be written to {}", other.display(), source.path.display(), path.display());
-        }
-        let compilation = compilations.get(&resolved(&source.path)).cloned();
-        jobs.push(Job { input: source.path.clone(), destination, compilation });
-    }
-    for source in sources.iter().filter(|source| !is_standard_stream(&source.path)) {
-        match writers.get(&resolved(&source.path)) {
-            Some(&writer) if *writer != source.path => {
-                bail!("{}: the result of {} would replace this input", source.path.display(), writer.display())
-            }
-            Some(_) if arguments.diff => bail!("{}: the diff would replace this input", source.path.display()),
-            _ => {}
-        }
-    }
-    if let Some(report) =
-        arguments.report_file.as_ref().filter(|path| !is_standard_stream(path) && !is_open_descriptor(path))
-        && (report.is_file() || !report.exists())
-        && let place = resolved(report)
-        && (writers.contains_key(&place) || sources.iter().any(|source| resolved(&source.path) == place))
-    {
-        bail!("{}: the report would replace an input or a result", report.display());
-    }
-    for path in jobs
-        .iter()
-        .filter_map(|job| job.destination.as_deref())
-        .filter(|&path| Some(path) != arguments.output.as_deref())
-    {
-        let folder = path.parent().unwrap_or(path);
-        std::fs::create_dir_all(folder).with_context(|| format!("{}: cannot create the folder", folder.display()))?;
-    }
-    Ok(jobs)
+    Ok(sources)
 }
 
 /// The files of a build, named from the folder that holds them all.

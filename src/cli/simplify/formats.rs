@@ -1,18 +1,13 @@
 //! One input, in whichever format it has, from its bytes to its result.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use scoptrim::{CFile, COptions, Jscop, LlvmFile, LlvmOptions, Outcome, Simplifier, Verdict};
 
 use super::arguments::{Emit, Simplify};
-use super::llvm_arguments::names_bitcode;
-use super::output::is_standard_stream;
+use crate::cli::input::{Input, Language, names_bitcode};
 use crate::report::Subject;
-
-/// More than any format takes, so that it is they that refuse a larger file.
-const READ_LIMIT: u64 = 65 << 20;
 
 pub struct Task<'a> {
     pub arguments: &'a Simplify,
@@ -33,92 +28,55 @@ enum Content {
     Llvm(LlvmFile),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Jscop,
-    C,
-    Llvm,
-}
-
 impl<'a> Task<'a> {
     /// `destination` is where the result will go, if anywhere.
-    pub fn simplify(&self, input: &Path, destination: Option<&Path>) -> Result<Simplified<'a>> {
-        let arguments = self.arguments;
-        let name = display_name(input);
-        let bytes = read(input).context(name.clone())?;
-        let language = language(input, &bytes);
-        if arguments.emit() == Some(Emit::Llvm) && language != Language::Llvm {
-            bail!("{name}: --emit llvm needs LLVM IR as its input");
-        }
-        let content = if language == Language::Llvm {
-            Content::Llvm(self.simplify_llvm(&bytes, &name, destination)?)
-        } else if language == Language::C {
-            if arguments.emit() == Some(Emit::Polly) {
-                bail!("{name}: --emit polly needs a file that Polly exported");
+    pub fn simplify(&self, input: &Input, destination: Option<&Path>) -> Result<Simplified<'a>> {
+        let name = input.name.clone();
+        let content = match (input.language, self.arguments.emit()) {
+            (Language::C | Language::Jscop, Some(Emit::Llvm)) => {
+                bail!("{name}: --emit llvm needs LLVM IR as its input")
             }
-            let file = CFile::simplify(&bytes[..], Path::new(&name), self.c_options, self.simplifier)?;
-            Content::C { lines: String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect(), file }
-        } else {
-            if arguments.emit() == Some(Emit::C) {
-                bail!("{name}: --emit c needs a C input, since JSCoP has no statements to write");
+            (Language::C, Some(Emit::Polly)) => bail!("{name}: --emit polly needs a file that Polly exported"),
+            (Language::Jscop, Some(Emit::C)) => {
+                bail!("{name}: --emit c needs a C input, since JSCoP has no statements to write")
             }
-            let before =
-                arguments.assumptions.applied_to(Jscop::from_reader(&bytes[..], &name)?).context(name.clone())?;
-            let mut after = before.clone();
-            let mut outcome = self.simplifier.run(after.scop_mut());
-            if arguments.emit() == Some(Emit::Polly) {
-                outcome.remarks.extend(after.import_obstacles());
-            }
-            Content::Jscop { before: before.into(), after: after.into(), outcome }
+            (Language::Llvm, Some(Emit::C)) => bail!("{name}: --emit c needs a C input"),
+            (Language::C, _) => self.simplify_c(input)?,
+            (Language::Jscop, _) => self.simplify_jscop(input)?,
+            (Language::Llvm, _) => self.simplify_llvm(input, destination)?,
         };
-        Ok(Simplified { arguments, name, content })
+        Ok(Simplified { arguments: self.arguments, name, content })
     }
 
-    fn simplify_llvm(&self, bytes: &[u8], name: &str, destination: Option<&Path>) -> Result<LlvmFile> {
-        let arguments = self.arguments;
-        if arguments.emit() == Some(Emit::C) {
-            bail!("{name}: --emit c needs a C input");
+    fn simplify_c(&self, Input { name, bytes, .. }: &Input) -> Result<Content> {
+        let file = CFile::simplify(&bytes[..], Path::new(name), self.c_options, self.simplifier)?;
+        Ok(Content::C { lines: String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect(), file })
+    }
+
+    fn simplify_jscop(&self, input: &Input) -> Result<Content> {
+        let before = self.arguments.assumptions.read_jscop(input)?;
+        let mut after = before.clone();
+        let mut outcome = self.simplifier.run(after.scop_mut());
+        if self.arguments.emit() == Some(Emit::Polly) {
+            outcome.remarks.extend(after.import_obstacles());
         }
+        Ok(Content::Jscop { before: before.into(), after: after.into(), outcome })
+    }
+
+    fn simplify_llvm(&self, Input { name, bytes, .. }: &Input, destination: Option<&Path>) -> Result<Content> {
+        let arguments = self.arguments;
         arguments.assumptions.refuse_for_llvm(name)?;
         let mut options = self.llvm_options.clone();
-        if destination.is_none() || arguments.emit().is_some_and(|emit| emit != Emit::Llvm) {
+        if destination.is_none() || arguments.emits_models() {
             options = options.models_only();
         }
         let writes_bitcode = if arguments.diff { Some(false) } else { destination.and_then(names_bitcode) };
         options = writes_bitcode.into_iter().fold(options, LlvmOptions::bitcode);
-        let mut file = LlvmFile::simplify(bytes, Path::new(name), &options, self.simplifier)?;
+        let mut file = LlvmFile::simplify(&bytes[..], Path::new(name), &options, self.simplifier)?;
         for scop in file.scops.iter_mut().filter(|_| arguments.emit() == Some(Emit::Polly)) {
             scop.outcome.remarks.extend(scop.file.iter().flat_map(Jscop::import_obstacles));
         }
-        Ok(file)
-    }
-}
-
-pub fn display_name(input: &Path) -> String {
-    if is_standard_stream(input) { "<stdin>".to_owned() } else { input.display().to_string() }
-}
-
-pub fn read(input: &Path) -> std::io::Result<Vec<u8>> {
-    let reader: Box<dyn Read> =
-        if is_standard_stream(input) { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(input)?) };
-    let mut bytes = Vec::new();
-    reader.take(READ_LIMIT).read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// By its name or else by its start: JSCoP is a JSON object.
-pub fn language(input: &Path, bytes: &[u8]) -> Language {
-    let name = input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let starts_as_json = bytes.iter().find(|byte| byte.is_ascii_graphic()).is_none_or(|first| b"{[".contains(first));
-    if [".c", ".h", ".i"].iter().any(|ending| name.ends_with(ending)) {
-        Language::C
-    } else if names_bitcode(input).is_some() {
-        Language::Llvm
-    } else if name.contains(".jscop") || name.ends_with(".json") || starts_as_json {
-        Language::Jscop
-    } else if LlvmFile::recognizes(bytes) {
-        Language::Llvm
-    } else {
-        Language::C
+        Ok(Content::Llvm(file))
     }
 }
 
@@ -156,11 +114,6 @@ impl Simplified<'_> {
         }
     }
 
-    pub fn changes_format(&self) -> bool {
-        !matches!(self.content, Content::Jscop { .. })
-            && matches!(self.arguments.emit(), Some(Emit::Jscop | Emit::Polly))
-    }
-
     pub fn is_changed(&self) -> bool {
         match &self.content {
             Content::Jscop { outcome, .. } => !outcome.edits.is_empty(),
@@ -188,12 +141,11 @@ impl Simplified<'_> {
             }
             Content::C { file, .. } => Ok(file.verdict.clone()),
             Content::Llvm(file) => {
-                let mut verdicts = file.scops.iter().map(|own| scoptrim::verify(&own.original, &own.scop));
-                Ok(Some(
-                    verdicts
-                        .try_fold(Verdict::Proved, |all, one| one.map(|one| all.and(one)))
-                        .context(self.name.clone())?,
-                ))
+                let mut verdict = Verdict::Proved;
+                for own in &file.scops {
+                    verdict = verdict.and(scoptrim::verify(&own.original, &own.scop).context(self.name.clone())?);
+                }
+                Ok(Some(verdict))
             }
         }
     }
@@ -217,7 +169,7 @@ impl Simplified<'_> {
             }
             Content::C { file, .. } if self.arguments.diff => self.diff(&file.input, &file.output),
             Content::C { file, .. } => Ok(file.output.clone()),
-            Content::Llvm(file) if self.arguments.emit().is_some_and(|emit| emit != Emit::Llvm) => {
+            Content::Llvm(file) if self.arguments.emits_models() => {
                 let files = Vec::from_iter(file.scops.iter().filter_map(|scop| scop.file.as_ref()));
                 if files.is_empty() {
                     bail!("{}: has no SCoP to export", self.name);

@@ -1,0 +1,107 @@
+//! The arguments that all commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{ArgMatches, Args};
+use scoptrim::{COptions, Jscop};
+
+use super::input::Input;
+
+/// How to read an input, and what matters of its results.
+#[derive(Args)]
+pub struct Assumptions {
+    /// Only these arrays matter afterwards
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    live_out: Option<Vec<String>>,
+
+    /// These arrays or scalars do not matter afterwards
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    temporary: Vec<String>,
+
+    #[command(flatten)]
+    c: C,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "C")]
+struct C {
+    /// Search this folder for headers
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+
+    /// Undefine a macro
+    #[arg(short = 'U', value_name = "NAME")]
+    undefines: Vec<String>,
+
+    /// Read this header first; also spelt -include
+    #[arg(long = "include", value_name = "FILE")]
+    includes: Vec<PathBuf>,
+
+    /// Find regions in a file that has no #pragma scop
+    #[arg(long)]
+    autodetect: bool,
+
+    /// Take distinct pointers not to overlap, without a run-time test
+    #[arg(long)]
+    assume_no_alias: bool,
+
+    /// Keep calls to <math.h> that may set errno
+    #[arg(long)]
+    keep_errno: bool,
+
+    /// Lift loads that are proved safe out of their guards, and invariant ones out of their loops
+    #[arg(long)]
+    hoist_loads: bool,
+}
+
+impl Assumptions {
+    fn names_arrays(&self) -> bool {
+        self.live_out.is_some() || !self.temporary.is_empty()
+    }
+
+    pub fn refuse_for_llvm(&self, file: &str) -> Result<()> {
+        ensure!(
+            !self.names_arrays(),
+            "{file}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions"
+        );
+        Ok(())
+    }
+
+    pub fn read_jscop(&self, input: &Input) -> Result<Jscop> {
+        let file = Jscop::from_reader(&input.bytes[..], &input.name)?;
+        if !self.names_arrays() {
+            return Ok(file);
+        }
+        file.with_live_out(self.live_out.as_deref(), &self.temporary).context(input.name.clone())
+    }
+
+    /// `matches` gives the order of -D and -U, which matters.
+    pub fn c_options(&self, matches: &ArgMatches, start: COptions) -> COptions {
+        let numbered = |id: &str| matches.indices_of(id).into_iter().flatten();
+        let defines = numbered("defines").zip(&self.c.defines).map(|(index, text)| (index, true, text));
+        let mut macros = Vec::from_iter(
+            defines.chain(numbered("undefines").zip(&self.c.undefines).map(|(index, name)| (index, false, name))),
+        );
+        macros.sort_unstable();
+        let mut options = self.c.include_folders.iter().fold(start, COptions::include_folder);
+        options = self.c.includes.iter().fold(options, COptions::include);
+        options = macros.into_iter().fold(
+            options,
+            |options, (_, defines, text)| if defines { options.define(text) } else { options.undefine(text) },
+        );
+        options = self.temporary.iter().fold(options, COptions::temporary);
+        options = self.live_out.iter().fold(options, COptions::live_out);
+        let switches = [
+            (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
+            (self.c.assume_no_alias, COptions::assume_no_alias),
+            (self.c.keep_errno, COptions::keep_errno),
+            (self.c.hoist_loads, COptions::hoist_loads),
+        ];
+        switches.into_iter().fold(options, |options, (is_on, switch)| if is_on { switch(options) } else { options })
+    }
+}

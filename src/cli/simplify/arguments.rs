@@ -1,0 +1,124 @@
+//! The arguments of `scoptrim simplify`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use scoptrim::COptions;
+
+use crate::cli::assumptions::Assumptions;
+use crate::cli::llvm_arguments::Llvm;
+use crate::report::Format;
+
+#[derive(Args)]
+pub struct Simplify {
+    /// C, JSCoP or LLVM IR files, folders of them, or - for standard input
+    #[arg(required_unless_present = "compile_commands", value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+
+    /// Where the result goes; a folder if there are several inputs [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+
+    /// Replace each input that changes by its result
+    #[arg(long, conflicts_with_all = ["output", "diff", "postfix"])]
+    pub in_place: bool,
+
+    /// Write each result for Polly's importer, as INPUT.WORD; Polly's usual word is "transformed"
+    #[arg(long, value_name = "WORD", conflicts_with = "diff", value_parser = postfix)]
+    pub postfix: Option<String>,
+
+    /// How many inputs to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Take the flags of C files from this compile_commands.json, or the one in this folder;
+    /// without INPUT, simplify all its C files
+    #[arg(short = 'p', long, value_name = "PATH")]
+    pub compile_commands: Option<PathBuf>,
+
+    /// Add #line directives to C, so that messages and debuggers point into the input
+    #[arg(long)]
+    pub line_directives: bool,
+
+    /// The form of the result [default: that of the input]
+    #[arg(long, value_name = "FORMAT")]
+    emit: Option<Emit>,
+
+    /// Any of empty, identical, overwritten, redundant, sweep (together: local), dead,
+    /// known-value and temporaries, with commas between; or all, or none
+    #[arg(long, value_name = "LIST", default_value = "all")]
+    pub passes: String,
+
+    /// Remove all that can be proved, whether or not it makes the code faster
+    #[arg(long)]
+    pub exact: bool,
+
+    /// Exit with 1 if anything can be removed; print no result
+    #[arg(long)]
+    pub check: bool,
+
+    /// Check the result, and write nothing if it differs; exit with 3 if it could only be tested
+    #[arg(long)]
+    pub verify: bool,
+
+    /// The work for one SCoP, in isl operations [default: 12 to 24 million, by its size]
+    #[arg(long, value_name = "OPERATIONS")]
+    pub budget: Option<u64>,
+
+    /// The form of the report
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub report: Format,
+
+    /// Where the report goes, or - for standard output [default: standard error]
+    #[arg(long, value_name = "PATH")]
+    pub report_file: Option<PathBuf>,
+
+    /// Give the changes as a unified diff, in place of the result
+    #[arg(long)]
+    pub diff: bool,
+
+    #[command(flatten)]
+    pub assumptions: Assumptions,
+
+    #[command(flatten)]
+    pub llvm: Llvm,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    /// The simplified model: accesses and statements gone, domains narrowed
+    Jscop,
+    /// For Polly's importer: everything in its place, writes narrowed
+    Polly,
+    /// A drop-in replacement for a C input
+    C,
+    /// For an LLVM IR input: the module after Polly has generated its code
+    Llvm,
+}
+
+fn postfix(word: &str) -> Result<String, &'static str> {
+    let word = word.trim_start_matches('.');
+    if word.is_empty() || word.contains(std::path::is_separator) {
+        Err("expected a plain word")
+    } else {
+        Ok(word.to_owned())
+    }
+}
+
+impl Simplify {
+    pub fn emit(&self) -> Option<Emit> {
+        self.emit.or(self.postfix.as_ref().map(|_| Emit::Polly))
+    }
+
+    /// Whether the result is JSCoP, whatever the input is.
+    pub fn emits_models(&self) -> bool {
+        matches!(self.emit(), Some(Emit::Jscop | Emit::Polly))
+    }
+
+    /// `options`, with the switches that only this command has.
+    pub fn adjusted(&self, options: COptions) -> COptions {
+        let options = if self.verify { options.verify() } else { options };
+        if self.line_directives { options.line_directives() } else { options }
+    }
+}

@@ -1,0 +1,49 @@
+//! Refuses a run that would lose a file. Only an input's own result, in its format, may replace it.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, bail};
+
+use super::arguments::Simplify;
+use super::plan::Job;
+use crate::cli::input::{Input, Language};
+use crate::cli::paths::{is_open_descriptor, is_standard_stream, resolved};
+
+/// What the paths alone show, before any file is touched.
+pub fn check(jobs: &[Job], arguments: &Simplify) -> Result<()> {
+    let mut writers = HashMap::new();
+    for job in jobs {
+        if let Some(path) = job.result_file()
+            && let Some(other) = writers.insert(resolved(path), &job.input)
+        {
+            bail!("{} and {} would both be written to {}", other.display(), job.input.display(), path.display());
+        }
+    }
+    for job in jobs.iter().filter(|job| !is_standard_stream(&job.input)) {
+        match writers.get(&job.resolved_input) {
+            Some(&writer) if *writer != job.input => {
+                bail!("{}: the result of {} would replace this input", job.input.display(), writer.display())
+            }
+            Some(_) if arguments.diff => bail!("{}: the diff would replace this input", job.input.display()),
+            _ => {}
+        }
+    }
+    if let Some(report) =
+        arguments.report_file.as_ref().filter(|path| !is_standard_stream(path) && !is_open_descriptor(path))
+        && (report.is_file() || !report.exists())
+        && let place = resolved(report)
+        && (writers.contains_key(&place) || jobs.iter().any(|job| job.resolved_input == place))
+    {
+        bail!("{}: the report would replace an input or a result", report.display());
+    }
+    Ok(())
+}
+
+/// An input's format may show only in its content, so this waits until it is read.
+pub fn check_format(job: &Job, input: &Input, arguments: &Simplify) -> Result<()> {
+    let changes_format = input.language != Language::Jscop && arguments.emits_models();
+    if changes_format && job.result_file().is_some_and(|path| resolved(path) == job.resolved_input) {
+        bail!("{}: the result would replace it with another format", input.name);
+    }
+    Ok(())
+}
