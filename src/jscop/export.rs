@@ -7,11 +7,12 @@ use serde_json::Value as Json;
 use serde_json::ser::PrettyFormatter;
 
 use super::names::Spellings;
+use super::obstacles::hide_symbolic_arrays;
 use super::split::{self, Split};
-use super::{FORMAT_VERSION, OUR_KEY, Object};
+use super::{FORMAT_VERSION, OUR_KEY, Object, access_slots};
 use crate::Error;
-use crate::model::{Access, AccessKind, Remark, RemarkKind, Scop, Statement};
-use crate::sets::{Map, isl_can_read};
+use crate::model::{Access, AccessKind, Scop, Statement};
+use crate::sets::Map;
 
 /// Other tools' keys that describe the SCoP as it was.
 const KEYS_OUTDATED_BY_EDITS: [&str; 2] = ["schedTree", "dependences"];
@@ -25,12 +26,12 @@ pub enum Flavor {
 }
 
 pub fn text(scop: &Scop, document: &Object, flavor: Flavor, split: Split) -> Result<String, Error> {
-    let slots = || scop.slots.iter().flat_map(|statement| &statement.slots);
-    let has_gaps = scop.slots.iter().any(|statement| statement.is_removed) || slots().any(|access| access.is_removed);
+    let has_gaps =
+        scop.slots.iter().any(|statement| statement.is_removed) || access_slots(scop).any(|access| access.is_removed);
     let exporter = Exporter {
         scop,
         flavor,
-        is_edited: has_gaps || slots().any(|access| access.is_changed),
+        is_edited: has_gaps || access_slots(scop).any(|access| access.is_changed),
         schedules: split::schedules(scop, split),
         writes_origins: has_gaps && flavor == Flavor::Model,
         spellings: if flavor == Flavor::Importer { Spellings::for_importer(scop)? } else { Spellings::default() },
@@ -42,33 +43,6 @@ pub fn text(scop: &Scop, document: &Object, flavor: Flavor, split: Split) -> Res
     let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(b"   "));
     document.serialize(&mut serializer).map_err(|error| Error::new(error.to_string()))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned() + "\n")
-}
-
-pub fn import_obstacles(scop: &Scop, document: &Object) -> Vec<Remark> {
-    let arrays = scop.slots.iter().flat_map(|statement| &statement.slots).filter(|access| !access.is_scalar());
-    let unreadable: BTreeSet<&str> =
-        arrays.map(|access| scop.array_name(access.id)).filter(|name| !isl_can_read(name)).collect();
-    let mut causes: Vec<String> =
-        unreadable.iter().map(|name| format!("its isl cannot read the array name `{name}`")).collect();
-    let statements = document.get("statements").and_then(Json::as_array);
-    if statements.into_iter().flatten().any(|statement| !statement[OUR_KEY]["origin"].is_null()) {
-        causes.push("the input has already lost statements or accesses; start from Polly's own export".to_owned());
-    }
-    causes.iter().map(|cause| Remark::new(RemarkKind::Input, format!("Polly cannot import this: {cause}"))).collect()
-}
-
-/// Polly 22 aborts on a size that is no number, though it exports such sizes. It needs `arrays` only
-/// to create new ones, which have a first size, so the list can move to where Polly does not look.
-pub fn hide_symbolic_arrays(root: &mut Json) {
-    let arrays = root["arrays"].as_array().map_or(&[][..], Vec::as_slice);
-    let is_symbolic = |size: &Json| size.as_str().is_some_and(|size| size != "*" && size.parse::<i32>().is_err());
-    if arrays.iter().filter_map(|array| array["sizes"].as_array()).flatten().any(is_symbolic)
-        && arrays.iter().all(|array| array["sizes"][0] == "*")
-        && root.get(OUR_KEY).is_none_or(|ours| ours.is_object() || ours.is_null())
-        && let Some(arrays) = root.as_object_mut().and_then(|root| root.remove("arrays"))
-    {
-        (root[OUR_KEY]["version"], root[OUR_KEY]["arrays"]) = (FORMAT_VERSION.into(), arrays);
-    }
 }
 
 struct Exporter<'a> {
@@ -124,8 +98,7 @@ impl Exporter<'_> {
 
     /// The entries that still name an array of the file.
     fn live_out(&self, entries: &[Json]) -> Result<Vec<Json>, Error> {
-        let slots = self.scop.slots.iter().flat_map(|statement| &statement.slots);
-        let listed = slots.filter(|access| !access.is_removed || self.flavor == Flavor::Importer);
+        let listed = access_slots(self.scop).filter(|access| !access.is_removed || self.flavor == Flavor::Importer);
         let arrays: BTreeSet<(&str, bool)> =
             listed.map(|access| (self.scop.array_name(access.id), access.is_scalar())).collect();
         let mut kept = Vec::new();

@@ -7,6 +7,7 @@ mod import;
 mod locate;
 mod names;
 mod namesakes;
+mod obstacles;
 mod split;
 
 use std::io::Read;
@@ -15,11 +16,12 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use crate::input::read_limited;
-use crate::model::{Remark, Scop};
+use crate::model::{Access, Remark, Scop};
 use crate::{Error, sets};
 use export::Flavor;
-pub(crate) use export::hide_symbolic_arrays;
 pub(crate) use import::parse as parse_document;
+pub(crate) use namesakes::target;
+pub(crate) use obstacles::hide_symbolic_arrays;
 pub(crate) use split::Split;
 
 type Object = serde_json::Map<String, Json>;
@@ -27,6 +29,11 @@ type Object = serde_json::Map<String, Json>;
 /// The key under which each object holds our additions.
 pub(crate) const OUR_KEY: &str = "scoptrim";
 pub(crate) const FORMAT_VERSION: u64 = 1;
+
+/// The accesses in the order of the document, removed ones too.
+pub(crate) fn access_slots(scop: &Scop) -> impl Iterator<Item = &Access> {
+    scop.slots.iter().flat_map(|statement| &statement.slots)
+}
 
 /// A JSCoP file: its SCoP, and everything else that it says, to be written back.
 #[derive(Clone)]
@@ -126,7 +133,7 @@ impl Jscop {
     /// Reasons why Polly will refuse the result of [`to_polly`](Self::to_polly).
     #[must_use]
     pub fn import_obstacles(&self) -> Vec<Remark> {
-        export::import_obstacles(&self.scop, &self.document)
+        obstacles::import_obstacles(&self.scop, &self.document)
     }
 
     fn export(&self, flavor: Flavor, split: Split) -> Result<String, Error> {

@@ -10,7 +10,7 @@ use crate::model::StatementSpec;
 pub fn suspicious_scalars(statements: &[StatementSpec]) -> Vec<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for access in statements.iter().flat_map(|statement| &statement.accesses) {
-        let Some(name) = scalar_name(&access.relation) else { continue };
+        let Some((name, true)) = target(&access.relation) else { continue };
         let stem = name.strip_suffix("__phi").unwrap_or(name);
         let could_collide = stem.strip_prefix("MemRef_").is_some_and(|stem| stem.contains('_'));
         if could_collide && access.is_write == (stem == name) {
@@ -20,7 +20,8 @@ pub fn suspicious_scalars(statements: &[StatementSpec]) -> Vec<String> {
     counts.into_iter().filter(|&(_, count)| count > 1).map(|(name, _)| name.to_owned()).collect()
 }
 
-fn scalar_name(relation: &str) -> Option<&str> {
+/// The name of the array in the text of a relation, and whether it has no dimensions.
+pub fn target(relation: &str) -> Option<(&str, bool)> {
     let (name, subscripts) = relation.rsplit_once("->")?.1.split_once('[')?;
-    subscripts.trim_start().starts_with(']').then(|| name.trim())
+    Some((name.trim(), subscripts.trim_start().starts_with(']')))
 }

@@ -5,15 +5,13 @@ use std::collections::BTreeSet;
 use super::ir::{BlockId, Function, Instruction};
 use crate::{Allocation, AllocationKind, Escape, EscapeKind};
 
-pub const ALLOCATORS: [&str; 3] = ["malloc", "calloc", "aligned_alloc"];
-
 /// `line_of` gives the line of a part of the module's text.
 pub fn allocations(function: &Function<'_>, line_of: &dyn Fn(&str) -> usize) -> Vec<Allocation> {
     let mut found = Vec::new();
     for (block, instruction) in
         function.blocks.iter().zip(0..).flat_map(|(own, id)| own.instructions.iter().map(move |one| (id, one)))
     {
-        let is_heap = instruction.callee().is_some_and(|name| ALLOCATORS.contains(&name));
+        let is_heap = instruction.allocates_on_heap();
         if let Some(name) = instruction.result.filter(|_| is_heap || instruction.opcode() == "alloca") {
             let kind = if is_heap { AllocationKind::Heap } else { AllocationKind::Stack };
             found.push(follow(function, (block, name), kind, line_of));
@@ -39,7 +37,7 @@ fn follow(
                 }
                 ("icmp", _) => {}
                 (_, Some("free")) => freed.push(line),
-                (_, Some(callee)) if callee.starts_with("llvm.lifetime.") => {}
+                _ if user.is_lifetime_marker() => {}
                 _ => {
                     uses.push((line, block));
                     escapes.extend(escape(user, address).map(|(kind, to)| Escape { kind, to, line: Some(line) }));
@@ -64,15 +62,15 @@ fn follow(
 }
 
 fn escape(user: &Instruction<'_>, address: &str) -> Option<(EscapeKind, Option<String>)> {
-    match (user.opcode(), user.callee()) {
-        ("load", _) => None,
-        ("store", _) => {
-            let target = user.fields().get(1).and_then(|field| field.last().map(|&target| target.to_owned()));
+    match user.opcode() {
+        "load" => None,
+        "store" => {
+            let target = user.field(1).pop().map(str::to_owned);
             user.fields()[0].contains(&address).then_some((EscapeKind::Stored, target))
         }
-        (_, Some(callee)) if callee.starts_with("llvm.mem") => None,
-        ("call" | "invoke", callee) => Some((EscapeKind::Passed, callee.map(str::to_owned))),
-        ("ret", _) => Some((EscapeKind::Returned, None)),
+        _ if user.calls_intrinsic("mem") => None,
+        "call" | "invoke" => Some((EscapeKind::Passed, user.callee().map(str::to_owned))),
+        "ret" => Some((EscapeKind::Returned, None)),
         _ => Some((EscapeKind::Untracked, None)),
     }
 }

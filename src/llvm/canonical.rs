@@ -65,10 +65,9 @@ fn canonicalize(opt: &Opt<'_>, module: &str, drops_optnone: bool) -> Result<Stri
 fn keeps_variables_in_memory(function: &Function<'_>) -> bool {
     let slots = function.blocks[0].instructions.iter().filter(|instruction| instruction.opcode() == "alloca");
     slots.filter_map(|slot| slot.result).any(|slot| {
-        let is_marker = |name: &str| name.starts_with("llvm.lifetime.");
-        let mut users = function.users(slot).map(|(_, user)| user).filter(|user| !user.callee().is_some_and(is_marker));
+        let mut users = function.users(slot).map(|(_, user)| user).filter(|user| !user.is_lifetime_marker());
         function.users(slot).any(|(_, user)| user.opcode() == "load")
-            && users.all(|user| ["load", "store"].contains(&user.opcode()) && !user.is_ordered())
+            && users.all(|user| user.is_load_or_store() && !user.is_ordered())
     })
 }
 

@@ -5,6 +5,8 @@
 //! mark in the name of its entry block. Each round describes its SCoPs afresh, on the very module
 //! into which they are then imported.
 
+use std::collections::HashSet;
+
 use serde_json::Value as Json;
 
 use super::ir::rename::{suffix_blocks, unused_word, with_suffix};
@@ -27,7 +29,7 @@ struct Job {
 
 impl Job {
     /// Whether the user's file, if there is one, names arrays after their values.
-    fn naming(&self) -> Option<bool> {
+    fn uses_llvm_names(&self) -> Option<bool> {
         self.user_file.as_ref().map(|file| file["statements"].to_string().contains("MemRef_"))
     }
 }
@@ -41,7 +43,7 @@ enum Source {
 }
 
 /// A SCoP whose code is to be generated.
-struct Order {
+struct Request {
     job: usize,
     /// Its file's name in the marked module.
     file_name: String,
@@ -56,7 +58,7 @@ pub struct Driver<'a> {
     module: String,
     jobs: Vec<Job>,
     /// Occurs nowhere in the input.
-    word: String,
+    unused_word: String,
     rounds: usize,
 }
 
@@ -68,19 +70,13 @@ impl<'a> Driver<'a> {
         simplifier: &'a Simplifier,
         module: String,
     ) -> Result<(String, Vec<LlvmScop>), Error> {
-        let word = unused_word(&module, "_scoptrim", "");
-        let mut driver = Self { opt, options, simplifier, module, jobs: Vec::new(), word, rounds: 0 };
+        let unused_word = unused_word(&module, "_scoptrim", "");
+        let mut driver = Self { opt, options, simplifier, module, jobs: Vec::new(), unused_word, rounds: 0 };
         driver.find()?;
         let mut pending = Vec::from_iter((0..driver.jobs.len()).filter(|&job| driver.needs_a_round(&driver.jobs[job])));
         driver.name_entries(&pending)?;
-        // From the last to the first: a SCoP's code replaces the values that later ones have as parameters.
-        while let Some(&last) = pending.last() {
-            let mut round: Vec<usize> = Vec::new();
-            for &job in pending.iter().rev() {
-                let [own, last] = [job, last].map(|job| &driver.jobs[job]);
-                let is_taken = round.iter().any(|&other| driver.jobs[other].found.function == own.found.function);
-                round.extend((!is_taken && own.naming() == last.naming()).then_some(job));
-            }
+        while !pending.is_empty() {
+            let round = driver.next_round(&pending);
             pending.retain(|job| !round.contains(job));
             driver.round(&round)?;
         }
@@ -91,7 +87,7 @@ impl<'a> Driver<'a> {
     fn find(&mut self) -> Result<(), Error> {
         let filter = self.options.polly_value("polly-only-region").filter(|filter| !filter.is_empty());
         let all = Selection { opt: self.opt, module: &self.module, filter, uses_llvm_names: false }
-            .survey(&[], &self.word)?;
+            .survey(&[], &self.unused_word)?;
         let user_files = user_files::assign(&all, self.options)?;
         for (mut found, user_file) in all.into_iter().zip(user_files) {
             if user_file.is_some() {
@@ -115,12 +111,23 @@ impl<'a> Driver<'a> {
         job.user_file.is_some() || self.gets_code(&job.trimmed) && !is_misread && !self.options.is_models_only
     }
 
+    /// The last SCoP of each function, as a SCoP's code replaces the values that later ones have as
+    /// parameters. One run of `opt` names all arrays in one way.
+    fn next_round(&self, pending: &[usize]) -> Vec<usize> {
+        let naming = pending.last().and_then(|&last| self.jobs[last].uses_llvm_names());
+        let alike = pending.iter().rev().filter(|&&job| self.jobs[job].uses_llvm_names() == naming);
+        let mut functions = HashSet::new();
+        alike.filter(|&&job| functions.insert(&self.jobs[job].found.function)).copied().collect()
+    }
+
     /// Numbers of blocks change when code is added.
     fn name_entries(&mut self, jobs: &[usize]) -> Result<(), Error> {
         let unnamed = Vec::from_iter(jobs.iter().copied().filter(|&job| is_unnamed(&self.jobs[job].entry)));
         if !unnamed.is_empty() {
-            self.module = self.opt.run(&["-S"], self.marked(&unnamed, &self.word).as_bytes())?.text()?;
-            unnamed.into_iter().for_each(|job| self.jobs[job].entry = with_suffix(&self.jobs[job].entry, &self.word));
+            self.module = self.opt.run(&["-S"], self.marked(&unnamed, &self.unused_word).as_bytes())?.text()?;
+            unnamed
+                .into_iter()
+                .for_each(|job| self.jobs[job].entry = with_suffix(&self.jobs[job].entry, &self.unused_word));
         }
         Ok(())
     }
@@ -132,18 +139,23 @@ impl<'a> Driver<'a> {
 
     /// The SCoPs with `mark`, which are all named as that of `job` is.
     fn selection<'s>(&'s self, job: usize, module: &'s str, mark: &'s str) -> Selection<'s> {
-        Selection { opt: self.opt, module, filter: Some(mark), uses_llvm_names: self.jobs[job].naming() == Some(true) }
+        Selection {
+            opt: self.opt,
+            module,
+            filter: Some(mark),
+            uses_llvm_names: self.jobs[job].uses_llvm_names() == Some(true),
+        }
     }
 
     /// A mark that no block has yet. Generated blocks inherit the names of the old ones.
     fn next_mark(&mut self) -> String {
         self.rounds += 1;
-        format!("{}{}_", self.word, self.rounds)
+        format!("{}{}_", self.unused_word, self.rounds)
     }
 
     fn round(&mut self, jobs: &[usize]) -> Result<(), Error> {
         let mark = self.next_mark();
-        let mut orders = Vec::new();
+        let mut requests = Vec::new();
         for (job, found) in self.survey_again(jobs, &mark)? {
             let Some(found) = found else {
                 self.jobs[job].trimmed.give_up(RemarkKind::Input, "Polly did not find it again");
@@ -152,12 +164,12 @@ impl<'a> Driver<'a> {
             self.update(job, &found);
             if !self.options.is_models_only {
                 let proved = self.jobs[job].trimmed.proved_import(self.options);
-                orders.extend(self.order(job, found.file_name(), proved));
+                requests.extend(self.request(job, found.file_name(), proved));
             }
         }
         // Whether to import, and whether to check legality, holds for a whole run of `opt`.
         for source in [Source::Proved, Source::User, Source::Nothing] {
-            self.generate(&mut orders, source, &mark)?;
+            self.generate(&mut requests, source, &mark)?;
         }
         Ok(())
     }
@@ -200,23 +212,23 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn order(&self, job: usize, file_name: String, proved: Option<String>) -> Option<Order> {
+    fn request(&self, job: usize, file_name: String, proved: Option<String>) -> Option<Request> {
         let (source, content) = match (proved, &self.jobs[job].user_file) {
             (Some(text), _) => (Source::Proved, text),
             (None, Some(file)) => (Source::User, file.to_string()),
             (None, None) if self.options.polly_passes.is_empty() => return None,
             (None, None) => (Source::Nothing, String::new()),
         };
-        Some(Order { job, file_name, source, content })
+        Some(Request { job, file_name, source, content })
     }
 
-    /// Carries out the `orders` from `source`. One that Polly refuses goes back without our edits.
-    fn generate(&mut self, orders: &mut Vec<Order>, source: Source, mark: &str) -> Result<(), Error> {
-        let mut batches = vec![Vec::from_iter(orders.extract_if(.., |order| order.source == source))];
+    /// Carries out the `requests` from `source`. One that Polly refuses goes back without our edits.
+    fn generate(&mut self, requests: &mut Vec<Request>, source: Source, mark: &str) -> Result<(), Error> {
+        let mut batches = vec![Vec::from_iter(requests.extract_if(.., |request| request.source == source))];
         while let Some(mut own) = batches.pop().filter(|own| !own.is_empty()) {
-            let module = self.marked(&Vec::from_iter(own.iter().map(|order| order.job)), mark);
+            let module = self.marked(&Vec::from_iter(own.iter().map(|request| request.job)), mark);
             let files = own.iter().filter(|_| source != Source::Nothing);
-            let imports = Vec::from_iter(files.map(|order| (order.file_name.clone(), order.content.as_bytes())));
+            let imports = Vec::from_iter(files.map(|request| (request.file_name.clone(), request.content.as_bytes())));
             let selection = self.selection(own[0].job, &module, mark);
             let (position, cause) = match selection.generate(&imports, source == Source::Proved)? {
                 Generated::Module(module) => {
@@ -226,15 +238,15 @@ impl<'a> Driver<'a> {
                 }
                 // LLVM's verifier does not say whose code it is.
                 Generated::Invalid if own.len() > 1 => {
-                    batches.extend(own.into_iter().map(|order| vec![order]));
+                    batches.extend(own.into_iter().map(|request| vec![request]));
                     continue;
                 }
                 Generated::Invalid => (0, "Polly generates invalid code for the result".to_owned()),
                 Generated::Refused(position, cause) => (position, format!("Polly cannot import this: {cause}")),
             };
-            let Order { job, file_name, .. } = own.remove(position);
+            let Request { job, file_name, .. } = own.remove(position);
             self.jobs[job].trimmed.give_up(RemarkKind::Input, &cause);
-            orders.extend(self.order(job, file_name, None));
+            requests.extend(self.request(job, file_name, None));
             batches.extend((!own.is_empty()).then_some(own));
         }
         Ok(())

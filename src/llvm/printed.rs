@@ -1,6 +1,7 @@
 //! Reads the SCoPs that Polly prints, for what its JSCoP leaves out.
 
 use super::ir::Instruction;
+use crate::jscop::target;
 use crate::model::AccessKind;
 
 #[derive(Default)]
@@ -36,12 +37,6 @@ pub struct PrintedAccess<'a> {
     pub kind: AccessKind,
     pub is_scalar: bool,
     pub array: &'a str,
-}
-
-/// The name of the array in the text of a relation, and whether it has no dimensions.
-pub fn target(relation: &str) -> Option<(&str, bool)> {
-    let (name, subscripts) = relation.rsplit_once("->")?.1.split_once('[')?;
-    Some((name.trim(), subscripts.starts_with(']')))
 }
 
 pub fn parse(text: &str) -> Vec<PrintedScop<'_>> {

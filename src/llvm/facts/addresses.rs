@@ -53,7 +53,7 @@ fn array_roots(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>) -
     let mut pointers = vec![base.as_str()];
     for body in bodies {
         let own = body.matched.iter().filter(|&(&position, _)| body.printed.accesses[position].array == array.name);
-        pointers.extend(own.flat_map(|(_, instruction)| field(instruction, 1)));
+        pointers.extend(own.flat_map(|(_, instruction)| instruction.field(1)));
     }
     roots(site.function, pointers)
 }
@@ -75,19 +75,16 @@ fn roots<'a>(function: &Function<'a>, mut pending: Vec<&'a str>) -> Roots {
 
 /// The tokens of the pointers that `instruction` derives its result from. `None` for a root.
 fn sources<'a>(instruction: &Instruction<'a>) -> Option<Vec<&'a str>> {
-    let is_intrinsic = instruction.callee().is_some_and(|name| name.starts_with("llvm."));
     match instruction.opcode() {
-        "getelementptr" => Some(field(instruction, 1)),
-        "select" => Some([field(instruction, 1), field(instruction, 2)].concat()),
+        "getelementptr" => Some(instruction.field(1)),
+        "select" => Some([instruction.field(1), instruction.field(2)].concat()),
         "phi" => Some(instruction.incoming().iter().flat_map(|(value, _)| value.to_vec()).collect()),
-        "bitcast" | "addrspacecast" | "freeze" | "inttoptr" | "ptrtoint" => Some(field(instruction, 0)),
-        _ if is_intrinsic || instruction.tokens.contains(&"returned") => Some(arguments(instruction)),
+        "bitcast" | "addrspacecast" | "freeze" | "inttoptr" | "ptrtoint" => Some(instruction.field(0)),
+        _ if instruction.calls_intrinsic("") || instruction.tokens.contains(&"returned") => {
+            Some(arguments(instruction))
+        }
         _ => None,
     }
-}
-
-fn field<'a>(instruction: &Instruction<'a>, position: usize) -> Vec<&'a str> {
-    instruction.fields().get(position).map_or_else(Vec::new, |tokens| tokens.to_vec())
 }
 
 fn arguments<'a>(call: &Instruction<'a>) -> Vec<&'a str> {
@@ -100,14 +97,12 @@ fn has_whole_elements(site: &Site<'_>, array: &PrintedArray<'_>, own: &Roots) ->
     let reaches = |pointers| !roots(function, pointers).is_disjoint(own);
     let mut types = BTreeSet::new();
     for instruction in site.blocks.iter().flat_map(|&block| &function.blocks[block].instructions) {
-        if ["load", "store"].contains(&instruction.opcode()) && reaches(field(instruction, 1)) {
+        if instruction.is_load_or_store() && reaches(instruction.field(1)) {
             if !is_aligned_element(function, instruction, bytes) {
                 return false;
             }
             types.insert(instruction.accessed_type());
-        } else if instruction.callee().is_some_and(|name| name.starts_with("llvm.mem"))
-            && reaches(arguments(instruction))
-        {
+        } else if instruction.calls_intrinsic("mem") && reaches(arguments(instruction)) {
             return false;
         }
     }
@@ -119,7 +114,7 @@ fn is_aligned_element(function: &Function<'_>, access: &Instruction<'_>, bytes: 
         token.and_then(|number| number.trim_start_matches('-').parse::<usize>().ok()?.checked_rem(bytes)) == Some(0)
     };
     let offset_in = |instruction: &Instruction<'_>| {
-        let (_, definition) = function.definition(field(instruction, 1).last()?)?;
+        let (_, definition) = function.definition(instruction.field(1).last()?)?;
         (definition.opcode() == "getelementptr").then_some(definition)
     };
     // Polly takes the subscripts of an array type for those of its own array, whatever they count.
@@ -130,7 +125,7 @@ fn is_aligned_element(function: &Function<'_>, access: &Instruction<'_>, bytes: 
     let mut offsets = std::iter::successors(offset_in(access), |offset| offset_in(offset)).take(64);
     let splits_element = |offset: &Instruction<'_>| {
         let is_constant = offset.tokens.last().is_some_and(|last| last.parse::<i64>().is_ok());
-        field(offset, 0).last() == Some(&"i8") && is_constant && !is_multiple(offset.tokens.last())
+        offset.field(0).last() == Some(&"i8") && is_constant && !is_multiple(offset.tokens.last())
     };
     let alignment = access.tokens.iter().skip_while(|token| **token != "align").nth(1);
     is_multiple(alignment) && counts_elements && !offsets.any(splits_element)
@@ -138,7 +133,7 @@ fn is_aligned_element(function: &Function<'_>, access: &Instruction<'_>, bytes: 
 
 /// `T`, if `offset` is a `getelementptr` on `[8 x [4 x T]]` or the like.
 fn innermost_element(offset: &Instruction<'_>) -> Option<String> {
-    let tokens = field(offset, 0);
+    let tokens = offset.field(0);
     let mut element = &tokens[tokens.iter().position(|token| *token == "[")?..];
     while let ["[", _, "x", inner @ .., "]"] = element {
         element = inner;

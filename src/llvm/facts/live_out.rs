@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::{Site, Targets, items, value_of};
-use crate::llvm::allocations::ALLOCATORS;
 use crate::llvm::ir::{Blocks, Instruction};
 
 pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
@@ -46,8 +45,7 @@ fn is_used_outside(site: &Site<'_>, value: &str) -> bool {
 
 fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
     let is_allocation = site.function.definition(base).is_some_and(|(_, instruction)| {
-        let is_heap = instruction.callee().is_some_and(|name| ALLOCATORS.contains(&name));
-        instruction.opcode() == "alloca" || is_heap && instruction.tokens.contains(&"noalias")
+        instruction.opcode() == "alloca" || instruction.allocates_on_heap() && instruction.tokens.contains(&"noalias")
     });
     let (mut pending, mut seen) = (vec![base], BTreeSet::new());
     while let Some(address) = pending.pop().filter(|_| is_allocation) {
@@ -60,9 +58,7 @@ fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
                 "load" => !later.contains(&block),
                 "store" => !user.fields()[0].contains(&address),
                 "icmp" => user.tokens.last() == Some(&"null"),
-                _ => user.callee().is_some_and(|name| {
-                    name == "free" || name.starts_with("llvm.lifetime.") || name.starts_with("llvm.memset.")
-                }),
+                _ => user.callee() == Some("free") || user.is_lifetime_marker() || user.calls_intrinsic("memset."),
             };
             if !is_unseen || user.is_ordered() {
                 return false;

@@ -16,8 +16,8 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::{Value as Json, json};
 
 use super::ir::{Blocks, Function};
-use super::printed::{PrintedAccess, PrintedScop, target};
-use crate::jscop::{FORMAT_VERSION, OUR_KEY};
+use super::printed::{PrintedAccess, PrintedScop};
+use crate::jscop::{FORMAT_VERSION, OUR_KEY, target};
 use crate::model::AccessKind;
 use crate::sets::{Context, Notation, Set};
 pub use addresses::misleads_polly;
@@ -36,7 +36,7 @@ pub struct Site<'a> {
     blocks: Blocks,
 }
 
-/// The name of the array that each access of each statement has in the document.
+/// For each access of each statement: its array's name in the document, and whether it is a scalar there.
 type Targets = Vec<Vec<(String, bool)>>;
 
 /// `document` with the facts, or why there are none.

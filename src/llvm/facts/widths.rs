@@ -43,7 +43,7 @@ impl Widths {
                 } else if let Some(instruction) = body.matched.get(&position) {
                     own.insert(instruction.accessed_type());
                 } else {
-                    let moves = body.instructions.iter().filter(|found| ["load", "store"].contains(&found.opcode()));
+                    let moves = body.instructions.iter().filter(|found| found.is_load_or_store());
                     own.extend(moves.map(|instruction| instruction.accessed_type()));
                     own.extend(body.has_effects.then(|| "bytes".to_owned()));
                 }

@@ -14,6 +14,7 @@ const PURE_INTRINSICS: &str = "abs smax smin umax umin ctpop ctlz cttz bswap bit
 const HARMLESS_OPCODES: &str = "phi freeze extractvalue insertvalue inttoptr addrspacecast";
 /// Tokens that let two evaluations of one instruction give different bits.
 const LICENCES: &str = "undef poison fast reassoc contract afn arcp nsz";
+const ALLOCATORS: &str = "malloc calloc aligned_alloc";
 
 fn lists(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -45,6 +46,11 @@ impl<'a> Instruction<'a> {
     /// What follows the opcode, cut at commas.
     pub fn fields(&self) -> Vec<&[&'a str]> {
         comma_separated(self.tokens.get(1..).unwrap_or_default())
+    }
+
+    /// One of the [`fields`](Self::fields), or no tokens if there are fewer.
+    pub fn field(&self, position: usize) -> Vec<&'a str> {
+        self.fields().get(position).map_or_else(Vec::new, |tokens| tokens.to_vec())
     }
 
     /// The values, blocks and named types that it mentions.
@@ -80,6 +86,24 @@ impl<'a> Instruction<'a> {
         first[..first.len().saturating_sub(usize::from(self.opcode() == "store"))].join(" ")
     }
 
+    pub fn is_load_or_store(&self) -> bool {
+        lists("load store", self.opcode())
+    }
+
+    pub fn allocates_on_heap(&self) -> bool {
+        self.callee().is_some_and(|name| lists(ALLOCATORS, name))
+    }
+
+    pub fn is_lifetime_marker(&self) -> bool {
+        self.calls_intrinsic("lifetime.")
+    }
+
+    /// Whether it calls a function whose name is `llvm.`, `start` and anything.
+    pub fn calls_intrinsic(&self, start: &str) -> bool {
+        self.callee().and_then(|name| name.strip_prefix("llvm.")).is_some_and(|name| name.starts_with(start))
+    }
+
+    /// Whether it is volatile or atomic, or the like.
     pub fn is_ordered(&self) -> bool {
         self.tokens.iter().any(|token| lists("volatile atomic atomicrmw cmpxchg fence va_arg", token))
     }
@@ -103,7 +127,7 @@ impl<'a> Instruction<'a> {
     pub fn critical_operands(&self) -> Vec<&'a str> {
         let is_harmless = match self.opcode() {
             // Even where Polly calls an address affine, its code may compute it from scalars.
-            "store" => return self.fields().get(1).map_or_else(Vec::new, |address| address.to_vec()),
+            "store" => return self.field(1),
             "call" => self.is_pure_call() && !self.tokens.contains(&"noundef"),
             _ if self.is_division() => {
                 self.tokens.last().is_some_and(|divisor| is_number(divisor) && !["0", "-1"].contains(divisor))

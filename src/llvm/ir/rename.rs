@@ -22,7 +22,7 @@ pub fn renamed_line(line: &str, mut rename: impl FnMut(&str, [&str; 2]) -> Optio
     text + &line[done..]
 }
 
-/// A start for names that no name in `module` has.
+/// `start`, made longer until `module` nowhere has it after `before`.
 pub fn unused_word(module: &str, start: &str, before: &str) -> String {
     let mut word = start.to_owned();
     while module.contains(&format!("{before}{word}")) {
