@@ -93,9 +93,12 @@ impl Dataflow {
     }
 }
 
-/// For each use, the `{ Def[] -> Use[] }` of each definition.
-type Reaching = BTreeMap<Option<AccessId>, BTreeMap<Option<AccessId>, Map>>;
+/// For one use, the `{ Def[] -> Use[] }` of each definition. `None` is the SCoP's input.
+type Definitions = BTreeMap<Option<AccessId>, Map>;
+/// The definitions of each use. `None` is the SCoP's end.
+type Reaching = BTreeMap<Option<AccessId>, Definitions>;
 
+/// Finds the chains of one array.
 struct Tracker<'a> {
     timeline: &'a Timeline<'a>,
     array: &'a Array,
@@ -182,7 +185,7 @@ impl<'a> Tracker<'a> {
         Ok(())
     }
 
-    fn chains_to(&self, read: Option<AccessId>, definitions: &BTreeMap<Option<AccessId>, Map>) -> Result<Vec<Chain>> {
+    fn chains_to(&self, read: Option<AccessId>, definitions: &Definitions) -> Result<Vec<Chain>> {
         let scop = self.timeline.scop;
         let Some(contested) = contested(scop, read, definitions)? else { return Ok(Vec::new()) };
         let mut chains = Vec::new();
@@ -217,11 +220,7 @@ impl<'a> Tracker<'a> {
 }
 
 /// The `{ Use[] }` that more than one definition may reach, or `None` if there is no definition.
-fn contested(
-    scop: &Scop,
-    read: Option<AccessId>,
-    definitions: &BTreeMap<Option<AccessId>, Map>,
-) -> Result<Option<Set>> {
+fn contested(scop: &Scop, read: Option<AccessId>, definitions: &Definitions) -> Result<Option<Set>> {
     let Some(any) = definitions.values().next() else { return Ok(None) };
     let (mut reached, mut contested) = (any.range()?.emptied()?, any.range()?.emptied()?);
     for (write, pairs) in definitions {

@@ -3,13 +3,10 @@
 //! `analysis::dereferenceable` has the rule. Here it is decided which accesses of a model are
 //! certain to run: must-writes, and the reads of statements that hide no condition.
 
-use serde_json::Value as Json;
-
 use super::{ACCESS_BUDGET, budgeted};
-use crate::Jscop;
 use crate::analysis::{Barriers, Site};
 use crate::model::{Access, AccessId, Order, Scop, Statement, StatementId, Value};
-use crate::sets::{Function, Result, Set};
+use crate::sets::{Result, Set};
 
 /// One read, and where its bytes are known to be dereferenceable.
 #[derive(Clone, Debug)]
@@ -64,8 +61,8 @@ pub struct SafeLoads {
 
 impl SafeLoads {
     /// The loads of the SCoP as it is now. A model has no declared sizes, and does not say which reads
-    /// of a statement with an exact order run under a condition: [`Jscop::safe_loads`] and
-    /// [`CRegion::loads`](crate::CRegion::loads) know more.
+    /// of a statement with an exact order run under a condition:
+    /// [`Jscop::safe_loads`](crate::Jscop::safe_loads) and [`CRegion::loads`](crate::CRegion::loads) know more.
     #[must_use]
     pub fn of(scop: &Scop) -> Self {
         Self::given(scop, &|_| Ok(None), &is_certain_read)
@@ -129,7 +126,7 @@ fn is_barrier(statement: &Statement) -> bool {
 
 /// A plain statement runs all its accesses, as the passes assume of its writes. In any other, an
 /// operation may be a `?:`, so only a value that is stored as it is must have been loaded.
-fn is_certain_read(statement: &Statement, read: &Access) -> bool {
+pub fn is_certain_read(statement: &Statement, read: &Access) -> bool {
     let is_plain = statement.order == Order::Listed && statement.writes().all(Access::is_must_write);
     let stores_it = |write: &Access| {
         write.is_must_write()
@@ -167,39 +164,4 @@ fn prove(scop: &Scop, barriers: &Barriers, read: &Access, witnesses: &[&Access],
         declared: scop.tidy(read.id.statement, &declared)?,
         is_total: scop.is_void(&unproved)?,
     })
-}
-
-impl Jscop {
-    /// As [`SafeLoads::of`], with the arrays for which the file gives every size.
-    #[must_use]
-    pub fn safe_loads(&self) -> SafeLoads {
-        let document: Json = self.to_jscop().ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
-        let scop = self.scop();
-        let declared = |read: &Access| {
-            let mut arrays = document["arrays"].as_array().into_iter().flatten();
-            let sizes = arrays.find(|array| array["name"] == scop.array_name(read.id)).map(|array| &array["sizes"]);
-            sizes.and_then(Json::as_array).map_or(Ok(None), |sizes| declared_elements(scop, read, sizes))
-        };
-        SafeLoads::given(scop, &declared, &is_certain_read)
-    }
-}
-
-/// The box that `sizes` give, if each is a number or a parameter.
-fn declared_elements(scop: &Scop, read: &Access, sizes: &[Json]) -> Result<Option<Set>> {
-    if sizes.len() != read.relation.output_dimensions()? {
-        return Ok(None);
-    }
-    let indices = Vec::from_iter((0..sizes.len()).map(|position| format!("index {position}")));
-    let mut inside = Set::always(scop.isl())?;
-    for (size, index) in sizes.iter().zip(&indices) {
-        let text = size.as_str().map_or_else(|| size.to_string(), |text| text.trim().to_owned());
-        let size = match text.parse::<i64>() {
-            Ok(number) => Function::constant(scop.isl(), number.into())?,
-            Err(_) if scop.parameters.contains(&text) => Function::parameter(scop.isl(), &text)?,
-            Err(_) => return Ok(None),
-        };
-        let index = Function::parameter(scop.isl(), index)?;
-        inside = inside.intersect(&index.like(0)?.le(&index)?)?.intersect(&index.lt(&size)?)?;
-    }
-    Ok(Some(inside.parameters_to_tuple(&indices)?.with_name(scop.array_name(read.id))?))
 }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod dataflow;
+mod declared;
 mod kept;
 mod loads;
 mod reach;
