@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 pub use order::share_a_time;
 pub use reach::{Observer, Stores, feeds};
 
-use crate::model::{AccessId, Scop, Statement};
+use crate::model::{AccessId, Scop};
 use crate::sets::{Set, SetError};
 
 /// Some instances of some writes.
@@ -55,11 +55,6 @@ pub fn prove(before: &Scop, after: &Scop) -> Result<(), Gap> {
     drop(removal::prove(union.clone(), added).map_err(without_claim)?);
     let kept = removal::prove(union, removed).map_err(|gap| if is_subset { gap } else { without_claim(gap) })?;
     reordering::prove(&kept, after)
-}
-
-/// Whether `statement` has infinitely many instances for some parameter values.
-fn may_not_end(scop: &Scop, statement: &Statement) -> Result<bool, SetError> {
-    Ok(!statement.domain.is_bounded()? && !statement.domain.intersect_params(&scop.context)?.is_bounded()?)
 }
 
 /// `write #1 of S`

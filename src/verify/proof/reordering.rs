@@ -6,7 +6,7 @@
 //! a statement that may not end.
 
 use super::last_stores::LastStores;
-use super::{Gap, feeds, may_not_end};
+use super::{Gap, feeds};
 use crate::model::{Access, ArrayId, Scop, Statement};
 use crate::sets::{Map, Result, Set};
 
@@ -28,33 +28,14 @@ pub fn prove(before: &Scop, after: &Scop) -> std::result::Result<(), Gap> {
         old.schedule = new.schedule.clone();
     }
     let schedules = Schedules { old: &before, new: &moved };
-    let with_effects = Vec::from_iter(before.statements().filter(|statement| statement.has_effects));
-    for (first, second) in with_effects.iter().flat_map(|first| with_effects.iter().map(move |second| (first, second)))
-    {
-        if let Some(swapped) = schedules.swapped(first, second, &first.domain.to_each_of(&second.domain)?)? {
-            let cause = format!("the effects of {} and {} change places", first.name, second.name);
-            return Err(Gap::new(cause, [swapped]));
-        }
-    }
-    for endless in before.statements() {
-        if !may_not_end(&before, endless)? {
-            continue;
-        }
-        for (first, second) in before.statements().flat_map(|other| [(endless, other), (other, endless)]) {
-            if let Some(swapped) = schedules.swapped(first, second, &first.domain.to_each_of(&second.domain)?)? {
-                return Err(Gap::new(format!("{} may not end, and the order has changed", endless.name), [swapped]));
-            }
-        }
-    }
-    for array in (0..before.arrays.len()).map(ArrayId) {
-        if let Some(swapped) = schedules.swapped_conflict(array)?
-            && !schedules.keeps_last_stores(array)?
-        {
-            let cause = format!("the new schedule swaps accesses to an element of {}", before.array(array).name);
-            return Err(Gap::new(cause, [swapped]));
-        }
-    }
-    Ok(())
+    schedules.check_effects()?;
+    schedules.check_endless_statements()?;
+    schedules.check_arrays()
+}
+
+/// Whether `statement` has infinitely many instances for some parameter values.
+fn may_not_end(scop: &Scop, statement: &Statement) -> Result<bool> {
+    Ok(!statement.domain.is_bounded()? && !statement.domain.intersect_params(&scop.context)?.is_bounded()?)
 }
 
 fn has_same_times(scop: &Scop, old: &Statement, new: &Statement) -> Result<bool> {
@@ -88,6 +69,50 @@ struct Schedules<'a> {
 }
 
 impl Schedules<'_> {
+    fn check_effects(&self) -> std::result::Result<(), Gap> {
+        let with_effects = Vec::from_iter(self.old.statements().filter(|statement| statement.has_effects));
+        for first in &with_effects {
+            for second in &with_effects {
+                if let Some(swapped) = self.swapped_at_all(first, second)? {
+                    let cause = format!("the effects of {} and {} change places", first.name, second.name);
+                    return Err(Gap::new(cause, [swapped]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_endless_statements(&self) -> std::result::Result<(), Gap> {
+        for endless in self.old.statements() {
+            if !may_not_end(self.old, endless)? {
+                continue;
+            }
+            for (first, second) in self.old.statements().flat_map(|other| [(endless, other), (other, endless)]) {
+                if let Some(swapped) = self.swapped_at_all(first, second)? {
+                    let cause = format!("{} may not end, and the order has changed", endless.name);
+                    return Err(Gap::new(cause, [swapped]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_arrays(&self) -> std::result::Result<(), Gap> {
+        for array in (0..self.old.arrays.len()).map(ArrayId) {
+            if let Some(swapped) = self.swapped_conflict(array)?
+                && !self.keeps_last_stores(array)?
+            {
+                let cause = format!("the new schedule swaps accesses to an element of {}", self.old.array(array).name);
+                return Err(Gap::new(cause, [swapped]));
+            }
+        }
+        Ok(())
+    }
+
+    fn swapped_at_all(&self, first: &Statement, second: &Statement) -> Result<Option<Set>> {
+        self.swapped(first, second, &first.domain.to_each_of(&second.domain)?)
+    }
+
     /// The instances of `first` that ran before their partner in `pairs`, and may no longer.
     fn swapped(&self, first: &Statement, second: &Statement, pairs: &Map) -> Result<Option<Set>> {
         let ordered = pairs.intersect(&first.schedule.lex_lt(&second.schedule)?)?.without_empty_pieces()?;

@@ -18,7 +18,7 @@ pub fn compare(before: &Scop, after: &Scop) -> std::result::Result<Comparison, G
     for (old, new) in before.slots.iter().zip(&after.slots) {
         check_statement(before, old, new)?;
         for write in old.writes().filter(|_| !old.is_removed) {
-            let kept = present(new, write).map_or(write.relation.emptied(), |new| Ok(new.relation.clone()))?;
+            let kept = relation_in(new, write)?;
             found.compare_write(write, &kept)?;
             check_reads(before, (old, new), write, &kept.domain()?)?;
         }
@@ -28,6 +28,11 @@ pub fn compare(before: &Scop, after: &Scop) -> std::result::Result<Comparison, G
 
 fn present<'a>(statement: &'a Statement, access: &Access) -> Option<&'a Access> {
     statement.slots.get(access.id.position).filter(|access| !statement.is_removed && !access.is_removed)
+}
+
+/// What `statement` has in the slot of `access`: an empty relation if it is gone.
+fn relation_in(statement: &Statement, access: &Access) -> Result<Map> {
+    present(statement, access).map_or(access.relation.emptied(), |own| Ok(own.relation.clone()))
 }
 
 /// The instances at which `first` touches an element that `second` does not.
@@ -71,7 +76,7 @@ fn check_statement(scop: &Scop, old: &Statement, new: &Statement) -> std::result
         return changed("orders its accesses differently, or has other effects", None);
     }
     for pinned in old.accesses().filter(|access| access.is_pinned) {
-        let kept = present(new, pinned).map_or(pinned.relation.emptied(), |new| Ok(new.relation.clone()))?;
+        let kept = relation_in(new, pinned)?;
         if let Some(different) = mismatch(scop, &pinned.relation, &kept)? {
             return changed("must stay whole, and has changed", Some(different));
         }
@@ -87,7 +92,7 @@ fn check_reads(
     kept: &Set,
 ) -> std::result::Result<(), Gap> {
     for read in old.reads().filter(|read| feeds(old, read, write)) {
-        let now = present(new, read).map_or(read.relation.emptied(), |new| Ok(new.relation.clone()))?;
+        let now = relation_in(new, read)?;
         if !now.wrap()?.is_plainly_equal(&read.relation.wrap()?)?
             && let Some(different) =
                 mismatch(scop, &read.relation.intersect_domain(kept)?, &now.intersect_domain(kept)?)?

@@ -5,6 +5,7 @@ use super::{Sizes, borrowed};
 use crate::model::{AccessId, Scop};
 use crate::sets::Result;
 use crate::verify::Counterexample;
+use crate::verify::proof::describe;
 
 pub const INITIAL_VALUE: &str = "its initial value";
 
@@ -23,7 +24,7 @@ pub fn first(
     for cell in cells {
         if scop.array(cell.0).live_out.contains(&cell.1, &borrowed(sizes))? {
             return trace(
-                name(scop, cell),
+                cell_name(scop, cell),
                 [expected, found].map(|run| run.memory.get(cell).map(|&at| &run.stores[at])),
             );
         }
@@ -55,7 +56,7 @@ fn trace<'a>(
         })
     {
         let reader = access_at(scop, loads[0].read, &old.instance.point);
-        through = Some(format!("{}, at {reader}", name(scop, &loads[0].cell)));
+        through = Some(format!("{}, at {reader}", cell_name(scop, &loads[0].cell)));
         events = [0, 1].map(|side| loads[side].source.map(|store| &runs[side].stores[store]));
     }
     let is_effect = events.iter().flatten().any(|event| event.write.is_none());
@@ -70,11 +71,12 @@ fn trace<'a>(
     Counterexample { parameters: sizes.clone(), element, expected, found, through }
 }
 
-pub fn name(scop: &Scop, (array, point): &Cell) -> String {
+/// `A[0, 3]`
+pub fn cell_name(scop: &Scop, (array, point): &Cell) -> String {
     format!("{}{point:?}", scop.array(*array).name)
 }
 
 /// `write #1 of S[0, 3]`
 pub fn access_at(scop: &Scop, access: AccessId, point: &[i64]) -> String {
-    format!("{}{point:?}", crate::verify::proof::describe(scop, access))
+    format!("{}{point:?}", describe(scop, access))
 }

@@ -3,7 +3,7 @@
 //! A write without a stated value stores a value of its own. If that can flow into a live-out element
 //! in the first SCoP, and the second never computes it, the element differs.
 
-use super::difference::{access_at, name};
+use super::difference::{access_at, cell_name};
 use super::{borrowed, sizes_near};
 use crate::model::{Access, AccessId, Scop, Value};
 use crate::sets::{Map, Result, Set};
@@ -51,7 +51,7 @@ pub fn follow(scop: &Scop, lost: AccessId, instances: Set) -> Result<Option<Coun
             if let Some(point) = ends.wrap()?.first_point(&borrowed(&sizes))? {
                 let (instance, element) = point.split_at(ends.input_dimensions()?);
                 return Ok(Some(Counterexample {
-                    element: name(scop, &(write.array, element.to_vec())),
+                    element: cell_name(scop, &(write.array, element.to_vec())),
                     expected: access_at(scop, lost, instance),
                     found: "nothing: that instance is missing".to_owned(),
                     through: None,

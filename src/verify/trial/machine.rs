@@ -68,9 +68,9 @@ impl<'a> Machine<'a> {
         }));
         order.sort_by_key(|(key, ..)| *key);
         self.has_chosen |= order.len() > 1 && instance.statement.order != crate::Order::Exact
-            || order
-                .windows(2)
-                .any(|pair| pair[0].0.0 == pair[1].0.0 && (pair[0].1.is_write() || pair[1].1.is_write()));
+            || order.array_windows().any(|[((step, _), first, _), ((next_step, _), second, _)]| {
+                step == next_step && (first.is_write() || second.is_write())
+            });
         let mut loads: Vec<Load> = Vec::new();
         for ((_, luck), access, targets) in order {
             let inputs = digest(loads.iter());
