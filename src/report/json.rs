@@ -44,7 +44,7 @@ pub fn record(subject: &Subject<'_>) -> Json {
 
 fn removal(subject: &Subject<'_>, edit: &Edit) -> Json {
     let scop = subject.scop;
-    let explanation = wording::explain(scop, edit);
+    let why = wording::why(scop, edit);
     let place = |id: &AccessId| json!({ "statement_index": id.statement().position(), "access_index": id.position() });
     json!({
         "pass": edit.pass,
@@ -56,9 +56,9 @@ fn removal(subject: &Subject<'_>, edit: &Edit) -> Json {
         "array": edit.access.map(|id| scop.array_name(id)),
         "instances": edit.instances.to_string(),
         "whole": edit.is_whole,
-        "reason": explanation.code,
-        "because_of": Vec::from_iter(explanation.accesses.iter().map(place)),
-        "message": explanation.words,
+        "reason": why.code,
+        "because_of": Vec::from_iter(why.accesses.iter().map(place)),
+        "message": why.words,
     })
 }
 

@@ -1,7 +1,8 @@
 //! The report for people.
 
 use super::totals::Totals;
-use super::{Subject, join_lines, wording};
+use super::wording::{self, counted};
+use super::{Subject, join_lines};
 
 pub fn section(subject: &Subject<'_>) -> String {
     let Subject { file, scop, outcome, .. } = subject;
@@ -14,7 +15,7 @@ pub fn section(subject: &Subject<'_>) -> String {
         let words = format!("{action} {kind}{} [{}]", access.unwrap_or_default(), edit.pass);
         lines.extend(located(subject, subject.line_of(edit), statement, &words));
         lines.push(format!("    removed at: {}", edit.instances));
-        lines.push(format!("    because:    {}", wording::explain(scop, edit).words));
+        lines.push(format!("    because:    {}", wording::why(scop, edit).words));
     }
     lines.extend(subject.temporaries().iter().map(|name| format!("  removed the variable `{name}` [temporaries]")));
     lines.extend(outcome.remarks.iter().flat_map(|remark| located(subject, remark.line, "note", &remark.message)));
@@ -39,8 +40,4 @@ fn located(subject: &Subject<'_>, line: Option<usize>, head: &str, words: &str) 
         Some((line, text)) => vec![format!("{}:{line}: {head}: {words}", subject.file), format!("{line:5} | {text}")],
         None => vec![format!("  {head}: {words}")],
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,13 +3,13 @@
 use scoptrim::{AccessId, Edit, Reason, Remark, RemarkKind, Scop};
 
 /// A reason's name for programs, its words for people, and the accesses that it points to.
-pub struct Explanation {
+pub struct Why {
     pub code: &'static str,
     pub words: String,
     pub accesses: Vec<AccessId>,
 }
 
-pub fn explain(scop: &Scop, edit: &Edit) -> Explanation {
+pub fn why(scop: &Scop, edit: &Edit) -> Why {
     let (code, template, accesses) = match &edit.reason {
         Reason::NeverExecutes => ("never-executes", "it never executes", Vec::new()),
         Reason::IdenticalTo(write) => ("identical", "{} has just stored the same value there", vec![*write]),
@@ -31,7 +31,7 @@ pub fn explain(scop: &Scop, edit: &Edit) -> Explanation {
         _ => ("other", "it is not needed", Vec::new()),
     };
     let names: Vec<String> = accesses.iter().map(|&access| reference(scop, access)).collect();
-    Explanation { code, words: template.replace("{}", &names.join(" or ")), accesses }
+    Why { code, words: template.replace("{}", &names.join(" or ")), accesses }
 }
 
 /// `write #1 of S`
@@ -57,4 +57,10 @@ pub fn remark_kind(remark: &Remark) -> &'static str {
         RemarkKind::Hoisted => "hoisted",
         _ => "input",
     }
+}
+
+/// `1 write`, `2 writes`
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::plot::Plot;
 use super::question::Element;
+use crate::report::wording::counted;
 
 #[derive(Serialize)]
 pub struct Findings {
@@ -66,6 +67,13 @@ pub struct Write {
     pub plot: Option<Result<Plot, String>>,
 }
 
+impl Write {
+    /// `may-write #1 of S (A)`
+    pub fn title(&self) -> String {
+        format!("{} ({})", self.place.words(if self.may { "may-write" } else { "write" }), self.array)
+    }
+}
+
 #[derive(Clone, Copy, Serialize)]
 pub struct Stores {
     pub before: u64,
@@ -74,8 +82,8 @@ pub struct Stores {
 
 impl Stores {
     pub fn words(self, is_upper_bound: bool) -> String {
-        let (bound, plural) = (if is_upper_bound { "at most " } else { "" }, if self.before == 1 { "" } else { "s" });
-        format!("{bound}{} store{plural} before, {} after", self.before, self.after)
+        let bound = if is_upper_bound { "at most " } else { "" };
+        format!("{bound}{} before, {} after", counted(self.before, "store"), self.after)
     }
 }
 
@@ -224,6 +232,15 @@ pub struct Remark {
 }
 
 impl Findings {
+    pub fn covers_values(&self) -> bool {
+        !self.chains.is_empty() || !self.unknown_arrays.is_empty()
+    }
+
+    /// That they are unknown is worth saying too.
+    pub fn covers_loads(&self) -> bool {
+        self.loads.as_ref().is_none_or(|loads| !loads.is_empty())
+    }
+
     /// `n = 8, m = 4`
     pub fn sizes(&self) -> String {
         let given = self.parameters.iter().filter_map(|(name, value)| Some(format!("{name} = {}", (*value)?)));

@@ -1,5 +1,7 @@
 //! The explanation as one page, which has no script and loads nothing. `maud` escapes all text.
 
+use std::collections::BTreeSet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::findings::{Findings, Place, Write};
@@ -59,9 +61,9 @@ impl Section<'_> {
         let scop = self.scop;
         let parts = [
             ("Writes", !scop.writes.is_empty(), Self::writes as fn(&Self) -> Markup),
-            ("Values", !scop.chains.is_empty() || !scop.unknown_arrays.is_empty(), Self::values),
+            ("Values", scop.covers_values(), Self::values),
             ("Allocations", !scop.allocations.is_empty(), Self::allocations),
-            ("Loads", scop.loads.as_ref().is_none_or(|loads| !loads.is_empty()), Self::loads),
+            ("Loads", scop.covers_loads(), Self::loads),
             ("Notes", !scop.remarks.is_empty(), Self::notes),
         ];
         let parts = Vec::from_iter(parts.into_iter().filter(|&(_, has_content, _)| has_content));
@@ -85,11 +87,7 @@ impl Section<'_> {
     }
 
     fn write(&self, write: &Write) -> Markup {
-        let title = printable(&format!(
-            "{} ({})",
-            write.place.words(if write.may { "may-write" } else { "write" }),
-            write.array
-        ));
+        let title = printable(&write.title());
         html! {
             section.write {
                 div.words {
@@ -98,7 +96,7 @@ impl Section<'_> {
                     @if let Some(stores) = write.stores { p { (stores.words(write.may)) } }
                     ul {
                         @for part in &write.parts {
-                            @let lines = std::collections::BTreeSet::from_iter(part.because_of.iter().map(|place| place.line));
+                            @let lines = BTreeSet::from_iter(part.because_of.iter().map(|place| place.line));
                             li {
                                 (icon(part.fate)) strong { (part.fate.name()) }
                                 @if let Some(count) = part.count { " (" (count) ")" }

@@ -56,7 +56,7 @@ fn at_line(line: Option<usize>) -> String {
     line.map_or_else(String::new, |line| format!(" at line {line}"))
 }
 
-fn counted(count: Option<u64>) -> String {
+fn in_brackets(count: Option<u64>) -> String {
     count.map_or_else(String::new, |count| format!(" ({count})"))
 }
 
@@ -71,9 +71,8 @@ fn statements(page: &mut Page, scop: &Findings) {
 fn writes(page: &mut Page, scop: &Findings) {
     page.heading("Writes", !scop.writes.is_empty());
     for write in &scop.writes {
-        let title = write.place.words(if write.may { "may-write" } else { "write" });
         let stores = write.stores.map_or_else(String::new, |stores| format!(": {}", stores.words(write.may)));
-        page.line(1, &[(BOLD, &format!("{title} ({})", write.array)), (PLAIN, &stores)]);
+        page.line(1, &[(BOLD, &write.title()), (PLAIN, &stores)]);
         for part in &write.parts {
             let colour = match part.fate {
                 Fate::Kept => AnsiColor::Blue,
@@ -81,7 +80,7 @@ fn writes(page: &mut Page, scop: &Findings) {
                 Fate::Dead => AnsiColor::Magenta,
                 Fate::Redundant => AnsiColor::Green,
             };
-            let words = format!("{}: {}", counted(part.count), part.words());
+            let words = format!("{}: {}", in_brackets(part.count), part.words());
             page.line(2, &[(colour.on_default(), part.fate.name()), (PLAIN, &words)]);
             page.line(3, &[(FAINT, &part.instances)]);
         }
@@ -90,14 +89,14 @@ fn writes(page: &mut Page, scop: &Findings) {
 }
 
 fn values(page: &mut Page, scop: &Findings) {
-    page.heading("Values", !scop.chains.is_empty() || !scop.unknown_arrays.is_empty());
+    page.heading("Values", scop.covers_values());
     for chains in scop.chains.chunk_by(|first, second| first.array == second.array) {
         let is_approximate = scop.approximate_arrays.contains(&chains[0].array);
         let caveat =
             if is_approximate { ": too complex to follow exactly, so some possible chains may not occur" } else { "" };
         page.line(1, &[(BOLD, &chains[0].array), (UNSURE, caveat)]);
         for chain in chains {
-            let words = format!("{}: {}", counted(chain.count), chain.ends().join(" -> "));
+            let words = format!("{}: {}", in_brackets(chain.count), chain.ends().join(" -> "));
             page.line(2, &[(if chain.certain { GOOD } else { UNSURE }, chain.certainty()), (PLAIN, &words)]);
             chain.details().iter().for_each(|detail| page.line(3, &[(FAINT, detail)]));
         }
@@ -116,7 +115,7 @@ fn allocations(page: &mut Page, scop: &Findings) {
 }
 
 fn loads(page: &mut Page, scop: &Findings) {
-    page.heading("Loads", scop.loads.as_ref().is_none_or(|loads| !loads.is_empty()));
+    page.heading("Loads", scop.covers_loads());
     let Some(loads) = &scop.loads else {
         return page.line(1, &[(UNSURE, "unknown, as the proofs would cost too much")]);
     };

@@ -6,7 +6,7 @@ use super::Case;
 use super::findings::{Fate, Part, Stores, Write};
 use super::plot::Plot;
 use super::question::{Format, Question};
-use crate::report::wording::{self, Explanation};
+use crate::report::wording::{self, Why};
 
 const MAX_PLOTS: usize = 200;
 
@@ -55,10 +55,10 @@ impl Inquiry<'_> {
     fn write(&self, write: &Access, kept: &[Kept], index: usize) -> Write {
         let (case, id) = (self.case, write.id());
         let (before, after) = (self.instances(write), self.instances(case.after.access(id)));
-        let edits = Vec::from_iter(case.outcome.edits.iter().filter(|edit| edit.access == Some(id)));
-        let mut parts = Vec::new();
-        for edit in &edits {
-            let why = wording::explain(&case.after, edit);
+        let (mut parts, mut removed) = (Vec::new(), Vec::new());
+        for edit in case.outcome.edits.iter().filter(|edit| edit.access == Some(id)) {
+            let why = wording::why(&case.after, edit);
+            removed.push((fate(&why), &edit.instances));
             parts.extend(self.part(fate(&why), Some(edit), why, &edit.instances, before.as_ref()));
         }
         for own in kept.iter().filter(|own| own.write == id) {
@@ -70,8 +70,6 @@ impl Inquiry<'_> {
             if index >= MAX_PLOTS {
                 return Err(format!("only {MAX_PLOTS} writes of a SCoP are drawn: choose with --array or --statement"));
             }
-            let removed =
-                Vec::from_iter(edits.iter().map(|edit| (fate(&wording::explain(&case.after, edit)), &edit.instances)));
             let iterators = case.before.statement(id.statement()).iterators();
             let instances = before.as_ref().ok_or("its instances are unknown")?;
             Plot::new(instances, &removed, &iterators, self.sample).map_err(|error| error.to_string())
@@ -87,7 +85,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn part(&self, fate: Fate, edit: Option<&Edit>, why: Explanation, all: &Set, asked: Option<&Set>) -> Option<Part> {
+    fn part(&self, fate: Fate, edit: Option<&Edit>, why: Why, all: &Set, asked: Option<&Set>) -> Option<Part> {
         let instances = asked.filter(|_| self.element.is_some()).and_then(|asked| all.intersect(asked).ok());
         if instances.as_ref().is_some_and(|instances| instances.is_empty() == Ok(true)) {
             return None;
@@ -104,7 +102,7 @@ impl Inquiry<'_> {
         })
     }
 
-    fn need(&self, need: &Need) -> Explanation {
+    fn need(&self, need: &Need) -> Why {
         let (code, words) = match need {
             Need::Effects => ("effects", "its statement has other effects, or must stay as it is written"),
             Need::Unprofitable => ("unprofitable", "it is dead, but removing it would not pay; --exact removes it"),
@@ -113,15 +111,15 @@ impl Inquiry<'_> {
             Need::ReadBy(reads) => {
                 let names = Vec::from_iter(reads.iter().map(|&read| self.case.place_of(read).words("read")));
                 let words = format!("the value may be seen by {}", names.join(" or "));
-                return Explanation { code: "read", words, accesses: reads.clone() };
+                return Why { code: "read", words, accesses: reads.clone() };
             }
             _ => ("unknown", "it could not be shown to be useless, or the output cannot leave it out"),
         };
-        Explanation { code, words: words.to_owned(), accesses: Vec::new() }
+        Why { code, words: words.to_owned(), accesses: Vec::new() }
     }
 }
 
-fn fate(why: &Explanation) -> Fate {
+fn fate(why: &Why) -> Fate {
     match why.code {
         "overwritten" => Fate::Overwritten,
         "identical" | "merged" | "redundant" | "known-value" => Fate::Redundant,
