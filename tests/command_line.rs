@@ -6,7 +6,7 @@ use std::fs;
 use std::process::Command;
 
 use pretty_assertions::assert_eq;
-use support::{Run, json, project_file, run, scoptrim};
+use support::{json, project_file, run, scoptrim, simplify};
 use tempfile::TempDir;
 
 /// A folder with `waste.jscop`, `clean.jscop` and `bad.jscop`.
@@ -18,17 +18,13 @@ fn folder() -> TempDir {
     folder
 }
 
-fn simplify(folder: &TempDir, arguments: &str) -> Run {
-    scoptrim(folder.path(), &Vec::from_iter(["simplify"].into_iter().chain(arguments.split(' '))))
-}
-
 fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap()
 }
 
 #[test]
 fn the_result_goes_to_standard_output_and_the_report_to_standard_error() {
-    let done = simplify(&folder(), "waste.jscop");
+    let done = simplify(folder(), "waste.jscop");
     assert_eq!(done.status, 0);
     assert_eq!(json(&done.stdout)["statements"][0]["accesses"].as_array().unwrap().len(), 1);
     for part in ["S: removed write #0 (A)", "overwritten by write #1 of S", "LLVM IR", "total: 1 write removed"] {
@@ -145,6 +141,16 @@ fn help_has_examples_and_version_names_the_backend() {
     let folder = folder();
     assert!(scoptrim(folder.path(), &["--help"]).stdout.contains("Examples:"));
     assert!(scoptrim(folder.path(), &["--version"]).stdout.contains("IMath"));
+}
+
+#[test]
+fn verify_accepts_the_flags_that_it_has_no_use_for_and_does_not_list_them() {
+    let folder = folder();
+    let help = |command| scoptrim(folder.path(), &[command, "--help"]).stdout;
+    for flag in ["--autodetect", "--keep-errno", "--hoist-loads"] {
+        assert!(help("simplify").contains(flag) && !help("verify").contains(flag), "{flag}");
+        assert_eq!(scoptrim(folder.path(), &["verify", "clean.jscop", "clean.jscop", flag]).status, 0);
+    }
 }
 
 #[test]

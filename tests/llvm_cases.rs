@@ -1,16 +1,15 @@
 //! The functions in `tests/llvm/` lose the stores that they name and no others, under Polly 22 and
 //! 19, and compute what they did.
 
-#[path = "llvm/harness.rs"]
-mod harness;
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use harness::{raw_ir, read, succeed};
 use pretty_assertions::assert_eq;
 use scoptrim::{AccessKind, LlvmFile, LlvmOptions, Reason, Simplifier};
+use support::llvm::{raw_ir, read};
+use support::succeed;
 
 const VERSIONS: [u32; 2] = [22, 19];
 

@@ -1,14 +1,12 @@
 //! LLVM IR on the command line: formats, imported files, and an `opt` that does not do its job.
 
-#[path = "llvm/harness.rs"]
-mod harness;
 mod support;
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use harness::{raw_ir, read, succeed};
-use support::{Run, json, run, scoptrim};
+use support::llvm::{raw_ir, read};
+use support::{json, run, scoptrim, simplify, succeed};
 use tempfile::TempDir;
 
 /// A folder with `in.ll`, whose first loop is dead.
@@ -16,10 +14,6 @@ fn workspace() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("in.ll"), raw_ir(22, "fill.c", "-O0")).unwrap();
     folder
-}
-
-fn simplify(folder: &TempDir, line: &str) -> Run {
-    scoptrim(folder.path(), &Vec::from_iter(["simplify"].into_iter().chain(line.split(' '))))
 }
 
 fn result(folder: &TempDir, line: &str) -> String {
@@ -187,7 +181,7 @@ fn a_scop_that_polly_refuses_stays_as_it_was() {
 
 #[test]
 fn verify_gives_the_verdict_on_the_models() {
-    let done = simplify(&workspace(), "in.ll --verify -o out.ll");
+    let done = simplify(workspace(), "in.ll --verify -o out.ll");
     assert!(done.status == 0 && done.stderr.contains("in.ll: proved"), "{}", done.stderr);
 }
 

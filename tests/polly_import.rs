@@ -12,10 +12,8 @@ const CANONICALIZE: &str = "-passes=function(mem2reg,early-cse<memssa>,instcombi
 const POLLY: &str = "-polly-process-unprofitable -polly-use-llvm-names -polly-only-func=pad,refill,last_sum";
 
 fn succeed(folder: &Path, line: &str) -> Run {
-    let mut words = line.split(' ');
-    let done = run(Command::new(words.next().unwrap()).args(words).current_dir(folder), b"");
-    assert_eq!(done.status, 0, "{line}\n{}", done.stderr);
-    done
+    let words = Vec::from_iter(line.split(' '));
+    support::succeed(folder, words[0], &words[1..])
 }
 
 fn round_trip(version: u32, export: &str, import: &str) {

@@ -3,6 +3,7 @@
 
 pub mod guarded_c;
 pub mod interpreter;
+pub mod llvm;
 pub mod mutants;
 pub mod programs;
 pub mod random;
@@ -13,7 +14,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use scoptrim::{Jscop, Simplifier, Verdict};
+use scoptrim::{Edit, Jscop, Simplifier, Verdict};
 
 pub fn load(text: &str) -> Jscop {
     Jscop::from_reader(text.as_bytes(), "test.jscop").unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -21,9 +22,13 @@ pub fn load(text: &str) -> Jscop {
 
 /// The result of `--exact`, in either export.
 pub fn simplified(text: &str, for_polly: bool) -> String {
-    let (mut file, simplifier) = (load(text), Simplifier::default().exact());
-    if for_polly { simplifier.for_polly_importer() } else { simplifier }.run(file.scop_mut());
-    if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap()
+    export(text, Simplifier::default().exact(), for_polly).0
+}
+
+fn export(text: &str, simplifier: Simplifier, for_polly: bool) -> (String, Vec<Edit>) {
+    let mut file = load(text);
+    let outcome = if for_polly { simplifier.for_polly_importer() } else { simplifier }.run(file.scop_mut());
+    (if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap(), outcome.edits)
 }
 
 pub fn verdict(before: &str, after: &str) -> Verdict {
@@ -51,11 +56,7 @@ pub fn assert_sound_and_settled(text: &str, passes: &str) {
     for (for_polly, is_exact) in [(false, true), (true, true), (false, false)] {
         let simplify = |text: &str| {
             let simplifier = Simplifier::default().with_builtin_passes(passes).unwrap();
-            let simplifier = if for_polly { simplifier.for_polly_importer() } else { simplifier };
-            let simplifier = if is_exact { simplifier.exact() } else { simplifier };
-            let mut file = load(text);
-            let outcome = simplifier.run(file.scop_mut());
-            (if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap(), outcome.edits)
+            export(text, if is_exact { simplifier.exact() } else { simplifier }, for_polly)
         };
         let (once, _) = simplify(text);
         if let Some(difference) = interpreter::difference(text, &once) {
@@ -86,8 +87,19 @@ pub fn run(command: &mut Command, stdin: &[u8]) -> Run {
     Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
 }
 
+pub fn succeed(folder: &Path, program: &str, arguments: &[&str]) -> Run {
+    let done = run(Command::new(program).args(arguments).current_dir(folder), b"");
+    assert_eq!(done.status, 0, "{program} {arguments:?}\n{}", done.stderr);
+    done
+}
+
 pub fn scoptrim(folder: &Path, arguments: &[&str]) -> Run {
     run(Command::new(env!("CARGO_BIN_EXE_scoptrim")).current_dir(folder).args(arguments), b"")
+}
+
+/// `scoptrim simplify` with the words of `line`.
+pub fn simplify(folder: impl AsRef<Path>, line: &str) -> Run {
+    scoptrim(folder.as_ref(), &Vec::from_iter(["simplify"].into_iter().chain(line.split(' '))))
 }
 
 /// The seeds of a property test: `SCOPTRIM_SEEDS`, or else `default`.

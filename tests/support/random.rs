@@ -46,7 +46,7 @@ impl Dice {
 }
 
 struct Generator {
-    rng: Dice,
+    dice: Dice,
     is_plain: bool,
     max_statements: usize,
     statements: Vec<Json>,
@@ -62,7 +62,7 @@ struct Nest {
 
 impl Generator {
     fn new(seed: u64, script: &[u8], is_plain: bool) -> Self {
-        Self { rng: Dice::new(seed, script), is_plain, max_statements: usize::MAX, statements: Vec::new() }
+        Self { dice: Dice::new(seed, script), is_plain, max_statements: usize::MAX, statements: Vec::new() }
     }
 
     fn file(mut self) -> String {
@@ -89,15 +89,15 @@ impl Generator {
     }
 
     fn chance(&mut self, percent: u32) -> bool {
-        self.rng.roll().u32(..100) < percent
+        self.dice.roll().u32(..100) < percent
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.roll().usize(..choices.len())]
+        choices[self.dice.roll().usize(..choices.len())]
     }
 
     fn block(&mut self, outer: &Nest) {
-        let items = if outer.depth == 0 { self.rng.roll().usize(2..=4) } else { self.rng.roll().usize(1..=2) };
+        let items = if outer.depth == 0 { self.dice.roll().usize(2..=4) } else { self.dice.roll().usize(1..=2) };
         for position in 0..items {
             if self.statements.len() == self.max_statements {
                 return;
@@ -142,16 +142,16 @@ impl Generator {
             "domain": format!("[n, m] -> {{ {instance} : {} }}", nest.constraints.join(" and ")),
             "schedule": format!("[n, m] -> {{ {instance} -> [{}] }}", nest.time.join(", ")),
         });
-        let mut kinds = vec!["read"; self.rng.roll().usize(0..=2)];
+        let mut kinds = vec!["read"; self.dice.roll().usize(0..=2)];
         kinds.extend(vec!["write"; self.pick(&[1, 1, 1, 2, 2, 3])]);
         if self.chance(40) {
-            self.rng.roll().shuffle(&mut kinds);
+            self.dice.roll().shuffle(&mut kinds);
         }
         let mut elements: Vec<(String, String)> = Vec::new();
         let mut accesses = Vec::new();
         for kind in kinds {
             // Touching one element again is what the local passes are about.
-            let repeated = self.chance(35).then(|| self.rng.roll().choice(&elements).cloned()).flatten();
+            let repeated = self.chance(35).then(|| self.dice.roll().choice(&elements).cloned()).flatten();
             let (element, mut condition) = repeated.unwrap_or_else(|| self.element(nest.depth));
             elements.push((element.clone(), condition.clone()));
             if kind == "write" && self.chance(25) {
@@ -210,7 +210,7 @@ impl Generator {
                 let mut leaves = vec!["0.0", "0.0", "-0.0", "?x", if depth > 0 { "i" } else { "n" }];
                 let earlier = loaded.iter().filter(|(_, at)| *at < step).map(|(label, _)| label.as_str());
                 leaves.extend(earlier.flat_map(|label| [label; 4]));
-                match self.rng.roll().u32(..10) {
+                match self.dice.roll().u32(..10) {
                     0 => {}
                     1..=2 => ours["value"] = format!("add({}, {})", self.pick(&leaves), self.pick(&leaves)).into(),
                     _ => ours["value"] = self.pick(&leaves).into(),

@@ -1,15 +1,6 @@
 //! What the tests of LLVM IR share.
 
-use std::path::Path;
-use std::process::Command;
-
-use crate::support::{Run, project_file, run};
-
-pub fn succeed(folder: &Path, program: &str, arguments: &[&str]) -> Run {
-    let done = run(Command::new(program).args(arguments).current_dir(folder), b"");
-    assert_eq!(done.status, 0, "{program} {arguments:?}\n{}", done.stderr);
-    done
-}
+use super::{project_file, succeed};
 
 pub fn read(name: &str) -> String {
     std::fs::read_to_string(project_file("tests/llvm").join(name)).unwrap()
