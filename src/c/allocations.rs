@@ -1,9 +1,8 @@
 //! The locals and heap allocations of one function, as its escape analysis sees them.
 
-use super::memory::{Memory, Root};
+use super::escape::{Memory, Mention, Role, Root};
 use super::source::readable;
 use super::syntax::{Expr, ExprKind, Jump, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
-use super::usage::{Mention, Role};
 use super::{Input, library, loads};
 use crate::explain::{Allocation, AllocationKind, Escape, EscapeKind};
 

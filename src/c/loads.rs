@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::library::{self, Callee};
-use super::lower::{Move, Premises, Request, Survey, SurveyedLoad, Trust, is_barrier_call, lower};
-use super::memory::Memory;
-use super::region::{Judge, Marked, Region};
+use super::escape::Memory;
+use super::library::Callee;
+use super::lower::{Move, Premises, Request, Survey, SurveyedLoad, Trust, Unit, is_barrier_call, lower};
+use super::region::{Judge, Marked, Region, pragmas};
 use super::source::readable;
 use super::syntax::{Body, Expr, ExprKind, Names, StmtKind, Visit};
-use super::{Input, lower::Unit, pragmas};
+use super::{Input, library};
 use crate::explain::{Hoisting, Load, SafeLoads};
 use crate::model::{Scop, StatementId};
 use crate::sets::{Context, Result, Set};

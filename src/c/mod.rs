@@ -1,29 +1,21 @@
 //! C in and out. `docs/c.md` says what is modelled, and how.
 
 mod allocations;
-mod blockers;
 mod configuration;
 mod definitions;
 mod emit;
-mod execution;
-mod function;
+mod escape;
 mod hoist;
 mod library;
 mod line_numbers;
 mod loads;
 mod lower;
-mod memory;
 mod options;
 mod parsed;
-mod pragmas;
 mod region;
-mod rereading;
 mod rewrite;
 mod source;
-mod surroundings;
 mod syntax;
-mod temporaries;
-mod usage;
 mod verification;
 
 use std::io::Read;
@@ -81,7 +73,7 @@ pub struct CRegion {
     pub allocations: Vec<Allocation>,
     statement_lines: Vec<usize>,
     /// What its new text must run, if there is any and it is to be checked.
-    promise: Option<rereading::Promise>,
+    promise: Option<verification::Promise>,
 }
 
 impl CRegion {
@@ -151,7 +143,7 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let (mut replacements, mut regions) = (Vec::new(), Vec::new());
     for body in &program.bodies {
         let input = Input { source, tokens, compiler, configuration, options, simplifier };
-        let (own_replacements, own_regions) = function::simplify(input, &program.names, body, marked)?;
+        let (own_replacements, own_regions) = rewrite::simplify(input, &program.names, body, marked)?;
         replacements.extend(own_replacements);
         regions.extend(own_regions);
     }

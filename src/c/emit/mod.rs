@@ -19,8 +19,8 @@ use std::ops::Range;
 pub use code::indent;
 pub use statements::Replacement;
 
+use super::escape::Memory;
 use super::lower::{Lowered, Site, Unit};
-use super::memory::Memory;
 use super::source::{Source, Tokens};
 use super::syntax::{IntType, SymbolId};
 use crate::model::Scop;

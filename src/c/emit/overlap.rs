@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::formula::Binding;
 use super::{Emitter, refusal};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::sets::{Function, Result, Set};
 
 /// Address arithmetic is done in this type, where it wraps instead of being undefined.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::code::{Code, indent, render};
 use super::{Emitter, refusal};
 use crate::c::lower::{Node, NodeKind, Site};
-use crate::c::pragmas;
+use crate::c::region::pragmas;
 use crate::c::source::{Kind, Span, lex};
 use crate::c::syntax::{Stmt, StmtKind, Visit};
 use crate::sets::{Result, Set};

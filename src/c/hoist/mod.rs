@@ -13,12 +13,13 @@ pub use declarations::entry_test;
 
 use super::configuration::{Configuration, Site};
 use super::emit::Replacement;
+use super::escape::Usage;
 use super::lower::{Move, Placement, SurveyedLoad};
 use super::parsed::{Parsed, Wanted};
-use super::region::{Judge, Marked};
+use super::region::{Judge, Marked, pragmas};
 use super::source::{Kind, Source, encode, lex, readable};
 use super::syntax::{Body, Names, Stmt, StmtKind, Visit};
-use super::{CFile, CRegion, Input, execution, function, loads, pragmas, replace};
+use super::{CFile, CRegion, Input, loads, replace, verification};
 use crate::Error;
 use crate::model::{Remark, RemarkKind};
 use crate::sets::Context;
@@ -41,7 +42,8 @@ pub(super) fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Re
     if let Some(verdict) = file.verdict.take_if(|_| output != file.output) {
         // The checker proves removals only, so a moved load is tested.
         let parse = |bytes: &[u8]| Parsed::new(bytes, original.compiler, Wanted::All);
-        file.verdict = Some(verdict.and(execution::compare(&parse(&file.input)?, &parse(&output)?, original.options)));
+        file.verdict =
+            Some(verdict.and(verification::compare(&parse(&file.input)?, &parse(&output)?, original.options)));
     }
     file.output = output;
     Ok(())
@@ -56,10 +58,10 @@ fn hoist(
 ) -> Result<(Vec<Replacement>, Vec<Remark>), Error> {
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
     let (Ok(block), false) = (&body.block, body.is_fragment) else { return Ok((replacements, remarks)) };
-    let usage = function::usage_of(names, body);
+    let usage = Usage::of(names, body);
     let judge = Judge { source: input.source, tokens: input.tokens, names, usage: &usage };
     let mut temporaries = Temporaries::new(input, names, taken_names(input));
-    for marked in function::regions_in(&judge, body, marked) {
+    for marked in judge.regions_in(body, marked) {
         let Ok(region) = judge.region(body, &marked) else { continue };
         let mut note = |kind: RemarkKind, position: usize, words: &str| {
             remarks.push(Remark { line: Some(input.line_of(position)), ..Remark::new(kind, readable(words)) });

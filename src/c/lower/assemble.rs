@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Lowered, Place, Touch, Trust, Unit};
-use crate::Error;
-use crate::c::memory::{Liveness, Memory, Root};
+use crate::c::escape::{Liveness, Memory, Root};
 use crate::model::{AccessKind, AccessSpec, Order, Scop, ScopSpec, StatementSpec};
-use crate::sets::{self, Context, Map, Set};
+use crate::sets::{Context, Map, Set};
+use crate::{Error, sets};
 
 /// A model whose first statements are the units, and whose first accesses are their touches.
 pub struct Assembly {

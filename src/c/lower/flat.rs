@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{Integer, Lowering};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::sets::{Function, Result};
 
 /// Rows that hold their columns only at other sizes than these are no rows.

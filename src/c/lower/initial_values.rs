@@ -2,11 +2,11 @@
 
 use super::assemble::{Array, Assembler};
 use super::values::{conversion, plain_number};
-use crate::c::memory::Root;
+use crate::c::escape::{Role, Root};
 use crate::c::syntax::{Expr, ExprKind, Storage};
-use crate::c::usage::Role;
 use crate::model::{AccessSpec, StatementSpec};
-use crate::sets::{self, Function, Set};
+use crate::sets;
+use crate::sets::{Function, Set};
 
 const MAX_KNOWN_INITIALIZERS: usize = 32;
 

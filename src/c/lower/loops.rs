@@ -2,7 +2,7 @@
 
 use super::integers::affine;
 use super::{Computation, Integer, Known, Lowering, Node, Touch};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::c::syntax::{Expr, ExprKind, IntType, Stmt, StmtKind, Storage, SymbolId};
 use crate::model::AccessKind;
 use crate::sets::{Function, Result, Set};

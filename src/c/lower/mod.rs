@@ -31,7 +31,7 @@ pub use structure::{Node, NodeKind};
 pub use survey::{Move, Placement, Premises, Survey, SurveyedLoad, is_barrier_call};
 pub use units::{Site, Touch, Unit};
 
-use super::memory::{Memory, Root};
+use super::escape::{Memory, Root};
 use super::source::{Source, Span, Tokens};
 use super::syntax::{IntType, Names, Stmt, SymbolId};
 use crate::sets::{Context, Function, Result, Set};

@@ -2,7 +2,7 @@
 
 use super::integers::affine;
 use super::{Integer, Lowering};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, Visit};
 use crate::sets::{Function, Result};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::integers::affine;
 use super::{Computation, Integer, Known, Lowering};
-use crate::c::memory::{Memory, Root};
+use crate::c::escape::{Memory, Root};
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, Type, TypeKind};
 use crate::sets::{Function, Result};
 

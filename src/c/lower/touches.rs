@@ -1,8 +1,9 @@
 //! Collects the accesses of one unit.
 
 use super::{Lowering, Place, Site, Touch};
-use crate::c::library::{self, Callee};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
+use crate::c::library;
+use crate::c::library::Callee;
 use crate::c::source::Span;
 use crate::c::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind, Storage, Type, TypeKind, Visit};
 use crate::model::AccessKind;

@@ -3,7 +3,7 @@
 use super::integers::affine;
 use super::touches::Collector;
 use super::{Known, Lowering, Place};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::c::source::Span;
 use crate::c::syntax::{Declaration, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Visit};
 use crate::model::AccessKind;

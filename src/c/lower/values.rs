@@ -5,7 +5,7 @@
 
 use super::touches::Collector;
 use super::{Known, Place};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind};
 use crate::sets::Result;
 

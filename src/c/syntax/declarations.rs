@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::builder::{Builder, Node, Rule, children};
-use super::types::Record;
+use super::names::Record;
 use super::{Declaration, Declarator, Expr, IntType, Storage, SymbolId, Type, TypeKind};
 
 /// Attributes that change nothing about what a program stores or where.

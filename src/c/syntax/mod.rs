@@ -3,13 +3,15 @@
 mod builder;
 mod declarations;
 mod expressions;
+mod names;
 mod statements;
 mod top_level;
 mod tree;
 mod types;
 mod words;
 
+pub use names::{Names, Storage, Symbol, SymbolId};
 pub use top_level::{Body, Program, has_function_definition};
 pub use tree::{Declaration, Declarator, Expr, ExprKind, Jump, Stmt, StmtKind, Visit};
-pub use types::{IntType, Names, Storage, Symbol, SymbolId, Type, TypeKind};
+pub use types::{IntType, Type, TypeKind};
 pub use words::after_brackets;

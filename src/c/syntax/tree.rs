@@ -188,6 +188,13 @@ impl<'a> Visit<'a> {
         }
     }
 
+    pub fn span(self) -> &'a Span {
+        match self {
+            Self::Stmt(stmt) => &stmt.span,
+            Self::Expr(expr) => &expr.span,
+        }
+    }
+
     /// This node and all below it, in source order.
     pub fn all(self) -> impl Iterator<Item = Self> {
         let mut pending = vec![self];
@@ -208,6 +215,16 @@ impl<'a> Visit<'a> {
 }
 
 impl Stmt {
+    pub fn as_declaration(&self) -> Option<&Declaration> {
+        if let StmtKind::Declaration(declaration) = &self.kind { Some(declaration) } else { None }
+    }
+
+    /// The statements directly in it.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let all = Visit::Stmt(self).children().into_iter();
+        all.filter_map(|child| if let Visit::Stmt(inner) = child { Some(inner) } else { None })
+    }
+
     /// Whether a `break` or `continue` in it leaves it.
     pub fn breaks_out(&self) -> bool {
         self.leaves_by(&Jump::Break) || self.leaves_by(&Jump::Continue)
@@ -218,10 +235,7 @@ impl Stmt {
             StmtKind::Jump(found, _) => found == jump,
             StmtKind::For { .. } | StmtKind::While { .. } => false,
             StmtKind::Switch(..) if *jump == Jump::Break => false,
-            _ => Visit::Stmt(self)
-                .children()
-                .iter()
-                .any(|child| matches!(child, Visit::Stmt(inner) if inner.leaves_by(jump))),
+            _ => self.children().any(|inner| inner.leaves_by(jump)),
         }
     }
 }

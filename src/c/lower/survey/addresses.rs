@@ -3,9 +3,9 @@
 //! A product such as `i * n` has each factor as a part of its own. That misses some equal
 //! addresses, and needs no claim about the lengths of rows.
 
+use crate::c::escape::Root;
 use crate::c::lower::integers::affine;
 use crate::c::lower::{Integer, Known, Lowering, Place};
-use crate::c::memory::Root;
 use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, Visit};
 use crate::sets::{Function, Result, Set};
 

@@ -16,7 +16,7 @@ pub use placement::{Move, Placement};
 pub use walk::is_barrier_call;
 
 use super::{Known, Lowering, Node, NodeKind};
-use crate::c::memory::Root;
+use crate::c::escape::Root;
 use crate::c::source::Span;
 use crate::c::syntax::{Expr, Stmt, SymbolId};
 use crate::sets::{Result, Set};

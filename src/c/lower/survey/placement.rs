@@ -11,11 +11,10 @@
 use super::Visited;
 use super::proof::Evidence;
 use super::walk::Read;
+use crate::c::escape::{Role, Root};
 use crate::c::lower::{Lowering, Node, NodeKind, Place};
-use crate::c::memory::Root;
-use crate::c::pragmas;
+use crate::c::region::pragmas;
 use crate::c::syntax::{Expr, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
-use crate::c::usage::Role;
 use crate::sets::{Result, Set};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

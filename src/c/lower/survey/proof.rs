@@ -4,8 +4,8 @@ use super::addresses::Address;
 use super::walk::Read;
 use super::{Premises, Safety, Visited};
 use crate::analysis::{Barriers, Site};
+use crate::c::escape::Root;
 use crate::c::lower::{Lowering, Place};
-use crate::c::memory::Root;
 use crate::c::syntax::Expr;
 use crate::sets::{Function, Map, Result, Set, SetError};
 

@@ -5,9 +5,9 @@
 
 use super::addresses::Address;
 use super::proof::Evidence;
+use crate::c::escape::Root;
 use crate::c::lower::integers::affine;
 use crate::c::lower::{Integer, Lowering, Place};
-use crate::c::memory::Root;
 use crate::c::syntax::{Expr, ExprKind, IntType, SymbolId, Type, TypeKind, Visit};
 use crate::sets::{Function, Result, Set};
 

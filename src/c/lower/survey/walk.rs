@@ -5,9 +5,9 @@
 //! a barrier, and nothing in it is certain.
 
 use super::addresses::Address;
+use crate::c::escape::{Memory, Root};
 use crate::c::library::{Callee, callee, is_zero};
 use crate::c::lower::{Lowering, Place};
-use crate::c::memory::{Memory, Root};
 use crate::c::syntax::{Expr, ExprKind, Stmt, StmtKind, TypeKind, Visit};
 use crate::sets::{Result, Set};
 

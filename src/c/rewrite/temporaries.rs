@@ -8,12 +8,12 @@
 
 use std::collections::BTreeSet;
 
-use super::Input;
-use super::emit::Replacement;
-use super::library::{self, Callee};
-use super::memory::{Memory, Root};
-use super::source::Span;
-use super::syntax::{Declaration, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Visit};
+use crate::c::emit::Replacement;
+use crate::c::escape::{Memory, Root};
+use crate::c::library::Callee;
+use crate::c::source::Span;
+use crate::c::syntax::{Declaration, Declarator, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Visit};
+use crate::c::{Input, library};
 
 #[derive(Default)]
 pub struct Removal {
@@ -103,7 +103,7 @@ impl Finder<'_> {
             StmtKind::Declaration(declaration)
                 if is_outside || declaration.declarators.iter().all(|own| own.initializer.is_none()) =>
             {
-                let stays = |own: &super::syntax::Declarator| {
+                let stays = |own: &Declarator| {
                     !self.symbols.contains(&own.symbol) || !own.expressions().all(|part| self.is_harmless(part))
                 };
                 self.declaration(item, declaration, Vec::from_iter(declaration.declarators.iter().map(stays)))

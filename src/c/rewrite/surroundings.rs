@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::configuration::Site;
-use super::emit::{Replacement, indent};
-use super::function::Change;
-use super::region::{FALLBACK_COMMENT, Marked};
-use super::syntax::{Names, SymbolId};
-use super::verification::REGION_ENDS;
-use super::{Input, replace};
+use super::Change;
 use crate::Error;
+use crate::c::configuration::Site;
+use crate::c::emit::{Replacement, indent};
+use crate::c::region::{FALLBACK_COMMENT, Marked};
+use crate::c::syntax::{Names, SymbolId};
+use crate::c::verification::REGION_ENDS;
+use crate::c::{Input, replace};
 
 /// The whole new region: its guard against other macros, its run-time test, and uses for the
 /// variables that it no longer needs.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::emit::{Emitter, Replacement};
-use super::lower::{Assembly, Lowered, Request, Trust, assemble, lower};
-use super::memory::{Memory, Root};
-use super::region::Region;
-use super::syntax::{Expr, Names, SymbolId};
-use super::{COptions, Input};
+use crate::c::emit::{Emitter, Replacement};
+use crate::c::escape::{Memory, Root};
+use crate::c::lower::{Assembly, Lowered, Request, Trust, assemble, lower};
+use crate::c::region::Region;
+use crate::c::syntax::{Expr, Names, SymbolId};
+use crate::c::{COptions, Input};
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};

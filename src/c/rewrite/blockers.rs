@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::COptions;
-use super::memory::{Liveness, Root};
-use super::rewrite::{Job, Model, Rewrite};
+use super::job::{Job, Model, Rewrite};
+use crate::c::COptions;
+use crate::c::escape::{Liveness, Root};
 
 /// Each blocker, with the token that it is about.
 pub fn blockers(job: &Job<'_>, rewrite: &Rewrite<'_>) -> Vec<(usize, String)> {

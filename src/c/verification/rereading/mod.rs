@@ -12,12 +12,11 @@ use std::ops::Range;
 
 pub use nest::Nest;
 
-use super::COptions;
-use super::lower::{Request, Trust, lower};
-use super::memory::Memory;
-use super::parsed::Parsed;
-use super::region::{Judge, Marked};
-use super::usage::Usage;
+use crate::c::COptions;
+use crate::c::escape::{Memory, Usage};
+use crate::c::lower::{Request, Trust, lower};
+use crate::c::parsed::Parsed;
+use crate::c::region::{Judge, Marked};
 use crate::model::Scop;
 use crate::sets::SetError;
 use copies::Guess;
@@ -76,10 +75,10 @@ fn check(
 ) -> Result<(), Failure> {
     let (source, tokens, names) = (&output.source, &output.tokens, &output.program.names);
     let body = output.program.bodies.iter().rfind(|body| body.span.start <= marked.span.start);
-    let Some((body, Ok(block))) = body.map(|body| (body, &body.block)) else {
+    let Some(body) = body.filter(|body| body.block.is_ok()) else {
         return Err(Failure("the function cannot be read".to_owned()));
     };
-    let usage = Usage::of(names, block, body.parameter_sizes.iter().map(std::rc::Rc::as_ref));
+    let usage = Usage::of(names, body);
     let region = Judge { source, tokens, names, usage: &usage }.region(body, marked).map_err(|own| Failure(own.1))?;
     let memory = Memory { names, usage: &usage, region: &marked.span, options };
     let (isl, statements) = (kept.isl(), region.statements);

@@ -1,15 +1,21 @@
 //! Checks a C result: against its input alone, or with the models that led to it.
 
+mod execution;
+mod rereading;
+
+pub use execution::compare;
+pub use rereading::{Nest, Promise};
+
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
 use super::parsed::{Parsed, Wanted};
-use super::rereading::{Promise, reread};
 use super::source::{Compiler, encode};
-use super::{COptions, CRegion, STACK_BYTES, execution};
+use super::{COptions, CRegion, STACK_BYTES};
 use crate::input::read_limited;
 use crate::{Error, Verdict, verify};
+use rereading::reread;
 
 /// Stand around each rewritten region until the text is complete. No byte decodes to them.
 pub const REGION_ENDS: [char; 2] = ['\u{E000}', '\u{E001}'];
@@ -27,7 +33,7 @@ pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: 
     stacker::grow(STACK_BYTES, || {
         let (before, after) = (parse(&mut first, first_path)?, parse(&mut second, second_path)?);
         options.check_names(&before.program.names)?;
-        Ok(execution::compare(&before, &after, options))
+        Ok(compare(&before, &after, options))
     })
 }
 
@@ -65,7 +71,7 @@ pub fn check(
         }
     }
     let before = Parsed::new(&encode(&input.source.text), compiler, Wanted::All)?;
-    Ok(match (verdict, execution::compare(&before, &after, options)) {
+    Ok(match (verdict, compare(&before, &after, options)) {
         (Verdict::Tested { cause, .. }, Verdict::Tested { runs, size, .. }) => Verdict::Tested { runs, size, cause },
         (verdict, run @ Verdict::Differs(_)) => verdict.and(run),
         (verdict, _) => verdict,

@@ -1,9 +1,9 @@
-//! Escape analysis: which memory a function owns, what may overlap, and what matters after a region.
+//! Which memory a function owns, what may overlap, and what matters after a region.
 
-use super::library;
-use super::source::Span;
-use super::syntax::{Names, Storage, SymbolId};
-use super::usage::{Mention, Role, Usage};
+use super::{Mention, Role, Usage};
+use crate::c::source::Span;
+use crate::c::syntax::{Names, Storage, SymbolId};
+use crate::c::{COptions, library};
 
 /// An object that accesses can be traced to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ pub struct Memory<'a> {
     pub names: &'a Names,
     pub usage: &'a Usage,
     pub region: &'a Span,
-    pub options: &'a super::COptions,
+    pub options: &'a COptions,
 }
 
 impl<'a> Memory<'a> {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::source::{Pragma, Source, Tokens, lex_code};
-use super::syntax::{Stmt, StmtKind};
+use crate::c::source::{Pragma, Source, Tokens, lex_code};
+use crate::c::syntax::{Stmt, StmtKind};
 
 /// Whether a pragma only advises on the loop after it, so that each part of that loop can have it.
 fn is_loop_hint(pragma: &Pragma) -> bool {

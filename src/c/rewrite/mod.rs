@@ -1,20 +1,24 @@
 //! Simplifies the regions of one function, and tidies up around them.
 
+mod blockers;
+mod job;
+mod surroundings;
+mod temporaries;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::emit::Replacement;
-use super::memory::Memory;
-use super::region::{Judge, Marked, detected};
-use super::rereading::{Nest, Promise};
-use super::rewrite::{Job, Rewrite, premises};
+use super::escape::{Memory, Usage};
+use super::region::{Judge, Marked};
 use super::source::readable;
-use super::surroundings::surround;
 use super::syntax::{Body, Expr, Names, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
-use super::usage::Usage;
-use super::{CRegion, Input, allocations, blockers, loads, temporaries};
+use super::verification::{Nest, Promise};
+use super::{CRegion, Input, allocations, loads};
 use crate::model::{Remark, RemarkKind, ScopSpec};
 use crate::{Error, Outcome};
+use job::{Job, Rewrite, premises};
+use surroundings::surround;
 
 /// A region that changes.
 pub struct Change {
@@ -36,8 +40,8 @@ pub(super) fn simplify(
     marked: &[Marked],
 ) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
     let parameter_sizes = || body.parameter_sizes.iter().map(Rc::as_ref);
-    let mut usage = usage_of(names, body);
-    let own = regions_in(&Judge { source: input.source, tokens: input.tokens, names, usage: &usage }, body, marked);
+    let mut usage = Usage::of(names, body);
+    let own = Judge { source: input.source, tokens: input.tokens, names, usage: &usage }.regions_in(body, marked);
     let memory = Memory { names, usage: &usage, region: &body.span, options: input.options };
     let explained = body.block.iter().filter(|_| input.options.explains);
     let allocations = Vec::from_iter(explained.flat_map(|block| allocations::allocations(input, &memory, block)));
@@ -104,30 +108,6 @@ pub(super) fn simplify(
     }
     replacements.extend(new_regions);
     Ok((replacements, regions))
-}
-
-pub(super) fn usage_of(names: &Names, body: &Body) -> Usage {
-    let sizes = body.parameter_sizes.iter().map(Rc::as_ref);
-    body.block.as_ref().map_or_else(|_| Usage::default(), |block| Usage::of(names, block, sizes))
-}
-
-/// The regions of one function, given all that pragmas mark in its file.
-pub(super) fn regions_in(judge: &Judge<'_>, body: &Body, marked: &[Marked]) -> Vec<Marked> {
-    let mut own = Vec::from_iter(
-        marked
-            .iter()
-            .filter(|region| body.span.start <= region.span.start && region.span.start <= body.span.end)
-            .cloned(),
-    );
-    match &body.block {
-        Ok(Stmt { kind: StmtKind::Block(items), span }) if marked.is_empty() && body.is_fragment => {
-            let whole = items.first().zip(judge.tokens.extent(span));
-            own.extend(whole.map(|(first, range)| judge.unmarked(first, span.clone(), range)));
-        }
-        Ok(block) if marked.is_empty() => detected(block, judge, &mut own),
-        _ => {}
-    }
-    own
 }
 
 /// The array sizes of the declarations that always run before token `position`.

@@ -17,9 +17,9 @@ use std::collections::HashMap;
 
 pub use comparison::compare;
 
-use super::COptions;
-use super::parsed::Parsed;
-use super::syntax::{Body, Expr, SymbolId, Type};
+use crate::c::COptions;
+use crate::c::parsed::Parsed;
+use crate::c::syntax::{Body, Expr, SymbolId, Type};
 use memory::{Address, Memory, Objects};
 
 /// Why a run has ended early.
