@@ -1,18 +1,19 @@
 //! C in and out. `docs/c.md` says what is modelled, and how.
 
-mod allocations;
 mod configuration;
 mod definitions;
 mod emit;
 mod escape;
+mod explanation;
 mod hoist;
+mod input;
 mod library;
 mod line_numbers;
-mod loads;
 mod lower;
 mod options;
 mod parsed;
 mod region;
+mod replacement;
 mod rewrite;
 mod source;
 mod syntax;
@@ -27,9 +28,10 @@ pub use verification::verify_c;
 use crate::input::read_limited;
 use crate::model::{AccessId, Scop, StatementId};
 use crate::{Allocation, Error, Outcome, SafeLoads, Simplifier, Verdict};
-use emit::Replacement;
+use configuration::Configuration;
+use input::Input;
 use parsed::{Parsed, Wanted};
-use source::{Compiler, Source, Tokens};
+use source::{Compiler, Source};
 
 /// Generated code has sums of thousands of terms, and each is a level of recursion.
 const STACK_BYTES: usize = 1 << 30;
@@ -100,17 +102,6 @@ impl CRegion {
     }
 }
 
-/// What all parts of the frontend need to know about one file.
-#[derive(Clone, Copy)]
-struct Input<'a> {
-    source: &'a Source,
-    tokens: &'a Tokens,
-    compiler: &'a Compiler,
-    configuration: &'a configuration::Configuration,
-    options: &'a COptions,
-    simplifier: &'a Simplifier,
-}
-
 impl CFile {
     /// Simplifies the C that `reader` gives. Errors and `#include "..."` take it to be at `path`.
     ///
@@ -139,46 +130,22 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let file = Parsed::new(&input, compiler, wanted)?;
     let Parsed { source, tokens, marked, program } = &file;
     options.check_names(&program.names)?;
-    let configuration = &configuration::Configuration::default();
+    let configuration = &Configuration::default();
+    let original =
+        Input { source, tokens, names: &program.names, marked, compiler, configuration, options, simplifier };
     let (mut replacements, mut regions) = (Vec::new(), Vec::new());
     for body in &program.bodies {
-        let input = Input { source, tokens, compiler, configuration, options, simplifier };
-        let (own_replacements, own_regions) = rewrite::simplify(input, &program.names, body, marked)?;
+        let (own_replacements, own_regions) = rewrite::simplify(original, body)?;
         replacements.extend(own_replacements);
         regions.extend(own_regions);
     }
-    let (text, places) = verification::without_marks(&replace(source, 0..source.text.len(), replacements, true));
+    let (text, places) = rewrite::without_marks(&replacement::edited_file(source, replacements));
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
     let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
     if options.hoists_loads {
-        hoist::apply(&mut simplified, Input { source, tokens, compiler, configuration, options, simplifier }, wanted)?;
+        hoist::apply(&mut simplified, original, wanted)?;
     }
     Ok(simplified)
-}
-
-impl Input<'_> {
-    fn line_of(&self, position: usize) -> usize {
-        self.source.line_of(self.tokens.offset_of(position))
-    }
-}
-
-/// The source's `range` after `replacements`, with the line ends of their place or else with `\n`.
-fn replace(
-    source: &Source,
-    range: std::ops::Range<usize>,
-    mut replacements: Vec<Replacement>,
-    keeps_line_ends: bool,
-) -> String {
-    replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
-    let (mut text, mut done) = (String::new(), range.start);
-    for Replacement { range, text: new } in replacements {
-        let is_crlf = source.text[source.line_around(range.start)].ends_with("\r\n");
-        text += &source.text[done..range.start.max(done)];
-        text += &if is_crlf && keeps_line_ends { new.replace('\n', "\r\n") } else { new };
-        done = range.end.max(done);
-    }
-    text += &source.text[done..range.end.max(done)];
-    if keeps_line_ends { text } else { text.replace("\r\n", "\n") }
 }
 
 fn error_at(source: &Source, offset: usize, message: &str) -> Error {

@@ -1,5 +1,7 @@
 //! Generated statements, and their layout.
 
+use crate::c::source::{Source, Span, Tokens};
+
 /// Lines are relative to the statement's own indentation, and end in `\n`.
 pub enum Code {
     /// One statement or declaration. The flag says that it cannot do without braces around it.
@@ -61,12 +63,25 @@ impl Code {
     }
 }
 
+fn is_blank(line: &str) -> bool {
+    line.trim().is_empty()
+}
+
+/// One level of indentation, as the tokens `region` have it.
+pub fn indentation_step<'s>(source: &'s Source, tokens: &Tokens, region: &Span) -> &'s str {
+    let text = tokens.extent(region).map_or("", |range| &source.text[source.line_around(range.start).start..range.end]);
+    let lines = text.lines().filter(|line| !is_blank(line));
+    let margins = Vec::from_iter(lines.map(|line| &line[..line.len() - line.trim_start().len()]));
+    let mut steps = margins.windows(2).filter_map(|pair| pair[1].strip_prefix(pair[0]));
+    steps.find(|step| (1..=4).contains(&step.len())).unwrap_or("  ")
+}
+
 /// `text` with `prefix` before each line. Lines that continue a token stay as they are.
 pub fn indent(text: &str, prefix: &str) -> String {
     let mut is_continued = false;
     let indent_line = |line: &str| {
-        let stays = std::mem::replace(&mut is_continued, line.trim_end_matches(['\r', '\n']).ends_with('\\'))
-            || line.trim().is_empty();
+        let stays =
+            std::mem::replace(&mut is_continued, line.trim_end_matches(['\r', '\n']).ends_with('\\')) || is_blank(line);
         format!("{}{line}", if stays { "" } else { prefix })
     };
     text.split_inclusive('\n').map(indent_line).collect()

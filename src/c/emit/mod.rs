@@ -16,11 +16,11 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use code::indent;
-pub use statements::Replacement;
+pub use code::{indent, indentation_step};
 
-use super::escape::Memory;
+use super::escape::{Memory, Root, SymbolUse};
 use super::lower::{Lowered, Site, Unit};
+use super::replacement::Replacement;
 use super::source::{Source, Tokens};
 use super::syntax::{IntType, SymbolId};
 use crate::model::Scop;
@@ -48,7 +48,31 @@ struct Spelling {
     symbol: Option<SymbolId>,
 }
 
-pub struct Emitter<'a> {
+/// How the text of a region changes.
+pub struct NewText {
+    pub replacements: Vec<Replacement>,
+    /// Conditions that must all hold at run time for the replacements to be right.
+    pub tests: Vec<String>,
+    pub mentions: Vec<SymbolUse>,
+}
+
+/// Writes `scop`, which is what is left of `lowered` if the roots of each pair in `apart` do not overlap.
+pub fn emit(
+    source: &Source,
+    tokens: &Tokens,
+    memory: &Memory<'_>,
+    lowered: &Lowered<'_>,
+    scop: &Scop,
+    apart: &BTreeSet<(Root, Root)>,
+) -> Result<NewText> {
+    let mut emitter = Emitter::new(source, tokens, memory, lowered, scop)?;
+    let replacements = emitter.replacements()?;
+    let mentions = emitter.mentions.clone();
+    let tests = if replacements.is_empty() { Vec::new() } else { emitter.run_time_tests(apart)? };
+    Ok(NewText { replacements, tests, mentions })
+}
+
+struct Emitter<'a> {
     source: &'a Source,
     tokens: &'a Tokens,
     memory: &'a Memory<'a>,
@@ -59,8 +83,8 @@ pub struct Emitter<'a> {
     substitutions: Vec<(String, Term, SymbolId, formula::Printed)>,
     /// The parameter values at which the input overflows.
     undefined: OnceCell<Set>,
-    /// Each use of a symbol in what has been written, with its token if it was copied.
-    pub mentions: Vec<(SymbolId, Option<usize>)>,
+    /// The symbols in what has been written.
+    mentions: Vec<SymbolUse>,
     /// The source text that has been written, to tell which comments are left over.
     copied: Vec<Range<usize>>,
     labels_written: BTreeSet<usize>,
@@ -71,7 +95,7 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(
+    fn new(
         source: &'a Source,
         tokens: &'a Tokens,
         memory: &'a Memory<'a>,

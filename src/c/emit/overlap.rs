@@ -13,7 +13,7 @@ const ADDRESS: &str = "(__UINTPTR_TYPE__)";
 impl Emitter<'_> {
     /// Conditions that all hold if the model is right: the sizes are not excluded, and the roots
     /// of each pair are apart.
-    pub fn run_time_tests(&mut self, pairs: &BTreeSet<(Root, Root)>) -> Result<Vec<String>> {
+    pub(super) fn run_time_tests(&mut self, pairs: &BTreeSet<(Root, Root)>) -> Result<Vec<String>> {
         let known = self.known_at_entry()?;
         let mut tests = Vec::from_iter(self.test(&known.subtract(&self.lowered.excluded)?, &known)?);
         let mut extents = BTreeMap::new();

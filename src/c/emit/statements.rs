@@ -2,26 +2,20 @@
 
 use std::ops::Range;
 
-use super::code::{Code, indent, render};
+use super::code::{Code, indent, indentation_step, render};
 use super::{Emitter, refusal};
 use crate::c::lower::{Node, NodeKind, Site};
 use crate::c::region::pragmas;
+use crate::c::replacement::Replacement;
 use crate::c::source::{Kind, Span, lex};
 use crate::c::syntax::{Stmt, StmtKind, Visit};
 use crate::sets::{Result, Set};
 
-/// New text for a range of the source. Lines end in `\n`.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Replacement {
-    pub range: Range<usize>,
-    pub text: String,
-}
-
 impl Emitter<'_> {
     /// The new text for each statement of the region that changes.
-    pub fn replacements(&mut self) -> Result<Vec<Replacement>> {
+    pub(super) fn replacements(&mut self) -> Result<Vec<Replacement>> {
         let (known, nodes) = (self.known_at_entry()?, &self.lowered.nodes);
-        let (mut replacements, step) = (Vec::new(), self.indentation_step().to_owned());
+        let (mut replacements, step) = (Vec::new(), indentation_step(self.source, self.tokens, self.memory.region));
         // Statements that come from one macro call go together.
         for group in nodes.chunk_by(|_, next| !self.tokens.is_boundary(next.stmt.span.start)).collect::<Vec<_>>() {
             let (first, last) = (&group[0], &group[group.len() - 1]);
@@ -41,7 +35,7 @@ impl Emitter<'_> {
             code.splice(0..0, self.comments_left_in(&range));
             let margin =
                 self.source.indentation_at(self.tokens.extent(&span).map_or(range.start, |extent| extent.start));
-            let text = indent(&render(&code, &step), margin);
+            let text = indent(&render(&code, step), margin);
             replacements.push(self.in_place(range, text));
         }
         Ok(replacements)
@@ -65,25 +59,6 @@ impl Emitter<'_> {
                 if needs_break_after { "\n" } else { "" }
             ),
         }
-    }
-
-    /// One level of indentation, as the region has it.
-    pub fn indentation_step(&self) -> &str {
-        let lines = self
-            .tokens
-            .extent(self.memory.region)
-            .map(|range| &self.source.text[self.source.line_around(range.start).start..range.end]);
-        let margins = Vec::from_iter(
-            lines
-                .unwrap_or("")
-                .lines()
-                .filter(|line| !line.trim().is_empty())
-                .map(|line| &line[..line.len() - line.trim_start().len()]),
-        );
-        margins
-            .windows(2)
-            .find_map(|pair| pair[1].strip_prefix(pair[0]).filter(|step| !step.is_empty() && step.len() <= 4))
-            .unwrap_or("  ")
     }
 
     fn comments_left_in(&self, range: &Range<usize>) -> Vec<Code> {

@@ -1,6 +1,6 @@
 //! Which memory a function owns, what may overlap, and what matters after a region.
 
-use super::{Mention, Role, Usage};
+use super::{Mention, Role, SymbolUse, Usage};
 use crate::c::source::Span;
 use crate::c::syntax::{Names, Storage, SymbolId};
 use crate::c::{COptions, library};
@@ -99,7 +99,7 @@ impl<'a> Memory<'a> {
     }
 
     /// Whether compilers would call `symbol` unused, or set but not used, given only `mentions`.
-    pub fn would_be_unused(&self, symbol: SymbolId, mentions: &[(SymbolId, Option<usize>)]) -> bool {
+    pub fn would_be_unused(&self, symbol: SymbolId, mentions: &[SymbolUse]) -> bool {
         let only_sets = |position: usize| {
             self.usage
                 .of_symbol(symbol)
@@ -155,6 +155,11 @@ impl<'a> Memory<'a> {
             || self.is_restrict(pointer) && (is_never_copied || self.is_restrict(other) || self.is_callers(other))
     }
 
+    /// Whether the region lies in the body of the statement at `span`.
+    pub fn encloses_region(&self, span: &Span) -> bool {
+        span.start < self.region.start && self.region.end <= span.end
+    }
+
     /// The tokens that may run after the region and before `symbol` ends its life, if the region
     /// is among them.
     pub fn repeated_part(&self, symbol: SymbolId) -> Option<Span> {
@@ -162,7 +167,7 @@ impl<'a> Memory<'a> {
         if declared.storage == Storage::StaticLocal || !self.usage.jump_targets.is_empty() {
             return Some(0..usize::MAX);
         }
-        let encloses = |span: &&Span| span.start < self.region.start && self.region.end <= span.end;
+
         // A variable of the loop's own header lives through all its trips.
         let outlives = |span: &&Span| {
             declared.position < span.start
@@ -172,7 +177,7 @@ impl<'a> Memory<'a> {
                     .iter()
                     .any(|header| header.start == span.start && header.contains(&declared.position))
         };
-        self.usage.loops.iter().filter(encloses).find(outlives).cloned()
+        self.usage.loops.iter().filter(|span| self.encloses_region(span)).find(outlives).cloned()
     }
 
     pub fn liveness(&self, root: Root) -> Liveness {

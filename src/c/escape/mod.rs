@@ -5,4 +5,4 @@ mod usage;
 mod walk;
 
 pub use memory::{Liveness, Memory, Root};
-pub use usage::{Mention, Role, Usage};
+pub use usage::{Mention, Role, SymbolUse, Usage};

@@ -31,6 +31,9 @@ pub struct Mention {
     pub counter_of: Option<Span>,
 }
 
+/// A symbol in rewritten text, with its token if it was copied from the source.
+pub type SymbolUse = (SymbolId, Option<usize>);
+
 #[derive(Default)]
 pub struct Usage {
     pub mentions: BTreeMap<SymbolId, Vec<Mention>>,
@@ -50,7 +53,7 @@ impl Usage {
     }
 
     /// Forgets the reads in `span` that are not among the `kept` mentions.
-    pub fn forget_dropped(&mut self, span: &Span, kept: &[(SymbolId, Option<usize>)]) {
+    pub fn forget_dropped(&mut self, span: &Span, kept: &[SymbolUse]) {
         for (symbol, mentions) in &mut self.mentions {
             let is_kept =
                 |position: usize| kept.iter().any(|(used, at)| used == symbol && at.is_none_or(|at| at == position));

@@ -3,35 +3,30 @@
 //! With a store in each arm, gcc sinks the lifted loads back into the arms, and does not vectorize.
 //! Each value is converted to the type of `x` first, as its own assignment did.
 
-use super::declarations::Temporaries;
-use crate::c::emit::Replacement;
+use super::variables::Variables;
+use crate::c::input::Input;
+use crate::c::replacement::{Replacement, edited_part};
 use crate::c::source::{Kind, lex};
 use crate::c::syntax::{Expr, ExprKind, Stmt, StmtKind, TypeKind, Visit};
-use crate::c::{Input, replace};
 
 /// `uses` replace the lifted loads by their variables.
-pub(in crate::c) fn as_one_store(
-    input: Input<'_>,
-    temporaries: &Temporaries<'_>,
-    stmt: &Stmt,
-    uses: &[Replacement],
-) -> Option<String> {
+pub fn as_one_store(input: Input<'_>, variables: &Variables<'_>, stmt: &Stmt, uses: &[Replacement]) -> Option<String> {
     let StmtKind::If(test, then, Some(otherwise)) = &stmt.kind else { return None };
     let ((target, first), (other_target, second)) = (assignment(then)?, assignment(otherwise)?);
-    let (names, ty) = (temporaries.names, temporaries.names.type_of(target));
+    let (names, ty) = (input.names, input.names.type_of(target));
     let whole = &input.source.text[input.tokens.exact_extent(&stmt.span)?];
     let has_notes = lex(whole).iter().any(|lexeme| matches!(lexeme.kind, Kind::Comment | Kind::Directive));
     let has_pragma =
         input.tokens.pragmas.iter().any(|pragma| (stmt.span.start + 1..stmt.span.end).contains(&pragma.position));
     let stores = Visit::Stmt(stmt).expressions().filter(|expr| expr.target().is_some()).count();
-    if has_notes || has_pragma || stores != 2 || !temporaries.is_same(target, other_target) {
+    if has_notes || has_pragma || stores != 2 || !variables.is_same(target, other_target) {
         return None;
     }
-    let cast = temporaries.plain_type(target).filter(|_| matches!(ty.kind, TypeKind::Int(_) | TypeKind::Scalar(_)))?;
+    let cast = variables.plain_type(target).filter(|_| matches!(ty.kind, TypeKind::Int(_) | TypeKind::Scalar(_)))?;
     let text = |expr: &Expr| {
         let range = input.tokens.exact_extent(&expr.span)?;
         let inside = uses.iter().filter(|used| range.contains(&used.range.start)).cloned().collect();
-        Some(replace(input.source, range, inside, false))
+        Some(edited_part(input.source, range, inside))
     };
     let value = |expr: &Expr| {
         // Any arithmetic type holds these exactly, so the common type changes nothing.

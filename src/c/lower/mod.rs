@@ -24,17 +24,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use assemble::{Assembly, assemble};
 pub use integers::Integer;
-pub use loops::{Loop, initialization};
+pub use loops::Loop;
 pub use parameters::Parameter;
 pub use places::Place;
 pub use structure::{Node, NodeKind};
-pub use survey::{Move, Placement, Premises, Survey, SurveyedLoad, is_barrier_call};
+pub use survey::{Move, Placement, Survey, SurveyedLoad, entry_test, survey};
 pub use units::{Site, Touch, Unit};
 
 use super::escape::{Memory, Root};
+use super::region::Region;
 use super::source::{Source, Span, Tokens};
-use super::syntax::{IntType, Names, Stmt, SymbolId};
+use super::syntax::{Expr, IntType, Names, Stmt, SymbolId};
 use crate::sets::{Context, Function, Result, Set};
+use survey::Premises;
 
 /// What may be taken for granted, if a run-time test makes sure of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,8 +77,6 @@ pub struct Lowered<'a> {
     pub rows: BTreeMap<(Root, String), flat::Rows>,
     /// The affine values of the request's probes.
     pub probed: HashMap<Span, (Function, IntType)>,
-    /// Empty unless it was asked for.
-    pub survey: Survey<'a>,
 }
 
 impl Lowered<'_> {
@@ -134,15 +134,42 @@ pub struct Request<'a, 'r> {
     pub statements: &'a [Stmt],
     pub frozen: &'r [Span],
     /// Array sizes that were computed before the region.
-    pub sizes: &'r [&'a super::syntax::Expr],
+    pub sizes: &'r [&'a Expr],
     /// Expressions whose values are wanted, in the order of their first tokens.
     pub probes: &'r [Span],
-    /// Asks for a survey of the loads.
-    pub survey: Option<Premises>,
 }
 
-/// Lowers the region. If a write may change a variable that was taken for fixed, it starts over.
+impl<'a, 'r> Request<'a, 'r> {
+    pub fn new(
+        source: &'a Source,
+        tokens: &'a Tokens,
+        memory: Memory<'a>,
+        isl: &'r Context,
+        region: &'r Region<'a>,
+    ) -> Self {
+        Self {
+            source,
+            tokens,
+            memory,
+            isl,
+            statements: region.statements,
+            frozen: &region.frozen,
+            sizes: &[],
+            probes: &[],
+        }
+    }
+}
+
 pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>> {
+    Ok(lower_and_survey(request, trust, None)?.0)
+}
+
+/// The survey is empty without `premises`. If a write may change a variable that was taken for fixed, it starts over.
+fn lower_and_survey<'a>(
+    request: &Request<'a, '_>,
+    trust: Trust,
+    premises: Option<Premises>,
+) -> Result<(Lowered<'a>, Survey<'a>)> {
     let mut suspects = BTreeSet::new();
     loop {
         let always = Set::always(request.isl)?;
@@ -168,7 +195,7 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
             frozen: request.frozen.to_vec(),
             probes: request.probes.to_vec(),
             inlining_depth: 0,
-            scenes: request.survey.map(|_| BTreeMap::new()),
+            scenes: premises.map(|_| BTreeMap::new()),
             out: Lowered {
                 nodes: Vec::new(),
                 units: Vec::new(),
@@ -180,19 +207,16 @@ pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>>
                 iterator_names: BTreeSet::new(),
                 rows: BTreeMap::new(),
                 probed: HashMap::new(),
-                survey: Survey::default(),
             },
         };
         lowering.out.nodes = lowering.sequence(request.statements)?;
-        if let Some(premises) = request.survey {
-            lowering.out.survey = lowering.survey(request.sizes, premises)?;
-        }
+        let survey = premises.map(|premises| lowering.survey(request.sizes, premises)).transpose()?;
         lowering.learn_from_sizes(request.sizes)?;
         lowering.recover_dimensions()?;
         lowering.pin_steering_writes();
         let changing = lowering.watched_that_may_change();
         if changing.is_subset(&suspects) {
-            return Ok(lowering.out);
+            return Ok((lowering.out, survey.unwrap_or_default()));
         }
         suspects.extend(changing);
     }

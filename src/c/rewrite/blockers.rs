@@ -38,7 +38,8 @@ pub fn blockers(job: &Job<'_>, rewrite: &Rewrite<'_>) -> Vec<(usize, String)> {
     };
     let blocked =
         if overlapping.iter().any(is_untested) { gains(&options.clone().assume_no_alias()) } else { BTreeSet::new() };
-    for &(root, other) in overlapping.iter().filter(|pair| !rewrite.tests.is_empty() || blocked.contains(&pair.0)) {
+    for &(root, other) in overlapping.iter().filter(|pair| !rewrite.text.tests.is_empty() || blocked.contains(&pair.0))
+    {
         let consequence = if is_untested(&(root, other)) { "" } else { " to drop the run-time test" };
         if !blocked.contains(&root) && (is_untested(&(root, other)) || edit_count(model, root) == 0) {
             continue;

@@ -1,13 +1,14 @@
-//! Simplifies one region, with a run-time test if that lets more go.
+//! Models, simplifies and writes one region, under a run-time test if that lets more go.
 
 use std::collections::BTreeSet;
 
-use crate::c::emit::{Emitter, Replacement};
+use crate::c::COptions;
+use crate::c::emit::{NewText, emit};
 use crate::c::escape::{Memory, Root};
+use crate::c::input::Input;
 use crate::c::lower::{Assembly, Lowered, Request, Trust, assemble, lower};
 use crate::c::region::Region;
-use crate::c::syntax::{Expr, Names, SymbolId};
-use crate::c::{COptions, Input};
+use crate::c::syntax::Expr;
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};
@@ -38,12 +39,7 @@ pub struct Model<'a> {
 
 pub struct Rewrite<'a> {
     pub model: Model<'a>,
-    pub replacements: Vec<Replacement>,
-    /// Conditions that must all hold at run time for the replacements to be right.
-    pub tests: Vec<String>,
-    /// The uses of symbols in the new text.
-    pub mentions: Vec<(SymbolId, Option<usize>)>,
-    pub indentation_step: String,
+    pub text: NewText,
 }
 
 impl<'a> Job<'a> {
@@ -57,7 +53,7 @@ impl<'a> Job<'a> {
         }
         let (hopeful, safe) = (self.write(hopeful), self.write(self.model(Trust::Nothing, self.input.options)?)?);
         match hopeful {
-            Ok(hopeful) if hopeful.replacements != safe.replacements => return Ok((hopeful, remarks)),
+            Ok(hopeful) if hopeful.text.replacements != safe.text.replacements => return Ok((hopeful, remarks)),
             Ok(_) => {}
             Err(error) => remarks.push(Remark::new(
                 RemarkKind::GaveUp,
@@ -85,17 +81,8 @@ impl<'a> Job<'a> {
     {
         let (isl, input) = (Context::new()?, self.input);
         let memory = Memory { options, ..self.memory };
-        let request = Request {
-            source: input.source,
-            tokens: input.tokens,
-            memory,
-            isl: &isl,
-            statements: self.region.statements,
-            frozen: &self.region.frozen,
-            sizes: self.sizes,
-            probes: &[],
-            survey: None,
-        };
+        let request =
+            Request { sizes: self.sizes, ..Request::new(input.source, input.tokens, memory, &isl, self.region) };
         let lowered = isl.with_budget(self.budget(), || lower(&request, trust))?;
         let line_of = |position: usize| input.line_of(position);
         let Assembly { mut scop, assumed_apart } =
@@ -115,28 +102,10 @@ impl<'a> Job<'a> {
 
     fn write(&self, model: Model<'a>) -> Result<Rewrite<'a>, Error> {
         let Input { source, tokens, .. } = self.input;
-        let (replacements, tests, mentions, indentation_step) = model.scop.isl().with_budget(self.budget(), || {
-            let mut emitter = Emitter::new(source, tokens, &self.memory, &model.lowered, &model.scop)?;
-            let replacements = emitter.replacements()?;
-            let mentions = emitter.mentions.clone();
-            let tests =
-                if replacements.is_empty() { Vec::new() } else { emitter.run_time_tests(&model.assumed_apart)? };
-            Ok::<_, Error>((replacements, tests, mentions, emitter.indentation_step().to_owned()))
-        })?;
-        Ok(Rewrite { model, replacements, tests, mentions, indentation_step })
+        let Model { lowered, scop, assumed_apart, .. } = &model;
+        let text = scop
+            .isl()
+            .with_budget(self.budget(), || emit(source, tokens, &self.memory, lowered, scop, assumed_apart))?;
+        Ok(Rewrite { model, text })
     }
-}
-
-/// What `model` takes for granted, in words. Its chains hold only then, even if nothing is removed.
-pub fn premises(names: &Names, model: &Model<'_>) -> Vec<String> {
-    let roots = BTreeSet::from_iter(model.assumed_apart.iter().flat_map(|&(first, second)| [first, second]));
-    let apart = Vec::from_iter(roots.iter().filter_map(|root| Some(format!("`{}`", names[root.symbol()?].name))));
-    let (excluded, mut premises) = (&model.lowered.excluded, Vec::new());
-    if !apart.is_empty() {
-        premises.push(format!("the chains are those of a run in which {} do not overlap", apart.join(", ")));
-    }
-    if excluded.is_empty() != Ok(true) {
-        premises.push(format!("the chains do not hold where a subscript wraps or leaves its row: {excluded}"));
-    }
-    premises
 }

@@ -8,12 +8,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::c::emit::Replacement;
-use crate::c::escape::{Memory, Root};
+use crate::c::escape::{Memory, Root, SymbolUse};
+use crate::c::input::Input;
+use crate::c::library;
 use crate::c::library::Callee;
+use crate::c::replacement::Replacement;
 use crate::c::source::Span;
 use crate::c::syntax::{Declaration, Declarator, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Visit};
-use crate::c::{Input, library};
 
 #[derive(Default)]
 pub struct Removal {
@@ -24,13 +25,13 @@ pub struct Removal {
 }
 
 /// `mentions` are all that are left in the function whose body is `block`, once its `regions` are rewritten.
-pub(super) fn remove(
+pub fn remove(
     input: Input<'_>,
     memory: &Memory<'_>,
     block: &Stmt,
     regions: &[Span],
     candidates: &BTreeSet<SymbolId>,
-    mentions: &[(SymbolId, Option<usize>)],
+    mentions: &[SymbolUse],
 ) -> Removal {
     // Within a region, only its outermost statements keep their place in the source.
     let is_inner = |stmt: &Stmt| regions.iter().any(|region| region.contains(&stmt.span.start));
@@ -70,7 +71,7 @@ fn deletion(input: Input<'_>, span: &Span) -> Option<Replacement> {
     } else if input.tokens.text(span.start) == "||" {
         range.start = source.text[..range.start].trim_end_matches(' ').len();
     }
-    Some(Replacement { range, text: String::new() })
+    Some(Replacement::deletion(range))
 }
 
 struct Finder<'a> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{SymbolId, Type};
-use crate::c::source::Span;
+use crate::c::source::{Span, Tokens};
 
 #[derive(Debug)]
 pub struct Expr {
@@ -125,6 +125,11 @@ impl Expr {
             ExprKind::Name(symbol) => Some(symbol),
             _ => None,
         }
+    }
+
+    /// Its tokens, with nothing between them.
+    pub fn joined_tokens(&self, tokens: &Tokens) -> String {
+        self.span.clone().map(|index| tokens.text(index)).collect()
     }
 
     /// What an assignment or increment stores to.

@@ -17,9 +17,6 @@ use crate::input::read_limited;
 use crate::{Error, Verdict, verify};
 use rereading::reread;
 
-/// Stand around each rewritten region until the text is complete. No byte decodes to them.
-pub const REGION_ENDS: [char; 2] = ['\u{E000}', '\u{E001}'];
-
 /// Runs the functions in which two C files differ on symbolic values at small sizes.
 ///
 /// Each file is its content and the path that it is taken to be at.
@@ -35,16 +32,6 @@ pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: 
         options.check_names(&before.program.names)?;
         Ok(compare(&before, &after, options))
     })
-}
-
-/// `text` without the marks around its regions, and where those regions are in it.
-pub fn without_marks(text: &str) -> (String, Vec<Range<usize>>) {
-    let (mut plain, mut ends) = (String::new(), Vec::new());
-    for part in text.split(REGION_ENDS) {
-        plain += part;
-        ends.push(plain.len());
-    }
-    (plain, ends.chunks_exact(2).map(|pair| pair[0]..pair[1]).collect())
 }
 
 /// Proves each region's removals on its model, checks that the new text runs what the model has
@@ -63,8 +50,7 @@ pub fn check(
     let promises = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?)));
     let mut verdict = Verdict::Proved;
     for ((region, promise), place) in promises.zip(places) {
-        let Promise { original, .. } = promise;
-        verdict = verdict.and(verify(original, &region.scop)?);
+        verdict = verdict.and(verify(&promise.original, &region.scop)?);
         if let Err(cause) = reread(promise, &region.scop, input, (&after, place), options) {
             let cause = format!("in the new text of the region at line {}, {cause}", region.line);
             verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });

@@ -5,40 +5,36 @@
 
 mod addresses;
 mod definedness;
+mod entry;
 mod placement;
+mod premises;
 mod proof;
 mod sizes;
 mod walk;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
+pub use entry::entry_test;
 pub use placement::{Move, Placement};
-pub use walk::is_barrier_call;
 
-use super::{Known, Lowering, Node, NodeKind};
-use crate::c::escape::Root;
+use super::{Known, Lowering, Node, NodeKind, Request, Trust, lower_and_survey};
+use crate::c::escape::{Memory, Root};
+use crate::c::input::Input;
+use crate::c::region::Region;
 use crate::c::source::Span;
-use crate::c::syntax::{Expr, Stmt, SymbolId};
-use crate::sets::{Result, Set};
+use crate::c::syntax::{Body, Expr, Stmt, SymbolId};
+use crate::sets::{Context, Result, Set};
 use proof::Evidence;
 use walk::Accesses;
 
+pub(super) use premises::Premises;
+
+/// Work for one region: a base, and more for each token.
+const BUDGET: u64 = 12_000_000;
+const BUDGET_PER_TOKEN: u64 = 4_000;
 /// Work for one load. Past it, nothing is known about that load.
 const LOAD_BUDGET: u64 = 1_000_000;
-/// Work for all loads: half of what a region has, so that those that were judged are not lost.
-const ALL_LOADS_BUDGET: u64 = 6_000_000;
-const BUDGET_PER_TOKEN: u64 = 2_000;
-
-/// What only the function around the region can tell.
-#[derive(Clone, Copy)]
-pub struct Premises {
-    /// Whether nothing can have freed the parameters' memory when the region starts.
-    pub keeps_promised_sizes: bool,
-    /// Whether a pragma may run part of the function in several threads.
-    pub has_threads: bool,
-    /// Whether a pragma such as `collapse` may fix the shape of a loop around the region.
-    pub is_in_directed_loop: bool,
-}
 
 /// What is known where a statement starts.
 #[derive(Clone)]
@@ -82,6 +78,24 @@ struct Visited<'a, 'n> {
     accesses: Accesses<'a>,
 }
 
+/// Surveys `region`, which is the one of `memory`, in the function `body`.
+pub fn survey<'a>(
+    input: Input<'a>,
+    memory: Memory<'a>,
+    body: &'a Body,
+    region: &Region<'a>,
+    isl: &Context,
+) -> Result<Survey<'a>> {
+    let sizes = Vec::from_iter(body.parameter_sizes.iter().map(Rc::as_ref));
+    let request = Request { sizes: &sizes, ..Request::new(input.source, input.tokens, memory, isl, region) };
+    let premises = Premises::of(input, &memory, body);
+    isl.with_budget(budget(&memory), || Ok(lower_and_survey(&request, Trust::Nothing, Some(premises))?.1))
+}
+
+fn budget(memory: &Memory<'_>) -> u64 {
+    BUDGET + BUDGET_PER_TOKEN * memory.region.len() as u64
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn note_scene(&mut self, stmt: &Stmt) {
         let Some(scenes) = &mut self.scenes else { return };
@@ -109,8 +123,8 @@ impl<'a> Lowering<'a> {
         let has_hidden_call = self.names.may_have_cleanup_in(self.memory.region);
         units.iter_mut().for_each(|unit| unit.accesses.is_barrier |= has_hidden_call);
         let evidence = Evidence::gather(self, &units, sizes, premises)?;
-        let budget = ALL_LOADS_BUDGET + BUDGET_PER_TOKEN * self.memory.region.len() as u64;
-        let loads = self.isl.clone().with_budget(budget, || self.judge_loads(&evidence, &units));
+        // Half of the region's work, so that the loads that were judged are not lost.
+        let loads = self.isl.clone().with_budget(budget(&self.memory) / 2, || self.judge_loads(&evidence, &units));
         let barriers =
             units.iter().filter(|unit| unit.accesses.is_barrier).map(|unit| unit.stmt.span.clone()).collect();
         self.unit_depth -= 1;

@@ -8,9 +8,9 @@
 //! Soundness: the new load cannot fault, and where the old one ran, it has the same value.
 //! Elsewhere its value is not used.
 
-use super::Visited;
 use super::proof::Evidence;
 use super::walk::Read;
+use super::{Visited, entry_test};
 use crate::c::escape::{Role, Root};
 use crate::c::lower::{Lowering, Node, NodeKind, Place};
 use crate::c::region::pragmas;
@@ -137,7 +137,7 @@ impl<'a> Lowering<'a> {
         self.enter(before);
         let mut attempts = vec![(self.domain.clone(), if node.is_some() { Move::OutOfLoop } else { Move::OutOfGuard })];
         if let Some(NodeKind::Loop(own)) = node.map(|node| &node.kind)
-            && crate::c::hoist::entry_test(self.source, self.tokens, self.names, before).is_some()
+            && entry_test(self.source, self.tokens, self.names, before).is_some()
         {
             let entered = own.domain.exists_parameters(std::slice::from_ref(&own.name))?;
             attempts.push((self.domain.intersect(&entered)?, Move::UnderEntryTest));

@@ -81,9 +81,7 @@ fn check(
     let usage = Usage::of(names, body);
     let region = Judge { source, tokens, names, usage: &usage }.region(body, marked).map_err(|own| Failure(own.1))?;
     let memory = Memory { names, usage: &usage, region: &marked.span, options };
-    let (isl, statements) = (kept.isl(), region.statements);
-    let request =
-        Request { source, tokens, memory, isl, statements, frozen: &[], sizes: &[], probes: &[], survey: None };
+    let request = Request { frozen: &[], ..Request::new(source, tokens, memory, kept.isl(), &region) };
 
     let matches = |new: &Nest| {
         let texts = Texts { old: (input, &promise.nest), new: (output, new) };

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::c::Input;
-use crate::c::emit::Replacement;
-use crate::c::lower::{Move, Placement, SurveyedLoad};
-use crate::c::source::{Source, Tokens};
-use crate::c::syntax::{Expr, ExprKind, IntType, Names, Stmt, StmtKind, Storage, SymbolId, Visit};
+use crate::c::input::Input;
+use crate::c::lower::{Move, Placement, SurveyedLoad, entry_test};
+use crate::c::replacement::Replacement;
+use crate::c::source::{Kind, Source, lex};
+use crate::c::syntax::{Expr, ExprKind, Storage};
 
 const BASIC_WORDS: [&str; 8] = ["char", "short", "int", "long", "signed", "unsigned", "float", "double"];
 
@@ -39,15 +39,15 @@ fn is_word_part(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '$') || !character.is_ascii()
 }
 
-pub struct Temporaries<'a> {
+pub struct Variables<'a> {
     input: Input<'a>,
-    pub names: &'a Names,
+
     taken: BTreeSet<String>,
 }
 
-impl<'a> Temporaries<'a> {
-    pub(in crate::c) fn new(input: Input<'a>, names: &'a Names, taken: BTreeSet<String>) -> Self {
-        Self { input, names, taken }
+impl<'a> Variables<'a> {
+    pub fn new(input: Input<'a>) -> Self {
+        Self { input, taken: taken_names(input) }
     }
 
     /// `others` are the loads that go to the same place.
@@ -58,7 +58,7 @@ impl<'a> Temporaries<'a> {
             return Lifted { name: twin.name.clone(), kind, declaration: None, expr, range };
         }
         let (name, text) = (self.fresh_name(expr), &source.text[range.clone()].replace("\r\n", "\n"));
-        let value = match entry_test(source, tokens, self.names, placement.before) {
+        let value = match entry_test(source, tokens, self.input.names, placement.before) {
             Some(test) if kind == Move::UnderEntryTest => format!("{test} ? {text} : 0"),
             _ => text.clone(),
         };
@@ -71,7 +71,7 @@ impl<'a> Temporaries<'a> {
 
     /// Whether both are the same tokens, with the same meanings.
     pub fn is_same(&self, first: &Expr, second: &Expr) -> bool {
-        let word = |index: usize| (self.input.tokens.text(index), self.names.uses.get(&index));
+        let word = |index: usize| (self.input.tokens.text(index), self.input.names.uses.get(&index));
         first.span.clone().map(word).eq(second.span.clone().map(word))
     }
 
@@ -98,8 +98,8 @@ impl<'a> Temporaries<'a> {
     /// mean the same anywhere.
     pub fn plain_type(&self, expr: &Expr) -> Option<&'a str> {
         let array = match &expr.bare().kind {
-            ExprKind::Name(symbol) => &self.names[*symbol],
-            ExprKind::Index(inner, _) if self.names.type_of(inner).element().is_some() => {
+            ExprKind::Name(symbol) => &self.input.names[*symbol],
+            ExprKind::Index(inner, _) if self.input.names.type_of(inner).element().is_some() => {
                 return self.plain_type(inner);
             }
             ExprKind::Unary(operator, inner) if operator == "*" => return self.plain_type(inner),
@@ -107,7 +107,7 @@ impl<'a> Temporaries<'a> {
         };
         let words = array.type_spelling.as_str();
         let is_basic = words.split(' ').all(|word| BASIC_WORDS.contains(&word));
-        let mut namesakes = self.names.symbols.iter().filter(|symbol| symbol.name == words);
+        let mut namesakes = self.input.names.symbols.iter().filter(|symbol| symbol.name == words);
         let is_number_type = namesakes.next().is_some_and(|symbol| {
             let ty = &symbol.ty;
             symbol.storage == Storage::Typedef && ty.element().is_none() && ty.value_name().is_some() && !ty.is_const
@@ -116,44 +116,10 @@ impl<'a> Temporaries<'a> {
     }
 }
 
-/// The condition of the affine loop `stmt` for its first iteration, as C that can stand before it.
-pub fn entry_test(source: &Source, tokens: &Tokens, names: &Names, stmt: &Stmt) -> Option<String> {
-    let StmtKind::For { init, condition: Some(condition), .. } = &stmt.kind else { return None };
-    let (iterator, start): (SymbolId, &Expr) =
-        crate::c::lower::initialization(init).map(|(own, start, _)| (own, start))?;
-    let ExprKind::Binary(operator, left, right) = &condition.bare().kind else { return None };
-    let text = |expr: &Expr| Some(source.text[tokens.exact_extent(&expr.span)?].replace("\r\n", "\n"));
-    let is_free = |expr: &Expr| Visit::Expr(expr).expressions().all(|part| part.as_name() != Some(iterator));
-    let ty = names[iterator].ty.as_int()?;
-    let is_plain = Visit::Expr(start).expressions().all(|part| match &part.kind {
-        ExprKind::Name(symbol) => names[*symbol].ty.as_int() == Some(ty),
-        ExprKind::Number(digits) => names.integer_literal(digits).is_some_and(|(_, own)| own == IntType::INT),
-        ExprKind::Binary(operator, ..) => operator == "+" || operator == "-",
-        _ => false,
-    });
-    let needs_no_cast = is_plain
-        && match &start.kind {
-            _ if ty == IntType::INT => true,
-            ExprKind::Name(_) => true,
-            // An unsigned iterator would convert a negative bound, which an `int` does not.
-            ExprKind::Number(digits) => {
-                let is_unsigned = |side: &Expr| names.type_of(side).as_int().is_some_and(|own| !own.is_signed);
-                let fits =
-                    names.integer_literal(digits).is_some_and(|(value, _)| (0..=*ty.range().end()).contains(&value));
-                fits && (ty.is_signed || is_unsigned(left) && is_unsigned(right))
-            }
-            _ => false,
-        };
-    let first = match text(start)? {
-        _ if !is_free(start) => return None,
-        // A macro may expand to a sum, which binds more tightly than the comparison too.
-        plain if needs_no_cast => plain,
-        other => format!("({})({other})", ty.spelling()),
-    };
-    let is_comparison = ["<", "<=", ">", ">=", "!="].contains(&operator.as_str());
-    match (left.as_name() == Some(iterator), right.as_name() == Some(iterator)) {
-        (true, _) if is_comparison && is_free(right) => Some(format!("{first} {operator} {}", text(right)?)),
-        (_, true) if is_comparison && is_free(left) => Some(format!("{} {operator} {first}", text(left)?)),
-        _ => None,
-    }
+/// Every word of the file, also in the branches that the preprocessor dropped, and of its headers.
+fn taken_names(input: Input<'_>) -> BTreeSet<String> {
+    let is_separator = |character: char| !character.is_ascii_alphanumeric() && character != '_';
+    let code = lex(&input.source.text).into_iter().filter(|lexeme| lexeme.kind != Kind::Comment);
+    let written = code.flat_map(|lexeme| lexeme.text.split(is_separator));
+    written.chain(input.tokens.list.iter().map(|token| token.text.as_str())).map(str::to_owned).collect()
 }

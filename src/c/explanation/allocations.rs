@@ -1,12 +1,13 @@
 //! The locals and heap allocations of one function, as its escape analysis sees them.
 
-use super::escape::{Memory, Mention, Role, Root};
-use super::source::readable;
-use super::syntax::{Expr, ExprKind, Jump, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
-use super::{Input, library, loads};
+use crate::c::escape::{Memory, Mention, Role, Root};
+use crate::c::input::Input;
+use crate::c::library;
+use crate::c::source::{Span, readable};
+use crate::c::syntax::{Expr, ExprKind, Jump, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
 use crate::explain::{Allocation, AllocationKind, Escape, EscapeKind};
 
-pub(super) fn allocations(input: Input<'_>, memory: &Memory<'_>, block: &Stmt) -> Vec<Allocation> {
+pub fn allocations(input: Input<'_>, memory: &Memory<'_>, block: &Stmt) -> Vec<Allocation> {
     let (finder, names) = (Finder { input, memory, block }, memory.names);
     let mut found = Vec::new();
     for node in Visit::Stmt(block).all() {
@@ -84,7 +85,7 @@ impl<'a> Finder<'a> {
         let (mentions, line) = (|| self.memory.mentions(root), |position: usize| self.input.line_of(position));
         let uses = mentions().filter(|mention| mention.reads() || mention.stores() || mention.role == Role::Escape);
         let last = uses.map(|mention| mention.position).max();
-        let is_repeated = |span: &&super::source::Span| {
+        let is_repeated = |span: &&Span| {
             last.is_some_and(|last| span.contains(&last)) && (kind == AllocationKind::Static || position < span.start)
         };
         let escapes = mentions().filter(|mention| mention.role == Role::Escape).map(|mention| mention.position);
@@ -105,12 +106,9 @@ impl<'a> Finder<'a> {
     /// What takes the value of the expression at token `position`.
     fn receiver(&self, position: usize) -> Receiver {
         let line = Some(self.input.line_of(position));
-        let text = |expr: &Expr| Some(readable(&loads::text_of(self.input, expr)));
-        let span_of = |node: &Visit<'a>| match node {
-            Visit::Stmt(stmt) => &stmt.span,
-            Visit::Expr(expr) => &expr.span,
-        };
-        let inward = |node: &Visit<'a>| node.children().into_iter().find(|child| span_of(child).contains(&position));
+        let text = |expr: &Expr| Some(readable(&self.input.text_of(expr)));
+
+        let inward = |node: &Visit<'a>| node.children().into_iter().find(|child| child.span().contains(&position));
         let path = Vec::from_iter(std::iter::successors(Some(Visit::Stmt(self.block)), inward));
         let taken = path.iter().rev().find_map(|node| {
             let (kind, to, pointer) = match node {
@@ -134,7 +132,7 @@ impl<'a> Finder<'a> {
                 },
             };
             let pointer = pointer.filter(|&symbol| self.memory.names[symbol].ty.is_pointer());
-            Some(Receiver { escape: Escape { kind, to, line }, pointer, span: span_of(node).clone() })
+            Some(Receiver { escape: Escape { kind, to, line }, pointer, span: node.span().clone() })
         });
         taken.expect("the function's block takes what nothing else does")
     }
@@ -144,5 +142,5 @@ struct Receiver {
     escape: Escape,
     /// The pointer variable that it is assigned to.
     pointer: Option<SymbolId>,
-    span: super::source::Span,
+    span: Span,
 }
