@@ -23,7 +23,7 @@ pub struct Definitions {
     by_name: HashMap<String, Vec<usize>>,
     /// The names that a condition tests.
     pub tested: BTreeSet<String>,
-    /// The names that choose a user's header, or anything else that could not be followed. They may select any definition.
+    /// The names that choose a user's header, or what could not be followed. They may select any definition.
     bearing_on_all: BTreeSet<String>,
     /// The file-scope names that each macro's body may declare.
     declared_by: HashMap<String, BTreeSet<String>>,

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::syntax::{Expr, ExprKind, Names, Storage, SymbolId, TypeKind, Visit};
 
 /// The `<math.h>` functions that touch no memory but `errno`, without their `f` or `l`.
-const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim \
-    floor fma fmax fmin fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround nearbyint nextafter \
-    pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc";
-const NEVER_SET_ERRNO: &str = "abs labs llabs fabs fabsf fabsl fmin fminf fmax fmaxf floor floorf ceil ceilf isnan isinf \
-    isinf_sign isfinite signbit inf inff huge_val huge_valf expect";
+const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs \
+    fdim floor fma fmax fmin fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround nearbyint \
+    nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc";
+const NEVER_SET_ERRNO: &str = "abs labs llabs fabs fabsf fabsl fmin fminf fmax fmaxf floor floorf ceil ceilf isnan \
+    isinf isinf_sign isfinite signbit inf inff huge_val huge_valf expect";
 /// What Pluto's users call without declaring it.
 const BOUND_HELPERS: &str = "min max floord ceild MIN MAX";
 const ONLY_READ: &str = "puts fputs fwrite memcmp strcmp strncmp strlen";
@@ -93,7 +93,7 @@ fn users_function(
             })
         }
         // It could still return its argument, unless the result is no pointer.
-        (Some("pure"), _) if matches!(symbol.ty.kind, TypeKind::Function) && !symbol.returns_pointer => {
+        (Some("pure"), _) if matches!(symbol.ty.kind, TypeKind::Function) && !symbol.may_return_pointer => {
             Callee::OnlyReads
         }
         _ => Callee::Unknown,

@@ -1,7 +1,7 @@
 //! Seeded random C kernels full of guarded and invariant loads, each with a twin that records the
 //! elements that it touches. `tests/hoist/harness.h` runs them.
 //!
-//! Templates write an access as `a<subscript>`, with `«` and `»` for the brackets.
+//! Templates write an access as `a«subscript»`.
 
 use fastrand::Rng;
 

@@ -9,7 +9,7 @@ pub enum Code {
     /// Comments and pragmas, on lines of their own.
     Note(String),
     /// A comment at the end of the line before.
-    Remark(String),
+    Trailing(String),
     Block(Vec<Code>),
     /// A loop's header, and its body.
     Loop(String, Vec<Code>),
@@ -34,7 +34,7 @@ impl Code {
     }
 
     pub fn is_statement(&self) -> bool {
-        !matches!(self, Self::Note(_) | Self::Remark(_))
+        !matches!(self, Self::Note(_) | Self::Trailing(_))
     }
 
     /// Whether there is a loop in it with a test, and no further loop, in its body.
@@ -92,18 +92,19 @@ pub fn render(items: &[Code], step: &str) -> String {
     let mut text = String::new();
     for item in items {
         match item {
-            Code::Remark(comment)
+            Code::Trailing(comment)
                 if !text.is_empty()
                     && !text.lines().last().is_some_and(|line| line.contains("//") || line.contains('#')) =>
             {
                 text.pop();
                 text += &format!(" {comment}\n");
             }
-            Code::Text(lines, _) | Code::Note(lines) | Code::Remark(lines) => text += &format!("{lines}\n"),
+            Code::Text(lines, _) | Code::Note(lines) | Code::Trailing(lines) => text += &format!("{lines}\n"),
             Code::Block(inner) => text += &format!("{{\n{}}}\n", indent(&render(inner, step), step)),
             Code::Loop(header, body) => text += &format!("{header}{}\n", self::body(body, step, false)),
             Code::If(test, then, otherwise) => {
-                let is_plain = matches!(then.as_slice(), [Code::Text(lines, false)] if !lines.contains("if") && !lines.contains('{'));
+                let cannot_dangle = |lines: &str| !lines.contains("if") && !lines.contains('{');
+                let is_plain = matches!(then.as_slice(), [Code::Text(lines, false)] if cannot_dangle(lines));
                 text += &format!("if ({test}){}", body(then, step, !is_plain || !otherwise.is_empty()));
                 match otherwise.as_slice() {
                     [] => text.push('\n'),

@@ -26,7 +26,8 @@ impl Emitter<'_> {
             if replaced.iter().any(|(part, _)| part.contains(&position)) {
                 continue;
             }
-            let Some((.., value)) = self.substitutions.iter().rfind(|(_, _, iterator, _)| *iterator == symbol) else {
+            let Some(value) = self.substitutions.iter().rfind(|own| own.symbol == symbol).map(|own| &own.printed)
+            else {
                 self.mentions.push((symbol, Some(position)));
                 continue;
             };

@@ -1,16 +1,11 @@
 //! Prints isl's expressions as C that computes their mathematical value.
-//!
-//! Each operation is checked against the range of its C type, under what is known at its place.
-//! Where it could overflow or change sign, and the input would not, an operand is widened.
 
+use super::overflow::WIDE_TYPES;
 use super::terms::{apply, substitute, tidy};
 use super::{Emitter, refusal};
-use crate::c::syntax::IntType;
+use crate::c::syntax::{IntType, Symbol, SymbolId};
 use crate::sets::{Function, Operation, Result, Set, Term, term_for, test_for};
 
-const CHECK_BUDGET: u64 = 100_000;
-pub const WIDE_TYPES: [IntType; 3] =
-    [IntType::INT, IntType { bits: 64, is_signed: true }, IntType { bits: 128, is_signed: true }];
 /// A named constant also stands for those this close to it.
 const NEAR: i128 = 4;
 
@@ -40,7 +35,7 @@ impl Printed {
         if self.binding >= at_least { self.text.clone() } else { format!("({})", self.text) }
     }
 
-    fn is_literal(&self) -> bool {
+    pub fn is_literal(&self) -> bool {
         self.text.bytes().all(|digit| digit.is_ascii_digit())
     }
 
@@ -90,7 +85,7 @@ impl Emitter<'_> {
     }
 
     fn resolved(&self, term: &Term) -> Term {
-        self.substitutions.iter().rev().fold(term.clone(), |term, (name, value, ..)| substitute(&term, name, value))
+        self.substitutions.iter().rev().fold(term.clone(), |term, own| substitute(&term, &own.name, &own.term))
     }
 
     fn print_condition(&mut self, term: &Term, known: &Set) -> Result<(String, Binding, Set)> {
@@ -219,78 +214,6 @@ impl Emitter<'_> {
         })
     }
 
-    /// The operands, cast so that their common type holds both and `result`, without a warning.
-    fn balance(
-        &self,
-        left: Printed,
-        right: Printed,
-        result: Option<&Function>,
-        known: &Set,
-    ) -> Result<(Printed, Printed)> {
-        let natural = left.ty.common(right.ty);
-        for ty in [natural]
-            .into_iter()
-            .chain(WIDE_TYPES.into_iter().filter(|wide| wide.bits >= natural.bits && *wide != natural))
-        {
-            let holds = |operand: &Printed| {
-                Ok::<_, crate::SetError>(ty.holds(operand.ty) || self.fits(&operand.value, ty, known)?)
-            };
-            if !(holds(&left)? && holds(&right)? && result.map_or(Ok(true), |result| self.fits(result, ty, known))?) {
-                continue;
-            }
-            let changes_sign = |operand: &Printed| !ty.holds(operand.ty) && !operand.is_literal();
-            let convert = |operand: Printed, anyway: bool| {
-                if anyway || changes_sign(&operand) { operand.cast(ty, &ty.spelling()) } else { operand }
-            };
-            let right = convert(right, left.is_literal() && ty != natural);
-            let left = convert(left.clone(), left.ty.common(right.ty) != ty && !changes_sign(&left));
-            return Ok((left, right));
-        }
-        Err(refusal("a loop bound could overflow every integer type"))
-    }
-
-    /// Whether `value` is in the range of `ty` wherever `known` holds and the input is defined.
-    pub(super) fn fits(&self, value: &Function, ty: IntType, known: &Set) -> Result<bool> {
-        let mut outside = value.outside(&ty.range())?.intersect(known)?;
-        for name in outside.parameters()? {
-            if let Some(spelling) = self.spellings.get(&name) {
-                let (variable, range) = (Function::parameter(known.context(), &name)?, spelling.ty.range());
-                outside = outside.intersect(
-                    &variable
-                        .like(*range.start())?
-                        .le(&variable)?
-                        .intersect(&variable.le(&variable.like(*range.end())?)?)?,
-                )?;
-            }
-        }
-        let is_harmless = || Ok::<_, crate::SetError>(outside.is_empty()? || outside.is_subset(self.undefined()?)?);
-        Ok(known.context().with_budget(CHECK_BUDGET, is_harmless).unwrap_or(false))
-    }
-
-    fn undefined(&self) -> Result<&Set> {
-        if let Some(undefined) = self.undefined.get() {
-            return Ok(undefined);
-        }
-        let mut all = self.lowered.excluded.emptied()?;
-        let (isl, iterators) =
-            (self.lowered.excluded.context(), Vec::from_iter(self.lowered.iterator_names.iter().cloned()));
-        for computation in &self.lowered.computations {
-            // Knowing of fewer overflows only costs a cast.
-            let _ = isl.without_budget(|| {
-                isl.with_budget(CHECK_BUDGET / 10, || {
-                    let overflows = computation
-                        .value
-                        .outside(&computation.ty.range())?
-                        .intersect(&computation.runs)?
-                        .exists_parameters(&iterators)?;
-                    all = all.union(&overflows)?.coalesce()?;
-                    Ok::<_, crate::SetError>(())
-                })
-            });
-        }
-        Ok(self.undefined.get_or_init(|| all))
-    }
-
     fn literal(&self, value: i128, known: &Set) -> Result<Printed> {
         let function = Function::constant(known.context(), value)?;
         let named = self
@@ -345,10 +268,10 @@ impl Emitter<'_> {
     }
 
     /// Whether a declaration inside the region, and inside the symbol's own loop, hides it somewhere.
-    fn is_shadowed(&self, symbol: crate::c::syntax::SymbolId) -> bool {
+    fn is_shadowed(&self, symbol: SymbolId) -> bool {
         let (names, region) = (self.memory.names, self.memory.region);
         let scope = self.open_loops.iter().rfind(|(iterator, _)| *iterator == symbol).map_or(region, |(_, span)| span);
-        let hides = |(index, other): (usize, &crate::c::syntax::Symbol)| {
+        let hides = |(index, other): (usize, &Symbol)| {
             index != symbol.0 && other.name == names[symbol].name && scope.contains(&other.position)
         };
         names.symbols.iter().enumerate().any(hides)

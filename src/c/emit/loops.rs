@@ -1,16 +1,14 @@
 //! Splits one loop into ranges whose iterations are alike.
 
-use super::code::Code;
-use super::formula::WIDE_TYPES;
-use super::terms::{apply, substitute};
-use super::{Emitter, Spelling, refusal};
+use super::code::{Code, render};
+use super::overflow::WIDE_TYPES;
+use super::terms::{apply, substitute, tidy};
+use super::{Emitter, Spelling, Substitution, refusal};
 use crate::c::lower::{Loop, Node};
 use crate::sets::{Function, Operation, Result, Scan, Set, SetError, Term, scan};
 
-/// More kinds of iteration than this are told apart by tests inside the loop.
-const MAX_CLASSES: usize = 8;
-/// The longest pattern of iterations that is unrolled to keep tests out of an innermost loop.
-const MAX_PERIOD: i128 = 8;
+/// An iterator's value with more characters gets a variable.
+const MAX_SUBSTITUTION: usize = 24;
 
 /// The loop being split.
 #[derive(Clone, Copy)]
@@ -88,7 +86,7 @@ impl Emitter<'_> {
             return Ok((body, false));
         }
         let header = self.copy(&(node.stmt.span.start..inner.body.stmt.span.start), Vec::new())?;
-        Ok((self.hinted(node, Code::Loop(header, body)), true))
+        Ok((self.hinted(node.stmt, Code::Loop(header, body)), true))
     }
 
     /// Checks that the new loops run each iteration that does something, and none that did not run
@@ -107,81 +105,6 @@ impl Emitter<'_> {
             }
         }
         Ok(())
-    }
-
-    fn hinted(&mut self, node: &Node<'_>, code: Code) -> Vec<Code> {
-        self.hints(node.stmt).into_iter().map(|hint| Code::Note(self.take(hint))).chain([code]).collect()
-    }
-
-    /// The iterations that still do something, grouped so that those of a group do the same.
-    fn classes(&self, inner: &Loop<'_>, runs: &Set) -> Result<Vec<Set>> {
-        let (mut active, mut direct, mut nested) = (runs.emptied()?, Vec::new(), Vec::new());
-        for unit in inner.body.units.clone() {
-            let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
-            let below = &names[names.iter().position(|name| *name == inner.name).map_or(0, |own| own + 1)..];
-            let is_edited = !plan.edited.is_disjoint(runs)?;
-            if below.is_empty() {
-                active = active.union(&plan.active.intersect(runs)?)?;
-                direct.extend(plan.variants.iter().filter(|_| is_edited).map(|(part, _)| part.clone()));
-                continue;
-            }
-            for piece in plan
-                .variants
-                .iter()
-                .map(|(part, _)| part.intersect(runs)?.coalesce()?.pieces())
-                .collect::<Result<Vec<_>>>()?
-                .concat()
-            {
-                let reached = piece.exists_parameters(below)?;
-                // An inner loop needs no test for being empty, but a single statement does.
-                let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(below)?)?.is_single_valued()?;
-                let reached = if is_single && is_edited {
-                    reached
-                } else {
-                    reached.gist(runs)?.constraints_on(&inner.name)?.intersect(runs)?
-                };
-                active = active.union(&reached)?;
-                nested.extend(is_edited.then_some(reached));
-            }
-        }
-        let mut classes = Vec::from_iter((!active.is_empty()?).then_some(active.simplified()?));
-        for part in direct.iter().chain(&nested) {
-            let mut finer = Vec::new();
-            for class in &classes {
-                if class.is_subset(part)? || class.is_disjoint(part)? {
-                    finer.push(class.clone());
-                } else {
-                    finer.extend([class.intersect(part)?.simplified()?, class.subtract(part)?.simplified()?]);
-                }
-            }
-            if finer.len() <= MAX_CLASSES {
-                classes = finer;
-            }
-        }
-        Ok(classes)
-    }
-
-    /// The distance at which the classes repeat, if they interleave.
-    fn period(&self, inner: &Loop<'_>, classes: &[Set], runs: &Set) -> Result<Option<i128>> {
-        let iterator = Function::parameter(runs.context(), &inner.name)?;
-        let mut interleave = false;
-        for class in classes {
-            interleave = interleave || class.gist(runs)?.divides_parameter(&inner.name)?;
-        }
-        if !interleave {
-            return Ok(None);
-        }
-        for period in 2..=MAX_PERIOD {
-            let mut is_resolved = true;
-            for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
-                let lane = runs.intersect(&iterator.floor_mod(period)?.eq(&iterator.like(residue)?)?)?;
-                is_resolved = is_resolved && !class.intersect(&lane)?.gist(&lane)?.divides_parameter(&inner.name)?;
-            }
-            if is_resolved {
-                return Ok(Some(period));
-            }
-        }
-        Ok(None)
     }
 
     fn scan_classes(
@@ -298,29 +221,14 @@ impl Emitter<'_> {
                 (_, counts_down) => format!("{text} {}= {step}", if counts_down { "-" } else { "+" }),
             };
             let header = format!("for ({ty}{text} = {}; {test}; {advance})", start.text);
-            return Ok(if code.is_empty() { code } else { self.hinted(splitting.node, Code::Loop(header, code)) });
+            return Ok(if code.is_empty() { code } else { self.hinted(splitting.node.stmt, Code::Loop(header, code)) });
         }
         Err(refusal("a loop counter could overflow every integer type"))
     }
 
-    /// The counter's own type must not be taken for granted while asking whether it suffices.
-    fn fits_after_step(
-        &mut self,
-        count: &Function,
-        step: i128,
-        ty: crate::c::syntax::IntType,
-        name: &str,
-        runs: &Set,
-    ) -> Result<bool> {
-        let spelling = self.spellings.remove(name);
-        let fits = self.fits(&count.add(&count.like(step)?)?, ty, runs);
-        self.spellings.extend(spelling.map(|spelling| (name.to_owned(), spelling)));
-        fits
-    }
-
     /// The body, for the iteration `value`.
     fn iteration(&mut self, inner: &Loop<'_>, value: &Term, known: &Set) -> Result<Vec<Code>> {
-        let value = super::terms::tidy(value, "");
+        let value = tidy(value, "");
         if value == Term::Name(inner.name.clone()) {
             self.visits.push(known.clone());
             return self.node(&inner.body, known);
@@ -337,12 +245,20 @@ impl Emitter<'_> {
         // Compilers warn about `i < i`.
         let may_meet_itself =
             !matches!(value, Term::Integer(_)) && self.is_compared(inner.symbol, &inner.body.stmt.span);
-        if !may_meet_itself && self.is_spelt_out(inner.symbol, &inner.body.stmt.span) && printed.text.len() <= 24 {
-            self.substitutions.push((inner.name.clone(), value, inner.symbol, printed.clone()));
+        if !may_meet_itself
+            && self.is_spelt_out(inner.symbol, &inner.body.stmt.span)
+            && printed.text.len() <= MAX_SUBSTITUTION
+        {
+            self.substitutions.push(Substitution {
+                name: inner.name.clone(),
+                term: value,
+                symbol: inner.symbol,
+                printed: printed.clone(),
+            });
             let code = self.node(&inner.body, &known);
             self.substitutions.pop();
             let code = code?;
-            if super::code::render(&code, "").contains(&printed.text) {
+            if render(&code, "").contains(&printed.text) {
                 self.mentions.extend(needs);
             }
             return Ok(code);

@@ -4,11 +4,14 @@
 //! declarations, comments and macros stay where they were. A loop whose iterations now differ is
 //! split by isl into ranges in which they do not.
 
+mod classes;
 mod code;
 mod copy;
 mod formula;
 mod loops;
-mod overlap;
+mod overflow;
+mod plan;
+mod run_time_test;
 mod statements;
 mod terms;
 
@@ -19,25 +22,22 @@ use std::ops::Range;
 pub use code::{indent, indentation_step};
 
 use super::escape::{Memory, Root, SymbolUse};
-use super::lower::{Lowered, Site, Unit};
+use super::lower::Lowered;
 use super::replacement::Replacement;
 use super::source::{Source, Tokens};
 use super::syntax::{IntType, SymbolId};
 use crate::model::Scop;
 use crate::sets::{Function, Result, Set, SetError, Term};
+use formula::Printed;
+use plan::Plan;
 
-const MAX_VARIANTS: usize = 16;
-
-/// What is left of one unit.
-struct Plan {
-    /// Where it still does something.
-    active: Set,
-    /// Where it does less than it did.
-    edited: Set,
-    /// The parts of `active`, each with the writes that are gone there.
-    variants: Vec<(Set, Vec<Site>)>,
-    /// Where each write is gone.
-    dead: Vec<(Site, Set)>,
+/// An iterator that has no variable at the current place.
+struct Substitution {
+    /// Its name and value in the model.
+    name: String,
+    term: Term,
+    symbol: SymbolId,
+    printed: Printed,
 }
 
 /// How a name of the model is written in C.
@@ -79,8 +79,7 @@ struct Emitter<'a> {
     lowered: &'a Lowered<'a>,
     plans: Vec<Plan>,
     spellings: BTreeMap<String, Spelling>,
-    /// Iterators that have no variable here, with their values in the model's terms and in C.
-    substitutions: Vec<(String, Term, SymbolId, formula::Printed)>,
+    substitutions: Vec<Substitution>,
     /// The parameter values at which the input overflows.
     undefined: OnceCell<Set>,
     /// The symbols in what has been written.
@@ -143,58 +142,6 @@ impl<'a> Emitter<'a> {
             }
         }
         Ok(false)
-    }
-}
-
-impl Plan {
-    fn of(unit: &Unit, statement: &crate::model::Statement, scop: &Scop) -> Result<Self> {
-        let iterators = unit.iterator_names();
-        let mut plan = Self {
-            active: unit.domain.clone(),
-            edited: unit.domain.emptied()?,
-            variants: vec![(unit.domain.clone(), Vec::new())],
-            dead: Vec::new(),
-        };
-        let stores = unit
-            .touches
-            .iter()
-            .zip(&statement.slots)
-            .filter(|(touch, _)| touch.site.is_some() || unit.is_optional && touch.is_write());
-        if stores.clone().all(|(_, access)| !access.is_changed) {
-            return Ok(plan);
-        }
-        plan.active = unit.domain.emptied()?;
-        for (touch, access) in stores {
-            let kept = if access.is_changed {
-                scop.without_void_pieces(&access.instances()?)?
-                    .tuple_to_parameters(&iterators)?
-                    .intersect(&unit.domain)?
-            } else {
-                unit.domain.clone()
-            };
-            plan.active = plan.active.union(&kept)?.coalesce()?;
-            let Some(site) = touch.site.as_ref().filter(|_| !unit.is_optional) else { continue };
-            let dead = unit.domain.subtract(&kept)?.coalesce()?;
-            let mut variants = Vec::new();
-            for (part, gone) in plan.variants {
-                variants.push((part.intersect(&dead)?, [gone.clone(), vec![site.clone()]].concat()));
-                variants.push((part.intersect(&kept)?, gone));
-            }
-            plan.variants = Vec::new();
-            for (part, gone) in variants {
-                plan.variants.extend((!part.is_empty()?).then_some((part.coalesce()?, gone)));
-            }
-            if plan.variants.len() > MAX_VARIANTS {
-                return Err(refusal("one statement would need too many variants"));
-            }
-            plan.edited = plan.edited.union(&dead)?;
-            plan.dead.push((site.clone(), dead));
-        }
-        plan.variants.retain(|(_, gone)| gone.len() < plan.dead.len());
-        if unit.is_optional {
-            plan.variants = vec![(plan.active.clone(), Vec::new())];
-        }
-        Ok(plan)
     }
 }
 

@@ -72,8 +72,13 @@ impl Emitter<'_> {
     }
 
     /// The pragmas before a loop that only advise the compiler.
-    pub(super) fn hints(&self, stmt: &Stmt) -> Vec<Range<usize>> {
+    fn hints(&self, stmt: &Stmt) -> Vec<Range<usize>> {
         pragmas::hints(self.source, self.tokens, stmt)
+    }
+
+    /// `code`, which stands for `stmt`, after the hints of that.
+    pub(super) fn hinted(&mut self, stmt: &Stmt, code: Code) -> Vec<Code> {
+        self.hints(stmt).into_iter().map(|hint| Code::Note(self.take(hint))).chain([code]).collect()
     }
 
     /// What is left of `node` where `known` holds.
@@ -90,10 +95,9 @@ impl Emitter<'_> {
             && !self.is_idle(node, known)?
             && (!may_be_decided || self.is_frozen(node))
         {
-            let mut code = Vec::from_iter(self.hints(node.stmt).into_iter().map(|hint| Code::Note(self.take(hint))));
             let is_labelled = matches!(node.stmt.kind, StmtKind::Label(..));
-            code.push(Code::Text(self.copy_statement(node.stmt, Vec::new())?, is_labelled));
-            return Ok(code);
+            let text = self.copy_statement(node.stmt, Vec::new())?;
+            return Ok(self.hinted(node.stmt, Code::Text(text, is_labelled)));
         }
         match &node.kind {
             NodeKind::Block(items) => {
@@ -201,7 +205,7 @@ impl Emitter<'_> {
                 && self.tokens.text(position - 1) != "{";
             if !hints.contains(&range) && if is_trailing { keeps_previous } else { keeps_next } {
                 let lines = self.take(range.clone());
-                code.push(if is_trailing { Code::Remark } else { Code::Note }(self.relative(&lines, range.start)));
+                code.push(if is_trailing { Code::Trailing } else { Code::Note }(self.relative(&lines, range.start)));
             }
         }
         code
@@ -241,7 +245,7 @@ impl Emitter<'_> {
 
 /// The edit that takes one write out of `stmt`.
 fn removal(stmt: &Stmt, site: &Site) -> (Span, String) {
-    let (Site::Statement(span) | Site::Target(span) | Site::Initializer(span)) = site;
+    let span = site.span();
     let is_item =
         |block: &Stmt| matches!(&block.kind, StmtKind::Block(items) if items.iter().any(|item| item.span == *span));
     let leaves_nothing = matches!(site, Site::Target(_)) || Visit::Stmt(stmt).statements().any(is_item);

@@ -72,6 +72,11 @@ impl Usage {
         reads.clone().next().is_some() && reads.into_iter().all(|mention| mention.counter_of.is_some())
     }
 
+    /// Whether the variable itself is assigned anywhere.
+    pub fn is_assigned(&self, symbol: SymbolId) -> bool {
+        self.of_symbol(symbol).iter().any(Mention::assigns_variable)
+    }
+
     /// Whether the variable itself is assigned within `span`.
     pub fn is_assigned_in(&self, symbol: SymbolId, span: &Span) -> bool {
         self.of_symbol(symbol).iter().any(|mention| span.contains(&mention.position) && mention.assigns_variable())

@@ -26,7 +26,9 @@ pub fn write(
         let start = pragmas::hints(source, input.tokens, stmt).first().map_or(range.start, |hint| hint.start);
         let (margin, line_start) = (source.indentation_at(range.start), source.bare_line_ends(&(start..start)).0);
         let lines = lifted.iter().filter_map(|lifted| lifted.declaration.as_ref());
-        let is_in_block = |outer: &Stmt| matches!(&outer.kind, StmtKind::Block(items) if items.iter().any(|item| std::ptr::eq(item, *stmt)));
+        let is_in_block = |outer: &Stmt| {
+            matches!(outer.kind, StmtKind::Block(_)) && outer.children().any(|item| std::ptr::eq(item, *stmt))
+        };
         let needs_braces = !Visit::Stmt(block).statements().any(is_in_block);
 
         match line_start {

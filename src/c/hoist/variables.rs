@@ -7,7 +7,7 @@ use crate::c::input::Input;
 use crate::c::lower::{Move, Placement, SurveyedLoad, entry_test};
 use crate::c::replacement::Replacement;
 use crate::c::source::{Kind, Source, lex};
-use crate::c::syntax::{Expr, ExprKind, Storage};
+use crate::c::syntax::{Expr, ExprKind, Storage, is_name_part};
 
 const BASIC_WORDS: [&str; 8] = ["char", "short", "int", "long", "signed", "unsigned", "float", "double"];
 
@@ -23,7 +23,7 @@ pub struct Lifted<'a> {
 impl Lifted<'_> {
     pub fn replacement(&self, source: &Source) -> Replacement {
         let (before, after) = (gap_before(source, self.range.start), &source.text[self.range.end..]);
-        let after = if after.starts_with(|next| is_word_part(next) || next == '\\') { " " } else { "" };
+        let after = if after.starts_with(|next| may_join_a_name(next) || next == '\\') { " " } else { "" };
         Replacement { range: self.range.clone(), text: format!("{before}{}{after}", self.name) }
     }
 }
@@ -32,11 +32,11 @@ impl Lifted<'_> {
 pub fn gap_before(source: &Source, offset: usize) -> &'static str {
     let before = &source.text[..offset];
     let is_spliced = before.strip_suffix('\n').is_some_and(|line| line.trim_end().ends_with('\\'));
-    if is_spliced || before.ends_with(is_word_part) { " " } else { "" }
+    if is_spliced || before.ends_with(may_join_a_name) { " " } else { "" }
 }
 
-fn is_word_part(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '$') || !character.is_ascii()
+fn may_join_a_name(character: char) -> bool {
+    is_name_part(character) || character == '$' || !character.is_ascii()
 }
 
 pub struct Variables<'a> {
@@ -77,7 +77,7 @@ impl<'a> Variables<'a> {
 
     /// `a_i_1` for `a[i + 1]`.
     fn fresh_name(&mut self, expr: &Expr) -> String {
-        let is_word = |text: &&str| text.chars().all(|part| part.is_ascii_alphanumeric() || part == '_');
+        let is_word = |text: &&str| text.chars().all(is_name_part);
         let words = expr.span.clone().map(|index| self.input.tokens.text(index)).filter(is_word);
         let words = Vec::from_iter(words.map(|word| word.trim_matches('_')).filter(|word| !word.is_empty()).take(4));
         let mut stem = words.join("_");
@@ -118,7 +118,7 @@ impl<'a> Variables<'a> {
 
 /// Every word of the file, also in the branches that the preprocessor dropped, and of its headers.
 fn taken_names(input: Input<'_>) -> BTreeSet<String> {
-    let is_separator = |character: char| !character.is_ascii_alphanumeric() && character != '_';
+    let is_separator = |character: char| !is_name_part(character);
     let code = lex(&input.source.text).into_iter().filter(|lexeme| lexeme.kind != Kind::Comment);
     let written = code.flat_map(|lexeme| lexeme.text.split(is_separator));
     written.chain(input.tokens.list.iter().map(|token| token.text.as_str())).map(str::to_owned).collect()

@@ -5,8 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Lowered, Place, Touch, Trust, Unit};
+use super::parameters::identifier;
+use super::{Level, Lowered, Place, Touch, Trust, Unit};
 use crate::c::escape::{Liveness, Memory, Root};
+use crate::c::syntax::TypeKind;
 use crate::model::{AccessKind, AccessSpec, Order, Scop, ScopSpec, StatementSpec};
 use crate::sets::{Context, Map, Set};
 use crate::{Error, sets};
@@ -34,17 +36,6 @@ pub struct Assembler<'a> {
     arrays: Vec<Array<'a>>,
     index: BTreeMap<(Root, &'a str), usize>,
     pub depth: usize,
-}
-
-/// A name that isl's notation and the value notation can both hold.
-pub fn identifier(text: &str) -> String {
-    let words = text.split(|part: char| !part.is_ascii_alphanumeric() && part != '_').filter(|word| !word.is_empty());
-    let name = Vec::from_iter(words).join("_");
-    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && sets::isl_can_read(&name) {
-        name
-    } else {
-        format!("v_{name}")
-    }
 }
 
 pub fn assemble(
@@ -145,10 +136,7 @@ impl<'a> Assembler<'a> {
         match root {
             Root::Variable(symbol) => {
                 let declared = &self.memory.names[symbol];
-                let is_sized = !matches!(
-                    declared.ty.kind,
-                    crate::c::syntax::TypeKind::Array(_, None) | crate::c::syntax::TypeKind::Unknown
-                );
+                let is_sized = !matches!(declared.ty.kind, TypeKind::Array(_, None) | TypeKind::Unknown);
                 is_sized && !self.memory.region.contains(&declared.position)
             }
             Root::Pointee(pointer)
@@ -195,7 +183,7 @@ impl<'a> Assembler<'a> {
             time.extend(
                 unit.iterators
                     .get(level)
-                    .map(|(iterator, counts_down)| format!("{}{iterator}", if *counts_down { "-" } else { "" })),
+                    .map(|Level { name, counts_down }| format!("{}{name}", if *counts_down { "-" } else { "" })),
             );
         }
         time.resize(2 * self.depth + 1, "0".to_owned());

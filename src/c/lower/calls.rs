@@ -1,7 +1,10 @@
 //! Calls in affine expressions: `min`, `floord` and the like, and functions that are one formula.
 
+use std::collections::BTreeMap;
+
 use super::integers::affine;
-use super::{Integer, Known, Lowering};
+use super::known::Known;
+use super::{Integer, Lowering};
 use crate::c::library::standard_name;
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, TypeKind, Visit};
 use crate::sets::Result;
@@ -70,7 +73,7 @@ impl Lowering<'_> {
         if !is_closed || parameters.len() != arguments.len() || self.inlining_depth == MAX_INLINING_DEPTH {
             return Ok(None);
         }
-        let mut inner = std::collections::BTreeMap::new();
+        let mut inner = BTreeMap::new();
         for (&parameter, argument) in parameters.iter().zip(arguments) {
             let (ty, value) = (affine!(self.names[parameter].ty.as_int()), affine!(self.integer(argument)?));
             inner.insert(parameter, Known::Integer(affine!(self.convert(value, ty)?)));

@@ -2,7 +2,7 @@
 
 use super::integers::affine;
 use super::{Integer, Lowering};
-use crate::c::syntax::{Expr, ExprKind, IntType, Storage, Type, TypeKind};
+use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, is_name_part};
 use crate::sets::Result;
 
 /// Smaller constants are more likely to be equal by chance than to mean the named one.
@@ -74,7 +74,7 @@ impl<'a> Lowering<'a> {
         let Some(range) = self.tokens.exact_extent(&expr.span) else { return };
         let text = &self.source.text[range];
         let is_word = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-            && text.chars().all(|part| part.is_ascii_alphanumeric() || part == '_');
+            && text.chars().all(is_name_part);
         // A macro's expansion must be one operand, and a variable must be visible throughout.
         let is_operand = matches!(expr.kind, ExprKind::Number(_) | ExprKind::Group(_) | ExprKind::Name(_));
         let mut named = self.names.uses.range(expr.span.clone()).map(|(_, symbol)| &self.names[*symbol]);
@@ -93,24 +93,5 @@ impl<'a> Lowering<'a> {
         {
             self.out.constant_names.entry(value).or_insert_with(|| text.to_owned());
         }
-    }
-
-    /// Notes that these array sizes did not overflow, if they use only the region's parameters.
-    pub(super) fn learn_from_sizes(&mut self, sizes: &[&Expr]) -> Result<()> {
-        self.known.clear();
-        for size in sizes {
-            let is_steady = |(_, symbol): (&usize, &crate::c::syntax::SymbolId)| {
-                self.out.parameters.iter().any(|parameter| parameter.symbol == *symbol)
-                    && self.names[*symbol].ty.as_int().is_some_and(|ty: IntType| ty.is_signed)
-                    && !self.memory.usage.is_assigned_in(*symbol, &(0..usize::MAX))
-                    || self.names[*symbol].ty.is_const && self.names[*symbol].storage == Storage::Global
-            };
-            if self.names.uses.range(size.span.clone()).all(is_steady) {
-                let excluded = self.out.excluded.clone();
-                self.settled_here(|this| this.integer(size))?;
-                self.out.excluded = excluded;
-            }
-        }
-        Ok(())
     }
 }

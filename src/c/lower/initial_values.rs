@@ -3,7 +3,7 @@
 use super::assemble::{Array, Assembler};
 use super::values::{conversion, plain_number};
 use crate::c::escape::{Role, Root};
-use crate::c::syntax::{Expr, ExprKind, Storage};
+use crate::c::syntax::{Expr, ExprKind, Storage, Visit};
 use crate::model::{AccessSpec, StatementSpec};
 use crate::sets;
 use crate::sets::{Function, Set};
@@ -71,7 +71,7 @@ impl Assembler<'_> {
         }
         let zero = || vec!["0".to_owned()];
         let is_zero = |expr: &Expr| {
-            crate::c::syntax::Visit::Expr(expr).expressions().all(|part| {
+            Visit::Expr(expr).expressions().all(|part| {
                 matches!(part.kind, ExprKind::List(_)) || plain_number(part).is_some_and(|number| number == "0")
             })
         };

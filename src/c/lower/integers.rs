@@ -2,7 +2,8 @@
 //!
 //! Each method answers `None` for an expression that is not affine, or that has side effects.
 
-use super::{Computation, Known, Lowering};
+use super::Lowering;
+use super::known::Known;
 use crate::c::syntax::{Expr, ExprKind, IntType};
 use crate::sets::{Function, Result, Set};
 
@@ -45,6 +46,11 @@ impl Integer {
             product[0] = product[0].times(factor)?;
         }
         Ok(Self { sum: self.sum.times(factor)?, products, ..*self })
+    }
+
+    /// The factors of each product, then the sum.
+    pub fn parts(&self) -> impl Iterator<Item = &Function> {
+        self.products.iter().flatten().chain([&self.sum])
     }
 
     pub fn as_affine(&self) -> Option<&Function> {
@@ -178,9 +184,9 @@ impl Lowering<'_> {
         }
         let is_plain_constant = constant.is_some_and(|constant| ty.range().contains(&constant));
         // Where data decides whether it runs, an overflow says nothing about the parameters.
-        let is_wanted = self.unit_depth == 0 || self.checks_overflow;
+        let is_wanted = self.data_guards == 0 || self.wants_all_arithmetic;
         if let Some(function) = value.as_affine().filter(|_| ty.is_signed && !is_plain_constant && is_wanted) {
-            self.out.computations.push(Computation { runs: self.domain.clone(), value: function.clone(), ty });
+            self.note_computation(self.domain.clone(), function.clone(), ty);
         }
         Ok(Some(Integer { ty, is_modular: is_ring && !is_plain_constant, ..value }))
     }

@@ -1,7 +1,10 @@
 //! `for` loops with an affine start and condition, and a constant step.
 
 use super::integers::affine;
-use super::{Computation, Integer, Known, Lowering, Node, Touch};
+use super::known::Known;
+use super::parameters::identifier;
+use super::values::conversion;
+use super::{Integer, Lowering, Node, Touch};
 use crate::c::escape::Root;
 use crate::c::syntax::{Expr, ExprKind, IntType, Stmt, StmtKind, Storage, SymbolId};
 use crate::model::AccessKind;
@@ -19,6 +22,20 @@ pub struct Loop<'a> {
     pub body: Node<'a>,
     /// If the iterator is read afterwards: the unit that stores its last value, and that value.
     pub last: Option<(usize, Function)>,
+}
+
+/// A loop around a statement.
+#[derive(Clone)]
+pub struct Level {
+    /// The iterator's name in the model.
+    pub name: String,
+    pub counts_down: bool,
+}
+
+impl Level {
+    pub fn names(levels: &[Self]) -> Vec<String> {
+        levels.iter().map(|level| level.name.clone()).collect()
+    }
 }
 
 struct Header {
@@ -41,8 +58,8 @@ impl<'a> Lowering<'a> {
         if is_assigned_elsewhere || body.breaks_out() || self.distrusted.contains(&symbol) {
             return Ok(None);
         }
-        let wanted = super::assemble::identifier(&declared.name);
-        let is_free = !self.is_parameter(&wanted) && self.iterators.iter().all(|(enclosing, _)| *enclosing != wanted);
+        let wanted = identifier(&declared.name);
+        let is_free = !self.is_parameter(&wanted) && self.iterators.iter().all(|level| level.name != wanted);
         let name = if is_free { wanted } else { self.fresh_name(&wanted) };
         self.out.iterator_names.insert(name.clone());
         let iterator = Integer::new(Function::parameter(&self.isl, &name)?, ty);
@@ -56,8 +73,7 @@ impl<'a> Lowering<'a> {
             this.steer_by(&(condition.span.start..step.span.end));
             this.known.insert(symbol, Known::Integer(iterator.clone()));
             this.header(&name, &iterator, affine!(start.as_affine()), condition, (symbol, step))
-        });
-        let header = header?;
+        })?;
         if header.is_none() {
             self.known.remove(&symbol);
         }
@@ -68,8 +84,8 @@ impl<'a> Lowering<'a> {
         if !is_private {
             self.watched.push((variable.clone(), true));
         }
-        self.bindings.insert(symbol, super::values::conversion(&declared.ty, Some(name.clone())));
-        self.iterators.push((name.clone(), counts_down));
+        self.bindings.insert(symbol, conversion(&declared.ty, Some(name.clone())));
+        self.iterators.push(Level { name: name.clone(), counts_down });
         self.positions.push(0);
         let (outer, known) = (std::mem::replace(&mut self.domain, domain.clone()), self.known.clone());
         let body = self.node(body);
@@ -122,17 +138,9 @@ impl<'a> Lowering<'a> {
             if endless.is_equal(&self.domain)? && !endless.is_empty()? {
                 return Ok(None);
             }
-            self.out.computations.push(Computation {
-                runs: domain.clone(),
-                value: value.add(&value.like(step)?)?,
-                ty: iterator.ty,
-            });
+            self.note_computation(domain.clone(), value.add(&value.like(step)?)?, iterator.ty);
             if !endless.is_empty()? {
-                self.out.computations.push(Computation {
-                    runs: endless.clone(),
-                    value: value.like(i128::MAX)?,
-                    ty: iterator.ty,
-                });
+                self.note_computation(endless.clone(), value.like(i128::MAX)?, iterator.ty);
             }
         } else {
             self.wraps.push(last.outside(&iterator.ty.range())?.union(&endless)?);

@@ -6,10 +6,12 @@
 
 mod assemble;
 mod calls;
+mod computations;
 mod constants;
 mod flat;
 mod initial_values;
 mod integers;
+mod known;
 mod loops;
 mod parameters;
 mod places;
@@ -24,7 +26,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use assemble::{Assembly, assemble};
 pub use integers::Integer;
-pub use loops::Loop;
+pub use loops::{Level, Loop};
 pub use parameters::Parameter;
 pub use places::Place;
 pub use structure::{Node, NodeKind};
@@ -35,7 +37,10 @@ use super::escape::{Memory, Root};
 use super::region::Region;
 use super::source::{Source, Span, Tokens};
 use super::syntax::{Expr, IntType, Names, Stmt, SymbolId};
+use crate::AccessId;
 use crate::sets::{Context, Function, Result, Set};
+use computations::Computation;
+use known::Known;
 use survey::Premises;
 
 /// What may be taken for granted, if a run-time test makes sure of it.
@@ -44,20 +49,6 @@ pub enum Trust {
     Nothing,
     /// Distinct pointers do not overlap, flat rows hold their columns, and nothing wraps around.
     Testable,
-}
-
-/// What a variable is known to hold at the current place.
-#[derive(Clone)]
-enum Known {
-    Integer(Integer),
-    Pointer(Place),
-}
-
-/// A signed computation of the input: where it would overflow, the program has no meaning.
-pub struct Computation {
-    pub runs: Set,
-    pub value: Function,
-    pub ty: IntType,
 }
 
 /// A region as loops and units.
@@ -72,6 +63,7 @@ pub struct Lowered<'a> {
     pub computations: Vec<Computation>,
     /// Constructs that were modelled conservatively: a token, and words.
     pub notes: BTreeSet<(usize, String)>,
+    /// The names of all the region's iterators in the model.
     pub iterator_names: BTreeSet<String>,
     /// The row lengths of each array whose first subscript is flat.
     pub rows: BTreeMap<(Root, String), flat::Rows>,
@@ -81,7 +73,7 @@ pub struct Lowered<'a> {
 
 impl Lowered<'_> {
     /// Whether the access is a write whose removal changes the C.
-    pub fn is_written_in_source(&self, id: crate::AccessId) -> bool {
+    pub fn is_written_in_source(&self, id: AccessId) -> bool {
         let unit = self.units.get(id.statement().position()).filter(|unit| !unit.is_optional);
         unit.and_then(|unit| unit.touches.get(id.position())).is_some_and(|touch| touch.site.is_some())
     }
@@ -98,8 +90,8 @@ struct Lowering<'a> {
     distrusted: BTreeSet<SymbolId>,
     /// Where the current place runs.
     domain: Set,
-    /// The enclosing loops: the iterator's name, and whether it counts down.
-    iterators: Vec<(String, bool)>,
+    /// The enclosing loops, outermost first.
+    iterators: Vec<Level>,
     /// The position of the current statement at each depth.
     positions: Vec<usize>,
     known: BTreeMap<SymbolId, Known>,
@@ -111,16 +103,16 @@ struct Lowering<'a> {
     steering: BTreeSet<SymbolId>,
     /// Where a value computed so far has wrapped around. `settled` deals with them.
     wraps: Vec<Set>,
-    /// Memory that must not change within the region: a parameter, an iterator or a pointer.
+    /// Memory that must not change within the region: a parameter, a pointer or, with the flag, an iterator.
     watched: Vec<(Place, bool)>,
     /// Statements that must stay as they are written.
     frozen: Vec<Span>,
     probes: Vec<Span>,
     inlining_depth: usize,
-    /// Above zero where data decides whether the current place runs.
-    unit_depth: usize,
-    /// Whether computations are recorded to be checked for overflow, and not to be assumed free of it.
-    checks_overflow: bool,
+    /// How many tests on data enclose the current place.
+    data_guards: usize,
+    /// Set within `with_computations`, which also wants the arithmetic that may not run.
+    wants_all_arithmetic: bool,
     /// For a survey: what is known at the start of each statement, by its span.
     scenes: Option<BTreeMap<(usize, usize), survey::Scene>>,
     out: Lowered<'a>,
@@ -179,8 +171,8 @@ fn lower_and_survey<'a>(
             memory: request.memory,
             source: request.source,
             isl: request.isl.clone(),
-            unit_depth: 0,
-            checks_overflow: false,
+            data_guards: 0,
+            wants_all_arithmetic: false,
             trust,
             distrusted: suspects.clone(),
             domain: always.clone(),

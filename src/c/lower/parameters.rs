@@ -3,10 +3,10 @@
 use super::integers::affine;
 use super::{Integer, Lowering};
 use crate::c::escape::Root;
-use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, Visit};
+use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, Visit, is_name_part};
+use crate::sets;
 use crate::sets::{Function, Result};
 
-/// An integer that does not change within the region.
 pub struct Parameter {
     /// Its name in the model.
     pub name: String,
@@ -37,24 +37,21 @@ impl Lowering<'_> {
         {
             return Ok(None);
         }
-        let key: String = expr.span.clone().map(|index| self.tokens.text(index)).collect();
+        let key = expr.joined_tokens(self.tokens);
         let found = self.out.parameters.iter().position(|known| known.symbol == symbol && known.key == key);
         if found.is_none() {
             let place = self.place(expr)?;
             // Generated code may read a parameter where the input did not, so its pointer must be good.
             let is_good = |known: &Parameter| known.symbol == symbol && self.tokens.text(expr.span.end - 2) == "->";
             let is_safe = matches!(place.root, Root::Variable(_))
-                || self.unit_depth == 0 && self.domain.negated()?.is_empty()?
+                || self.data_guards == 0 && self.domain.negated()?.is_empty()?
                 || self.out.parameters.iter().any(is_good);
             if place.root.symbol() != Some(symbol) || place.path.contains(['?', '*']) || !is_safe {
                 return Ok(None);
             }
             self.watched.push((place, false));
             let written = self.tokens.exact_extent(&expr.span).map(|range| &self.source.text[range]);
-            let spelling = written
-                .filter(|text| text.chars().all(|part| part.is_ascii_alphanumeric() || part == '_'))
-                .unwrap_or(&key)
-                .to_owned();
+            let spelling = written.filter(|text| text.chars().all(is_name_part)).unwrap_or(&key).to_owned();
             let name = self.fresh_name(&key);
             self.out.parameters.push(Parameter { name, spelling, symbol, ty: int, key });
         }
@@ -76,11 +73,22 @@ impl Lowering<'_> {
 
     /// A name for the model, like `wanted`, that no parameter or enclosing iterator has.
     pub(super) fn fresh_name(&self, wanted: &str) -> String {
-        let mut name = super::assemble::identifier(wanted);
+        let mut name = identifier(wanted);
         let is_iterator = |name: &str| self.out.iterator_names.contains(name);
         while self.is_parameter(&name) || is_iterator(&name) {
             name.push('_');
         }
         name
+    }
+}
+
+/// A name that isl's notation and the value notation can both hold.
+pub fn identifier(text: &str) -> String {
+    let words = text.split(|part: char| !is_name_part(part)).filter(|word| !word.is_empty());
+    let name = Vec::from_iter(words).join("_");
+    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && sets::isl_can_read(&name) {
+        name
+    } else {
+        format!("v_{name}")
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::integers::affine;
-use super::{Computation, Integer, Known, Lowering};
+use super::known::Known;
+use super::{Integer, Lowering};
 use crate::c::escape::{Memory, Root};
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, SymbolId, Type, TypeKind};
 use crate::sets::{Function, Result};
@@ -85,7 +85,7 @@ impl Lowering<'_> {
         let enclosing = &self.iterators[..self.locals.get(&symbol).copied().unwrap_or(0)];
         let iterators = enclosing
             .iter()
-            .map(|(name, _)| Ok(Some(Integer::new(Function::parameter(&self.isl, name)?, IntType::INT))));
+            .map(|level| Ok(Some(Integer::new(Function::parameter(&self.isl, &level.name)?, IntType::INT))));
         Ok(Place {
             root: Root::Variable(symbol),
             path: String::new(),
@@ -159,18 +159,11 @@ impl Lowering<'_> {
         if place.is_blurred() {
             return Ok(place);
         }
-        let distance = self.settled_here(|this| {
-            let value = affine!(this.integer(distance)?);
-            this.exact(value)
-        })?;
+        let distance = self.settled_integer(distance)?;
         let last = place.subscripts.pop().flatten();
         let moved = last.zip(distance).map(|(last, distance)| last.plus(&distance.times(sign)?)).transpose()?;
-        if let Some(value) = moved.as_ref().and_then(Integer::as_affine).filter(|_| self.unit_depth == 0) {
-            self.out.computations.push(Computation {
-                runs: self.domain.clone(),
-                value: value.clone(),
-                ty: SUBSCRIPT_TYPE,
-            });
+        if let Some(value) = moved.as_ref().and_then(Integer::as_affine).filter(|_| self.data_guards == 0) {
+            self.note_computation(self.domain.clone(), value.clone(), SUBSCRIPT_TYPE);
         }
         place.subscripts.push(moved);
         Ok(place)

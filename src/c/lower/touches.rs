@@ -5,7 +5,7 @@ use crate::c::escape::Root;
 use crate::c::library;
 use crate::c::library::Callee;
 use crate::c::source::Span;
-use crate::c::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind, Storage, Type, TypeKind, Visit};
+use crate::c::syntax::{Declarator, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Type, TypeKind, Visit};
 use crate::model::AccessKind;
 use crate::sets::Result;
 
@@ -230,7 +230,7 @@ impl<'c, 'a> Collector<'c, 'a> {
         Ok(())
     }
 
-    pub(super) fn unmodelled(&mut self, expr: &Expr, symbols: &[crate::c::syntax::SymbolId]) -> Result<()> {
+    pub(super) fn unmodelled(&mut self, expr: &Expr, symbols: &[SymbolId]) -> Result<()> {
         let names = self.lowering.names;
         for &symbol in symbols.iter().filter(|&&symbol| !matches!(names[symbol].storage, Storage::Enumerator(_))) {
             self.read(Place { root: Root::Variable(symbol), ..Place::anywhere(Type::default()) });
@@ -247,10 +247,8 @@ fn is_same_element(first: &Place, second: &Place) -> Result<bool> {
     let mut is_same = first.root == second.root && first.path == second.path;
     for pair in first.subscripts.iter().zip(&second.subscripts) {
         let (Some(first), Some(second)) = pair else { return Ok(false) };
-        let factors =
-            |value: &super::Integer| Vec::from_iter(value.products.iter().flatten().chain([&value.sum]).cloned());
         is_same &= first.products.iter().map(Vec::len).eq(second.products.iter().map(Vec::len));
-        for (first, second) in factors(first).iter().zip(&factors(second)) {
+        for (first, second) in first.parts().zip(second.parts()) {
             is_same = is_same && first.is_equal(second)?;
         }
     }

@@ -1,11 +1,11 @@
 //! Statements of the model, and their accesses.
 
-use super::integers::affine;
+use super::known::Known;
 use super::touches::Collector;
-use super::{Known, Lowering, Place};
+use super::{Level, Lowering, Place};
 use crate::c::escape::Root;
 use crate::c::source::Span;
-use crate::c::syntax::{Declaration, Expr, ExprKind, Stmt, StmtKind, Storage, SymbolId, Visit};
+use crate::c::syntax::{Declaration, Expr, ExprKind, Stmt, StmtKind, Storage, Visit};
 use crate::model::AccessKind;
 use crate::sets::{Result, Set};
 
@@ -19,6 +19,14 @@ pub enum Site {
     Initializer(Span),
 }
 
+impl Site {
+    pub fn span(&self) -> &Span {
+        let (Self::Statement(span) | Self::Target(span) | Self::Initializer(span)) = self;
+        span
+    }
+}
+
+/// An access of a unit.
 #[derive(Clone)]
 pub struct Touch {
     pub place: Place,
@@ -38,11 +46,12 @@ impl Touch {
     }
 }
 
+/// A statement of the model.
 pub struct Unit {
     pub span: Span,
     pub domain: Set,
-    /// The enclosing iterators, and whether each counts down.
-    pub iterators: Vec<(String, bool)>,
+    /// The enclosing loops, outermost first.
+    pub iterators: Vec<Level>,
     /// Its position among its siblings at each depth.
     pub positions: Vec<usize>,
     pub touches: Vec<Touch>,
@@ -53,7 +62,7 @@ pub struct Unit {
 
 impl Unit {
     pub fn iterator_names(&self) -> Vec<String> {
-        self.iterators.iter().map(|(name, _)| name.clone()).collect()
+        Level::names(&self.iterators)
     }
 }
 
@@ -92,7 +101,6 @@ impl<'a> Lowering<'a> {
     pub(super) fn evaluation(&mut self, stmt: &Stmt, expr: &Expr) -> Result<usize> {
         let mut chain = vec![expr.bare()];
         while let ExprKind::Assign(_, _, value) = &chain[chain.len() - 1].kind
-            && value.target().is_some()
             && matches!(value.kind, ExprKind::Assign(..))
         {
             chain.push(value);
@@ -113,65 +121,6 @@ impl<'a> Lowering<'a> {
         Ok(self.push_unit(&stmt.span, touches, false, false))
     }
 
-    /// The affine value that `x = ...` gives a private integer.
-    fn learnt_from(&mut self, expr: &Expr) -> Result<Option<(SymbolId, Known)>> {
-        match &expr.kind {
-            ExprKind::Assign(operator, target, value)
-                if operator.is_empty()
-                    && let Some(symbol) = target.as_name() =>
-            {
-                Ok(self
-                    .known_value(symbol, value)?
-                    .filter(|known| matches!(known, Known::Integer(_)))
-                    .map(|known| (symbol, known)))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    fn known_value(&mut self, symbol: SymbolId, value: &Expr) -> Result<Option<Known>> {
-        let ty = &self.names[symbol].ty;
-        if ty.is_volatile || self.names.is_in_pragma(symbol) || !self.memory.is_private(Root::Variable(symbol)) {
-            return Ok(None);
-        }
-        if ty.is_pointer() {
-            let (place, element) = (self.pointee(value)?, ty.element().unwrap_or_default());
-            let is_same_type = element.value_name().is_some() && element.value_name() == place.ty.value_name();
-            let is_affine =
-                !place.is_blurred() && !place.path.contains('*') && place.subscripts.iter().all(Option::is_some);
-            return Ok((is_same_type && is_affine).then_some(Known::Pointer(Place { ty: element, ..place })));
-        }
-        let Some(int) = ty.as_int() else { return Ok(None) };
-        // Whether the value wraps is asked where it is used.
-        let (trust, excluded) = (self.trust, self.out.excluded.clone());
-        self.trust = super::Trust::Nothing;
-        let known = self.settled_here(|this| {
-            let value = affine!(this.integer(value)?);
-            Ok(this.convert(value, int)?.map(Known::Integer))
-        });
-        (self.trust, self.out.excluded) = (trust, excluded);
-        known
-    }
-
-    pub(super) fn forget_assigned(&mut self, span: &Span) {
-        self.known.retain(|&symbol, _| !self.memory.usage.is_assigned_in(symbol, span));
-    }
-
-    /// Notes that control flow depends on the known scalars that `span` names.
-    pub(super) fn steer_by(&mut self, span: &Span) {
-        let named = self.names.uses.range(span.clone()).map(|(_, &symbol)| symbol);
-        self.steering
-            .extend(named.filter(|symbol| self.known.contains_key(symbol) && !self.bindings.contains_key(symbol)));
-    }
-
-    pub(super) fn pin_steering_writes(&mut self) {
-        for unit in &mut self.out.units {
-            let steers =
-                |touch: &Touch| matches!(touch.place.root, Root::Variable(symbol) if self.steering.contains(&symbol));
-            unit.has_effects |= !unit.is_optional && unit.touches.iter().any(|touch| touch.is_write() && steers(touch));
-        }
-    }
-
     /// A declaration. `None` if it only gives names to values that are known anyway.
     pub(super) fn declaration(&mut self, stmt: &Stmt, declaration: &Declaration) -> Result<Option<usize>> {
         let (mut touches, mut has_effects, mut is_optional) = (Vec::new(), false, true);
@@ -181,9 +130,7 @@ impl<'a> Lowering<'a> {
                 self.locals.insert(symbol, self.iterators.len());
             }
             let known = value.map(|value| self.known_value(symbol, value)).transpose()?.flatten();
-            if let (Some(known), Some(value), false) =
-                (&known, value, self.memory.usage.is_assigned_in(symbol, &(0..usize::MAX)))
-            {
+            if let (Some(known), Some(value), false) = (&known, value, self.memory.usage.is_assigned(symbol)) {
                 let ty = &self.names[symbol].ty;
                 let mut scratch = Collector::new(self);
                 let text = scratch.stored_value(value, ty)?.filter(|_| scratch.touches.is_empty());
@@ -213,12 +160,12 @@ impl<'a> Lowering<'a> {
     /// model alone, the writes that happen on every path; then all its accesses, in any order.
     pub(super) fn compound(&mut self, stmt: &Stmt) -> Result<usize> {
         self.forget_assigned(&stmt.span);
-        self.unit_depth += 1;
+        self.data_guards += 1;
         let mut collector = Collector::new(self);
         let certain = collector.statement(stmt);
         let (inner, has_effects) =
             (collector.touches, collector.has_effects || matches!(stmt.kind, StmtKind::Declaration(_)));
-        self.unit_depth -= 1;
+        self.data_guards -= 1;
         let at = |step: u16, kind: Option<AccessKind>, touch: &Touch| Touch {
             step,
             kind: kind.unwrap_or(touch.kind),

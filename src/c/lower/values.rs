@@ -3,14 +3,16 @@
 //! Every leaf has a definite C type and every store converts explicitly, so equal trees compute
 //! equal bits. `None` is a value of which nothing is known.
 
+use super::Place;
+use super::known::Known;
 use super::touches::Collector;
-use super::{Known, Place};
 use crate::c::escape::Root;
-use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind};
+use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, is_name_part};
 use crate::sets::Result;
 
-/// Longer values are not compared.
+/// Larger values are not compared.
 const MAX_LENGTH: usize = 2000;
+const OPERATIONS_LIMIT: usize = 150;
 /// Multiples of this up to `LARGEST_EXACT` are exact as `float`, however they are written.
 const EXACT_STEP: f64 = 1.0 / 1024.0;
 const LARGEST_EXACT: f64 = 4096.0;
@@ -19,12 +21,10 @@ pub fn call(name: &str, operands: impl IntoIterator<Item = Option<String>>) -> O
     let operands: Vec<String> = operands.into_iter().collect::<Option<_>>()?;
     let name: String = name
         .chars()
-        .map(|part| {
-            if part.is_ascii_alphanumeric() || part == '_' { part.to_string() } else { format!("${}", u32::from(part)) }
-        })
+        .map(|part| if is_name_part(part) { part.to_string() } else { format!("${}", u32::from(part)) })
         .collect();
     Some(format!("{name}({})", operands.join(", ")))
-        .filter(|text| text.len() <= MAX_LENGTH && text.matches('(').count() < 150)
+        .filter(|text| text.len() <= MAX_LENGTH && text.matches('(').count() < OPERATIONS_LIMIT)
 }
 
 pub fn operation(operator: &str, operands: impl IntoIterator<Item = Option<String>>) -> Option<String> {
@@ -149,19 +149,14 @@ impl Collector<'_, '_> {
     /// The value of `expr`, which runs only if the truth of `test` is `wanted`.
     fn guarded(&mut self, test: &Expr, wanted: bool, expr: &Expr) -> Result<Option<String>> {
         let lowering = &mut *self.lowering;
-        let (outer, trust) = (lowering.domain.clone(), std::mem::replace(&mut lowering.trust, super::Trust::Nothing));
-        let holds = lowering.settled_here(|this| this.condition(test));
-        lowering.trust = trust;
-        let is_affine = match holds? {
-            Some(holds) => {
-                lowering.domain = if wanted { outer.intersect(&holds)? } else { outer.subtract(&holds)? };
-                true
-            }
-            None => false,
-        };
-        lowering.unit_depth += usize::from(!is_affine);
+        let (outer, holds) = (lowering.domain.clone(), lowering.settled_without_trust(|this| this.condition(test))?);
+        let is_affine = holds.is_some();
+        if let Some(holds) = holds {
+            lowering.domain = if wanted { outer.intersect(&holds)? } else { outer.subtract(&holds)? };
+        }
+        lowering.data_guards += usize::from(!is_affine);
         let value = self.value(expr);
-        self.lowering.unit_depth -= usize::from(!is_affine);
+        self.lowering.data_guards -= usize::from(!is_affine);
         self.lowering.domain = outer;
         value
     }

@@ -2,7 +2,7 @@
 
 use super::integers::affine;
 use super::{Integer, Lowering, Trust};
-use crate::c::syntax::IntType;
+use crate::c::syntax::{Expr, IntType};
 use crate::sets::{Function, Result, Set};
 
 /// A run-time test is worth having if some sizes in this range pass it.
@@ -22,7 +22,7 @@ impl Lowering<'_> {
             return Ok(None);
         };
         for computation in &mut self.out.computations[computed..] {
-            computation.runs = computation.runs.intersect(&reached)?;
+            computation.restrict(&reached)?;
         }
         let wrapped = wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(&reached)?))?;
         if self.rule_out(&wrapped, &ORDINARY_SIZES)? {
@@ -38,6 +38,25 @@ impl Lowering<'_> {
         evaluate: impl FnOnce(&mut Self) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         self.settled(|this| Ok(evaluate(this)?.zip(Some(this.domain.clone()))))
+    }
+
+    /// As `settled_here`, but it asks for no run-time test.
+    pub(super) fn settled_without_trust<T>(
+        &mut self,
+        evaluate: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let trust = std::mem::replace(&mut self.trust, Trust::Nothing);
+        let answer = self.settled_here(evaluate);
+        self.trust = trust;
+        answer
+    }
+
+    /// The value of `expr` wherever the current place runs, if it does not wrap around.
+    pub(super) fn settled_integer(&mut self, expr: &Expr) -> Result<Option<Integer>> {
+        self.settled_here(|this| {
+            let value = affine!(this.integer(expr)?);
+            this.exact(value)
+        })
     }
 
     /// Whether `bad` never holds, or a run-time test that some `sizes` pass can make sure of that.

@@ -97,7 +97,8 @@ fn remarks(job: &Job<'_>, body: &Body, rewrite: &Rewrite<'_>) -> Vec<Remark> {
     }
     if body.is_fragment && !rewrite.text.replacements.is_empty() {
         assume(
-            "assumed that undeclared arrays do not overlap, and that undeclared names in bounds and subscripts are `int`",
+            "assumed that undeclared arrays do not overlap, \
+             and that undeclared names in bounds and subscripts are `int`",
         );
     }
     remarks

@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
                 formula: None,
                 is_users: !token.is_from_system_header && storage != Storage::Undeclared,
                 promise: None,
-                returns_pointer: true,
+                may_return_pointer: true,
                 result: Type::default(),
                 is_static: false,
             }),

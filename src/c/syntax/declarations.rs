@@ -77,7 +77,8 @@ impl Builder<'_> {
         let id = self.declare(name.expect("a declarator has a name"), ty, storage);
         let symbol = &mut self.names.symbols[id.0];
         symbol.is_static |= has("static") && !has("inline");
-        symbol.returns_pointer = children(node)[0].as_rule() == Rule::pointer || specifiers.ty.value_name().is_none();
+        symbol.may_return_pointer =
+            children(node)[0].as_rule() == Rule::pointer || specifiers.ty.value_name().is_none();
         symbol.result = match children(node)[0].as_rule() {
             Rule::pointer => Type::of(TypeKind::Pointer(specifiers.ty.clone().into())),
             _ => specifiers.ty.clone(),

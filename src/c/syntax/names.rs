@@ -36,9 +36,9 @@ pub struct Symbol {
     pub formula: Option<(Vec<SymbolId>, Type, Rc<Expr>)>,
     /// For a function: whether the program, not a system header, declares it.
     pub is_users: bool,
-    /// For a function: whether an attribute says that it is `const` or `pure`.
+    /// For a function: `const` or `pure`, if an attribute says so.
     pub promise: Option<&'static str>,
-    pub returns_pointer: bool,
+    pub may_return_pointer: bool,
     /// For a function: roughly what it returns.
     pub result: Type,
     pub is_static: bool,

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::builder::{Builder, Node, Rule, children};
-use super::{Expr, Jump, Stmt, StmtKind, Storage, SymbolId};
+use super::{Expr, Jump, Stmt, StmtKind, Storage, SymbolId, Type};
 
 pub struct Definition {
     pub parameters: Vec<SymbolId>,
     /// The array sizes in the parameters' types.
     pub sizes: Vec<Rc<Expr>>,
     pub symbol: SymbolId,
-    pub result: super::Type,
+    pub result: Type,
     pub body: Stmt,
 }
 
@@ -40,7 +40,7 @@ impl Builder<'_> {
                     sizes.extend(own_sizes);
                 }
             }
-            let result = if returns_pointer { super::Type::default() } else { specifiers.ty.clone() };
+            let result = if returns_pointer { Type::default() } else { specifiers.ty.clone() };
             Definition { parameters, sizes, symbol, result, body: builder.statement(&parts[parts.len() - 1]) }
         })
     }

@@ -58,6 +58,11 @@ pub fn after_brackets(tokens: &Tokens, open: usize) -> usize {
     tokens.list.len()
 }
 
+/// Whether a plain ASCII identifier may hold it.
+pub fn is_name_part(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
 /// The word for a keyword, in any of its spellings. An empty word is skipped.
 pub fn keyword(text: &str) -> Option<&str> {
     Some(match text {

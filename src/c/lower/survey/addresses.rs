@@ -5,7 +5,8 @@
 
 use crate::c::escape::Root;
 use crate::c::lower::integers::affine;
-use crate::c::lower::{Integer, Known, Lowering, Place};
+use crate::c::lower::known::Known;
+use crate::c::lower::{Integer, Lowering, Place};
 use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, Visit};
 use crate::sets::{Function, Result, Set};
 
@@ -36,7 +37,7 @@ impl Address {
         for subscript in &place.subscripts {
             let subscript = subscript.as_ref()?;
             shape += &format!("{:?}", Vec::from_iter(subscript.products.iter().map(Vec::len)));
-            parts.extend(subscript.products.iter().flatten().chain([&subscript.sum]).cloned());
+            parts.extend(subscript.parts().cloned());
         }
         let element_size = size_of(&place.ty).filter(|_| place.path.ends_with('['));
         (!place.is_blurred()).then_some(Self { root: place.root, shape, parts, element_size, pun: None })
@@ -119,8 +120,7 @@ impl Lowering<'_> {
                 _ => Vec::new(),
             };
             for value in values {
-                let value = affine!(value);
-                address.parts.extend(value.products.into_iter().flatten().chain([value.sum]));
+                address.parts.extend(affine!(value).parts().cloned());
             }
         }
         Ok(Some(address))

@@ -6,7 +6,7 @@
 
 use super::Visited;
 use super::proof::Evidence;
-use crate::c::lower::{Computation, Lowering, NodeKind, Place};
+use crate::c::lower::{Lowering, NodeKind, Place};
 use crate::c::syntax::{Expr, ExprKind, StmtKind, Storage, TypeKind, Visit};
 use crate::sets::{Function, Result, Set};
 
@@ -20,33 +20,18 @@ impl Lowering<'_> {
         is_declared: bool,
         unit: &Visited<'_, '_>,
     ) -> Result<bool> {
-        // The passes assume that recorded computations do not overflow, so these are kept apart.
-        let assumed = std::mem::take(&mut self.out.computations);
-        self.checks_overflow = true;
-        let answer = self.check_address(evidence, expr, is_declared, unit);
-        (self.checks_overflow, self.out.computations) = (false, assumed);
-        answer
-    }
-
-    fn check_address(
-        &mut self,
-        evidence: &Evidence<'_>,
-        expr: &Expr,
-        is_declared: bool,
-        unit: &Visited<'_, '_>,
-    ) -> Result<bool> {
-        let place = self.place(expr)?;
+        let (place, own) = self.with_computations(|this| this.place(expr))?;
         let mut is_defined = self.is_plain_address(expr.bare(), &place, is_declared);
-        let (mut reached, own) = (self.without_endless(evidence, unit)?, std::mem::take(&mut self.out.computations));
+        let mut reached = self.without_endless(evidence, unit)?;
         if let Some((address, counted)) = self.address(expr, &place)?.filter(|_| !place.is_blurred()) {
             // The declaration has computed its sizes, such as `n + 2`, so they do not overflow.
-            self.containers(evidence, &counted, &address)?;
-            for size in std::mem::take(&mut self.out.computations) {
-                reached = reached.subtract(&overflows(&size)?)?;
+            let (_, sizes) = self.with_computations(|this| this.containers(evidence, &counted, &address))?;
+            for size in sizes {
+                reached = reached.subtract(&size.overflows()?)?;
             }
         }
         for computation in own {
-            is_defined = is_defined && self.never(&overflows(&computation)?.intersect(&reached)?)?;
+            is_defined = is_defined && self.never(&computation.overflows()?.intersect(&reached)?)?;
         }
         if !is_defined && let Some(spelling) = self.spelling(expr, place.root)? {
             is_defined = self.never(&self.untouched(evidence, &spelling, &self.domain, unit.stmt.span.start)?)?;
@@ -106,10 +91,6 @@ impl Lowering<'_> {
         };
         matches!(expr.kind, ExprKind::Index(..) | ExprKind::Binary(..)) && expr.children().into_iter().any(is_computed)
     }
-}
-
-fn overflows(computation: &Computation) -> Result<Set> {
-    computation.value.outside(&computation.ty.range())?.intersect(&computation.runs)
 }
 
 /// Whether it is `a[i * m + j]`, so that within a declared size no step of it exceeds the whole.

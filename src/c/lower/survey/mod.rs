@@ -18,13 +18,15 @@ use std::rc::Rc;
 pub use entry::entry_test;
 pub use placement::{Move, Placement};
 
-use super::{Known, Lowering, Node, NodeKind, Request, Trust, lower_and_survey};
+use super::known::Known;
+use super::{Level, Lowering, Node, NodeKind, Request, Trust, lower_and_survey};
 use crate::c::escape::{Memory, Root};
 use crate::c::input::Input;
 use crate::c::region::Region;
 use crate::c::source::Span;
 use crate::c::syntax::{Body, Expr, Stmt, SymbolId};
 use crate::sets::{Context, Result, Set};
+use placement::Lifting;
 use proof::Evidence;
 use walk::Accesses;
 
@@ -41,7 +43,7 @@ const LOAD_BUDGET: u64 = 1_000_000;
 pub(super) struct Scene {
     known: BTreeMap<SymbolId, Known>,
     domain: Set,
-    iterators: Vec<(String, bool)>,
+    iterators: Vec<Level>,
     positions: Vec<usize>,
 }
 
@@ -62,7 +64,7 @@ pub struct SurveyedLoad<'a> {
     /// `None` if it cost too much, or no explanation is asked for.
     pub safety: Option<Safety>,
     /// `None` if there is nothing to lift it out of.
-    pub lifting: Option<std::result::Result<Placement<'a>, &'static str>>,
+    pub lifting: Option<Lifting<'a>>,
 }
 
 pub struct Safety {
@@ -116,7 +118,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn survey(&mut self, sizes: &[&Expr], premises: Premises) -> Result<Survey<'a>> {
         let nodes = std::mem::take(&mut self.out.nodes);
         // Here, an expression may be looked at in a place where the input does not evaluate it.
-        self.unit_depth += 1;
+        self.data_guards += 1;
         let mut units = Vec::new();
         nodes.iter().try_for_each(|node| self.visit(node, &[], &mut units))?;
         // A `cleanup` attribute calls a function at the end of a block, which is no statement.
@@ -127,7 +129,7 @@ impl<'a> Lowering<'a> {
         let loads = self.isl.clone().with_budget(budget(&self.memory) / 2, || self.judge_loads(&evidence, &units));
         let barriers =
             units.iter().filter(|unit| unit.accesses.is_barrier).map(|unit| unit.stmt.span.clone()).collect();
-        self.unit_depth -= 1;
+        self.data_guards -= 1;
         self.out.nodes = nodes;
         Ok(Survey { loads, barriers })
     }
@@ -142,7 +144,7 @@ impl<'a> Lowering<'a> {
             judged.push(SurveyedLoad {
                 expr: load.expr,
                 root: load.place.root,
-                iterators: self.iterator_list(),
+                iterators: Level::names(&self.iterators),
                 instances: load.runs.clone(),
                 is_guarded: load.is_guarded,
                 safety: safety.and_then(Result::ok),
@@ -176,9 +178,5 @@ impl<'a> Lowering<'a> {
             }
             NodeKind::Inert => Ok(()),
         }
-    }
-
-    fn iterator_list(&self) -> Vec<String> {
-        self.iterators.iter().map(|(name, _)| name.clone()).collect()
     }
 }

@@ -31,7 +31,8 @@ pub struct Placement<'a> {
     pub kind: Move,
 }
 
-type Verdict<'a> = std::result::Result<Placement<'a>, &'static str>;
+/// Where a load goes, or why it stays.
+pub type Lifting<'a> = std::result::Result<Placement<'a>, &'static str>;
 
 impl<'a> Lowering<'a> {
     /// The outermost place for `load`, or else what keeps it from the innermost.
@@ -41,7 +42,7 @@ impl<'a> Lowering<'a> {
         units: &[Visited<'a, '_>],
         unit: &Visited<'a, '_>,
         load: &Read<'a>,
-    ) -> Result<Option<Verdict<'a>>> {
+    ) -> Result<Option<Lifting<'a>>> {
         self.enter(unit.stmt);
         let is_repeat = |other: &Read<'_>| !other.is_guarded && self.spelt(other.expr) == self.spelt(load.expr);
         let leaves_guard = load.is_guarded && !unit.loops.is_empty() && !unit.accesses.loads.iter().any(is_repeat);
@@ -50,7 +51,7 @@ impl<'a> Lowering<'a> {
         // A size such as `s->n` stays where it is, so that subscripts and tests stay affine.
         let is_size = self.out.parameters.iter().any(|parameter| {
             self.names.uses.range(load.expr.span.clone()).next().is_some_and(|(_, &symbol)| symbol == parameter.symbol)
-                && load.expr.span.clone().map(|index| self.tokens.text(index)).collect::<String>() == parameter.key
+                && load.expr.joined_tokens(self.tokens) == parameter.key
         });
         let is_number = matches!(load.place.ty.kind, TypeKind::Int(_) | TypeKind::Scalar(_));
         if !leaves_guard && (invariant_in.is_empty() || !is_traced) || is_size || !is_number {
@@ -59,33 +60,30 @@ impl<'a> Lowering<'a> {
         if let Some(obstacle) = self.obstacle_in_itself(evidence, load, is_traced) {
             return Ok(Some(Err(obstacle)));
         }
-        let mut verdict = None;
+        let mut lifting = None;
         for node in invariant_in {
             let inside = Vec::from_iter(units.iter().filter(|other| node.stmt.span.contains(&other.stmt.span.start)));
             let stores = Vec::from_iter(inside.iter().flat_map(|other| &other.accesses.stores));
             let has_barrier = inside.iter().any(|other| other.accesses.is_barrier);
             let site = Crossing { before: node.stmt, stores, has_barrier, unit };
-            verdict = Some(self.cross(evidence, load, &site, Some(node))?);
-            if matches!(verdict, Some(Ok(_))) {
-                return Ok(verdict);
+            lifting = Some(self.cross(evidence, load, &site, Some(node))?);
+            if matches!(lifting, Some(Ok(_))) {
+                return Ok(lifting);
             }
         }
         if leaves_guard {
             let stores = Vec::from_iter(load.earlier_stores.iter().map(|&index| &unit.accesses.stores[index]));
             let has_barrier = unit.accesses.is_barrier;
             let site = Crossing { before: unit.stmt, stores, has_barrier, unit };
-            verdict = Some(self.cross(evidence, load, &site, None)?);
+            lifting = Some(self.cross(evidence, load, &site, None)?);
         }
-        Ok(verdict)
+        Ok(lifting)
     }
 
     /// Whether each name in `expr` means before `stmt` what it means within it.
     fn is_invariant(&self, expr: &Expr, stmt: &Stmt) -> bool {
-        let declarators = Visit::Stmt(stmt).statements().flat_map(|inner| match &inner.kind {
-            StmtKind::Declaration(declaration) => declaration.declarators.as_slice(),
-            _ => &[],
-        });
-        let declared = Vec::from_iter(declarators.map(|declarator| declarator.symbol));
+        let declarations = Visit::Stmt(stmt).statements().filter_map(Stmt::as_declaration);
+        let declared = Vec::from_iter(declarations.flat_map(|own| &own.declarators).map(|own| own.symbol));
         self.names.uses.range(expr.span.clone()).all(|(_, symbol)| {
             !stmt.span.contains(&self.names[*symbol].position)
                 && !declared.contains(symbol)
@@ -122,7 +120,7 @@ impl<'a> Lowering<'a> {
         load: &Read<'a>,
         site: &Crossing<'a, '_>,
         node: Option<&Node<'a>>,
-    ) -> Result<Verdict<'a>> {
+    ) -> Result<Lifting<'a>> {
         let before = site.before;
         let obstacle = match () {
             () if site.has_barrier => Some("it would cross a call, a volatile access or a loop that may not end"),

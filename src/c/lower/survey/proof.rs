@@ -5,7 +5,7 @@ use super::walk::Read;
 use super::{Premises, Safety, Visited};
 use crate::analysis::{Barriers, Site};
 use crate::c::escape::Root;
-use crate::c::lower::{Lowering, Place};
+use crate::c::lower::{Level, Lowering, Place};
 use crate::c::syntax::Expr;
 use crate::sets::{Function, Map, Result, Set, SetError};
 
@@ -66,7 +66,7 @@ impl<'s> Evidence<'s> {
             evidence.witnesses.extend(unit.accesses.certain.iter().map(|certain| Witness {
                 address: certain.address.clone(),
                 runs: certain.runs.clone(),
-                iterators: lowering.iterator_list(),
+                iterators: Level::names(&lowering.iterators),
                 times: times.clone(),
                 unit: unit.stmt.span.start,
             }));
@@ -81,12 +81,12 @@ impl Lowering<'_> {
         let mut parts = Vec::new();
         for (level, &position) in self.positions.iter().enumerate() {
             parts.push(Function::constant(&self.isl, position as i128)?);
-            if let Some((iterator, counts_down)) = self.iterators.get(level) {
-                parts.push(Function::parameter(&self.isl, iterator)?.times(if *counts_down { -1 } else { 1 })?);
+            if let Some(Level { name, counts_down }) = self.iterators.get(level) {
+                parts.push(Function::parameter(&self.isl, name)?.times(if *counts_down { -1 } else { 1 })?);
             }
         }
         parts.resize(2 * depth + 1, Function::constant(&self.isl, 0)?);
-        relation(&self.domain, &parts, &self.iterator_list())
+        relation(&self.domain, &parts, &Level::names(&self.iterators))
     }
 
     /// Whether `condition` holds for no values that the parameters' types allow.
@@ -104,7 +104,7 @@ impl Lowering<'_> {
     /// The part of `open`, at the current place, in which no certain access covers `address`.
     /// The accesses of the unit that starts at token `near` are tried first.
     pub(super) fn untouched(&self, evidence: &Evidence<'_>, address: &Address, open: &Set, near: usize) -> Result<Set> {
-        let (iterators, times, mut open) = (self.iterator_list(), self.times(evidence.depth)?, open.clone());
+        let (iterators, times, mut open) = (Level::names(&self.iterators), self.times(evidence.depth)?, open.clone());
         let (own, others): (Vec<&Witness>, Vec<_>) =
             evidence.witnesses.iter().partition(|witness| witness.unit == near);
         for witness in own.iter().filter(|witness| witness.iterators == iterators) {
@@ -152,7 +152,7 @@ impl Lowering<'_> {
         if matches!(place.root, Root::Variable(_)) || evidence.barriers.is_empty() {
             return Ok(inside.clone());
         }
-        let (iterators, always) = (self.iterator_list(), inside.universe()?);
+        let (iterators, always) = (Level::names(&self.iterators), inside.universe()?);
         let before = vec![Function::constant(&self.isl, -1)?; 2 * evidence.depth + 1];
         let promise = Site { elements: relation(&always, &[], &[])?, times: relation(&always, &before, &[])? };
         let read = Site { elements: relation(inside, &[], &iterators)?, times: self.times(evidence.depth)? };

@@ -82,7 +82,7 @@ impl Lowering<'_> {
     }
 
     fn never_changes(&self, symbol: SymbolId) -> bool {
-        self.memory.is_private(Root::Variable(symbol)) && !self.memory.usage.is_assigned_in(symbol, &(0..usize::MAX))
+        self.memory.is_private(Root::Variable(symbol)) && !self.memory.usage.is_assigned(symbol)
     }
 
     /// Where `subscript` is within an array of `size`. `access` is given for the innermost array.
@@ -96,10 +96,7 @@ impl Lowering<'_> {
             };
             affine!(is_steady.then_some(()));
         }
-        let size = affine!(self.settled_here(|this| {
-            let value = affine!(this.integer(size)?);
-            this.exact(value)
-        })?);
+        let size = affine!(self.settled_integer(size)?);
         let below = |value: &Function, end: &Function| value.like(0)?.le(value)?.intersect(&value.lt(end)?);
         let pun = access.and_then(|access| access.element_size.zip(access.pun.as_ref()));
         match (subscript.products.as_slice(), size.products.as_slice(), pun) {

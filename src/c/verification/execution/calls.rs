@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::memory::{Address, Owner, start_of};
-use super::value::{Float, Value};
+use super::value::{Float, Scalar, Value};
 use super::{Effect, Place, Result, Run, Stop};
 use crate::c::library::{Callee, callee, standard_name};
 use crate::c::source::Kind;
@@ -42,9 +42,9 @@ impl Run<'_> {
             }
         }
         let result = symbol.map(|id| names[id].result.clone()).unwrap_or_default();
-        Ok(match super::value::Scalar::of(&result)? {
-            super::value::Scalar::Float(bytes) => Value::Float(self.unknown_float(bytes, seen)),
-            super::value::Scalar::Pointer => self.pointer_to(&format!("*{name}()#{}", self.effects.len()), &result),
+        Ok(match Scalar::of(&result)? {
+            Scalar::Float(bytes) => Value::Float(self.unknown_float(bytes, seen)),
+            Scalar::Pointer => self.pointer_to(&format!("*{name}()#{}", self.effects.len()), &result),
             _ => self.unknown_integer(seen).converted(&result)?,
         })
     }

@@ -10,7 +10,7 @@ use super::{Place, Result, Run, Stop, Trial};
 use crate::c::COptions;
 use crate::c::parsed::Parsed;
 use crate::c::source::readable;
-use crate::c::syntax::{Body, Expr, ExprKind, Storage, Symbol, TypeKind, Visit};
+use crate::c::syntax::{Body, Expr, ExprKind, Storage, Symbol, Type, TypeKind, Visit};
 use crate::verify::{Counterexample, INITIAL_VALUE, Verdict, hash};
 
 const SIZES: [i128; 11] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 19];
@@ -156,7 +156,7 @@ impl Run<'_> {
         self.function(body, &arguments).map(|result| self.handed_over(result))
     }
 
-    fn pointer_argument(&mut self, name: &str, ty: &crate::c::syntax::Type, is_restrict: bool) -> Value {
+    fn pointer_argument(&mut self, name: &str, ty: &Type, is_restrict: bool) -> Value {
         let mut innermost = ty.element().unwrap_or_default();
         while let Some(element) = innermost.element().filter(|_| innermost.is_array()) {
             innermost = element;

@@ -1,9 +1,10 @@
 //! Evaluates expressions, from left to right.
 
-use super::memory::Owner;
+use super::memory::{Owner, start_of};
 use super::value::{ADDRESS_TYPE, Float, Scalar, Value};
-use super::{Place, Result, Run, Stop};
+use super::{Effect, Place, Result, Run, Stop};
 use crate::c::syntax::{Expr, ExprKind, IntType, Storage, Type, TypeKind};
+use crate::verify::hash;
 
 impl Run<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
@@ -13,7 +14,7 @@ impl Run<'_> {
             ExprKind::Group(inner) => self.value(inner),
             ExprKind::Number(text) => self.number(text),
             ExprKind::String => {
-                let text: String = expr.span.clone().map(|index| self.file.tokens.text(index)).collect();
+                let text = expr.joined_tokens(&self.file.tokens);
                 let letter = Type::of(TypeKind::Int(IntType { bits: 8, is_signed: true }));
                 Ok(Value::Pointer(self.objects.borrow_mut().address(&text, Owner::Function), letter))
             }
@@ -106,8 +107,8 @@ impl Run<'_> {
         };
         if place.ty.is_volatile && !place.ty.is_array() {
             let callee = format!("the volatile `{}`", self.name_of(place.address)?);
-            let seen = crate::verify::hash((stored.is_some(), self.identity(&value)));
-            self.effects.push(super::Effect { callee, position: self.position, seen });
+            let seen = hash((stored.is_some(), self.identity(&value)));
+            self.effects.push(Effect { callee, position: self.position, seen });
         }
         Ok(value)
     }
@@ -152,7 +153,7 @@ impl Run<'_> {
                 // A distance of an unsigned type wraps around, as addresses do.
                 let distance = i128::from(distance.integer()? as i64) * if operator == "-" { -1 } else { 1 };
                 let moved = address + distance * self.size_of(element)?;
-                if super::memory::start_of(moved) != super::memory::start_of(*address) {
+                if start_of(moved) != start_of(*address) {
                     return Err(Stop::Undefined("a pointer leaves its object"));
                 }
                 Ok(Value::Pointer(moved, element.clone()))

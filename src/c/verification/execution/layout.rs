@@ -1,5 +1,7 @@
 //! Sizes and offsets, with natural alignment.
 
+use std::rc::Rc;
+
 use super::memory::{Address, start_of};
 use super::value::Scalar;
 use super::{Place, Result, Run, Stop};
@@ -7,13 +9,13 @@ use crate::c::syntax::{Expr, Type, TypeKind};
 
 impl Run<'_> {
     /// Evaluates array sizes, as a declaration or a cast does.
-    pub(super) fn fix_lengths(&mut self, sizes: &[std::rc::Rc<Expr>]) -> Result<()> {
+    pub(super) fn fix_lengths(&mut self, sizes: &[Rc<Expr>]) -> Result<()> {
         for size in sizes {
             let length = self.value(size)?.integer()?;
             if !(0..1 << 32).contains(&length) {
                 return Err(Stop::Undefined("an array has a negative size"));
             }
-            self.lengths.insert(std::rc::Rc::as_ptr(size), length);
+            self.lengths.insert(Rc::as_ptr(size), length);
         }
         Ok(())
     }
@@ -21,10 +23,10 @@ impl Run<'_> {
     /// The number of elements, for an array that states it.
     pub(super) fn length(&mut self, ty: &Type) -> Result<Option<i128>> {
         let TypeKind::Array(_, Some(size)) = &ty.kind else { return Ok(None) };
-        if !self.lengths.contains_key(&std::rc::Rc::as_ptr(size)) {
+        if !self.lengths.contains_key(&Rc::as_ptr(size)) {
             self.fix_lengths(std::slice::from_ref(size))?;
         }
-        Ok(Some(self.lengths[&std::rc::Rc::as_ptr(size)]))
+        Ok(Some(self.lengths[&Rc::as_ptr(size)]))
     }
 
     pub(super) fn size_of(&mut self, ty: &Type) -> Result<i128> {

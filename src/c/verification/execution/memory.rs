@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use super::value::{Float, Scalar, Value};
-use super::{Place, Result, Run, Stop};
-use crate::c::syntax::{Storage, SymbolId, Type, TypeKind};
+use super::value::{ADDRESS_TYPE, Float, Scalar, Value};
+use super::{Place, Result, Run, Stop, Trial};
+use crate::c::syntax::{IntType, Storage, SymbolId, Type, TypeKind};
 use crate::verify::hash;
 
 /// An object's number, then an offset that starts in the middle of its bits.
@@ -250,7 +250,7 @@ impl Run<'_> {
                 let name = self.name_of(place.address)?;
                 let size = self.size_for(&name);
                 self.memory.sizes.insert(name, size);
-                Value::Int(size, super::value::ADDRESS_TYPE).converted(&place.ty)
+                Value::Int(size, ADDRESS_TYPE).converted(&place.ty)
             }
         }
     }
@@ -265,7 +265,7 @@ impl Run<'_> {
 
     /// The value of an integer input that may be a size.
     pub(super) fn size_for(&self, name: &str) -> i128 {
-        let super::Trial { size, seed, .. } = self.trial;
+        let Trial { size, seed, .. } = self.trial;
         if seed == 0 { size } else { size - i128::from(hash((name, seed, size))) % (size / 2 + 2).min(size + 1) }
     }
 
@@ -273,7 +273,7 @@ impl Run<'_> {
     pub(super) fn unknown_integer(&self, key: u64) -> Value {
         let (key, size) = (i128::from(key), self.trial.size);
         let value = if self.trial.seed % 3 == 2 { key % 201 - 100 } else { key % (size / 2 + 1) };
-        Value::Int(value, crate::c::syntax::IntType::INT)
+        Value::Int(value, IntType::INT)
     }
 
     pub(super) fn unknown_float(&self, bytes: u8, key: u64) -> Float {

@@ -3,6 +3,7 @@
 use super::Failure;
 use super::nest::{Nest, Statement};
 use super::text::Match;
+use crate::c::lower::Level;
 use crate::c::parsed::Parsed;
 use crate::model::Scop;
 use crate::sets::{Function, Map, Result, Set};
@@ -209,7 +210,7 @@ impl<'a> Checker<'a> {
         for level in 0..=depth {
             times = times.append_output(unit.positions.get(level).map_or(0, |&position| position as i32))?;
             times = match unit.iterators.get(level) {
-                Some((name, counts_down)) => {
+                Some(Level { name, counts_down }) => {
                     let count = Function::parameter(isl, name)?.times(if *counts_down { -1 } else { 1 })?;
                     times.append_function(Some(&count))?
                 }
@@ -221,5 +222,5 @@ impl<'a> Checker<'a> {
 }
 
 fn new_names(statement: &Statement) -> Vec<String> {
-    statement.unit.iterators.iter().map(|(name, _)| fresh(name)).collect()
+    statement.unit.iterators.iter().map(|level| fresh(&level.name)).collect()
 }

@@ -4,7 +4,7 @@ use super::nest::{Nest, Statement};
 use crate::c::lower::Site;
 use crate::c::parsed::Parsed;
 use crate::c::source::Span;
-use crate::c::syntax::{SymbolId, after_brackets};
+use crate::c::syntax::{Storage, SymbolId, after_brackets};
 
 /// How often one match may go back to try a write as gone.
 const MAX_ATTEMPTS: usize = 256;
@@ -50,7 +50,7 @@ impl Texts<'_> {
         let mut alternatives = Vec::new();
         while !old.is_empty() {
             for site in statement.unit.touches.iter().filter_map(|touch| touch.site.as_ref()) {
-                let (Site::Statement(span) | Site::Target(span) | Site::Initializer(span)) = site;
+                let span = site.span();
                 if span.start == old.start && *span != statement.span {
                     alternatives.push((site, span.end..old.end, new.clone(), found.clone()));
                 }
@@ -124,9 +124,8 @@ impl Texts<'_> {
         attempts: &mut usize,
     ) -> Option<()> {
         let (old, new) = (&self.old.0.program.names[ids.0], &self.new.0.program.names[ids.1]);
-        let is_local = old.storage != crate::c::syntax::Storage::Undeclared && self.old.1.span.contains(&old.position);
-        let is_still_local =
-            new.storage != crate::c::syntax::Storage::Undeclared && self.new.1.span.contains(&new.position);
+        let is_local = old.storage != Storage::Undeclared && self.old.1.span.contains(&old.position);
+        let is_still_local = new.storage != Storage::Undeclared && self.new.1.span.contains(&new.position);
         if (old.storage, &old.type_spelling, is_local) != (new.storage, &new.type_spelling, is_still_local) {
             return None;
         }

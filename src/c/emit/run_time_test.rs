@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::formula::Binding;
 use super::{Emitter, refusal};
 use crate::c::escape::Root;
-use crate::sets::{Function, Result, Set};
+use crate::sets::{Function, Result, Set, SetError};
 
 /// Address arithmetic is done in this type, where it wraps instead of being undefined.
 const ADDRESS: &str = "(__UINTPTR_TYPE__)";
@@ -65,7 +65,7 @@ impl Emitter<'_> {
         }
         let mut address = |index: Function| {
             let index = self.function(&index, known)?;
-            Ok::<_, crate::SetError>(match index.text.as_str() {
+            Ok::<_, SetError>(match index.text.as_str() {
                 "0" => format!("{ADDRESS}{name}"),
                 _ => format!("{ADDRESS}{name} + {size} * {}", index.operand(Binding::Atom)),
             })
