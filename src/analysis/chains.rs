@@ -45,9 +45,13 @@ impl Equation {
     }
 
     fn evaluate(&self, live: &[Set]) -> Result<Set> {
-        self.feeds
-            .iter()
-            .try_fold(self.roots.clone(), |needed, feed| needed.union(&live[feed.consumer].apply(&feed.sources)?))
+        self.roots.union(&self.sources(live)?)
+    }
+
+    /// `{ Inst[] }` that feed one of `live`.
+    fn sources(&self, live: &[Set]) -> Result<Set> {
+        (self.feeds.iter())
+            .try_fold(self.roots.emptied()?, |needed, feed| needed.union(&live[feed.consumer].apply(&feed.sources)?))
     }
 }
 
@@ -75,7 +79,8 @@ impl Cycle {
         component.iter().map(|&node| localize(&equations[node])).collect::<Result<_>>().map(Self)
     }
 
-    pub fn solve(&self, isl: &Context) -> Result<Solution> {
+    /// `earlier` is the least solution for fewer roots, if there is one.
+    pub fn solve(&self, isl: &Context, earlier: Option<Vec<Set>>) -> Result<Solution> {
         if let [only] = self.0.as_slice()
             && only.roots.is_plainly_equal(&only.instances)?
         {
@@ -87,6 +92,9 @@ impl Cycle {
         let leads_forwards = self.0.iter().flat_map(|equation| &equation.feeds).all(|feed| feed.leads_forwards);
         let settle = |start: &[Set], rounds: usize| Ok(self.descend(start.to_vec(), rounds)?.ok());
 
+        if let Some(live) = earlier.and_then(|earlier| attempt(&|| self.extend(earlier.clone()))) {
+            return isl.with_budget(budget, || self.solution(live, true));
+        }
         let from_above = attempt(&|| settle(&all, QUICK_ROUNDS));
         let least = (from_above.clone().filter(|_| leads_forwards)).or_else(|| attempt(&|| self.ascend()));
         if let Some(live) = least {
@@ -149,6 +157,23 @@ impl Cycle {
             if !is_stale.contains(&true) {
                 return live.iter().map(Set::simplified).collect::<Result<_>>().map(Some);
             }
+        }
+        Ok(None)
+    }
+
+    /// Iterates from the least solution for fewer roots. Only the pieces that are new need following.
+    fn extend(&self, mut live: Vec<Set>) -> Result<Option<Vec<Set>>> {
+        let mut needed = Vec::from_iter(self.0.iter().map(|equation| equation.roots.clone()));
+        for _ in 0..=QUICK_ROUNDS {
+            let mut new = Vec::new();
+            for (needed, live) in needed.iter().zip(&mut live) {
+                new.push(needed.pieces_beyond(live)?);
+                *live = live.union(&new[new.len() - 1])?;
+            }
+            if new.iter().all(|new| new.piece_count() == Ok(0)) {
+                return live.iter().map(Set::simplified).collect::<Result<_>>().map(Some);
+            }
+            needed = self.0.iter().map(|equation| equation.sources(&new)).collect::<Result<_>>()?;
         }
         Ok(None)
     }

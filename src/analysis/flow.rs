@@ -262,11 +262,12 @@ impl<'a> Walk<'a> {
                 met[usize::from(event.access.is_write())].push((event, pairs));
             }
         }
+        let clock = timeline.clock(dimension, &Vec::from_iter(met.iter().flatten().map(|(event, _)| *event)));
         let [reads, writes] = met;
         let needs_order = !reads.is_empty() && dimension <= timeline.depth;
         let mut overwritten_at: Option<Map> = None; // { Store[] -> Time[] }
         for (event, pairs) in writes.iter().filter(|_| needs_order) {
-            let times = pairs.apply_range(&timeline.time_from(dimension, *event)?)?;
+            let times = pairs.apply_range(&clock.time(*event)?)?;
             overwritten_at = Some(overwritten_at.map_or(Ok(times.clone()), |known| known.union(&times))?);
         }
         let first_overwrite = overwritten_at.map(|times| times.lexmin()).transpose()?;
@@ -274,7 +275,7 @@ impl<'a> Walk<'a> {
         let is_applied = self.overwrite(&replaced)?;
         for (event, mut pairs) in reads {
             if let Some(first) = first_overwrite.as_ref().filter(|_| is_applied) {
-                let in_time = first.lex_ge(&timeline.time_from(dimension, event)?)?;
+                let in_time = first.lex_ge(&clock.time(event)?)?;
                 pairs = pairs.intersect(&in_time)?.union(&pairs.intersect_domain(&self.in_memory)?)?.simplified()?;
             }
             if !pairs.is_empty()? {

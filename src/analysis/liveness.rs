@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::accumulation::is_only_updated;
 use super::chains::{Cycle, Equation, Feed};
 use super::complexity::MAX_PIECES;
 use super::cost::{Unprofitable, unprofitable};
@@ -25,7 +26,7 @@ pub struct WriteLiveness {
     pub write: AccessId,
     /// `{ Inst[] }`, or `None` if all are live.
     pub live: Option<Set>,
-    /// `None` if it could not be computed.
+    /// `None` if it could not be computed, or was not needed.
     pub flow: Option<Flow>,
     /// False if `live` may hold dead instances through this write's own approximations.
     pub is_exact: bool,
@@ -41,14 +42,25 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn of(scop: &Scop) -> Result<Self> {
+        Self::following(scop, |_, _| Ok(true))
+    }
+
+    /// As `of`, but without the flow of writes that are plainly live throughout.
+    pub fn of_removable(scop: &Scop) -> Result<Self> {
+        Self::following(scop, |timeline, write| Ok(!is_only_updated(timeline, write)?))
+    }
+
+    fn following(scop: &Scop, needs_flow: fn(&Timeline<'_>, &Access) -> Result<bool>) -> Result<Self> {
         let timeline = Timeline::new(scop)?;
         let writes: Vec<&Access> = scop.writes().collect();
         let mut results = Vec::new();
         scop.isl().with_quarters(3, || {
             for write in &writes {
-                let follow = |()| scop.isl().with_budget(WRITE_BUDGET, || Flow::of_unescaping(&timeline, write));
-                let flow = scop.isl().charge(0).and_then(follow).ok();
-                let is_exact = flow.as_ref().is_some_and(|flow| flow.is_exact);
+                let follow =
+                    || needs_flow(&timeline, write)?.then(|| Flow::of_unescaping(&timeline, write)).transpose();
+                let found = scop.isl().charge(0).and_then(|()| scop.isl().with_budget(WRITE_BUDGET, follow));
+                let is_exact = found.as_ref().is_ok_and(|flow| flow.as_ref().is_none_or(|flow| flow.is_exact));
+                let flow = found.ok().flatten();
                 results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });
             }
         });
@@ -168,11 +180,13 @@ fn solve(
     live: &mut [Set],
 ) -> Result<Vec<Solved>> {
     let mut solved = vec![Solved { held_back: None, is_narrower: false, is_exact: true }; component.len()];
+    let mut is_least = false;
     for round in 0.. {
+        let earlier = is_least.then(|| Vec::from_iter(component.iter().map(|&node| live[node].clone())));
         let cycle =
             scop.isl().with_budget(WRITE_BUDGET * component.len() as u64, || Cycle::new(equations, component, live));
         let solution = match recover(scop, cycle)? {
-            Some(cycle) => recover(scop, cycle.solve(scop.isl()))?,
+            Some(cycle) => recover(scop, cycle.solve(scop.isl(), earlier))?,
             None => None,
         };
         let Some(solution) = solution else {
@@ -180,6 +194,7 @@ fn solve(
             return Ok(vec![Solved { held_back: None, is_narrower: false, is_exact: false }; component.len()]);
         };
         let mut is_settled = true;
+        is_least = solution.is_exact;
         for ((&node, found), solved) in component.iter().zip(solution.live).zip(&mut solved) {
             let all = equations[node].instances.clone();
             solved.is_exact &= solution.is_exact;
@@ -200,7 +215,10 @@ fn solve(
                 };
                 let equation = &mut equations[node];
                 equation.roots = if round < MAX_COST_ROUNDS { equation.roots.union(&judged.0)? } else { all };
-                solved.held_back.get_or_insert(judged);
+                solved.held_back = Some(match solved.held_back.take() {
+                    Some((known, cause)) => (known.union(&judged.0)?, cause.max(judged.1)),
+                    None => judged,
+                });
                 is_settled = false;
             }
         }

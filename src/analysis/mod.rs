@@ -1,5 +1,6 @@
 //! Facts about a model. Nothing here changes one.
 
+mod accumulation;
 mod chains;
 mod complexity;
 mod cost;
@@ -15,7 +16,7 @@ mod timeline;
 mod values;
 
 pub(crate) use complexity::MAX_PIECES;
-pub(crate) use cost::{Unprofitable, unprofitable};
+pub(crate) use cost::{Unprofitable, stays_unprofitable, unprofitable};
 pub use dependences::optimized_schedule;
 pub(crate) use dereferenceable::{Barriers, Site};
 pub(crate) use flow::{Flow, flow_within_instance};

@@ -85,7 +85,7 @@ impl Walk<'_, '_> {
     }
 
     fn cross_interleaved(&mut self, level: usize, writes: &[&Access], dimension: usize) -> Result<()> {
-        let mut candidates = Vec::new(); // { Inst[] -> Writer[] } and { Writer[] -> Time[] }
+        let mut candidates = Vec::new(); // with { Inst[] -> Writer[] }
         for &write in writes {
             if !self.meetings.contains_key(&write.id) {
                 let meeting = self.access.relation.apply_range(&write.relation.reverse()?)?;
@@ -95,17 +95,15 @@ impl Walk<'_, '_> {
             let before = self.timeline.diverging_at(write.id.statement, self.access.id.statement, level)?.reverse()?;
             let pairs = meeting.intersect(&before)?.intersect_domain(&self.found.untouched)?.without_empty_pieces()?;
             if pairs.piece_count()? > 0 {
-                candidates.push((
-                    write,
-                    pairs,
-                    self.timeline.time_from(dimension, Event { access: write, step: write.step })?,
-                ));
+                candidates.push((Event { access: write, step: write.step }, pairs));
             }
         }
-        let times = candidates.iter().map(|(_, pairs, time)| pairs.apply_range(time));
+        let clock = self.timeline.clock(dimension, &Vec::from_iter(candidates.iter().map(|(event, _)| *event)));
+        let times = candidates.iter().map(|(event, pairs)| pairs.apply_range(&clock.time(*event)?));
         let Some(times) = times.reduce(|all, more| all?.union(&more?)).transpose()? else { return Ok(()) };
         let last = times.lexmax()?;
-        for (write, pairs, time) in candidates {
+        for (event, pairs) in candidates {
+            let (write, time) = (event.access, clock.time(event)?);
             if self.is_alone(write) {
                 let pairs = pairs.intersect(&last.apply_range(&time.reverse()?)?)?.simplified()?;
                 self.found.writers.extend((!pairs.is_empty()?).then_some((write.id, pairs)));

@@ -112,10 +112,31 @@ impl<'a> Timeline<'a> {
         Ok(order)
     }
 
-    /// `{ Inst[] -> [Time[level..], step] }`
-    pub fn time_from(&self, level: usize, event: Event<'_>) -> Result<Map> {
-        let schedule = &self.scop.statement(event.access.id.statement).schedule;
-        schedule.select_outputs(level..self.depth)?.append_output(event.step)
+    /// Orders `events` whose times agree before `dimension`.
+    pub fn clock(&self, dimension: usize, events: &[Event<'_>]) -> Clock<'a> {
+        let all_equal = |value: &dyn Fn(&Event<'_>) -> Option<i64>| {
+            let mut values = events.iter().map(value);
+            values.next().flatten().is_some_and(|first| values.all(|value| value == Some(first)))
+        };
+        let varies = |&own: &usize| !all_equal(&|event| self.constant(event.access.id.statement, own));
+        let dimensions = (dimension..self.depth).filter(varies).collect();
+        Clock { scop: self.scop, dimensions, shows_step: !all_equal(&|event| Some(event.step.into())) }
+    }
+}
+
+/// Times without the parts that are one constant for some events. Each part costs isl a piece in
+/// every comparison.
+pub struct Clock<'a> {
+    scop: &'a Scop,
+    dimensions: Vec<usize>,
+    shows_step: bool,
+}
+
+impl Clock<'_> {
+    /// `{ Inst[] -> Time[] }`, for one of the clock's events.
+    pub fn time(&self, event: Event<'_>) -> Result<Map> {
+        let time = self.scop.statement(event.access.id.statement).schedule.keeping_outputs(&self.dimensions)?;
+        if self.shows_step { time.append_output(event.step) } else { Ok(time) }
     }
 }
 

@@ -130,18 +130,20 @@ impl<'a> Values<'a> {
 
     /// The part of `within` where some form of `first` equals some form of `second`.
     fn agreement(&self, first: &[Form<'a>], second: &[Form<'a>], within: &Set, depth: usize) -> Result<Set> {
-        let mut open = within.clone();
+        let (mut open, mut has_found) = (within.clone(), false);
         let pairs = first.iter().flat_map(|left| second.iter().map(move |right| (left, right)));
         let is_cheap = |(left, _): &(&Form<'_>, _)| matches!(left, Form::Content { .. });
         for (left, right) in pairs.clone().filter(is_cheap).chain(pairs.filter(|pair| !is_cheap(pair))) {
-            if let Some(equal) = self.equal(left, right, &open, depth)? {
-                open = open.subtract(&equal)?.simplified()?;
+            if let Some(equal) = self.equal(left, right, &open, depth)?
+                && !equal.is_disjoint(&open)?
+            {
+                (open, has_found) = (open.subtract(&equal)?.simplified()?, true);
                 if open.is_empty()? {
                     return Ok(within.clone());
                 }
             }
         }
-        within.subtract(&open)?.simplified()
+        if has_found { within.subtract(&open)?.simplified() } else { within.emptied() }
     }
 
     fn equal(&self, left: &Form<'a>, right: &Form<'a>, within: &Set, depth: usize) -> Result<Option<Set>> {
@@ -153,6 +155,9 @@ impl<'a> Values<'a> {
             ) if array == other_array => match (after, other_after) {
                 (None, None) => same(element, other_element).map(Some),
                 (Some((write, at)), Some((other, other_at))) if write == other => {
+                    if element.is_disjoint(other_element)? || at.is_disjoint(other_at)? {
+                        return Ok(None);
+                    }
                     same(element, other_element)?.intersect(&same(at, other_at)?).map(Some)
                 }
                 _ => Ok(None),

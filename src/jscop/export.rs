@@ -9,7 +9,7 @@ use serde_json::ser::PrettyFormatter;
 use super::names::Spellings;
 use super::obstacles::hide_symbolic_arrays;
 use super::split::{self, Split};
-use super::{FORMAT_VERSION, OUR_KEY, Object, access_slots};
+use super::{FORMAT_VERSION, OUR_KEY, Object};
 use crate::Error;
 use crate::model::{Access, AccessKind, Scop, Statement};
 use crate::sets::Map;
@@ -27,11 +27,11 @@ pub enum Flavor {
 
 pub fn text(scop: &Scop, document: &Object, flavor: Flavor, split: Split) -> Result<String, Error> {
     let has_gaps =
-        scop.slots.iter().any(|statement| statement.is_removed) || access_slots(scop).any(|access| access.is_removed);
+        scop.slots.iter().any(|statement| statement.is_removed) || scop.access_slots().any(|access| access.is_removed);
     let exporter = Exporter {
         scop,
         flavor,
-        is_edited: has_gaps || access_slots(scop).any(|access| access.is_changed),
+        is_edited: has_gaps || scop.access_slots().any(|access| access.is_changed),
         schedules: split::schedules(scop, split),
         writes_origins: has_gaps && flavor == Flavor::Model,
         spellings: if flavor == Flavor::Importer { Spellings::for_importer(scop)? } else { Spellings::default() },
@@ -98,7 +98,7 @@ impl Exporter<'_> {
 
     /// The entries that still name an array of the file.
     fn live_out(&self, entries: &[Json]) -> Result<Vec<Json>, Error> {
-        let listed = access_slots(self.scop).filter(|access| !access.is_removed || self.flavor == Flavor::Importer);
+        let listed = self.scop.access_slots().filter(|access| !access.is_removed || self.flavor == Flavor::Importer);
         let arrays: BTreeSet<(&str, bool)> =
             listed.map(|access| (self.scop.array_name(access.id), access.is_scalar())).collect();
         let mut kept = Vec::new();

@@ -16,7 +16,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use crate::input::read_limited;
-use crate::model::{Access, Remark, Scop};
+use crate::model::{Remark, Scop};
 use crate::{Error, sets};
 use export::Flavor;
 pub(crate) use import::parse as parse_document;
@@ -29,11 +29,6 @@ type Object = serde_json::Map<String, Json>;
 /// The key under which each object holds our additions.
 pub(crate) const OUR_KEY: &str = "scoptrim";
 pub(crate) const FORMAT_VERSION: u64 = 1;
-
-/// The accesses in the order of the document, removed ones too.
-pub(crate) fn access_slots(scop: &Scop) -> impl Iterator<Item = &Access> {
-    scop.slots.iter().flat_map(|statement| &statement.slots)
-}
 
 /// A JSCoP file: its SCoP, and everything else that it says, to be written back.
 #[derive(Clone)]

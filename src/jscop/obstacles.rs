@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use super::{FORMAT_VERSION, OUR_KEY, Object, access_slots};
+use super::{FORMAT_VERSION, OUR_KEY, Object};
 use crate::model::{Remark, RemarkKind, Scop};
 use crate::sets::isl_can_read;
 
 pub fn import_obstacles(scop: &Scop, document: &Object) -> Vec<Remark> {
-    let arrays = access_slots(scop).filter(|access| !access.is_scalar());
+    let arrays = scop.access_slots().filter(|access| !access.is_scalar());
     let unreadable: BTreeSet<&str> =
         arrays.map(|access| scop.array_name(access.id)).filter(|name| !isl_can_read(name)).collect();
     let mut causes: Vec<String> =

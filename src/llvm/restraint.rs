@@ -4,7 +4,6 @@
 //! runs again on the original, with the writes in question held back, until none is left.
 
 use super::LlvmOptions;
-use crate::jscop::access_slots;
 use crate::model::{Access, AccessId, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Result;
 use crate::{Jscop, Outcome, Simplifier};
@@ -14,7 +13,7 @@ pub const BUDGET: u64 = 4_000_000;
 
 /// Removed ones too.
 pub fn writes(scop: &Scop) -> impl Iterator<Item = &Access> {
-    access_slots(scop).filter(|access| access.is_write())
+    scop.access_slots().filter(|access| access.is_write())
 }
 
 /// A write is narrowed only where the code gains by it: not if the scheduler would turn it into a

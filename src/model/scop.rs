@@ -164,17 +164,7 @@ impl Scop {
 
     /// Whether `set` is empty for every parameter value that can occur.
     pub(crate) fn is_void(&self, set: &Set) -> Result<bool> {
-        if set.is_empty()? {
-            return Ok(true);
-        }
-        let context = self.context_for(&set.parameters()?)?;
-        // The first piece nearly always settles it.
-        for piece in set.pieces()? {
-            if !piece.intersect_params(&context)?.is_empty()? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(set.is_empty()? || set.is_empty_at(&self.context_for(&set.parameters()?)?)?)
     }
 
     /// A superset of the context that is about `parameters` alone.
@@ -191,6 +181,11 @@ impl Scop {
 
     pub(crate) fn isl(&self) -> &Context {
         self.context.context()
+    }
+
+    /// The accesses in listed order, removed ones too.
+    pub(crate) fn access_slots(&self) -> impl Iterator<Item = &Access> {
+        self.slots.iter().flat_map(|statement| &statement.slots)
     }
 
     pub(crate) fn writes(&self) -> impl DoubleEndedIterator<Item = &Access> {

@@ -10,7 +10,7 @@
 //! Not here: storing a value already present, which needs value equality.
 
 use super::Findings;
-use crate::analysis::{Flow, Liveness};
+use crate::analysis::{Flow, Liveness, stays_unprofitable};
 use crate::model::{Change, Reason, Removal, Scop};
 use crate::sets::{Result, Set, SetError};
 
@@ -18,11 +18,16 @@ use crate::sets::{Result, Set, SetError};
 const EXPLANATION_BUDGET: u64 = 100_000;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
-    let liveness = scop.isl().with_quarters(3, || Liveness::of(scop))?;
-    let mut findings = Findings::default();
+    let liveness = scop.isl().with_quarters(3, || Liveness::of_removable(scop))?;
+    let mut findings = Findings { is_exhaustive: !liveness.has_ties, ..Findings::default() };
     for result in liveness.writes {
         if !result.is_exact {
             findings.given_up.push(result.write);
+        }
+        if let (Some(live), Some((left, _))) = (&result.live, &result.held_back) {
+            // What pays depends on what is left of the write.
+            let judge = || stays_unprofitable(scop, scop.access(result.write), live, left);
+            findings.is_exhaustive &= scop.isl().with_budget(EXPLANATION_BUDGET, judge).unwrap_or(false);
         }
         findings.held_back.extend(result.held_back.map(|(left, cause)| (result.write, left, cause)));
         if let (Some(live), Some(flow)) = (result.live, result.flow) {
@@ -36,7 +41,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
             findings.removals.push(Removal(Change::Narrow { write: result.write, parts, kept: Some(live) }));
         }
     }
-    findings.is_exhaustive = findings.given_up.is_empty() && findings.held_back.is_empty() && !liveness.has_ties;
+    findings.is_exhaustive &= findings.given_up.is_empty();
     Ok(findings)
 }
 

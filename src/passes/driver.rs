@@ -119,25 +119,28 @@ impl Simplifier {
             given_up: BTreeMap::new(),
             held_back: BTreeMap::new(),
             failures: BTreeSet::new(),
-            unfinished: self.builtins.iter().map(|pass| pass.name.to_owned()).collect(),
+            current_step: self.own.len(),
             rests_on_assumption: false,
         };
         if let Err(error) =
             isl.with_budget(budget, || isl.with_larger_budgets(budget / default, || self.iterate(&mut run)))
         {
-            let skipped = run.unfinished.join(", ");
+            let skipped = Vec::from_iter(self.steps()[run.current_step..].iter().map(Step::name)).join(", ");
             run.failures.insert(format!("{error}: stopped early, so removable writes may be left; skipped: {skipped}"));
         }
         run.finish()
+    }
+
+    fn steps(&self) -> Vec<Step<'_>> {
+        let own = self.own.iter().map(|pass| Step::Own(pass.as_ref()));
+        own.chain(self.builtins.iter().map(|&pass| Step::Builtin(pass))).collect()
     }
 
     fn iterate(&self, run: &mut Run<'_>) -> Result<()> {
         if self.is_for_importer {
             run.scop.restrict_to_importer()?;
         }
-        let steps: Vec<Step<'_>> = (self.own.iter().map(|pass| Step::Own(pass.as_ref())))
-            .chain(self.builtins.iter().map(|&pass| Step::Builtin(pass)))
-            .collect();
+        let steps = self.steps();
         let mut is_exhausted = vec![false; steps.len()];
         loop {
             // Starting over after each change lets the earlier, more specific rules give the reason.
@@ -145,7 +148,7 @@ impl Simplifier {
             for (index, step) in steps.iter().enumerate() {
                 let known = run.edits.len();
                 if !is_exhausted[index] {
-                    run.unfinished = steps[index..].iter().map(|step| step.name().to_owned()).collect();
+                    run.current_step = index;
                     is_exhausted[index] = run.step(step)?;
                 }
                 if run.edits.len() > known {
@@ -187,8 +190,8 @@ struct Run<'a> {
     given_up: BTreeMap<String, Vec<AccessId>>,
     held_back: BTreeMap<String, Vec<(AccessId, Set, Unprofitable)>>,
     failures: BTreeSet<String>,
-    /// The passes that have not yet run to an end on the SCoP as it is.
-    unfinished: Vec<String>,
+    /// From this one on, the passes have not run to an end on the SCoP as it is.
+    current_step: usize,
     rests_on_assumption: bool,
 }
 

@@ -9,7 +9,7 @@ use isl_rs::{DimType, PwAff};
 use num_bigint::BigInt;
 
 use super::context::c_name;
-use super::handle::{Handle, operations, predicates, remembered};
+use super::handle::{Handle, directly, operations, predicates, remembered};
 use super::matrix::{big_value, parameter_space};
 use super::memo::{Answer, Call, Detail};
 use super::{Context, Map, Result, Set};

@@ -108,27 +108,42 @@ macro_rules! remembered {
     }};
 }
 
-/// Methods that build a new value: `fn ours(operands) -> Type = isl_name;`
+/// The answer of a function of `direct`, if one is named and it has an answer.
+macro_rules! directly {
+    ($context:ident, [$($operand:expr),*]) => { None };
+    ($context:ident, [$($operand:expr),*] $direct:ident) => {
+        super::direct::$direct($context, $($operand.0.lend($context)?),*)?
+    };
+}
+
+/// Methods that build a new value: `fn ours(operands) -> Type = isl_name;`. `unless name` before the
+/// semicolon tries a function of `direct` first.
 macro_rules! operations {
-    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) -> $out:ident = $isl:ident;)*) => {$(
+    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) -> $out:ident = $isl:ident $(unless $direct:ident)?;)*) => {$(
         $(#[$doc])*
         $vis fn $name(&self $(, $arg: &$type)*) -> Result<$out> {
             let context = self.context();
             remembered!($out, context, stringify!($isl), [self $(, $arg)*], Detail::None, {
-                $out::new(context, self.raw()?.$isl($($arg.0.give(context)?),*))
+                match directly!(context, [self $(, $arg)*] $($direct)?) {
+                    Some(made) => $out::new(context, Ok(made)),
+                    None => $out::new(context, self.raw()?.$isl($($arg.0.give(context)?),*)),
+                }
             })
         }
     )*};
 }
 
-/// Methods that answer yes or no: `fn ours(operands) = isl_name;`
+/// Methods that answer yes or no: `fn ours(operands) = isl_name;`, with `unless` as above.
 macro_rules! predicates {
-    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) = $isl:ident;)*) => {$(
+    ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: &$type:ty),*) = $isl:ident $(unless $direct:ident)?;)*) => {$(
         $(#[$doc])*
         $vis fn $name(&self $(, $arg: &$type)*) -> Result<bool> {
             let context = self.context();
             let call = Call::new(stringify!($isl), &[self.0.serial $(, $arg.0.serial_in(context)?)*], Detail::None);
-            let ask = || context.checked(self.0.raw.$isl($($arg.0.lend(context)?),*)).map(Answer::Truth);
+            let ask = || match directly!(context, [self $(, $arg)*] $($direct)?) {
+                Some(answer) => Ok(Answer::Truth(answer)),
+                None => context.checked(self.0.raw.$isl($($arg.0.lend(context)?),*)).map(Answer::Truth),
+            };
             Ok(matches!(context.remembered(call, ask)?, Answer::Truth(true)))
         }
     )*};
@@ -157,30 +172,50 @@ macro_rules! relation_basics {
                 /// What is in either.
                 pub fn union(other: &Self) -> Self = union;
                 /// What is in both.
-                pub fn intersect(other: &Self) -> Self = intersect;
+                pub fn intersect(other: &Self) -> Self = intersect unless intersect;
                 /// What is in `self` and not in `other`.
-                pub fn subtract(other: &Self) -> Self = subtract;
+                pub fn subtract(other: &Self) -> Self = subtract unless subtract;
                 pub(crate) fn intersect_params(parameters: &Set) -> Self = intersect_params;
-                /// The same elements, in fewer pieces where isl finds them.
-                pub(crate) fn coalesce() -> Self = coalesce;
                 pub(crate) fn drop_unused_params() -> Self = drop_unused_params;
             }
 
             predicates! {
                 /// Whether there is no element, whatever the parameters.
-                pub fn is_empty() = is_empty;
+                pub fn is_empty() = is_empty unless is_empty;
                 /// Whether both have the same elements, however they are written.
-                pub fn is_equal(other: &Self) = is_equal;
+                pub fn is_equal(other: &Self) = is_equal unless is_equal;
                 /// Whether every element is also in `other`.
-                pub fn is_subset(other: &Self) = is_subset;
-                pub(crate) fn is_disjoint(other: &Self) = is_disjoint;
+                pub fn is_subset(other: &Self) = is_subset unless is_subset;
+                pub(crate) fn is_disjoint(other: &Self) = is_disjoint unless is_disjoint;
+            }
+
+            /// The same elements, without the pieces that are found to be empty or to lie in another.
+            pub(super) fn pruned(&self) -> Result<Self> {
+                let context = self.context();
+                if self.piece_count()? <= 1 {
+                    return Ok(self.clone());
+                }
+                directly!(context, [self] pruned).map_or_else(|| Ok(self.clone()), |made| Self::new(context, Ok(made)))
+            }
+
+            /// The same elements, in fewer pieces where isl finds them.
+            pub(crate) fn coalesce(&self) -> Result<Self> {
+                remembered!($name, self.context(), "coalesce", [self], Detail::None, {
+                    self.pruned()?.merged()
+                })
             }
 
             /// The same elements, with strides made explicit and in fewer pieces. Slower than `coalesce`.
             pub(crate) fn simplified(&self) -> Result<Self> {
                 remembered!($name, self.context(), "simplified", [self], Detail::None, {
-                    Self::new(self.context(), self.raw()?.detect_equalities())?.coalesce()
+                    Self::new(self.context(), self.pruned()?.raw()?.detect_equalities())?.merged()
                 })
+            }
+
+            /// isl's coalescing. The result is remembered as its own, since a second attempt is as slow.
+            fn merged(&self) -> Result<Self> {
+                let merged = Self::new(self.context(), self.raw()?.coalesce())?;
+                remembered!($name, self.context(), "coalesce", [merged], Detail::None, { Ok(merged.clone()) })
             }
 
             /// No element, in the same space.
@@ -296,4 +331,4 @@ macro_rules! relation_basics {
     };
 }
 
-pub(super) use {operations, predicates, relation_basics, remembered};
+pub(super) use {directly, operations, predicates, relation_basics, remembered};

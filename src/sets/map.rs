@@ -5,7 +5,7 @@ use std::rc::Rc;
 use isl_rs::DimType;
 
 use super::context::c_name;
-use super::handle::{Handle, operations, predicates, relation_basics, remembered};
+use super::handle::{Handle, directly, operations, predicates, relation_basics, remembered};
 use super::memo::{Answer, Call, Detail};
 use super::{Context, Result, Set, SetError, ffi};
 
@@ -29,9 +29,9 @@ impl Map {
         /// `{ x -> z }` for each `x -> y` here and `y -> z` in `next`.
         pub fn apply_range(next: &Self) -> Self = apply_range;
         /// The pairs that start in `domain`.
-        pub fn intersect_domain(domain: &Set) -> Self = intersect_domain;
+        pub fn intersect_domain(domain: &Set) -> Self = intersect_domain unless intersect_domain;
         /// The pairs that end in `range`.
-        pub fn intersect_range(range: &Set) -> Self = intersect_range;
+        pub fn intersect_range(range: &Set) -> Self = intersect_range unless intersect_range;
         /// A simpler map that agrees with this one on `known`.
         pub(crate) fn gist_domain(known: &Set) -> Self = gist_domain;
         /// The lexicographically first image of each tuple.
@@ -133,18 +133,20 @@ impl Map {
 
     /// The map with only the outputs in `kept`.
     pub(crate) fn select_outputs(&self, kept: std::ops::Range<usize>) -> Result<Self> {
-        remembered!(
-            Map,
-            self.context(),
-            "select_outputs",
-            [self],
-            Detail::Number((kept.start as i128) << 64 | kept.end as i128),
-            {
-                let after = (self.output_dimensions()? - kept.end) as u32;
-                let head = Self::new(self.context(), self.raw()?.project_out(DimType::Out, kept.end as u32, after))?;
-                Self::new(self.context(), head.raw()?.project_out(DimType::Out, 0, kept.start as u32))
+        self.keeping_outputs(&Vec::from_iter(kept))
+    }
+
+    /// The map with only the outputs at the ascending positions `kept`, and no name for them.
+    pub(crate) fn keeping_outputs(&self, kept: &[usize]) -> Result<Self> {
+        remembered!(Map, self.context(), "keeping_outputs", [self], Detail::Positions(kept.to_vec()), {
+            let (mut map, mut end) = (self.clone(), self.output_dimensions()?);
+            for first in kept.iter().rev().map(|position| position + 1).chain([0]) {
+                let count = end.checked_sub(first).ok_or_else(|| SetError::failed("the map has no such output"))?;
+                map = Self::new(self.context(), map.raw()?.project_out(DimType::Out, first as u32, count as u32))?;
+                end = first.saturating_sub(1);
             }
-        )
+            Ok(map)
+        })
     }
 
     /// `{ x -> y }` for tuples like the outputs that agree before `level`, with `y` greater at it.
@@ -166,10 +168,13 @@ impl Map {
 
     /// The pairs whose output `position` exceeds that input by at least `distance`.
     pub(crate) fn advancing(&self, position: usize, distance: i32) -> Result<Self> {
-        let context = self.context();
-        let steps =
-            self.emptied()?.deltas()?.universe()?.raw()?.lower_bound_si(DimType::Set, position as u32, distance);
-        self.intersect(&Self::new(context, context.made(steps)?.translation())?)
+        let (context, detail) =
+            (self.context(), Detail::Number((position as i128) << 64 | i128::from(distance as u32)));
+        remembered!(Map, context, "advancing", [self], detail, {
+            let steps =
+                self.emptied()?.deltas()?.universe()?.raw()?.lower_bound_si(DimType::Set, position as u32, distance);
+            self.intersect(&Self::new(context, context.made(steps)?.translation())?)
+        })
     }
 
     /// The same map, without pieces that have no element.

@@ -16,6 +16,7 @@ const WORK_TO_REMEMBER: u64 = 3_000_000;
 pub enum Detail {
     None,
     Number(i128),
+    Positions(Vec<usize>),
     Names(Vec<String>),
 }
 

@@ -8,10 +8,12 @@
 mod bounds;
 mod context;
 mod count;
+mod direct;
 mod error;
 mod ffi;
 mod function;
 mod handle;
+mod integer;
 mod loops;
 mod map;
 mod matrix;

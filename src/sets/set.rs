@@ -5,7 +5,7 @@ use std::rc::Rc;
 use isl_rs::DimType;
 
 use super::context::c_name;
-use super::handle::{Handle, operations, predicates, relation_basics, remembered};
+use super::handle::{Handle, directly, operations, predicates, relation_basics, remembered};
 use super::memo::{Answer, Call, Detail};
 use super::{Context, Map, Result, SetError, ffi};
 
@@ -26,8 +26,6 @@ relation_basics!(Set, n_basic_set, get_basic_set_list, from_basic_set, isl_set_t
 
 impl Set {
     operations! {
-        /// The image of the set under `map`.
-        pub fn apply(map: &Map) -> Self = apply;
         /// A simpler set that agrees with this one inside `known`.
         pub(crate) fn gist(known: &Self) -> Self = gist;
         pub(crate) fn gist_params(known: &Self) -> Self = gist_params;
@@ -47,6 +45,26 @@ impl Set {
         fn is_bounded_as_written() = is_bounded;
     }
 
+    /// The image of the set under `map`.
+    pub fn apply(&self, map: &Map) -> Result<Self> {
+        map.intersect_domain(self)?.range()
+    }
+
+    /// Whether there is no element at any of the parameter `values`.
+    pub(crate) fn is_empty_at(&self, values: &Self) -> Result<bool> {
+        let context = self.context();
+        if let Some(answer) = directly!(context, [self, values] is_empty_at) {
+            return Ok(answer);
+        }
+        // The first piece nearly always settles it.
+        for piece in self.pieces()? {
+            if !piece.intersect_params(values)?.is_empty()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Whether the set is finite for each value of the parameters.
     pub(crate) fn is_bounded(&self) -> Result<bool> {
         Ok(self.is_bounded_as_written()? || self.without_existentials()?.is_bounded_as_written()?)
@@ -54,7 +72,23 @@ impl Set {
 
     /// Like `subtract`, but simplifying after each piece of `other`, which keeps strides in check.
     pub(crate) fn subtract_by_pieces(&self, other: &Self) -> Result<Self> {
-        other.pieces()?.iter().try_fold(self.clone(), |rest, piece| rest.subtract(piece)?.simplified())
+        remembered!(Set, self.context(), "subtract_by_pieces", [self, other], Detail::None, {
+            other.pieces()?.iter().try_fold(self.clone(), |rest, piece| rest.subtract(piece)?.simplified())
+        })
+    }
+
+    /// The pieces that have an element outside `known`.
+    pub(crate) fn pieces_beyond(&self, known: &Self) -> Result<Self> {
+        let add = |beyond: Self, piece: &Self| if piece.is_subset(known)? { Ok(beyond) } else { beyond.union(piece) };
+        self.pruned()?.pieces()?.iter().try_fold(self.emptied()?, add)
+    }
+
+    /// The elements with their last coordinate dropped, and no name.
+    pub(crate) fn without_last_dimension(&self) -> Result<Self> {
+        remembered!(Set, self.context(), "without_last_dimension", [self], Detail::None, {
+            let last = self.dimensions()?.saturating_sub(1) as u32;
+            Self::new(self.context(), self.raw()?.project_out(DimType::Set, last, 1))
+        })
     }
 
     /// Every tuple of the same space.

@@ -9,21 +9,11 @@ use std::ffi::{c_char, c_int, c_uint, c_ulong, c_void};
 
 use num_integer::Integer;
 
-/// An `isl_int`: a pointer to a [`Big`] or, under `imath-32`, 32 bits above a set lowest bit.
-type Int = usize;
+use super::integer::Int;
 
 /// A row is charged the cube of its length over this: a wide tableau also has many rows, and a pivot
 /// passes most of them without a change.
 const VOLUME_PER_OPERATION: c_ulong = 24_000;
-
-/// imath's `mpz_t`
-#[repr(C)]
-struct Big {
-    single: u32,
-    digits: *mut u32,
-    allocated: c_uint,
-    used: c_uint,
-}
 
 /// `struct isl_ctx` of isl 0.27
 #[repr(C)]
@@ -59,10 +49,6 @@ pub fn operations(context: &isl_rs::Context) -> u64 {
     unsafe { (*(context.ptr as *const RawContext)).operations as _ }
 }
 
-fn is_small(entry: Int) -> bool {
-    entry & 1 == 1
-}
-
 /// Divides a row by the greatest common divisor of its entries.
 ///
 /// # Safety
@@ -72,19 +58,20 @@ unsafe extern "C" fn __wrap_isl_seq_normalize(context: *mut RawContext, row: *mu
     if length == 0 {
         return;
     }
-    // SAFETY: by the contract, and since an entry that is not small points to a number.
+    // SAFETY: by the contract.
     unsafe {
         let (context, entries) = (&mut *context, std::slice::from_raw_parts_mut(row, length as usize));
         context.operations += c_ulong::from(length).min(1000).pow(3).div_ceil(VOLUME_PER_OPERATION);
-        if size_of::<Int>() == 8 && entries.iter().all(|&entry| is_small(entry)) {
+        if entries.iter().all(|entry| entry.small().is_some()) {
             return normalize_small(entries);
         }
-        let digits = entries.iter().filter(|&&entry| !is_small(entry)).map(|&entry| (*(entry as *const Big)).used);
+        let digits = entries.iter().map(|entry| entry.digits());
         context.operations += digits.filter(|&used| used > 1).map(|used| charge(used.into())).sum::<c_ulong>();
         isl_seq_gcd(row, length, &raw mut context.divisor);
         if [&context.zero, &context.one].iter().all(|&unit| isl_seq_eq(&context.divisor, unit, 1) == 0) {
             // `imath-32` passes an integer by its address.
-            let divisor = if is_small(context.one) { (&raw mut context.divisor).addr() } else { context.divisor };
+            let divisor =
+                if context.one.is_immediate() { (&raw mut context.divisor).addr() } else { context.divisor.word() };
             isl_seq_scale_down(row, row, divisor, length);
         }
     }
@@ -96,7 +83,7 @@ fn charge(digits: c_ulong) -> c_ulong {
 }
 
 fn normalize_small(entries: &mut [Int]) {
-    let value = |entry: Int| (entry as u64 >> 32) as i32;
+    let value = |entry: Int| entry.small().unwrap_or_default();
     let mut divisor = 0;
     for &entry in &*entries {
         divisor = value(entry).gcd(&divisor);
@@ -105,6 +92,6 @@ fn normalize_small(entries: &mut [Int]) {
         }
     }
     for entry in entries.iter_mut().filter(|_| divisor > 1) {
-        *entry = (u64::from((value(*entry) / divisor).cast_unsigned()) << 32 | 1) as Int;
+        *entry = Int::from_small(value(*entry) / divisor);
     }
 }

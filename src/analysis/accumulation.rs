@@ -1,0 +1,42 @@
+//! Writes that are live throughout for a reason that needs no dataflow.
+//!
+//! If a whole array is live-out, the last write of each element is live. If that write is an update,
+//! which is computed from the element's old value, the write before it is live too, and so on
+//! backwards. So a write that only updates can follow has no dead instance.
+
+use super::timeline::Timeline;
+use crate::model::{Access, Scop};
+use crate::sets::Result;
+
+pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> {
+    let (scop, own) = (timeline.scop, write.id.statement);
+    let live_out = &scop.array(write.array).live_out;
+    if !live_out.universe()?.is_subset(live_out)? {
+        return Ok(false);
+    }
+    for other in timeline.neighbours.of(write)?.iter().filter(|other| other.is_must_write()) {
+        let may_follow = (0..=timeline.depth).any(|level| timeline.may_diverge_at(own, other.id.statement, level));
+        if may_follow && !is_update(scop, other)? && (other.id != write.id || may_overwrite_itself(write)?) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn may_overwrite_itself(write: &Access) -> Result<bool> {
+    let relation = &write.relation;
+    Ok(relation.output_dimensions()? < relation.input_dimensions()? || !relation.is_injective()?)
+}
+
+fn is_update(scop: &Scop, write: &Access) -> Result<bool> {
+    let statement = scop.statement(write.id.statement);
+    if statement.writes().any(|other| other.array == write.array && other.id != write.id) {
+        return Ok(false);
+    }
+    for read in statement.reads().filter(|read| read.array == write.array && statement.feeds(read, write)) {
+        if write.relation.is_subset(&read.relation)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

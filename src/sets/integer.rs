@@ -1,0 +1,63 @@
+//! isl's integers, as they lie in memory.
+
+use std::ffi::c_uint;
+
+/// An `isl_int`: a pointer to a [`Big`] or, under `imath-32`, 32 bits above a set lowest bit.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Int(usize);
+
+/// imath's `mpz_t`
+#[repr(C)]
+struct Big {
+    single: u32,
+    digits: *const u32,
+    allocated: c_uint,
+    used: c_uint,
+    is_negative: u8,
+}
+
+impl Int {
+    pub fn from_small(value: i32) -> Self {
+        Self((u64::from(value.cast_unsigned()) << 32 | 1) as usize)
+    }
+
+    /// The value, if it is held in the word itself.
+    pub fn small(self) -> Option<i32> {
+        (size_of::<usize>() == 8 && self.is_immediate()).then_some((self.0 as u64 >> 32) as i32)
+    }
+
+    pub fn is_immediate(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub fn word(self) -> usize {
+        self.0
+    }
+
+    /// How many 32-bit digits it has.
+    ///
+    /// # Safety
+    /// The integer is alive.
+    pub unsafe fn digits(self) -> c_uint {
+        if self.is_immediate() { 1 } else { unsafe { (*(self.0 as *const Big)).used } }
+    }
+
+    /// The value, saturated at ±`i64::MAX`.
+    ///
+    /// # Safety
+    /// The integer is alive.
+    pub unsafe fn saturated(self) -> i64 {
+        if let Some(value) = self.small() {
+            return value.into();
+        }
+        // SAFETY: an integer that is not immediate points to a number with `used` digits.
+        let (digits, is_negative) = unsafe {
+            let big = &*(self.0 as *const Big);
+            (std::slice::from_raw_parts(big.digits, big.used as usize), big.is_negative == 1)
+        };
+        let size =
+            digits.iter().rev().fold(0i64, |size, &digit| size.saturating_mul(1 << 32).saturating_add(digit.into()));
+        if is_negative { -size } else { size }
+    }
+}
