@@ -1,7 +1,6 @@
 //! C in and out. `docs/c.md` says what is modelled, and how.
 
 mod configuration;
-mod definitions;
 mod emit;
 mod escape;
 mod explanation;

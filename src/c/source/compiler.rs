@@ -16,6 +16,11 @@ const MAX_GROWTH: usize = 16 << 20;
 const MAX_GROWTH_OF_A_LINE: usize = 1 << 20;
 pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit is 16 MiB, and 1 MiB in one line";
 
+const PIPE_BYTES: usize = 64 << 10;
+const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
+/// They spare gcc what only its messages need, which is a fifth of its time.
+const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-system-headers"];
+
 pub struct Compiler {
     command: Vec<String>,
     arguments: Vec<OsString>,
@@ -38,7 +43,15 @@ impl Compiler {
 
     /// The preprocessed text, with line markers and macro definitions.
     pub fn preprocess(&self, text: &str) -> Result<String, Error> {
-        self.run(&["-E", "-dD", "-x", "c"], text)
+        // The first option can change `__LINE__` within a macro's arguments.
+        if self.is_named_gcc() && !text.contains("__LINE__") {
+            match self.run(&[PREPROCESS.as_slice(), &QUICKER_IN_GCC].concat(), text) {
+                // Some systems give clang that name.
+                Err(error) if error.message() != TOO_MUCH_TEXT => {}
+                done => return done,
+            }
+        }
+        self.run(&PREPROCESS, text)
     }
 
     pub fn check_syntax(&self, text: &str) -> Result<(), Error> {
@@ -49,6 +62,11 @@ impl Compiler {
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
         let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
         self.run(&["-fsyntax-only", "-x", "cpp-output"], &text).map(drop)
+    }
+
+    fn is_named_gcc(&self) -> bool {
+        let program = which::which(&self.command[0]).ok().and_then(|path| path.canonicalize().ok());
+        program.is_some_and(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains("gcc")))
     }
 
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {
@@ -97,7 +115,7 @@ impl Compiler {
 
 /// Returns whether that was all.
 fn read_within_limits(output: impl Read, input_bytes: usize, text: &mut Vec<u8>) -> std::io::Result<bool> {
-    let (mut output, longest) = (BufReader::new(output), 2 * input_bytes + MAX_GROWTH_OF_A_LINE);
+    let (mut output, longest) = (BufReader::with_capacity(PIPE_BYTES, output), 2 * input_bytes + MAX_GROWTH_OF_A_LINE);
     loop {
         let length = output.by_ref().take(longest as u64).read_until(b'\n', text)?;
         if length == 0 || length == longest || text.len() > 2 * input_bytes + MAX_GROWTH {

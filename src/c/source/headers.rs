@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Kind, lexemes};
+use super::lexer::lexemes_within;
+use super::tokens::MARKER;
+use super::{Kind, Lexeme, lexemes};
 
 /// Which file the preprocessor's output is from, as its line markers say.
 #[derive(Default)]
@@ -19,8 +21,8 @@ pub struct Provenance<'a> {
 impl<'a> Provenance<'a> {
     /// Takes note of a directive, if it is a line marker.
     pub fn follow(&mut self, directive: &'a str) {
-        let rest = directive[1..].trim_start().strip_prefix(|first: char| first.is_ascii_digit());
-        let place = rest.and_then(|rest| rest.split_once(" \"")?.1.rsplit_once('"'));
+        let rest = directive[1..].trim_ascii_start().strip_prefix(|first: char| first.is_ascii_digit());
+        let place = rest.and_then(|rest| rest.split_once('"')?.1.rsplit_once('"'));
         let Some((name, flags)) = place else { return };
         let enters = flags.contains('1');
         // A system macro expanded in our file flags the lines of its expansion too.
@@ -46,53 +48,81 @@ impl<'a> Provenance<'a> {
 #[derive(Default)]
 struct Item {
     bytes: Range<usize>,
-    /// Its part of the list of declared names.
+    /// Its parts of the outline's lists.
     names: Range<usize>,
+    directives: Range<usize>,
     has_users_token: bool,
     is_enumeration: bool,
     is_function: bool,
 }
 
-/// The bytes of the unused declarations, in order.
-pub fn unused_declarations(preprocessed: &str) -> Vec<Range<usize>> {
-    let (mut provenance, mut needed) = (Provenance::default(), FxHashSet::default());
-    let (mut items, mut declared, mut item) = (Vec::new(), Vec::new(), Item::default());
-    let (mut depth, mut previous, mut name) = (0, "", None);
-    for lexeme in lexemes(preprocessed) {
-        if lexeme.kind == Kind::Directive {
-            provenance.follow(lexeme.text);
-            continue;
+/// The items of a translation unit, with the names that they seem to declare.
+#[derive(Default)]
+struct Outline<'a> {
+    items: Vec<Item>,
+    declared: Vec<&'a str>,
+    directives: Vec<Lexeme<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    fn of(preprocessed: &'a str) -> Self {
+        let (mut outline, mut provenance, mut item) = (Self::default(), Provenance::default(), Item::default());
+        let (mut depth, mut previous, mut name, mut is_users) = (0, [0; 2], None, true);
+        for lexeme in lexemes(preprocessed) {
+            if lexeme.kind == Kind::Directive {
+                provenance.follow(lexeme.text);
+                is_users = !provenance.is_system_header();
+                outline.directives.push(lexeme);
+                continue;
+            }
+            let sign = if let &[sign] = lexeme.text.as_bytes() { sign } else { 0 };
+            let is_word = lexeme.kind == Kind::Word;
+            let is_attribute = is_word && (lexeme.text.starts_with("__attribute") || lexeme.text.starts_with("__asm"));
+            let ends_name = is_attribute || matches!(sign, b'(' | b')' | b'[' | b'{' | b'}' | b'=' | b',' | b';');
+            outline.declared.extend(name.take().filter(|_| ends_name));
+            if is_word && !is_attribute {
+                let is_pointer_to_function = depth == 1 && previous == *b"(*";
+                name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
+                item.is_enumeration |= lexeme.text == "enum";
+            }
+            item.has_users_token |= is_users;
+            item.is_function |= depth == 0 && sign == b'{' && previous[1] == b')';
+            depth += i32::from(matches!(sign, b'(' | b'{')) - i32::from(matches!(sign, b')' | b'}'));
+            previous = [previous[1], sign];
+            if depth == 0 && (sign == b';' || sign == b'}' && item.is_function) {
+                item = outline.close(item, lexeme.range.end);
+            }
         }
-        let is_users = !provenance.is_system_header();
-        needed.extend((is_users && lexeme.kind == Kind::Word).then_some(lexeme.text));
-        let is_attribute = |text: &str| text.starts_with("__attribute") || text.starts_with("__asm");
-        let ends_name =
-            matches!(lexeme.text, "(" | ")" | "[" | "{" | "}" | "=" | "," | ";") || is_attribute(lexeme.text);
-        declared.extend(name.take().filter(|_| ends_name));
-        let is_pointer_to_function = depth == 1 && previous == "(*";
-        if lexeme.kind == Kind::Word && !is_attribute(lexeme.text) {
-            name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
-        }
-        item.has_users_token |= is_users;
-        item.is_enumeration |= lexeme.text == "enum";
-        item.is_function |= depth == 0 && lexeme.text == "{" && previous == ")";
-        depth += i32::from(matches!(lexeme.text, "(" | "{")) - i32::from(matches!(lexeme.text, ")" | "}"));
-        previous = if (previous, lexeme.text) == ("(", "*") { "(*" } else { lexeme.text };
-        if depth == 0 && (lexeme.text == ";" || lexeme.text == "}" && item.is_function) {
-            (item.bytes.end, item.names.end) = (lexeme.range.end, declared.len());
-            let next = Item { bytes: item.bytes.end..0, names: item.names.end..0, ..Item::default() };
-            items.push(std::mem::replace(&mut item, next));
+        outline.close(Item { has_users_token: true, ..item }, preprocessed.len());
+        outline
+    }
+
+    /// Ends `item` before the byte `end`, and starts the next.
+    fn close(&mut self, mut item: Item, end: usize) -> Item {
+        let (names, directives) = (self.declared.len(), self.directives.len());
+        (item.bytes.end, item.names.end, item.directives.end) = (end, names, directives);
+        self.items.push(item);
+        Item { bytes: end..end, names: names..names, directives: directives..directives, ..Item::default() }
+    }
+}
+
+/// All directives, and the tokens of all but the unused declarations.
+pub fn used_lexemes(preprocessed: &str) -> impl Iterator<Item = Lexeme<'_>> {
+    let Outline { items, declared, directives } = Outline::of(preprocessed);
+    let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
+    for (item, is_used) in items.iter().zip(&mut is_used).rev() {
+        *is_used = item.has_users_token || declared[item.names.clone()].iter().any(|name| needed.contains(name));
+        if *is_used {
+            let own = lexemes_within(preprocessed, item.bytes.clone());
+            needed.extend(
+                own.filter(|own| own.kind == Kind::Word && !own.text.starts_with(MARKER)).map(|word| word.text),
+            );
         }
     }
-    let mut unused = Vec::new();
-    for item in items.into_iter().rev() {
-        if item.has_users_token || declared[item.names].iter().any(|name| needed.contains(name)) {
-            needed
-                .extend(lexemes(&preprocessed[item.bytes]).filter(|own| own.kind == Kind::Word).map(|word| word.text));
-        } else {
-            unused.push(item.bytes);
-        }
-    }
-    unused.reverse();
-    unused
+    let mut directives = directives.into_iter();
+    items.into_iter().zip(is_used).flat_map(move |(item, is_used)| {
+        let mut passed = Vec::from_iter(directives.by_ref().take(item.directives.len()));
+        passed.retain(|_| !is_used);
+        passed.into_iter().chain(lexemes_within(preprocessed, if is_used { item.bytes } else { 0..0 }))
+    })
 }

@@ -43,10 +43,16 @@ pub fn lex(text: &str) -> Vec<Lexeme<'_>> {
 }
 
 pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
-    let (bytes, mut position, mut starts_line) = (text.as_bytes(), 0, true);
+    lexemes_within(text, 0..text.len())
+}
+
+/// `part` starts at the start of `text` or just after a token.
+pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
+    let (bytes, mut position, mut starts_line) = (&text.as_bytes()[..part.end], part.start, part.start == 0);
     std::iter::from_fn(move || {
         loop {
-            let (byte, splice) = (*bytes.get(position)?, splice_length(bytes, position));
+            let byte = *bytes.get(position)?;
+            let splice = if byte == b'\\' { splice_length(bytes, position) } else { 0 };
             if splice == 0 && !byte.is_ascii_whitespace() && byte != 0x0B {
                 break;
             }
@@ -54,8 +60,11 @@ pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
             position += splice.max(1);
         }
         let is_directive = bytes[position] == b'#' && starts_line;
-        let (kind, end) =
-            if is_directive { (Kind::Directive, directive_end(bytes, position)) } else { token(bytes, position) };
+        let (kind, end) = if is_directive {
+            (Kind::Directive, directive_end(bytes, position))
+        } else {
+            common_token(bytes, position).unwrap_or_else(|| token(bytes, position))
+        };
         starts_line &= kind == Kind::Comment;
         let range = std::mem::replace(&mut position, end)..end;
         Some(Lexeme { kind, text: &text[range.clone()], range })
@@ -75,6 +84,11 @@ fn ends_line(bytes: &[u8], position: usize) -> bool {
 }
 
 fn directive_end(bytes: &[u8], mut position: usize) -> usize {
+    // Only a splice or a comment takes a directive past its line, and few have either.
+    position = memchr::memchr3(b'\n', b'\\', b'/', &bytes[position..])
+        .map(|offset| position + offset)
+        .filter(|&end| bytes[end] == b'\n' && bytes[end - 1] != b'\r')
+        .unwrap_or(position);
     while !ends_line(bytes, position) {
         position = match bytes[position] {
             b'/' | b'"' | b'\'' => token(bytes, position).1,
@@ -85,7 +99,27 @@ fn directive_end(bytes: &[u8], mut position: usize) -> usize {
 }
 
 fn is_word_part(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\' | 0x80..)
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < table.len() {
+            table[byte] = (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'_' | b'$' | b'\\' | 0x80..);
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// A plain word or bracket, as nine in ten tokens of a header are.
+fn common_token(bytes: &[u8], start: usize) -> Option<(Kind, usize)> {
+    match bytes[start] {
+        b'(' | b')' | b',' | b';' | b'[' | b']' | b'{' | b'}' => Some((Kind::Punctuator, start + 1)),
+        b'_' | b'a'..=b'z' | b'A'..=b'Z' => {
+            let end = start + bytes[start..].iter().position(|&byte| !is_word_part(byte) || byte == b'\\')?;
+            (!matches!(bytes[end], b'\\' | b'"' | b'\'')).then_some((Kind::Word, end))
+        }
+        _ => None,
+    }
 }
 
 fn token(bytes: &[u8], start: usize) -> (Kind, usize) {
@@ -125,11 +159,8 @@ fn token(bytes: &[u8], start: usize) -> (Kind, usize) {
             let is_sign = |at: usize| matches!(bytes[at], b'+' | b'-') && b"eEpP".contains(&bytes[at - 1]);
             (Kind::Number, run(start + 1, &|at| is_word_part(bytes[at]) || bytes[at] == b'.' || is_sign(at)))
         }
-        [first, rest @ ..] if is_word_part(*first) => {
-            let plain = rest.iter().take_while(|&&byte| byte != b'\\' && is_word_part(byte)).count();
-            (Kind::Word, run(start + 1 + plain, &|at| is_word_part(bytes[at])))
-        }
-        [b'(' | b')' | b',' | b';', ..] => (Kind::Punctuator, start + 1),
+        [first, ..] if is_word_part(*first) => (Kind::Word, run(start + 1, &|at| is_word_part(bytes[at]))),
+        [_, b' ' | b'_', ..] => (Kind::Punctuator, start + 1),
         rest => {
             let long = PUNCTUATORS.iter().find(|punctuator| rest.starts_with(punctuator.as_bytes()));
             (Kind::Punctuator, start + long.map_or(1, |punctuator| punctuator.len()))

@@ -11,11 +11,11 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::headers::{Provenance, unused_declarations};
+use super::headers::{Provenance, used_lexemes};
 use super::{Compiler, Kind, Lexeme, Source, lex, lex_code, lexemes};
 use crate::Error;
 
-const MARKER: &str = "__scoptrim_atom_";
+pub const MARKER: &str = "__scoptrim_atom_";
 const MAX_TOKENS: usize = 3_000_000;
 const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
 
@@ -73,22 +73,19 @@ impl Tokens {
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
         let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
-        let mut tokens = Self::read(&preprocessed, &atoms, &unused_declarations(&preprocessed));
+        let mut tokens = Self::read(used_lexemes(&preprocessed), &atoms);
         let mut validity = compiler.check_tokens(&tokens.list);
         if validity.is_err() {
-            tokens = Self::read(&preprocessed, &atoms, &[]);
+            tokens = Self::read(lexemes(&preprocessed), &atoms);
             validity = compiler.check_syntax(&source.text[source.start()..]);
         }
         tokens.split_unexpanded_atoms(source);
         Ok((Self { preprocessed, ..tokens }, validity))
     }
 
-    /// Of the bytes that are `skipped`, only the directives count.
-    fn read(preprocessed: &str, atoms: &[(Kind, Range<usize>)], skipped: &[Range<usize>]) -> Self {
+    fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[(Kind, Range<usize>)]) -> Self {
         let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::default(), None);
-        let mut skipped = skipped.iter().peekable();
-        for lexeme in lexemes(preprocessed) {
-            while skipped.next_if(|bytes| bytes.end <= lexeme.range.start).is_some() {}
+        for lexeme in preprocessed {
             let position = tokens.list.len();
             if lexeme.kind == Kind::Directive {
                 let (head, rest) = lexeme.text[1..].trim_start().split_once(' ').unwrap_or_default();
@@ -106,9 +103,7 @@ impl Tokens {
                 }
             } else if let Some(index) = lexeme.text.strip_prefix(MARKER).and_then(|index| index.parse::<usize>().ok()) {
                 atom = atoms.get(index);
-            } else if lexeme.kind != Kind::Comment
-                && skipped.peek().is_none_or(|bytes| !bytes.contains(&lexeme.range.start))
-            {
+            } else if lexeme.kind != Kind::Comment {
                 tokens.list.push(Token {
                     kind: lexeme.kind,
                     text: lexeme.text.to_owned(),
@@ -170,6 +165,12 @@ impl Tokens {
     /// The source text that gives exactly `span`, unless a macro reaches across an end of it.
     pub fn exact_extent(&self, span: &Span) -> Option<Range<usize>> {
         self.extent(span).filter(|_| self.is_boundary(span.start) && self.is_boundary(span.end))
+    }
+
+    /// Each `#define` and `#undef` of `name`, with the token after it.
+    pub fn directives_on(&self, name: &str) -> impl Iterator<Item = (usize, &str)> {
+        let directives = self.macros.get(name).into_iter().flatten();
+        directives.map(|(position, _, bytes)| (*position, &self.preprocessed[bytes.clone()]))
     }
 
     /// The last `#define` or `#undef` of `name` before token `position`.

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
-use super::source::{Kind, Lexeme, lex_code};
-use super::syntax::{Names, Storage, Symbol};
+use crate::c::source::{Kind, Lexeme, lex_code};
+use crate::c::syntax::{Names, Storage, Symbol};
 
 /// A `#define` or a file-scope declaration, in any branch of the user's files.
 #[derive(Default)]

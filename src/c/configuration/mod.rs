@@ -4,16 +4,19 @@
 //! matters if the function uses it, through any chain of definitions, or if its condition selects
 //! something that the function uses. Each such macro is pinned to its present state.
 
+mod definitions;
+mod probe;
+
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use super::definitions::Definitions;
+use definitions::Definitions;
+
 use super::source::{Compiler, Kind, Source, Tokens, decode, lex, readable};
 use super::syntax::Names;
 use crate::Error;
 
-const PROBE: &str = "__scoptrim_probe";
 const MESSAGE: &str = "simplified under other macros: run scoptrim again";
 /// Macros that tell compilers apart are never pinned, because the output must suit any compiler.
 const COMPILER_PREFIXES: [&str; 7] = ["__GNUC", "__GCC", "__clang", "__INTEL", "__cplusplus", "__STDC", "__has_"];
@@ -85,14 +88,6 @@ impl Site<'_> {
             known.insert(key.clone(), self.probe(text)?);
         }
         Ok(known[&key].clone())
-    }
-
-    fn probe(&self, text: &str) -> Result<String, Error> {
-        let (before, after) = self.source.text[self.source.start()..].split_at(self.offset - self.source.start());
-        let output = self.compiler.preprocess(&format!("{before}\n{TEXT_MACROS}{PROBE} {text}\n{after}"))?;
-        let rest = output.split_once(PROBE).map_or("", |(_, rest)| rest);
-        let literal = lex(rest).into_iter().find(|lexeme| lexeme.kind == Kind::String);
-        literal.map(|literal| literal.text.to_owned()).ok_or_else(|| Error::new("the preprocessor lost a probe"))
     }
 
     /// Each with whether its text becomes code, and is not only tested.
