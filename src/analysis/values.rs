@@ -221,13 +221,7 @@ impl<'a> Values<'a> {
 
     fn written_loads(&self, value: &Value) -> usize {
         match value {
-            Value::Loaded(read) => self
-                .timeline
-                .neighbours
-                .on_array_of(self.timeline.scop.access(*read))
-                .iter()
-                .any(|other| other.is_write())
-                .into(),
+            Value::Loaded(read) => self.timeline.neighbours.is_written(self.timeline.scop.access(*read).array).into(),
             Value::Operation(_, operands) => operands.iter().map(|operand| self.written_loads(operand)).sum(),
             _ => 0,
         }

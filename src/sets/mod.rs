@@ -27,7 +27,7 @@ mod set;
 mod tests;
 mod work;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use bounds::{Bounds, BoundsIndex};
 pub(crate) use context::Context;
 pub use context::isl_version;
 pub use error::SetError;

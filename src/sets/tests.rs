@@ -252,6 +252,33 @@ fn boxes_are_apart_only_where_isl_finds_no_common_element() {
         }
     }
     assert!(apart > 500, "{apart}");
+
+    let index = super::BoundsIndex::new(&Vec::from_iter(sets.iter().map(|(bounds, _)| bounds)));
+    let mut skipped = 0;
+    for (bounds, own) in &sets {
+        let mut found = Vec::new();
+        index.search(bounds, &mut found);
+        for (_, (_, other)) in sets.iter().enumerate().filter(|(position, _)| !found.contains(position)) {
+            skipped += 1;
+            assert_eq!(own.is_disjoint(other), Ok(true), "{own} and {other}");
+        }
+    }
+    assert!(skipped > 100, "{skipped}");
+}
+
+#[test]
+fn the_index_of_boxes_looks_at_few_slices() {
+    let (context, parameters) = (Context::new().unwrap(), ["n".to_owned()]);
+    for slice in ["Kn <= x < Kn + n and y = 0", "0 <= x < n and y = K", "x % 200 = K and 0 <= x < n and y = 0"] {
+        let text = |k: usize| format!("[n] -> {{ A[x, y] : {} }}", slice.replace('K', &k.to_string()));
+        let boxes = Vec::from_iter((0..200).map(|k| set(&context, &text(k)).bounds(&parameters).unwrap()));
+        let index = super::BoundsIndex::new(&Vec::from_iter(&boxes));
+        for (position, bounds) in boxes.iter().enumerate() {
+            let mut found = Vec::new();
+            index.search(bounds, &mut found);
+            assert!(found.contains(&position) && found.len() <= 8, "{slice}: {position} finds {found:?}");
+        }
+    }
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! A box around a set, as plain numbers, so that boxes can be compared without isl.
 
+mod index;
+
+pub use index::Index as BoundsIndex;
 use isl_rs::DimType::{Cst, Div, Param, Set as Coordinate};
 use isl_rs::Mat;
 
@@ -89,16 +92,7 @@ impl Bounds {
     /// True only if the two sets have no common element, whatever the parameters.
     pub fn are_apart(&self, other: &Self) -> bool {
         let lies_below = |low: &Interval, high: &Interval| {
-            let exceeds = |(lower, upper): (&Affine, &Affine)| {
-                let gap = |index: usize| i128::from(lower[index] - upper[index]) - i128::from(index == 0);
-                let Some(pivot) = (1..lower.len()).find(|&index| gap(index) != 0) else { return gap(0) >= 0 };
-                // The gap is a positive multiple of a width, plus a constant that is not negative.
-                self.widths.iter().chain(&other.widths).any(|width| {
-                    let (scale, own) = (i128::from(width[pivot]), gap(pivot));
-                    let rest = |index: usize| (gap(index) * scale - i128::from(width[index]) * own) * scale.signum();
-                    scale * own > 0 && rest(0) >= 0 && (1..lower.len()).all(|index| rest(index) == 0)
-                })
-            };
+            let exceeds = |(lower, upper)| leads(lower, upper, 1, self.widths.iter().chain(&other.widths));
             high.lower.iter().flat_map(|lower| low.upper.iter().map(move |upper| (lower, upper))).any(exceeds)
         };
         self.intervals.iter().zip(&other.intervals).any(|(first, second)| {
@@ -110,4 +104,16 @@ impl Bounds {
                 || lies_below(second, first)
         })
     }
+}
+
+/// True only if `first - second >= distance` wherever none of `widths` is negative.
+fn leads<'a>(first: &Affine, second: &Affine, distance: i64, mut widths: impl Iterator<Item = &'a Affine>) -> bool {
+    let gap = |index: usize| i128::from(first[index] - second[index] - if index == 0 { distance } else { 0 });
+    let Some(pivot) = (1..first.len()).find(|&index| gap(index) != 0) else { return gap(0) >= 0 };
+    // The gap is a positive multiple of a width, plus a constant that is not negative.
+    widths.any(|width| {
+        let (scale, own) = (i128::from(width[pivot]), gap(pivot));
+        let rest = |index: usize| (gap(index) * scale - i128::from(width[index]) * own) * scale.signum();
+        scale * own > 0 && rest(0) >= 0 && (1..first.len()).all(|index| rest(index) == 0)
+    })
 }
