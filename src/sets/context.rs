@@ -78,10 +78,14 @@ impl Context {
     }
 
     /// The answer to `call`: from the memo, at the price of one operation, or else from `compute`.
-    pub(super) fn remembered(&self, call: Call, compute: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
+    pub(super) fn remembered<E: From<SetError>>(
+        &self,
+        call: Call,
+        compute: impl FnOnce() -> std::result::Result<Answer, E>,
+    ) -> std::result::Result<Answer, E> {
         let known = self.0.memo.borrow().get(&call);
         if let Some(answer) = known {
-            return self.charge(1).map(|()| answer);
+            return Ok(self.charge(1).map(|()| answer)?);
         }
         let answer = compute()?;
         self.0.memo.borrow_mut().insert(call, answer.clone(), self.work_done());

@@ -71,12 +71,16 @@ impl<T: Raw + 'static> Handle<T> {
     }
 
     /// The object that `call` gave before, or else the one that `compute` gives.
-    pub fn remembered(context: &Context, call: Call, compute: impl FnOnce() -> Result<Rc<Self>>) -> Result<Rc<Self>> {
+    pub fn remembered<E: From<SetError>>(
+        context: &Context,
+        call: Call,
+        compute: impl FnOnce() -> std::result::Result<Rc<Self>, E>,
+    ) -> std::result::Result<Rc<Self>, E> {
         match context.remembered(call, || compute().map(|made| Answer::Object(made.raw.clone(), made.serial)))? {
             Answer::Object(raw, serial) if let Ok(raw) = raw.clone().downcast() => {
                 Ok(Rc::new(Self { raw, serial, context: context.clone() }))
             }
-            _ => Err(SetError::failed("two operations share a name")),
+            _ => Err(SetError::failed("two operations share a name").into()),
         }
     }
 
@@ -158,6 +162,17 @@ macro_rules! relation_basics {
                 result: std::result::Result<isl_rs::$name, isl_rs::LibISLError>,
             ) -> Result<Self> {
                 Handle::new(context, result).map(|handle| Self(std::rc::Rc::new(handle)))
+            }
+
+            /// What `build` makes of `text`, read as a `role`. Equal texts give one value, which shares its operations.
+            pub(crate) fn from_text<E: From<SetError>>(
+                context: &Context,
+                role: &'static str,
+                text: &str,
+                build: impl FnOnce() -> std::result::Result<Self, E>,
+            ) -> std::result::Result<Self, E> {
+                let call = Call::new(role, &[], Detail::Names(vec![text.to_owned()]));
+                Handle::remembered(context, call, || build().map(|made| made.0)).map(Self)
             }
 
             pub(super) fn raw(&self) -> Result<isl_rs::$name> {

@@ -103,7 +103,9 @@ impl Map {
     }
 
     pub(crate) fn without_output_name(&self) -> Result<Self> {
-        Self::new(self.context(), self.raw()?.reset_tuple_id(DimType::Out))
+        remembered!(Map, self.context(), "without_output_name", [self], Detail::None, {
+            Self::new(self.context(), self.raw()?.reset_tuple_id(DimType::Out))
+        })
     }
 
     /// The value of output `position`, if the representation shows it to be one small constant.

@@ -51,7 +51,9 @@ impl<'a> Job<'a> {
         {
             return Ok((self.write(hopeful)?, remarks));
         }
-        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(Trust::Nothing, self.input.options)?)?);
+        // In one context, the second model finds much of its work done.
+        let isl = hopeful.scop.isl().clone();
+        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(isl, Trust::Nothing, self.input.options)?)?);
         match hopeful {
             Ok(hopeful) if hopeful.text.replacements != safe.text.replacements => return Ok((hopeful, remarks)),
             Ok(_) => {}
@@ -72,14 +74,18 @@ impl<'a> Job<'a> {
     where
         'a: 'o,
     {
-        self.model(if self.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing }, options)
+        self.model(
+            Context::new()?,
+            if self.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing },
+            options,
+        )
     }
 
-    fn model<'o>(&self, trust: Trust, options: &'o COptions) -> Result<Model<'o>, Error>
+    fn model<'o>(&self, isl: Context, trust: Trust, options: &'o COptions) -> Result<Model<'o>, Error>
     where
         'a: 'o,
     {
-        let (isl, input) = (Context::new()?, self.input);
+        let input = self.input;
         let memory = Memory { options, ..self.memory };
         let request =
             Request { sizes: self.sizes, ..Request::new(input.source, input.tokens, memory, &isl, self.region) };

@@ -23,6 +23,9 @@ const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-
 
 pub struct Compiler {
     command: Vec<String>,
+    /// Where the command's first word was found.
+    program: PathBuf,
+    is_named_gcc: bool,
     arguments: Vec<OsString>,
     /// Text is piped in, so `#include "..."` finds the file's neighbours only from its folder.
     pub folder: PathBuf,
@@ -38,13 +41,18 @@ impl Compiler {
             command.push("cc".to_owned());
         }
         let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        Self { command, arguments, folder: folder.to_owned(), name: path.display().to_string() }
+        let found = which::which(&command[0]).unwrap_or_else(|_| command[0].clone().into());
+        // The compiler runs in another folder.
+        let program = if found.components().count() > 1 { std::path::absolute(&found).unwrap_or(found) } else { found };
+        let real_name = program.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_owned()));
+        let is_named_gcc = real_name.is_some_and(|name| name.to_string_lossy().contains("gcc"));
+        Self { program, is_named_gcc, command, arguments, folder: folder.to_owned(), name: path.display().to_string() }
     }
 
     /// The preprocessed text, with line markers and macro definitions.
     pub fn preprocess(&self, text: &str) -> Result<String, Error> {
         // The first option can change `__LINE__` within a macro's arguments.
-        if self.is_named_gcc() && !text.contains("__LINE__") {
+        if self.is_named_gcc && !text.contains("__LINE__") {
             match self.run(&[PREPROCESS.as_slice(), &QUICKER_IN_GCC].concat(), text) {
                 // Some systems give clang that name.
                 Err(error) if error.message() != TOO_MUCH_TEXT => {}
@@ -64,19 +72,13 @@ impl Compiler {
         self.run(&["-fsyntax-only", "-x", "cpp-output"], &text).map(drop)
     }
 
-    fn is_named_gcc(&self) -> bool {
-        let program = which::which(&self.command[0]).ok().and_then(|path| path.canonicalize().ok());
-        program.is_some_and(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains("gcc")))
-    }
-
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {
         let program = &self.command[0];
         let output = (|| {
             let mut input = tempfile::tempfile()?;
             input.write_all(&encode(text))?;
             input.rewind()?;
-            let program = if program.contains('/') { std::path::absolute(program)? } else { program.into() };
-            let mut command = Command::new(program);
+            let mut command = Command::new(&self.program);
             command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-"]);
             let (mut printed, mut messages, mut log) = (Vec::new(), Vec::new(), tempfile::tempfile()?);
             command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).stderr(log.try_clone()?);

@@ -40,8 +40,10 @@ impl Relations {
             }
         }
         let built = isl.with_budget(RELATION_BUDGET, || {
-            let context = notation.to_set(&isl)?.with_parameters(&parameters)?;
-            Ok((context, notation.without_type_bounds().to_set(&isl)?.coalesce()?))
+            let context = Set::from_text(&isl, "context", &spec.context, || notation.to_set(&isl))?;
+            let relax = || notation.without_type_bounds().to_set(&isl)?.coalesce();
+            let relaxed = Set::from_text(&isl, "relaxed context", &spec.context, relax)?;
+            Ok((context.with_parameters(&parameters)?, relaxed))
         });
         let (context, relaxed_context) = built.map_err(|error: sets::SetError| in_context(error.into()))?;
         let mut relations =
@@ -77,11 +79,13 @@ impl Relations {
     }
 
     pub fn set(&self, text: &str) -> Result<Set, Error> {
-        build_set(self.context.context(), &self.notation(text)?, text)
+        let isl = self.context.context();
+        Set::from_text(isl, "set", text, || build_set(isl, &self.notation(text)?, text))
     }
 
     pub fn map(&self, text: &str) -> Result<Map, Error> {
-        build_map(self.context.context(), &self.notation(text)?, text)
+        let isl = self.context.context();
+        Map::from_text(isl, "map", text, || build_map(isl, &self.notation(text)?, text))
     }
 
     /// In a tuple, isl takes a parameter that the relation forgot to declare for a free variable.
