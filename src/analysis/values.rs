@@ -194,12 +194,10 @@ impl<'a> Values<'a> {
                 self.trace_value(right.0, right.1, &right.2.intersect_domain(&within)?, copies, &mut second)?;
                 self.agreement(&first, &second, &within, depth - 1)
             }
-            (Value::Operation(name, operands), Value::Operation(other_name, others))
-                if name == other_name && operands.len() == others.len() =>
-            {
-                let mut pairs = Vec::from_iter(operands.iter().zip(others));
-                // Operands that need no tracing rule most instances out at little cost.
-                pairs.sort_by_key(|(operand, _)| self.written_loads(operand));
+            (Value::Operation(..), Value::Operation(..)) if may_be_equal(left.0, right.0) => {
+                let mut pairs = Vec::new();
+                pair_leaves(left.0, right.0, &mut pairs);
+                pairs.sort_by_key(|(operand, other)| self.effort(operand).max(self.effort(other)));
                 pairs.into_iter().try_fold(within, |within, (operand, other)| {
                     if within.is_empty()? {
                         Ok(within)
@@ -219,12 +217,28 @@ impl<'a> Values<'a> {
         }
     }
 
-    fn written_loads(&self, value: &Value) -> usize {
+    /// What needs no tracing rules most instances out at little cost, and elements rule out more than scalars.
+    fn effort(&self, value: &Value) -> u8 {
         match value {
-            Value::Loaded(read) => self.timeline.neighbours.is_written(self.timeline.scop.access(*read).array).into(),
-            Value::Operation(_, operands) => operands.iter().map(|operand| self.written_loads(operand)).sum(),
+            Value::Loaded(read) => {
+                let read = self.timeline.scop.access(*read);
+                u8::from(self.timeline.neighbours.is_written(read.array)) * (1 + u8::from(read.is_scalar()))
+            }
+            Value::Operation(..) => 3,
             _ => 0,
         }
+    }
+}
+
+/// The parts that must be equal for the expressions to be, below the operations that they share.
+fn pair_leaves<'a>(left: &'a Value, right: &'a Value, pairs: &mut Vec<(&'a Value, &'a Value)>) {
+    match (left, right) {
+        (Value::Operation(name, operands), Value::Operation(other_name, others))
+            if name == other_name && operands.len() == others.len() =>
+        {
+            operands.iter().zip(others).for_each(|(operand, other)| pair_leaves(operand, other, pairs));
+        }
+        _ => pairs.push((left, right)),
     }
 }
 
