@@ -105,6 +105,13 @@ fn the_guard_follows_each_way_in_which_a_macro_reaches_the_function() {
         ("#ifndef FIRST\n#define FIRST 1\n#endif\n", "FIRST * 2", "-DFIRST=2-1"),
         ("#if WIDE\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-DWIDE"),
         ("#ifndef OF_A\n#define OF_A 1\n#endif\n#define OF(x) OF_##x\n", "OF(A)", "-DOF_A=2"),
+        (
+            "#ifndef FIRST\n#define FIRST 1\n#endif\n#pragma push_macro(\"FIRST\")\n#undef FIRST\n\
+             #define FIRST 3\n#pragma pop_macro(\"FIRST\")\n",
+            "FIRST",
+            "-DFIRST=2",
+        ),
+        ("#ifndef FIRST\n#define FIRST (__INCLUDE_LEVEL__ + ONE)\n#endif\n#define ONE 1\n", "FIRST", "-DFIRST=2"),
         ("enum {\nNONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
         ("static int first(void) {\nreturn 1\n#ifdef WIDE\n+ 1\n#endif\n; }\n", "first()", "-DWIDE"),
         ("#ifdef __WIDE__\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-D__WIDE__"),

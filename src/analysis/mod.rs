@@ -1,17 +1,13 @@
 //! Facts about a model. Nothing here changes one.
 
-mod accumulation;
-mod chains;
 mod complexity;
 mod cost;
 mod dependences;
 mod dereferenceable;
-mod elimination;
 mod flow;
 mod liveness;
 mod neighbours;
 mod sources;
-mod stores;
 mod timeline;
 mod values;
 

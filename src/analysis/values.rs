@@ -22,6 +22,9 @@ const MAX_LOCALS: usize = 3;
 /// How often operands are traced through memory to further operations.
 const MAX_DEPTH: usize = 4;
 
+/// More subscripts than this are not compared ahead of the tracing.
+const MAX_SHARED_DIMENSIONS: usize = 6;
+
 /// One way to describe a value.
 enum Form<'a> {
     /// What an element held at the start, or after a write: `{ W[] -> Elem[] }`, `{ W[] -> Writer[] }`.
@@ -60,10 +63,37 @@ impl<'a> Values<'a> {
     /// The instances of `write` that change nothing. It has one target.
     pub fn unchanged(&self, write: &Access, value: &'a Value) -> Result<Set> {
         let instances = write.instances()?;
+        if !self.may_be_held(self.timeline.scop.access(write.id), value)? {
+            return instances.emptied();
+        }
         let (mut stored, mut held) = (Vec::new(), Vec::new());
         self.trace_value(value, write.id.statement, &instances.identity()?, MAX_COPIES, &mut stored)?;
         self.trace_content(write, &instances.identity()?, MAX_COPIES, &mut held)?;
         self.agreement(&stored, &held, &instances, MAX_DEPTH)
+    }
+
+    /// False if no write can have left `value` in an element of `write`, in whatever order they run.
+    fn may_be_held(&self, write: &Access, value: &Value) -> Result<bool> {
+        let (scop, neighbours) = (self.timeline.scop, &self.timeline.neighbours);
+        let is_alike = |other: &&Access| {
+            other.is_write() && other.id != write.id && other.value.as_ref().is_some_and(|own| may_be_equal(own, value))
+        };
+        if matches!(value, Value::Loaded(_)) || neighbours.of(write)?.iter().any(is_alike) {
+            return Ok(true);
+        }
+        // Two of its own instances would need the same element, and the same loads from unwritten arrays.
+        let (mut leaves, mut shared) = (Vec::new(), write.simplest_relation()?);
+        pair_leaves(value, value, &mut leaves);
+        for (leaf, _) in leaves {
+            if let Value::Loaded(read) = *leaf
+                && let read = scop.access(read)
+                && !neighbours.is_written(read.array)
+                && shared.output_dimensions()? < MAX_SHARED_DIMENSIONS
+            {
+                shared = shared.flat_range_product(&read.relation)?;
+            }
+        }
+        Ok(!shared.is_plainly_injective()?)
     }
 
     /// The writes that last touched the elements of `write` at `instances`.

@@ -11,6 +11,7 @@ mod importer;
 mod next_run;
 mod scop;
 mod statement;
+mod tidy;
 mod value;
 
 pub use access::{Access, AccessId, AccessKind};

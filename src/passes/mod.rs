@@ -7,6 +7,7 @@ mod identical;
 mod known_value;
 mod overwritten;
 mod redundant;
+mod run;
 mod sweep;
 
 pub use driver::{Outcome, Simplifier};

@@ -5,7 +5,7 @@
 
 use isl_rs::{BasicSet, DimType, Mat};
 
-use super::points::wide_integer;
+use super::numbers::wide_integer;
 use super::{Context, Map, Result, Set, SetError};
 
 const COUNT_BUDGET: u64 = 3_000_000;

@@ -1,17 +1,14 @@
-//! Piecewise quasi-affine functions of parameters, and conditions on parameters.
-//!
-//! A condition is a set without dimensions. Loop iterators are parameters here, until
-//! [`Set::parameters_to_tuple`] makes them the dimensions of a statement.
+//! Piecewise quasi-affine functions of parameters. Comparing two gives a condition.
 
 use std::rc::Rc;
 
 use isl_rs::{DimType, PwAff};
 use num_bigint::BigInt;
 
-use super::context::c_name;
 use super::handle::{Handle, directly, operations, predicates, remembered};
-use super::matrix::{big_value, parameter_space};
+use super::matrix::parameter_space;
 use super::memo::{Answer, Call, Detail};
+use super::numbers::big_value;
 use super::{Context, Map, Result, Set};
 
 #[derive(Clone)]
@@ -19,7 +16,7 @@ use super::{Context, Map, Result, Set};
 pub struct Function(pub(super) Rc<Handle<PwAff>>);
 
 impl Function {
-    fn new(context: &Context, result: std::result::Result<PwAff, isl_rs::LibISLError>) -> Result<Self> {
+    pub(super) fn new(context: &Context, result: std::result::Result<PwAff, isl_rs::LibISLError>) -> Result<Self> {
         Handle::new(context, result).map(|handle| Self(Rc::new(handle)))
     }
 
@@ -117,7 +114,7 @@ impl Function {
         if self.piece_count()? != 1 || !context.checked(self.0.raw.is_cst())? {
             return Ok(None);
         }
-        super::points::wide_integer(context, &context.made(self.raw()?.max_val())?)
+        super::numbers::wide_integer(context, &context.made(self.raw()?.max_val())?)
     }
 
     pub fn piece_count(&self) -> Result<usize> {
@@ -133,100 +130,5 @@ impl Function {
 
     pub fn used_parameters(&self) -> Result<Vec<String>> {
         self.to_map()?.used_parameters()
-    }
-}
-
-impl Set {
-    /// The condition that always holds.
-    pub(crate) fn always(context: &Context) -> Result<Self> {
-        remembered!(Set, context, "always", [], Detail::None, {
-            Self::new(context, isl_rs::Set::universe(context.made(isl_rs::Space::set_alloc(context.raw(), 0, 0))?))
-        })
-    }
-
-    pub(crate) fn negated(&self) -> Result<Self> {
-        self.universe()?.subtract(self)
-    }
-
-    /// The set with the parameters `names` as its leading dimensions.
-    pub(crate) fn parameters_to_tuple(&self, names: &[String]) -> Result<Self> {
-        remembered!(Set, self.context(), "parameters_to_tuple", [self], Detail::Names(names.to_vec()), {
-            let moved =
-                self.with_parameters(names)?.raw()?.move_dims(DimType::Set, 0, DimType::Param, 0, names.len() as u32);
-            Self::new(self.context(), moved)
-        })
-    }
-
-    /// The condition on `names` that the set puts on its dimensions.
-    pub(crate) fn tuple_to_parameters(&self, names: &[String]) -> Result<Self> {
-        remembered!(Set, self.context(), "tuple_to_parameters", [self], Detail::Names(names.to_vec()), {
-            let named = self.with_dimension_names(&Vec::from_iter(names.iter().cloned().map(Some)))?;
-            let moved = Self::new(
-                self.context(),
-                named.raw()?.move_dims(DimType::Param, 0, DimType::Set, 0, names.len() as u32),
-            )?;
-            Self::new(self.context(), moved.raw()?.reset_tuple_id())
-        })
-    }
-
-    /// Where some value of the parameters `names` gives an element.
-    pub(crate) fn exists_parameters(&self, names: &[String]) -> Result<Self> {
-        remembered!(Set, self.context(), "exists_parameters", [self], Detail::Names(names.to_vec()), {
-            Self::new(
-                self.context(),
-                self.with_parameters(names)?.raw()?.project_out(DimType::Param, 0, names.len() as u32),
-            )
-        })
-    }
-
-    /// A superset with only the constraints that mention the parameter `name`.
-    pub(crate) fn constraints_on(&self, name: &str) -> Result<Self> {
-        remembered!(Set, self.context(), "constraints_on", [self], Detail::Names(vec![name.to_owned()]), {
-            let explicit = Self::new(self.context(), self.with_parameters(&[name.to_owned()])?.raw()?.compute_divs())?;
-            Self::new(self.context(), explicit.raw()?.drop_constraints_not_involving_dims(DimType::Param, 0, 1))
-        })
-    }
-
-    /// Whether a constraint has the parameter `name` in a division.
-    pub(crate) fn divides_parameter(&self, name: &str) -> Result<bool> {
-        let explicit = Self::new(self.context(), self.with_parameters(&[name.to_owned()])?.raw()?.compute_divs())?;
-        let without = Self::new(self.context(), explicit.raw()?.remove_divs_involving_dims(DimType::Param, 0, 1))?;
-        Ok(!without.is_subset(&explicit)?)
-    }
-
-    /// The least or greatest value of dimension `position`, where the set has elements. Fails if
-    /// there is no such bound.
-    pub(crate) fn extreme(&self, position: usize, is_greatest: bool) -> Result<Function> {
-        remembered!(
-            Function,
-            self.context(),
-            "extreme",
-            [self],
-            Detail::Number(2 * position as i128 + i128::from(is_greatest)),
-            {
-                let context = self.context();
-                let line = Self::always(context)?.to_each_of(self)?.select_outputs(position..position + 1)?.raw()?;
-                let values =
-                    context.made(if is_greatest { line.lexmax_pw_multi_aff() } else { line.lexmin_pw_multi_aff() })?;
-                Function::new(context, values.get_at(0))?.coalesce()
-            }
-        )
-    }
-}
-
-impl Map {
-    /// The map with the parameters `names` as the inputs of a tuple called `tuple`.
-    pub(crate) fn parameters_to_inputs(&self, names: &[String], tuple: &str) -> Result<Self> {
-        let moved =
-            self.with_parameters(names)?.raw()?.move_dims(DimType::In, 0, DimType::Param, 0, names.len() as u32);
-        Self::new(self.context(), self.context().made(moved)?.set_tuple_name(DimType::In, c_name(tuple)?))
-    }
-
-    /// The map with one more output: `value`, or any integer.
-    pub(crate) fn append_function(&self, value: Option<&Function>) -> Result<Self> {
-        match value {
-            Some(value) => self.flat_range_product(&value.to_map()?),
-            None => Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1)),
-        }
     }
 }

@@ -185,7 +185,7 @@ fn read_term(context: &Context, result: std::result::Result<ASTExpr, isl_rs::Lib
     let expression = context.made(result)?;
     let operation = match context.checked(expression.get_type())? {
         ASTExprType::Int => {
-            let value = super::points::wide_integer(context, &context.made(expression.int_get_val())?)?;
+            let value = super::numbers::wide_integer(context, &context.made(expression.int_get_val())?)?;
             return value.map(Term::Integer).ok_or_else(|| SetError::failed("a constant is too large"));
         }
         ASTExprType::Id => {

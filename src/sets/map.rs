@@ -5,8 +5,9 @@ use std::rc::Rc;
 use isl_rs::DimType;
 
 use super::context::c_name;
-use super::handle::{Handle, directly, operations, predicates, relation_basics, remembered};
+use super::handle::{Handle, directly, operations, predicates, remembered};
 use super::memo::{Answer, Call, Detail};
+use super::relation::relation_basics;
 use super::{Context, Result, Set, SetError, ffi};
 
 /// A relation between integer tuples, such as `[n] -> { S[i] -> A[n - i] }`.
@@ -44,7 +45,7 @@ impl Map {
         /// `{ [x -> y] }`
         pub(crate) fn wrap() -> Set = wrap;
         /// `{ x -> [y, z] }` for each `x -> y` here and `x -> z` in `other`.
-        pub(super) fn flat_range_product(other: &Self) -> Self = flat_range_product;
+        pub(crate) fn flat_range_product(other: &Self) -> Self = flat_range_product;
         /// `{ y - x }`
         pub(crate) fn deltas() -> Set = deltas;
         /// `{ x -> z : self(x) < other(z) }`, lexicographically.
@@ -56,6 +57,8 @@ impl Map {
     predicates! {
         pub(crate) fn is_single_valued() = is_single_valued;
         pub(crate) fn is_injective() = is_injective;
+        /// A quick test that may miss that it is injective.
+        pub(crate) fn is_plainly_injective() = plain_is_injective;
         pub(crate) fn is_identity() = is_identity;
     }
 
@@ -111,7 +114,7 @@ impl Map {
     /// The value of output `position`, if the representation shows it to be one small constant.
     pub(crate) fn constant_output(&self, position: usize) -> Result<Option<i64>> {
         let value = self.0.raw.plain_get_val_if_fixed(DimType::Out, position as u32);
-        super::points::small_integer(self.context(), &self.context().made(value)?)
+        super::numbers::small_integer(self.context(), &self.context().made(value)?)
     }
 
     pub(crate) fn constant_outputs(&self) -> Result<Vec<Option<i64>>> {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use isl_rs::{BasicMap, DimType, Mat, Space, Val};
-use num_bigint::BigInt;
+use isl_rs::{BasicMap, DimType, Mat, Space};
 use num_traits::ToPrimitive;
 
 use super::context::c_name;
 use super::notation::{Conjunction, Row, Tuple, Variable};
+use super::numbers::big_value;
 use super::{Context, Map, Notation, Result, Set, SetError, Shape};
 
 impl Notation {
@@ -115,11 +115,4 @@ impl Layout {
         }
         Ok(matrix)
     }
-}
-
-pub(super) fn big_value(context: &Context, value: &BigInt) -> Result<Val> {
-    context.made(match value.to_i64().filter(|&value| value != i64::MIN) {
-        Some(word) => Val::int_from_si(context.raw(), word),
-        None => Val::read_from_str(context.raw(), &value.to_string()),
-    })
 }

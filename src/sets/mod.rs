@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod bounds;
+mod conditions;
 mod context;
 mod count;
 mod direct;
@@ -19,7 +20,9 @@ mod map;
 mod matrix;
 mod memo;
 mod notation;
+mod numbers;
 mod points;
+mod relation;
 mod samples;
 mod scheduler;
 mod set;

@@ -4,7 +4,8 @@ use std::ffi::{c_int, c_void};
 
 use isl_rs::DimType;
 
-use super::{Context, Map, Result, Set, SetError, ffi};
+use super::numbers::small_integer;
+use super::{Map, Result, Set, SetError, ffi};
 
 const MAX_POINTS: usize = 1_000_000;
 
@@ -67,23 +68,4 @@ unsafe extern "C" fn collect(ptr: usize, found: *mut c_void) -> c_int {
     let found = unsafe { &mut *found.cast::<Vec<isl_rs::Point>>() };
     found.push(isl_rs::Point { ptr, should_free_on_drop: true });
     if found.len() > MAX_POINTS { -1 } else { 0 }
-}
-
-/// The value, if it is an integer that fits 64 bits.
-pub(super) fn small_integer(context: &Context, value: &isl_rs::Val) -> Result<Option<i64>> {
-    let fits = context.checked(value.is_int())?
-        && context.checked(value.cmp_si(i64::MAX))? <= 0
-        && context.checked(value.cmp_si(-i64::MAX))? >= 0;
-    fits.then(|| context.checked(value.get_num_si())).transpose()
-}
-
-/// The value, if it is an integer that fits 128 bits.
-pub(super) fn wide_integer(context: &Context, value: &isl_rs::Val) -> Result<Option<i128>> {
-    if let Some(small) = small_integer(context, value)? {
-        return Ok(Some(small.into()));
-    }
-    // SAFETY: the value is alive and not null, and isl gives the string away.
-    let text = unsafe { ffi::take_string(ffi::isl_val_to_str(value.ptr)) };
-    context.take_error()?;
-    Ok(text.and_then(|text| text.parse().ok()))
 }

@@ -2,7 +2,7 @@
 
 use isl_rs::{DimType, Val};
 
-use super::points::small_integer;
+use super::numbers::small_integer;
 use super::{Map, Result, Set, SetError};
 
 const CORNERS_BUDGET: u64 = 2_000_000;

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use isl_rs::DimType;
 
 use super::context::c_name;
-use super::handle::{Handle, directly, operations, predicates, relation_basics, remembered};
+use super::handle::{Handle, directly, operations, predicates, remembered};
 use super::memo::{Answer, Call, Detail};
+use super::relation::relation_basics;
 use super::{Context, Map, Result, SetError, ffi};
 
 /// A set of integer tuples that may depend on parameters, such as `[n] -> { S[i] : 0 <= i < n }`.

@@ -19,7 +19,7 @@ pub fn blockers(job: &Job<'_>, rewrite: &Rewrite<'_>) -> Vec<(usize, String)> {
     };
     // The roots that lose more stores under other options.
     let gains = |other: &COptions| {
-        let Ok(other) = job.hopeful_model(other) else {
+        let Ok(other) = job.hopeful_model(model.scop.isl().clone(), other) else {
             return BTreeSet::new();
         };
         BTreeSet::from_iter(roots.iter().copied().filter(|&root| edit_count(&other, root) > edit_count(model, root)))

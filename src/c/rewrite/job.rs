@@ -46,7 +46,7 @@ impl<'a> Job<'a> {
     /// The best rewrite, and what had to be given up on the way to it.
     pub fn run(&self) -> Result<(Rewrite<'a>, Vec<Remark>), Error> {
         let mut remarks = Vec::new();
-        let hopeful = self.hopeful_model(self.input.options)?;
+        let hopeful = self.hopeful_model(Context::new()?, self.input.options)?;
         if hopeful.assumed_apart.is_empty() && hopeful.lowered.excluded.is_empty()? || hopeful.outcome.edits.is_empty()
         {
             return Ok((self.write(hopeful)?, remarks));
@@ -70,15 +70,11 @@ impl<'a> Job<'a> {
     }
 
     /// The model that takes for granted all that a run-time test here could ensure.
-    pub fn hopeful_model<'o>(&self, options: &'o COptions) -> Result<Model<'o>, Error>
+    pub fn hopeful_model<'o>(&self, isl: Context, options: &'o COptions) -> Result<Model<'o>, Error>
     where
         'a: 'o,
     {
-        self.model(
-            Context::new()?,
-            if self.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing },
-            options,
-        )
+        self.model(isl, if self.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing }, options)
     }
 
     fn model<'o>(&self, isl: Context, trust: Trust, options: &'o COptions) -> Result<Model<'o>, Error>

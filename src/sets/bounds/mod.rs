@@ -6,7 +6,7 @@ pub use index::Index as BoundsIndex;
 use isl_rs::DimType::{Cst, Div, Param, Set as Coordinate};
 use isl_rs::Mat;
 
-use super::points::small_integer;
+use super::numbers::small_integer;
 use super::{Context, Result, Set};
 
 /// A constant, then a factor for each parameter.

@@ -1,7 +1,7 @@
-//! Decides emptiness and inclusion without isl, where a set has few variables and small numbers.
+//! Decides emptiness and inclusion in machine integers, where a set has few variables and small numbers.
 //!
-//! That is nearly every set of a loop nest, and it takes a tenth of isl's time. Each function gives
-//! either isl's answer or `None`, and then isl is asked.
+//! Most sets of a loop nest are like that, and isl's general method is slow on them. Each function
+//! gives an answer that means the same as isl's, or `None`, and then isl is asked.
 
 mod assembly;
 mod layout;
@@ -116,5 +116,5 @@ fn are_apart(relation: View<'_>, others: &[Piece], work: &mut u64) -> Decided<bo
 
 fn is_covered(part: View<'_>, whole: View<'_>, work: &mut u64) -> Decided<bool> {
     let cover = aligned(whole, part.has_space_of(whole))?;
-    all(part.pieces(), |piece| piece.is_covered(&cover, work))
+    all(part.pieces(), |piece| piece.lies_within(&cover, work))
 }

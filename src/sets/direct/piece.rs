@@ -90,11 +90,11 @@ impl Piece {
     /// True only if one of `others` holds the whole piece, of which `point` is a point.
     pub fn lies_in_one_of(&self, others: &[Self], point: Point, work: &mut u64) -> bool {
         let mut holders = others.iter().filter(|other| other.contains(point).is_ok_and(|is_in| is_in));
-        holders.any(|other| self.clone().is_covered(std::slice::from_ref(other), work).is_ok_and(|is_in| is_in))
+        holders.any(|other| self.clone().lies_within(std::slice::from_ref(other), work).is_ok_and(|is_in| is_in))
     }
 
     /// Whether each point lies in one of `cover`.
-    pub fn is_covered(mut self, cover: &[Self], work: &mut u64) -> Decided<bool> {
+    pub fn lies_within(mut self, cover: &[Self], work: &mut u64) -> Decided<bool> {
         if *work > MAX_VISITS {
             return Err(Undecided);
         }
@@ -111,7 +111,7 @@ impl Piece {
             }
             let mut beyond = self.clone();
             beyond.constraints.inequalities.push(face.complement()?);
-            if !beyond.is_covered(cover, work)? {
+            if !beyond.lies_within(cover, work)? {
                 return Ok(false);
             }
             self.constraints.inequalities.push(face);

@@ -1,4 +1,4 @@
-//! Limits on one relation. `docs/jscop.md` states them.
+//! Limits on one relation. `docs/guarantees.md` states them.
 
 use super::{Parsed, SyntaxError};
 

@@ -11,7 +11,8 @@
 use std::collections::BTreeMap;
 
 use super::elimination::eliminate;
-use crate::sets::{Context, Map, Result, Set};
+use super::equations::{Equation, Feed};
+use crate::sets::{Context, Result, Set};
 
 /// Rounds of plain iteration before a closure is tried.
 const QUICK_ROUNDS: usize = 3;
@@ -20,40 +21,6 @@ const PATIENT_ROUNDS: usize = 6;
 /// Work for one attempt at one cycle, and more for each of its writes.
 const ATTEMPT_BUDGET: u64 = 200_000;
 const ATTEMPT_BUDGET_PER_WRITE: u64 = 40_000;
-
-#[derive(Clone)]
-pub struct Feed {
-    pub consumer: usize,
-    /// `{ Consumer[] -> Inst[] }`
-    pub sources: Map,
-    /// Whether each consumer runs strictly after its sources.
-    pub leads_forwards: bool,
-}
-
-#[derive(Clone)]
-pub struct Equation {
-    /// `{ Inst[] }`: all instances of the write.
-    pub instances: Set,
-    /// `{ Inst[] }` that are live whatever they feed.
-    pub roots: Set,
-    pub feeds: Vec<Feed>,
-}
-
-impl Equation {
-    pub fn all_live(instances: Set) -> Self {
-        Self { roots: instances.clone(), instances, feeds: Vec::new() }
-    }
-
-    fn evaluate(&self, live: &[Set]) -> Result<Set> {
-        self.roots.union(&self.sources(live)?)
-    }
-
-    /// `{ Inst[] }` that feed one of `live`.
-    fn sources(&self, live: &[Set]) -> Result<Set> {
-        (self.feeds.iter())
-            .try_fold(self.roots.emptied()?, |needed, feed| needed.union(&live[feed.consumer].apply(&feed.sources)?))
-    }
-}
 
 pub struct Solution {
     /// For each write, its live instances, or `None` if those are all.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::chains::Equation;
+use super::equations::Equation;
 use crate::sets::{Map, Result, Set};
 
 pub fn eliminate(equations: &[Equation]) -> Result<Vec<Set>> {

@@ -4,7 +4,7 @@
 //! which is computed from the element's old value, the write before it is live too, and so on
 //! backwards. So a write that only updates can follow has no dead instance.
 
-use super::timeline::Timeline;
+use crate::analysis::Timeline;
 use crate::model::{Access, Scop};
 use crate::sets::Result;
 
@@ -16,16 +16,11 @@ pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> 
     }
     for other in timeline.neighbours.of(write)?.iter().filter(|other| other.is_must_write()) {
         let may_follow = (0..=timeline.depth).any(|level| timeline.may_diverge_at(own, other.id.statement, level));
-        if may_follow && !is_update(scop, other)? && (other.id != write.id || may_overwrite_itself(write)?) {
+        if may_follow && !is_update(scop, other)? && (other.id != write.id || !write.relation.is_plainly_injective()?) {
             return Ok(false);
         }
     }
     Ok(true)
-}
-
-fn may_overwrite_itself(write: &Access) -> Result<bool> {
-    let relation = &write.relation;
-    Ok(relation.output_dimensions()? < relation.input_dimensions()? || !relation.is_injective()?)
 }
 
 fn is_update(scop: &Scop, write: &Access) -> Result<bool> {

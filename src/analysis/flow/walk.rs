@@ -1,18 +1,15 @@
-//! Where the values of one write go, element by element.
+//! Walks a write's future in order: the rest of its own instance, then the rest of each enclosing
+//! loop, innermost first.
 //!
-//! A stored value reaches each read of its element that does not run after the first later
-//! must-write of that element, and reaches the end if there is no such write.
-//!
-//! The method walks the write's future in order: the rest of its own instance, then the rest of
-//! each enclosing loop, innermost first. It carries the stores that are still in memory, and stops
-//! when there are none. Ignoring a must-write only makes values reach further, so that is what
-//! happens when the sets get too complex.
+//! It carries the stores that are still in memory, and stops when there are none. Ignoring a
+//! must-write only makes values reach further, so that is what happens when the sets get too complex.
 
 use std::collections::HashMap;
 
-use super::complexity::{grows_too_complex, is_too_complex_to_cut};
 use super::stores::Stores;
-use super::timeline::{Event, Timeline, events_of, partition};
+use super::{Flow, Use};
+use crate::analysis::complexity::{grows_too_complex, is_too_complex_to_cut};
+use crate::analysis::timeline::{Event, Timeline, partition};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Map, Result, Set};
 
@@ -20,110 +17,8 @@ use crate::sets::{Map, Result, Set};
 /// this few pieces still in memory.
 const FEW_READS: usize = 2;
 const FEW_PIECES: usize = 8;
-/// With fewer reads, a second walk costs more than it saves.
-const MANY_READS: usize = 4;
-const MAX_PIECES_OF_A_PART: usize = 4;
 /// What comparing two accesses of one instance costs outside isl.
 const WORK_OF_A_VISIT: u64 = 16;
-
-/// A read that may see a write's values.
-pub struct Use {
-    pub read: AccessId,
-    /// `{ Write[] -> Read[] }`, as statement instances.
-    pub pairs: Map,
-    /// Whether both run at one time, so that "feeds" need not lead forwards.
-    pub is_simultaneous: bool,
-}
-
-pub struct Flow {
-    pub uses: Vec<Use>,
-    /// `{ Inst[] }` with a value that was still in memory where the walk ended.
-    pub surviving: Set,
-    /// `{ Inst[] }` with a value that may be needed after the walk's end.
-    pub escaping: Set,
-    /// Each must-write that replaces values, with the `{ Inst[] }` that stored them.
-    pub overwrites: Vec<(AccessId, Set)>,
-    /// False if values may reach less far than this says.
-    pub is_exact: bool,
-}
-
-impl Flow {
-    /// Follows `write` to the end of the SCoP, where its live-out elements escape.
-    pub fn of(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
-        let events = timeline.events_near(write)?;
-        Self::walked(timeline, Walk::new(timeline.scop, write, &events)?)
-    }
-
-    /// As `of`, but it may leave out the uses and overwrites of instances that escape anyway.
-    pub fn of_unescaping(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
-        let (scop, events) = (timeline.scop, timeline.events_near(write)?);
-        let (writes, reads): (Vec<Event<'_>>, Vec<_>) = events.iter().partition(|event| event.access.is_write());
-        let mut walk = Walk::new(scop, write, &events)?;
-        if reads.len() < MANY_READS || write.has_several_targets || scop.array(write.array).live_out.piece_count()? == 0
-        {
-            return Self::walked(timeline, walk);
-        }
-        let unread = Self::walked(timeline, Walk::new(scop, write, &writes)?)?;
-        let rest = walk.in_memory.subtract(&unread.escaping)?.simplified()?;
-        // In more pieces, the part would cost more than the whole.
-        if !unread.is_exact || rest.piece_count()? > walk.in_memory.piece_count()? * MAX_PIECES_OF_A_PART {
-            return Self::walked(timeline, walk);
-        }
-        walk.in_memory = rest;
-        let part = Self::walked(timeline, walk)?;
-        let (escaping, surviving) = if part.is_exact {
-            (unread.escaping, unread.surviving)
-        } else {
-            (unread.escaping.union(&part.escaping)?, unread.surviving.union(&part.surviving)?)
-        };
-        Ok(Self { escaping, surviving, ..part })
-    }
-
-    fn walked(timeline: &Timeline<'_>, mut walk: Walk<'_>) -> Result<Self> {
-        let write = walk.write;
-        if timeline.is_tied(write.id.statement) {
-            walk.cross_ties(timeline)?;
-        } else {
-            walk.cross_instance()?;
-        }
-        for level in (0..timeline.depth).rev() {
-            let events = walk.events_at(timeline, level);
-            walk.cross_loop(timeline, level, events, level)?;
-        }
-        let live_out = &timeline.scop.array(write.array).live_out;
-        let observed = walk.stores.element.intersect_range(live_out)?.domain()?;
-        walk.finish(Some(&observed))
-    }
-
-    /// `{ Inst[] }` that some read may see.
-    pub fn read_instances(&self) -> Result<Set> {
-        self.uses.iter().try_fold(self.surviving.emptied()?, |read, used| read.union(&used.pairs.domain()?))
-    }
-
-    /// The must-writes that replace a value of `instances`.
-    pub fn overwriters(&self, instances: &Set) -> Result<Vec<AccessId>> {
-        let mut writes = Vec::new();
-        for (write, replaced) in &self.overwrites {
-            if !writes.contains(write) && !replaced.is_disjoint(instances)? {
-                writes.push(*write);
-            }
-        }
-        Ok(writes)
-    }
-}
-
-/// Follows `write` to the end of its own statement instance, where whatever is left escapes.
-pub fn flow_within_instance(scop: &Scop, write: &Access) -> Result<Flow> {
-    let statement = scop.statement(write.id.statement);
-    scop.isl().charge(statement.slots.len() as u64)?;
-    let events: Vec<Event<'_>> = (statement.accesses())
-        .filter(|access| access.array == write.array && (access.is_must_write() || !access.is_write()))
-        .flat_map(|access| events_of(statement, access))
-        .collect();
-    let mut walk = Walk::new(scop, write, &events)?;
-    walk.cross_instance()?;
-    walk.finish(None)
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Precision {
@@ -133,13 +28,13 @@ enum Precision {
     Abandoned,
 }
 
-struct Walk<'a> {
+pub struct Walk<'a> {
     scop: &'a Scop,
     write: &'a Access,
     events: &'a [Event<'a>],
     stores: Stores,
     /// `{ Store[] }` that nothing so far is certain to have overwritten.
-    in_memory: Set,
+    pub in_memory: Set,
     /// `{ Store[] -> Other[] }` that touch the same element, or `None` if none do.
     meetings: HashMap<AccessId, Option<Map>>,
     uses: Vec<Use>,
@@ -148,7 +43,7 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(scop: &'a Scop, write: &'a Access, events: &'a [Event<'a>]) -> Result<Self> {
+    pub fn new(scop: &'a Scop, write: &'a Access, events: &'a [Event<'a>]) -> Result<Self> {
         let stores = Stores::of(write)?;
         Ok(Self {
             scop,
@@ -161,6 +56,29 @@ impl<'a> Walk<'a> {
             overwrites: Vec::new(),
             precision: Precision::Exact,
         })
+    }
+
+    /// Walks to the end of the SCoP, where the live-out elements escape.
+    pub fn through_scop(mut self, timeline: &Timeline<'_>) -> Result<Flow> {
+        let write = self.write;
+        if timeline.is_tied(write.id.statement) {
+            self.cross_ties(timeline)?;
+        } else {
+            self.cross_instance()?;
+        }
+        for level in (0..timeline.depth).rev() {
+            let events = self.events_at(timeline, level);
+            self.cross_loop(timeline, level, events, level)?;
+        }
+        let live_out = &timeline.scop.array(write.array).live_out;
+        let observed = self.stores.element.intersect_range(live_out)?.domain()?;
+        self.finish(Some(&observed))
+    }
+
+    /// Walks to the end of the write's own instance, where whatever is left escapes.
+    pub fn through_instance(mut self) -> Result<Flow> {
+        self.cross_instance()?;
+        self.finish(None)
     }
 
     fn is_over(&self) -> Result<bool> {

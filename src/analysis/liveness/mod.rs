@@ -4,23 +4,28 @@
 //! instance. That is one equation for each write; `chains` solves those that form cycles. Where a
 //! query fails, the write counts as live throughout, and so keeps all that feeds it.
 
-use std::collections::{BTreeMap, HashMap};
+mod chains;
+mod elimination;
+mod equations;
+mod updates;
 
-use super::accumulation::is_only_updated;
-use super::chains::{Cycle, Equation, Feed};
+use std::collections::HashMap;
+
+use chains::Cycle;
+use equations::{Equation, components, equation};
+use updates::is_only_updated;
+
 use super::complexity::MAX_PIECES;
 use super::cost::{Unprofitable, unprofitable};
 use super::flow::Flow;
 use super::timeline::Timeline;
 use crate::model::{Access, AccessId, Scop};
-use crate::sets::{Map, Result, Set, SetError};
+use crate::sets::{Result, Set, SetError};
 
 /// Work for following one write, and for settling one write outside a cycle.
 const WRITE_BUDGET: u64 = 1_000_000;
 /// How often a write gets instances back for their cost, before it gets all of them back.
 const MAX_COST_ROUNDS: usize = 3;
-/// Fewer pieces of a feed are not worth coalescing.
-const MANY_PIECES: usize = 6;
 
 pub struct WriteLiveness {
     pub write: AccessId,
@@ -97,70 +102,6 @@ fn recover<T>(scop: &Scop, answer: Result<T>) -> Result<Option<T>> {
         Err(_) if scop.isl().is_spent() => Err(SetError::BudgetSpent),
         answer => Ok(answer.ok()),
     }
-}
-
-/// `followed` numbers the writes whose flow is exact. A read counts as live if it sees or feeds any
-/// other write: their sets are at the cap already, and following them would multiply the pieces.
-fn equation(scop: &Scop, write: &Access, flow: &Flow, followed: &HashMap<AccessId, usize>) -> Result<Equation> {
-    let instances = write.instances()?;
-    if flow.escaping.is_plainly_equal(&instances)? {
-        return Ok(Equation::all_live(instances));
-    }
-    let mut roots = flow.escaping.clone();
-    let mut feeds: BTreeMap<(usize, bool), Map> = BTreeMap::new();
-    for used in &flow.uses {
-        let (statement, read) = (scop.statement(used.read.statement), scop.access(used.read));
-        let is_followed = |consumer: &Access| flow.is_exact && followed.contains_key(&consumer.id);
-        if read.is_pinned || !statement.writes_fed_by(read).all(is_followed) {
-            roots = roots.union(&used.pairs.domain()?)?;
-            continue;
-        }
-        let sources = used.pairs.reverse()?;
-        for consumer in statement.writes_fed_by(read) {
-            if scop.is_used_unguarded(read) {
-                let all = consumer.instances()?.to_each_of(&used.pairs.domain()?)?;
-                add_feed(&mut feeds, (followed[&consumer.id], false), &all)?;
-                continue;
-            }
-            let is_same_instance =
-                used.is_simultaneous && statement.id == write.id.statement && sources.is_identity()?;
-            if is_same_instance && consumer.id == write.id {
-                continue;
-            }
-            let leads_forwards = !used.is_simultaneous || is_same_instance && consumer.step > write.step;
-            add_feed(&mut feeds, (followed[&consumer.id], leads_forwards), &sources)?;
-        }
-    }
-    // The reads of a stencil are one box together.
-    let feed = |((consumer, leads_forwards), sources): (_, Map)| {
-        Ok(Feed {
-            consumer,
-            sources: if sources.piece_count()? >= MANY_PIECES { sources.coalesce()? } else { sources },
-            leads_forwards,
-        })
-    };
-    Ok(Equation { instances, roots, feeds: feeds.into_iter().map(feed).collect::<Result<_>>()? })
-}
-
-fn add_feed(feeds: &mut BTreeMap<(usize, bool), Map>, key: (usize, bool), sources: &Map) -> Result<()> {
-    let merged = feeds.get(&key).map_or(Ok(sources.clone()), |known| known.union(sources))?;
-    feeds.insert(key, merged);
-    Ok(())
-}
-
-/// The strongly connected components of "feeds", consumers before their producers.
-fn components(equations: &[Equation]) -> Vec<Vec<usize>> {
-    let mut graph = petgraph::Graph::<(), (), petgraph::Directed, usize>::default();
-    let nodes: Vec<_> = equations.iter().map(|_| graph.add_node(())).collect();
-    for (equation, &producer) in equations.iter().zip(&nodes) {
-        graph.extend_with_edges(equation.feeds.iter().map(|feed| (producer, nodes[feed.consumer])));
-    }
-    let mut components: Vec<Vec<usize>> = (petgraph::algo::kosaraju_scc(&graph).iter())
-        .map(|component| component.iter().map(|node| node.index()).collect())
-        .collect();
-    // Later writes first: liveness flows backwards, so iteration settles sooner.
-    components.iter_mut().for_each(|component| component.sort_by(|first, second| second.cmp(first)));
-    components
 }
 
 #[derive(Clone)]

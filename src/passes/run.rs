@@ -1,0 +1,134 @@
+//! Applies what each pass finds, and keeps the record of one run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Builtin, Findings, Outcome, Pass};
+use crate::analysis::Unprofitable;
+use crate::model::{AccessId, Edit, Remark, RemarkKind, Scop};
+use crate::sets::{Result, Set, SetError};
+
+/// Work for applying what a pass has proved, whatever the budget has left.
+const APPLY_BUDGET: u64 = 4_000_000;
+/// The most statements that one remark names.
+const MAX_NAMES: usize = 40;
+const MAX_EDITS_PER_WRITE: usize = 64;
+
+pub(super) enum Step<'a> {
+    Own(&'a dyn Pass),
+    Builtin(&'a Builtin),
+}
+
+impl Step<'_> {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Own(pass) => pass.name(),
+            Self::Builtin(pass) => pass.name,
+        }
+    }
+}
+
+pub(super) struct Run<'a> {
+    pub scop: &'a mut Scop,
+    pub edits: Vec<Edit>,
+    edit_counts: BTreeMap<AccessId, usize>,
+    /// For each pass, the writes that its last run gave up on.
+    given_up: BTreeMap<String, Vec<AccessId>>,
+    held_back: BTreeMap<String, Vec<(AccessId, Set, Unprofitable)>>,
+    pub failures: BTreeSet<String>,
+    /// From this one on, the passes have not run to an end on the SCoP as it is.
+    pub current_step: usize,
+    rests_on_assumption: bool,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(scop: &'a mut Scop, current_step: usize) -> Self {
+        Self {
+            scop,
+            edits: Vec::new(),
+            edit_counts: BTreeMap::new(),
+            given_up: BTreeMap::new(),
+            held_back: BTreeMap::new(),
+            failures: BTreeSet::new(),
+            current_step,
+            rests_on_assumption: false,
+        }
+    }
+
+    /// Runs one analysis and applies its removals. Returns whether the pass has no more to find.
+    pub fn step(&mut self, step: &Step<'_>) -> Result<bool> {
+        let name = step.name();
+        let findings = match step {
+            Step::Builtin(pass) => (pass.find)(self.scop),
+            Step::Own(pass) => pass.propose(self.scop).map(|removals| Findings { removals, ..Findings::default() }),
+        };
+        let applied = findings.and_then(|mut findings| {
+            // Writes can uncover each other's removals one iteration at a time, without end.
+            let is_worn =
+                |write: &AccessId| self.edit_counts.get(write).is_some_and(|&count| count > MAX_EDITS_PER_WRITE);
+            if let Some(worn) = findings.removals.iter().filter_map(|removal| removal.narrowed_write()).find(is_worn) {
+                findings.removals.clear();
+                findings.given_up.push(worn);
+            }
+            let isl = self.scop.isl().clone();
+            let edits =
+                isl.without_budget(|| isl.with_budget(APPLY_BUDGET, || self.scop.apply(name, findings.removals)))?;
+            edits
+                .iter()
+                .filter_map(|edit| edit.access)
+                .for_each(|access| *self.edit_counts.entry(access).or_default() += 1);
+            self.rests_on_assumption |= findings.assumes_must_write && !edits.is_empty();
+            self.edits.extend(edits);
+            self.given_up.insert(name.to_owned(), findings.given_up);
+            self.held_back.insert(name.to_owned(), findings.held_back);
+            Ok(findings.is_exhaustive)
+        });
+        match applied {
+            _ if self.scop.isl().is_spent() => Err(SetError::BudgetSpent),
+            Err(error) => {
+                self.failures.insert(format!("pass `{name}` was skipped: {error}"));
+                Ok(true)
+            }
+            done => done,
+        }
+    }
+
+    pub fn changes_a_write(&self, since: usize) -> bool {
+        self.edits[since..].iter().filter_map(|edit| edit.access).any(|access| self.scop.access(access).is_write())
+    }
+
+    pub fn finish(self) -> Outcome {
+        let mut remarks = self.scop.remarks.clone();
+        if self.rests_on_assumption {
+            let message = "assumed that writes not marked as may-writes always happen, which plain JSCoP does not say; \
+                           LLVM IR input needs no such assumption";
+            remarks.push(Remark::new(RemarkKind::Assumption, message));
+        }
+        let held_back =
+            BTreeMap::from_iter(self.held_back.values().flatten().map(|(write, left, cause)| ((*write, *cause), left)));
+        for ((write, cause), left) in
+            held_back.into_iter().filter(|((write, _), _)| !self.scop.access(*write).is_removed)
+        {
+            let cause = match cause {
+                Unprofitable::DegenerateSizes => "it only matters at degenerate sizes",
+                Unprofitable::ThinSlice => "it would cut a thin slice out of a loop that can vectorize",
+                Unprofitable::StridedFill => "it would leave a plain fill with a stride",
+            };
+            let left = self.scop.tidy(write.statement, left).unwrap_or_else(|_| left.clone());
+            let message =
+                format!("left the write to {} at {left}: {cause}; --exact removes it", self.scop.array_name(write));
+            remarks.push(Remark::new(RemarkKind::Unprofitable, message));
+        }
+        let unsure = self.given_up.values().flatten().filter(|&&write| !self.scop.access(write).is_removed);
+        let unsure: BTreeSet<&str> = unsure.map(|write| self.scop.statement(write.statement).name()).collect();
+        if !unsure.is_empty() {
+            let mut names = Vec::from_iter(unsure.iter().copied().take(MAX_NAMES)).join(", ");
+            names.extend((unsure.len() > MAX_NAMES).then(|| format!(" and {} more", unsure.len() - MAX_NAMES)));
+            let message = format!(
+                "budget spent: the dataflow is too complex to follow exactly, so removable writes may be left in {names}"
+            );
+            remarks.push(Remark::new(RemarkKind::GaveUp, message));
+        }
+        remarks.extend(self.failures.into_iter().map(|message| Remark::new(RemarkKind::GaveUp, message)));
+        Outcome { edits: self.edits, remarks }
+    }
+}
