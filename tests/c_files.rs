@@ -214,3 +214,16 @@ fn the_default_leaves_what_does_not_pay_and_says_so() {
         assert!(result(&text, &["--exact"]) != text);
     }
 }
+
+#[test]
+fn a_compiler_that_is_only_called_gcc_gives_the_same_result() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (folder, _, expected) = simplify(restricted(NEST), &["--exact"]);
+    let wrapper = folder.path().join("gcc");
+    fs::write(&wrapper, "#!/bin/sh\nexec clang-22 \"$@\"\n").unwrap();
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_scoptrim"));
+    command.args(["simplify", "in.c", "--exact"]).current_dir(folder.path()).env("CC", "./gcc");
+    assert_eq!(support::run(&mut command, b"").stdout.as_bytes(), expected);
+}

@@ -252,7 +252,20 @@ fn boxes_are_apart_only_where_isl_finds_no_common_element() {
         }
     }
     assert!(apart > 500, "{apart}");
+}
 
+#[test]
+fn the_index_of_boxes_skips_only_sets_without_a_common_element() {
+    let (context, mut rng) = (Context::new().unwrap(), fastrand::Rng::with_seed(2));
+    let parameters = ["n".to_owned(), "m".to_owned()];
+    let mut random_set = || {
+        let start = format!("{}n + {}m + {}", rng.i32(-2..9), rng.i32(0..9) / 8, rng.i32(-1..2));
+        let length = format!("{}n + {}", rng.i32(0..13) / 6, rng.i32(-1..3));
+        let (step, lane) = (2 * rng.i32(1..4), rng.i32(0..6));
+        let text = format!("[n, m] -> {{ A[x, y] : {start} <= x < {start} + {length} and (y + {lane}) % {step} = 0 }}");
+        set(&context, &text)
+    };
+    let sets = Vec::from_iter((0..150).map(|_| random_set()).map(|own| (own.bounds(&parameters).unwrap(), own)));
     let index = super::BoundsIndex::new(&Vec::from_iter(sets.iter().map(|(bounds, _)| bounds)));
     let mut skipped = 0;
     for (bounds, own) in &sets {
@@ -263,7 +276,7 @@ fn boxes_are_apart_only_where_isl_finds_no_common_element() {
             assert_eq!(own.is_disjoint(other), Ok(true), "{own} and {other}");
         }
     }
-    assert!(skipped > 100, "{skipped}");
+    assert!(skipped > 5000, "{skipped}");
 }
 
 #[test]

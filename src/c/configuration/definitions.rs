@@ -23,6 +23,8 @@ pub struct Definitions {
     by_name: HashMap<String, Vec<usize>>,
     /// The names that a condition tests.
     pub tested: BTreeSet<String>,
+    /// The macros that a `pop_macro` restores, which the preprocessor's output does not show.
+    pub restored: BTreeSet<String>,
     /// The names that choose a user's header, or what could not be followed. They may select any definition.
     bearing_on_all: BTreeSet<String>,
     /// The file-scope names that each macro's body may declare.
@@ -70,6 +72,10 @@ impl Definitions {
     }
 
     fn scan(&mut self, text: &str, globals: &HashSet<&str>, formulas: &HashSet<&str>) {
+        let is_name_part = |character: char| character.is_alphanumeric() || character == '_';
+        let first_name =
+            |rest: &str| rest.split(|own| !is_name_part(own)).find(|word| !word.is_empty()).map(str::to_owned);
+        self.restored.extend(text.split("pop_macro").skip(1).filter_map(first_name));
         let lexemes = lex_code(text);
         let (mut open, mut current) = (Vec::<(BTreeSet<String>, Nesting)>::new(), Definition::default());
         let mut nesting = Nesting::default();

@@ -49,15 +49,16 @@ impl Site<'_> {
     pub fn guard(&self) -> Result<String, Error> {
         let (mut tests, mut calls) = (Vec::new(), Vec::new());
         for (name, is_in_code) in self.settable_macros() {
-            let Some((body, parameters)) =
-                self.tokens.macro_at(&name, self.position).and_then(|found| Some((found.body?, found.parameters)))
-            else {
-                tests.push(format!("defined({name})"));
-                continue;
-            };
-            match (body.as_slice(), parameters) {
-                ([], None) if !is_in_code => tests.push(format!("!defined({name})")),
-                ([number], None) if !is_in_code && number.parse::<u32>().is_ok() => {
+            // Only a probe can tell the state of a restored macro.
+            let is_restored = self.definitions().restored.contains(&name);
+            let found =
+                if is_restored { self.tokens.first_macro(&name) } else { self.tokens.macro_at(&name, self.position) };
+            let (body, parameters) = found.map_or((None, None), |found| (found.body, found.parameters));
+            let is_only_tested = !is_in_code && !is_restored;
+            match (body.as_deref(), parameters) {
+                (None, _) if !is_restored => tests.push(format!("defined({name})")),
+                (Some([]), None) if is_only_tested => tests.push(format!("!defined({name})")),
+                (Some([number]), None) if is_only_tested && number.parse::<u32>().is_ok() => {
                     tests.push(format!("!defined({name}) || {name} + 0 != {number}"))
                 }
                 (_, parameters) => calls.push(format!(
@@ -90,9 +91,8 @@ impl Site<'_> {
         Ok(known[&key].clone())
     }
 
-    /// Each with whether its text becomes code, and is not only tested.
-    fn settable_macros(&self) -> Vec<(String, bool)> {
-        let all = self.configuration.definitions.get_or_init(|| {
+    fn definitions(&self) -> &Definitions {
+        self.configuration.definitions.get_or_init(|| {
             let paths = self.tokens.user_headers.iter().map(|path| self.compiler.folder.join(readable(path)));
             Definitions::of(
                 &self.tokens.user_headers,
@@ -100,7 +100,12 @@ impl Site<'_> {
                 &self.source.text,
                 self.names,
             )
-        });
+        })
+    }
+
+    /// Each with whether its text becomes code, and is not only tested.
+    fn settable_macros(&self) -> Vec<(String, bool)> {
+        let all = self.definitions();
         let (mut in_code, mut relevant) =
             (BTreeSet::from_iter(self.code_words()), all.conditions_within(&self.function));
         relevant.extend(in_code.iter().cloned());

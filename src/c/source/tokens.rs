@@ -175,7 +175,14 @@ impl Tokens {
 
     /// The last `#define` or `#undef` of `name` before token `position`.
     pub fn macro_at(&self, name: &str, position: usize) -> Option<Macro> {
-        let (_, is_from_command_line, bytes) = self.macros.get(name)?.iter().rfind(|(at, ..)| *at <= position)?;
+        self.parsed_macro(self.macros.get(name)?.iter().rfind(|(at, ..)| *at <= position)?)
+    }
+
+    pub fn first_macro(&self, name: &str) -> Option<Macro> {
+        self.parsed_macro(self.macros.get(name)?.first()?)
+    }
+
+    fn parsed_macro(&self, (_, is_from_command_line, bytes): &(usize, bool, Range<usize>)) -> Option<Macro> {
         let parts = lex(&self.preprocessed[bytes.start + 1..bytes.end]);
         let has_parameters =
             parts.get(2).is_some_and(|open| open.text == "(" && open.range.start == parts[1].range.end);
