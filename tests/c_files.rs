@@ -112,6 +112,9 @@ fn the_guard_follows_each_way_in_which_a_macro_reaches_the_function() {
             "-DFIRST=2",
         ),
         ("#ifndef FIRST\n#define FIRST (__INCLUDE_LEVEL__ + ONE)\n#endif\n#define ONE 1\n", "FIRST", "-DFIRST=2"),
+        ("#define größe 1\n#ifndef FIRST\n#define FIRST größe\n#endif\n", "FIRST", "-DFIRST=2"),
+        ("#ifndef größe\n#define größe 1\n#endif\n", "größe", "-Dgröße=2"),
+        ("#define SCOPTRIM_ONE 1\n#ifndef FIRST\n#define FIRST SCOPTRIM_ONE\n#endif\n", "FIRST", "-DFIRST=2"),
         ("enum {\nNONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
         ("static int first(void) {\nreturn 1\n#ifdef WIDE\n+ 1\n#endif\n; }\n", "first()", "-DWIDE"),
         ("#ifdef __WIDE__\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-D__WIDE__"),
@@ -226,4 +229,17 @@ fn a_compiler_that_is_only_called_gcc_gives_the_same_result() {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_scoptrim"));
     command.args(["simplify", "in.c", "--exact"]).current_dir(folder.path()).env("CC", "./gcc");
     assert_eq!(support::run(&mut command, b"").stdout.as_bytes(), expected);
+}
+
+#[test]
+fn a_line_number_from_a_header_is_that_of_its_own_line() {
+    // `HERE` stands on line 3.
+    for (other, is_overwritten) in [(3, true), (2, false)] {
+        let region = format!("  a[K] = 1;\n  a[{other}] = 2;\n");
+        let (folder, ..) = simplify("", &[]);
+        fs::write(folder.path().join("here.h"), "#define HERE __LINE__\n#define SAME(x) x\n").unwrap();
+        let text = format!("#include \"here.h\"\nenum {{ K = SAME(\nHERE) }};\n{}", restricted(&region));
+        fs::write(folder.path().join("in.c"), text).unwrap();
+        assert_eq!(scoptrim(folder.path(), &["simplify", "in.c", "--check"]).status, i32::from(is_overwritten));
+    }
 }

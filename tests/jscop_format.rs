@@ -283,3 +283,20 @@ fn a_removed_read_that_a_value_names_is_written_back() {
     file["statements"][1]["accesses"][2]["scoptrim"] = json!({ "value": "b" });
     assert_eq!(load(&simplified(&file).to_jscop().unwrap()).scop().accesses().count(), 3);
 }
+
+#[test]
+fn a_split_leaves_conflicting_instances_of_one_time_together() {
+    // The odd instances lose their write to B. All run at one time, and `target` says whether they race.
+    let is_split = |target: &str| {
+        let text = json!({"context": "{ : }", "name": "tied", "statements": [
+            {"name": "S", "domain": "{ S[i, j] : 0 <= i < 4 and 0 <= j < 4 }", "schedule": "{ S[i, j] -> [0, i] }",
+             "accesses": [{"kind": "write", "relation": format!("{{ S[i, j] -> {target} }}")},
+                          {"kind": "write", "relation": "{ S[i, j] -> B[i, j] }"}]},
+            {"name": "T", "domain": "{ T[i, j] : 0 <= i < 4 and j % 2 = 1 and 0 <= j < 4 }",
+             "schedule": "{ T[i, j] -> [1, 4i + j] }",
+             "accesses": [{"kind": "write", "relation": "{ T[i, j] -> B[i, j] }"}]}]});
+        let schedule = |text: &str| json(text)["statements"][0]["schedule"].clone();
+        schedule(&support::simplified(&text.to_string(), true)) != schedule(&text.to_string())
+    };
+    assert_eq!([is_split("A[i, j]"), is_split("A[i]")], [true, false]);
+}

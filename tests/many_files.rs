@@ -96,6 +96,10 @@ fn each_file_of_a_build_gets_its_own_flags() {
     assert_eq!(text(folder.path(), "out/wraps.c"), KERNEL);
     let one = scoptrim(folder.path(), &["simplify", "-p", "build/compile_commands.json", "src/a.c"]);
     assert_eq!(one.stdout, text(folder.path(), "out/a.c"));
+    for flag in ["--report-file", "-o"] {
+        let run = scoptrim(folder.path(), &["simplify", "-p", "build", "src/a.c", flag, "build/compile_commands.json"]);
+        assert!(run.status == 2 && run.stderr.contains("would replace"), "{flag}: {}", run.stderr);
+    }
 }
 
 #[test]

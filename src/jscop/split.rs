@@ -194,10 +194,11 @@ impl Splitter<'_> {
     }
 }
 
-/// `{ First[] -> Second[] }` that have an order under the `old` times, and lose it under the `new`.
+/// `{ First[] -> Second[] }` that the `new` times put in an order which the `old` did not give them.
+/// That includes a tie: its order is up to Polly, and must stay so.
 fn swapped_pairs(old: [&Map; 2], new: [&Map; 2]) -> Result<Map> {
     let overtaken =
-        |first: usize, second: usize| old[first].lex_lt(old[second])?.intersect(&new[first].lex_ge(new[second])?);
+        |first: usize, second: usize| old[first].lex_ge(old[second])?.intersect(&new[first].lex_lt(new[second])?);
     overtaken(0, 1)?.union(&overtaken(1, 0)?.reverse()?)
 }
 

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use definitions::Definitions;
 
-use super::source::{Compiler, Kind, Source, Tokens, decode, lex, readable};
+use super::source::{Compiler, Kind, Macro, Source, Tokens, decode, lex, readable};
 use super::syntax::Names;
 use crate::Error;
 
@@ -51,9 +51,8 @@ impl Site<'_> {
         for (name, is_in_code) in self.settable_macros() {
             // Only a probe can tell the state of a restored macro.
             let is_restored = self.definitions().restored.contains(&name);
-            let found =
-                if is_restored { self.tokens.first_macro(&name) } else { self.tokens.macro_at(&name, self.position) };
-            let (body, parameters) = found.map_or((None, None), |found| (found.body, found.parameters));
+            let (body, parameters) =
+                self.macro_named(&name).map_or((None, None), |found| (found.body, found.parameters));
             let is_only_tested = !is_in_code && !is_restored;
             match (body.as_deref(), parameters) {
                 (None, _) if !is_restored => tests.push(format!("defined({name})")),
@@ -91,6 +90,15 @@ impl Site<'_> {
         Ok(known[&key].clone())
     }
 
+    /// The macro at the region. One that is restored is taken to have its first definition.
+    fn macro_named(&self, name: &str) -> Option<Macro> {
+        if self.definitions().restored.contains(name) {
+            self.tokens.first_macro(name)
+        } else {
+            self.tokens.macro_at(name, self.position)
+        }
+    }
+
     fn definitions(&self) -> &Definitions {
         self.configuration.definitions.get_or_init(|| {
             let paths = self.tokens.user_headers.iter().map(|path| self.compiler.folder.join(readable(path)));
@@ -109,13 +117,12 @@ impl Site<'_> {
         let (mut in_code, mut relevant) =
             (BTreeSet::from_iter(self.code_words()), all.conditions_within(&self.function));
         relevant.extend(in_code.iter().cloned());
-        let turns_off_assertions =
-            relevant.contains("assert") && self.tokens.macro_at("NDEBUG", self.position).is_some();
+        let turns_off_assertions = relevant.contains("assert") && self.macro_named("NDEBUG").is_some();
         relevant.extend(turns_off_assertions.then(|| "NDEBUG".to_owned()));
         let is_tested = |name: &str| all.tested.contains(name) || turns_off_assertions && name == "NDEBUG";
         let mut pending = Vec::from_iter(relevant.iter().cloned());
         while let Some(name) = pending.pop() {
-            let on_command_line = self.tokens.macro_at(&name, self.position).filter(|found| found.is_from_command_line);
+            let on_command_line = self.macro_named(&name).filter(|found| found.is_from_command_line);
             let mut further = on_command_line.and_then(|found| found.body).unwrap_or_default();
             let sources = all.of_name(&name);
             for definition in sources.clone() {
@@ -133,13 +140,12 @@ impl Site<'_> {
             further.extend(sources.flat_map(|definition| &definition.conditions).cloned());
             pending.extend(further.into_iter().filter(|name| relevant.insert(name.clone())));
         }
-        let is_given =
-            |name: &str| self.tokens.macro_at(name, self.position).is_some_and(|found| found.is_from_command_line);
+        let is_given = |name: &str| self.macro_named(name).is_some_and(|found| found.is_from_command_line);
         // The state of a macro that the files change does not show which branch an earlier test took.
         let is_chosen_earlier = |name: &str| {
             let mut conditions = all.of_name(name).flat_map(|definition| &definition.conditions);
             in_code.contains(name)
-                && self.tokens.macro_at(name, self.position).is_some()
+                && self.macro_named(name).is_some()
                 && conditions.any(|condition| all.of_name(condition).next().is_some())
         };
         relevant.retain(|name| {

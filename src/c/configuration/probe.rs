@@ -27,8 +27,11 @@ impl Site<'_> {
     fn definitions_behind(&self, text: &str) -> Option<String> {
         let (mut definitions, mut seen, mut pending) = (String::new(), BTreeSet::new(), lex(text));
         while let Some(word) = pending.pop() {
-            if word.kind != Kind::Word || word.text.starts_with("SCOPTRIM_") || !seen.insert(word.text) {
+            if word.kind != Kind::Word || !seen.insert(word.text) {
                 continue;
+            }
+            if self.definitions().restored.contains(word.text) {
+                return None;
             }
             match *Vec::from_iter(self.tokens.directives_on(word.text).take(2)) {
                 [] if !word.text.starts_with('_') => {}

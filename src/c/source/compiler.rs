@@ -18,8 +18,11 @@ pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit
 
 const PIPE_BYTES: usize = 64 << 10;
 const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
-/// They spare gcc what only its messages need, which is a fifth of its time.
+/// They spare gcc what only its messages need, which is about a sixth of its time.
 const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-system-headers"];
+/// Those options change `__LINE__` within a macro's arguments. As a call of this name, each use of it
+/// shows in the output, or is an error in a directive.
+const LINE_TRAP: &str = "__scoptrim_line";
 
 pub struct Compiler {
     command: Vec<String>,
@@ -51,15 +54,27 @@ impl Compiler {
 
     /// The preprocessed text, with line markers and macro definitions.
     pub fn preprocess(&self, text: &str) -> Result<String, Error> {
-        // The first option can change `__LINE__` within a macro's arguments.
-        if self.is_named_gcc && !text.contains("__LINE__") {
-            match self.run(&[PREPROCESS.as_slice(), &QUICKER_IN_GCC].concat(), text) {
-                // Some systems give clang that name.
-                Err(error) if error.message() != TOO_MUCH_TEXT => {}
-                done => return done,
-            }
+        self.preprocess_quickly(text)?.map_or_else(|| self.run(&PREPROCESS, text), Ok)
+    }
+
+    /// `None` unless the compiler takes `QUICKER_IN_GCC`, and the text has no use for `__LINE__`.
+    fn preprocess_quickly(&self, text: &str) -> Result<Option<String>, Error> {
+        // Where `__LINE__` is likely, the attempt would only cost a second run.
+        if !self.is_named_gcc || ["__LINE__", "assert"].iter().any(|word| text.contains(word)) {
+            return Ok(None);
         }
-        self.run(&PREPROCESS, text)
+        let trap = format!("-D__LINE__={LINE_TRAP}()");
+        match self.run(&[PREPROCESS.as_slice(), &QUICKER_IN_GCC, &[&trap]].concat(), text) {
+            Ok(mut output) => {
+                let definition = format!("#define __LINE__ {LINE_TRAP}()");
+                let Some(start) = output.find(&definition) else { return Ok(None) };
+                output.replace_range(start..start + definition.len(), "");
+                Ok((!output.contains(LINE_TRAP)).then_some(output))
+            }
+            Err(error) if error.message() == TOO_MUCH_TEXT => Err(error),
+            // Some systems give clang the name of gcc.
+            Err(_) => Ok(None),
+        }
     }
 
     pub fn check_syntax(&self, text: &str) -> Result<(), Error> {

@@ -71,6 +71,20 @@ pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Le
     })
 }
 
+/// A name with each `\u` or `\U` escape as UTF-8. gcc prints accents that way, whatever the source has.
+pub fn plain_name(name: &str) -> String {
+    let mut parts = name.split('\\');
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let end = if part.starts_with('U') { 9 } else { 5 };
+        match part.get(1..end).and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?)) {
+            Some(letter) => plain += &(super::decode(letter.to_string().as_bytes()) + &part[end..]),
+            None => plain += part,
+        }
+    }
+    plain
+}
+
 fn splice_length(bytes: &[u8], position: usize) -> usize {
     match &bytes[position..] {
         [b'\\', b'\n', ..] => 2,

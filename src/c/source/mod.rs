@@ -7,7 +7,7 @@ mod tokens;
 
 pub use compiler::Compiler;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes};
-pub use tokens::{Pragma, Span, Tokens};
+pub use tokens::{Macro, Pragma, Span, Tokens};
 
 use std::ops::Range;
 

@@ -12,6 +12,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::headers::{Provenance, used_lexemes};
+use super::lexer::plain_name;
 use super::{Compiler, Kind, Lexeme, Source, lex, lex_code, lexemes};
 use crate::Error;
 
@@ -90,7 +91,7 @@ impl Tokens {
             if lexeme.kind == Kind::Directive {
                 let (head, rest) = lexeme.text[1..].trim_start().split_once(' ').unwrap_or_default();
                 if head == "define" || head == "undef" {
-                    let name = rest.split(['(', ' ']).next().unwrap_or(rest).to_owned();
+                    let name = plain_name(rest.split(['(', ' ']).next().unwrap_or(rest));
                     let entry = (position, provenance.file.starts_with("<command"), lexeme.range);
                     tokens.macros.entry(name).or_default().push(entry);
                     tokens.macro_changes.push(position);
@@ -169,17 +170,17 @@ impl Tokens {
 
     /// Each `#define` and `#undef` of `name`, with the token after it.
     pub fn directives_on(&self, name: &str) -> impl Iterator<Item = (usize, &str)> {
-        let directives = self.macros.get(name).into_iter().flatten();
+        let directives = self.macros.get(&plain_name(name)).into_iter().flatten();
         directives.map(|(position, _, bytes)| (*position, &self.preprocessed[bytes.clone()]))
     }
 
     /// The last `#define` or `#undef` of `name` before token `position`.
     pub fn macro_at(&self, name: &str, position: usize) -> Option<Macro> {
-        self.parsed_macro(self.macros.get(name)?.iter().rfind(|(at, ..)| *at <= position)?)
+        self.parsed_macro(self.macros.get(&plain_name(name))?.iter().rfind(|(at, ..)| *at <= position)?)
     }
 
     pub fn first_macro(&self, name: &str) -> Option<Macro> {
-        self.parsed_macro(self.macros.get(name)?.first()?)
+        self.parsed_macro(self.macros.get(&plain_name(name))?.first()?)
     }
 
     fn parsed_macro(&self, (_, is_from_command_line, bytes): &(usize, bool, Range<usize>)) -> Option<Macro> {

@@ -68,9 +68,14 @@ enum Argument<'a> {
     Other(OsString),
 }
 
+/// The database that `-p` names.
+pub fn file_at(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join("compile_commands.json") } else { path.to_owned() }
+}
+
 /// The C files of the database at `path`, or in that folder. A file that is built twice counts once.
 pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
-    let path = if path.is_dir() { path.join("compile_commands.json") } else { path.to_owned() };
+    let path = file_at(path);
     let parse = || {
         let entries: Vec<Entry> = serde_json::from_str(&decode(&read_bytes(&path)?))?;
         let mut compilations = BTreeMap::<PathBuf, Compilation>::new();

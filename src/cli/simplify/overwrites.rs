@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 
 use super::arguments::Simplify;
+use super::compile_commands;
 use super::plan::Job;
 use crate::cli::input::{Input, Language};
 use crate::cli::paths::{is_open_descriptor, is_standard_stream, resolved};
@@ -28,11 +29,17 @@ pub fn check(jobs: &[Job], arguments: &Simplify) -> Result<()> {
             _ => {}
         }
     }
+    let database = arguments.compile_commands.as_deref().map(|path| resolved(&compile_commands::file_at(path)));
+    if let Some(writer) = database.as_ref().and_then(|database| writers.get(database)) {
+        bail!("the result of {} would replace the compilation database", writer.display());
+    }
     if let Some(report) =
         arguments.report_file.as_ref().filter(|path| !is_standard_stream(path) && !is_open_descriptor(path))
         && (report.is_file() || !report.exists())
         && let place = resolved(report)
-        && (writers.contains_key(&place) || jobs.iter().any(|job| job.resolved_input == place))
+        && (writers.contains_key(&place)
+            || database.as_ref() == Some(&place)
+            || jobs.iter().any(|job| job.resolved_input == place))
     {
         bail!("{}: the report would replace an input or a result", report.display());
     }

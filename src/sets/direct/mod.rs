@@ -22,7 +22,7 @@ use row::{Decided, Undecided};
 use super::{Context, Result};
 
 /// Visits of rows that take as long as one isl operation.
-const VISITS_PER_OPERATION: u64 = 2;
+const VISITS_PER_OPERATION: u64 = 8;
 /// Past this many visits, isl's incremental tableau is the better method.
 const MAX_VISITS: u64 = 40_000;
 

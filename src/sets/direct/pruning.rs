@@ -47,6 +47,9 @@ pub fn untouched_parts(relation: View<'_>, others: &[Piece], work: &mut u64) -> 
 pub fn outer_parts(relation: View<'_>, work: &mut u64) -> Decided<Vec<Part>> {
     let mut pieces: Vec<Piece> = relation.pieces().collect::<Decided<_>>()?;
     for index in (0..pieces.len()).rev() {
+        if *work > MAX_VISITS {
+            break;
+        }
         let piece = pieces.remove(index);
         *work += pieces.len() as u64;
         let found = piece.point(work);
