@@ -1,7 +1,7 @@
 //! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
 
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -16,7 +16,8 @@ const MAX_GROWTH: usize = 16 << 20;
 const MAX_GROWTH_OF_A_LINE: usize = 1 << 20;
 pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit is 16 MiB, and 1 MiB in one line";
 
-const PIPE_BYTES: usize = 64 << 10;
+/// Less than a line may have, so that only a line which crosses the start of a chunk can be too long.
+const CHUNK_BYTES: u64 = 512 << 10;
 const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
 /// They spare gcc what only its messages need, which is about a sixth of its time.
 const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-system-headers"];
@@ -95,7 +96,8 @@ impl Compiler {
             input.rewind()?;
             let mut command = Command::new(&self.program);
             command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-"]);
-            let (mut printed, mut messages, mut log) = (Vec::new(), Vec::new(), tempfile::tempfile()?);
+            let (mut printed, mut messages, mut log) =
+                (Vec::with_capacity(CHUNK_BYTES as usize), Vec::new(), tempfile::tempfile()?);
             command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).stderr(log.try_clone()?);
             let mut child = command.stdout(Stdio::piped()).spawn()?;
             // Closing the pipe ends a preprocessor that has more to say.
@@ -131,12 +133,18 @@ impl Compiler {
 }
 
 /// Returns whether that was all.
-fn read_within_limits(output: impl Read, input_bytes: usize, text: &mut Vec<u8>) -> std::io::Result<bool> {
-    let (mut output, longest) = (BufReader::with_capacity(PIPE_BYTES, output), 2 * input_bytes + MAX_GROWTH_OF_A_LINE);
+fn read_within_limits(mut output: impl Read, input_bytes: usize, text: &mut Vec<u8>) -> std::io::Result<bool> {
+    let (longest, mut line_start) = (2 * input_bytes + MAX_GROWTH_OF_A_LINE, 0);
     loop {
-        let length = output.by_ref().take(longest as u64).read_until(b'\n', text)?;
-        if length == 0 || length == longest || text.len() > 2 * input_bytes + MAX_GROWTH {
-            return Ok(length == 0);
+        let known = text.len();
+        let length = output.by_ref().take(CHUNK_BYTES).read_to_end(text)?;
+        let line_end = memchr::memchr(b'\n', &text[known..]).map_or(text.len(), |offset| known + offset);
+        if line_end - line_start >= longest || text.len() > 2 * input_bytes + MAX_GROWTH {
+            return Ok(false);
         }
+        if length == 0 {
+            return Ok(true);
+        }
+        line_start = memchr::memrchr(b'\n', &text[known..]).map_or(line_start, |offset| known + offset + 1);
     }
 }

@@ -1,5 +1,6 @@
 //! Splits C text into preprocessing tokens, comments and directives.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 const PUNCTUATORS: [&str; 23] = [
@@ -72,7 +73,10 @@ pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Le
 }
 
 /// A name with each `\u` or `\U` escape as UTF-8. gcc prints accents that way, whatever the source has.
-pub fn plain_name(name: &str) -> String {
+pub fn plain_name(name: &str) -> Cow<'_, str> {
+    if !name.bytes().any(|byte| byte == b'\\') {
+        return name.into();
+    }
     let mut parts = name.split('\\');
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -82,7 +86,7 @@ pub fn plain_name(name: &str) -> String {
             None => plain += part,
         }
     }
-    plain
+    plain.into()
 }
 
 fn splice_length(bytes: &[u8], position: usize) -> usize {

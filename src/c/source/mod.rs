@@ -3,11 +3,13 @@
 mod compiler;
 mod headers;
 mod lexer;
+mod macros;
 mod tokens;
 
 pub use compiler::Compiler;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes};
-pub use tokens::{Macro, Pragma, Span, Tokens};
+pub use macros::Macro;
+pub use tokens::{Pragma, Span, Tokens};
 
 use std::ops::Range;
 

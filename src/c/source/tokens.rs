@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::headers::{Provenance, used_lexemes};
-use super::lexer::plain_name;
+use super::macros::{Macro, Macros};
 use super::{Compiler, Kind, Lexeme, Source, lex, lex_code, lexemes};
 use crate::Error;
 
@@ -40,24 +40,13 @@ pub struct Pragma {
     pub origin: Option<Range<usize>>,
 }
 
-/// One `#define` or `#undef`.
-pub struct Macro {
-    pub parameters: Option<Vec<String>>,
-    /// `None` for `#undef`.
-    pub body: Option<Vec<String>>,
-    pub is_from_command_line: bool,
-}
-
 #[derive(Default)]
 pub struct Tokens {
     pub list: Vec<Token>,
     pub pragmas: Vec<Pragma>,
     preprocessed: String,
     words: OnceCell<FxHashSet<String>>,
-    /// For each name, its directives in `preprocessed`. They are parsed only on demand.
-    macros: FxHashMap<String, Vec<(usize, bool, Range<usize>)>>,
-    /// The token after each of those directives.
-    macro_changes: Vec<usize>,
+    macros: Macros,
     pub user_headers: BTreeSet<String>,
 }
 
@@ -89,13 +78,10 @@ impl Tokens {
         for lexeme in preprocessed {
             let position = tokens.list.len();
             if lexeme.kind == Kind::Directive {
-                let (head, rest) = lexeme.text[1..].trim_start().split_once(' ').unwrap_or_default();
-                if head == "define" || head == "undef" {
-                    let name = plain_name(rest.split(['(', ' ']).next().unwrap_or(rest));
-                    let entry = (position, provenance.file.starts_with("<command"), lexeme.range);
-                    tokens.macros.entry(name).or_default().push(entry);
-                    tokens.macro_changes.push(position);
-                } else if head == "pragma" {
+                let text = lexeme.text[1..].trim_ascii_start();
+                if text.starts_with("define ") || text.starts_with("undef ") {
+                    tokens.macros.add(&lexeme, position, provenance.file.starts_with("<command"));
+                } else if let Some(rest) = text.strip_prefix("pragma ") {
                     let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
                     let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
                     tokens.pragmas.push(Pragma { position, words, origin: origin.map(|(_, range)| range.clone()) });
@@ -113,6 +99,7 @@ impl Tokens {
                 });
             }
         }
+        tokens.macros.finish();
         tokens.user_headers = provenance.user_headers.into_iter().map(str::to_owned).collect();
         tokens
     }
@@ -121,12 +108,12 @@ impl Tokens {
     pub fn is_taken(&self, name: &str) -> bool {
         let words =
             || lexemes(&self.preprocessed).filter(|own| own.kind == Kind::Word).map(|word| word.text.to_owned());
-        self.macros.contains_key(name) || self.words.get_or_init(|| words().collect()).contains(name)
+        self.directives_on(name).next().is_some() || self.words.get_or_init(|| words().collect()).contains(name)
     }
 
     /// A number that two positions share only if all macros are the same at both.
     pub fn macro_state(&self, position: usize) -> usize {
-        self.macro_changes.partition_point(|&change| change <= position)
+        self.macros.count_before(position)
     }
 
     /// Gives the tokens of a plain function call their own places.
@@ -170,30 +157,16 @@ impl Tokens {
 
     /// Each `#define` and `#undef` of `name`, with the token after it.
     pub fn directives_on(&self, name: &str) -> impl Iterator<Item = (usize, &str)> {
-        let directives = self.macros.get(&plain_name(name)).into_iter().flatten();
-        directives.map(|(position, _, bytes)| (*position, &self.preprocessed[bytes.clone()]))
+        self.macros.on(name, &self.preprocessed).map(|found| (found.position, found.line(&self.preprocessed)))
     }
 
     /// The last `#define` or `#undef` of `name` before token `position`.
     pub fn macro_at(&self, name: &str, position: usize) -> Option<Macro> {
-        self.parsed_macro(self.macros.get(&plain_name(name))?.iter().rfind(|(at, ..)| *at <= position)?)
+        self.macros.on(name, &self.preprocessed).rfind(|found| found.position <= position)?.parse(&self.preprocessed)
     }
 
     pub fn first_macro(&self, name: &str) -> Option<Macro> {
-        self.parsed_macro(self.macros.get(&plain_name(name))?.first()?)
-    }
-
-    fn parsed_macro(&self, (_, is_from_command_line, bytes): &(usize, bool, Range<usize>)) -> Option<Macro> {
-        let parts = lex(&self.preprocessed[bytes.start + 1..bytes.end]);
-        let has_parameters =
-            parts.get(2).is_some_and(|open| open.text == "(" && open.range.start == parts[1].range.end);
-        let body_start = if has_parameters { parts.iter().position(|part| part.text == ")")? + 1 } else { 2 };
-        let words = |parts: &[Lexeme<'_>]| Vec::from_iter(parts.iter().map(|part| part.text.to_owned()));
-        Some(Macro {
-            parameters: has_parameters.then(|| words(&parts[3..body_start - 1])),
-            body: (parts[0].text == "define").then(|| words(&parts[body_start..])),
-            is_from_command_line: *is_from_command_line,
-        })
+        self.macros.on(name, &self.preprocessed).next()?.parse(&self.preprocessed)
     }
 }
 

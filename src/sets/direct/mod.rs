@@ -21,6 +21,8 @@ use row::{Decided, Undecided};
 
 use super::{Context, Result};
 
+/// For copying the rows, and for what the caller does around a question.
+const OPERATIONS_PER_QUESTION: u64 = 20;
 /// Visits of rows that take as long as one isl operation.
 const VISITS_PER_OPERATION: u64 = 8;
 /// Past this many visits, isl's incremental tableau is the better method.
@@ -94,7 +96,7 @@ fn cut<T: Relation>(
 fn charged<T>(context: &Context, decide: impl FnOnce(&mut u64) -> Decided<T>) -> Result<Option<T>> {
     let mut visits = 0;
     let answer = decide(&mut visits).ok();
-    context.charge(1 + visits / VISITS_PER_OPERATION).map(|()| answer)
+    context.charge(OPERATIONS_PER_QUESTION + visits / VISITS_PER_OPERATION).map(|()| answer)
 }
 
 fn aligned(relation: View<'_>, is_aligned: bool) -> Decided<Vec<Piece>> {
