@@ -124,8 +124,8 @@ impl<'a> Timeline<'a> {
     }
 }
 
-/// Times without the parts that are one constant for some events. Each part costs isl a piece in
-/// every comparison.
+/// The times of a group of events, without the parts that are the same constant in all of them. Each
+/// part costs isl a piece in every comparison.
 pub struct Clock<'a> {
     scop: &'a Scop,
     dimensions: Vec<usize>,

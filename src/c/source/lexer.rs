@@ -128,7 +128,7 @@ fn is_word_part(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
-/// A plain word or bracket, as nine in ten tokens of a header are.
+/// A plain word or bracket, as most tokens of a header are.
 fn common_token(bytes: &[u8], start: usize) -> Option<(Kind, usize)> {
     match bytes[start] {
         b'(' | b')' | b',' | b';' | b'[' | b']' | b'{' | b'}' => Some((Kind::Punctuator, start + 1)),
