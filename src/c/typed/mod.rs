@@ -1,0 +1,21 @@
+//! C with its meaning spelt out. Every later stage reads this form, and none reads the parse tree.
+//!
+//! - Names are resolved, and every expression and place has a type.
+//! - Loads, conversions and decay are explicit. Brackets and other sugar are gone.
+//! - Sizes, layouts and integer types are those of the user's compiler.
+//! - What is not understood is `Unknown` or `Opaque`, which every match must handle.
+
+mod expressions;
+mod program;
+mod statements;
+mod target;
+mod types;
+
+pub use expressions::{
+    Arithmetic, Base, Comparison, Connective, Expr, ExprId, ExprKind, Initializer, InitializerPart, Place, PlaceId,
+    Projection, Unary,
+};
+pub use program::{Body, Formula, Program, Purity, Storage, Symbol, SymbolId};
+pub use statements::{Declaration, Declarator, Jump, Label, Stmt, StmtKind};
+pub use target::Target;
+pub use types::{BitField, Field, FloatType, IntType, Layout, Length, Rank, Record, RecordId, Signature, Type, TypeKind};

@@ -1,0 +1,270 @@
+//! A translation unit: its symbols, records, expressions and functions.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Index;
+use std::rc::Rc;
+
+use super::{
+    Base, BitField, Expr, ExprId, ExprKind, Initializer, Layout, Length, Place, PlaceId, Projection, Record, RecordId,
+    Stmt, Target, Type, TypeKind,
+};
+use crate::c::source::Span;
+
+/// A position in `Program::symbols`. Two locals of one name get two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Automatic,
+    Parameter,
+    StaticLocal,
+    /// At file scope, or `extern`.
+    Global,
+    Typedef,
+    Enumerator,
+    /// Used without a declaration in a bare fragment. Its type is inferred from its uses.
+    Undeclared,
+}
+
+/// What an attribute promises about a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purity {
+    Const,
+    Pure,
+}
+
+/// A function whose body is one `return`.
+#[derive(Debug)]
+pub struct Formula {
+    pub parameters: Vec<SymbolId>,
+    pub value: ExprId,
+}
+
+#[derive(Debug)]
+pub struct Symbol {
+    pub name: String,
+    /// Opaque if its declaration is not understood.
+    pub ty: Type,
+    pub storage: Storage,
+    /// The token that declares it.
+    pub position: usize,
+    /// The tokens within which its name can mean it, unless an inner declaration hides it.
+    pub scope: Span,
+    /// The tokens that name its type, without storage classes and qualifiers.
+    pub type_spelling: String,
+    pub initializer: Option<Rc<Initializer>>,
+    /// Whether only its initializer gives the length of its array.
+    pub is_sized_by_initializer: bool,
+    /// The `n` of a parameter `a[static n]`.
+    pub promised_length: Option<ExprId>,
+    /// Whether compilers warn if this file-scope name is not used.
+    pub is_static: bool,
+    pub is_register: bool,
+    /// Whether another name may mean the same object or function: by an alias or an assembler name.
+    pub has_alias: bool,
+    /// Whether the linker may replace it, or leave it out.
+    pub is_weak: bool,
+    /// Whether a `cleanup` attribute, or one that is not known, may run code when its scope ends.
+    pub has_cleanup: bool,
+    /// For a function: whether it is what the C standard or the compiler means by its name. A system
+    /// header declares it, or it is a builtin, or its prototype is the standard's; and the file does not define it.
+    pub is_library: bool,
+    /// For a function: never set for a weak one, or for one that another definition may replace.
+    pub formula: Option<Formula>,
+    pub purity: Option<Purity>,
+    pub returns_twice: bool,
+}
+
+/// A function's body, or a bare fragment.
+pub struct Body {
+    /// The whole definition.
+    pub span: Span,
+    pub is_fragment: bool,
+    /// Also known for most functions that cannot be read.
+    pub name: String,
+    /// The function, unless it is a fragment or cannot be read.
+    pub symbol: Option<SymbolId>,
+    pub parameters: Vec<SymbolId>,
+    /// The variable lengths in the parameters' types, which run on entry.
+    pub parameter_lengths: Vec<ExprId>,
+    /// The block, or the token that could not be parsed.
+    pub block: Result<Stmt, usize>,
+}
+
+/// Where an expression or place stands.
+#[derive(Clone, Debug)]
+pub(super) struct Extent {
+    pub bare: Span,
+    pub with_brackets: Span,
+}
+
+pub struct Program {
+    pub target: Target,
+    pub symbols: Vec<Symbol>,
+    pub bodies: Vec<Body>,
+    /// The symbol behind each identifier that uses one, whether or not it is evaluated.
+    pub uses: BTreeMap<usize, SymbolId>,
+    /// The words in the clauses of pragmas.
+    pub pragma_words: BTreeSet<String>,
+    pub(super) records: Vec<Record>,
+    pub(super) exprs: Vec<Expr>,
+    pub(super) places: Vec<Place>,
+    pub(super) expr_extents: Vec<Extent>,
+    pub(super) place_extents: Vec<Extent>,
+}
+
+impl Index<SymbolId> for Program {
+    type Output = Symbol;
+
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.0]
+    }
+}
+
+impl Index<ExprId> for Program {
+    type Output = Expr;
+
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.0 as usize]
+    }
+}
+
+impl Index<PlaceId> for Program {
+    type Output = Place;
+
+    fn index(&self, id: PlaceId) -> &Place {
+        &self.places[id.0 as usize]
+    }
+}
+
+impl Index<RecordId> for Program {
+    type Output = Record;
+
+    fn index(&self, id: RecordId) -> &Record {
+        &self.records[id.0]
+    }
+}
+
+impl Program {
+    /// Its tokens, without brackets around it. An implicit conversion has those of its operand.
+    pub fn span(&self, expr: ExprId) -> &Span {
+        &self.expr_extents[expr.0 as usize].bare
+    }
+
+    pub fn span_with_brackets(&self, expr: ExprId) -> &Span {
+        &self.expr_extents[expr.0 as usize].with_brackets
+    }
+
+    pub fn place_span(&self, place: PlaceId) -> &Span {
+        &self.place_extents[place.0 as usize].bare
+    }
+
+    pub fn place_span_with_brackets(&self, place: PlaceId) -> &Span {
+        &self.place_extents[place.0 as usize].with_brackets
+    }
+
+    /// The expression inside any conversions.
+    pub fn unconverted(&self, expr: ExprId) -> ExprId {
+        if let ExprKind::Convert(inner) = self[expr].kind { self.unconverted(inner) } else { expr }
+    }
+
+    /// The variable, if `expr` loads all of one.
+    pub fn loaded_variable(&self, expr: ExprId) -> Option<SymbolId> {
+        if let ExprKind::Load(place) = self[expr].kind { self[place].as_variable() } else { None }
+    }
+
+    /// The function that `callee` names, unless it is a pointer that is computed.
+    pub fn named_function(&self, callee: ExprId) -> Option<SymbolId> {
+        let ExprKind::Address(place) = self[callee].kind else { return None };
+        self[place].as_variable().filter(|&symbol| matches!(self[symbol].ty.kind, TypeKind::Function(_)))
+    }
+
+    /// The expressions directly in `expr`, those of its place too.
+    pub fn operands(&self, expr: ExprId) -> Vec<ExprId> {
+        use ExprKind::*;
+        match &self[expr].kind {
+            Integer(_) | Floating(_) | SizeOf(_) | Unknown { .. } => Vec::new(),
+            Load(place) | Address(place) => self.place_operands(*place),
+            Convert(only) | Unary(_, only) => vec![*only],
+            Arithmetic(_, left, right) | Compare(_, left, right) | Logical(_, left, right) => vec![*left, *right],
+            Offset { pointer: left, distance: right, .. } | Distance(left, right) | Comma(left, right) => {
+                vec![*left, *right]
+            }
+            Choice(test, if_true, if_false) => vec![*test, *if_true, *if_false],
+            Assign(target, value) | Update { target, operand: value, .. } => {
+                [self.place_operands(*target), vec![*value]].concat()
+            }
+            Call(function, arguments) => [&[*function], arguments.as_slice()].concat(),
+            Prepared(first, value) => [first.as_slice(), &[*value]].concat(),
+        }
+    }
+
+    /// What finding the place evaluates.
+    pub fn place_operands(&self, place: PlaceId) -> Vec<ExprId> {
+        let mut operands = match &self[place].base {
+            Base::Variable(_) | Base::Text => Vec::new(),
+            Base::Pointee(pointer) => vec![*pointer],
+            Base::Temporary(initializer) => initializer.parts.iter().map(|part| part.value).collect(),
+        };
+        for projection in &self[place].projections {
+            if let Projection::Element(index) = projection {
+                operands.push(*index);
+            }
+        }
+        operands
+    }
+
+    /// `expr` and all expressions below it.
+    pub fn subexpressions(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        let mut pending = vec![expr];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self.operands(next).into_iter().rev());
+            Some(next)
+        })
+    }
+
+    pub fn bit_field(&self, place: PlaceId) -> Option<BitField> {
+        match self[place].projections.last()? {
+            Projection::Field(record, index) => self[*record].fields[*index].bit_field,
+            Projection::Element(_) => None,
+        }
+    }
+
+    /// `None` unless size and alignment are constant and certain. As in GNU C, `void` has one byte.
+    pub fn layout(&self, ty: &Type) -> Option<Layout> {
+        let natural = match &ty.kind {
+            TypeKind::Array(element, Length::Fixed(length)) => {
+                let element = self.layout(element)?;
+                Layout { size: element.size.checked_mul(*length)?, ..element }
+            }
+            TypeKind::Array(..) | TypeKind::Opaque | TypeKind::Function(_) => return None,
+            TypeKind::Record(record) => self[*record].layout?,
+            TypeKind::Number { layout, .. } => (*layout)?,
+            TypeKind::Void | TypeKind::Bool | TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer(_) => {
+                self.target.scalar_layout(ty)?
+            }
+        };
+        Some(Layout { alignment: ty.alignment.unwrap_or(natural.alignment), ..natural })
+    }
+
+    pub fn size_of(&self, ty: &Type) -> Option<u64> {
+        self.layout(ty).map(|layout| layout.size)
+    }
+
+    /// Whether `test` holds for the type, or for an element or field in it.
+    pub fn has_part(&self, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
+        test(ty)
+            || match &ty.kind {
+                TypeKind::Array(element, _) => self.has_part(element, test),
+                TypeKind::Record(record) => self[*record].fields.iter().any(|field| self.has_part(&field.ty, test)),
+                _ => false,
+            }
+    }
+
+    /// Whether a pragma names the symbol, and so may give threads copies of their own.
+    pub fn is_in_pragma(&self, symbol: SymbolId) -> bool {
+        self.pragma_words.contains(&self[symbol].name)
+    }
+}
