@@ -1,215 +1,115 @@
-//! From the statements of a region to a model.
+//! From the statements of a region to a tree of loops and tests, with units at its leaves.
 //!
-//! Loops and conditions that are affine give structure. Everything else is a unit: one statement
-//! of the model, however much control flow it hides. All sets here are conditions, with the
-//! iterators as parameters.
+//! A unit is one statement of the model. An assignment that gives a tracked variable a known value is
+//! none: it is a step, which only the evaluator follows, and which the new text keeps while it is needed.
+//! What cannot be modelled is one opaque unit.
 
-mod assemble;
-mod calls;
-mod computations;
-mod constants;
-mod flat;
-mod initial_values;
-mod integers;
-mod known;
+mod blocks;
+mod branches;
+mod collect;
+mod jumps;
 mod loops;
-mod parameters;
-mod places;
+mod opaque;
+mod scenes;
 mod structure;
-mod survey;
-mod touches;
+mod tracking;
 mod units;
 mod values;
-mod wrapping;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use assemble::{Assembly, assemble};
-pub use integers::Integer;
-pub use loops::{Level, Loop};
-pub use parameters::Parameter;
-pub use places::Place;
+pub use blocks::{Block, BlockDimension, BlockForm};
+pub use jumps::{Moment, Stretch};
+pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
+pub use scenes::{PointerSpelling, Scene, Speller, Spelling};
 pub use structure::{Node, NodeKind};
-pub use survey::{Move, Placement, Survey, SurveyedLoad, entry_test, survey};
-pub use units::{Site, Touch, Unit};
+pub use units::{Extent, Reference, Role, Site, Unit};
+pub use values::{constant_bits, constant_value, integer_value};
 
-use super::escape::{Memory, Root};
+use super::facts::{Facts, Memory};
+use super::input::Input;
 use super::region::Region;
-use super::source::{Source, Span, Tokens};
-use super::syntax::{Expr, IntType, Names, Stmt, SymbolId};
-use crate::AccessId;
-use crate::sets::{Context, Function, Result, Set};
-use computations::Computation;
-use known::Known;
-use survey::Premises;
+use super::symbolic::{Evaluator, Polynomial, Trust};
+use super::typed::{Program, Stmt, SymbolId};
+use crate::sets::{Context, Result, SetError};
+use jumps::Jumps;
 
-/// What may be taken for granted, if a run-time test makes sure of it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trust {
-    Nothing,
-    /// Distinct pointers do not overlap, flat rows hold their columns, and nothing wraps around.
-    Testable,
-}
-
-/// A region as loops and units.
+/// A region as nodes and units.
 pub struct Lowered<'a> {
     pub nodes: Vec<Node<'a>>,
     pub units: Vec<Unit>,
-    pub parameters: Vec<Parameter>,
-    /// Constants that the source calls by a name.
-    pub constant_names: BTreeMap<i128, String>,
-    /// The parameter values for which the model is wrong. Empty unless trusted.
-    pub excluded: Set,
-    pub computations: Vec<Computation>,
+    /// The runs of units that control may skip, depending on data.
+    pub stretches: Vec<Stretch>,
+    pub scenes: Vec<Scene>,
+    /// The points of each outermost loop that is modelled, in order.
+    loop_points: Vec<std::ops::Range<super::facts::Point>>,
+    /// The loops whose bound is a product.
+    pub flat_loops: Vec<FlatLoop>,
+    /// Statements in which this region sees less than a region of their own would.
+    pub unexplored: Vec<&'a [Stmt]>,
     /// Constructs that were modelled conservatively: a token, and words.
     pub notes: BTreeSet<(usize, String)>,
-    /// The names of all the region's iterators in the model.
-    pub iterator_names: BTreeSet<String>,
-    /// The row lengths of each array whose first subscript is flat.
-    pub rows: BTreeMap<(Root, String), flat::Rows>,
-    /// The affine values of the request's probes.
-    pub probed: HashMap<Span, (Function, IntType)>,
+    /// Its parameters, objects and assumptions.
+    pub evaluator: Evaluator<'a>,
 }
 
-impl Lowered<'_> {
-    /// Whether the access is a write whose removal changes the C.
-    pub fn is_written_in_source(&self, id: AccessId) -> bool {
-        let unit = self.units.get(id.statement().position()).filter(|unit| !unit.is_optional);
-        unit.and_then(|unit| unit.touches.get(id.position())).is_some_and(|touch| touch.site.is_some())
-    }
-}
-
-struct Lowering<'a> {
-    source: &'a Source,
-    tokens: &'a Tokens,
-    names: &'a Names,
-    memory: Memory<'a>,
-    isl: Context,
-    trust: Trust,
-    /// Variables that are taken for data, although nothing in the region assigns them by name.
-    distrusted: BTreeSet<SymbolId>,
-    /// Where the current place runs.
-    domain: Set,
-    /// The enclosing loops, outermost first.
-    iterators: Vec<Level>,
-    /// The position of the current statement at each depth.
-    positions: Vec<usize>,
-    known: BTreeMap<SymbolId, Known>,
-    /// Variables declared in the region, and how many loops enclose them.
-    locals: BTreeMap<SymbolId, usize>,
-    /// Those of `known` that are no more than names for their value, and are not in the model.
-    bindings: BTreeMap<SymbolId, Option<String>>,
-    /// Scalars whose known value steers control flow, so that their writes must stay.
-    steering: BTreeSet<SymbolId>,
-    /// Where a value computed so far has wrapped around. `settled` deals with them.
-    wraps: Vec<Set>,
-    /// Memory that must not change within the region: a parameter, a pointer or, with the flag, an iterator.
-    watched: Vec<(Place, bool)>,
-    /// Statements that must stay as they are written.
-    frozen: Vec<Span>,
-    probes: Vec<Span>,
-    inlining_depth: usize,
-    /// How many tests on data enclose the current place.
-    data_guards: usize,
-    /// Set within `with_computations`, which also wants the arithmetic that may not run.
-    wants_all_arithmetic: bool,
-    /// For a survey: what is known at the start of each statement, by its span.
-    scenes: Option<BTreeMap<(usize, usize), survey::Scene>>,
-    out: Lowered<'a>,
-}
-
+#[derive(Clone, Copy)]
 pub struct Request<'a, 'r> {
-    pub source: &'a Source,
-    pub tokens: &'a Tokens,
+    pub input: Input<'a>,
     pub memory: Memory<'a>,
+    pub region: &'a Region<'a>,
     pub isl: &'r Context,
-    pub statements: &'a [Stmt],
-    pub frozen: &'r [Span],
-    /// Array sizes that were computed before the region.
-    pub sizes: &'r [&'a Expr],
-    /// Expressions whose values are wanted, in the order of their first tokens.
-    pub probes: &'r [Span],
+    pub trust: Trust,
+    /// The rows in which each of these loops, by its first token, is to count.
+    pub rows: &'r BTreeMap<usize, Vec<Polynomial>>,
 }
 
-impl<'a, 'r> Request<'a, 'r> {
-    pub fn new(
-        source: &'a Source,
-        tokens: &'a Tokens,
-        memory: Memory<'a>,
-        isl: &'r Context,
-        region: &'r Region<'a>,
-    ) -> Self {
-        Self {
-            source,
-            tokens,
-            memory,
-            isl,
-            statements: region.statements,
-            frozen: &region.frozen,
-            sizes: &[],
-            probes: &[],
-        }
+struct Lowering<'a, 'r> {
+    request: Request<'a, 'r>,
+    program: &'a Program,
+    facts: &'a Facts<'a>,
+    out: Lowered<'a>,
+    jumps: Jumps<'a>,
+    /// The position of the next statement at each depth.
+    positions: Vec<usize>,
+    /// The variable of each step so far.
+    steps: Vec<SymbolId>,
+    /// The unit that tests the innermost enclosing branch on data.
+    control: Option<usize>,
+    /// Whether the text around the current place must stay as it is.
+    is_frozen: bool,
+    /// Guesses about loops, by their first tokens, that did not hold: for a variable, or for the `break`.
+    wrong_guesses: BTreeSet<(usize, Option<SymbolId>)>,
+}
+
+pub fn lower<'a>(request: Request<'a, '_>) -> Result<Lowered<'a>> {
+    let Request { memory, region, isl, trust, .. } = request;
+    let mut lowering = Lowering {
+        request,
+        program: memory.facts.program,
+        facts: memory.facts,
+        out: Lowered {
+            nodes: Vec::new(),
+            units: Vec::new(),
+            stretches: Vec::new(),
+            scenes: Vec::new(),
+            loop_points: Vec::new(),
+            flat_loops: Vec::new(),
+            unexplored: Vec::new(),
+            notes: BTreeSet::new(),
+            evaluator: Evaluator::new(memory, isl, trust, tracking::tracked_variables(&memory, region))?,
+        },
+        jumps: Jumps::of(memory.points, region.statements),
+        positions: vec![0],
+        steps: Vec::new(),
+        control: None,
+        is_frozen: false,
+        wrong_guesses: BTreeSet::new(),
+    };
+    lowering.out.nodes = lowering.sequence(region.statements)?;
+    if !lowering.jumps.pending.is_empty() {
+        return Err(SetError::Failed("a jump could not be followed to its label".to_owned()));
     }
-}
-
-pub fn lower<'a>(request: &Request<'a, '_>, trust: Trust) -> Result<Lowered<'a>> {
-    Ok(lower_and_survey(request, trust, None)?.0)
-}
-
-/// The survey is empty without `premises`. If a write may change a variable that was taken for fixed, it starts over.
-fn lower_and_survey<'a>(
-    request: &Request<'a, '_>,
-    trust: Trust,
-    premises: Option<Premises>,
-) -> Result<(Lowered<'a>, Survey<'a>)> {
-    let mut suspects = BTreeSet::new();
-    loop {
-        let always = Set::always(request.isl)?;
-        let mut lowering = Lowering {
-            tokens: request.tokens,
-            names: request.memory.names,
-            memory: request.memory,
-            source: request.source,
-            isl: request.isl.clone(),
-            data_guards: 0,
-            wants_all_arithmetic: false,
-            trust,
-            distrusted: suspects.clone(),
-            domain: always.clone(),
-            iterators: Vec::new(),
-            positions: vec![0],
-            known: BTreeMap::new(),
-            locals: BTreeMap::new(),
-            bindings: BTreeMap::new(),
-            steering: BTreeSet::new(),
-            wraps: Vec::new(),
-            watched: Vec::new(),
-            frozen: request.frozen.to_vec(),
-            probes: request.probes.to_vec(),
-            inlining_depth: 0,
-            scenes: premises.map(|_| BTreeMap::new()),
-            out: Lowered {
-                nodes: Vec::new(),
-                units: Vec::new(),
-                parameters: Vec::new(),
-                constant_names: BTreeMap::new(),
-                excluded: always.emptied()?,
-                computations: Vec::new(),
-                notes: BTreeSet::new(),
-                iterator_names: BTreeSet::new(),
-                rows: BTreeMap::new(),
-                probed: HashMap::new(),
-            },
-        };
-        lowering.out.nodes = lowering.sequence(request.statements)?;
-        let survey = premises.map(|premises| lowering.survey(request.sizes, premises)).transpose()?;
-        lowering.learn_from_sizes(request.sizes)?;
-        lowering.recover_dimensions()?;
-        lowering.pin_steering_writes();
-        let changing = lowering.watched_that_may_change();
-        if changing.is_subset(&suspects) {
-            return Ok((lowering.out, survey.unwrap_or_default()));
-        }
-        suspects.extend(changing);
-    }
+    lowering.learn_from_earlier_lengths()?;
+    Ok(lowering.out)
 }

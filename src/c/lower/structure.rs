@@ -1,10 +1,12 @@
-//! The tree of blocks, affine loops and affine conditions above the units.
+//! The tree of blocks, loops and tests above the units.
 
 use std::ops::Range;
 
 use super::{Loop, Lowering};
-use crate::c::library::is_zero;
-use crate::c::syntax::{Stmt, StmtKind, Visit};
+use crate::c::facts::{EffectKind, Point};
+use crate::c::region::pragmas;
+use crate::c::symbolic::{State, Trust};
+use crate::c::typed::{Jump, Length, Stmt, StmtKind, SymbolId};
 use crate::sets::{Result, Set};
 
 pub struct Node<'a> {
@@ -12,83 +14,214 @@ pub struct Node<'a> {
     pub kind: NodeKind<'a>,
     /// The units in it.
     pub units: Range<usize>,
+    /// What is known where it starts.
+    pub entry: State,
+    /// Outside all loops: its position among the scenes.
+    pub scene: Option<usize>,
+    /// Whether it must run even if none of its units does: it jumps, or has a step that matters after it.
+    pub is_needed: bool,
 }
 
 pub enum NodeKind<'a> {
     Block(Vec<Node<'a>>),
     Loop(Box<Loop<'a>>),
-    If {
-        holds: Set,
-        then: Box<Node<'a>>,
-        otherwise: Option<Box<Node<'a>>>,
-    },
-    /// A label, or `do ... while (0)`.
-    Wrapper(Box<Node<'a>>),
-    Unit(usize),
-    /// A statement that the model does not need.
-    Inert,
+    /// An `if` on an affine condition.
+    If { holds: Set, then: Box<Node<'a>>, otherwise: Option<Box<Node<'a>>> },
+    /// An `if` on data, which its first unit tests.
+    Branch { then: Box<Node<'a>>, otherwise: Option<Box<Node<'a>>> },
+    Switch(Box<Node<'a>>),
+    Labelled(Box<Node<'a>>),
+    /// `do ... while (0)`
+    Once(Box<Node<'a>>),
+    /// An expression statement, a declaration, a jump, or a statement that is not modelled.
+    Leaf,
 }
 
-impl<'a> Lowering<'a> {
+impl<'a> Node<'a> {
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            NodeKind::Block(items) => items.iter().collect(),
+            NodeKind::Loop(inner) => inner.init.iter().chain([&inner.body]).collect(),
+            NodeKind::If { then, otherwise, .. } | NodeKind::Branch { then, otherwise } => {
+                [&**then].into_iter().chain(otherwise.as_deref()).collect()
+            }
+            NodeKind::Switch(body) | NodeKind::Labelled(body) | NodeKind::Once(body) => vec![body],
+            NodeKind::Leaf => Vec::new(),
+        }
+    }
+}
+
+/// How much has been lowered, so that an attempt can be taken back.
+pub(super) struct Checkpoint<'a> {
+    state: State,
+    position: crate::c::symbolic::Position,
+    positions: Vec<usize>,
+    jumps: super::jumps::Jumps<'a>,
+    excluded: Set,
+    notes: std::collections::BTreeSet<(usize, String)>,
+    lengths: [usize; 7],
+}
+
+impl<'a> Lowering<'a, '_> {
     pub(super) fn sequence(&mut self, statements: &'a [Stmt]) -> Result<Vec<Node<'a>>> {
-        statements.iter().map(|stmt| self.node(stmt)).collect()
+        let (mut nodes, mut tangled) = (Vec::new(), self.jumps.tangled_runs(statements).into_iter().peekable());
+        while let Some(stmt) = statements.get(nodes.len()) {
+            match tangled.next_if(|run| run.start == nodes.len()) {
+                Some(run) => nodes.extend(self.tangle(&statements[run])?),
+                None => nodes.push(self.node(stmt)?),
+            }
+        }
+        Ok(nodes)
+    }
+
+    /// Statements among which control jumps back, or into a statement. The first has their one unit.
+    fn tangle(&mut self, run: &'a [Stmt]) -> Result<Vec<Node<'a>>> {
+        let cause = "a `goto` here jumps back or into a statement, so these statements stay as they are";
+        let mut nodes = vec![self.build_node(&run[0], |this| this.opaque(run, cause))?];
+        for stmt in &run[1..] {
+            let node = self.build_node(stmt, |_| Ok(NodeKind::Leaf))?;
+            nodes.push(Node { scene: None, ..node });
+        }
+        nodes.iter_mut().for_each(|node| node.is_needed = true);
+        Ok(nodes)
     }
 
     pub(super) fn node(&mut self, stmt: &'a Stmt) -> Result<Node<'a>> {
-        self.note_scene(stmt);
-        let first = self.out.units.len();
-        if matches!(stmt.kind, StmtKind::Evaluation(_) | StmtKind::Declaration(_)) {
-            self.probe(stmt)?;
-        }
-        let structured = match &stmt.kind {
-            StmtKind::Block(items) => Some(NodeKind::Block(self.sequence(items)?)),
-            StmtKind::Label(_, body) => Some(NodeKind::Wrapper(self.node(body)?.into())),
-            StmtKind::While { condition, body, tests_first: false } if is_zero(condition) && !body.breaks_out() => {
-                Some(NodeKind::Wrapper(self.node(body)?.into()))
-            }
-            StmtKind::Evaluation(None) => Some(NodeKind::Inert),
-            StmtKind::Evaluation(Some(expr))
-                if expr.uncast().as_name().is_some_and(|symbol| !self.names[symbol].ty.is_volatile) =>
-            {
-                Some(NodeKind::Inert)
-            }
-            StmtKind::Evaluation(Some(expr)) => Some(NodeKind::Unit(self.evaluation(stmt, expr)?)),
-            StmtKind::Declaration(declaration) => {
-                Some(self.declaration(stmt, declaration)?.map_or(NodeKind::Inert, NodeKind::Unit))
-            }
-            StmtKind::For { .. } => self.affine_loop(stmt)?.map(|found| NodeKind::Loop(found.into())),
-            StmtKind::If(test, then, otherwise) => {
-                let holds = self.settled_here(|this| this.condition(test))?;
-                holds.map(|holds| self.branch(stmt, holds, then, otherwise.as_deref())).transpose()?
-            }
-            _ => None,
-        };
-        let kind =
-            structured.map_or_else(|| self.probe(stmt).and_then(|()| self.compound(stmt)).map(NodeKind::Unit), Ok)?;
-        Ok(Node { stmt, kind, units: first..self.out.units.len() })
+        self.build_node(stmt, |this| if this.is_skipped_by_guess(stmt) { Ok(NodeKind::Leaf) } else { this.kind(stmt) })
     }
 
-    /// Notes the values of the probes in `stmt`.
-    fn probe(&mut self, stmt: &Stmt) -> Result<()> {
-        let has_probes = !self.probes.is_empty();
-        for expr in Visit::Stmt(stmt).expressions().take_while(|_| has_probes) {
-            if self.probes.binary_search_by_key(&(expr.span.start, expr.span.end), |own| (own.start, own.end)).is_ok() {
-                let value = self.settled_here(|this| this.function(expr))?;
-                self.out.probed.extend(value.map(|value| (expr.span.clone(), value)));
+    fn build_node(&mut self, stmt: &'a Stmt, kind: impl FnOnce(&mut Self) -> Result<NodeKind<'a>>) -> Result<Node<'a>> {
+        let points = self.facts.flow.points_of(stmt);
+        self.move_to(points.start);
+        self.land_at(stmt)?;
+        let (entry, scene) = (self.out.evaluator.state.clone(), self.open_scene(stmt, stmt.span.clone(), points.clone()));
+        let (first_unit, first_step, jumps) = (self.out.units.len(), self.steps.len(), self.jumps.pending.len());
+        let was_frozen = self.is_frozen;
+        self.is_frozen |= scene.is_some() && self.must_keep_text(stmt);
+        let kind = kind(self)?;
+        self.is_frozen = was_frozen;
+        self.move_to(points.end - 1);
+        // New bounds may use what a step outside all loops has set.
+        let is_outermost_step = scene.is_some() && !matches!(kind, NodeKind::Loop(_));
+        let matters = |&symbol: &SymbolId| {
+            let is_in_scope = self.program[symbol].scope.end > stmt.span.end;
+            is_outermost_step && is_in_scope && !self.out.is_assigned_in_loop_before(symbol, points.end)
+                || self.request.memory.is_live_at(symbol, points.end - 1)
+        };
+        let is_needed = self.steps[first_step..].iter().any(matters)
+            || self.jumps.pending.len() > jumps
+            || matches!(stmt.kind, StmtKind::Jump(_) | StmtKind::Labelled(..));
+        Ok(Node { stmt, kind, units: first_unit..self.out.units.len(), entry, scene, is_needed })
+    }
+
+    fn kind(&mut self, stmt: &'a Stmt) -> Result<NodeKind<'a>> {
+        let (input, whole) = (self.request.input, std::slice::from_ref(stmt));
+        if pragmas::is_directed(input.source, input.tokens, stmt) && !matches!(stmt.kind, StmtKind::Labelled(..)) {
+            return self.directed(stmt);
+        }
+        match &stmt.kind {
+            StmtKind::Block(items) if self.runs_cleanup(items) => {
+                self.opaque(whole, "a `cleanup` function may run at the end of this block, so it stays as it is")
+            }
+            StmtKind::Block(items) => self.sequence(items).map(NodeKind::Block),
+            StmtKind::Labelled(..) if pragmas::is_directed(input.source, input.tokens, stmt) => self.directed(stmt),
+            StmtKind::Labelled(_, body) => Ok(NodeKind::Labelled(self.node(body)?.into())),
+            StmtKind::Evaluation(None) => Ok(NodeKind::Leaf),
+            &StmtKind::Evaluation(Some(expr)) => self.evaluation(&stmt.span, expr).map(|()| NodeKind::Leaf),
+            StmtKind::Declaration(declaration) => self.declaration(stmt, declaration).map(|()| NodeKind::Leaf),
+            StmtKind::If(test, then, otherwise) => self.branch(stmt, *test, then, otherwise.as_deref()),
+            StmtKind::Switch(test, body) => self.switch(stmt, *test, body),
+            StmtKind::While { condition, body, tests_first: false } if self.program.constant(*condition) == Some(0) => {
+                self.once(body)
+            }
+            StmtKind::For { .. } | StmtKind::While { .. } => self.repetition(stmt),
+            StmtKind::Jump(Jump::ComputedGoto(_)) => Err(crate::sets::SetError::Failed("a computed `goto`".to_owned())),
+            StmtKind::Jump(jump) => self.jump(stmt, jump).map(|()| NodeKind::Leaf),
+        }
+    }
+
+    fn runs_cleanup(&self, items: &[Stmt]) -> bool {
+        let mut declarators = items.iter().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
+        declarators.any(|declarator| self.program[declarator.symbol].has_cleanup)
+    }
+
+    /// Whether a loop or a leaf has a directive inside, or comes from another file.
+    fn must_keep_text(&mut self, stmt: &Stmt) -> bool {
+        let is_written_whole = !matches!(stmt.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Labelled(..));
+        let stays = is_written_whole && self.request.region.has_directive(self.request.input, &stmt.span);
+        if stays {
+            self.note(stmt.span.start, "a directive such as `#if` stands inside this statement, so it stays as it is");
+        }
+        stays || self.request.region.is_fallback(self.request.input, stmt)
+    }
+
+    /// A guess at a loop's steps needs only the statements that assign tracked variables or jump.
+    fn is_skipped_by_guess(&self, stmt: &Stmt) -> bool {
+        self.is_guessing()
+            && self.assigned_in(self.facts.flow.points_of(stmt)).is_empty()
+            && !stmt.all().any(|inner| matches!(inner.kind, StmtKind::Jump(_) | StmtKind::Labelled(..)))
+    }
+
+    pub(super) fn is_guessing(&self) -> bool {
+        self.out.evaluator.assumptions.trust == Trust::Guess
+    }
+
+    /// The tracked variables that one of `points` declares or assigns.
+    pub(super) fn assigned_in(&self, points: Range<Point>) -> std::collections::BTreeSet<SymbolId> {
+        let assigned = self.facts.flow.effects_in(points).filter_map(|(_, own)| own.kind.assigned_variable(self.program));
+        assigned.filter(|symbol| self.out.evaluator.tracked.contains(symbol)).collect()
+    }
+
+    pub(super) fn note(&mut self, position: usize, words: impl Into<String>) {
+        let words = words.into();
+        if !self.is_guessing() && self.out.notes.iter().all(|(_, known)| *known != words || words.starts_with("this ")) {
+            self.out.notes.insert((position, words));
+        }
+    }
+
+    /// The lengths of arrays that were declared before the region did not overflow.
+    pub(super) fn learn_from_earlier_lengths(&mut self) -> Result<()> {
+        let earlier = self.facts.flow.effects_in(0..self.request.memory.points.start);
+        for (_, effect) in earlier.filter(|_| !self.out.evaluator.unknowns.parameters.is_empty()).collect::<Vec<_>>() {
+            if let EffectKind::FixLength(length) = effect.kind {
+                self.out.evaluator.length(Length::Variable(length))?;
             }
         }
         Ok(())
     }
 
-    fn branch(&mut self, stmt: &Stmt, holds: Set, then: &'a Stmt, otherwise: Option<&'a Stmt>) -> Result<NodeKind<'a>> {
-        self.steer_by(&(stmt.span.start..then.span.start));
-        let known = self.known.clone();
-        let then = self.under(&holds, |this| this.node(then))?.into();
-        self.known = known.clone();
-        let otherwise =
-            otherwise.map(|arm| self.under(&holds.negated()?, |this| this.node(arm))).transpose()?.map(Box::new);
-        self.known = known;
-        self.forget_assigned(&stmt.span);
-        Ok(NodeKind::If { holds, then, otherwise })
+    pub(super) fn checkpoint(&self) -> Checkpoint<'a> {
+        let (out, evaluator) = (&self.out, &self.out.evaluator);
+        Checkpoint {
+            state: evaluator.state.clone(),
+            position: evaluator.position.clone(),
+            positions: self.positions.clone(),
+            jumps: self.jumps.clone(),
+            excluded: evaluator.assumptions.excluded.clone(),
+            notes: out.notes.clone(),
+            lengths: [
+                out.units.len(),
+                out.stretches.len(),
+                out.scenes.len(),
+                out.flat_loops.len(),
+                out.unexplored.len(),
+                evaluator.assumptions.computations.len(),
+                self.steps.len(),
+            ],
+        }
+    }
+
+    pub(super) fn roll_back(&mut self, to: &Checkpoint<'a>) {
+        let (out, [units, stretches, scenes, flat_loops, unexplored, computations, steps]) = (&mut self.out, to.lengths);
+        (out.evaluator.state, out.evaluator.position) = (to.state.clone(), to.position.clone());
+        (self.positions, self.jumps, out.notes) = (to.positions.clone(), to.jumps.clone(), to.notes.clone());
+        out.evaluator.assumptions.excluded = to.excluded.clone();
+        out.evaluator.assumptions.computations.truncate(computations);
+        out.units.truncate(units);
+        out.stretches.truncate(stretches);
+        out.scenes.truncate(scenes);
+        out.flat_loops.truncate(flat_loops);
+        out.unexplored.truncate(unexplored);
+        self.steps.truncate(steps);
     }
 }

@@ -1,187 +1,293 @@
-//! Statements of the model, and their accesses.
+//! Statements of the model, and what they touch.
 
-use super::known::Known;
-use super::touches::Collector;
-use super::{Level, Lowering, Place};
-use crate::c::escape::Root;
+use std::ops::Range;
+
+use super::collect::Collected;
+use super::{Block, Lowering};
+use crate::c::facts::Point;
 use crate::c::source::Span;
-use crate::c::syntax::{Declaration, Expr, ExprKind, Stmt, StmtKind, Storage, Visit};
-use crate::model::AccessKind;
+use crate::c::symbolic::{Address, Level, Polynomial, Symbolic};
+use crate::c::typed::{BitField, Declaration, Declarator, ExprId, ExprKind, Stmt, Type};
+use crate::model::{AccessKind, Value};
 use crate::sets::{Result, Set};
 
-/// The text that goes when a write does.
+/// The text that changes when a write goes.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Site {
     /// An expression statement.
     Statement(Span),
     /// The `a =` of `a = b = c`.
     Target(Span),
+    /// A scalar's initializer, which becomes 0.
     Initializer(Span),
+    /// An aggregate's initializer, with its `=`.
+    Contents(Span),
+    /// A `calloc`, which becomes `malloc`.
+    Zeroing(ExprId, Span),
 }
 
 impl Site {
     pub fn span(&self) -> &Span {
-        let (Self::Statement(span) | Self::Target(span) | Self::Initializer(span)) = self;
+        use Site::*;
+        let (Statement(span) | Target(span) | Initializer(span) | Contents(span) | Zeroing(_, span)) = self;
         span
     }
 }
 
-/// An access of a unit.
+/// How much a reference touches.
 #[derive(Clone)]
-pub struct Touch {
-    pub place: Place,
+pub enum Extent {
+    Scalar(Type),
+    Bits(BitField),
+    Bytes(Polynomial),
+    /// Any part of its object.
+    Unknown,
+}
+
+impl Extent {
+    pub fn of_bytes(count: Option<Polynomial>) -> Self {
+        count.map_or(Self::Unknown, Self::Bytes)
+    }
+}
+
+/// A read or write, before its object has been laid out as arrays.
+#[derive(Clone)]
+pub struct Reference {
+    pub address: Address,
+    pub extent: Extent,
+    pub kind: AccessKind,
     /// Where it may happen, within the unit's domain.
     pub runs: Set,
-    pub kind: AccessKind,
     pub step: u16,
-    /// A read's label, or a write's value.
-    pub value: Option<String>,
-    /// `None` for a read, and for a write that only the model has.
+    /// Its first token.
+    pub position: usize,
+    /// The load, assignment or call that makes it.
+    pub expr: Option<ExprId>,
+    /// What a write stores. Its loads are positions among the unit's references.
+    pub value: Option<Value>,
+    /// `None` for a read, and for a write that must stay.
     pub site: Option<Site>,
 }
 
-impl Touch {
+impl Reference {
+    pub(super) fn new(address: Address, extent: Extent, kind: AccessKind, runs: Set, position: usize) -> Self {
+        let step = u16::from(kind != AccessKind::Read);
+        Self { address, extent, kind, runs, step, position, expr: None, value: None, site: None }
+    }
+
     pub fn is_write(&self) -> bool {
         self.kind != AccessKind::Read
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It only stores, and runs where a store stays.
+    Store,
+    /// A constant initializer of a scalar. It is as good to run its dead instances.
+    Optional,
+    /// The test of a branch on data. It runs where something in the arms stays.
+    Test,
+    /// Reads for a step, a bound or a jump. They stay in the model, and run wherever their neighbours do.
+    Passive,
+    /// It stays as it is.
+    Effect,
+}
+
 /// A statement of the model.
 pub struct Unit {
     pub span: Span,
+    pub points: Range<Point>,
+    pub role: Role,
     pub domain: Set,
-    /// The enclosing loops, outermost first.
-    pub iterators: Vec<Level>,
+    /// The enclosing loops, outermost first, and then the dimensions of its block.
+    pub levels: Vec<Level>,
     /// Its position among its siblings at each depth.
     pub positions: Vec<usize>,
-    pub touches: Vec<Touch>,
-    pub has_effects: bool,
-    /// Whether it is as good to run its dead instances: a loop's final count, or a constant initializer.
-    pub is_optional: bool,
+    pub references: Vec<Reference>,
+    /// The steps inside it, which go on when its store goes.
+    pub steps: Vec<Span>,
+    /// The loads of tracked variables that the model has no read for, each with its value.
+    pub known_loads: Vec<(ExprId, Symbolic)>,
+    pub block: Option<Block>,
+    /// The test that decides whether it runs.
+    pub control: Option<usize>,
+    pub scene: usize,
+    /// The levels whose iterators the new text cannot test.
+    pub hidden_levels: Vec<usize>,
+    /// Whether its text can only go whole.
+    pub is_indivisible: bool,
+    /// Whether it may run any code, and whether it may leave the region.
+    pub calls: bool,
+    pub exits: bool,
 }
 
 impl Unit {
     pub fn iterator_names(&self) -> Vec<String> {
-        Level::names(&self.iterators)
+        Level::names(&self.levels)
+    }
+
+    /// How many of its levels are loops.
+    pub fn loop_depth(&self) -> usize {
+        self.levels.len() - self.block.as_ref().map_or(0, |block| block.dimensions.len())
     }
 }
 
-impl<'a> Lowering<'a> {
-    pub(super) fn push_unit(
-        &mut self,
-        span: &Span,
-        mut touches: Vec<Touch>,
-        has_effects: bool,
-        is_optional: bool,
-    ) -> usize {
-        let is_frozen = self.frozen.iter().any(|frozen| frozen.start <= span.start && span.end <= frozen.end);
-        for touch in touches
-            .iter_mut()
-            .filter(|touch| matches!(touch.place.root, Root::Variable(symbol) if self.names.is_in_pragma(symbol)))
-        {
-            touch.value = None;
-            touch.kind = if touch.is_write() { AccessKind::MayWrite } else { touch.kind };
-        }
-        // It has no store to take out, so it stays, and needs what it reads.
-        let does_nothing = !touches.iter().any(Touch::is_write);
-        self.out.units.push(Unit {
+impl<'a> Lowering<'a, '_> {
+    /// Without sites or values. All its reads come before all its writes.
+    pub(super) fn unit_of(&self, span: &Span, collected: Collected, role: Role) -> Unit {
+        let state = &self.out.evaluator.state;
+        Unit {
             span: span.clone(),
-            domain: self.domain.clone(),
-            iterators: self.iterators.clone(),
-            positions: self.positions.clone(),
-            touches,
-            has_effects: has_effects || is_frozen || does_nothing,
-            is_optional,
-        });
-        *self.positions.last_mut().expect("there is an outermost level") += 1;
+            points: collected.points,
+            role,
+            domain: state.domain.clone(),
+            levels: state.levels.clone(),
+            positions: Vec::new(),
+            references: collected.references,
+            steps: collected.steps,
+            known_loads: collected.known_loads,
+            block: None,
+            control: self.control,
+            scene: self.out.scenes.len().saturating_sub(1),
+            hidden_levels: Vec::new(),
+            is_indivisible: false,
+            calls: collected.calls,
+            exits: false,
+        }
+    }
+
+    pub(super) fn push_unit(&mut self, mut unit: Unit) -> usize {
+        unit.positions = self.moment().positions;
+        if self.is_frozen {
+            unit.freeze();
+        }
+        self.out.units.push(unit);
         self.out.units.len() - 1
     }
 
+    /// A unit for what has no store of its own, unless the model needs none.
+    pub(super) fn push_passive(&mut self, span: &Span, collected: Collected) {
+        let has_effects = collected.has_effects || collected.writes().next().is_some();
+        if has_effects || !collected.references.is_empty() {
+            let unit = self.unit_of(span, collected, if has_effects { Role::Effect } else { Role::Passive });
+            self.push_unit(unit);
+        }
+    }
+
     /// An expression statement.
-    pub(super) fn evaluation(&mut self, stmt: &Stmt, expr: &Expr) -> Result<usize> {
-        let mut chain = vec![expr.bare()];
-        while let ExprKind::Assign(_, _, value) = &chain[chain.len() - 1].kind
-            && matches!(value.kind, ExprKind::Assign(..))
-        {
-            chain.push(value);
+    pub(super) fn evaluation(&mut self, span: &Span, expr: ExprId) -> Result<()> {
+        let point = self.facts.flow.point_of(expr);
+        let mut collected = self.collect(point..point + 1)?;
+        let (zeroed, top) = (collected.zeroed.take(), self.program.unconverted(expr));
+        // Where a step outlives the store around it, nothing keeps what it reads.
+        let step_reads = |own: &Reference| collected.steps.iter().any(|step| step.contains(&own.position));
+        let is_plain = !collected.has_effects && !collected.references.iter().any(step_reads);
+        let chain = self.chain(top, &collected);
+        if is_plain && collected.block_calls == [top] && collected.writes().count() == 1 {
+            self.block_call(span, top, collected)?;
+        } else if is_plain && !chain.is_empty() && chain.len() == collected.writes().count() {
+            self.stores(span, &chain, collected)?;
+        } else if collected.only_reads() && !collected.references.is_empty() {
+            // It has no store to take out, so it stays, and needs what it reads.
+            let unit = self.unit_of(span, collected, Role::Effect);
+            self.push_unit(unit);
+        } else {
+            self.push_passive(span, collected);
         }
-        let stores = Visit::Expr(expr).expressions().filter(|inner| inner.target().is_some()).count();
-        if chain[0].target().is_none() || stores != chain.len() {
-            return self.compound(stmt);
-        }
-        let learnt = self.learnt_from(chain[0])?;
-        let mut collector = Collector::new(self);
-        collector.chain(&chain, &stmt.span)?;
-        if collector.has_effects {
-            return self.compound(stmt);
-        }
-        let touches = collector.touches;
-        self.forget_assigned(&stmt.span);
-        self.known.extend(learnt);
-        Ok(self.push_unit(&stmt.span, touches, false, false))
+        zeroed.map_or(Ok(()), |(call, address)| self.zeroing(span, call, address))
     }
 
-    /// A declaration. `None` if it only gives names to values that are known anyway.
-    pub(super) fn declaration(&mut self, stmt: &Stmt, declaration: &Declaration) -> Result<Option<usize>> {
-        let (mut touches, mut has_effects, mut is_optional) = (Vec::new(), false, true);
-        for declarator in &declaration.declarators {
-            let (symbol, value) = (declarator.symbol, declarator.initializer.as_deref());
-            if self.names[symbol].storage == Storage::Automatic {
-                self.locals.insert(symbol, self.iterators.len());
-            }
-            let known = value.map(|value| self.known_value(symbol, value)).transpose()?.flatten();
-            if let (Some(known), Some(value), false) = (&known, value, self.memory.usage.is_assigned(symbol)) {
-                let ty = &self.names[symbol].ty;
-                let mut scratch = Collector::new(self);
-                let text = scratch.stored_value(value, ty)?.filter(|_| scratch.touches.is_empty());
-                self.steer_by(&value.span);
-                self.bindings.insert(symbol, text);
-                self.known.insert(symbol, known.clone());
-                continue;
-            }
-            let step = 2 * touches.len() as u16;
-            let mut collector = Collector::new(self);
-            is_optional &= collector.declarator(declarator, step)?;
-            has_effects |= collector.has_effects;
-            touches.extend(collector.touches);
-            self.known.extend(known.filter(|known| matches!(known, Known::Integer(_))).map(|known| (symbol, known)));
-        }
-        if has_effects {
-            return self.compound(stmt).map(Some);
-        }
-        for (index, touch) in touches.iter_mut().enumerate().filter(|_| declaration.declarators.len() > 1) {
-            // Each collector counted its labels from 0.
-            (touch.value, touch.step) = (None, index as u16);
-        }
-        Ok((!touches.is_empty()).then(|| self.push_unit(&stmt.span, touches, false, is_optional)))
-    }
-
-    /// A statement with control flow or side effects inside. Its reads come first; then, for the
-    /// model alone, the writes that happen on every path; then all its accesses, in any order.
-    pub(super) fn compound(&mut self, stmt: &Stmt) -> Result<usize> {
-        self.forget_assigned(&stmt.span);
-        self.data_guards += 1;
-        let mut collector = Collector::new(self);
-        let certain = collector.statement(stmt);
-        let (inner, has_effects) =
-            (collector.touches, collector.has_effects || matches!(stmt.kind, StmtKind::Declaration(_)));
-        self.data_guards -= 1;
-        let at = |step: u16, kind: Option<AccessKind>, touch: &Touch| Touch {
-            step,
-            kind: kind.unwrap_or(touch.kind),
-            value: None,
-            ..touch.clone()
+    /// The stores of `a = b += c` that are no steps, outermost first.
+    fn chain(&self, top: ExprId, collected: &Collected) -> Vec<ExprId> {
+        let program = self.program;
+        let inner = |&outer: &ExprId| {
+            let ExprKind::Assign(_, value) = program[outer].kind else { return None };
+            let inner = program.unconverted(value);
+            (program.span(inner) == program.span_with_brackets(value)).then_some(inner)
         };
-        let mut touches: Vec<Touch> =
-            inner.iter().filter(|touch| !touch.is_write()).map(|read| at(0, None, read)).collect();
-        touches.extend(
-            certain?.iter().map(|&index| Touch { site: None, ..at(1, Some(AccessKind::MustWrite), &inner[index]) }),
-        );
-        let is_written =
-            |read: &Touch| inner.iter().any(|write| write.is_write() && write.place.root == read.place.root);
-        let anywhere = inner.iter().any(|touch| touch.is_write() && !self.memory.is_private(touch.place.root));
-        let again = inner.iter().filter(|touch| touch.is_write() || anywhere || is_written(touch));
-        touches.extend(again.map(|touch| at(2, touch.is_write().then_some(AccessKind::MayWrite), touch)));
-        Ok(self.push_unit(&stmt.span, touches, has_effects, false))
+        let is_store = |expr: &ExprId| {
+            !collected.block_calls.contains(expr) && collected.writes().any(|write| write.expr == Some(*expr))
+        };
+        std::iter::successors(Some(top), inner).take_while(is_store).collect()
+    }
+
+    /// Each outer assignment reads what the inner one stored, so that an inner one never goes alone.
+    fn stores(&mut self, span: &Span, chain: &[ExprId], collected: Collected) -> Result<()> {
+        let program = self.program;
+        let mut unit = self.unit_of(span, collected, Role::Store);
+        if chain.iter().any(|&store| program[store].ty.is_aggregate()) {
+            return self.aggregate_assignment(unit, chain);
+        }
+        let mut inner: Option<usize> = None;
+        for (&store, step) in chain.iter().rev().zip((1..).step_by(2)) {
+            let is_own = |own: &Reference| own.is_write() && own.expr == Some(store);
+            let index = unit.references.iter().position(is_own).expect("a store of the chain is a reference");
+            let mut site = Site::Statement(span.clone());
+            if let (Some(inner), ExprKind::Assign(_, value)) = (inner, &program[store].kind) {
+                let stored = unit.references[inner].clone();
+                unit.references.push(Reference { kind: AccessKind::Read, step: step - 1, value: None, site: None, ..stored });
+                site = Site::Target(program.span(store).start..program.span(*value).start);
+            }
+            (unit.references[index].step, unit.references[index].site) = (step, Some(site));
+            if store == chain[0] {
+                unit.references[index].value = self.stored_value(&unit, store);
+            }
+            inner = Some(index);
+        }
+        self.push_unit(unit);
+        Ok(())
+    }
+
+    pub(super) fn declaration(&mut self, stmt: &Stmt, declaration: &Declaration) -> Result<()> {
+        let point = self.facts.flow.points_of(stmt).start + 1;
+        let lengths = self.collect(point..point + 1)?;
+        self.push_passive(&stmt.span, lengths);
+        for (index, declarator) in declaration.declarators.iter().enumerate() {
+            self.declarator(stmt, declarator, index + 1 == declaration.declarators.len())?;
+        }
+        Ok(())
+    }
+
+    fn declarator(&mut self, stmt: &Stmt, declarator: &Declarator, is_last: bool) -> Result<()> {
+        let (point, declared) = (self.facts.flow.point_of_declarator(declarator), &self.program[declarator.symbol]);
+        let mut collected = self.collect(point..point + 1)?;
+        let (zeroed, span) = (collected.zeroed.take(), &declarator.span);
+        let reads_length = |own: &Reference| declarator.initializer.as_ref().is_some_and(|value| !value.span.contains(&own.position));
+        let is_plain = !collected.has_effects
+            && collected.steps.is_empty()
+            && collected.block_calls.is_empty()
+            && collected.writes().map(|write| write.expr).eq([None])
+            && !collected.references.iter().any(|own| !own.is_write() && reads_length(own));
+        match declarator.initializer.as_deref().filter(|_| is_plain) {
+            None => self.push_passive(span, collected),
+            Some(initializer) if declared.ty.is_aggregate() => {
+                let unit = self.unit_of(span, collected, Role::Store);
+                self.contents(unit, stmt, declarator.symbol, initializer, is_last)?;
+            }
+            Some(initializer) => {
+                let is_constant = self.program.uses.range(initializer.span.clone()).next().is_none();
+                let mut unit = self.unit_of(span, collected, if is_constant { Role::Optional } else { Role::Store });
+                let value = initializer.as_whole().and_then(|value| self.value(&unit, value));
+                let is_braced = self.request.input.tokens.text(initializer.span.start) == "{";
+                // The type of `auto x = ...` is that of its initializer.
+                let takes_zero = !is_braced && !declared.type_spelling.is_empty() && !declared.type_spelling.contains("auto");
+                let write = unit.references.iter_mut().find(|own| own.is_write()).expect("it has one write");
+                (write.value, write.site) = (value, Some(Site::Initializer(initializer.span.clone())));
+                if !is_constant && (!takes_zero || matches!(declared.ty.kind, crate::c::typed::TypeKind::Number { .. })) {
+                    unit.freeze();
+                }
+                self.push_unit(unit);
+            }
+        }
+        zeroed.map_or(Ok(()), |(call, address)| self.zeroing(span, call, address))
+    }
+}
+
+impl Unit {
+    /// Keeps it as it is. What it stores stays known.
+    pub fn freeze(&mut self) {
+        self.role = Role::Effect;
+        self.references.iter_mut().for_each(|reference| reference.site = None);
     }
 }

@@ -1,186 +1,202 @@
-//! The values of C expressions, in the model's notation, with the reads that they make.
+//! What a store stores, in the model's terms.
 //!
-//! Every leaf has a definite C type and every store converts explicitly, so equal trees compute
-//! equal bits. `None` is a value of which nothing is known.
+//! A value stands for bits. Each operation names its types, so equal trees compute equal bits.
+//! `None` is a value of which nothing is known.
 
-use super::Place;
-use super::known::Known;
-use super::touches::Collector;
-use crate::c::escape::Root;
-use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, is_name_part};
-use crate::sets::Result;
+use super::{Lowering, Unit};
+use crate::c::symbolic::{Polynomial, Symbolic};
+use crate::c::typed::{ExprId, ExprKind, FloatType, Program, Type, TypeKind, Unary, is_name_part};
+use crate::model::Value;
 
 /// Larger values are not compared.
-const MAX_LENGTH: usize = 2000;
-const OPERATIONS_LIMIT: usize = 150;
-/// Multiples of this up to `LARGEST_EXACT` are exact as `float`, however they are written.
-const EXACT_STEP: f64 = 1.0 / 1024.0;
-const LARGEST_EXACT: f64 = 4096.0;
+const MAX_OPERATIONS: usize = 190;
 
-pub fn call(name: &str, operands: impl IntoIterator<Item = Option<String>>) -> Option<String> {
-    let operands: Vec<String> = operands.into_iter().collect::<Option<_>>()?;
-    let name: String = name
-        .chars()
-        .map(|part| if is_name_part(part) { part.to_string() } else { format!("${}", u32::from(part)) })
-        .collect();
-    Some(format!("{name}({})", operands.join(", ")))
-        .filter(|text| text.len() <= MAX_LENGTH && text.matches('(').count() < OPERATIONS_LIMIT)
+/// The bits of a constant, if they are certain.
+pub fn constant_bits(program: &Program, expr: ExprId) -> Option<u128> {
+    match program[expr].ty.kind {
+        TypeKind::Int(ty) => Some(program.constant(expr)?.cast_unsigned() << (128 - ty.bits) >> (128 - ty.bits)),
+        TypeKind::Bool => program.constant(expr).map(i128::cast_unsigned),
+        TypeKind::Pointer(_) => crate::c::library::is_zero(program, expr).then_some(0),
+        TypeKind::Float(FloatType::Float) => Some((constant_float(program, expr)? as f32).to_bits().into()),
+        TypeKind::Float(FloatType::Double) => Some(constant_float(program, expr)?.to_bits().into()),
+        _ => None,
+    }
 }
 
-pub fn operation(operator: &str, operands: impl IntoIterator<Item = Option<String>>) -> Option<String> {
-    const NAMES: [(&str, &str); 21] = [
-        ("+", "add"),
-        ("-", "sub"),
-        ("*", "mul"),
-        ("/", "div"),
-        ("%", "rem"),
-        ("<<", "shl"),
-        (">>", "shr"),
-        ("&", "bitand"),
-        ("|", "bitor"),
-        ("^", "xor"),
-        ("~", "compl"),
-        ("!", "not"),
-        ("&&", "and"),
-        ("||", "or"),
-        ("<", "lt"),
-        (">", "gt"),
-        ("<=", "le"),
-        (">=", "ge"),
-        ("==", "eq"),
-        ("!=", "ne"),
-        ("?", "select"),
-    ];
-    // The dot keeps operators apart from functions of the same name.
-    Some(format!("c.{}", call(NAMES.iter().find(|(symbol, _)| *symbol == operator)?.1, operands)?))
+fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
+    let TypeKind::Float(ty @ (FloatType::Float | FloatType::Double)) = program[expr].ty.kind else { return None };
+    let number = match &program[expr].kind {
+        ExprKind::Floating(text) if ty == FloatType::Float => text.trim_end_matches(['f', 'F']).parse::<f32>().ok()?.into(),
+        ExprKind::Floating(text) => text.parse().ok()?,
+        &ExprKind::Unary(Unary::Negate, operand) => -constant_float(program, operand)?,
+        &ExprKind::Convert(operand) => match program.constant(operand).filter(|_| program[operand].ty.as_int().is_some()) {
+            Some(integer) => f64::from(i32::try_from(integer).ok()?),
+            None => constant_float(program, operand)?,
+        },
+        _ => return None,
+    };
+    let rounded = if ty == FloatType::Float { f64::from(number as f32) } else { number };
+    (program.target.has_plain_floats && !program.target.has_strict_floats || number == 0.0).then_some(rounded)
 }
 
-pub fn conversion(ty: &Type, value: Option<String>) -> Option<String> {
-    Some(format!("to.{}", call(&ty.value_name()?, [value])?))
+/// The value with these bits in a scalar of this type. Zero is the same in every type.
+pub fn constant_value(ty: &Type, bits: u128) -> Option<Value> {
+    let text = match ty.kind {
+        _ if bits == 0 => return Some(Value::Literal("0".to_owned())),
+        TypeKind::Float(FloatType::Float) => format!("{:?}", Some(f32::from_bits(bits as u32)).filter(|own| own.is_finite())?),
+        TypeKind::Float(_) => format!("{:?}", Some(f64::from_bits(bits as u64)).filter(|own| own.is_finite())?),
+        TypeKind::Int(int) => return Some(integer_value(int.bits, Value::Literal(bits.to_string()))),
+        _ => bits.to_string(),
+    };
+    Some(Value::Operation(type_name(ty)?, vec![Value::Literal(text)]))
 }
 
-/// The number that `expr` is, in one spelling, if it is exact in every arithmetic type that holds it.
-pub fn plain_number(expr: &Expr) -> Option<String> {
-    let ExprKind::Number(text) = &expr.bare().kind else { return None };
-    let digits = text.trim_end_matches(['f', 'F', 'l', 'L', 'u', 'U']);
-    let is_octal = digits.len() > 1 && digits.starts_with('0') && !digits.contains(['.', 'e', 'E']);
-    let value: f64 = digits
-        .parse()
-        .ok()
-        .filter(|_| !is_octal && digits.len() <= 12 && !digits.contains("e-") && !digits.contains("E-"))?;
-    ((value / EXACT_STEP).fract() == 0.0 && value <= LARGEST_EXACT).then(|| value.to_string())
+/// The low bits of a number.
+pub fn integer_value(bits: u32, number: Value) -> Value {
+    Value::Operation(format!("bits{bits}"), vec![number])
 }
 
-impl Collector<'_, '_> {
-    /// The value of `expr` once it is stored in an object of type `ty`.
-    pub(super) fn stored_value(&mut self, expr: &Expr, ty: &Type) -> Result<Option<String>> {
-        let (value, own_type) = (self.value(expr)?, self.lowering.names.type_of(expr));
-        Ok(match (plain_number(expr), ty.value_name()) {
-            (Some(number), Some(_)) => conversion(ty, Some(number)),
-            (_, Some(_)) if own_type.value_name() != ty.value_name() => conversion(ty, value),
-            (None, None) if value.as_ref().is_some_and(|value| value.starts_with('%')) => value,
-            (_, None) => call("untyped", [value]),
-            _ => value,
-        })
+fn type_name(ty: &Type) -> Option<String> {
+    Some(match &ty.kind {
+        TypeKind::Bool => "bool".to_owned(),
+        TypeKind::Int(int) => format!("{}{}", if int.is_signed { "i" } else { "u" }, int.bits),
+        TypeKind::Float(float) => format!("{float:?}").to_lowercase(),
+        TypeKind::Number { name, .. } => format!("number.{}", escaped(name)),
+        TypeKind::Pointer(_) => "pointer".to_owned(),
+        _ => return None,
+    })
+}
+
+fn escaped(name: &str) -> String {
+    name.chars().map(|part| if is_name_part(part) { part.to_string() } else { format!("${}$", u32::from(part)) }).collect()
+}
+
+impl Lowering<'_, '_> {
+    /// What the assignment or update `store` of `unit` leaves in its target.
+    pub(super) fn stored_value(&self, unit: &Unit, store: ExprId) -> Option<Value> {
+        let mut builder = Builder { lowering: self, unit, operations_left: MAX_OPERATIONS };
+        match &self.program[store].kind {
+            ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. } if self.program.bit_field(*place).is_some() => None,
+            ExprKind::Assign(_, value) => builder.value(*value),
+            ExprKind::Update { operator, operand, computed_in, .. } if !computed_in.is_pointer() => {
+                let ty = &self.program[store].ty;
+                let old = builder.load(store).and_then(|old| builder.converted(old, ty, computed_in))?;
+                let operands = vec![old, builder.value(*operand)?];
+                let new = builder.operation(&format!("{operator:?}"), &[computed_in, &self.program[*operand].ty], operands)?;
+                builder.converted(new, computed_in, ty)
+            }
+            _ => None,
+        }
     }
 
-    /// `value`, of type `from`, as stored at `place`.
-    pub(super) fn converted(&self, value: Option<String>, from: &Type, place: &Place) -> Option<String> {
-        if place.ty.value_name().is_some() {
-            return if from.value_name() == place.ty.value_name() { value } else { conversion(&place.ty, value) };
+    pub(super) fn value(&self, unit: &Unit, expr: ExprId) -> Option<Value> {
+        Builder { lowering: self, unit, operations_left: MAX_OPERATIONS }.value(expr)
+    }
+}
+
+struct Builder<'b, 'a, 'r> {
+    lowering: &'b Lowering<'a, 'r>,
+    unit: &'b Unit,
+    operations_left: usize,
+}
+
+impl Builder<'_, '_, '_> {
+    fn value(&mut self, expr: ExprId) -> Option<Value> {
+        let (program, ty) = (self.lowering.program, &self.lowering.program[expr].ty);
+        self.operations_left = self.operations_left.checked_sub(1)?;
+        if let Some(bits) = constant_bits(program, expr) {
+            return constant_value(ty, bits);
         }
-        // In a fragment, only the elements of one array are known to have one type.
-        let symbol = place.root.symbol().filter(|_| self.lowering.is_undeclared(place))?;
-        let is_own = |label: &String| {
-            self.touches.iter().any(|read| {
-                read.value.as_ref() == Some(label) && read.place.root == place.root && read.place.path == place.path
-            })
+        let name = match &program[expr].kind {
+            ExprKind::Load(_) | ExprKind::Assign(..) => return self.load(expr),
+            ExprKind::Update { .. } => return None,
+            ExprKind::Floating(text) => return self.operation(&format!("literal{}", escaped(text)), &[ty], Vec::new()),
+            &ExprKind::Convert(operand) => {
+                let value = self.value(operand)?;
+                return self.converted(value, &program[operand].ty, ty);
+            }
+            ExprKind::Call(function, arguments) => return self.call(*function, arguments),
+            ExprKind::Unary(operator, _) => format!("{operator:?}"),
+            ExprKind::Arithmetic(operator, ..) => format!("{operator:?}"),
+            ExprKind::Compare(comparison, ..) => format!("{comparison:?}"),
+            ExprKind::Logical(connective, ..) => format!("Logical{connective:?}"),
+            ExprKind::Choice(..) => "Choice".to_owned(),
+            ExprKind::Integer(_) | ExprKind::Address(_) | ExprKind::Offset { .. } | ExprKind::Distance(..) => return None,
+            ExprKind::Comma(..) | ExprKind::SizeOf(_) | ExprKind::Prepared(..) | ExprKind::Unknown { .. } => return None,
         };
-        if value.as_ref().is_some_and(is_own) {
-            value
-        } else {
-            call(&format!("to_{}{}", self.lowering.names[symbol].name, place.path), [value])
+        let operands = program.operands(expr);
+        let types = Vec::from_iter(operands.iter().map(|&operand| &program[operand].ty));
+        let values = operands.iter().map(|&operand| self.value(operand)).collect::<Option<_>>()?;
+        self.operation(&name, &types, values)
+    }
+
+    /// The dot keeps operators apart from functions of the same name.
+    fn operation(&mut self, name: &str, types: &[&Type], operands: Vec<Value>) -> Option<Value> {
+        let mut names = types.iter().map(|ty| type_name(ty)).collect::<Option<Vec<_>>>()?;
+        if names.iter().all(|own| *own == names[0]) {
+            names.truncate(1);
+        }
+        Some(Value::Operation(format!("{}.{}", name.to_lowercase(), names.join(".")), operands))
+    }
+
+    fn converted(&mut self, value: Value, from: &Type, to: &Type) -> Option<Value> {
+        if crate::c::symbolic::has_same_shape(from, to) { Some(value) } else { self.operation("convert", &[from, to], vec![value]) }
+    }
+
+    /// A function that a unit without effects calls is pure. A string as its argument only chooses a NaN.
+    fn call(&mut self, function: ExprId, arguments: &[ExprId]) -> Option<Value> {
+        let (program, tokens) = (self.lowering.program, self.lowering.request.input.tokens);
+        let mut name = escaped(&program[program.named_function(function)?].name);
+        let mut operands = Vec::new();
+        for &argument in arguments {
+            match program[program.unconverted(argument)].kind {
+                ExprKind::Address(_) if tokens.text(program.span(argument).start) == "\"\"" && program.span(argument).len() == 1 => name.push('$'),
+                _ => {
+                    name += &format!(".{}", type_name(&program[argument].ty)?);
+                    operands.push(self.value(argument)?);
+                }
+            }
+        }
+        Some(Value::Operation(format!("call.{name}"), operands))
+    }
+
+    /// The value that a load sees, that an update starts from, or that an inner assignment has stored.
+    fn load(&mut self, expr: ExprId) -> Option<Value> {
+        let program = self.lowering.program;
+        let is_read = |own: &super::Reference| !own.is_write() && own.expr == Some(expr);
+        if let Some(position) = self.unit.references.iter().rposition(is_read) {
+            let is_bit_field = matches!(self.unit.references[position].extent, super::Extent::Bits(_));
+            return (!is_bit_field).then(|| Value::loaded(position));
+        }
+        let ExprKind::Load(place) = program[expr].kind else { return None };
+        let (symbol, bits) = (program[place].as_variable()?, program[expr].ty.as_int()?.bits);
+        let unknowns = &self.lowering.out.evaluator.unknowns;
+        let on_entry = Value::Operation(format!("entry{}.{}", symbol.0, escaped(&program[symbol].name)), Vec::new());
+        match self.unit.known_loads.iter().find(|(load, _)| *load == expr).map(|(_, value)| value) {
+            Some(Symbolic::Integer(integer)) => match integer.value.as_constant() {
+                Some(own) => constant_value(&program[expr].ty, own.cast_unsigned() << (128 - bits) >> (128 - bits)),
+                None => Some(integer_value(bits, self.number(&integer.value)?)),
+            },
+            Some(Symbolic::Unknown(unknown)) if unknowns.entry_values.get(&symbol) == Some(unknown) => Some(on_entry),
+            Some(Symbolic::Unknown(unknown)) => {
+                Some(integer_value(bits, Value::Parameter(unknowns[*unknown].parameter.clone()?)))
+            }
+            Some(Symbolic::Pointer(_)) => None,
+            None => self.lowering.is_fixed_integer(symbol).then_some(on_entry),
         }
     }
 
-    pub(super) fn value(&mut self, expr: &Expr) -> Result<Option<String>> {
-        let names = self.lowering.names;
-        Ok(match &expr.kind {
-            ExprKind::Group(inner) => self.value(inner)?,
-            ExprKind::Number(text) => {
-                let is_simple = text.starts_with(|first: char| first.is_ascii_digit())
-                    && text.chars().all(|part| part.is_ascii_alphanumeric() || part == '.');
-                if is_simple { Some(text.clone()) } else { call(&format!("literal{text}"), []) }
+    fn number(&self, polynomial: &Polynomial) -> Option<Value> {
+        let mut terms = Vec::new();
+        for (atoms, coefficient) in polynomial.terms() {
+            let mut factors = Vec::from_iter((coefficient != 1 || atoms.is_empty()).then(|| Value::Literal(coefficient.to_string())));
+            for atom in atoms {
+                let name = atom.as_name()?;
+                let level = self.unit.levels.iter().position(|level| level.name == name);
+                factors.push(level.map_or_else(|| Value::Parameter(name.to_owned()), Value::Iterator));
             }
-            ExprKind::String => None,
-            ExprKind::Assign(..) | ExprKind::Increment(..) => self.embedded_store(expr)?,
-            ExprKind::Unary(operator, operand) if operator == "&" => self.locate(operand).map(|_| None)?,
-            ExprKind::Unary(operator, operand) if operator != "*" => operation(operator, [self.value(operand)?]),
-            ExprKind::Binary(operator, left, right) if operator == "&&" || operator == "||" => {
-                let test = self.value(left)?;
-                operation(operator, [test, self.guarded(left, operator == "&&", right)?])
-            }
-            ExprKind::Binary(operator, left, right) => operation(operator, [self.value(left)?, self.value(right)?]),
-            ExprKind::Choice(test, if_true, if_false) => operation(
-                "?",
-                [self.value(test)?, self.guarded(test, true, if_true)?, self.guarded(test, false, if_false)?],
-            ),
-            ExprKind::Cast(ty, sizes, operand) => {
-                sizes.iter().try_for_each(|size| self.value(size).map(drop))?;
-                conversion(ty, self.value(operand)?)
-            }
-            ExprKind::Call(function, arguments) => self.call(expr, function, arguments)?,
-            ExprKind::Unmodelled(symbols, _) => self.unmodelled(expr, symbols).map(|()| None)?,
-            ExprKind::SizeOf(None, operands)
-                if !expr.may_evaluate_operand() && !matches!(names.type_of(&operands[0]).kind, TypeKind::Array(..)) =>
-            {
-                None
-            }
-            ExprKind::SizeOf(..) | ExprKind::List(_) => {
-                expr.children().into_iter().try_for_each(|child| self.value(child).map(drop))?;
-                None
-            }
-            ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => {
-                self.object(expr)?
-            }
-        })
-    }
-
-    /// The value of `expr`, which runs only if the truth of `test` is `wanted`.
-    fn guarded(&mut self, test: &Expr, wanted: bool, expr: &Expr) -> Result<Option<String>> {
-        let lowering = &mut *self.lowering;
-        let (outer, holds) = (lowering.domain.clone(), lowering.settled_without_trust(|this| this.condition(test))?);
-        let is_affine = holds.is_some();
-        if let Some(holds) = holds {
-            lowering.domain = if wanted { outer.intersect(&holds)? } else { outer.subtract(&holds)? };
+            terms.push(if factors.len() == 1 { factors.remove(0) } else { Value::Operation("product".to_owned(), factors) });
         }
-        lowering.data_guards += usize::from(!is_affine);
-        let value = self.value(expr);
-        self.lowering.data_guards -= usize::from(!is_affine);
-        self.lowering.domain = outer;
-        value
-    }
-
-    fn object(&mut self, expr: &Expr) -> Result<Option<String>> {
-        let lowering = &*self.lowering;
-        let ty = lowering.names.type_of(expr);
-        if let Some(symbol) = expr.as_name() {
-            if let Some(text) = lowering.bindings.get(&symbol) {
-                return Ok(text.clone().filter(|_| matches!(lowering.known.get(&symbol), Some(Known::Integer(_)))));
-            }
-            if matches!(lowering.names[symbol].storage, Storage::Enumerator(_)) {
-                return Ok(call(&format!("enumerator{}", symbol.0), []));
-            }
-            let never_changes =
-                || !ty.is_volatile && lowering.is_fixed(symbol) && lowering.memory.is_private(Root::Variable(symbol));
-            if ty.is_pointer() && never_changes() {
-                return Ok(None);
-            }
-            if ty.as_int().is_some() && never_changes() {
-                return Ok(call(&format!("fixed{}_{}", symbol.0, lowering.names[symbol].name), []));
-            }
-        }
-        let place = self.locate(expr)?;
-        Ok(if matches!(ty.kind, TypeKind::Array(..) | TypeKind::Function) { None } else { self.read(place) })
+        Some(if terms.len() == 1 { terms.remove(0) } else { Value::Operation("sum".to_owned(), terms) })
     }
 }

@@ -1,0 +1,315 @@
+//! The control flow of one function, with the effects at each point.
+//!
+//! Points are numbered in source order, so that those of a statement are a range. Every path that a
+//! run can take is a path here.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::effects::{Effect, EffectKind, Walk};
+use crate::c::COptions;
+use crate::c::library::Callee;
+use crate::c::typed::{Body, Declarator, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
+
+/// A position in `Flow::points`.
+pub type Point = usize;
+
+/// Where the function starts.
+pub const ENTRY: Point = 0;
+
+#[derive(Default)]
+struct Node {
+    effects: Vec<Effect>,
+    successors: Vec<Point>,
+    predecessors: Vec<Point>,
+}
+
+#[derive(Default)]
+pub struct Flow {
+    nodes: Vec<Node>,
+    statements: FxHashMap<*const Stmt, Range<Point>>,
+    /// Expressions that are part of no other.
+    expressions: FxHashMap<ExprId, Point>,
+    /// By their first tokens.
+    declarators: FxHashMap<usize, Point>,
+}
+
+impl Flow {
+    pub fn of(program: &Program, options: &COptions, body: &Body, block: &Stmt) -> Self {
+        let mut builder = Builder { program, options, flow: Self::default(), open: Vec::new(), jumps: Jumps::default() };
+        builder.point(|walk| walk.lengths(&body.parameter_lengths));
+        builder.statement(block);
+        builder.finish()
+    }
+
+    /// Where the function returns.
+    pub fn exit(&self) -> Point {
+        self.nodes.len() - 1
+    }
+
+    pub fn all(&self) -> Range<Point> {
+        0..self.nodes.len()
+    }
+
+    /// The first is where `stmt` starts, and the last where it ends without a jump. Those two do nothing.
+    pub fn points_of(&self, stmt: &Stmt) -> Range<Point> {
+        self.statements[&std::ptr::from_ref(stmt)].clone()
+    }
+
+    pub fn points_of_run(&self, statements: &[Stmt]) -> Range<Point> {
+        match (statements.first(), statements.last()) {
+            (Some(first), Some(last)) => self.points_of(first).start..self.points_of(last).end,
+            _ => 0..0,
+        }
+    }
+
+    /// The point of a statement's expression, or of an operand of the commas in a loop's step.
+    pub fn point_of(&self, expr: ExprId) -> Point {
+        self.expressions[&expr]
+    }
+
+    pub fn point_of_declarator(&self, declarator: &Declarator) -> Point {
+        self.declarators[&declarator.span.start]
+    }
+
+    pub fn effects_at(&self, point: Point) -> &[Effect] {
+        &self.nodes[point].effects
+    }
+
+    pub fn effects_in(&self, points: Range<Point>) -> impl Iterator<Item = (Point, &Effect)> + Clone {
+        points.flat_map(|point| self.effects_at(point).iter().map(move |effect| (point, effect)))
+    }
+
+    /// The points outside `points` that one of them leads to.
+    pub fn exits_of(&self, points: &Range<Point>) -> Vec<Point> {
+        let successors = points.clone().flat_map(|point| &self.nodes[point].successors);
+        successors.copied().filter(|next| !points.contains(next)).collect()
+    }
+
+    /// For each point, whether a path leads to it from `starts`, without going on from one that `stops`.
+    pub fn reached_from(&self, starts: impl IntoIterator<Item = Point>, stops: impl Fn(Point) -> bool) -> Vec<bool> {
+        self.search(starts, |point| if stops(point) { &[] } else { &self.nodes[point].successors }, |_| true)
+    }
+
+    /// For each point, whether a path leads from it to `ends`, with no point that `stops` before that.
+    pub fn reaching(&self, ends: impl IntoIterator<Item = Point>, stops: impl Fn(Point) -> bool) -> Vec<bool> {
+        self.search(ends, |point| &self.nodes[point].predecessors, |point| !stops(point))
+    }
+
+    pub fn successors(&self, point: Point) -> &[Point] {
+        &self.nodes[point].successors
+    }
+
+    fn search<'f>(
+        &'f self,
+        starts: impl IntoIterator<Item = Point>,
+        neighbours: impl Fn(Point) -> &'f [Point],
+        admits: impl Fn(Point) -> bool,
+    ) -> Vec<bool> {
+        let (mut is_found, mut pending) = (vec![false; self.nodes.len()], Vec::from_iter(starts));
+        while let Some(point) = pending.pop() {
+            if !std::mem::replace(&mut is_found[point], true) {
+                pending.extend(neighbours(point).iter().copied().filter(|&next| admits(next)));
+            }
+        }
+        is_found
+    }
+}
+
+/// The operands of the commas at the top of `expr`, in order.
+pub fn comma_operands(program: &Program, expr: ExprId) -> Vec<ExprId> {
+    match program[expr].kind {
+        ExprKind::Comma(first, second) => [comma_operands(program, first), comma_operands(program, second)].concat(),
+        _ => vec![expr],
+    }
+}
+
+/// Jumps whose targets have no point yet.
+#[derive(Default)]
+struct Jumps<'a> {
+    breaks: Vec<Point>,
+    continues: Vec<Point>,
+    returns: Vec<Point>,
+    /// `None` may go to any label.
+    gotos: Vec<(Option<&'a str>, Point)>,
+    labels: FxHashMap<&'a str, Point>,
+    /// The tests of the enclosing `switch` statements, and whether each has a `default`.
+    switches: Vec<(Point, bool)>,
+}
+
+struct Builder<'a> {
+    program: &'a Program,
+    options: &'a COptions,
+    flow: Flow,
+    /// The points from which control falls through to the next one.
+    open: Vec<Point>,
+    jumps: Jumps<'a>,
+}
+
+impl<'a> Builder<'a> {
+    fn link(&mut self, from: &[Point], to: Point) {
+        for &point in from {
+            self.flow.nodes[point].successors.push(to);
+            self.flow.nodes[to].predecessors.push(point);
+        }
+    }
+
+    fn point(&mut self, visit: impl FnOnce(&mut Walk<'a>)) -> Point {
+        let (mut walk, point) = (Walk::new(self.program, self.options), self.flow.nodes.len());
+        visit(&mut walk);
+        let may_jump = |effect: &Effect| {
+            matches!(effect.kind, EffectKind::Unknown(expr)
+                if matches!(self.program[expr].kind, ExprKind::Unknown { may_jump: true, .. }))
+        };
+        if walk.effects.iter().any(may_jump) {
+            let Jumps { breaks, continues, returns, gotos, .. } = &mut self.jumps;
+            [breaks, continues, returns].into_iter().for_each(|list| list.push(point));
+            gotos.push((None, point));
+        }
+        self.flow.nodes.push(Node { effects: walk.effects, ..Node::default() });
+        let open = std::mem::replace(&mut self.open, vec![point]);
+        self.link(&open, point);
+        point
+    }
+
+    fn expression(&mut self, expr: ExprId, visit: fn(&mut Walk<'a>, ExprId)) -> Point {
+        let point = self.point(|walk| visit(walk, expr));
+        self.flow.expressions.insert(expr, point);
+        point
+    }
+
+    fn statement(&mut self, stmt: &'a Stmt) {
+        let start = self.point(|_| ());
+        match &stmt.kind {
+            StmtKind::Block(items) => items.iter().for_each(|item| self.statement(item)),
+            StmtKind::Declaration(declaration) => {
+                self.point(|walk| walk.lengths(&declaration.lengths));
+                for declarator in &declaration.declarators {
+                    let point = self.point(|walk| walk.declarator(declarator));
+                    self.flow.declarators.insert(declarator.span.start, point);
+                }
+            }
+            StmtKind::Evaluation(None) => {}
+            StmtKind::Evaluation(Some(expr)) => {
+                self.expression(*expr, Walk::discarded);
+            }
+            StmtKind::If(test, then, otherwise) => {
+                let test = self.expression(*test, Walk::value);
+                self.statement(then);
+                let after_then = std::mem::replace(&mut self.open, vec![test]);
+                if let Some(otherwise) = otherwise {
+                    self.statement(otherwise);
+                }
+                self.open.extend(after_then);
+            }
+            StmtKind::For { init, condition, step, body } => {
+                self.statement(init);
+                self.repetition(*condition, *step, body);
+            }
+            StmtKind::While { condition, body, tests_first: true } => self.repetition(Some(*condition), None, body),
+            StmtKind::While { condition, body, tests_first: false } => {
+                let breaks = self.loop_body(body);
+                let test = self.expression(*condition, Walk::value);
+                if self.program.constant(*condition) != Some(0) {
+                    self.link(&[test], self.flow.points_of(body).start);
+                }
+                self.open.extend(breaks);
+            }
+            StmtKind::Switch(test, body) => self.switch(*test, body),
+            StmtKind::Labelled(label, body) => {
+                self.label(label, start);
+                self.statement(body);
+            }
+            StmtKind::Jump(jump) => self.jump(jump),
+        }
+        let end = self.point(|_| ());
+        self.flow.statements.insert(stmt, start..end + 1);
+    }
+
+    /// A loop that tests first. Its step stands before its body, as in the source.
+    fn repetition(&mut self, condition: Option<ExprId>, step: Option<ExprId>, body: &'a Stmt) {
+        let test = match condition {
+            Some(condition) => self.expression(condition, Walk::value),
+            None => self.point(|_| ()),
+        };
+        self.open.clear();
+        let step_start = self.point(|_| ());
+        for part in step.into_iter().flat_map(|step| comma_operands(self.program, step)) {
+            self.expression(part, Walk::discarded);
+        }
+        let after_step = std::mem::replace(&mut self.open, vec![test]);
+        self.link(&after_step, test);
+        let breaks = self.loop_body(body);
+        let after_body = std::mem::replace(&mut self.open, breaks);
+        self.link(&after_body, step_start);
+        self.open.push(test);
+    }
+
+    /// Returns the points that break out of it. Those that continue are left open.
+    fn loop_body(&mut self, body: &'a Stmt) -> Vec<Point> {
+        let outer = (std::mem::take(&mut self.jumps.breaks), std::mem::take(&mut self.jumps.continues));
+        self.statement(body);
+        self.open.extend(std::mem::replace(&mut self.jumps.continues, outer.1));
+        std::mem::replace(&mut self.jumps.breaks, outer.0)
+    }
+
+    fn switch(&mut self, test: ExprId, body: &'a Stmt) {
+        let test = self.expression(test, Walk::value);
+        let outer = std::mem::take(&mut self.jumps.breaks);
+        self.jumps.switches.push((test, false));
+        self.open.clear();
+        self.statement(body);
+        if let Some((_, false)) = self.jumps.switches.pop() {
+            self.open.push(test);
+        }
+        self.open.extend(std::mem::replace(&mut self.jumps.breaks, outer));
+    }
+
+    fn label(&mut self, label: &'a Label, point: Point) {
+        if let Label::Named(name) = label {
+            self.jumps.labels.insert(name, point);
+        } else if let Some((test, has_default)) = self.jumps.switches.last_mut() {
+            *has_default |= *label == Label::Default;
+            let test = *test;
+            self.link(&[test], point);
+        }
+    }
+
+    fn jump(&mut self, jump: &'a Jump) {
+        let point = match jump {
+            Jump::Return(Some(value)) | Jump::ComputedGoto(value) => self.expression(*value, Walk::exposed),
+            _ => self.point(|_| ()),
+        };
+        match jump {
+            Jump::Goto(label) => self.jumps.gotos.push((Some(label), point)),
+            Jump::ComputedGoto(_) => self.jumps.gotos.push((None, point)),
+            Jump::Break => self.jumps.breaks.push(point),
+            Jump::Continue => self.jumps.continues.push(point),
+            Jump::Return(_) => self.jumps.returns.push(point),
+        }
+        self.open.clear();
+    }
+
+    fn finish(mut self) -> Flow {
+        let Jumps { returns, gotos, labels, .. } = std::mem::take(&mut self.jumps);
+        self.open.extend(returns);
+        self.point(|_| ());
+        for (label, from) in gotos {
+            // A label without a point is inside an unknown expression, or outside a fragment.
+            match label.and_then(|label| labels.get(label)) {
+                Some(&target) => self.link(&[from], target),
+                None => labels.values().for_each(|&target| self.link(&[from], target)),
+            }
+        }
+        // `longjmp` may be behind any call.
+        let points_with = |flow: &Flow, test: fn(EffectKind) -> bool| {
+            Vec::from_iter(flow.effects_in(flow.all()).filter(|(_, own)| test(own.kind)).map(|(point, _)| point))
+        };
+        let returns_twice = |kind| matches!(kind, EffectKind::Call { callee: Callee::ReturnsTwice, .. });
+        for target in points_with(&self.flow, returns_twice) {
+            self.link(&points_with(&self.flow, EffectKind::is_opaque), target);
+        }
+        self.flow
+    }
+}

@@ -1,0 +1,130 @@
+//! What may overlap within one region, and what may change behind a name.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::flow::Point;
+use super::{Access, Facts, Origin, Origins};
+use crate::c::COptions;
+use crate::c::source::Span;
+use crate::c::typed::{PlaceId, Projection, RecordId, Storage, Type, TypeKind};
+
+#[derive(Clone, Copy)]
+pub struct Memory<'a> {
+    pub facts: &'a Facts<'a>,
+    pub options: &'a COptions,
+    /// The region's tokens.
+    pub region: &'a Span,
+    pub points: &'a Range<Point>,
+    /// Points of other regions that no longer run.
+    pub removed: &'a BTreeSet<Point>,
+    /// Whether other threads may run the code around the region.
+    pub is_shared: bool,
+}
+
+impl Memory<'_> {
+    pub fn may_overlap(&self, first: &Origins, second: &Origins) -> bool {
+        first.iter().any(|&one| second.iter().any(|&other| self.may_meet(one, other) && self.may_meet(other, one)))
+    }
+
+    /// False if what is known about `own` alone keeps it apart from `other`.
+    fn may_meet(&self, own: Origin, other: Origin) -> bool {
+        let (facts, program) = (self.facts, self.facts.program);
+        let comes_from_memory = |origin: &Origin| matches!(origin, Origin::Foreign(_));
+        let sources = |origin: Origin| match origin {
+            Origin::Restricted(symbol) => facts.pointers.sources[&symbol].clone(),
+            _ => Origins::from([origin]),
+        };
+        // Whether `other` can have been made from a pointer to `own`.
+        let may_be_copy = || facts.has_escaped(own) && sources(other).iter().any(comes_from_memory);
+        match own {
+            Origin::Literal => false,
+            _ if own == other => true,
+            Origin::Variable(symbol) => match (program[symbol].storage, other) {
+                (_, Origin::Variable(second)) => [symbol, second].iter().all(|&own| program[own].has_alias),
+                (Storage::Global | Storage::Undeclared, _) => true,
+                (Storage::StaticLocal, _) => facts.has_escaped(own) || program[symbol].has_alias,
+                _ => may_be_copy(),
+            },
+            Origin::Allocation(_) => may_be_copy(),
+            Origin::Argument(parameter) if program[parameter].ty.is_restrict => may_be_copy(),
+            Origin::Restricted(symbol) if program[symbol].scope.end > self.region.end => {
+                may_be_copy() || sources(own).contains(&other)
+            }
+            Origin::Argument(_) | Origin::Restricted(_) | Origin::Foreign(_) => true,
+        }
+    }
+
+    /// Whether code that is called at one of `points` can touch the object.
+    pub fn can_be_reached(&self, origin: Origin, points: &Range<Point>) -> bool {
+        let is_own = match origin {
+            Origin::Literal => return false,
+            Origin::Variable(symbol) if self.facts.is_register(symbol) => {
+                return self.facts.program[symbol].storage == Storage::Undeclared;
+            }
+            Origin::Variable(symbol) => {
+                matches!(self.facts.program[symbol].storage, Storage::Automatic | Storage::Parameter)
+            }
+            Origin::Allocation(_) => true,
+            Origin::Argument(_) | Origin::Restricted(_) | Origin::Foreign(_) => false,
+        };
+        !is_own || self.facts.pointers.has_escaped_by(&self.facts.flow, origin, points)
+    }
+
+    /// The points of the region, in order, that may change the integer or pointer at `place`.
+    pub fn points_that_change(&self, origins: &Origins, place: PlaceId) -> Vec<Point> {
+        let program = self.facts.program;
+        let is_constant = |origin: &Origin| match origin {
+            Origin::Variable(symbol) => program[*symbol].ty.innermost().is_const && !self.region.contains(&program[*symbol].position),
+            other => *other == Origin::Literal,
+        };
+        if origins.iter().all(is_constant) {
+            return Vec::new();
+        }
+        let writes = self.facts.accesses_in(self.points).iter().filter(|access| access.is_write);
+        let direct = writes.filter(|write| self.may_touch(write, origins, place)).map(|write| write.point);
+        let calls = self.facts.variables.opaque_points.iter().copied().filter(|&point| {
+            self.points.contains(&point) && origins.iter().any(|&own| self.can_be_reached(own, &(point..point + 1)))
+        });
+        Vec::from_iter(BTreeSet::from_iter(direct.chain(calls)))
+    }
+
+    /// Whether `access` may touch the integer or pointer at `place`, which is in one of `origins`.
+    pub fn may_touch(&self, access: &Access, origins: &Origins, place: PlaceId) -> bool {
+        let program = self.facts.program;
+        if !self.may_overlap(&access.origins, origins) {
+            return false;
+        }
+        let Some(other) = access.place.filter(|_| program.target.has_strict_aliasing) else { return true };
+        let fields = |place: PlaceId| {
+            program[place].projections.iter().filter_map(|projection| match *projection {
+                Projection::Field(record, index) => Some((record, index)),
+                Projection::Element(_) => None,
+            })
+        };
+        let is_in_union = |place: PlaceId| fields(place).any(|(record, _)| program[record].is_union);
+        let parts_from = |(record, index): (RecordId, usize)| fields(other).any(|own| own.0 == record && own.1 != index);
+        if is_in_union(place) || is_in_union(other) {
+            return true;
+        }
+        // Where both plainly come from one pointer, compilers do not go by types either.
+        !fields(place).any(parts_from)
+            && (!access.origins.is_disjoint(origins) || types_may_alias(&program[other].ty, &program[place].ty))
+    }
+}
+
+/// Whether C lets accesses of these types touch one object (C11 6.5p7).
+fn types_may_alias(first: &Type, second: &Type) -> bool {
+    let aliases_all = |ty: &Type| match ty.kind {
+        TypeKind::Int(int) => int.bits == 8 || ty.may_alias,
+        TypeKind::Bool | TypeKind::Float(_) | TypeKind::Pointer(_) => ty.may_alias,
+        _ => true,
+    };
+    aliases_all(first)
+        || aliases_all(second)
+        || match (&first.kind, &second.kind) {
+            (TypeKind::Int(one), TypeKind::Int(other)) => one.bits == other.bits,
+            (TypeKind::Pointer(_), TypeKind::Pointer(_)) => true,
+            (one, other) => one == other,
+        }
+}

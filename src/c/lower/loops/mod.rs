@@ -1,0 +1,215 @@
+//! Counted loops.
+//!
+//! `inductions` guesses what each variable holds at the start of a trip, and where a `break` is taken.
+//! The body is lowered under that guess, which stands only if the trip then leads to the next one's values.
+
+mod flat;
+mod header;
+mod inductions;
+mod sums;
+mod trip;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub use flat::FlatLoop;
+pub use inductions::Induction;
+
+use super::{Lowering, Node, NodeKind};
+use crate::c::facts::{Point, comma_operands};
+use crate::c::region::pragmas;
+use crate::c::source::Span;
+use crate::c::symbolic::Level;
+use crate::c::typed::{ExprId, IntType, Label, Stmt, StmtKind, SymbolId};
+use crate::sets::{Function, Result, Set};
+
+pub struct Loop<'a> {
+    pub level: Level,
+    /// The variable that the iterator is. Without one, the iterator counts the trips from 0.
+    pub counter: Option<Counter>,
+    /// How far the iterator moves in a trip.
+    pub step: i128,
+    /// Where the body runs.
+    pub domain: Set,
+    /// The first clause, if it does more than start the counter.
+    pub init: Option<Node<'a>>,
+    /// Outside all other loops: the scene after the first clause.
+    pub scene: Option<usize>,
+    /// The steps that the header makes before and after each trip, other than the counter's.
+    pub head: Vec<Span>,
+    pub tail: Vec<Span>,
+    pub body: Node<'a>,
+    /// The other variables that each trip moves.
+    pub inductions: Vec<Induction>,
+    /// Whether its statement's own header runs just this level.
+    pub has_header: bool,
+    /// Whether it must keep that header.
+    pub is_rigid: bool,
+    /// Whether every trip must run, for its steps or jumps.
+    pub runs_every_trip: bool,
+    /// Whether a jump ends a trip early.
+    pub has_jumps: bool,
+}
+
+pub struct Counter {
+    pub symbol: SymbolId,
+    pub ty: IntType,
+    /// Whether the loop declares it, and nothing else.
+    pub is_declared: bool,
+    /// Its value after the loop, if that is read.
+    pub last: Option<Function>,
+}
+
+/// The parts of any loop statement.
+struct Shape<'a> {
+    stmt: &'a Stmt,
+    init: Option<&'a Stmt>,
+    test: Option<ExprId>,
+    tests_first: bool,
+    /// The operands of the commas in its third clause.
+    steps: Vec<ExprId>,
+    body: &'a Stmt,
+    /// All its points but those of the first clause.
+    points: Range<Point>,
+    /// The tracked variables that those assign.
+    assigned: BTreeSet<SymbolId>,
+}
+
+impl Shape<'_> {
+    /// Where each trip starts.
+    fn head(&self) -> Point {
+        self.points.start
+    }
+
+    fn end(&self) -> Point {
+        self.points.end - 1
+    }
+}
+
+/// What became of one attempt at a loop.
+enum Attempt<'a> {
+    Counted(Box<Loop<'a>>),
+    /// The guess was wrong for this variable, or for the `break`.
+    WrongGuess(Option<SymbolId>),
+    /// Why it is not counted.
+    Uncounted(&'static str),
+}
+
+impl<'a> Lowering<'a, '_> {
+    pub(super) fn repetition(&mut self, stmt: &'a Stmt) -> Result<NodeKind<'a>> {
+        let (shape, start) = (self.shape(stmt), self.checkpoint());
+        loop {
+            let attempt = self.attempt(&shape)?;
+            self.out.evaluator.position.nest.take_if(|_| self.out.evaluator.state.levels.is_empty());
+            match attempt {
+                Attempt::Counted(counted) => {
+                    if self.out.evaluator.state.levels.is_empty() {
+                        self.out.loop_points.push(self.facts.flow.points_of(stmt));
+                    }
+                    self.explore_uncounted_loops_in(&counted.body);
+                    return Ok(NodeKind::Loop(counted));
+                }
+                Attempt::WrongGuess(about) => {
+                    self.roll_back(&start);
+                    self.wrong_guesses.insert((stmt.span.start, about));
+                }
+                Attempt::Uncounted(cause) => {
+                    self.roll_back(&start);
+                    let keyword = self.request.input.tokens.text(stmt.span.start);
+                    let words = format!("this `{keyword}` loop stays as it is: {cause}");
+                    return self.opaque(std::slice::from_ref(stmt), &words);
+                }
+            }
+        }
+    }
+
+    fn shape(&self, stmt: &'a Stmt) -> Shape<'a> {
+        let (init, test, tests_first, step, body) = match &stmt.kind {
+            StmtKind::For { init, condition, step, body } => (Some(&**init), *condition, true, *step, body),
+            StmtKind::While { condition, body, tests_first } => (None, Some(*condition), *tests_first, None, body),
+            _ => unreachable!("only loops are repetitions"),
+        };
+        let all = self.facts.flow.points_of(stmt);
+        let points = init.map_or(all.start + 1, |init| self.facts.flow.points_of(init).end)..all.end;
+        let steps = step.map_or_else(Vec::new, |step| comma_operands(self.program, step));
+        Shape { stmt, init, test, tests_first, steps, body, assigned: self.assigned_in(points.clone()), points }
+    }
+
+    fn attempt(&mut self, shape: &Shape<'a>) -> Result<Attempt<'a>> {
+        let first_step = self.steps.len();
+        let init = shape.init.map(|init| self.first_clause(init)).transpose()?;
+        let started = self.steps[first_step..].to_vec();
+        self.move_to(shape.head());
+        let after_init = shape.init.map_or(shape.stmt.span.start, |init| init.span.end)..shape.stmt.span.end;
+        let scene = self.open_scene(shape.stmt, after_init, shape.points.clone());
+        let attempt = match self.request.rows.get(&shape.stmt.span.start).filter(|_| !self.is_guessing()) {
+            Some(rows) if let Some(nest) = self.flat_nest(shape, rows)? => nest,
+            _ => self.counted(shape)?,
+        };
+        let Attempt::Counted(mut counted) = attempt else { return Ok(attempt) };
+        counted.scene = scene;
+        let declared = shape.init.and_then(Stmt::as_declaration);
+        let is_plain = |init: &Node<'_>, counter: &Counter| {
+            init.units.is_empty()
+                && started.iter().all(|&symbol| symbol == counter.symbol)
+                && declared.is_none_or(|own| !own.defines_type && own.declarators.iter().map(|own| own.symbol).eq([counter.symbol]))
+        };
+        match (init, &mut counted.counter) {
+            (Some(init), Some(counter)) if is_plain(&init, counter) => counter.is_declared = declared.is_some(),
+            (init, _) => counted.init = init.filter(|init| !matches!(init.stmt.kind, StmtKind::Evaluation(None))),
+        }
+        self.keep_meaning_of_hints(shape, &mut counted);
+        if counted.is_rigid && counted.counter.is_none() {
+            let depth = self.out.evaluator.state.levels.len();
+            self.out.units[counted.body.units.clone()].iter_mut().for_each(|unit| unit.hidden_levels.push(depth));
+        }
+        Ok(Attempt::Counted(counted))
+    }
+
+    /// Its stores stay, since it is no statement of its own. Its reads need not keep the loop.
+    fn first_clause(&mut self, init: &'a Stmt) -> Result<Node<'a>> {
+        let node = self.node(init)?;
+        let stores = self.out.units[node.units.clone()].iter_mut().filter(|unit| unit.role != super::Role::Passive);
+        stores.for_each(super::Unit::freeze);
+        Ok(node)
+    }
+
+    /// A hint is repeated on each part of its loop, which needs a plain counter, and no variables of its own.
+    fn keep_meaning_of_hints(&mut self, shape: &Shape<'a>, counted: &mut Loop<'a>) {
+        let input = self.request.input;
+        if !pragmas::has_threads(input.tokens, shape.stmt) {
+            return;
+        }
+        let mut assigned = self.facts.flow.effects_in(shape.points.clone()).filter_map(|(_, own)| own.kind.assigned_variable(self.program));
+        let is_outer = |symbol: SymbolId| self.program[symbol].position < shape.stmt.span.start;
+        let is_read_later = |symbol: SymbolId| self.request.memory.is_live_at(symbol, shape.end());
+        let has_private_results = assigned.any(|symbol| is_outer(symbol) && is_read_later(symbol));
+        counted.is_rigid |= has_private_results || counted.counter.is_none() || !counted.tail.is_empty();
+        // Whether it is compiled with threads decides what its variables hold afterwards.
+        counted.runs_every_trip |= shape.assigned.iter().any(|&symbol| is_outer(symbol) && is_read_later(symbol));
+        shape.assigned.iter().for_each(|&symbol| self.out.evaluator.forget(symbol));
+    }
+
+    /// A loop whose bounds are data in this region may be affine in a region that is one trip.
+    fn explore_uncounted_loops_in(&mut self, body: &Node<'a>) {
+        let NodeKind::Block(nodes) = &body.kind else { return };
+        let is_uncounted = |node: &Node<'_>| {
+            matches!(node.kind, NodeKind::Leaf) && matches!(node.stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
+        };
+        if !self.is_frozen && nodes.iter().any(is_uncounted) {
+            self.out.unexplored.retain(|run| !body.stmt.span.contains(&run[0].span.start));
+            self.out.unexplored.push(std::slice::from_ref(body.stmt));
+        }
+    }
+}
+
+/// The label that ends `body`, if a `goto` to it is as good as `continue`.
+pub fn final_label(body: &Stmt) -> Option<(&str, &Stmt)> {
+    let StmtKind::Block(items) = &body.kind else { return None };
+    let last = items.last()?;
+    let StmtKind::Labelled(Label::Named(name), rest) = &last.kind else { return None };
+    let is_ours = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Jump(crate::c::typed::Jump::Goto(own)) if own == name);
+    let mut inner_loops = body.all().filter(|stmt| matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }));
+    let is_plain = matches!(rest.kind, StmtKind::Evaluation(None)) && !inner_loops.any(|inner| inner.all().any(is_ours));
+    is_plain.then_some((name, last))
+}

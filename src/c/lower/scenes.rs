@@ -1,0 +1,267 @@
+//! What new text can name at a statement outside all loops.
+//!
+//! A parameter that has no spelling there is hidden: no removal in that statement may depend on it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Lowered, Lowering};
+use crate::c::facts::{Point, Use};
+use crate::c::input::Input;
+use crate::c::source::Span;
+use crate::c::symbolic::{
+    Atom, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
+};
+use crate::c::typed::{IntType, Projection, Rank, Stmt, Storage, SymbolId, Type, is_name_part};
+
+pub struct Scene {
+    pub span: Span,
+    pub points: Range<Point>,
+    variables: Rc<BTreeMap<SymbolId, Symbolic>>,
+    /// The first point that does something, if the statement is sure to run it.
+    first_evaluation: Option<Point>,
+    /// How many statements that may not come back can run before it.
+    pub barriers: usize,
+}
+
+/// How a name of the model is written in C.
+#[derive(Clone)]
+pub struct Spelling {
+    pub text: String,
+    pub ty: IntType,
+    /// The variables that the text names.
+    pub symbols: Vec<SymbolId>,
+    /// Whether the statement changes the variable, so that its value must be saved first.
+    pub needs_copy: bool,
+}
+
+/// A pointer into an object.
+pub struct PointerSpelling {
+    pub text: String,
+    pub ty: Type,
+    pub symbols: Vec<SymbolId>,
+    /// How many bytes into the object it points.
+    pub offset: Polynomial,
+}
+
+impl Lowering<'_, '_> {
+    /// The scene that starts here, unless that is inside a loop.
+    pub(super) fn open_scene(&mut self, stmt: &Stmt, span: Span, points: Range<Point>) -> Option<usize> {
+        let evaluator = &self.out.evaluator;
+        if !evaluator.state.levels.is_empty() {
+            return None;
+        }
+        let first_evaluation = match stmt.kind {
+            crate::c::typed::StmtKind::For { condition: Some(expr), .. }
+            | crate::c::typed::StmtKind::While { condition: expr, tests_first: true, .. }
+            | crate::c::typed::StmtKind::Evaluation(Some(expr)) => Some(self.facts.flow.point_of(expr)),
+            _ => None,
+        };
+        let (variables, barriers) = (evaluator.state.variables.clone(), evaluator.position.barriers);
+        self.out.scenes.push(Scene { span, points, variables, first_evaluation, barriers });
+        Some(self.out.scenes.len() - 1)
+    }
+}
+
+/// Looks names up at the start of one scene.
+pub struct Speller<'s, 'a> {
+    input: Input<'a>,
+    lowered: &'s Lowered<'a>,
+    scene: &'s Scene,
+    /// Whether the text must only hold before the statement, and not throughout it.
+    is_before: bool,
+}
+
+impl<'a> Lowered<'a> {
+    /// Whether a loop that ends before `point` assigns the variable.
+    pub(super) fn is_assigned_in_loop_before(&self, symbol: SymbolId, point: Point) -> bool {
+        let uses = self.evaluator.memory.facts.variables.uses_in(symbol, &(0..point));
+        uses.iter().filter(|(_, how)| *how != Use::Read).any(|(at, _)| {
+            let next = self.loop_points.partition_point(|points| points.end <= *at);
+            self.loop_points.get(next).is_some_and(|points| points.contains(at) && points.end <= point)
+        })
+    }
+
+    pub fn speller_within<'s>(&'s self, input: Input<'a>, scene: usize) -> Speller<'s, 'a> {
+        Speller { input, lowered: self, scene: &self.scenes[scene], is_before: false }
+    }
+
+    pub fn speller_before<'s>(&'s self, input: Input<'a>, scene: usize) -> Speller<'s, 'a> {
+        Speller { is_before: true, ..self.speller_within(input, scene) }
+    }
+}
+
+impl Speller<'_, '_> {
+    pub fn parameters(&self) -> BTreeMap<String, Spelling> {
+        let all = self.lowered.evaluator.unknowns.parameters.iter();
+        all.filter_map(|parameter| Some((parameter.name.clone(), self.parameter(parameter)?))).collect()
+    }
+
+    fn parameter(&self, parameter: &Parameter) -> Option<Spelling> {
+        match &parameter.kind {
+            &ParameterKind::Unknown(unknown, ty) => {
+                let own = self.lowered.evaluator.unknowns[unknown].variable.filter(|&own| self.holds(own, unknown));
+                let is_copy = |value: &Symbolic| {
+                    matches!(value, Symbolic::Integer(integer) if !integer.may_wrap() && is_name(&integer.value, &parameter.name))
+                };
+                let copies = self.scene.variables.iter().filter(|(_, value)| is_copy(value)).map(|(&symbol, _)| symbol);
+                let mut variables = own.into_iter().chain(copies.filter(|&symbol| self.is_kept_up(symbol)));
+                variables.find_map(|symbol| self.variable(symbol)).or_else(|| {
+                    let (text, symbols) = self.load(unknown)?;
+                    Some(Spelling { text, ty, symbols, needs_copy: false })
+                })
+            }
+            ParameterKind::Product(factors, wrapped_in) => self.product(parameter, factors, *wrapped_in),
+        }
+    }
+
+    fn product(&self, parameter: &Parameter, factors: &[Atom], wrapped_in: Option<IntType>) -> Option<Spelling> {
+        let (unknowns, target) = (&self.lowered.evaluator.unknowns, &self.input.program.target);
+        let ty = match wrapped_in {
+            Some(ty) => Some(ty).filter(|&ty| !ty.is_signed && target.promoted(ty) == ty)?,
+            None => target.integer(Rank::LongLong, true).filter(|ty| ty.range().contains(parameter.range.end()))?,
+        };
+        let spell = |atom: &Atom| self.parameter(unknowns.parameter(atom.as_name()?)?);
+        let spellings = factors.iter().map(spell).collect::<Option<Vec<_>>>()?;
+        let cast = |own: &Spelling| if own.ty == ty { own.text.clone() } else { format!("({}){}", ty.spelling(), own.text) };
+        Some(Spelling {
+            text: format!("({})", Vec::from_iter(spellings.iter().map(cast)).join(" * ")),
+            ty,
+            needs_copy: spellings.iter().any(|own| own.needs_copy),
+            symbols: spellings.into_iter().flat_map(|own| own.symbols).collect(),
+        })
+    }
+
+    fn holds(&self, symbol: SymbolId, unknown: UnknownId) -> bool {
+        match self.scene.variables.get(&symbol) {
+            Some(value) => matches!(value, Symbolic::Unknown(own) if *own == unknown),
+            None => self.lowered.evaluator.unknowns.entry_values.get(&symbol) == Some(&unknown),
+        }
+    }
+
+    /// Whether the new text is sure to give it the value that it has here: no loop that may go assigns it.
+    fn is_kept_up(&self, symbol: SymbolId) -> bool {
+        !self.lowered.is_assigned_in_loop_before(symbol, self.scene.points.start)
+    }
+
+    fn variable(&self, symbol: SymbolId) -> Option<Spelling> {
+        let (facts, declared) = (self.lowered.evaluator.memory.facts, &self.input.program[symbol]);
+        let is_assigned = !self.is_before && facts.variables.is_assigned_in(symbol, &self.scene.points);
+        let needs_copy = is_assigned || !self.is_before && self.is_hidden_inside(symbol);
+        let ty = integer_type(&declared.ty).filter(|_| self.can_read(symbol))?;
+        Some(Spelling { text: declared.name.clone(), ty, symbols: vec![symbol], needs_copy })
+    }
+
+    /// Whether the variable is in scope, and has a value or is read by the input here too.
+    fn can_read(&self, symbol: SymbolId) -> bool {
+        let facts = self.lowered.evaluator.memory.facts;
+        let is_read_first = self.scene.first_evaluation.is_some_and(|point| {
+            let is_read = |effect: &crate::c::facts::Effect| {
+                matches!(effect.kind, crate::c::facts::EffectKind::Read { place, .. }
+                    if effect.guard.is_none() && facts.program[place].as_variable() == Some(symbol))
+            };
+            facts.flow.effects_at(point).iter().any(is_read)
+        });
+        self.is_visible(symbol) && (is_read_first || facts.is_set_at(symbol, self.scene.points.start))
+    }
+
+    pub fn is_visible(&self, symbol: SymbolId) -> bool {
+        let (declared, position) = (&self.input.program[symbol], self.scene.span.start);
+        let hides = |other: SymbolId| {
+            let other = &self.input.program[other];
+            other.scope.contains(&position) && other.position < position && other.position > declared.position
+        };
+        let is_in_scope = declared.storage == Storage::Undeclared || declared.position < position && position < declared.scope.end;
+        is_in_scope && !self.namesakes(symbol).any(hides) && !self.input.is_macro(&declared.name, position)
+    }
+
+    fn is_hidden_inside(&self, symbol: SymbolId) -> bool {
+        self.namesakes(symbol).any(|other| self.scene.span.contains(&self.input.program[other].position))
+    }
+
+    fn namesakes(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
+        self.lowered.evaluator.memory.facts.locals_called(&self.input.program[symbol].name).filter(move |&other| other != symbol)
+    }
+
+    /// The text that loads `unknown`, if it is safe to evaluate here and still gives that value.
+    fn load(&self, unknown: UnknownId) -> Option<(String, Vec<SymbolId>)> {
+        let (Input { program, tokens, .. }, evaluator) = (self.input, &self.lowered.evaluator);
+        let (load, facts, points) = (evaluator.unknowns[unknown].load.as_ref()?, evaluator.memory.facts, &self.scene.points);
+        let span = program.place_span(load.place);
+        let symbols = Vec::from_iter(program.uses.range(span.clone()).map(|(_, &symbol)| symbol));
+        let is_steady = |&symbol: &SymbolId| {
+            let is_register = facts.is_register(symbol);
+            let assignments = facts.variables.uses_in(symbol, evaluator.memory.points).iter().filter(|(_, how)| *how != Use::Read);
+            let is_set_earlier = facts.never_changes(symbol) || assignments.count() == 0;
+            self.is_visible(symbol)
+                && !self.is_hidden_inside(symbol)
+                && (!is_register || is_set_earlier && self.can_read(symbol))
+        };
+        // A pointer that is itself in memory may have changed since.
+        let loads_more = program.place_operands(load.place).into_iter().flat_map(|own| program.subexpressions(own)).any(|part| {
+            matches!(program[part].kind, crate::c::typed::ExprKind::Load(place)
+                if !program[place].as_variable().is_some_and(|symbol| facts.is_register(symbol)) && !evaluator.steady_loads.contains(&part))
+        });
+        let end = if self.is_before { points.start + 1 } else { points.end - 1 };
+        let lasts = load.lasts.start <= points.start && end <= load.lasts.end;
+        (lasts && !loads_more && symbols.iter().all(is_steady) && self.is_safe(unknown)).then_some(())?;
+        let written = tokens.exact_extent(span).map(|range| &self.input.source.text[range]);
+        let text = match written.filter(|text| text.chars().all(is_name_part)) {
+            Some(word) if span.len() == 1 => word.to_owned(),
+            _ => self.input.joined_tokens(span),
+        };
+        let is_prefixed = matches!(tokens.text(span.start), "*" | "(") && span.len() > 1;
+        Some((if is_prefixed { format!("({text})") } else { text }, symbols))
+    }
+
+    fn is_safe(&self, unknown: UnknownId) -> bool {
+        let (program, unknowns) = (self.input.program, &self.lowered.evaluator.unknowns);
+        let Some(load) = &unknowns[unknown].load else { return false };
+        let is_field = |place| program[place].projections.iter().all(|own| matches!(own, Projection::Field(..)));
+        let is_sure = |own: &crate::c::symbolic::Load| own.safe_at.iter().any(|points| points.contains(&self.scene.points.start));
+        let base_of = |place: crate::c::typed::PlaceId| match program[place].base {
+            crate::c::typed::Base::Pointee(pointer) => program.loaded_variable(pointer),
+            _ => None,
+        };
+        let is_sibling = |other: &&crate::c::symbolic::Load| {
+            other.holder == load.holder
+                && [other.place, load.place].iter().all(|&place| is_field(place) && !program[place].projections.is_empty())
+                && base_of(load.place).is_some()
+                && base_of(other.place) == base_of(load.place)
+        };
+        match unknowns[load.holder].kind {
+            ObjectKind::Variable(symbol) if is_field(load.place) && program[symbol].storage != Storage::Automatic => {
+                !program[symbol].is_weak || is_sure(load)
+            }
+            ObjectKind::Pointee(_) => is_sure(load) || unknowns.loads().filter(is_sibling).any(is_sure),
+            _ => is_sure(load),
+        }
+    }
+
+    /// A pointer into the object that a pointer stands for.
+    pub fn pointer(&self, object: ObjectId) -> Option<PointerSpelling> {
+        let (program, unknowns) = (self.input.program, &self.lowered.evaluator.unknowns);
+        let ObjectKind::Pointee(unknown) = unknowns[object].kind else { return None };
+        let own = unknowns[unknown].variable.filter(|&symbol| self.holds(symbol, unknown)).map(|own| (own, Polynomial::default()));
+        let spelt = self.parameters();
+        let mut copies = Vec::from_iter(self.scene.variables.iter().filter_map(|(&symbol, value)| match value {
+            Symbolic::Pointer(address) if address.object == object && self.is_kept_up(symbol) => {
+                let offset = address.offset(program)?;
+                offset.names().iter().all(|&name| spelt.contains_key(name)).then_some((symbol, offset))
+            }
+            _ => None,
+        }));
+        copies.sort_by_key(|(_, offset)| !offset.is_zero());
+        if let Some((symbol, offset)) = own.into_iter().chain(copies).find(|&(symbol, _)| self.can_read(symbol)) {
+            let declared = &program[symbol];
+            return Some(PointerSpelling { text: declared.name.clone(), ty: declared.ty.clone(), symbols: vec![symbol], offset });
+        }
+        let ((text, symbols), place) = (self.load(unknown)?, unknowns[unknown].load.as_ref()?.place);
+        Some(PointerSpelling { text, ty: program[place].ty.clone(), symbols, offset: Polynomial::default() })
+    }
+}
+
+fn is_name(value: &Polynomial, name: &str) -> bool {
+    matches!(Vec::from_iter(value.terms()).as_slice(), [([atom], 1)] if atom.as_name() == Some(name))
+}

@@ -1,0 +1,56 @@
+//! Where a test holds.
+
+use super::{Evaluator, MAX_PIECES, known};
+use crate::c::typed::{Comparison, Connective, ExprId, ExprKind, TypeKind, Unary};
+use crate::sets::{Function, Result, Set};
+
+impl Evaluator<'_> {
+    /// Where `expr` is true.
+    pub fn condition(&mut self, expr: ExprId) -> Result<Option<Set>> {
+        let program = self.program;
+        let holds = match program[expr].kind {
+            ExprKind::Unary(Unary::Not, operand) => known!(self.condition(operand)?).negated()?,
+            ExprKind::Convert(operand) if program[expr].ty.kind == TypeKind::Bool => known!(self.condition(operand)?),
+            ExprKind::Logical(Connective::And, left, right) => {
+                let first = known!(self.condition(left)?);
+                first.intersect(&known!(self.under(&first, |this| this.condition(right))?))?
+            }
+            ExprKind::Logical(Connective::Or, left, right) => {
+                let first = known!(self.condition(left)?);
+                first.union(&known!(self.under(&first.negated()?, |this| this.condition(right))?))?
+            }
+            ExprKind::Compare(comparison, left, right) => {
+                let [left, right] = known!(self.sides(left, right)?);
+                match comparison {
+                    Comparison::Less => left.lt(&right),
+                    Comparison::Greater => right.lt(&left),
+                    Comparison::AtMost => left.le(&right),
+                    Comparison::AtLeast => right.le(&left),
+                    Comparison::Equal => left.eq(&right),
+                    Comparison::Unequal => left.ne(&right),
+                }?
+            }
+            _ => {
+                let value = known!(self.function(expr)?);
+                value.ne(&value.like(0)?)?
+            }
+        };
+        let holds = holds.coalesce()?;
+        Ok((holds.piece_count()? <= MAX_PIECES).then_some(holds))
+    }
+
+    /// Two functions that compare as the operands do.
+    fn sides(&mut self, left: ExprId, right: ExprId) -> Result<Option<[Function; 2]>> {
+        let zero = Function::constant(&self.isl, 0)?;
+        let excess = if self.program[left].ty.is_pointer() {
+            let (first, second) = (known!(self.pointer(left)?), known!(self.pointer(right)?));
+            known!(self.byte_distance(&first, &second))
+        } else {
+            let (first, second) = (known!(self.integer(left)?), known!(self.integer(right)?));
+            let (first, second) = (known!(self.exact(first)?).value, known!(self.exact(second)?).value);
+            // Products on both sides may cancel, as in `j < i * n + n` from `j = i * n`.
+            known!(first.minus(&second))
+        };
+        Ok(self.affine(&excess)?.map(|excess| [excess, zero]))
+    }
+}

@@ -1,0 +1,288 @@
+//! Conversions between integer types, and making sure that nothing wraps around.
+
+use std::ops::RangeInclusive;
+
+use super::{Atom, Evaluator, Integer, Parameter, ParameterKind, Polynomial, known};
+use crate::c::typed::IntType;
+use crate::sets::{Function, Result, Set};
+
+/// A run-time test is worth having if some sizes in this range pass it.
+pub const ORDINARY_SIZES: RangeInclusive<i128> = 8..=4096;
+/// Rows that hold their columns only at other sizes than these are no rows.
+pub const LARGE_SIZES: RangeInclusive<i128> = 1024..=4096;
+
+/// What may be taken for granted about sizes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Nothing,
+    /// What a run-time test can make sure of: flat rows hold their columns, and nothing wraps around.
+    Testable,
+    /// Anything, for a guess that is checked afterwards.
+    Guess,
+}
+
+/// Arithmetic of the input. Where it would leave its range, the program has no meaning.
+///
+/// So a new loop bound may overflow there too, and a load may not move to where one would.
+#[derive(Clone)]
+pub struct Computation {
+    pub runs: Set,
+    pub value: Polynomial,
+    pub range: RangeInclusive<i128>,
+    /// How many statements that may not come back can run before it.
+    pub barriers: usize,
+}
+
+impl Computation {
+    /// Where it overflows, as far as that can be said.
+    pub fn overflows(&self) -> Result<Set> {
+        match self.value.to_function(self.runs.context())? {
+            Some(value) => value.outside(&self.range)?.intersect(&self.runs),
+            None => self.runs.emptied(),
+        }
+    }
+}
+
+pub struct Assumptions {
+    pub trust: Trust,
+    /// The parameter values for which the model is wrong. Empty unless trusted.
+    pub excluded: Set,
+    /// The fewest barriers before anything that `excluded` is about.
+    pub barriers_before_excluded: usize,
+    pub computations: Vec<Computation>,
+    /// Where a value computed so far has wrapped around. `settle` deals with them.
+    pub wraps: Vec<Set>,
+}
+
+impl Assumptions {
+    pub(super) fn new(trust: Trust, always: &Set) -> Result<Self> {
+        let excluded = always.emptied()?;
+        Ok(Self { trust, excluded, barriers_before_excluded: usize::MAX, computations: Vec::new(), wraps: Vec::new() })
+    }
+}
+
+/// What `settle` goes back to.
+pub struct Settlement {
+    outer: Vec<Set>,
+    computed: usize,
+}
+
+impl Evaluator<'_> {
+    /// Notes that the input computes `value`, which is undefined outside `range`, wherever the current place runs.
+    pub fn note_computation(&mut self, value: &Polynomial, range: RangeInclusive<i128>) {
+        // Where data decides whether it runs, an overflow says nothing about the parameters.
+        if self.position.data_guards == 0 && value.degree() == 1 && self.assumptions.trust != Trust::Guess {
+            let (runs, barriers) = (self.state.domain.clone(), self.position.barriers);
+            self.assumptions.computations.push(Computation { runs, value: value.clone(), range, barriers });
+        }
+    }
+
+    /// Notes that the input has no meaning where `condition` holds, once it gets here.
+    pub fn note_undefined(&mut self, condition: Set) {
+        if self.position.data_guards == 0 && self.assumptions.trust != Trust::Guess {
+            let (value, barriers) = (Polynomial::constant(1), self.position.barriers);
+            self.assumptions.computations.push(Computation { runs: condition, value, range: 0..=0, barriers });
+        }
+    }
+
+    /// Starts to gather where values wrap around, for `settle`.
+    pub fn open_settlement(&mut self) -> Settlement {
+        Settlement { outer: std::mem::take(&mut self.assumptions.wraps), computed: self.assumptions.computations.len() }
+    }
+
+    /// Whether nothing has wrapped around within `reached`, which is where the input evaluates it.
+    /// Without that, the evaluation is given up.
+    pub fn settle(&mut self, Settlement { outer, computed }: Settlement, reached: Option<&Set>) -> Result<bool> {
+        let wraps = std::mem::replace(&mut self.assumptions.wraps, outer);
+        if let Some(reached) = reached {
+            if !reached.is_plainly_equal(&self.state.domain)? {
+                for computation in &mut self.assumptions.computations[computed..] {
+                    computation.runs = computation.runs.intersect(reached)?;
+                }
+            }
+            let wrapped = wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(reached)?))?;
+            if wraps.is_empty() || self.rule_out(&wrapped, &ORDINARY_SIZES)? {
+                return Ok(true);
+            }
+        }
+        self.assumptions.computations.truncate(computed);
+        Ok(false)
+    }
+
+    /// Runs `evaluate`, and keeps its answer only if nothing wraps around wherever the current place runs.
+    pub fn settled_here<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<Option<T>> {
+        let opened = self.open_settlement();
+        let (answer, domain) = (evaluate(self)?, self.state.domain.clone());
+        let is_settled = self.settle(opened, answer.as_ref().map(|_| &domain))?;
+        Ok(answer.filter(|_| is_settled))
+    }
+
+    /// As `settled_here`, but it asks for no run-time test.
+    pub fn settled_without_trust<T>(
+        &mut self,
+        evaluate: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let trust = self.assumptions.trust;
+        if trust == Trust::Testable {
+            self.assumptions.trust = Trust::Nothing;
+        }
+        let answer = self.settled_here(evaluate);
+        self.assumptions.trust = trust;
+        answer
+    }
+
+    /// Where the parameters among `names` lie within their types, and within `sizes` if that is given.
+    pub fn parameters_within(&self, names: &[String], sizes: Option<&RangeInclusive<i128>>) -> Result<Set> {
+        let mut within = self.state.domain.universe()?;
+        for parameter in self.unknowns.parameters.iter().filter(|parameter| names.contains(&parameter.name)) {
+            let (value, range) = (Function::parameter(&self.isl, &parameter.name)?, sizes.unwrap_or(&parameter.range));
+            within = within.intersect(&value.like(*range.start())?.le(&value)?)?;
+            within = within.intersect(&value.le(&value.like(*range.end())?)?)?;
+        }
+        Ok(within)
+    }
+
+    /// Whether `condition` holds for no values that the parameters' types allow.
+    pub fn never(&self, condition: &Set) -> Result<bool> {
+        Ok(condition.is_empty()? || condition.is_disjoint(&self.parameters_within(&condition.parameters()?, None)?)?)
+    }
+
+    /// Whether `bad` never holds, or a run-time test that some `sizes` pass can make sure of that.
+    pub fn rule_out(&mut self, bad: &Set, sizes: &RangeInclusive<i128>) -> Result<bool> {
+        if self.assumptions.trust == Trust::Guess || self.never(bad)? {
+            return Ok(true);
+        }
+        if self.assumptions.trust == Trust::Nothing {
+            return Ok(false);
+        }
+        let names = bad.parameters()?;
+        let iterators = Vec::from_iter(names.iter().filter(|name| self.unknowns.parameter(name).is_none()).cloned());
+        let possible = self.parameters_within(&names, None)?.exists_parameters(&iterators)?;
+        let bad = bad.exists_parameters(&iterators)?.gist(&possible)?.drop_unused_params()?;
+        let excluded = self.assumptions.excluded.union(&bad)?.coalesce()?;
+        let is_testable = !self.parameters_within(&excluded.parameters()?, Some(sizes))?.is_subset(&excluded)?;
+        if is_testable {
+            let Assumptions { excluded: own, barriers_before_excluded: barriers, .. } = &mut self.assumptions;
+            (*own, *barriers) = (excluded, self.position.barriers.min(*barriers));
+        }
+        Ok(is_testable)
+    }
+
+    /// The value itself, not just its class modulo the type's size.
+    pub fn exact(&mut self, integer: Integer) -> Result<Option<Integer>> {
+        if !integer.may_wrap() {
+            return Ok(Some(integer));
+        }
+        let ty = integer.ty;
+        if let Some(constant) = integer.value.as_constant() {
+            return Ok(Some(Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty)));
+        }
+        let value = known!(self.without_products(&integer.value, Some(ty))?);
+        let function = known!(value.to_function(&self.isl)?);
+        self.assumptions.wraps.push(function.outside(&ty.range())?.intersect(&self.state.domain)?);
+        Ok(Some(Integer::exact(value, ty)))
+    }
+
+    /// As `exact`. Products cannot be checked, but at the width of a pointer, one that wraps is no offset into an object.
+    pub fn as_offset(&mut self, integer: Integer) -> Result<Option<Polynomial>> {
+        if integer.value.degree() > 1 && integer.ty.bits == self.program.target.size_type().bits && integer.ty.bits >= 64 {
+            return Ok(Some(integer.value));
+        }
+        Ok(self.exact(integer)?.map(|exact| exact.value))
+    }
+
+    /// A count of bytes. One that is negative has wrapped to more than any object holds, which is undefined.
+    pub fn as_byte_count(&mut self, count: Integer) -> Result<Option<Polynomial>> {
+        let greatest = *count.ty.range().end();
+        let harmless = -greatest / 2..=greatest;
+        if !harmless.contains(count.bounds.start()) || !harmless.contains(count.bounds.end()) {
+            let risk = match count.value.to_function(&self.isl)? {
+                Some(function) => function.outside(&harmless)?,
+                None => known!(self.where_it_may_pass(&count.value, greatest / 2)?),
+            };
+            self.assumptions.wraps.push(risk.intersect(&self.state.domain)?);
+        }
+        Ok(Some(count.value))
+    }
+
+    /// A superset of where the magnitude of `value` exceeds `limit`.
+    pub fn where_it_may_pass(&self, value: &Polynomial, limit: i128) -> Result<Option<Set>> {
+        let greatest_at = |bound: i128| {
+            value.terms().try_fold(0i128, |sum, (factors, coefficient)| {
+                sum.checked_add(bound.checked_pow(factors.len() as u32)?.checked_mul(coefficient.abs())?)
+            })
+        };
+        let mut bounds = (0..63).rev().map(|bits| 1i128 << bits);
+        let bound = known!(bounds.find(|&bound| greatest_at(bound).is_some_and(|greatest| greatest <= limit)));
+        let mut atoms = value.terms().flat_map(|(factors, _)| factors);
+        atoms.try_fold(self.state.domain.emptied()?, |all, atom| all.union(&atom.function.outside(&(-bound..=bound))?)).map(Some)
+    }
+
+    pub fn convert(&mut self, integer: Integer, ty: IntType) -> Result<Option<Integer>> {
+        let integer = if ty.bits > integer.ty.bits { known!(self.exact(integer)?) } else { integer };
+        Ok(Some(match integer.value.as_constant() {
+            Some(constant) if ty != super::integers::WHOLE_DOUBLE => Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty),
+            _ => Integer { ty, ..integer },
+        }))
+    }
+
+    pub fn function_of(&mut self, integer: Integer) -> Result<Option<Function>> {
+        let exact = known!(self.exact(integer)?);
+        self.affine(&exact.value)
+    }
+
+    /// `value` as a quasi-affine function, in which each product of parameters is one more parameter.
+    pub fn affine(&mut self, value: &Polynomial) -> Result<Option<Function>> {
+        known!(self.without_products(value, None)?).to_function(&self.isl)
+    }
+
+    /// As `affine`, for a count that has not wrapped around. It shares its product with loops of that many trips.
+    pub fn affine_count(&mut self, count: &Polynomial) -> Result<Option<Function>> {
+        let size_type = self.program.target.size_type();
+        let is_size = |atom: &Atom| {
+            let parameter = atom.as_name().and_then(|name| self.unknowns.parameter(name));
+            parameter.is_some_and(|parameter| parameter.range == size_type.range())
+        };
+        let is_one_product = matches!(Vec::from_iter(count.terms()).as_slice(), [(factors, _)] if factors.iter().all(is_size));
+        known!(self.without_products(count, is_one_product.then_some(size_type))?).to_function(&self.isl)
+    }
+
+    fn without_products(&mut self, value: &Polynomial, wrapped_in: Option<IntType>) -> Result<Option<Polynomial>> {
+        if value.degree() <= 1 {
+            return Ok(Some(value.clone()));
+        }
+        let mut sum = Polynomial::default();
+        for (factors, coefficient) in value.terms() {
+            let term = match factors {
+                [] | [_] => Polynomial::term(factors.to_vec(), coefficient),
+                _ => known!(known!(self.product(factors, wrapped_in)?).times(coefficient)),
+            };
+            sum = known!(sum.plus(&term));
+        }
+        Ok(Some(sum))
+    }
+
+    /// The parameter for a product. Nothing ties it to its factors, which only allows more values.
+    fn product(&mut self, factors: &[Atom], wrapped_in: Option<IntType>) -> Result<Option<Polynomial>> {
+        known!(factors.iter().all(|atom| self.unknowns.is_fixed(atom)).then_some(()));
+        let is_same = |own: &&Parameter| {
+            matches!(&own.kind, ParameterKind::Product(known, ty) if known == factors && *ty == wrapped_in)
+        };
+        if let Some(known) = self.unknowns.parameters.iter().find(is_same) {
+            return Polynomial::name(&self.isl, &known.name).map(Some);
+        }
+        let magnitude = |atom: &Atom| {
+            let range = atom.as_name().and_then(|name| self.unknowns.parameter(name)).map(|own| &own.range);
+            range.map_or(i128::MAX, |range| range.start().saturating_abs().max(*range.end()))
+        };
+        let greatest = factors.iter().map(magnitude).fold(1, i128::saturating_mul);
+        let name = self.unknowns.fresh_name(&Vec::from_iter(factors.iter().map(|atom| atom.as_name().unwrap_or("size"))).join("_"));
+        self.unknowns.parameters.push(Parameter {
+            name: name.clone(),
+            range: wrapped_in.map_or(-greatest..=greatest, IntType::range),
+            kind: ParameterKind::Product(factors.to_vec(), wrapped_in),
+            is_size: true,
+        });
+        Polynomial::name(&self.isl, &name).map(Some)
+    }
+}
