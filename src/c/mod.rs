@@ -16,6 +16,7 @@ mod replacement;
 mod rewrite;
 mod source;
 mod syntax;
+mod typed;
 mod verification;
 
 use std::io::Read;
@@ -125,9 +126,9 @@ impl CFile {
 }
 
 fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier: &Simplifier) -> Result<CFile, Error> {
-    let wanted = if options.autodetects { Wanted::MarkedOrWithLoops } else { Wanted::Marked };
+    let wanted = if options.autodetects { Wanted::MarkedOrAll } else { Wanted::Marked };
     let file = Parsed::new(&input, compiler, wanted)?;
-    let Parsed { source, tokens, marked, program } = &file;
+    let Parsed { source, tokens, marked, program, .. } = &file;
     options.check_names(&program.names)?;
     let configuration = &Configuration::default();
     let original =

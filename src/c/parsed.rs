@@ -3,15 +3,16 @@
 use super::error_at;
 use super::region::{Marked, marked_by_pragmas};
 use super::source::{Compiler, Source, Span, Tokens};
-use super::syntax::{Program, has_function_definition};
+use super::syntax::Program;
+use super::typed::{self, Target, has_function_definition};
 use crate::Error;
 
 /// Which functions get a tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
     Marked,
-    /// In a file without pragmas, also those with a `for` loop.
-    MarkedOrWithLoops,
+    /// In a file without pragmas, all that it defines.
+    MarkedOrAll,
     All,
 }
 
@@ -20,6 +21,7 @@ pub struct Parsed {
     pub tokens: Tokens,
     pub marked: Vec<Marked>,
     pub program: Program,
+    pub typed: typed::Program,
 }
 
 impl Parsed {
@@ -42,11 +44,17 @@ impl Parsed {
         }
         let is_wanted = |span: &Span| match wanted {
             Wanted::All => true,
-            Wanted::MarkedOrWithLoops if marked.is_empty() => span.clone().any(|index| tokens.text(index) == "for"),
+            Wanted::MarkedOrAll if marked.is_empty() => span.clone().any(|index| tokens.text(index) == "for"),
             _ => marked.iter().any(|region| span.contains(&region.span.start)),
         };
         let program = Program::parse(&tokens, is_fragment, &is_wanted);
-        let file = Self { source, tokens, marked, program };
+        let is_wanted = |span: &Span| match wanted {
+            Wanted::All => true,
+            Wanted::MarkedOrAll if marked.is_empty() => true,
+            _ => marked.iter().any(|region| span.contains(&region.span.start)),
+        };
+        let typed = typed::Program::parse(&tokens, Target::of(&tokens, &compiler.flags())?, is_fragment, &is_wanted);
+        let file = Self { source, tokens, marked, program, typed };
         match file.program.bodies.iter().find_map(|body| body.block.as_ref().err().filter(|_| body.is_fragment)) {
             Some(&position) => {
                 let message = "this is neither a C file nor a run of C statements";

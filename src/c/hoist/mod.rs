@@ -26,7 +26,7 @@ use variables::{Lifted, Variables};
 
 /// Hoists the loads of `file.output`. `original` is what that was made from.
 pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<(), Error> {
-    let Parsed { source, tokens, marked, program } = &Parsed::new(&file.output, original.compiler, wanted)?;
+    let Parsed { source, tokens, marked, program, .. } = &Parsed::new(&file.output, original.compiler, wanted)?;
     // What is remembered about the macros belongs to one text.
     let configuration = &Configuration::default();
     let input = Input { source, tokens, names: &program.names, marked, configuration, ..original };

@@ -39,7 +39,11 @@ pub struct Compiler {
 impl Compiler {
     /// `arguments` hold absolute paths. `path` is where the text is taken to live.
     pub fn new(arguments: Vec<OsString>, path: &Path) -> Self {
-        let words = std::env::var("CC").unwrap_or_default();
+        Self::named(&std::env::var("CC").unwrap_or_default(), arguments, path)
+    }
+
+    /// The compiler that the command `words` runs, or `cc` if that is empty.
+    pub fn named(words: &str, arguments: Vec<OsString>, path: &Path) -> Self {
         let mut command: Vec<String> = words.split_whitespace().map(str::to_owned).collect();
         if command.is_empty() {
             command.push("cc".to_owned());
@@ -51,6 +55,12 @@ impl Compiler {
         let real_name = program.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_owned()));
         let is_named_gcc = real_name.is_some_and(|name| name.to_string_lossy().contains("gcc"));
         Self { program, is_named_gcc, command, arguments, folder: folder.to_owned(), name: path.display().to_string() }
+    }
+
+    /// The options in `CC`, and then the user's.
+    pub fn flags(&self) -> Vec<String> {
+        let given = self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned());
+        self.command[1..].iter().cloned().chain(given).collect()
     }
 
     /// The preprocessed text, with line markers and macro definitions.

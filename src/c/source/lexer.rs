@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-const PUNCTUATORS: [&str; 23] = [
+const PUNCTUATORS: [&str; 24] = [
     "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
-    "%=", "&=", "|=", "^=", "##",
+    "%=", "&=", "|=", "^=", "##", "::",
 ];
+const DIGRAPHS: [(&str, &str); 6] = [("<:", "["), (":>", "]"), ("<%", "{"), ("%>", "}"), ("%:%:", "##"), ("%:", "#")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -23,6 +24,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Lexeme<'a> {
     pub kind: Kind,
+    /// A digraph is given as the token that it stands for.
     pub text: &'a str,
     pub range: Range<usize>,
 }
@@ -60,7 +62,7 @@ pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Le
             starts_line |= byte == b'\n';
             position += splice.max(1);
         }
-        let is_directive = bytes[position] == b'#' && starts_line;
+        let is_directive = starts_line && matches!(bytes[position..], [b'#', ..] | [b'%', b':', ..]);
         let (kind, end) = if is_directive {
             (Kind::Directive, directive_end(bytes, position))
         } else {
@@ -68,7 +70,16 @@ pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Le
         };
         starts_line &= kind == Kind::Comment;
         let range = std::mem::replace(&mut position, end)..end;
-        Some(Lexeme { kind, text: &text[range.clone()], range })
+        let written = &text[range.clone()];
+        let text = match (kind, written.as_bytes()) {
+            // What follows the sign of a directive always starts at its second byte.
+            (Kind::Directive, [b'%', ..]) => &written[1..],
+            (Kind::Punctuator, [b'<' | b':' | b'%', _, ..]) => {
+                DIGRAPHS.iter().find(|(digraph, _)| *digraph == written).map_or(written, |(_, plain)| plain)
+            }
+            _ => written,
+        };
+        Some(Lexeme { kind, text, range })
     })
 }
 
@@ -109,7 +120,7 @@ fn directive_end(bytes: &[u8], mut position: usize) -> usize {
         .unwrap_or(position);
     while !ends_line(bytes, position) {
         position = match bytes[position] {
-            b'/' | b'"' | b'\'' => token(bytes, position).1,
+            b'/' | b'"' | b'\'' | b'0'..=b'9' => token(bytes, position).1,
             _ => position + splice_length(bytes, position).max(1),
         };
     }
@@ -172,15 +183,18 @@ fn token(bytes: &[u8], start: usize) -> (Kind, usize) {
         ),
         [b'"' | b'\'', ..] => quoted(start),
         [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(start + 1),
-        [b'u', b'8', b'"', ..] => quoted(start + 2),
+        [b'u', b'8', b'"' | b'\'', ..] => quoted(start + 2),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
             let is_sign = |at: usize| matches!(bytes[at], b'+' | b'-') && b"eEpP".contains(&bytes[at - 1]);
-            (Kind::Number, run(start + 1, &|at| is_word_part(bytes[at]) || bytes[at] == b'.' || is_sign(at)))
+            let is_separator = |at: usize| bytes[at] == b'\'' && bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit);
+            let goes_on = |at: usize| is_word_part(bytes[at]) || bytes[at] == b'.' || is_sign(at) || is_separator(at);
+            (Kind::Number, run(start + 1, &goes_on))
         }
         [first, ..] if is_word_part(*first) => (Kind::Word, run(start + 1, &|at| is_word_part(bytes[at]))),
         [_, b' ' | b'_', ..] => (Kind::Punctuator, start + 1),
         rest => {
-            let long = PUNCTUATORS.iter().find(|punctuator| rest.starts_with(punctuator.as_bytes()));
+            let mut all = PUNCTUATORS.iter().chain(DIGRAPHS.iter().map(|(digraph, _)| digraph));
+            let long = all.find(|punctuator| rest.starts_with(punctuator.as_bytes()));
             (Kind::Punctuator, start + long.map_or(1, |punctuator| punctuator.len()))
         }
     }

@@ -11,7 +11,7 @@ mod types;
 mod words;
 
 pub use names::{Names, Storage, Symbol, SymbolId};
-pub use top_level::{Body, Program, has_function_definition};
+pub use top_level::{Body, Program};
 pub use tree::{Declaration, Declarator, Expr, ExprKind, Jump, Stmt, StmtKind, Visit};
 pub use types::{IntType, Type, TypeKind};
 pub use words::{after_brackets, is_name_part};

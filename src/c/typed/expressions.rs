@@ -36,7 +36,11 @@ pub enum ExprKind {
     /// Both operands have one arithmetic type, or both are pointers.
     Compare(Comparison, ExprId, ExprId),
     /// A pointer moved by a number of elements, of any integer type.
-    Offset { pointer: ExprId, distance: ExprId, is_backwards: bool },
+    Offset {
+        pointer: ExprId,
+        distance: ExprId,
+        is_backwards: bool,
+    },
     /// The number of elements from the second pointer to the first.
     Distance(ExprId, ExprId),
     /// The operands are any scalars.
@@ -48,7 +52,13 @@ pub enum ExprKind {
     Assign(PlaceId, ExprId),
     /// A compound assignment, `++` or `--`. The old value is converted to `computed_in`, and the result back.
     /// The operand has that type, unless it is the count of a shift or the distance for a pointer.
-    Update { target: PlaceId, operator: Arithmetic, operand: ExprId, computed_in: Type, yields_old_value: bool },
+    Update {
+        target: PlaceId,
+        operator: Arithmetic,
+        operand: ExprId,
+        computed_in: Type,
+        yields_old_value: bool,
+    },
     /// A pointer to a function, and its converted arguments.
     Call(ExprId, Vec<ExprId>),
     /// The size of a type that has a variable length, as that was last evaluated.
@@ -56,7 +66,10 @@ pub enum ExprKind {
     /// Evaluates these first: the lengths in a type name, or the address of an operand of `sizeof`.
     Prepared(Vec<ExprId>, ExprId),
     /// May do anything with these symbols, and all that a call could. It may jump if the flag is set.
-    Unknown { symbols: Vec<SymbolId>, may_jump: bool },
+    Unknown {
+        symbols: Vec<SymbolId>,
+        may_jump: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,12 +5,19 @@
 //! - Sizes, layouts and integer types are those of the user's compiler.
 //! - What is not understood is `Unknown` or `Opaque`, which every match must handle.
 
+mod abi;
+mod build;
+mod constants;
+mod dialect;
 mod expressions;
+mod literals;
 mod program;
+mod settings;
 mod statements;
 mod target;
 mod types;
 
+pub use build::{after_brackets, has_function_definition, is_name_part};
 pub use expressions::{
     Arithmetic, Base, Comparison, Connective, Expr, ExprId, ExprKind, Initializer, InitializerPart, Place, PlaceId,
     Projection, Unary,
@@ -18,4 +25,6 @@ pub use expressions::{
 pub use program::{Body, Formula, Program, Purity, Storage, Symbol, SymbolId};
 pub use statements::{Declaration, Declarator, Jump, Label, Stmt, StmtKind};
 pub use target::Target;
-pub use types::{BitField, Field, FloatType, IntType, Layout, Length, Rank, Record, RecordId, Signature, Type, TypeKind};
+pub use types::{
+    BitField, Field, FloatType, IntType, Layout, Length, Rank, Record, RecordId, Signature, Type, TypeKind,
+};

@@ -19,8 +19,17 @@ pub enum StmtKind {
     /// An `asm` statement is an unknown expression.
     Evaluation(Option<ExprId>),
     If(ExprId, Box<Stmt>, Option<Box<Stmt>>),
-    For { init: Box<Stmt>, condition: Option<ExprId>, step: Option<ExprId>, body: Box<Stmt> },
-    While { condition: ExprId, body: Box<Stmt>, tests_first: bool },
+    For {
+        init: Box<Stmt>,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: Box<Stmt>,
+    },
+    While {
+        condition: ExprId,
+        body: Box<Stmt>,
+        tests_first: bool,
+    },
     Switch(ExprId, Box<Stmt>),
     Labelled(Label, Box<Stmt>),
     Jump(Jump),

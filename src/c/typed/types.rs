@@ -36,7 +36,11 @@ impl IntType {
     /// `value` as C converts it to this type.
     pub fn wrapped(self, value: i128) -> i128 {
         let unused = 128 - self.bits;
-        if self.is_signed { value << unused >> unused } else { (value.cast_unsigned() << unused >> unused).cast_signed() }
+        if self.is_signed {
+            value << unused >> unused
+        } else {
+            (value.cast_unsigned() << unused >> unused).cast_signed()
+        }
     }
 
     pub fn spelling(self) -> String {
@@ -92,7 +96,10 @@ pub enum TypeKind {
     Function(Rc<Signature>),
     /// A number whose arithmetic is not known, such as a complex one, a vector, `_Float16` or an
     /// element of an undeclared array in a fragment. Equal names mean equal types. It holds no pointer.
-    Number { name: Rc<str>, layout: Option<Layout> },
+    Number {
+        name: Rc<str>,
+        layout: Option<Layout>,
+    },
     /// A type that is not understood. No access to it may go or move.
     Opaque,
 }
@@ -157,6 +164,54 @@ impl Type {
             may_alias: false,
             alignment: None,
         }
+    }
+
+    pub fn int(int: IntType) -> Self {
+        Self::of(TypeKind::Int(int))
+    }
+
+    pub fn pointer_to(pointee: Self) -> Self {
+        Self::of(TypeKind::Pointer(pointee.into()))
+    }
+
+    pub fn array_of(element: Self, length: Length) -> Self {
+        Self::of(TypeKind::Array(element.into(), length))
+    }
+
+    /// The type of a value that is loaded from an object of this type.
+    pub fn unqualified(&self) -> Self {
+        let kind = match &self.kind {
+            TypeKind::Array(element, length) => TypeKind::Array(element.unqualified().into(), *length),
+            other => other.clone(),
+        };
+        Self { is_enumeration: self.is_enumeration, ..Self::of(kind) }
+    }
+
+    /// With the qualifiers of `other` added.
+    pub fn qualified_like(mut self, other: &Self) -> Self {
+        if let TypeKind::Array(element, _) = &mut self.kind {
+            *element = Self::clone(element).qualified_like(other).into();
+            return self;
+        }
+        self.is_const |= other.is_const;
+        self.is_volatile |= other.is_volatile;
+        self.is_restrict |= other.is_restrict;
+        self.is_atomic |= other.is_atomic;
+        self.may_alias |= other.may_alias;
+        self
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.kind, TypeKind::Opaque)
+    }
+
+    /// Whether it is an integer type or `_Bool`.
+    pub fn is_integer(&self) -> bool {
+        matches!(self.kind, TypeKind::Bool | TypeKind::Int(_))
+    }
+
+    pub fn is_arithmetic(&self) -> bool {
+        self.is_integer() || matches!(self.kind, TypeKind::Float(_) | TypeKind::Number { .. })
     }
 
     pub fn as_int(&self) -> Option<IntType> {

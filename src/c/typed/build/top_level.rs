@@ -1,0 +1,201 @@
+//! Reads the items of a unit in order. Of a function that is not wanted, the head is enough.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::items::{Item, items, takes_brackets};
+use super::packing::Packings;
+use super::scopes::Scope;
+use super::{Builder, Rule, after_brackets, is_name_part, opaque};
+use crate::c::source::{Kind, Span, Tokens};
+use crate::c::typed::{Body, Program, Storage, Target};
+
+/// The longest function, in tokens, that is read to see whether it is one formula.
+const MAX_FORMULA_TOKENS: usize = 120;
+
+impl Program {
+    /// Reads the functions that `is_wanted` picks by their span or, for a fragment, all of the file.
+    pub fn parse(tokens: &Tokens, target: Target, is_fragment: bool, is_wanted: &dyn Fn(&Span) -> bool) -> Self {
+        let mut builder = Builder::new(tokens, target);
+        for item in items(tokens) {
+            let is_own = tokens.list[item.span.start].origin.is_some();
+            match item.block {
+                Some(block) => builder.definition(&item, block, is_own && !is_fragment && is_wanted(&item.span)),
+                None if is_own && is_fragment => {
+                    builder.fragment(item.span.start..tokens.list.len());
+                    break;
+                }
+                None => builder.external_declaration(&item.span),
+            }
+        }
+        builder.settle_identities();
+        builder.program
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn new(tokens: &'a Tokens, target: Target) -> Self {
+        let clauses = tokens.pragmas.iter().flat_map(|pragma| pragma.words.iter().skip_while(|word| *word != "("));
+        let program = Program {
+            target,
+            symbols: Vec::new(),
+            bodies: Vec::new(),
+            uses: BTreeMap::new(),
+            pragma_words: clauses.cloned().collect(),
+            records: Vec::new(),
+            exprs: Vec::new(),
+            places: Vec::new(),
+            expr_extents: Vec::new(),
+            place_extents: Vec::new(),
+        };
+        Self {
+            tokens,
+            program,
+            packings: Packings::of(tokens),
+            scopes: vec![Scope::until(tokens.list.len())],
+            globals: Default::default(),
+            constants: Default::default(),
+            alias_targets: Default::default(),
+            defined: Default::default(),
+            replaceable: Default::default(),
+            jumps: BTreeSet::new(),
+            positions: Default::default(),
+            misread: None,
+            function: None,
+            switch_type: None,
+            inferred: None,
+        }
+    }
+
+    fn external_declaration(&mut self, span: &Span) {
+        let outcome = self.read(Rule::external, span, "", |builder, nodes| match nodes.first() {
+            Some(node) if node.as_rule() == Rule::declaration => {
+                builder.declaration(node);
+            }
+            // Assembly may give any name in it another.
+            _ => builder.note_alias_targets(span.clone()),
+        });
+        if outcome.is_err() {
+            self.declare_as_opaque(span);
+        }
+    }
+
+    fn definition(&mut self, item: &Item, block: usize, is_wanted: bool) {
+        let mut failure = block;
+        if is_wanted || item.span.len() <= MAX_FORMULA_TOKENS && self.tokens.text(block + 1) == "return" {
+            match self.read(Rule::definition, &item.span, "", |builder, nodes| builder.function(&nodes[0])) {
+                Ok(body) if is_wanted => return self.program.bodies.push(body),
+                Ok(_) => return,
+                Err(position) => failure = position,
+            }
+        }
+        let head = item.span.start..block;
+        let name = match self.read(Rule::definition, &head, "{ } ", |builder, nodes| builder.function(&nodes[0])) {
+            Ok(body) => body.name,
+            Err(_) => self.declare_as_opaque(&head).unwrap_or_default().to_owned(),
+        };
+        if is_wanted {
+            self.program.bodies.push(Body {
+                span: item.span.clone(),
+                is_fragment: false,
+                name,
+                symbol: None,
+                parameters: Vec::new(),
+                parameter_lengths: Vec::new(),
+                block: Err(failure),
+            });
+        }
+    }
+
+    /// Makes each name opaque that a declaration which cannot be read may declare. Returns the last.
+    fn declare_as_opaque(&mut self, span: &Span) -> Option<&'a str> {
+        let tokens = self.tokens;
+        self.mention(span.clone());
+        self.note_alias_targets(span.clone());
+        let is_typedef = span.clone().any(|index| tokens.text(index) == "typedef");
+        let (mut index, mut last, mut is_in_initializer) = (span.start, None, false);
+        while index < span.end {
+            let (text, previous) = (tokens.text(index), tokens.text(index.wrapping_sub(1)));
+            let mut next = after_brackets(tokens, index);
+            match text {
+                "=" | "," => is_in_initializer = text == "=",
+                "{" => self.declare_inner_names_as_opaque(index..next),
+                _ if is_in_initializer => {}
+                // Brackets may hide the name, unless they hold parameters.
+                "(" if !takes_brackets(previous) && (last != Some(previous) || tokens.text(index + 1) == "*") => {
+                    let is_list = previous == ")" && self.keyword_at(index + 1).is_some();
+                    next = if is_list { next } else { index + 1 };
+                }
+                _ if !self.is_identifier(index) || self.names_type(text) && !self.ends_declarator(index + 1) => {}
+                _ if matches!(previous, "struct" | "union" | "enum") => {
+                    self.scopes[0].tags.entry(text).or_insert_with(opaque);
+                }
+                _ => {
+                    self.declare_opaque_name(index, if is_typedef { Storage::Typedef } else { Storage::Global });
+                    last = Some(text);
+                }
+            }
+            index = next;
+        }
+        last
+    }
+
+    fn names_type(&self, name: &str) -> bool {
+        self.lookup(name).is_some_and(|id| self.program[id].storage == Storage::Typedef)
+    }
+
+    fn ends_declarator(&self, index: usize) -> bool {
+        matches!(self.tokens.text(index), ";" | "[" | "=")
+    }
+
+    /// The enumerators within braces belong to the file's scope.
+    fn declare_inner_names_as_opaque(&mut self, braces: Span) {
+        let tokens = self.tokens;
+        for index in braces.start + 1..braces.end {
+            let may_be_enumerator = matches!(tokens.text(index - 1), "{" | ",") && tokens.text(index + 1) != ";";
+            if may_be_enumerator && self.is_identifier(index) && self.lookup(tokens.text(index)).is_none() {
+                self.declare(index, opaque(), Storage::Enumerator);
+            }
+        }
+    }
+
+    fn declare_opaque_name(&mut self, position: usize, storage: Storage) {
+        let id = self.declare(position, opaque(), storage);
+        let symbol = &mut self.program.symbols[id.0];
+        (symbol.has_alias, symbol.is_weak) = (storage == Storage::Global, storage == Storage::Global);
+    }
+
+    /// Takes each word in the strings of `span` for the name of an object that has a second name.
+    pub(super) fn note_alias_targets(&mut self, span: Span) {
+        for token in self.tokens.list[span].iter().filter(|token| token.kind == Kind::String) {
+            for word in token.text.split(|character| !is_name_part(character)).filter(|word| !word.is_empty()) {
+                // Some systems put an underscore before each name.
+                self.alias_targets.extend([word, word.strip_prefix('_').unwrap_or(word)]);
+            }
+        }
+    }
+
+    /// Applies what may be said of a global anywhere in the unit, even after its uses.
+    fn settle_identities(&mut self) {
+        let mut weak = Vec::new();
+        for pragma in &self.tokens.pragmas {
+            match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
+                ["weak", name] => weak.push(name),
+                ["weak", name, "=", other] => {
+                    weak.push(name);
+                    self.alias_targets.extend([name, other]);
+                }
+                ["redefine_extname", name, other] => self.alias_targets.extend([name, other]),
+                _ => {}
+            }
+        }
+        for (name, id) in &self.globals {
+            let symbol = &mut self.program.symbols[id.0];
+            symbol.is_library &= !self.defined.contains(id) && !symbol.has_alias;
+            symbol.has_alias |= self.alias_targets.contains(name);
+            symbol.is_weak |= weak.contains(name);
+            if symbol.is_weak || symbol.ty.is_opaque() || self.replaceable.contains(id) {
+                symbol.formula = None;
+            }
+        }
+    }
+}
