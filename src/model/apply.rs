@@ -126,7 +126,11 @@ impl Draft<'_> {
                 removed.push((instances, reason));
             }
         }
-        let kept = kept.unwrap_or(rest);
+        let mut kept = kept.unwrap_or(rest);
+        if let Some(wider) = scop.kept_by_grain(&write, &kept)? {
+            removed = parts_outside(scop, removed, &wider)?;
+            kept = wider;
+        }
         let is_whole = scop.is_void(&kept)?;
         if removed.is_empty() || !(is_whole || write.is_divisible) {
             return Ok(());
@@ -179,6 +183,18 @@ impl Draft<'_> {
         self.edits.push(Edit { pass: self.pass.to_owned(), statement, access, instances, is_whole, reason });
         Ok(())
     }
+}
+
+/// What is left of each part without `kept`, where anything is.
+fn parts_outside(scop: &Scop, parts: Vec<(Set, Reason)>, kept: &Set) -> Result<Vec<(Set, Reason)>> {
+    let mut outside = Vec::new();
+    for (instances, reason) in parts {
+        let instances = instances.subtract(kept)?;
+        if !scop.is_void(&instances)? {
+            outside.push((instances, reason));
+        }
+    }
+    Ok(outside)
 }
 
 impl Access {

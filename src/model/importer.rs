@@ -40,6 +40,9 @@ impl Scop {
 
     /// Whether the output lets `target` take over the instances of `moved`.
     pub(crate) fn can_merge(&self, moved: &Access, target: &Access) -> Result<bool> {
+        if [moved, target].iter().any(|write| write.is_pinned || write.grain.hides_something()) {
+            return Ok(false);
+        }
         // The importer refuses new elements for a store with a special alignment.
         Ok(!self.is_for_importer || moved.relation.range()?.is_subset(&target.input_relation.range()?)?)
     }

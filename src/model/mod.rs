@@ -7,18 +7,22 @@ mod access;
 mod apply;
 mod build;
 mod edit;
+mod grain;
 mod importer;
 mod next_run;
 mod scop;
+#[cfg(test)]
+mod sketch;
 mod statement;
 mod tidy;
 mod value;
 
 pub use access::{Access, AccessId, AccessKind};
-pub(crate) use build::MAX_STATEMENTS;
+pub(crate) use build::{AccessDraft, MAX_STATEMENTS, ScopDraft, StatementDraft};
 pub use build::{AccessSpec, Order, ScopSpec, StatementSpec};
 pub(crate) use edit::Change;
 pub use edit::{Edit, Reason, Remark, RemarkKind, Removal};
+pub(crate) use grain::Grain;
 pub use scop::Scop;
 pub(crate) use scop::{Array, ArrayId};
 pub use statement::{Statement, StatementId};

@@ -4,7 +4,7 @@ use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
-use super::AccessId;
+use super::{AccessId, StatementId};
 use crate::Error;
 
 const MAX_NESTING: usize = 200;
@@ -30,6 +30,22 @@ pub enum Value {
 }
 
 impl Value {
+    /// What the read at `position` of the same statement loaded. The builder fills in the statement.
+    pub(crate) fn loaded(position: usize) -> Self {
+        Self::Loaded(AccessId { statement: StatementId(0), position })
+    }
+
+    /// The value with its loads as reads of `statement`.
+    pub(super) fn in_statement(self, statement: StatementId) -> Self {
+        match self {
+            Self::Loaded(read) => Self::Loaded(AccessId { statement, ..read }),
+            Self::Operation(name, operands) => {
+                Self::Operation(name, operands.into_iter().map(|operand| operand.in_statement(statement)).collect())
+            }
+            leaf => leaf,
+        }
+    }
+
     /// Reads `text`; `resolve` gives the meaning of each bare name.
     pub fn parse(text: &str, resolve: &dyn Fn(&str) -> Result<Self, String>) -> Result<Self, Error> {
         let mut depth = 0;

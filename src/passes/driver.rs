@@ -88,6 +88,10 @@ impl Simplifier {
         self
     }
 
+    pub(crate) fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
     pub(crate) fn removes_temporaries(&self) -> bool {
         self.removes_temporaries
     }

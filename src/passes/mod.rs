@@ -70,6 +70,10 @@ impl Findings {
         for Removal(change) in &mut self.removals[first..] {
             let Change::Narrow { write, parts, kept } = change else { continue };
             for (instances, _) in parts {
+                // The cost is that of what will really go.
+                if scop.access(*write).grain.hides_something() {
+                    (*instances, *kept) = (scop.removable_by_grain(scop.access(*write), instances)?, None);
+                }
                 if let Some((left, cause)) = unprofitable(scop, scop.access(*write), instances)? {
                     (*instances, *kept) = (instances.subtract(&left)?, None);
                     self.held_back.push((*write, left, cause));

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 pub type Visitor = unsafe extern "C" fn(item: usize, user: *mut c_void) -> c_int;
+pub type PieceVisitor = unsafe extern "C" fn(set: usize, expression: usize, user: *mut c_void) -> c_int;
 
 unsafe extern "C" {
     pub safe fn isl_version() -> *const c_char;
@@ -19,6 +20,7 @@ unsafe extern "C" {
     pub fn isl_ast_build_expr_from_set(build: usize, set: usize) -> usize;
     pub fn isl_ast_build_expr_from_pw_aff(build: usize, function: usize) -> usize;
     pub fn isl_ast_build_node_from_schedule_map(build: usize, schedule: usize) -> usize;
+    pub fn isl_pw_aff_foreach_piece(function: usize, visit: PieceVisitor, user: *mut c_void) -> c_int;
     pub fn isl_set_foreach_point(set: usize, visit: Visitor, user: *mut c_void) -> c_int;
 }
 

@@ -26,6 +26,7 @@ macro_rules! raw_types {
     )*};
 }
 raw_types!(
+    Aff,
     PwAff,
     PwMultiAff,
     Id,

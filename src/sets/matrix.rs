@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use isl_rs::{BasicMap, DimType, Mat, Space};
+use isl_rs::{BasicMap, BasicSet, DimType, Mat, Space};
 use num_traits::ToPrimitive;
 
 use super::context::c_name;
-use super::notation::{Conjunction, Row, Tuple, Variable};
+use super::notation::{Conjunction, Row, TYPE_BOUND_BITS, Tuple, Variable};
 use super::numbers::big_value;
 use super::{Context, Map, Notation, Result, Set, SetError, Shape};
 
@@ -62,6 +62,31 @@ impl Notation {
             map = Map::new(context, map.raw()?.union(piece))?;
         }
         Ok(map)
+    }
+}
+
+impl Set {
+    /// A superset without the bounds that only state the range of a machine integer.
+    pub(crate) fn without_type_bounds(&self) -> Result<Self> {
+        use DimType::{Cst, Div, Param, Set as Dimension};
+        let context = self.context();
+        let pieces = context.made(self.0.raw.get_basic_set_list())?;
+        let mut relaxed = self.emptied()?;
+        for index in 0..context.checked(pieces.size())? {
+            let piece = context.made(pieces.get_at(index))?;
+            let mut bounds = context.made(piece.inequalities_matrix(Cst, Param, Dimension, Div))?;
+            for row in (0..context.checked(bounds.rows())?).rev() {
+                let constant = context.made(bounds.get_element_val(row, 0))?;
+                if context.checked(constant.cmp_si(1 << TYPE_BOUND_BITS))? >= 0 {
+                    bounds = context.made(bounds.drop_rows(row.unsigned_abs(), 1))?;
+                }
+            }
+            let equalities = context.made(piece.equalities_matrix(Cst, Param, Dimension, Div))?;
+            let space = context.made(piece.get_space())?;
+            let wider = BasicSet::from_constraint_matrices(space, equalities, bounds, Cst, Param, Dimension, Div);
+            relaxed = relaxed.union(&Self::new(context, isl_rs::Set::from_basic_set(context.made(wider)?))?)?;
+        }
+        Ok(relaxed)
     }
 }
 

@@ -152,6 +152,29 @@ impl Set {
         })
     }
 
+    /// The tuples that differ from an element only in the named `parameters` and in `dimensions`.
+    pub(crate) fn ignoring(&self, parameters: &[String], dimensions: &[usize]) -> Result<Self> {
+        let mut freed = self.clone();
+        for (position, name) in (0..).zip(self.parameters()?) {
+            if parameters.contains(&name) {
+                freed = Self::new(self.context(), freed.raw()?.eliminate(DimType::Param, position, 1))?;
+            }
+        }
+        for &position in dimensions {
+            freed = Self::new(self.context(), freed.raw()?.eliminate(DimType::Set, position as u32, 1))?;
+        }
+        Ok(freed)
+    }
+
+    /// A superset of at most one piece.
+    pub(crate) fn convex_superset(&self) -> Result<Self> {
+        if self.piece_count()? <= 1 {
+            return Ok(self.clone());
+        }
+        let hull = self.context().made(self.raw()?.simple_hull())?;
+        Self::new(self.context(), isl_rs::Set::from_basic_set(hull))
+    }
+
     /// Whether every coordinate of every element lies in `-bound..=bound`.
     pub(crate) fn is_within(&self, bound: i32) -> Result<bool> {
         let mut cube = self.universe()?;

@@ -3,6 +3,9 @@
 //! An instance is live if its value escapes, or reaches a read that is pinned or feeds a live
 //! instance. That is one equation for each write; `chains` solves those that form cycles. Where a
 //! query fails, the write counts as live throughout, and so keeps all that feeds it.
+//!
+//! A dead instance that has to stay, for its cost or for its write's grain, counts as live too: it
+//! still runs, so it needs its inputs.
 
 mod chains;
 mod elimination;
@@ -26,6 +29,8 @@ use crate::sets::{Result, Set, SetError};
 const WRITE_BUDGET: u64 = 1_000_000;
 /// How often a write gets instances back for their cost, before it gets all of them back.
 const MAX_COST_ROUNDS: usize = 3;
+/// The same, for instances that the output cannot tell from live ones.
+const MAX_GRAIN_ROUNDS: usize = 4;
 
 pub struct WriteLiveness {
     pub write: AccessId,
@@ -104,6 +109,18 @@ fn recover<T>(scop: &Scop, answer: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// What the grain of `write` keeps with `live`, if that is more. A failed query keeps all, and clears `is_exact`.
+fn kept_by_grain(scop: &Scop, write: &Access, live: &Set, is_exact: &mut bool) -> Result<Option<Set>> {
+    if !write.grain.hides_something() {
+        return Ok(None);
+    }
+    if let Some(kept) = recover(scop, scop.isl().with_budget(WRITE_BUDGET, || scop.kept_by_grain(write, live)))? {
+        return Ok(kept);
+    }
+    *is_exact = false;
+    write.instances().map(Some)
+}
+
 #[derive(Clone)]
 struct Solved {
     held_back: Option<(Set, Unprofitable)>,
@@ -145,6 +162,13 @@ fn solve(
             if solved.is_narrower && (is_too_complex || !writes[node].is_divisible && !scop.is_void(&live[node])?) {
                 solved.is_exact &= !is_too_complex;
                 equations[node] = Equation::all_live(all);
+                is_settled = false;
+            } else if solved.is_narrower
+                && let Some(kept) = kept_by_grain(scop, writes[node], &live[node], &mut solved.is_exact)?
+            {
+                let equation = &mut equations[node];
+                equation.roots = if round < MAX_GRAIN_ROUNDS { equation.roots.union(&kept)?.coalesce()? } else { all };
+                solved.is_exact &= round < MAX_GRAIN_ROUNDS;
                 is_settled = false;
             } else if solved.is_narrower && !scop.is_exact {
                 let judged = scop.isl().with_budget(WRITE_BUDGET, || {

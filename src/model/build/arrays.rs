@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::ScopSpec;
+use super::parts::{Declarations, LiveOut};
 use super::relations::Relations;
 use crate::Error;
 use crate::model::{Array, ArrayId, Remark, RemarkKind};
@@ -13,12 +13,12 @@ pub struct Arrays<'a> {
     found: Vec<(String, Set)>,
     /// By name and by being a scalar: Polly gives a pointer and the array behind it one name.
     ids: HashMap<(String, bool), ArrayId>,
-    spec: &'a ScopSpec,
+    declarations: &'a Declarations,
 }
 
 impl<'a> Arrays<'a> {
-    pub fn new(spec: &'a ScopSpec) -> Self {
-        Self { found: Vec::new(), ids: HashMap::new(), spec }
+    pub fn new(declarations: &'a Declarations) -> Self {
+        Self { found: Vec::new(), ids: HashMap::new(), declarations }
     }
 
     /// The array that `relation` accesses.
@@ -36,11 +36,11 @@ impl<'a> Arrays<'a> {
 
     /// Whether the name stands for several arrays, as when Polly spells both `a.b` and `a_b` `a_b`.
     pub fn is_ambiguous(&self, id: ArrayId) -> bool {
-        self.spec.ambiguous_arrays.contains(&self.found[id.0].0)
+        self.declarations.ambiguous_arrays.contains(&self.found[id.0].0)
     }
 
     pub fn remarks(&self) -> impl Iterator<Item = Remark> {
-        self.spec.ambiguous_arrays.iter().map(|name| {
+        self.declarations.ambiguous_arrays.iter().map(|name| {
             Remark::new(
                 RemarkKind::Input,
                 format!("several arrays may be called {name}: its writes count as may-writes"),
@@ -48,47 +48,47 @@ impl<'a> Arrays<'a> {
         })
     }
 
-    pub fn finish(self, relations: &Relations) -> Result<Vec<Array>, Error> {
-        let (is_stated, entries): (bool, &[String]) = match &self.spec.live_out {
-            Some(entries) => (true, entries),
-            None => (false, &[]),
-        };
+    /// Without `live_out`, everything is live-out except scalars named `*__phi`.
+    pub fn finish(
+        self,
+        live_out: Option<impl Iterator<Item = Result<LiveOut, Error>>>,
+        relations: &Relations,
+    ) -> Result<Vec<Array>, Error> {
         let mut arrays = Vec::new();
         for (name, elements) in &self.found {
             let is_phi = name.ends_with("__phi") && elements.dimensions()? == 0;
-            let is_live = !is_stated && !is_phi;
+            let is_live = live_out.is_none() && !is_phi;
             let live_out = if is_live { elements.clone() } else { elements.emptied()? };
             arrays.push(Array {
                 name: name.clone(),
                 live_out,
-                is_integer: self.spec.integer_arrays.contains(name),
-                is_ambiguous: self.spec.ambiguous_arrays.contains(name),
+                is_integer: self.declarations.integer_arrays.contains(name),
+                is_ambiguous: self.declarations.ambiguous_arrays.contains(name),
             });
         }
-        for (index, entry) in entries.iter().enumerate() {
-            let marked = relations.budgeted(|| self.mark_live(&mut arrays, entry, relations));
+        for (index, entry) in live_out.into_iter().flatten().enumerate() {
+            let marked = relations.budgeted(|| self.mark_live(&mut arrays, &entry?, relations));
             marked.map_err(|error| error.under_item("live_out", index))?;
         }
         Ok(arrays)
     }
 
-    fn mark_live(&self, arrays: &mut [Array], entry: &str, relations: &Relations) -> Result<(), Error> {
-        let part = entry.contains('{').then(|| relations.set(entry)).transpose()?;
-        let name = match &part {
-            Some(part) => part.name()?.unwrap_or_default(),
-            None => entry.to_owned(),
+    fn mark_live(&self, arrays: &mut [Array], entry: &LiveOut, relations: &Relations) -> Result<(), Error> {
+        let (name, part) = match entry {
+            LiveOut::Array(name) => (name.clone(), None),
+            LiveOut::Elements(part) => (part.name()?.unwrap_or_default(), Some(part)),
         };
         let mut ids: Vec<ArrayId> =
             [false, true].iter().filter_map(|&is_scalar| self.ids.get(&(name.clone(), is_scalar)).copied()).collect();
-        if ids.is_empty() && !self.spec.declared_arrays.contains_key(&name) {
+        if ids.is_empty() && !self.declarations.layouts.contains_key(&name) {
             return Err(Error::new(format!("no array is called `{name}`")));
         }
-        if let (Some(part), [_, _]) = (&part, ids.as_slice()) {
+        if let (Some(part), [_, _]) = (part, ids.as_slice()) {
             ids = vec![ids[usize::from(part.dimensions()? == 0)]];
         }
         for ArrayId(index) in ids {
             let all = &self.found[index].1;
-            let live = part.as_ref().unwrap_or(all);
+            let live = part.unwrap_or(all);
             check_dimensions(&name, live.dimensions()?, all)?;
             arrays[index].live_out = arrays[index].live_out.union(&relations.working_set(live)?)?;
         }

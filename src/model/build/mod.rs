@@ -1,17 +1,28 @@
 //! Checks a described SCoP and builds its model.
+//!
+//! A description is made of sets (`draft`) or of text (`spec`). Both become `parts`, which are
+//! checked in one way.
 
 mod arrays;
+mod draft;
+mod notation;
+mod parts;
 mod relations;
 mod schedules;
 mod spec;
 mod statements;
+#[cfg(test)]
+mod tests;
+mod text;
 
-pub(super) use relations::{read_map, read_set};
+pub(crate) use draft::{AccessDraft, ScopDraft, StatementDraft};
+pub(super) use notation::{read_map, read_set};
 pub use spec::{AccessSpec, Order, ScopSpec, StatementSpec};
 
 use super::{Scop, StatementId};
 use crate::Error;
 use arrays::Arrays;
+use parts::{Declarations, LiveOut, StatementParts};
 use relations::Relations;
 
 pub const MAX_STATEMENTS: usize = 20_000;
@@ -19,43 +30,48 @@ const MAX_ACCESSES: usize = 100_000;
 /// Work for building and checking all relations.
 const BUILD_BUDGET: u64 = 30_000_000;
 
-impl ScopSpec {
-    /// Builds the SCoP, or says which part of the description is wrong.
-    pub fn build(&self) -> Result<Scop, Error> {
-        let accesses: usize = self.statements.iter().map(|statement| statement.accesses.len()).sum();
-        for (count, limit, what) in
-            [(self.statements.len(), MAX_STATEMENTS, "statements"), (accesses, MAX_ACCESSES, "accesses")]
-        {
-            if count > limit {
-                return Err(Error::new(format!("too many {what}: the limit is {limit}")).under("statements"));
-            }
+/// `access_counts` has an entry for each statement.
+fn check_size(access_counts: impl ExactSizeIterator<Item = usize>) -> Result<(), Error> {
+    for (count, limit, what) in
+        [(access_counts.len(), MAX_STATEMENTS, "statements"), (access_counts.sum(), MAX_ACCESSES, "accesses")]
+    {
+        if count > limit {
+            return Err(Error::new(format!("too many {what}: the limit is {limit}")).under("statements"));
         }
-        let relations = Relations::new(self)?;
-        relations.context.context().clone().with_budget(BUILD_BUDGET, || self.build_with(relations))
     }
+    Ok(())
+}
 
-    fn build_with(&self, relations: Relations) -> Result<Scop, Error> {
-        let mut arrays = Arrays::new(self);
+/// Takes the parts one by one, so that making them is within the budget too, and ends at the first error.
+fn assemble(
+    declarations: Declarations,
+    relations: &Relations,
+    statements: impl Iterator<Item = Result<StatementParts, Error>>,
+    live_out: Option<impl Iterator<Item = Result<LiveOut, Error>>>,
+) -> Result<Scop, Error> {
+    relations.context.context().with_budget(BUILD_BUDGET, || {
+        let mut arrays = Arrays::new(&declarations);
         let mut remarks = Vec::new();
-        let mut statements = Vec::new();
-        for (index, spec) in self.statements.iter().enumerate() {
-            let statement = statements::build(StatementId(index), spec, &relations, &mut arrays, &mut remarks);
-            statements.push(statement.map_err(|error| error.under_item("statements", index))?);
+        let mut slots = Vec::new();
+        for (index, parts) in statements.enumerate() {
+            let statement = parts
+                .and_then(|parts| statements::build(StatementId(index), parts, relations, &mut arrays, &mut remarks));
+            slots.push(statement.map_err(|error| error.under_item("statements", index))?);
         }
-        schedules::pad(&mut statements, &relations)
+        schedules::pad(&mut slots, relations)
             .map_err(|error| if error.path().is_empty() { error.under("statements") } else { error })?;
         remarks.extend(arrays.remarks());
         Ok(Scop {
-            name: self.name.clone(),
-            arrays: arrays.finish(&relations)?,
-            parameters: relations.parameters,
-            context: relations.context,
-            layouts: self.declared_arrays.clone(),
-            slots: statements,
-            is_live_out_stated: self.live_out.is_some(),
+            is_live_out_stated: live_out.is_some(),
+            arrays: arrays.finish(live_out, relations)?,
+            name: declarations.name,
+            parameters: relations.parameters.clone(),
+            context: relations.context.clone(),
+            layouts: declarations.layouts,
+            slots,
             is_for_importer: false,
             is_exact: false,
             remarks,
         })
-    }
+    })
 }

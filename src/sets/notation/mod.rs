@@ -14,6 +14,9 @@ use num_traits::Signed;
 
 pub(super) use linear::{Conjunction, Row, Variable};
 
+/// A bound of more bits than this is taken for the end of a machine integer's range.
+pub(super) const TYPE_BOUND_BITS: u64 = 30;
+
 /// What is wrong with a relation, and at which byte of its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -66,7 +69,10 @@ impl Notation {
     pub fn without_type_bounds(&self) -> Self {
         let is_type_bound = |row: &Row| {
             !row.is_equality
-                && row.terms.get(&Variable::One).is_some_and(|bound| bound.is_positive() && bound.bits() > 30)
+                && row
+                    .terms
+                    .get(&Variable::One)
+                    .is_some_and(|bound| bound.is_positive() && bound.bits() > TYPE_BOUND_BITS)
         };
         let mut relaxed = self.clone();
         for piece in &mut relaxed.pieces {

@@ -1,15 +1,22 @@
 //! Piecewise quasi-affine functions of parameters. Comparing two gives a condition.
 
+#[cfg(test)]
+mod tests;
+
+use std::ffi::{c_int, c_void};
 use std::rc::Rc;
 
-use isl_rs::{DimType, PwAff};
+use isl_rs::{Aff, DimType, PwAff, PwMultiAff};
 use num_bigint::BigInt;
 
 use super::handle::{Handle, directly, operations, predicates, remembered};
 use super::matrix::parameter_space;
 use super::memo::{Answer, Call, Detail};
-use super::numbers::big_value;
-use super::{Context, Map, Result, Set};
+use super::numbers::{big_value, wide_integer};
+use super::{Context, Map, Result, Set, ffi};
+
+/// Parameters with their coefficients, and a constant.
+type Linear = (Vec<(String, i128)>, i128);
 
 #[derive(Clone)]
 #[must_use]
@@ -114,7 +121,60 @@ impl Function {
         if self.piece_count()? != 1 || !context.checked(self.0.raw.is_cst())? {
             return Ok(None);
         }
-        super::numbers::wide_integer(context, &context.made(self.raw()?.max_val())?)
+        wide_integer(context, &context.made(self.raw()?.max_val())?)
+    }
+
+    /// The coefficients other than zero and the constant, if there is one piece, and it has only integers
+    /// and no division. Where the piece is defined does not matter.
+    pub fn as_linear(&self) -> Result<Option<Linear>> {
+        let context = self.context();
+        let pieces = self.raw_pieces()?;
+        let [(domain, expression)] = pieces.as_slice() else { return Ok(None) };
+        let coefficient =
+            |kind, position| wide_integer(context, &context.made(expression.get_coefficient_val(kind, position))?);
+        for position in 0..context.checked(expression.dim(DimType::Div))? {
+            if coefficient(DimType::Div, position)? != Some(0) {
+                return Ok(None);
+            }
+        }
+        let mut terms = Vec::new();
+        for (position, name) in (0..).zip(domain.parameters()?) {
+            match coefficient(DimType::Param, position)? {
+                None => return Ok(None),
+                Some(0) => {}
+                Some(factor) => terms.push((name, factor)),
+            }
+        }
+        let constant = wide_integer(context, &context.made(expression.get_constant_val())?)?;
+        Ok(constant.map(|constant| (terms, constant)))
+    }
+
+    /// Disjoint conditions, each with the function that applies there. Those are defined everywhere.
+    pub fn pieces(&self) -> Result<Vec<(Set, Self)>> {
+        let total = |(domain, expression)| Ok((domain, Self::new(self.context(), PwAff::from_aff(expression))?));
+        self.raw_pieces()?.into_iter().map(total).collect()
+    }
+
+    fn raw_pieces(&self) -> Result<Vec<(Set, Aff)>> {
+        let context = self.context();
+        let mut found: Vec<(isl_rs::Set, Aff)> = Vec::new();
+        // SAFETY: `collect_piece` gets the vector that it expects, which outlives the call.
+        unsafe { ffi::isl_pw_aff_foreach_piece(self.0.raw.ptr, collect_piece, (&raw mut found).cast()) };
+        context.take_error()?;
+        let checked = |(domain, expression)| Ok((Set::new(context, Ok(domain))?, context.made(Ok(expression))?));
+        found.into_iter().map(checked).collect()
+    }
+
+    /// The function with `value` in place of the parameter `name`, which it then no longer has. It is
+    /// defined where both are. `value` must not use `name`.
+    pub fn substitute(&self, name: &str, value: &Self) -> Result<Self> {
+        let context = self.context();
+        remembered!(Function, context, "substitute", [self, value], Detail::Names(vec![name.to_owned()]), {
+            let name_first = context.made(self.raw()?.align_params(parameter_space(context, &[name.to_owned()])?))?;
+            let of_input = context.made(name_first.move_dims(DimType::In, 0, DimType::Param, 0, 1))?;
+            let input = context.made(PwMultiAff::from_pw_aff(context.made(value.raw()?.drop_unused_params())?))?;
+            Self::new(context, of_input.pullback_pw_multi_aff(input))
+        })
     }
 
     pub fn piece_count(&self) -> Result<usize> {
@@ -131,4 +191,12 @@ impl Function {
     pub fn used_parameters(&self) -> Result<Vec<String>> {
         self.to_map()?.used_parameters()
     }
+}
+
+unsafe extern "C" fn collect_piece(domain: usize, expression: usize, found: *mut c_void) -> c_int {
+    // SAFETY: `Function::raw_pieces` passes its vector, and isl gives both objects away.
+    let found = unsafe { &mut *found.cast::<Vec<(isl_rs::Set, Aff)>>() };
+    let domain = isl_rs::Set { ptr: domain, should_free_on_drop: true };
+    found.push((domain, Aff { ptr: expression, should_free_on_drop: true }));
+    0
 }
