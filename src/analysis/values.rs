@@ -3,6 +3,9 @@
 //! Both values are traced back through copies to the expressions that made them. They are equal
 //! where two steps of those traces are one and the same content of memory, or the same operation
 //! on operands that are equal in turn. All maps here start at the write's instances, `W[]`.
+//!
+//! An iterator equals an integer literal where it has that value. The two have one type wherever they
+//! are compared: a conversion is an operation, and operations on different types have different names.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -11,7 +14,7 @@ use std::rc::Rc;
 use super::sources::Sources;
 use super::timeline::Timeline;
 use crate::model::{Access, AccessId, ArrayId, Scop, StatementId, Value};
-use crate::sets::{Map, Result, Set};
+use crate::sets::{Function, Map, Result, Set};
 
 /// The most copies that a value is traced through.
 const MAX_COPIES: usize = 12;
@@ -239,6 +242,11 @@ impl<'a> Values<'a> {
             (Value::Iterator(position), Value::Iterator(other)) => {
                 counter(left.2, *position)?.intersect(&counter(right.2, *other)?)?.domain()?.intersect(&within)
             }
+            (Value::Iterator(position), literal) if let Some(number) = literal.as_integer() => {
+                let number = Function::constant(within.context(), number.into())?.to_map()?.range()?;
+                counter(left.2, *position)?.intersect_range(&number)?.domain()?.intersect(&within)
+            }
+            (Value::Literal(_), Value::Iterator(_)) => self.equal_values(right, left, within, depth),
             (Value::Opaque(name), Value::Opaque(other)) if name == other && left.1 == right.1 => {
                 left.2.intersect(right.2)?.domain()?.intersect(&within)
             }
@@ -272,10 +280,11 @@ fn pair_leaves<'a>(left: &'a Value, right: &'a Value, pairs: &mut Vec<(&'a Value
     }
 }
 
-/// False if the expressions differ outside their loads.
+/// False if the expressions differ, whatever their loads and iterators are.
 fn may_be_equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Loaded(_), _) | (_, Value::Loaded(_)) | (Value::Iterator(_), Value::Iterator(_)) => true,
+        (Value::Iterator(_), other) | (other, Value::Iterator(_)) => other.as_integer().is_some(),
         (Value::Operation(name, operands), Value::Operation(other_name, others)) => {
             name == other_name
                 && operands.len() == others.len()

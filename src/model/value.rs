@@ -16,7 +16,7 @@ struct Grammar;
 /// What a write stores, within one instance of its statement.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
-    /// Compared as text: `0.0`, `-0.0` and `0` all differ.
+    /// Compared as text: `0.0`, `-0.0` and `0` all differ. A plain integer also equals an iterator at that value.
     Literal(String),
     Parameter(String),
     /// A dimension of the statement's domain.
@@ -83,6 +83,12 @@ impl Value {
     /// Whether `text` can be used as a name in a value.
     pub fn is_name(text: &str) -> bool {
         Grammar::parse(Rule::name, text).is_ok_and(|parsed| parsed.as_str() == text)
+    }
+
+    /// The number, if this is a literal that spells an integer in the plainest way: not `010`, `-0` or `1.0`.
+    pub fn as_integer(&self) -> Option<i64> {
+        let Self::Literal(text) = self else { return None };
+        text.parse().ok().filter(|number: &i64| number.to_string() == *text)
     }
 
     pub fn any_leaf(&self, test: &dyn Fn(&Self) -> bool) -> bool {

@@ -285,6 +285,12 @@ fn evaluate(text: &str, statement: &Statement, point: &Point, identity: u64, loa
             (Some((_, value)), _) => *value,
             (_, Some(position)) => hash(point[position]),
             _ if word.starts_with('?') => hash((identity, word)),
+            // A plain integer is what an iterator is at that value.
+            _ if let Ok(number) = word.parse::<i64>()
+                && number.to_string() == word =>
+            {
+                hash(number)
+            }
             _ => hash(word),
         }
     };

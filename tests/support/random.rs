@@ -207,7 +207,7 @@ impl Generator {
                 ours["value"] = format!("v{position}").into();
             } else if access["kind"] == "write" {
                 ours["may"] = self.chance(15).into();
-                let mut leaves = vec!["0.0", "0.0", "-0.0", "?x", if depth > 0 { "i" } else { "n" }];
+                let mut leaves = vec!["0.0", "0.0", "-0.0", "1", "?x", if depth > 0 { "i" } else { "n" }];
                 let earlier = loaded.iter().filter(|(_, at)| *at < step).map(|(label, _)| label.as_str());
                 leaves.extend(earlier.flat_map(|label| [label; 4]));
                 match self.dice.roll().u32(..10) {

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use super::last_stores::LastStores;
 use super::order::steps;
 use crate::model::{Access, AccessId, ArrayId, Scop, StatementId, Value};
-use crate::sets::{Map, Result, Set};
+use crate::sets::{Function, Map, Result, Set};
 
 /// Three unfoldings follow one copy.
 const MAX_UNFOLDINGS: usize = 42;
@@ -128,11 +128,13 @@ impl<'a> Equalities<'a> {
         depth: Option<usize>,
     ) -> Result<Option<Set>> {
         let both = || left.at.domain()?.intersect(&right.at.domain()?)?.intersect(open);
-        let counter = |at: &Map, position: usize| at.select_outputs(position..position + 1)?.without_output_name();
         match (value, other, depth) {
             (Value::Literal(_) | Value::Parameter(_), ..) if value == other => both().map(Some),
-            (Value::Iterator(position), Value::Iterator(other), _) => {
-                counter(&left.at, *position)?.intersect(&counter(&right.at, *other)?)?.domain().map(Some)
+            (Value::Iterator(_), ..) | (_, Value::Iterator(_), _) => {
+                match (integer_at(value, &left.at)?, integer_at(other, &right.at)?) {
+                    (Some(first), Some(second)) => first.intersect(&second)?.domain().map(Some),
+                    _ => Ok(None),
+                }
             }
             (Value::Operation(_, operands), Value::Operation(_, others), Some(depth))
                 if has_one_shape(value, other) =>
@@ -229,7 +231,16 @@ fn contents<'a>(names: Vec<(Name<'a>, Map)>, element: &Map) -> Result<Vec<Term<'
     Ok(terms)
 }
 
-/// Whether two expressions are the same but for their loads and iterators.
+/// `{ Asked[] -> [number] }` for an iterator or an integer literal in the instances `at`.
+fn integer_at(value: &Value, at: &Map) -> Result<Option<Map>> {
+    if let Value::Iterator(position) = *value {
+        return at.select_outputs(position..position + 1)?.without_output_name().map(Some);
+    }
+    let Some(number) = value.as_integer() else { return Ok(None) };
+    at.domain()?.to_each_of(&Function::constant(at.context(), number.into())?.to_map()?.range()?).map(Some)
+}
+
+/// Whether two expressions are the same but for their loads, and for which integer stands for an iterator.
 fn has_one_shape(first: &Value, second: &Value) -> bool {
     match (first, second) {
         (Value::Operation(name, operands), Value::Operation(other, others)) => {
@@ -237,6 +248,7 @@ fn has_one_shape(first: &Value, second: &Value) -> bool {
                 && std::iter::zip(operands, others).all(|(first, second)| has_one_shape(first, second))
         }
         (Value::Iterator(_), Value::Iterator(_)) => true,
+        (Value::Iterator(_), other) | (other, Value::Iterator(_)) if other.as_integer().is_some() => true,
         _ => first == second || [first, second].iter().any(|value| matches!(value, Value::Loaded(_))),
     }
 }

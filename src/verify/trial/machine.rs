@@ -113,7 +113,7 @@ fn is_stored_earlier(statement: &Statement, read: &Access) -> bool {
 fn evaluate(value: &Value, original: &Statement, instance: &Instance<'_>, loads: &[Load]) -> u64 {
     let unknown = |inputs: u64| hash((original.id, &instance.point, value, inputs));
     match value {
-        Value::Literal(_) | Value::Parameter(_) => hash(value),
+        Value::Literal(_) | Value::Parameter(_) => value.as_integer().map_or_else(|| hash(value), hash),
         Value::Iterator(position) => hash(instance.point[*position]),
         Value::Loaded(read) => loads.iter().find(|load| load.read == *read).map_or(unknown(0), |load| load.value),
         Value::Opaque(_) => {
