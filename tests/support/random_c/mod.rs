@@ -3,9 +3,12 @@
 //! Every program is defined and deterministic: each subscript carries an interval that must fit its array,
 //! integers grow by at most a constant per statement, temporaries are filled before use, and all NaNs hash alike.
 //!
+//! The kernels here have marked regions. Those of `functions` are whole functions.
+//!
 //! Templates write `@` for the seed suffix and `$` for the element type.
 
 mod expressions;
+pub mod functions;
 mod loops;
 mod program;
 mod statements;
@@ -28,6 +31,24 @@ pub fn main_for(seeds: Range<u64>) -> String {
     let calls: String = seeds.map(|seed| format!("  check_{seed}();\n")).collect();
     format!("{declarations}\nint main(void) {{\n{calls}  return 0;\n}}\n")
 }
+
+const PRELUDE: &str = "\
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+";
+
+const HASH: &str = "
+static unsigned long long hash@(unsigned long long hash, double value) {
+  unsigned long long bits = 1;
+  if (!isnan(value))
+    memcpy(&bits, &value, sizeof bits);
+  hash = (hash ^ bits) * 0x9e3779b97f4a7c15ull;
+  return hash ^ (hash >> 29);
+}
+";
 
 const ITERATORS: [&str; 3] = ["i", "j", "k"];
 
@@ -135,4 +156,11 @@ fn indent(code: &str) -> String {
 
 fn braced(header: &str, body: &str) -> String {
     format!("{header} {{\n{}}}\n", indent(body))
+}
+
+fn mentions(code: &str, name: &str) -> bool {
+    code.lines()
+        .filter(|line| !line.trim_start().starts_with('/'))
+        .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_@".contains(letter)))
+        .any(|word| word == name)
 }

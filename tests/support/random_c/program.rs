@@ -1,14 +1,6 @@
 //! What surrounds the regions: definitions, locals and their fates, and the check that calls the kernel.
 
-use crate::support::random_c::{Generator, ITERATORS, braced, is_unsigned};
-
-const PRELUDE: &str = "\
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-";
+use crate::support::random_c::{Generator, HASH, ITERATORS, PRELUDE, braced, is_unsigned, mentions};
 
 const GLOBALS: &str = "\
 static $ g@, G@[16], *kept@;
@@ -33,14 +25,6 @@ const DEFINITIONS: [(&str, &str); 11] = [
 
 /// Each pointer has a zone of 512 elements to itself, unless it is moved into the zone of `a`.
 const CHECK: &str = r#"
-static unsigned long long hash@(unsigned long long hash, double value) {
-  unsigned long long bits = 1;
-  if (!isnan(value))
-    memcpy(&bits, &value, sizeof bits);
-  hash = (hash ^ bits) * 0x9e3779b97f4a7c15ull;
-  return hash ^ (hash >> 29);
-}
-
 void check@(void) {
   static const int sizes[][2] = {SIZES};
   static const int shifts[] = {0, 1, -1, 3};
@@ -139,7 +123,11 @@ impl Generator {
             .replace("OVERLAPS", &overlaps)
             .replace("CALL", &format!("{receiver} = kernel@(n, m, a, b, (void *)C, p);"))
             .replace("RELEASE", if body.caller_frees { "      free(kept@);\n" } else { "" });
-        format!("{PRELUDE}typedef {} real@;\n{GLOBALS}{}\n{function}{check}", self.element, definitions_for(&function))
+        format!(
+            "{PRELUDE}typedef {} real@;\n{GLOBALS}{}\n{function}{HASH}{check}",
+            self.element,
+            definitions_for(&function)
+        )
     }
 
     /// The parameter list, and the statements by which the check overlaps the pointers that allow it.
@@ -261,11 +249,4 @@ fn region(statements: &str) -> String {
 
 fn definitions_for(code: &str) -> String {
     DEFINITIONS.iter().filter(|(name, _)| mentions(code, name)).map(|(_, definition)| *definition).collect()
-}
-
-fn mentions(code: &str, name: &str) -> bool {
-    code.lines()
-        .filter(|line| !line.trim_start().starts_with('/'))
-        .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_@".contains(letter)))
-        .any(|word| word == name)
 }
