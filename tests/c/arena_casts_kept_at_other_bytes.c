@@ -1,0 +1,18 @@
+// The second cast starts where the first ends.
+// expect: unchanged
+// flags: --autodetect
+#include "case.h"
+
+void kernel(int n, unsigned char *restrict arena, int *restrict b)
+{
+  void *first = &arena[64];
+  for (int i = 0; i < 8; i++)
+    ((int *)first)[i] = 77;
+  int *second = (int *)(arena + 24 * sizeof(int));
+  for (int i = 0; i < 8; i++)
+    second[i] = b[i] + n;
+}
+
+void call(int n, int *a, int *b) { kernel(n, (unsigned char *)a, b); }
+
+int main(void) { return run_vectors(call); }

@@ -1,0 +1,15 @@
+// With the decrement in the test, the loop ends at element 0.
+// expect: changed
+// flags: --autodetect
+// lacks: = 77
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  a[0] = 77;
+  int k = n > 0 ? n : 1;
+  while (k-- > 0)
+    a[k] = b[k];
+}
+
+int main(void) { return run_vectors(kernel); }

@@ -1,0 +1,16 @@
+// A return on data may expose the fill.
+// expect: unchanged
+// flags: --autodetect
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  for (int i = 0; i < n; i++)
+    a[i] = 77;
+  if (b[n] < 0)
+    return;
+  for (int i = 0; i < n; i++)
+    a[i] = b[i];
+}
+
+int main(void) { return run_vectors(kernel); }

@@ -1,0 +1,19 @@
+// The data may clear the flag anywhere.
+// expect: unchanged
+// flags: --autodetect
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  for (int i = 1; i <= n; i++)
+    a[i] = 77;
+  for (int i = 0; i < n + 2; i++) {
+    int inside = 1;
+    if (b[i] < 0)
+      inside = 0;
+    if (inside)
+      a[i] = b[i];
+  }
+}
+
+int main(void) { return run_vectors(kernel); }

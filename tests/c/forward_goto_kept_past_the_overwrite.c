@@ -1,0 +1,18 @@
+// The jump may skip the overwriting loop.
+// expect: unchanged
+// flags: --autodetect
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  for (int i = 0; i < n; i++)
+    a[i] = 77;
+  if (b[n] < 0)
+    goto skip;
+  b[0] = 5;
+  for (int i = 0; i < n; i++)
+    a[i] = b[i];
+skip:;
+}
+
+int main(void) { return run_vectors(kernel); }

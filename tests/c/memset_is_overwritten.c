@@ -1,0 +1,16 @@
+// A loop overwrites all that memset cleared.
+// expect: changed
+// flags: --autodetect
+// lacks: memset
+#include <string.h>
+
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  memset(a, 0, 16 * sizeof *a);
+  for (int i = 0; i < 16; i++)
+    a[i] = b[i] + n;
+}
+
+int main(void) { return run_vectors(kernel); }

@@ -1,0 +1,19 @@
+// The search may read any filled element.
+// expect: unchanged
+// flags: --autodetect
+#include "case.h"
+
+void kernel(int n, int *restrict a, int *restrict b)
+{
+  if (n < 1)
+    return;
+  for (int i = 0; i < n; i++)
+    a[i] = 77;
+  int k = 0;
+  while (k < n && a[k] > b[k + 1])
+    k++;
+  for (int i = 0; i < n; i++)
+    a[i] = b[i] + k;
+}
+
+int main(void) { return run_vectors(kernel); }
