@@ -26,9 +26,15 @@ pub struct Guard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EffectKind {
     /// `expr` is a load or an update.
-    Read { place: PlaceId, expr: ExprId },
+    Read {
+        place: PlaceId,
+        expr: ExprId,
+    },
     /// `expr` is an assignment or an update.
-    Write { place: PlaceId, expr: ExprId },
+    Write {
+        place: PlaceId,
+        expr: ExprId,
+    },
     /// An automatic variable starts its life, without a value.
     Declare(SymbolId),
     Initialize(SymbolId),
@@ -38,7 +44,10 @@ pub enum EffectKind {
     /// This pointer goes where nothing follows it: into memory, an integer, a call or the result.
     Expose(ExprId),
     /// A call of a function that is not pure.
-    Call { call: ExprId, callee: Callee },
+    Call {
+        call: ExprId,
+        callee: Callee,
+    },
     /// What must happen as written, and touches no other memory: a volatile access, or strict floating point.
     Observable,
     /// An atomic access, after which other threads may have read and written all shared memory.
@@ -258,9 +267,8 @@ pub fn is_observable(program: &Program, ty: &Type) -> bool {
 /// Whether `expr` itself may depend on the rounding mode, or raise a floating-point exception.
 fn computes_with_floats(program: &Program, expr: ExprId) -> bool {
     let is_float = |ty: &Type| matches!(ty.kind, TypeKind::Float(_) | TypeKind::Number { .. });
-    let has_float = || {
-        is_float(&program[expr].ty) || program.operands(expr).iter().any(|&operand| is_float(&program[operand].ty))
-    };
+    let has_float =
+        || is_float(&program[expr].ty) || program.operands(expr).iter().any(|&operand| is_float(&program[operand].ty));
     match &program[expr].kind {
         ExprKind::Update { computed_in, .. } => is_float(computed_in),
         ExprKind::Convert(_) | ExprKind::Arithmetic(..) | ExprKind::Compare(..) => has_float(),

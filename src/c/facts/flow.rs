@@ -37,7 +37,8 @@ pub struct Flow {
 
 impl Flow {
     pub fn of(program: &Program, options: &COptions, body: &Body, block: &Stmt) -> Self {
-        let mut builder = Builder { program, options, flow: Self::default(), open: Vec::new(), jumps: Jumps::default() };
+        let mut builder =
+            Builder { program, options, flow: Self::default(), open: Vec::new(), jumps: Jumps::default() };
         builder.point(|walk| walk.lengths(&body.parameter_lengths));
         builder.statement(block);
         builder.finish()

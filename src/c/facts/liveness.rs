@@ -125,12 +125,15 @@ impl Memory<'_> {
         let (facts, flow) = (self.facts, &self.facts.flow);
         let is_static = automatic.is_none() && matches!(origin, Origin::Variable(_));
         let declares = |point: Point| {
-            automatic.is_some_and(|own| flow.effects_at(point).iter().any(|effect| effect.kind == EffectKind::Declare(own)))
+            automatic
+                .is_some_and(|own| flow.effects_at(point).iter().any(|effect| effect.kind == EffectKind::Declare(own)))
         };
-        let is_later = flow.reached_from(flow.exits_of(self.points).into_iter().chain(is_static.then_some(ENTRY)), declares);
-        let mut reads = facts.accesses.iter().filter(|access| {
-            !access.is_write && access.origins.contains(&origin) && is_later[access.point]
-        });
+        let is_later =
+            flow.reached_from(flow.exits_of(self.points).into_iter().chain(is_static.then_some(ENTRY)), declares);
+        let mut reads = facts
+            .accesses
+            .iter()
+            .filter(|access| !access.is_write && access.origins.contains(&origin) && is_later[access.point]);
         let is_outside = |point: Point| !self.points.contains(&point) && !self.removed.contains(&point);
         if reads.clone().any(|read| is_outside(read.point)) {
             Liveness::ReadLater

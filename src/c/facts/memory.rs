@@ -75,7 +75,9 @@ impl Memory<'_> {
     pub fn points_that_change(&self, origins: &Origins, place: PlaceId) -> Vec<Point> {
         let program = self.facts.program;
         let is_constant = |origin: &Origin| match origin {
-            Origin::Variable(symbol) => program[*symbol].ty.innermost().is_const && !self.region.contains(&program[*symbol].position),
+            Origin::Variable(symbol) => {
+                program[*symbol].ty.innermost().is_const && !self.region.contains(&program[*symbol].position)
+            }
             other => *other == Origin::Literal,
         };
         if origins.iter().all(is_constant) {
@@ -103,7 +105,8 @@ impl Memory<'_> {
             })
         };
         let is_in_union = |place: PlaceId| fields(place).any(|(record, _)| program[record].is_union);
-        let parts_from = |(record, index): (RecordId, usize)| fields(other).any(|own| own.0 == record && own.1 != index);
+        let parts_from =
+            |(record, index): (RecordId, usize)| fields(other).any(|own| own.0 == record && own.1 != index);
         if is_in_union(place) || is_in_union(other) {
             return true;
         }

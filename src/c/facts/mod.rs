@@ -102,12 +102,14 @@ impl<'a> Facts<'a> {
     pub fn never_changes(&self, symbol: SymbolId) -> bool {
         let uses = self.variables.uses_in(symbol, &self.flow.all());
         let assignments = uses.iter().filter(|(_, how)| matches!(how, Use::Set | Use::MaybeSet)).count();
-        let is_initialized = self.program[symbol].storage == Storage::Automatic && self.program[symbol].initializer.is_some();
+        let is_initialized =
+            self.program[symbol].storage == Storage::Automatic && self.program[symbol].initializer.is_some();
         self.is_register(symbol) && assignments == usize::from(is_initialized)
     }
 
     pub fn accesses_in(&self, points: &Range<Point>) -> &[Access] {
-        let [start, end] = [points.start, points.end].map(|limit| self.accesses.partition_point(|own| own.point < limit));
+        let [start, end] =
+            [points.start, points.end].map(|limit| self.accesses.partition_point(|own| own.point < limit));
         &self.accesses[start..end]
     }
 

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::effects::{Effect, EffectKind};
 use super::flow::{ENTRY, Flow, Point};
 use super::variables::{Use, Variables};
-use crate::c::library::Callee;
+use crate::c::library::{Callee, is_zero};
 use crate::c::typed::{Base, Body, ExprId, ExprKind, PlaceId, Program, Storage, SymbolId};
 
 /// Where a pointer has its object from.
@@ -104,7 +104,8 @@ impl Pointers {
         let (mut given, mut has_grown) = (vec![0; definitions.len()], true);
         while std::mem::take(&mut has_grown) {
             for (Definition { symbol, value, loads }, given) in definitions.iter().zip(&mut given) {
-                let mut origins = value.map_or([Origin::Argument(*symbol)].into(), |value| self.of_value(program, value));
+                let mut origins =
+                    value.map_or([Origin::Argument(*symbol)].into(), |value| self.of_value(program, value));
                 if restricted.contains(symbol) {
                     self.sources.insert(*symbol, std::mem::replace(&mut origins, [Origin::Restricted(*symbol)].into()));
                 }
@@ -202,7 +203,7 @@ impl Pointers {
             | ExprKind::Prepared(_, inner) => {
                 let origins = self.of_value(program, *inner);
                 // Some code makes a pointer from an integer by adding that to null.
-                let is_null = crate::c::library::is_zero(program, *inner);
+                let is_null = is_zero(program, *inner);
                 if is_null && matches!(program[expr].kind, ExprKind::Offset { .. }) { foreign() } else { origins }
             }
             ExprKind::Choice(_, if_true, if_false) => {

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::EffectKind;
 use super::flow::Flow;
+use super::is_followable;
 use crate::c::library::Callee;
 use crate::c::typed::{ExprId, ExprKind, Program, Projection, Stmt, StmtKind, SymbolId};
 
@@ -27,7 +28,8 @@ impl Roles {
                 StmtKind::For { condition, step, .. } => {
                     sizes.extend(condition);
                     for part in step.into_iter().flat_map(|step| program.subexpressions(step)) {
-                        if let ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. } = program[part].kind {
+                        if let ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. } = program[part].kind
+                        {
                             roles.counters.extend(program[place].as_variable());
                         }
                     }
@@ -40,7 +42,8 @@ impl Roles {
             guards.extend(effect.guard.as_ref().map(|guard| guard.test));
             match effect.kind {
                 EffectKind::Read { place, .. } | EffectKind::Write { place, .. } | EffectKind::TakeAddress(place) => {
-                    let has_element = program[place].projections.iter().any(|own| matches!(own, Projection::Element(_)));
+                    let has_element =
+                        program[place].projections.iter().any(|own| matches!(own, Projection::Element(_)));
                     if has_element || program[place].as_variable().is_none() {
                         sizes.extend(program.place_operands(place));
                     }
@@ -82,7 +85,7 @@ fn variables_behind(
         if let ExprKind::Load(place) | ExprKind::Update { target: place, .. } | ExprKind::Assign(place, _) =
             program[expr].kind
             && let Some(symbol) = program[place].as_variable()
-            && super::is_followable(&program[symbol].ty)
+            && is_followable(&program[symbol].ty)
             && found.insert(symbol)
         {
             pending.extend(values.get(&symbol).into_iter().flatten());

@@ -7,8 +7,8 @@ use super::collect::Collected;
 use super::{Extent, Lowering, Reference, Role, Site, Unit, constant_bits};
 use crate::c::library::standard_name;
 use crate::c::source::Span;
-use crate::c::symbolic::{Address, Polynomial};
-use crate::c::typed::{ExprId, ExprKind, Initializer, Stmt, Storage, SymbolId};
+use crate::c::symbolic::{Address, ObjectKind, Polynomial, known};
+use crate::c::typed::{Base, ExprId, ExprKind, Initializer, PlaceId, Stmt, Storage, SymbolId};
 use crate::model::AccessKind;
 use crate::sets::Result;
 
@@ -56,7 +56,7 @@ impl Lowering<'_, '_> {
         let others = unit.references.len() - 1 - usize::from(block.source.is_some());
         let is_register = |own: &Reference| {
             let object = &self.out.evaluator.unknowns[own.address.object];
-            matches!(object.kind, crate::c::symbolic::ObjectKind::Variable(symbol) if self.facts.is_register(symbol))
+            matches!(object.kind, ObjectKind::Variable(symbol) if self.facts.is_register(symbol))
         };
         if !unit.steps.is_empty() || unit.references.iter().filter(|own| is_register(own)).count() < others {
             block.form = None;
@@ -75,7 +75,8 @@ impl Lowering<'_, '_> {
             None => block.fill = program.constant(arguments[1]).map(|value| value as u8),
             // `memmove` reads all before it writes.
             Some(source) if standard_name(program, *function) == Some("memmove") => {
-                let origins = |index: usize| &self.out.evaluator.unknowns[unit.references[index].address.object].origins;
+                let origins =
+                    |index: usize| &self.out.evaluator.unknowns[unit.references[index].address.object].origins;
                 if self.request.memory.may_overlap(origins(source), origins(block.target)) {
                     (block.source, block.form) = (None, None);
                 }
@@ -95,14 +96,14 @@ impl Lowering<'_, '_> {
         };
         let mut block = Block::of(&unit, None);
         block.source = unit.references.iter().position(|own| !own.is_write() && own.expr == Some(*value));
-        let has_address = |place| {
-            !matches!(program[place].base, crate::c::typed::Base::Variable(symbol) if program[symbol].is_register)
-        };
+        let has_address =
+            |place: PlaceId| !matches!(program[place].base, Base::Variable(symbol) if program[symbol].is_register);
         if let ExprKind::Load(source) = program[*value].kind {
             // Compilers copy a whole record more cheaply than its parts.
             let is_worth_it = self.request.input.simplifier.is_exact() && block.source.is_some();
-            block.form = (is_worth_it && has_address(*target) && has_address(source)).then_some(BlockForm::Assignment(assignment));
-            if let crate::c::typed::Base::Temporary(initializer) = &program[source].base {
+            block.form = (is_worth_it && has_address(*target) && has_address(source))
+                .then_some(BlockForm::Assignment(assignment));
+            if let Base::Temporary(initializer) = &program[source].base {
                 block.fill = (program[source].projections.is_empty() && self.is_all_zeros(initializer)).then_some(0);
             }
         }
@@ -170,12 +171,13 @@ impl Lowering<'_, '_> {
 
     /// The value of `factor`, unless it may wrap around to a size that can be allocated.
     fn exact_count(&mut self, factor: ExprId) -> Result<Option<Polynomial>> {
-        let changes_something = |part| matches!(self.program[part].kind, ExprKind::Assign(..) | ExprKind::Update { .. });
+        let changes_something =
+            |part: ExprId| matches!(self.program[part].kind, ExprKind::Assign(..) | ExprKind::Update { .. });
         if self.program.subexpressions(factor).any(changes_something) {
             return Ok(None);
         }
         self.out.evaluator.settled_without_trust(|this| {
-            let count = crate::c::symbolic::known!(this.integer(factor)?);
+            let count = known!(this.integer(factor)?);
             if count.may_wrap() { this.as_byte_count(count) } else { Ok(Some(count.value)) }
         })
     }

@@ -59,7 +59,8 @@ impl<'a> Lowering<'a, '_> {
         let domains = [entry.domain.intersect(&holds)?.coalesce()?, entry.domain.subtract(&holds)?.coalesce()?];
         let (then, after_then) = self.arm(arms[0], State { domain: domains[0].clone(), ..entry.clone() })?;
         let (otherwise, after_otherwise) = self.arm(arms[1], State { domain: domains[1].clone(), ..entry.clone() })?;
-        let is_whole = after_then.domain.is_plainly_equal(&domains[0])? && after_otherwise.domain.is_plainly_equal(&domains[1])?;
+        let is_whole =
+            after_then.domain.is_plainly_equal(&domains[0])? && after_otherwise.domain.is_plainly_equal(&domains[1])?;
         self.move_to(self.facts.flow.points_of(stmt).end - 1);
         self.out.evaluator.join(after_then)?;
         // An exit has read all that matters, so the model may let its instances go on where that is simpler.
@@ -73,14 +74,16 @@ impl<'a> Lowering<'a, '_> {
     /// Whether the current domain, which exits have cut out of `entry`, is as simple and is about sizes.
     fn is_worth_keeping(&self, entry: &Set) -> Result<bool> {
         let (evaluator, known) = (&self.out.evaluator, entry.used_parameters()?);
-        let is_size = |name: &String| known.contains(name) || evaluator.unknowns.parameter(name).is_none_or(|own| own.is_size);
+        let is_size =
+            |name: &String| known.contains(name) || evaluator.unknowns.parameter(name).is_none_or(|own| own.is_size);
         let domain = &evaluator.state.domain;
         Ok(domain.piece_count()? <= entry.piece_count()? && domain.used_parameters()?.iter().all(is_size))
     }
 
     fn data_branch(&mut self, stmt: &Stmt, test: ExprId, arms: [Option<&'a Stmt>; 2]) -> Result<NodeKind<'a>> {
         let test = self.test_unit(test, Role::Test)?;
-        let (entry, jumps, outer) = (self.out.evaluator.state.clone(), self.jumps.pending.len(), self.control.replace(test));
+        let (entry, jumps, outer) =
+            (self.out.evaluator.state.clone(), self.jumps.pending.len(), self.control.replace(test));
         self.jumps.guards += 1;
         let (mut nodes, mut ends, mut stretches) = (Vec::new(), Vec::new(), Vec::new());
         for arm in arms {
@@ -117,7 +120,8 @@ impl<'a> Lowering<'a, '_> {
 
     /// Each `case` is a jump on data from the test.
     pub(super) fn switch(&mut self, stmt: &'a Stmt, test: ExprId, body: &'a Stmt) -> Result<NodeKind<'a>> {
-        let (start, items) = (self.checkpoint(), if let StmtKind::Block(items) = &body.kind { &items[..] } else { &[] });
+        let (start, items) =
+            (self.checkpoint(), if let StmtKind::Block(items) = &body.kind { &items[..] } else { &[] });
         let is_case = |own: &&Stmt| matches!(own.kind, StmtKind::Labelled(Label::Case(_) | Label::Default, _));
         let cases = Vec::from_iter(items.iter().flat_map(label_chain).filter(is_case));
         if cases.len() == own_cases(body) && self.jumps.tangled_runs(items).is_empty() {

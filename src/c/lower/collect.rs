@@ -9,7 +9,7 @@ use crate::c::facts::{Effect, EffectKind, Guard, Origin, Point, through_argument
 use crate::c::library::{Callee, standard_name};
 use crate::c::source::Span;
 use crate::c::symbolic::{Address, Evaluator, Polynomial, Symbolic, integer_type, known};
-use crate::c::typed::{Arithmetic, ExprId, ExprKind, PlaceId, SymbolId, Type};
+use crate::c::typed::{Arithmetic, ExprId, ExprKind, PlaceId, Storage, SymbolId, Type};
 use crate::model::AccessKind;
 use crate::sets::{Result, Set};
 
@@ -172,9 +172,10 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             EffectKind::TakeAddress(_) | EffectKind::Expose(_) => {}
             EffectKind::Call { call, callee } => self.call(effect, call, callee)?,
             EffectKind::Observable => self.found.has_effects = true,
-            EffectKind::Synchronize => {
-                self.run_any_code(effect, "this access is atomic or of an unknown type, so other threads may see all memory")
-            }
+            EffectKind::Synchronize => self.run_any_code(
+                effect,
+                "this access is atomic or of an unknown type, so other threads may see all memory",
+            ),
             EffectKind::Unknown(_) => {
                 self.run_any_code(effect, "this construct is not modelled, and may touch all memory that it can reach")
             }
@@ -268,9 +269,13 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             return Ok(integer?.map(Symbolic::Integer));
         }
         let source = program.unconverted(value);
-        if matches!(program[source].kind, ExprKind::Call(..)) && facts.origins(value) == [Origin::Allocation(source)].into() {
+        if matches!(program[source].kind, ExprKind::Call(..))
+            && facts.origins(value) == [Origin::Allocation(source)].into()
+        {
             let pointer = evaluator.allocation(symbol, source)?;
-            if let (Symbolic::Pointer(address), Some(Callee::AllocatesZeros)) = (&pointer, facts.pointers.callee(source)) {
+            if let (Symbolic::Pointer(address), Some(Callee::AllocatesZeros)) =
+                (&pointer, facts.pointers.callee(source))
+            {
                 self.found.zeroed = Some((source, address.clone()));
             }
             return Ok(Some(pointer));
@@ -290,7 +295,8 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
         let evaluator = self.evaluator();
         let old = evaluator.value_of(symbol);
         if let Some(element) = program[symbol].ty.element() {
-            let (start, sign) = (known!(evaluator.as_pointer(old, origins)?), if *operator == Arithmetic::Add { 1 } else { -1 });
+            let (start, sign) =
+                (known!(evaluator.as_pointer(old, origins)?), if *operator == Arithmetic::Add { 1 } else { -1 });
             let distance = evaluator.subscript(*operand, element)?.and_then(|own| own.times(sign));
             return Ok(Some(Symbolic::Pointer(evaluator.moved(start, element, distance)?)));
         }
@@ -321,9 +327,16 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
         if is_block {
             self.found.block_calls.push(call);
         } else if callee.is_opaque() {
-            let name = program.named_function(*function).map_or("this call".to_owned(), |own| format!("`{}`", program[own].name));
-            let is_math = standard_name(program, *function).is_some() && !arguments.iter().any(|&own| program[own].ty.is_pointer());
-            let what = if is_math && callee == Callee::OnlyReads { "may set errno" } else { "may read and write all memory that it can reach" };
+            let name = program
+                .named_function(*function)
+                .map_or("this call".to_owned(), |own| format!("`{}`", program[own].name));
+            let is_math = standard_name(program, *function).is_some()
+                && !arguments.iter().any(|&own| program[own].ty.is_pointer());
+            let what = if is_math && callee == Callee::OnlyReads {
+                "may set errno"
+            } else {
+                "may read and write all memory that it can reach"
+            };
             self.run_any_code(effect, format!("{name} {what}"));
         } else {
             self.found.has_effects = true;
@@ -355,7 +368,7 @@ impl Lowering<'_, '_> {
     /// Whether it is an integer that has one value throughout the region, which then needs no read.
     pub(super) fn is_fixed_integer(&self, symbol: SymbolId) -> bool {
         self.program[symbol].ty.as_int().is_some()
-            && self.program[symbol].storage != crate::c::typed::Storage::Undeclared
+            && self.program[symbol].storage != Storage::Undeclared
             && self.facts.is_register(symbol)
             && !self.facts.variables.is_assigned_in(symbol, self.request.memory.points)
     }

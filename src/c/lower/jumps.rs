@@ -86,7 +86,8 @@ impl<'a> Jumps<'a> {
     pub fn of(points: &Range<Point>, statements: &'a [Stmt]) -> Self {
         let (mut labels, mut blocks) = (Labels::default(), HashMap::new());
         let all = || statements.iter().flat_map(Stmt::all);
-        let inner = all().filter_map(|stmt| if let StmtKind::Block(items) = &stmt.kind { Some(&items[..]) } else { None });
+        let inner =
+            all().filter_map(|stmt| if let StmtKind::Block(items) = &stmt.kind { Some(&items[..]) } else { None });
         for items in inner.chain([statements]) {
             blocks.extend(items.iter().flat_map(label_chain).map(|own| (own.span.start, items[0].span.start)));
         }

@@ -17,6 +17,7 @@ mod units;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 pub use blocks::{Block, BlockDimension, BlockForm};
 pub use jumps::{Moment, Stretch};
@@ -26,7 +27,7 @@ pub use structure::{Node, NodeKind};
 pub use units::{Extent, Reference, Role, Site, Unit};
 pub use values::{constant_bits, constant_value, integer_value};
 
-use super::facts::{Facts, Memory};
+use super::facts::{Facts, Memory, Point};
 use super::input::Input;
 use super::region::Region;
 use super::symbolic::{Evaluator, Polynomial, Trust};
@@ -42,7 +43,7 @@ pub struct Lowered<'a> {
     pub stretches: Vec<Stretch>,
     pub scenes: Vec<Scene>,
     /// The points of each outermost loop that is modelled, in order.
-    loop_points: Vec<std::ops::Range<super::facts::Point>>,
+    loop_points: Vec<Range<Point>>,
     /// The loops whose bound is a product.
     pub flat_loops: Vec<FlatLoop>,
     /// Statements in which this region sees less than a region of their own would.

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use super::jumps::Enclosing;
 use super::{Lowering, NodeKind, Role};
 use crate::c::facts::EffectKind;
+use crate::c::region::pragmas;
+use crate::c::source::Span;
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 use crate::sets::Result;
 
@@ -47,8 +49,8 @@ impl<'a> Lowering<'a, '_> {
         Ok(NodeKind::Leaf)
     }
 
-    fn has_pragma_inside(&self, span: &crate::c::source::Span) -> bool {
-        crate::c::region::pragmas::directs_within(self.request.input.tokens, span)
+    fn has_pragma_inside(&self, span: &Span) -> bool {
+        pragmas::directs_within(self.request.input.tokens, span)
     }
 }
 

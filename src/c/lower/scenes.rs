@@ -7,13 +7,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Lowered, Lowering};
-use crate::c::facts::{Point, Use};
+use crate::c::facts::{Effect, EffectKind, Point, Use};
 use crate::c::input::Input;
 use crate::c::source::Span;
 use crate::c::symbolic::{
-    Atom, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
+    Atom, Load, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
 };
-use crate::c::typed::{IntType, Projection, Rank, Stmt, Storage, SymbolId, Type, is_name_part};
+use crate::c::typed::{
+    Base, ExprKind, IntType, PlaceId, Projection, Rank, Stmt, StmtKind, Storage, SymbolId, Type, is_name_part,
+};
 
 pub struct Scene {
     pub span: Span,
@@ -53,9 +55,9 @@ impl Lowering<'_, '_> {
             return None;
         }
         let first_evaluation = match stmt.kind {
-            crate::c::typed::StmtKind::For { condition: Some(expr), .. }
-            | crate::c::typed::StmtKind::While { condition: expr, tests_first: true, .. }
-            | crate::c::typed::StmtKind::Evaluation(Some(expr)) => Some(self.facts.flow.point_of(expr)),
+            StmtKind::For { condition: Some(expr), .. }
+            | StmtKind::While { condition: expr, tests_first: true, .. }
+            | StmtKind::Evaluation(Some(expr)) => Some(self.facts.flow.point_of(expr)),
             _ => None,
         };
         let (variables, barriers) = (evaluator.state.variables.clone(), evaluator.position.barriers);
@@ -102,9 +104,7 @@ impl Speller<'_, '_> {
         match &parameter.kind {
             &ParameterKind::Unknown(unknown, ty) => {
                 let own = self.lowered.evaluator.unknowns[unknown].variable.filter(|&own| self.holds(own, unknown));
-                let is_copy = |value: &Symbolic| {
-                    matches!(value, Symbolic::Integer(integer) if !integer.may_wrap() && is_name(&integer.value, &parameter.name))
-                };
+                let is_copy = |value: &Symbolic| matches!(value, Symbolic::Integer(integer) if !integer.may_wrap() && is_name(&integer.value, &parameter.name));
                 let copies = self.scene.variables.iter().filter(|(_, value)| is_copy(value)).map(|(&symbol, _)| symbol);
                 let mut variables = own.into_iter().chain(copies.filter(|&symbol| self.is_kept_up(symbol)));
                 variables.find_map(|symbol| self.variable(symbol)).or_else(|| {
@@ -124,7 +124,8 @@ impl Speller<'_, '_> {
         };
         let spell = |atom: &Atom| self.parameter(unknowns.parameter(atom.as_name()?)?);
         let spellings = factors.iter().map(spell).collect::<Option<Vec<_>>>()?;
-        let cast = |own: &Spelling| if own.ty == ty { own.text.clone() } else { format!("({}){}", ty.spelling(), own.text) };
+        let cast =
+            |own: &Spelling| if own.ty == ty { own.text.clone() } else { format!("({}){}", ty.spelling(), own.text) };
         Some(Spelling {
             text: format!("({})", Vec::from_iter(spellings.iter().map(cast)).join(" * ")),
             ty,
@@ -157,8 +158,8 @@ impl Speller<'_, '_> {
     fn can_read(&self, symbol: SymbolId) -> bool {
         let facts = self.lowered.evaluator.memory.facts;
         let is_read_first = self.scene.first_evaluation.is_some_and(|point| {
-            let is_read = |effect: &crate::c::facts::Effect| {
-                matches!(effect.kind, crate::c::facts::EffectKind::Read { place, .. }
+            let is_read = |effect: &Effect| {
+                matches!(effect.kind, EffectKind::Read { place, .. }
                     if effect.guard.is_none() && facts.program[place].as_variable() == Some(symbol))
             };
             facts.flow.effects_at(point).iter().any(is_read)
@@ -172,7 +173,8 @@ impl Speller<'_, '_> {
             let other = &self.input.program[other];
             other.scope.contains(&position) && other.position < position && other.position > declared.position
         };
-        let is_in_scope = declared.storage == Storage::Undeclared || declared.position < position && position < declared.scope.end;
+        let is_in_scope =
+            declared.storage == Storage::Undeclared || declared.position < position && position < declared.scope.end;
         is_in_scope && !self.namesakes(symbol).any(hides) && !self.input.is_macro(&declared.name, position)
     }
 
@@ -181,18 +183,25 @@ impl Speller<'_, '_> {
     }
 
     fn namesakes(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
-        self.lowered.evaluator.memory.facts.locals_called(&self.input.program[symbol].name).filter(move |&other| other != symbol)
+        self.lowered
+            .evaluator
+            .memory
+            .facts
+            .locals_called(&self.input.program[symbol].name)
+            .filter(move |&other| other != symbol)
     }
 
     /// The text that loads `unknown`, if it is safe to evaluate here and still gives that value.
     fn load(&self, unknown: UnknownId) -> Option<(String, Vec<SymbolId>)> {
         let (Input { program, tokens, .. }, evaluator) = (self.input, &self.lowered.evaluator);
-        let (load, facts, points) = (evaluator.unknowns[unknown].load.as_ref()?, evaluator.memory.facts, &self.scene.points);
+        let (load, facts, points) =
+            (evaluator.unknowns[unknown].load.as_ref()?, evaluator.memory.facts, &self.scene.points);
         let span = program.place_span(load.place);
         let symbols = Vec::from_iter(program.uses.range(span.clone()).map(|(_, &symbol)| symbol));
         let is_steady = |&symbol: &SymbolId| {
             let is_register = facts.is_register(symbol);
-            let assignments = facts.variables.uses_in(symbol, evaluator.memory.points).iter().filter(|(_, how)| *how != Use::Read);
+            let assignments =
+                facts.variables.uses_in(symbol, evaluator.memory.points).iter().filter(|(_, how)| *how != Use::Read);
             let is_set_earlier = facts.never_changes(symbol) || assignments.count() == 0;
             self.is_visible(symbol)
                 && !self.is_hidden_inside(symbol)
@@ -200,7 +209,7 @@ impl Speller<'_, '_> {
         };
         // A pointer that is itself in memory may have changed since.
         let loads_more = program.place_operands(load.place).into_iter().flat_map(|own| program.subexpressions(own)).any(|part| {
-            matches!(program[part].kind, crate::c::typed::ExprKind::Load(place)
+            matches!(program[part].kind, ExprKind::Load(place)
                 if !program[place].as_variable().is_some_and(|symbol| facts.is_register(symbol)) && !evaluator.steady_loads.contains(&part))
         });
         let end = if self.is_before { points.start + 1 } else { points.end - 1 };
@@ -218,15 +227,18 @@ impl Speller<'_, '_> {
     fn is_safe(&self, unknown: UnknownId) -> bool {
         let (program, unknowns) = (self.input.program, &self.lowered.evaluator.unknowns);
         let Some(load) = &unknowns[unknown].load else { return false };
-        let is_field = |place| program[place].projections.iter().all(|own| matches!(own, Projection::Field(..)));
-        let is_sure = |own: &crate::c::symbolic::Load| own.safe_at.iter().any(|points| points.contains(&self.scene.points.start));
-        let base_of = |place: crate::c::typed::PlaceId| match program[place].base {
-            crate::c::typed::Base::Pointee(pointer) => program.loaded_variable(pointer),
+        let is_field =
+            |place: PlaceId| program[place].projections.iter().all(|own| matches!(own, Projection::Field(..)));
+        let is_sure = |own: &Load| own.safe_at.iter().any(|points| points.contains(&self.scene.points.start));
+        let base_of = |place: PlaceId| match program[place].base {
+            Base::Pointee(pointer) => program.loaded_variable(pointer),
             _ => None,
         };
-        let is_sibling = |other: &&crate::c::symbolic::Load| {
+        let is_sibling = |other: &&Load| {
             other.holder == load.holder
-                && [other.place, load.place].iter().all(|&place| is_field(place) && !program[place].projections.is_empty())
+                && [other.place, load.place]
+                    .iter()
+                    .all(|&place| is_field(place) && !program[place].projections.is_empty())
                 && base_of(load.place).is_some()
                 && base_of(other.place) == base_of(load.place)
         };
@@ -243,7 +255,10 @@ impl Speller<'_, '_> {
     pub fn pointer(&self, object: ObjectId) -> Option<PointerSpelling> {
         let (program, unknowns) = (self.input.program, &self.lowered.evaluator.unknowns);
         let ObjectKind::Pointee(unknown) = unknowns[object].kind else { return None };
-        let own = unknowns[unknown].variable.filter(|&symbol| self.holds(symbol, unknown)).map(|own| (own, Polynomial::default()));
+        let own = unknowns[unknown]
+            .variable
+            .filter(|&symbol| self.holds(symbol, unknown))
+            .map(|own| (own, Polynomial::default()));
         let spelt = self.parameters();
         let mut copies = Vec::from_iter(self.scene.variables.iter().filter_map(|(&symbol, value)| match value {
             Symbolic::Pointer(address) if address.object == object && self.is_kept_up(symbol) => {
@@ -255,7 +270,12 @@ impl Speller<'_, '_> {
         copies.sort_by_key(|(_, offset)| !offset.is_zero());
         if let Some((symbol, offset)) = own.into_iter().chain(copies).find(|&(symbol, _)| self.can_read(symbol)) {
             let declared = &program[symbol];
-            return Some(PointerSpelling { text: declared.name.clone(), ty: declared.ty.clone(), symbols: vec![symbol], offset });
+            return Some(PointerSpelling {
+                text: declared.name.clone(),
+                ty: declared.ty.clone(),
+                symbols: vec![symbol],
+                offset,
+            });
         }
         let ((text, symbols), place) = (self.load(unknown)?, unknowns[unknown].load.as_ref()?.place);
         Some(PointerSpelling { text, ty: program[place].ty.clone(), symbols, offset: Polynomial::default() })

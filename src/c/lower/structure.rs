@@ -1,13 +1,15 @@
 //! The tree of blocks, loops and tests above the units.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::jumps::Jumps;
 use super::{Loop, Lowering};
 use crate::c::facts::{EffectKind, Point};
 use crate::c::region::pragmas;
-use crate::c::symbolic::{State, Trust};
+use crate::c::symbolic::{Position, State, Trust};
 use crate::c::typed::{Jump, Length, Stmt, StmtKind, SymbolId};
-use crate::sets::{Result, Set};
+use crate::sets::{Result, Set, SetError};
 
 pub struct Node<'a> {
     pub stmt: &'a Stmt,
@@ -26,9 +28,16 @@ pub enum NodeKind<'a> {
     Block(Vec<Node<'a>>),
     Loop(Box<Loop<'a>>),
     /// An `if` on an affine condition.
-    If { holds: Set, then: Box<Node<'a>>, otherwise: Option<Box<Node<'a>>> },
+    If {
+        holds: Set,
+        then: Box<Node<'a>>,
+        otherwise: Option<Box<Node<'a>>>,
+    },
     /// An `if` on data, which its first unit tests.
-    Branch { then: Box<Node<'a>>, otherwise: Option<Box<Node<'a>>> },
+    Branch {
+        then: Box<Node<'a>>,
+        otherwise: Option<Box<Node<'a>>>,
+    },
     Switch(Box<Node<'a>>),
     Labelled(Box<Node<'a>>),
     /// `do ... while (0)`
@@ -54,12 +63,12 @@ impl<'a> Node<'a> {
 /// How much has been lowered, so that an attempt can be taken back.
 pub(super) struct Checkpoint<'a> {
     state: State,
-    position: crate::c::symbolic::Position,
+    position: Position,
     positions: Vec<usize>,
-    jumps: super::jumps::Jumps<'a>,
+    jumps: Jumps<'a>,
     excluded: Set,
-    notes: std::collections::BTreeSet<(usize, String)>,
-    lengths: [usize; 7],
+    notes: BTreeSet<(usize, String)>,
+    lengths: [usize; 8],
 }
 
 impl<'a> Lowering<'a, '_> {
@@ -94,7 +103,8 @@ impl<'a> Lowering<'a, '_> {
         let points = self.facts.flow.points_of(stmt);
         self.move_to(points.start);
         self.land_at(stmt)?;
-        let (entry, scene) = (self.out.evaluator.state.clone(), self.open_scene(stmt, stmt.span.clone(), points.clone()));
+        let (entry, scene) =
+            (self.out.evaluator.state.clone(), self.open_scene(stmt, stmt.span.clone(), points.clone()));
         let (first_unit, first_step, jumps) = (self.out.units.len(), self.steps.len(), self.jumps.pending.len());
         let was_frozen = self.is_frozen;
         self.is_frozen |= scene.is_some() && self.must_keep_text(stmt);
@@ -135,7 +145,7 @@ impl<'a> Lowering<'a, '_> {
                 self.once(body)
             }
             StmtKind::For { .. } | StmtKind::While { .. } => self.repetition(stmt),
-            StmtKind::Jump(Jump::ComputedGoto(_)) => Err(crate::sets::SetError::Failed("a computed `goto`".to_owned())),
+            StmtKind::Jump(Jump::ComputedGoto(_)) => Err(SetError::Failed("a computed `goto`".to_owned())),
             StmtKind::Jump(jump) => self.jump(stmt, jump).map(|()| NodeKind::Leaf),
         }
     }
@@ -167,14 +177,16 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The tracked variables that one of `points` declares or assigns.
-    pub(super) fn assigned_in(&self, points: Range<Point>) -> std::collections::BTreeSet<SymbolId> {
-        let assigned = self.facts.flow.effects_in(points).filter_map(|(_, own)| own.kind.assigned_variable(self.program));
+    pub(super) fn assigned_in(&self, points: Range<Point>) -> BTreeSet<SymbolId> {
+        let assigned =
+            self.facts.flow.effects_in(points).filter_map(|(_, own)| own.kind.assigned_variable(self.program));
         assigned.filter(|symbol| self.out.evaluator.tracked.contains(symbol)).collect()
     }
 
     pub(super) fn note(&mut self, position: usize, words: impl Into<String>) {
         let words = words.into();
-        if !self.is_guessing() && self.out.notes.iter().all(|(_, known)| *known != words || words.starts_with("this ")) {
+        if !self.is_guessing() && self.out.notes.iter().all(|(_, known)| *known != words || words.starts_with("this "))
+        {
             self.out.notes.insert((position, words));
         }
     }
@@ -203,6 +215,7 @@ impl<'a> Lowering<'a, '_> {
                 out.units.len(),
                 out.stretches.len(),
                 out.scenes.len(),
+                out.loop_points.len(),
                 out.flat_loops.len(),
                 out.unexplored.len(),
                 evaluator.assumptions.computations.len(),
@@ -212,7 +225,8 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub(super) fn roll_back(&mut self, to: &Checkpoint<'a>) {
-        let (out, [units, stretches, scenes, flat_loops, unexplored, computations, steps]) = (&mut self.out, to.lengths);
+        let (out, [units, stretches, scenes, loop_points, flat_loops, unexplored, computations, steps]) =
+            (&mut self.out, to.lengths);
         (out.evaluator.state, out.evaluator.position) = (to.state.clone(), to.position.clone());
         (self.positions, self.jumps, out.notes) = (to.positions.clone(), to.jumps.clone(), to.notes.clone());
         out.evaluator.assumptions.excluded = to.excluded.clone();
@@ -220,6 +234,7 @@ impl<'a> Lowering<'a, '_> {
         out.units.truncate(units);
         out.stretches.truncate(stretches);
         out.scenes.truncate(scenes);
+        out.loop_points.truncate(loop_points);
         out.flat_loops.truncate(flat_loops);
         out.unexplored.truncate(unexplored);
         self.steps.truncate(steps);

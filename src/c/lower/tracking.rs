@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::c::facts::{Memory, Origin, is_observable};
 use crate::c::region::Region;
-use crate::c::typed::{Stmt, StmtKind, SymbolId};
+use crate::c::typed::{PlaceId, Stmt, StmtKind, SymbolId};
 
 /// The pointers, and the integers that decide addresses or control flow, if only their names reach them.
 pub fn tracked_variables(memory: &Memory<'_>, region: &Region<'_>) -> FxHashSet<SymbolId> {
@@ -17,7 +17,8 @@ pub fn tracked_variables(memory: &Memory<'_>, region: &Region<'_>) -> FxHashSet<
         // A clause may give each thread a copy of its own.
         let may_be_copied = program.is_in_pragma(symbol) && facts.variables.is_assigned_in(symbol, memory.points);
         if facts.is_register(symbol) {
-            (program[symbol].ty.is_pointer() || facts.roles.steering.contains(&symbol)) && (is_counter || !may_be_copied)
+            (program[symbol].ty.is_pointer() || facts.roles.steering.contains(&symbol))
+                && (is_counter || !may_be_copied)
         } else {
             is_counter && is_undisturbed_counter(memory, region, symbol)
         }
@@ -28,7 +29,7 @@ pub fn tracked_variables(memory: &Memory<'_>, region: &Region<'_>) -> FxHashSet<
 /// Whether nothing but its name sees a global or addressed counter until the region's end.
 fn is_undisturbed_counter(memory: &Memory<'_>, region: &Region<'_>, symbol: SymbolId) -> bool {
     let (facts, program) = (memory.facts, memory.facts.program);
-    let is_by_name = |place| program[place].as_variable() == Some(symbol);
+    let is_by_name = |place: PlaceId| program[place].as_variable() == Some(symbol);
     let accesses = facts.accesses_in(memory.points);
     let Some(own) = accesses.iter().filter_map(|access| access.place).find(|&place| is_by_name(place)) else {
         return false;

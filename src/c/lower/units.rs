@@ -7,7 +7,7 @@ use super::{Block, Lowering};
 use crate::c::facts::Point;
 use crate::c::source::Span;
 use crate::c::symbolic::{Address, Level, Polynomial, Symbolic};
-use crate::c::typed::{BitField, Declaration, Declarator, ExprId, ExprKind, Stmt, Type};
+use crate::c::typed::{BitField, Declaration, Declarator, ExprId, ExprKind, Stmt, Type, TypeKind};
 use crate::model::{AccessKind, Value};
 use crate::sets::{Result, Set};
 
@@ -226,7 +226,13 @@ impl<'a> Lowering<'a, '_> {
             let mut site = Site::Statement(span.clone());
             if let (Some(inner), ExprKind::Assign(_, value)) = (inner, &program[store].kind) {
                 let stored = unit.references[inner].clone();
-                unit.references.push(Reference { kind: AccessKind::Read, step: step - 1, value: None, site: None, ..stored });
+                unit.references.push(Reference {
+                    kind: AccessKind::Read,
+                    step: step - 1,
+                    value: None,
+                    site: None,
+                    ..stored
+                });
                 site = Site::Target(program.span(store).start..program.span(*value).start);
             }
             (unit.references[index].step, unit.references[index].site) = (step, Some(site));
@@ -253,7 +259,8 @@ impl<'a> Lowering<'a, '_> {
         let (point, declared) = (self.facts.flow.point_of_declarator(declarator), &self.program[declarator.symbol]);
         let mut collected = self.collect(point..point + 1)?;
         let (zeroed, span) = (collected.zeroed.take(), &declarator.span);
-        let reads_length = |own: &Reference| declarator.initializer.as_ref().is_some_and(|value| !value.span.contains(&own.position));
+        let reads_length =
+            |own: &Reference| declarator.initializer.as_ref().is_some_and(|value| !value.span.contains(&own.position));
         let is_plain = !collected.has_effects
             && collected.steps.is_empty()
             && collected.block_calls.is_empty()
@@ -271,10 +278,11 @@ impl<'a> Lowering<'a, '_> {
                 let value = initializer.as_whole().and_then(|value| self.value(&unit, value));
                 let is_braced = self.request.input.tokens.text(initializer.span.start) == "{";
                 // The type of `auto x = ...` is that of its initializer.
-                let takes_zero = !is_braced && !declared.type_spelling.is_empty() && !declared.type_spelling.contains("auto");
+                let takes_zero =
+                    !is_braced && !declared.type_spelling.is_empty() && !declared.type_spelling.contains("auto");
                 let write = unit.references.iter_mut().find(|own| own.is_write()).expect("it has one write");
                 (write.value, write.site) = (value, Some(Site::Initializer(initializer.span.clone())));
-                if !is_constant && (!takes_zero || matches!(declared.ty.kind, crate::c::typed::TypeKind::Number { .. })) {
+                if !is_constant && (!takes_zero || matches!(declared.ty.kind, TypeKind::Number { .. })) {
                     unit.freeze();
                 }
                 self.push_unit(unit);

@@ -3,8 +3,9 @@
 //! A value stands for bits. Each operation names its types, so equal trees compute equal bits.
 //! `None` is a value of which nothing is known.
 
-use super::{Lowering, Unit};
-use crate::c::symbolic::{Polynomial, Symbolic};
+use super::{Extent, Lowering, Reference, Unit};
+use crate::c::library::is_zero;
+use crate::c::symbolic::{Polynomial, Symbolic, has_same_shape};
 use crate::c::typed::{ExprId, ExprKind, FloatType, Program, Type, TypeKind, Unary, is_name_part};
 use crate::model::Value;
 
@@ -16,7 +17,7 @@ pub fn constant_bits(program: &Program, expr: ExprId) -> Option<u128> {
     match program[expr].ty.kind {
         TypeKind::Int(ty) => Some(program.constant(expr)?.cast_unsigned() << (128 - ty.bits) >> (128 - ty.bits)),
         TypeKind::Bool => program.constant(expr).map(i128::cast_unsigned),
-        TypeKind::Pointer(_) => crate::c::library::is_zero(program, expr).then_some(0),
+        TypeKind::Pointer(_) => is_zero(program, expr).then_some(0),
         TypeKind::Float(FloatType::Float) => Some((constant_float(program, expr)? as f32).to_bits().into()),
         TypeKind::Float(FloatType::Double) => Some(constant_float(program, expr)?.to_bits().into()),
         _ => None,
@@ -26,13 +27,17 @@ pub fn constant_bits(program: &Program, expr: ExprId) -> Option<u128> {
 fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
     let TypeKind::Float(ty @ (FloatType::Float | FloatType::Double)) = program[expr].ty.kind else { return None };
     let number = match &program[expr].kind {
-        ExprKind::Floating(text) if ty == FloatType::Float => text.trim_end_matches(['f', 'F']).parse::<f32>().ok()?.into(),
+        ExprKind::Floating(text) if ty == FloatType::Float => {
+            text.trim_end_matches(['f', 'F']).parse::<f32>().ok()?.into()
+        }
         ExprKind::Floating(text) => text.parse().ok()?,
         &ExprKind::Unary(Unary::Negate, operand) => -constant_float(program, operand)?,
-        &ExprKind::Convert(operand) => match program.constant(operand).filter(|_| program[operand].ty.as_int().is_some()) {
-            Some(integer) => f64::from(i32::try_from(integer).ok()?),
-            None => constant_float(program, operand)?,
-        },
+        &ExprKind::Convert(operand) => {
+            match program.constant(operand).filter(|_| program[operand].ty.as_int().is_some()) {
+                Some(integer) => f64::from(i32::try_from(integer).ok()?),
+                None => constant_float(program, operand)?,
+            }
+        }
         _ => return None,
     };
     let rounded = if ty == FloatType::Float { f64::from(number as f32) } else { number };
@@ -43,7 +48,9 @@ fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
 pub fn constant_value(ty: &Type, bits: u128) -> Option<Value> {
     let text = match ty.kind {
         _ if bits == 0 => return Some(Value::Literal("0".to_owned())),
-        TypeKind::Float(FloatType::Float) => format!("{:?}", Some(f32::from_bits(bits as u32)).filter(|own| own.is_finite())?),
+        TypeKind::Float(FloatType::Float) => {
+            format!("{:?}", Some(f32::from_bits(bits as u32)).filter(|own| own.is_finite())?)
+        }
         TypeKind::Float(_) => format!("{:?}", Some(f64::from_bits(bits as u64)).filter(|own| own.is_finite())?),
         TypeKind::Int(int) => return Some(integer_value(int.bits, Value::Literal(bits.to_string()))),
         _ => bits.to_string(),
@@ -68,7 +75,9 @@ fn type_name(ty: &Type) -> Option<String> {
 }
 
 fn escaped(name: &str) -> String {
-    name.chars().map(|part| if is_name_part(part) { part.to_string() } else { format!("${}$", u32::from(part)) }).collect()
+    name.chars()
+        .map(|part| if is_name_part(part) { part.to_string() } else { format!("${}$", u32::from(part)) })
+        .collect()
 }
 
 impl Lowering<'_, '_> {
@@ -76,13 +85,21 @@ impl Lowering<'_, '_> {
     pub(super) fn stored_value(&self, unit: &Unit, store: ExprId) -> Option<Value> {
         let mut builder = Builder { lowering: self, unit, operations_left: MAX_OPERATIONS };
         match &self.program[store].kind {
-            ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. } if self.program.bit_field(*place).is_some() => None,
+            ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. }
+                if self.program.bit_field(*place).is_some() =>
+            {
+                None
+            }
             ExprKind::Assign(_, value) => builder.value(*value),
             ExprKind::Update { operator, operand, computed_in, .. } if !computed_in.is_pointer() => {
                 let ty = &self.program[store].ty;
                 let old = builder.load(store).and_then(|old| builder.converted(old, ty, computed_in))?;
                 let operands = vec![old, builder.value(*operand)?];
-                let new = builder.operation(&format!("{operator:?}"), &[computed_in, &self.program[*operand].ty], operands)?;
+                let new = builder.operation(
+                    &format!("{operator:?}"),
+                    &[computed_in, &self.program[*operand].ty],
+                    operands,
+                )?;
                 builder.converted(new, computed_in, ty)
             }
             _ => None,
@@ -121,8 +138,12 @@ impl Builder<'_, '_, '_> {
             ExprKind::Compare(comparison, ..) => format!("{comparison:?}"),
             ExprKind::Logical(connective, ..) => format!("Logical{connective:?}"),
             ExprKind::Choice(..) => "Choice".to_owned(),
-            ExprKind::Integer(_) | ExprKind::Address(_) | ExprKind::Offset { .. } | ExprKind::Distance(..) => return None,
-            ExprKind::Comma(..) | ExprKind::SizeOf(_) | ExprKind::Prepared(..) | ExprKind::Unknown { .. } => return None,
+            ExprKind::Integer(_) | ExprKind::Address(_) | ExprKind::Offset { .. } | ExprKind::Distance(..) => {
+                return None;
+            }
+            ExprKind::Comma(..) | ExprKind::SizeOf(_) | ExprKind::Prepared(..) | ExprKind::Unknown { .. } => {
+                return None;
+            }
         };
         let operands = program.operands(expr);
         let types = Vec::from_iter(operands.iter().map(|&operand| &program[operand].ty));
@@ -140,7 +161,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn converted(&mut self, value: Value, from: &Type, to: &Type) -> Option<Value> {
-        if crate::c::symbolic::has_same_shape(from, to) { Some(value) } else { self.operation("convert", &[from, to], vec![value]) }
+        if has_same_shape(from, to) { Some(value) } else { self.operation("convert", &[from, to], vec![value]) }
     }
 
     /// A function that a unit without effects calls is pure. A string as its argument only chooses a NaN.
@@ -150,7 +171,11 @@ impl Builder<'_, '_, '_> {
         let mut operands = Vec::new();
         for &argument in arguments {
             match program[program.unconverted(argument)].kind {
-                ExprKind::Address(_) if tokens.text(program.span(argument).start) == "\"\"" && program.span(argument).len() == 1 => name.push('$'),
+                ExprKind::Address(_)
+                    if tokens.text(program.span(argument).start) == "\"\"" && program.span(argument).len() == 1 =>
+                {
+                    name.push('$')
+                }
                 _ => {
                     name += &format!(".{}", type_name(&program[argument].ty)?);
                     operands.push(self.value(argument)?);
@@ -163,9 +188,9 @@ impl Builder<'_, '_, '_> {
     /// The value that a load sees, that an update starts from, or that an inner assignment has stored.
     fn load(&mut self, expr: ExprId) -> Option<Value> {
         let program = self.lowering.program;
-        let is_read = |own: &super::Reference| !own.is_write() && own.expr == Some(expr);
+        let is_read = |own: &Reference| !own.is_write() && own.expr == Some(expr);
         if let Some(position) = self.unit.references.iter().rposition(is_read) {
-            let is_bit_field = matches!(self.unit.references[position].extent, super::Extent::Bits(_));
+            let is_bit_field = matches!(self.unit.references[position].extent, Extent::Bits(_));
             return (!is_bit_field).then(|| Value::loaded(position));
         }
         let ExprKind::Load(place) = program[expr].kind else { return None };
@@ -189,13 +214,18 @@ impl Builder<'_, '_, '_> {
     fn number(&self, polynomial: &Polynomial) -> Option<Value> {
         let mut terms = Vec::new();
         for (atoms, coefficient) in polynomial.terms() {
-            let mut factors = Vec::from_iter((coefficient != 1 || atoms.is_empty()).then(|| Value::Literal(coefficient.to_string())));
+            let mut factors =
+                Vec::from_iter((coefficient != 1 || atoms.is_empty()).then(|| Value::Literal(coefficient.to_string())));
             for atom in atoms {
                 let name = atom.as_name()?;
                 let level = self.unit.levels.iter().position(|level| level.name == name);
                 factors.push(level.map_or_else(|| Value::Parameter(name.to_owned()), Value::Iterator));
             }
-            terms.push(if factors.len() == 1 { factors.remove(0) } else { Value::Operation("product".to_owned(), factors) });
+            terms.push(if factors.len() == 1 {
+                factors.remove(0)
+            } else {
+                Value::Operation("product".to_owned(), factors)
+            });
         }
         Some(if terms.len() == 1 { terms.remove(0) } else { Value::Operation("sum".to_owned(), terms) })
     }

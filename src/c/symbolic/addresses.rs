@@ -1,7 +1,9 @@
 //! Places and pointers as an object and a way into it.
 
-use super::{Evaluator, Integer, ObjectId, ObjectKind, Polynomial, known};
-use crate::c::typed::{Base, ExprId, ExprKind, Length, PlaceId, Program, Projection, RecordId, SymbolId, Type, TypeKind};
+use super::{Evaluator, Integer, ObjectId, ObjectKind, Polynomial, Position, State, known};
+use crate::c::typed::{
+    Base, ExprId, ExprKind, Length, PlaceId, Program, Projection, RecordId, SymbolId, Type, TypeKind,
+};
 use crate::sets::{Result, Set};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -32,7 +34,9 @@ impl Address {
         self.path.iter().try_fold(Polynomial::default(), |sum, step| match step {
             Step::Element { index: Some(index), .. } if index.is_zero() => Some(sum),
             Step::Element { index, stride, .. } => sum.plus(&index.as_ref()?.multiply(stride.as_ref()?)?),
-            Step::Field(record, field) => sum.plus(&Polynomial::constant(program[*record].fields[*field].offset?.into())),
+            Step::Field(record, field) => {
+                sum.plus(&Polynomial::constant(program[*record].fields[*field].offset?.into()))
+            }
         })
     }
 
@@ -120,7 +124,11 @@ impl Evaluator<'_> {
             ExprKind::Offset { pointer, distance, is_backwards } => {
                 let (start, element) = (known!(self.pointer(pointer)?), known!(program[pointer].ty.element()));
                 let distance = self.subscript(distance, element)?;
-                Some(self.moved(start, element, distance.and_then(|own| own.times(if is_backwards { -1 } else { 1 })))?)
+                Some(self.moved(
+                    start,
+                    element,
+                    distance.and_then(|own| own.times(if is_backwards { -1 } else { 1 })),
+                )?)
             }
             ExprKind::Choice(test, if_true, if_false) => self.chosen_pointer(test, if_true, if_false)?,
             ExprKind::Load(_) | ExprKind::Assign(..) | ExprKind::Update { .. } => self.loaded_pointer(expr)?,
@@ -228,9 +236,10 @@ impl Evaluator<'_> {
         if self.memory.region.contains(&program.span(expr).start) || !program.subexpressions(expr).all(is_steady) {
             return Ok(None);
         }
-        let entry = super::State::new(self.state.domain.universe()?);
-        let position = super::Position { point: points.start, ..super::Position::default() };
-        let (state, position) = (std::mem::replace(&mut self.state, entry), std::mem::replace(&mut self.position, position));
+        let entry = State::new(self.state.domain.universe()?);
+        let position = Position { point: points.start, ..Position::default() };
+        let (state, position) =
+            (std::mem::replace(&mut self.state, entry), std::mem::replace(&mut self.position, position));
         // Only a length that is certain to have been evaluated says that its arithmetic does not overflow.
         self.position.data_guards = usize::from(!is_parameters && !facts.runs_before(expr, points.start));
         let value = self.fix_length(expr).map(|()| self.lengths[&expr].clone());

@@ -40,9 +40,11 @@ impl Evaluator<'_> {
         };
         let (first, second) = (known!(self.integer(operands[0])?), known!(self.integer(operands[1])?));
         let is_small = |own: &Integer| -EXACT_OPERAND <= *own.bounds.start() && *own.bounds.end() <= EXACT_OPERAND;
-        let is_plain = first.ty == ty && second.ty == ty && (ty != WHOLE_DOUBLE || is_small(&first) && is_small(&second));
+        let is_plain =
+            first.ty == ty && second.ty == ty && (ty != WHOLE_DOUBLE || is_small(&first) && is_small(&second));
         let divisor = second.value.as_constant().filter(|&divisor| divisor > 0);
-        let bounds = if ty == WHOLE_DOUBLE { (*first.bounds.start()).min(0)..=(*first.bounds.end()).max(0) } else { ty.range() };
+        let bounds =
+            if ty == WHOLE_DOUBLE { (*first.bounds.start()).min(0)..=(*first.bounds.end()).max(0) } else { ty.range() };
         known!(is_plain.then_some(()));
         let (left, right) = (known!(self.function_of(first)?), known!(self.function_of(second)?));
         let value = match name.as_str() {

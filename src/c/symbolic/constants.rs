@@ -37,7 +37,8 @@ impl Evaluator<'_> {
         for part in &initializer.parts {
             let start = if program[place].projections.is_empty() { 0 } else { known!(part.offset) };
             if (start..start + known!(program.size_of(&part.ty))).contains(&offset) {
-                value = (start == offset && part.bit_field.is_none() && part.ty.kind == reached.kind).then_some(part.value);
+                value =
+                    (start == offset && part.bit_field.is_none() && part.ty.kind == reached.kind).then_some(part.value);
             }
         }
         let value = known!(self.closed(known!(value), BTreeMap::new())?);

@@ -82,7 +82,9 @@ impl Evaluator<'_> {
             _ => None,
         };
         let value = known!(value.filter(|value| !is_double || !value.may_wrap()));
-        if let Some(constant) = value.value.as_constant().filter(|_| ty == program.target.int() && self.inlining_depth == 0) {
+        if let Some(constant) =
+            value.value.as_constant().filter(|_| ty == program.target.int() && self.inlining_depth == 0)
+        {
             self.constants.insert(expr, constant);
         }
         Ok(Some(value))
@@ -154,8 +156,13 @@ impl Evaluator<'_> {
         let (least, greatest) = (*known!(corners.iter().min()), *known!(corners.iter().max()));
         if wraps {
             // A bound that has saturated says nothing about the next.
-            let has_saturated = [&left, &right].iter().any(|own| ends(&own.bounds).iter().any(|end| end.unsigned_abs() >= 1 << 126));
-            return Ok(Some(if has_saturated { Integer::wrapping(value, ty) } else { Integer { value, ty, bounds: least..=greatest } }));
+            let has_saturated =
+                [&left, &right].iter().any(|own| ends(&own.bounds).iter().any(|end| end.unsigned_abs() >= 1 << 126));
+            return Ok(Some(if has_saturated {
+                Integer::wrapping(value, ty)
+            } else {
+                Integer { value, ty, bounds: least..=greatest }
+            }));
         }
         self.note_computation(&value, ty.range());
         Ok(Some(Integer { value, ty, bounds: least.max(*ty.range().start())..=greatest.min(*ty.range().end()) }))

@@ -1,11 +1,13 @@
 //! What a load gives: a variable's known value, or a parameter or object for its data.
 
+use std::rc::Rc;
+
 use super::unknowns::Load;
 use super::{
     Address, Evaluator, Integer, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Step, Symbolic,
     Unknown, UnknownId, integer_type, known,
 };
-use crate::c::facts::{Origin, Origins, Point, is_observable};
+use crate::c::facts::{Access, Origin, Origins, Point, is_observable};
 use crate::c::typed::{Base, ExprId, ExprKind, IntType, PlaceId, Projection, Storage, SymbolId};
 use crate::sets::Result;
 
@@ -177,7 +179,7 @@ impl Evaluator<'_> {
         Ok(Some(unknown))
     }
 
-    fn changes(&mut self, expr: ExprId, place: PlaceId) -> std::rc::Rc<[Point]> {
+    fn changes(&mut self, expr: ExprId, place: PlaceId) -> Rc<[Point]> {
         let (memory, program) = (self.memory, self.program);
         let compute = || memory.points_that_change(&memory.facts.pointers.of_place(program, place, expr), place).into();
         self.unknowns.changes.entry(place).or_insert_with(compute).clone()
@@ -205,9 +207,8 @@ impl Evaluator<'_> {
         let is_usable = holder_object.is_distinct && holder_object.origins.iter().all(is_callers);
         let (variable, label) = (holder_object.variable, holder_object.label.clone());
         // The rows are apart from the pointers to them too.
-        let stores_pointer = |access: &crate::c::facts::Access| {
-            access.is_write && access.place.is_none_or(|own| self.program[own].ty.is_pointer())
-        };
+        let stores_pointer =
+            |access: &Access| access.is_write && access.place.is_none_or(|own| self.program[own].ty.is_pointer());
         let (facts, points) = (self.memory.facts, self.memory.points);
         let may_change = facts.has_opaque_in(points) || facts.accesses_in(points).iter().any(stores_pointer);
         if !is_usable || may_change || is_observable(self.program, &self.program[place].ty) {
@@ -224,7 +225,14 @@ impl Evaluator<'_> {
         let object = self.unknowns.rows.get(&(holder.object, shape.clone())).copied().unwrap_or_else(|| {
             let label = format!("{label} rows");
             let kind = ObjectKind::Rows;
-            self.unknowns.add_object(Object { kind, origins, variable, label, overlaps_itself: false, is_distinct: true })
+            self.unknowns.add_object(Object {
+                kind,
+                origins,
+                variable,
+                label,
+                overlaps_itself: false,
+                is_distinct: true,
+            })
         });
         self.unknowns.rows.insert((holder.object, shape), object);
         Ok(Some(Address { object, instance, path: Vec::new() }))

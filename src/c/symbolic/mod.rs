@@ -23,7 +23,9 @@ pub use addresses::{Address, Step, has_same_shape};
 pub use integers::{Integer, integer_type};
 pub use polynomial::{Atom, MAX_PIECES, Polynomial};
 pub use state::{Level, State, Symbolic};
-pub use unknowns::{Load, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Unknown, UnknownId, Unknowns, identifier};
+pub use unknowns::{
+    Load, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Unknown, UnknownId, Unknowns, identifier,
+};
 pub use wrapping::{Assumptions, Computation, LARGE_SIZES, ORDINARY_SIZES, Trust};
 
 use super::facts::{Memory, Point};

@@ -67,7 +67,8 @@ impl Polynomial {
     }
 
     pub fn name(isl: &Context, name: &str) -> Result<Self> {
-        let atom = Atom { key: name.into(), function: Function::parameter(isl, name)?, names: [name.to_owned()].into() };
+        let atom =
+            Atom { key: name.into(), function: Function::parameter(isl, name)?, names: [name.to_owned()].into() };
         Ok(Self::term(vec![atom], 1))
     }
 
@@ -185,7 +186,8 @@ impl Polynomial {
 
     /// What multiplies `atom`, in the terms that have it once.
     pub fn coefficient_of(&self, atom: &Atom) -> Self {
-        let rests = self.terms().filter_map(|(factors, own)| Some((without(factors, std::slice::from_ref(atom))?, own)));
+        let rests =
+            self.terms().filter_map(|(factors, own)| Some((without(factors, std::slice::from_ref(atom))?, own)));
         Self(rests.filter(|(rest, _)| !rest.contains(atom)).collect())
     }
 
@@ -197,7 +199,11 @@ impl Polynomial {
         let mut sum = Function::constant(isl, self.constant_term())?;
         for (factors, coefficient) in self.terms() {
             if let [atom] = factors {
-                sum = sum.add(&if coefficient == 1 { atom.function.clone() } else { atom.function.times(coefficient)? })?;
+                sum = sum.add(&if coefficient == 1 {
+                    atom.function.clone()
+                } else {
+                    atom.function.times(coefficient)?
+                })?;
             }
         }
         Ok((sum.piece_count()? <= MAX_PIECES).then_some(sum))
@@ -224,7 +230,8 @@ impl Polynomial {
         // The terms with the same plain factors must cancel.
         let mut groups: BTreeMap<Vec<Atom>, Self> = BTreeMap::new();
         for (factors, coefficient) in self.terms() {
-            let (plain, rest): (Vec<_>, Vec<_>) = factors.iter().cloned().partition(|atom| atom.as_name().is_some() && self.degree() > 1);
+            let (plain, rest): (Vec<_>, Vec<_>) =
+                factors.iter().cloned().partition(|atom| atom.as_name().is_some() && self.degree() > 1);
             groups.entry(plain).or_default().0.insert(rest, coefficient);
         }
         for group in groups.values() {

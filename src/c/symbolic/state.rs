@@ -68,7 +68,7 @@ impl Evaluator<'_> {
         self.state.set(symbol, value);
     }
 
-    /// Lets control also arrive from `other`, which is in the same loops. 
+    /// Lets control also arrive from `other`, which is in the same loops.
     pub fn join(&mut self, other: State) -> Result<()> {
         let own = self.state.clone();
         if other.domain.is_empty()? {

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::integers::WHOLE_DOUBLE;
 use super::{Atom, Evaluator, Integer, Parameter, ParameterKind, Polynomial, known};
 use crate::c::typed::IntType;
 use crate::sets::{Function, Result, Set};
@@ -100,7 +101,8 @@ impl Evaluator<'_> {
                     computation.runs = computation.runs.intersect(reached)?;
                 }
             }
-            let wrapped = wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(reached)?))?;
+            let wrapped =
+                wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(reached)?))?;
             if wraps.is_empty() || self.rule_out(&wrapped, &ORDINARY_SIZES)? {
                 return Ok(true);
             }
@@ -185,7 +187,10 @@ impl Evaluator<'_> {
 
     /// As `exact`. Products cannot be checked, but at the width of a pointer, one that wraps is no offset into an object.
     pub fn as_offset(&mut self, integer: Integer) -> Result<Option<Polynomial>> {
-        if integer.value.degree() > 1 && integer.ty.bits == self.program.target.size_type().bits && integer.ty.bits >= 64 {
+        if integer.value.degree() > 1
+            && integer.ty.bits == self.program.target.size_type().bits
+            && integer.ty.bits >= 64
+        {
             return Ok(Some(integer.value));
         }
         Ok(self.exact(integer)?.map(|exact| exact.value))
@@ -215,13 +220,15 @@ impl Evaluator<'_> {
         let mut bounds = (0..63).rev().map(|bits| 1i128 << bits);
         let bound = known!(bounds.find(|&bound| greatest_at(bound).is_some_and(|greatest| greatest <= limit)));
         let mut atoms = value.terms().flat_map(|(factors, _)| factors);
-        atoms.try_fold(self.state.domain.emptied()?, |all, atom| all.union(&atom.function.outside(&(-bound..=bound))?)).map(Some)
+        atoms
+            .try_fold(self.state.domain.emptied()?, |all, atom| all.union(&atom.function.outside(&(-bound..=bound))?))
+            .map(Some)
     }
 
     pub fn convert(&mut self, integer: Integer, ty: IntType) -> Result<Option<Integer>> {
         let integer = if ty.bits > integer.ty.bits { known!(self.exact(integer)?) } else { integer };
         Ok(Some(match integer.value.as_constant() {
-            Some(constant) if ty != super::integers::WHOLE_DOUBLE => Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty),
+            Some(constant) if ty != WHOLE_DOUBLE => Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty),
             _ => Integer { ty, ..integer },
         }))
     }
@@ -243,7 +250,8 @@ impl Evaluator<'_> {
             let parameter = atom.as_name().and_then(|name| self.unknowns.parameter(name));
             parameter.is_some_and(|parameter| parameter.range == size_type.range())
         };
-        let is_one_product = matches!(Vec::from_iter(count.terms()).as_slice(), [(factors, _)] if factors.iter().all(is_size));
+        let is_one_product =
+            matches!(Vec::from_iter(count.terms()).as_slice(), [(factors, _)] if factors.iter().all(is_size));
         known!(self.without_products(count, is_one_product.then_some(size_type))?).to_function(&self.isl)
     }
 
@@ -265,9 +273,7 @@ impl Evaluator<'_> {
     /// The parameter for a product. Nothing ties it to its factors, which only allows more values.
     fn product(&mut self, factors: &[Atom], wrapped_in: Option<IntType>) -> Result<Option<Polynomial>> {
         known!(factors.iter().all(|atom| self.unknowns.is_fixed(atom)).then_some(()));
-        let is_same = |own: &&Parameter| {
-            matches!(&own.kind, ParameterKind::Product(known, ty) if known == factors && *ty == wrapped_in)
-        };
+        let is_same = |own: &&Parameter| matches!(&own.kind, ParameterKind::Product(known, ty) if known == factors && *ty == wrapped_in);
         if let Some(known) = self.unknowns.parameters.iter().find(is_same) {
             return Polynomial::name(&self.isl, &known.name).map(Some);
         }
@@ -276,7 +282,9 @@ impl Evaluator<'_> {
             range.map_or(i128::MAX, |range| range.start().saturating_abs().max(*range.end()))
         };
         let greatest = factors.iter().map(magnitude).fold(1, i128::saturating_mul);
-        let name = self.unknowns.fresh_name(&Vec::from_iter(factors.iter().map(|atom| atom.as_name().unwrap_or("size"))).join("_"));
+        let name = self
+            .unknowns
+            .fresh_name(&Vec::from_iter(factors.iter().map(|atom| atom.as_name().unwrap_or("size"))).join("_"));
         self.unknowns.parameters.push(Parameter {
             name: name.clone(),
             range: wrapped_in.map_or(-greatest..=greatest, IntType::range),

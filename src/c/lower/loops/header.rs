@@ -29,12 +29,18 @@ impl Course {
     /// How many trips come before the current one.
     pub fn trips(&self) -> Result<Option<Polynomial>> {
         let travelled = self.iterator()?.sub(&self.start)?.times(self.step.signum())?;
-        Polynomial::of(&if self.step.abs() == 1 { travelled } else { travelled.floor_div(self.step.abs())? }, &self.visited)
+        Polynomial::of(
+            &if self.step.abs() == 1 { travelled } else { travelled.floor_div(self.step.abs())? },
+            &self.visited,
+        )
     }
 
     /// The first value of the iterator in `values`, where there is one.
     pub fn first_in(&self, values: &Set) -> Result<Function> {
-        values.intersect(&self.visited)?.parameters_to_tuple(std::slice::from_ref(&self.level.name))?.extreme(0, self.step < 0)
+        values
+            .intersect(&self.visited)?
+            .parameters_to_tuple(std::slice::from_ref(&self.level.name))?
+            .extreme(0, self.step < 0)
     }
 
     /// Where `limit` is defined, and the iterator has passed it.
@@ -77,11 +83,15 @@ impl<'a> Lowering<'a, '_> {
     fn counter(&mut self, shape: &Shape<'a>) -> Result<Option<((SymbolId, usize), Function, i128, bool)>> {
         let (facts, program) = (self.facts, self.program);
         let is_tested = |symbol: SymbolId| {
-            shape.test.is_none_or(|test| program.uses.range(program.span(test).clone()).any(|(_, &used)| used == symbol))
+            shape
+                .test
+                .is_none_or(|test| program.uses.range(program.span(test).clone()).any(|(_, &used)| used == symbol))
         };
         for (index, &step) in shape.steps.iter().enumerate() {
             let point = facts.flow.point_of(step);
-            let Some(&symbol) = self.assigned_in(point..point + 1).first().filter(|&&own| is_tested(own)) else { continue };
+            let Some(&symbol) = self.assigned_in(point..point + 1).first().filter(|&&own| is_tested(own)) else {
+                continue;
+            };
             let after = point + 1..facts.flow.points_of(shape.body).start;
             let is_alone = !facts.variables.is_assigned_in(symbol, &(shape.head()..point))
                 && !facts.variables.is_assigned_in(symbol, &(point + 1..shape.points.end))
@@ -127,17 +137,27 @@ impl<'a> Lowering<'a, '_> {
         let mut collected = self.collect(point..point + 1)?;
         let evaluator = &mut self.out.evaluator;
         // Its first evaluation is sure to run, as far as the loop is.
-        if evaluator.state.levels.len() == 1 && self.jumps.pending.is_empty() && self.positions == [self.positions[0], 0] {
+        if evaluator.state.levels.len() == 1
+            && self.jumps.pending.is_empty()
+            && self.positions == [self.positions[0], 0]
+        {
             evaluator.position.companions = Some(self.jumps.straight.clone());
         }
-        let holds = evaluator.condition(test)?.filter(|_| !collected.has_effects && collected.writes().next().is_none());
+        let holds =
+            evaluator.condition(test)?.filter(|_| !collected.has_effects && collected.writes().next().is_none());
         evaluator.position.companions = None;
         self.drop_needless_reads(&mut collected);
         Ok(holds.zip(Some(collected)))
     }
 
     /// The loop runs up to the first value that fails the test, whatever later ones would do.
-    pub(super) fn header(&mut self, shape: &Shape<'a>, course: &Course, guess: &Guess, outer: &Set) -> Result<Result<Header, &'static str>> {
+    pub(super) fn header(
+        &mut self,
+        shape: &Shape<'a>,
+        course: &Course,
+        guess: &Guess,
+        outer: &Set,
+    ) -> Result<std::result::Result<Header, &'static str>> {
         let opened = self.out.evaluator.open_settlement();
         let tested = match shape.test.filter(|_| shape.tests_first) {
             Some(test) => self.header_test(test)?,
@@ -149,9 +169,11 @@ impl<'a> Lowering<'a, '_> {
         };
         let stop = course.first_in(&holds.negated()?)?;
         let first_break = guess.breaks.as_ref().map(|breaks| course.first_in(breaks)).transpose()?;
-        let (mut reached, mut endless) = (course.visited.subtract(&course.beyond(&stop)?)?, outer.subtract(&stop.domain()?)?);
+        let (mut reached, mut endless) =
+            (course.visited.subtract(&course.beyond(&stop)?)?, outer.subtract(&stop.domain()?)?);
         if let Some(first_break) = &first_break {
-            (reached, endless) = (reached.subtract(&course.beyond(first_break)?)?, endless.subtract(&first_break.domain()?)?);
+            (reached, endless) =
+                (reached.subtract(&course.beyond(first_break)?)?, endless.subtract(&first_break.domain()?)?);
         }
         let plain = course.visited.intersect(&holds)?.coalesce()?;
         let exact = reached.intersect(&holds)?.subtract(&endless)?;
@@ -167,7 +189,14 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Where the loop has no end, the model has no trips. That is right only if the input overflows there.
-    fn note_how_it_ends(&mut self, shape: &Shape<'a>, course: &Course, guess: &Guess, domain: &Set, endless: Set) -> Result<()> {
+    fn note_how_it_ends(
+        &mut self,
+        shape: &Shape<'a>,
+        course: &Course,
+        guess: &Guess,
+        domain: &Set,
+        endless: Set,
+    ) -> Result<()> {
         let moves_steadily = |own: &Induction| {
             let is_plain = own.offset.terms().flat_map(|(factors, _)| factors).all(|atom| atom.as_name().is_some());
             !own.wraps && is_plain && own.offset.degree() == 1 && own.offset.uses(&course.level.name)
@@ -179,7 +208,9 @@ impl<'a> Lowering<'a, '_> {
         let visited = std::mem::replace(&mut evaluator.state.domain, domain.clone());
         match course.ty {
             Some(ty) if course.wraps => evaluator.assumptions.wraps.push(next.outside(&ty.range())?.intersect(domain)?),
-            Some(ty) if !may_end_early && let Some(next) = Polynomial::of(&next, domain)? => evaluator.note_computation(&next, ty.range()),
+            Some(ty) if !may_end_early && let Some(next) = Polynomial::of(&next, domain)? => {
+                evaluator.note_computation(&next, ty.range())
+            }
             _ => {}
         }
         if endless.is_empty()? {

@@ -7,6 +7,7 @@ use super::header::Course;
 use crate::c::facts::{EffectKind, Origins};
 use crate::c::lower::Lowering;
 use crate::c::lower::jumps::Target;
+use crate::c::lower::opaque::jumps_out_of;
 use crate::c::symbolic::{Integer, Polynomial, Symbolic, Trust, known};
 use crate::c::typed::{ExprId, Jump, StmtKind, SymbolId};
 use crate::sets::{Result, Set};
@@ -50,7 +51,12 @@ impl<'a> Lowering<'a, '_> {
             this.out.evaluator.state.set(symbol, before.clone());
             let point = this.facts.flow.point_of(step);
             let collected = this.collect(point..point + 1)?;
-            known!((!collected.has_effects && collected.writes().next().is_none() && this.assigned_in(point..point + 1).len() == 1).then_some(()));
+            known!(
+                (!collected.has_effects
+                    && collected.writes().next().is_none()
+                    && this.assigned_in(point..point + 1).len() == 1)
+                    .then_some(())
+            );
             let (distance, wraps) = known!(this.movement(symbol, &before)?);
             Ok(distance.as_constant().filter(|&distance| distance != 0).zip(Some(wraps)))
         })
@@ -91,7 +97,11 @@ impl<'a> Lowering<'a, '_> {
             Symbolic::Integer(start) => {
                 let value = known!(start.value.plus(offset));
                 let wraps = induction.wraps || start.may_wrap();
-                Symbolic::Integer(if wraps { Integer::wrapping(value, start.ty) } else { Integer::exact(value, start.ty) })
+                Symbolic::Integer(if wraps {
+                    Integer::wrapping(value, start.ty)
+                } else {
+                    Integer::exact(value, start.ty)
+                })
             }
             Symbolic::Pointer(start) => {
                 let element = known!(self.program[induction.symbol].ty.element());
@@ -103,7 +113,8 @@ impl<'a> Lowering<'a, '_> {
 
     /// The variables whose values pass from one trip to the next, other than the counter.
     pub(super) fn carried(&self, shape: &Shape<'a>, counter: Option<SymbolId>) -> Vec<SymbolId> {
-        let is_carried = |&symbol: &SymbolId| Some(symbol) != counter && self.request.memory.is_live_at(symbol, shape.head());
+        let is_carried =
+            |&symbol: &SymbolId| Some(symbol) != counter && self.request.memory.is_live_at(symbol, shape.head());
         shape.assigned.iter().copied().filter(is_carried).collect()
     }
 
@@ -115,17 +126,20 @@ impl<'a> Lowering<'a, '_> {
                 open.insert(symbol, self.start_of(shape, symbol)?);
             }
         }
-        let may_break = !shape.tests_first
-            || crate::c::lower::opaque::jumps_out_of(std::slice::from_ref(shape.body)).contains(&&Jump::Break);
+        let may_break = !shape.tests_first || jumps_out_of(std::slice::from_ref(shape.body)).contains(&&Jump::Break);
         let wants_breaks = may_break && !self.wrong_guesses.contains(&(position, None));
         for _ in 0..=MAX_ROUNDS {
             if open.is_empty() && !wants_breaks {
                 break;
             }
             let (distances, breaks) = self.guessing(|this| this.probe(shape, course, &guess.inductions, &open))?;
-            let is_closed = |names: &[String]| names.iter().all(|name| !is_placeholder(name, self.out.evaluator.state.levels.len() + 1));
+            let is_closed = |names: &[String]| {
+                names.iter().all(|name| !is_placeholder(name, self.out.evaluator.state.levels.len() + 1))
+            };
             guess.breaks = match breaks {
-                Some(breaks) if wants_breaks && is_closed(&breaks.used_parameters()?) => Some(breaks.drop_unused_params()?),
+                Some(breaks) if wants_breaks && is_closed(&breaks.used_parameters()?) => {
+                    Some(breaks.drop_unused_params()?)
+                }
                 _ => None,
             };
             let known = guess.inductions.len();
@@ -152,7 +166,9 @@ impl<'a> Lowering<'a, '_> {
     fn start_of(&mut self, shape: &Shape<'a>, symbol: SymbolId) -> Result<Symbolic> {
         let value = self.out.evaluator.value_of(symbol);
         let mut origins = Origins::new();
-        for (_, effect) in self.facts.flow.effects_in(shape.points.clone()).filter(|_| self.program[symbol].ty.is_pointer()) {
+        for (_, effect) in
+            self.facts.flow.effects_in(shape.points.clone()).filter(|_| self.program[symbol].ty.is_pointer())
+        {
             match effect.kind {
                 EffectKind::Read { place, expr } if self.program[place].as_variable() == Some(symbol) => {
                     origins.extend(self.facts.origins(expr))
@@ -195,7 +211,9 @@ impl<'a> Lowering<'a, '_> {
         let (first, number) = (self.jumps.pending.len(), self.jumps.enclosing.len());
         self.trip(shape, course)?;
         let mut breaks: Option<Set> = None;
-        for jump in self.jumps.pending[first..].iter().filter(|own| own.is_certain && own.target == Target::Break(number)) {
+        for jump in
+            self.jumps.pending[first..].iter().filter(|own| own.is_certain && own.target == Target::Break(number))
+        {
             breaks = Some(breaks.map_or(Ok(jump.state.domain.clone()), |all| all.union(&jump.state.domain))?);
         }
         let mut distances = BTreeMap::new();

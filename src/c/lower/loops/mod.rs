@@ -15,12 +15,12 @@ use std::ops::Range;
 pub use flat::FlatLoop;
 pub use inductions::Induction;
 
-use super::{Lowering, Node, NodeKind};
+use super::{Lowering, Node, NodeKind, Role, Unit};
 use crate::c::facts::{Point, comma_operands};
 use crate::c::region::pragmas;
 use crate::c::source::Span;
 use crate::c::symbolic::Level;
-use crate::c::typed::{ExprId, IntType, Label, Stmt, StmtKind, SymbolId};
+use crate::c::typed::{ExprId, IntType, Jump, Label, Stmt, StmtKind, SymbolId};
 use crate::sets::{Function, Result, Set};
 
 pub struct Loop<'a> {
@@ -152,7 +152,9 @@ impl<'a> Lowering<'a, '_> {
         let is_plain = |init: &Node<'_>, counter: &Counter| {
             init.units.is_empty()
                 && started.iter().all(|&symbol| symbol == counter.symbol)
-                && declared.is_none_or(|own| !own.defines_type && own.declarators.iter().map(|own| own.symbol).eq([counter.symbol]))
+                && declared.is_none_or(|own| {
+                    !own.defines_type && own.declarators.iter().map(|own| own.symbol).eq([counter.symbol])
+                })
         };
         match (init, &mut counted.counter) {
             (Some(init), Some(counter)) if is_plain(&init, counter) => counter.is_declared = declared.is_some(),
@@ -169,8 +171,8 @@ impl<'a> Lowering<'a, '_> {
     /// Its stores stay, since it is no statement of its own. Its reads need not keep the loop.
     fn first_clause(&mut self, init: &'a Stmt) -> Result<Node<'a>> {
         let node = self.node(init)?;
-        let stores = self.out.units[node.units.clone()].iter_mut().filter(|unit| unit.role != super::Role::Passive);
-        stores.for_each(super::Unit::freeze);
+        let stores = self.out.units[node.units.clone()].iter_mut().filter(|unit| unit.role != Role::Passive);
+        stores.for_each(Unit::freeze);
         Ok(node)
     }
 
@@ -180,7 +182,11 @@ impl<'a> Lowering<'a, '_> {
         if !pragmas::has_threads(input.tokens, shape.stmt) {
             return;
         }
-        let mut assigned = self.facts.flow.effects_in(shape.points.clone()).filter_map(|(_, own)| own.kind.assigned_variable(self.program));
+        let mut assigned = self
+            .facts
+            .flow
+            .effects_in(shape.points.clone())
+            .filter_map(|(_, own)| own.kind.assigned_variable(self.program));
         let is_outer = |symbol: SymbolId| self.program[symbol].position < shape.stmt.span.start;
         let is_read_later = |symbol: SymbolId| self.request.memory.is_live_at(symbol, shape.end());
         let has_private_results = assigned.any(|symbol| is_outer(symbol) && is_read_later(symbol));
@@ -194,7 +200,8 @@ impl<'a> Lowering<'a, '_> {
     fn explore_uncounted_loops_in(&mut self, body: &Node<'a>) {
         let NodeKind::Block(nodes) = &body.kind else { return };
         let is_uncounted = |node: &Node<'_>| {
-            matches!(node.kind, NodeKind::Leaf) && matches!(node.stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
+            matches!(node.kind, NodeKind::Leaf)
+                && matches!(node.stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
         };
         if !self.is_frozen && nodes.iter().any(is_uncounted) {
             self.out.unexplored.retain(|run| !body.stmt.span.contains(&run[0].span.start));
@@ -208,8 +215,9 @@ pub fn final_label(body: &Stmt) -> Option<(&str, &Stmt)> {
     let StmtKind::Block(items) = &body.kind else { return None };
     let last = items.last()?;
     let StmtKind::Labelled(Label::Named(name), rest) = &last.kind else { return None };
-    let is_ours = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Jump(crate::c::typed::Jump::Goto(own)) if own == name);
+    let is_ours = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Jump(Jump::Goto(own)) if own == name);
     let mut inner_loops = body.all().filter(|stmt| matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }));
-    let is_plain = matches!(rest.kind, StmtKind::Evaluation(None)) && !inner_loops.any(|inner| inner.all().any(is_ours));
+    let is_plain =
+        matches!(rest.kind, StmtKind::Evaluation(None)) && !inner_loops.any(|inner| inner.all().any(is_ours));
     is_plain.then_some((name, last))
 }

@@ -14,7 +14,8 @@ impl Lowering<'_, '_> {
     pub(super) fn sum_over_trips(&mut self, course: &Course, distance: &Polynomial) -> Result<Option<Polynomial>> {
         let (name, mut sum) = (&course.level.name, Polynomial::default());
         for (factors, coefficient) in distance.terms() {
-            let (varying, steady): (Vec<_>, Vec<_>) = factors.iter().cloned().partition(|own| own.names().contains(name));
+            let (varying, steady): (Vec<_>, Vec<_>) =
+                factors.iter().cloned().partition(|own| own.names().contains(name));
             let total = match varying.as_slice() {
                 [] => known!(course.trips()?),
                 [atom] => known!(sum_by_cases(course, &atom.function)?),
@@ -52,7 +53,9 @@ fn count_earlier(course: &Course, trips: &Set) -> Result<Option<Function>> {
     let (next, gain) = (earlier.add(&iterator.like(course.step)?)?, Function::select(&trips, &zero.like(1)?, &zero)?);
     for period in 1..=MAX_PERIOD {
         let (stride, mut count, mut left) = (period * course.step.abs(), zero.clone(), trips.clone());
-        for (piece, residue) in trips.pieces()?.iter().flat_map(|piece| (0..stride).map(move |residue| (piece, residue))) {
+        for (piece, residue) in
+            trips.pieces()?.iter().flat_map(|piece| (0..stride).map(move |residue| (piece, residue)))
+        {
             let run = left.intersect(piece)?.intersect(&iterator.floor_mod(stride)?.eq(&zero.like(residue)?)?)?;
             if run.is_empty()? {
                 continue;

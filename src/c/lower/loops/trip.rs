@@ -2,12 +2,12 @@
 
 use super::header::{Course, Header};
 use super::inductions::Guess;
-use super::{Attempt, Counter, Loop, Shape, final_label};
+use super::{Attempt, Counter, FlatLoop, Loop, Shape, final_label};
 use crate::c::lower::jumps::{Enclosing, Pending, Target};
 use crate::c::lower::{Lowering, Node};
 use crate::c::source::Span;
 use crate::c::symbolic::{Integer, Polynomial, State, Symbolic, known};
-use crate::c::typed::SymbolId;
+use crate::c::typed::{ExprId, SymbolId};
 use crate::sets::{Function, Result};
 
 pub(super) struct Trip<'a> {
@@ -25,7 +25,8 @@ impl<'a> Lowering<'a, '_> {
         let course = self.course(shape)?;
         let guess = self.guess(shape, &course)?;
         let is_flat = !self.is_guessing() && self.product_bound(shape, &course)?.is_some();
-        let (entry, first_step, first_jump) = (self.out.evaluator.state.clone(), self.steps.len(), self.jumps.pending.len());
+        let (entry, first_step, first_jump) =
+            (self.out.evaluator.state.clone(), self.steps.len(), self.jumps.pending.len());
         let (straight, barriers) = (self.jumps.straight.clone(), self.out.evaluator.position.barriers);
         let outer_positions = self.positions.clone();
         // The reads of the test get the position before the loop.
@@ -46,13 +47,17 @@ impl<'a> Lowering<'a, '_> {
         let trip = self.trip(shape, &course)?;
         self.jumps.guards -= usize::from(may_end_early);
         let number = self.jumps.enclosing.len();
-        let (mut breaks, others): (Vec<_>, Vec<_>) = self.jumps.pending.drain(first_jump..).partition(|jump| {
-            jump.is_certain && jump.target == Target::Break(number) && header.first_break.is_some()
-        });
-        if trip.has_effects && !shape.tests_first {
+        let (mut breaks, others): (Vec<_>, Vec<_>) =
+            self.jumps.pending.drain(first_jump..).partition(|jump| {
+                jump.is_certain && jump.target == Target::Break(number) && header.first_break.is_some()
+            });
+        // Only the `break` that stands for its test ends a `do` loop.
+        if !shape.tests_first && (trip.has_effects || header.first_break.is_none()) {
             return Ok(Attempt::Uncounted("its condition depends on data, or is not affine"));
         }
-        if !self.is_guessing() && let Some(wrong) = self.wrong_part(&course, &guess, &header, &breaks)? {
+        if !self.is_guessing()
+            && let Some(wrong) = self.wrong_part(&course, &guess, &header, &breaks)?
+        {
             return Ok(Attempt::WrongGuess(wrong));
         }
         for jump in &others {
@@ -66,7 +71,9 @@ impl<'a> Lowering<'a, '_> {
         *self.positions.last_mut().expect("there is an outermost level") += 1;
         let has_real_break = breaks.len() > trip.closing_breaks;
         let mut ends = vec![(tested, header.stop.clone())];
-        ends.extend(breaks.drain(..).map(|jump| jump.state).zip(std::iter::repeat(header.first_break.clone()).flatten()));
+        ends.extend(
+            breaks.drain(..).map(|jump| jump.state).zip(std::iter::repeat(header.first_break.clone()).flatten()),
+        );
         self.leave(shape, &course, &entry, if others.is_empty() { ends } else { Vec::new() })?;
         let last = self.last_count(shape, &course)?;
         let leaves_by_jump = self.reissue(others.iter(), number);
@@ -75,10 +82,11 @@ impl<'a> Lowering<'a, '_> {
 
         if is_flat {
             let (position, iterator) = (shape.stmt.span.start, course.level.name.clone());
-            self.out.flat_loops.push(super::FlatLoop { position, iterator, units: trip.body.units.clone() });
+            self.out.flat_loops.push(FlatLoop { position, iterator, units: trip.body.units.clone() });
         }
         let counter = course.counter.map(|(symbol, _)| symbol);
-        let is_followed = |symbol: SymbolId| Some(symbol) == counter || guess.inductions.iter().any(|own| own.symbol == symbol);
+        let is_followed =
+            |symbol: SymbolId| Some(symbol) == counter || guess.inductions.iter().any(|own| own.symbol == symbol);
         let is_live = |symbol: SymbolId, point| self.request.memory.is_live_at(symbol, point);
         let passes_on_steps = self.steps[first_step..]
             .iter()
@@ -108,7 +116,10 @@ impl<'a> Lowering<'a, '_> {
     fn push_test_reads(&mut self, shape: &Shape<'a>, header: &mut Header, entry: &State, positions: Vec<usize>) {
         let mut test = std::mem::take(&mut header.test);
         test.references.iter_mut().for_each(|read| read.runs = entry.domain.clone());
-        let inside = (std::mem::replace(&mut self.out.evaluator.state, entry.clone()), std::mem::replace(&mut self.positions, positions));
+        let inside = (
+            std::mem::replace(&mut self.out.evaluator.state, entry.clone()),
+            std::mem::replace(&mut self.positions, positions),
+        );
         self.push_passive(shape.test.map_or(&shape.stmt.span, |test| self.program.span(test)), test);
         (self.out.evaluator.state, self.positions) = inside;
     }
@@ -143,7 +154,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The test of a `do` loop is a `break` at the end of the trip. Returns its steps, if it is affine.
-    fn closing_test(&mut self, test: crate::c::typed::ExprId, number: usize) -> Result<Option<Vec<Span>>> {
+    fn closing_test(&mut self, test: ExprId, number: usize) -> Result<Option<Vec<Span>>> {
         let (opened, domain) = (self.out.evaluator.open_settlement(), self.out.evaluator.state.domain.clone());
         let tested = self.header_test(test)?;
         let is_settled = self.out.evaluator.settle(opened, tested.as_ref().map(|_| &domain))?;
@@ -212,7 +223,9 @@ impl<'a> Lowering<'a, '_> {
             for &symbol in &results {
                 let at_end = |value: &Polynomial| value.at(name, iterator, &state.domain);
                 let value = match self.out.evaluator.value_in(inside, symbol) {
-                    Symbolic::Integer(own) => at_end(&own.value)?.map(|value| Symbolic::Integer(Integer { value, ..own })),
+                    Symbolic::Integer(own) => {
+                        at_end(&own.value)?.map(|value| Symbolic::Integer(Integer { value, ..own }))
+                    }
                     Symbolic::Pointer(own) => own.map(at_end)?.map(Symbolic::Pointer),
                     Symbolic::Unknown(_) => None,
                 };
@@ -225,7 +238,8 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn last_count(&mut self, shape: &Shape<'a>, course: &Course) -> Result<Option<Function>> {
-        let (symbol, _) = known!(course.counter.filter(|&(symbol, _)| self.request.memory.is_live_at(symbol, shape.end())));
+        let (symbol, _) =
+            known!(course.counter.filter(|&(symbol, _)| self.request.memory.is_live_at(symbol, shape.end())));
         let Symbolic::Integer(last) = self.out.evaluator.value_of(symbol) else { return Ok(None) };
         last.value.to_function(&self.out.evaluator.isl)
     }
