@@ -2,10 +2,9 @@
 
 use super::COptions;
 use super::configuration::{Configuration, Site};
-use super::escape::{Memory, Usage};
-use super::region::{Judge, Marked};
-use super::source::{Compiler, Source, Span, Tokens, readable};
-use super::syntax::{Body, Expr, Names};
+use super::region::Marked;
+use super::source::{Compiler, Source, Span, Tokens, lex, readable};
+use super::typed::{Body, Program};
 use crate::Simplifier;
 use crate::model::{Remark, RemarkKind};
 
@@ -13,7 +12,7 @@ use crate::model::{Remark, RemarkKind};
 pub struct Input<'a> {
     pub source: &'a Source,
     pub tokens: &'a Tokens,
-    pub names: &'a Names,
+    pub program: &'a Program,
     /// The regions that pragmas mark.
     pub marked: &'a [Marked],
     pub compiler: &'a Compiler,
@@ -32,27 +31,42 @@ impl<'a> Input<'a> {
         Remark { line: Some(self.line_of(position)), ..Remark::new(kind, readable(words)) }
     }
 
-    /// The source of `expr` on one line, or its tokens if it is part of a macro.
-    pub fn text_of(self, expr: &Expr) -> String {
-        match self.tokens.exact_extent(&expr.span) {
+    /// The source of `span` on one line, or its tokens if it is part of a macro.
+    pub fn text_of(self, span: &Span) -> String {
+        match self.tokens.exact_extent(span) {
             Some(range) => Vec::from_iter(self.source.text[range].split_ascii_whitespace()).join(" "),
-            None => expr.joined_tokens(self.tokens),
+            None => self.joined_tokens(span),
         }
     }
 
-    pub fn judge(self, usage: &'a Usage) -> Judge<'a> {
-        Judge { source: self.source, tokens: self.tokens, names: self.names, usage }
+    /// The tokens of `span`, with a space only between two that would otherwise read as others.
+    pub fn joined_tokens(self, span: &Span) -> String {
+        let (mut joined, mut previous) = (String::new(), "");
+        for text in span.clone().map(|index| self.tokens.text(index)) {
+            let pair = format!("{previous}{text}");
+            if !previous.is_empty() && lex(&pair).first().is_none_or(|first| first.text != previous) {
+                joined.push(' ');
+            }
+            joined += text;
+            previous = text;
+        }
+        joined
     }
 
-    pub fn memory(self, usage: &'a Usage, region: &'a Span) -> Memory<'a> {
-        Memory { names: self.names, usage, region, options: self.options }
+    /// Whether the word `name`, written alone before token `position`, would be replaced.
+    pub fn is_macro(self, name: &str, position: usize) -> bool {
+        let Some(found) = self.tokens.macro_at(name, position) else { return false };
+        found.parameters.is_none() && found.body.is_some_and(|body| body != [name])
     }
 
-    /// Where a region of `body` gets its guard against other macros.
+    /// The start of a region of `body`, as the place for its guard against other macros.
     pub fn guard_site(self, body: &Body, marked: &Marked) -> Site<'a> {
-        let Self { source, tokens, names, compiler, configuration, .. } = self;
+        let Self { source, tokens, program, compiler, configuration, .. } = self;
         let function = tokens.extent(&body.span).unwrap_or(marked.range.clone());
         let offset = source.bare_line_ends(&marked.range).0.unwrap_or(marked.range.start);
-        Site { configuration, source, tokens, names, compiler, function, position: marked.span.start, offset }
+        let position = marked.span.start;
+        let mut statements = body.block.iter().flat_map(|block| block.all());
+        let is_before_declaration = statements.any(|own| own.span.start == position && own.as_declaration().is_some());
+        Site { configuration, source, tokens, program, compiler, function, position, offset, is_before_declaration }
     }
 }

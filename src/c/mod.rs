@@ -1,9 +1,10 @@
 //! C in and out. `docs/c.md` says what is modelled, and how.
 
+mod assemble;
 mod configuration;
 mod emit;
-mod escape;
 mod explanation;
+mod facts;
 mod hoist;
 mod input;
 mod library;
@@ -15,7 +16,8 @@ mod region;
 mod replacement;
 mod rewrite;
 mod source;
-mod syntax;
+mod survey;
+mod symbolic;
 mod typed;
 mod verification;
 
@@ -129,10 +131,9 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let wanted = if options.autodetects { Wanted::MarkedOrAll } else { Wanted::Marked };
     let file = Parsed::new(&input, compiler, wanted)?;
     let Parsed { source, tokens, marked, program, .. } = &file;
-    options.check_names(&program.names)?;
+    options.check_names(program)?;
     let configuration = &Configuration::default();
-    let original =
-        Input { source, tokens, names: &program.names, marked, compiler, configuration, options, simplifier };
+    let original = Input { source, tokens, program, marked, compiler, configuration, options, simplifier };
     let (mut replacements, mut regions) = (Vec::new(), Vec::new());
     for body in &program.bodies {
         let (own_replacements, own_regions) = rewrite::simplify(original, body)?;

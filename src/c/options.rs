@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::syntax::Names;
+use super::typed::Program;
 use crate::Error;
 
 /// How to preprocess a C file, and what to take for granted about it.
@@ -20,6 +20,8 @@ pub struct COptions {
     pub(super) explains: bool,
     pub(super) live_out: Option<Vec<String>>,
     pub(super) temporaries: Vec<String>,
+    /// The functions that act as `malloc`, each with its `free`.
+    pub(super) allocators: Vec<(String, String)>,
 }
 
 /// The compiler runs in the file's folder.
@@ -113,6 +115,13 @@ impl COptions {
         self
     }
 
+    /// Says that the function `get` returns new memory as `malloc` does, and that `put` takes it back as
+    /// `free` does. Neither has another effect that matters, and `put` returns 0 if it returns a number.
+    pub fn allocator(mut self, get: impl Into<String>, put: impl Into<String>) -> Self {
+        self.allocators.push((get.into(), put.into()));
+        self
+    }
+
     /// Each value is joined to its flag, so that none can pass for a flag of its own.
     pub(super) fn preprocessor_arguments(&self) -> Vec<OsString> {
         self.preprocessor
@@ -122,8 +131,8 @@ impl COptions {
     }
 
     /// A misspelt name would make a live array a temporary.
-    pub(super) fn check_names(&self, names: &Names) -> Result<(), Error> {
-        let is_unknown = |name: &&String| !names.symbols.iter().any(|symbol| symbol.name == **name);
+    pub(super) fn check_names(&self, program: &Program) -> Result<(), Error> {
+        let is_unknown = |name: &&String| !program.symbols.iter().any(|symbol| symbol.name == **name);
         match self.live_out.iter().flatten().find(is_unknown) {
             Some(name) => Err(Error::new(format!("no variable is called `{name}`"))),
             None => Ok(()),

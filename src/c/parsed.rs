@@ -1,13 +1,12 @@
-//! A C file, from its text to the trees of its functions.
+//! A C file, from its text to the typed form of its functions.
 
 use super::error_at;
 use super::region::{Marked, marked_by_pragmas};
 use super::source::{Compiler, Source, Span, Tokens};
-use super::syntax::Program;
-use super::typed::{self, Target, has_function_definition};
+use super::typed::{Program, Target, has_function_definition};
 use crate::Error;
 
-/// Which functions get a tree.
+/// Which functions are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
     Marked,
@@ -21,7 +20,6 @@ pub struct Parsed {
     pub tokens: Tokens,
     pub marked: Vec<Marked>,
     pub program: Program,
-    pub typed: typed::Program,
 }
 
 impl Parsed {
@@ -44,17 +42,11 @@ impl Parsed {
         }
         let is_wanted = |span: &Span| match wanted {
             Wanted::All => true,
-            Wanted::MarkedOrAll if marked.is_empty() => span.clone().any(|index| tokens.text(index) == "for"),
-            _ => marked.iter().any(|region| span.contains(&region.span.start)),
-        };
-        let program = Program::parse(&tokens, is_fragment, &is_wanted);
-        let is_wanted = |span: &Span| match wanted {
-            Wanted::All => true,
             Wanted::MarkedOrAll if marked.is_empty() => true,
             _ => marked.iter().any(|region| span.contains(&region.span.start)),
         };
-        let typed = typed::Program::parse(&tokens, Target::of(&tokens, &compiler.flags())?, is_fragment, &is_wanted);
-        let file = Self { source, tokens, marked, program, typed };
+        let program = Program::parse(&tokens, Target::of(&tokens, &compiler.flags())?, is_fragment, &is_wanted);
+        let file = Self { source, tokens, marked, program };
         match file.program.bodies.iter().find_map(|body| body.block.as_ref().err().filter(|_| body.is_fragment)) {
             Some(&position) => {
                 let message = "this is neither a C file nor a run of C statements";
@@ -72,7 +64,7 @@ impl Parsed {
         self.tokens.list[span.clone()].iter().map(|token| token.text.as_str())
     }
 
-    /// The tokens around the functions that have a tree.
+    /// The tokens around the functions that are read.
     pub fn words_outside_functions(&self) -> impl Iterator<Item = &str> {
         let spans = || self.program.bodies.iter().map(|body| &body.span);
         let (starts, ends) = ([0].into_iter().chain(spans().map(|span| span.end)), spans().map(|span| span.start));

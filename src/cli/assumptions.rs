@@ -50,6 +50,10 @@ struct C {
     #[arg(long)]
     assume_no_alias: bool,
 
+    /// Take these two functions to act as malloc and free
+    #[arg(long = "allocator", value_name = "GET:PUT", value_parser = allocator)]
+    allocators: Vec<(String, String)>,
+
     /// Keep calls to <math.h> that may set errno
     #[arg(long)]
     keep_errno: bool,
@@ -57,6 +61,17 @@ struct C {
     /// Lift loads that are proved safe out of their guards, and invariant ones out of their loops
     #[arg(long)]
     hoist_loads: bool,
+}
+
+fn allocator(text: &str) -> Result<(String, String), &'static str> {
+    let is_name = |name: &str| {
+        name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|part| part.is_alphanumeric() || part == '_' || part == '$')
+    };
+    match text.split_once(':') {
+        Some((get, put)) if is_name(get) && is_name(put) && get != put => Ok((get.to_owned(), put.to_owned())),
+        _ => Err("expected the names of two functions with a colon between, such as pool_get:pool_put"),
+    }
 }
 
 impl Assumptions {
@@ -96,6 +111,7 @@ impl Assumptions {
         );
         options = self.temporary.iter().fold(options, COptions::temporary);
         options = self.live_out.iter().fold(options, COptions::live_out);
+        options = self.c.allocators.iter().fold(options, |options, (get, put)| options.allocator(get, put));
         let switches = [
             (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
             (self.c.assume_no_alias, COptions::assume_no_alias),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::c::source::{Kind, Lexeme, lex_code};
-use crate::c::syntax::{Names, Storage, Symbol};
+use crate::c::typed::{Program, Storage, Symbol};
 
 /// A `#define` or a file-scope declaration, in any branch of the user's files.
 #[derive(Default)]
@@ -35,14 +35,14 @@ pub struct Definitions {
 }
 
 impl Definitions {
-    pub fn of(paths: &BTreeSet<String>, headers: impl Iterator<Item = String>, main: &str, names: &Names) -> Self {
+    pub fn of(paths: &BTreeSet<String>, headers: impl Iterator<Item = String>, main: &str, program: &Program) -> Self {
         let named = |is_wanted: fn(&Symbol) -> bool| {
             HashSet::from_iter(
-                names.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| symbol.name.as_str()),
+                program.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| symbol.name.as_str()),
             )
         };
         let globals =
-            named(|symbol| matches!(symbol.storage, Storage::Global | Storage::Typedef | Storage::Enumerator(_)));
+            named(|symbol| matches!(symbol.storage, Storage::Global | Storage::Typedef | Storage::Enumerator));
         let formulas = named(|symbol| symbol.formula.is_some());
         let mut all = Self { header_paths: paths.clone(), ..Self::default() };
         headers.for_each(|text| all.scan(&text, &globals, &formulas));

@@ -14,7 +14,7 @@ use std::ops::Range;
 use definitions::Definitions;
 
 use super::source::{Compiler, Kind, Macro, Source, Tokens, decode, lex, readable};
-use super::syntax::Names;
+use super::typed::Program;
 use crate::Error;
 
 const MESSAGE: &str = "simplified under other macros: run scoptrim again";
@@ -35,13 +35,14 @@ pub struct Site<'a> {
     pub configuration: &'a Configuration,
     pub source: &'a Source,
     pub tokens: &'a Tokens,
-    pub names: &'a Names,
+    pub program: &'a Program,
     pub compiler: &'a Compiler,
     /// The source of the function around the region.
     pub function: Range<usize>,
-    /// The region's first token, and the start of its first line.
+    /// The token that the guard stands before, and the start of the guard's line.
     pub position: usize,
     pub offset: usize,
+    pub is_before_declaration: bool,
 }
 
 impl Site<'_> {
@@ -74,8 +75,10 @@ impl Site<'_> {
         if !calls.is_empty() {
             let text = format!("SCOPTRIM_TEXT({})", calls.join("; "));
             let expansion = self.expansion(&text)?;
-            lines +=
-                &format!("{TEXT_MACROS}{{ _Static_assert(!__builtin_strcmp({text}, {expansion}), \"{MESSAGE}\"); }}\n");
+            let assertion = format!("_Static_assert(!__builtin_strcmp({text}, {expansion}), \"{MESSAGE}\");");
+            // C89 has no statement before a declaration, and no declaration after a statement.
+            let assertion = if self.is_before_declaration { assertion } else { format!("{{ {assertion} }}") };
+            lines += &format!("{TEXT_MACROS}{assertion}\n");
         }
         Ok(lines)
     }
@@ -106,7 +109,7 @@ impl Site<'_> {
                 &self.tokens.user_headers,
                 paths.filter_map(|path| std::fs::read(path).ok()).map(|bytes| decode(&bytes)),
                 &self.source.text,
-                self.names,
+                self.program,
             )
         })
     }

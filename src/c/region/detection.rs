@@ -1,77 +1,146 @@
 //! Finds a function's regions, also where no pragmas mark them.
+//!
+//! A region is as long as lowering can follow: at best, all of the function's body.
 
-use std::ops::Range;
+use super::judge::check_size;
+use super::{Entries, Marked, is_fallback, is_loop, pragmas, span_of};
+use crate::c::facts::Facts;
+use crate::c::input::Input;
+use crate::c::typed::{Body, Stmt, StmtKind};
+use crate::model::MAX_STATEMENTS;
 
-use super::{FALLBACK_COMMENT, Judge, Marked, pragmas};
-use crate::c::library::{Callee, callee};
-use crate::c::source::Span;
-use crate::c::syntax::{Body, ExprKind, Stmt, StmtKind, Visit};
+/// The regions of one function, in order.
+pub fn regions_in(input: Input<'_>, facts: &Facts<'_>) -> Vec<Marked> {
+    Detector { input, facts, entries: &Entries::of(facts) }.regions()
+}
 
-impl Judge<'_> {
-    /// The regions of one function, given all that pragmas mark in its file.
-    pub fn regions_in(&self, body: &Body, marked: &[Marked]) -> Vec<Marked> {
-        let is_own = |region: &&Marked| (body.span.start..=body.span.end).contains(&region.span.start);
-        let mut own = Vec::from_iter(marked.iter().filter(is_own).cloned());
-        match &body.block {
-            Ok(Stmt { kind: StmtKind::Block(items), span }) if marked.is_empty() && body.is_fragment => {
-                let whole = items.first().zip(self.tokens.extent(span));
-                own.extend(whole.map(|(first, range)| self.unmarked(first, span.clone(), range)));
+impl Marked {
+    /// Those that pragmas mark in `body`.
+    pub fn all_in(input: Input<'_>, body: &Body) -> Vec<Self> {
+        let is_own = |region: &&Self| (body.span.start..=body.span.end).contains(&region.span.start);
+        input.marked.iter().filter(is_own).cloned().collect()
+    }
+
+    /// The region for statements that no pragmas mark. It takes in the hints before the first.
+    pub fn of_run(input: Input<'_>, run: &[Stmt]) -> Option<Self> {
+        let hints = pragmas::hints(input.source, input.tokens, run.first()?);
+        let range = input.tokens.exact_extent(&span_of(run))?;
+        let start = hints.first().map_or(range.start, |hint| hint.start);
+        Some(Self { span: span_of(run), range: start..range.end, has_pragmas: false })
+    }
+}
+
+/// Each method gives regions that do not overlap, in order.
+#[derive(Clone, Copy)]
+pub struct Detector<'a> {
+    pub input: Input<'a>,
+    pub facts: &'a Facts<'a>,
+    pub entries: &'a Entries,
+}
+
+impl Detector<'_> {
+    pub fn regions(self) -> Vec<Marked> {
+        if !self.input.marked.is_empty() {
+            Marked::all_in(self.input, self.facts.body)
+        } else if self.facts.body.is_fragment {
+            Vec::from_iter(Marked::of_run(self.input, self.facts.items()))
+        } else {
+            self.longest_runs(self.facts.items())
+        }
+    }
+
+    /// For statements in which an outer region has seen little. `is_opaque` says that it saw nothing.
+    pub fn within(self, run: &[Stmt], is_opaque: bool) -> Vec<Marked> {
+        match run {
+            _ if !is_opaque => self.longest_runs(run),
+            [only] => self.inside(only),
+            // Jumps tangle them, and each of those ends at a label.
+            _ => self.runs_of(run, |stmt| self.entries.foreign_label(&stmt.span).is_none()),
+        }
+    }
+
+    /// Smaller regions for a run that is too hard as one: its parts without calls, jumps and
+    /// declarations, or else its halves. A single loop has none.
+    pub fn parts(self, run: &[Stmt]) -> Vec<Marked> {
+        let is_plain = |stmt: &Stmt| {
+            stmt.as_declaration().is_none()
+                && !self.facts.has_opaque_in(&self.facts.flow.points_of(stmt))
+                && self.facts.flow.exits_of(&self.facts.flow.points_of(stmt)).len() <= 1
+                && !matches!(stmt.kind, StmtKind::Jump(_))
+        };
+        match run {
+            [] => Vec::new(),
+            _ if !run.iter().all(is_plain) => self.runs_of(run, is_plain),
+            [only] if is_loop(only) => Vec::new(),
+            [only] => self.inside(only),
+            _ => {
+                let (first, second) = run.split_at(run.len() / 2);
+                [self.longest_runs(first), self.longest_runs(second)].concat()
             }
-            Ok(block) if marked.is_empty() => self.detect(block, &mut own),
-            _ => {}
         }
-        own
     }
 
-    /// Adds the longest runs of statements that can be modelled and hold a `for` loop.
-    fn detect(&self, stmt: &Stmt, found: &mut Vec<Marked>) {
-        if self.is_directed(stmt) {
-            return;
+    /// The longest runs of the items that `belong`, and the regions inside the others.
+    fn runs_of(self, items: &[Stmt], belongs: impl Fn(&Stmt) -> bool) -> Vec<Marked> {
+        let runs = items.chunk_by(|first, second| belongs(first) && belongs(second));
+        runs.flat_map(|run| if belongs(&run[0]) { self.longest_runs(run) } else { self.inside(&run[0]) }).collect()
+    }
+
+    fn inside(self, stmt: &Stmt) -> Vec<Marked> {
+        if pragmas::is_directed(self.input.source, self.input.tokens, stmt) || is_fallback(self.input, stmt) {
+            return Vec::new();
         }
-        let StmtKind::Block(items) = &stmt.kind else {
-            return stmt.children().for_each(|inner| self.detect(inner, found));
+        let arms = match &stmt.kind {
+            StmtKind::Block(items) => return self.longest_runs(items),
+            StmtKind::For { body, .. } => vec![&**body],
+            _ => stmt.children(),
         };
-        let is_fallback = |item: &Stmt| {
-            self.tokens.extent(&item.span).is_some_and(|range| self.source.text[range].contains(FALLBACK_COMMENT))
+        let regions_of = |arm: &Stmt| match arm.kind {
+            StmtKind::If(..) | StmtKind::For { .. } | StmtKind::While { .. } => {
+                self.longest_runs(std::slice::from_ref(arm))
+            }
+            _ => self.inside(arm),
         };
-        let has_loop =
-            |item: &Stmt| Visit::Stmt(item).statements().any(|inner| matches!(inner.kind, StmtKind::For { .. }));
-        let fits = |item: &Stmt| {
-            item.as_declaration().is_none()
-                && !is_fallback(item)
-                && !self.is_directed(item)
-                && self.obstacle(item).is_none()
-                && self.is_plain(item)
-        };
-        for run in items.chunk_by(|first, second| fits(first) && fits(second)) {
-            let span = run[0].span.start..run[run.len() - 1].span.end;
-            match self.tokens.exact_extent(&span) {
-                Some(range) if fits(&run[0]) && run.iter().any(has_loop) => {
-                    found.push(self.unmarked(&run[0], span, range))
-                }
-                _ => match &run[0].kind {
-                    StmtKind::If(_, tested, _) if is_fallback(&run[0]) => self.detect(tested, found),
-                    _ => run.iter().for_each(|item| self.detect(item, found)),
-                },
+        arms.into_iter().flat_map(regions_of).collect()
+    }
+
+    fn longest_runs(self, mut items: &[Stmt]) -> Vec<Marked> {
+        let mut found = Vec::new();
+        while let Some(first) = items.first() {
+            let length = self.longest_run(items);
+            match Marked::of_run(self.input, &items[..length]) {
+                Some(marked) => found.push(marked),
+                None => found.extend(self.inside(first)),
+            }
+            items = &items[length.max(1)..];
+        }
+        found
+    }
+
+    /// How many of the first `items` make a region.
+    fn longest_run(self, items: &[Stmt]) -> usize {
+        let (Input { source, tokens, .. }, start) = (self.input, items[0].span.start);
+        let is_own = |position: usize| tokens.list.get(position).is_some_and(|token| token.origin.is_some());
+        if !is_own(start) || !tokens.is_boundary(start) || pragmas::is_directed_from_before(source, tokens, &items[0]) {
+            return 0;
+        }
+        // The run cannot end before the last jump to one of its labels.
+        let (mut length, mut size, mut last_jump) = (0, 0, start);
+        for (index, item) in items.iter().enumerate() {
+            let Ok(own_size) = check_size(std::slice::from_ref(item)) else { break };
+            size += own_size;
+            let jumps = self.entries.to_labels_in(&item.span).iter().map(|&(_, jump)| jump);
+            if size > MAX_STATEMENTS
+                || self.entries.wild_jump(&item.span).is_some()
+                || jumps.clone().any(|jump| jump < start)
+            {
+                break;
+            }
+            last_jump = jumps.fold(last_jump, usize::max);
+            if last_jump < item.span.end && is_own(item.span.end - 1) && tokens.is_boundary(item.span.end) {
+                length = index + 1;
             }
         }
-    }
-
-    /// The region for statements that no pragmas mark, whose text is `range`. It takes in their first hints.
-    fn unmarked(&self, first: &Stmt, span: Span, range: Range<usize>) -> Marked {
-        let start = pragmas::hints(self.source, self.tokens, first).first().map_or(range.start, |hint| hint.start);
-        Marked { span, range: start..range.end, has_pragmas: false }
-    }
-
-    /// Whether it has no `while` loop, and calls only functions without effects.
-    fn is_plain(&self, stmt: &Stmt) -> bool {
-        Visit::Stmt(stmt).all().all(|node| match node {
-            Visit::Stmt(inner) => !matches!(inner.kind, StmtKind::While { tests_first: true, .. }),
-            Visit::Expr(expr) => match &expr.kind {
-                ExprKind::Unmodelled(..) => false,
-                ExprKind::Call(function, _) => matches!(callee(self.names, function), Callee::Pure | Callee::Math),
-                _ => true,
-            },
-        })
+        length
     }
 }

@@ -1,11 +1,13 @@
 //! Decides whether a region can be modelled, and what in it must stay as it is.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 
-use super::{FALLBACK_COMMENT, Marked, pragmas};
-use crate::c::escape::Usage;
-use crate::c::source::{Kind, Source, Span, Tokens, lex};
-use crate::c::syntax::{Body, Declarator, Expr, ExprKind, Jump, Names, Stmt, StmtKind, Storage, Visit};
+use super::{Entries, FALLBACK_COMMENT, Marked, directives, pragmas};
+use crate::c::facts::Facts;
+use crate::c::input::Input;
+use crate::c::lower::final_label;
+use crate::c::source::Span;
+use crate::c::typed::{Label, Stmt, StmtKind};
 use crate::model::MAX_STATEMENTS;
 
 /// Statements inside statements. Each `else if` is a level.
@@ -15,138 +17,162 @@ const MAX_LOOPS: usize = 31;
 
 pub struct Region<'a> {
     pub statements: &'a [Stmt],
-    /// Statements whose text must not change.
-    pub frozen: Vec<Span>,
-    /// Whether it can be put inside a branch and written twice.
-    pub can_be_duplicated: bool,
+    /// Whether other threads may run the code around it.
+    pub is_shared: bool,
+    /// Whether it is the one statement after a header or a label, so that its new text needs braces.
+    pub needs_braces: bool,
+    /// Whether a run-time test of ours stands in it or around it.
+    pub is_tested: bool,
+    /// The tokens of its labels that are jumped to.
+    targets: BTreeSet<usize>,
+    /// The declarations that C89 lets no statement follow, by their first tokens.
+    leading_declarations: BTreeSet<usize>,
 }
 
 /// Why a region is left alone, and at which token.
 type Obstacle = (usize, String);
 
-pub struct Judge<'a> {
-    pub source: &'a Source,
-    pub tokens: &'a Tokens,
-    pub names: &'a Names,
-    pub usage: &'a Usage,
-}
+impl<'a> Region<'a> {
+    pub fn of(input: Input<'_>, facts: &Facts<'a>, marked: &Marked) -> Result<Self, Obstacle> {
+        Self::with_entries(input, facts, &Entries::of(facts), marked)
+    }
 
-impl<'a> Judge<'a> {
-    pub fn region(&self, body: &'a Body, marked: &Marked) -> Result<Region<'a>, Obstacle> {
-        let span = &marked.span;
-        let block = body.block.as_ref().map_err(|&position| (position, "this C cannot be read".to_owned()))?;
-        let statements = run_of_statements(block, span)
-            .ok_or((span.start, "the region is not a run of statements of one block".to_owned()))?;
+    /// `entries` are those of the function.
+    pub fn with_entries(
+        input: Input<'_>,
+        facts: &Facts<'a>,
+        entries: &Entries,
+        marked: &Marked,
+    ) -> Result<Self, Obstacle> {
+        let (Input { source, tokens, .. }, span) = (input, &marked.span);
+        let obstacle = |position: usize, words: &str| Err((position, words.to_owned()));
+        let Some((around, statements)) = locate(facts.block, span) else {
+            return obstacle(span.start, "the region is not a run of statements of one block");
+        };
+        let parent = around[around.len() - 1];
+        let needs_braces = !matches!(parent.kind, StmtKind::Block(_)) && !statements.is_empty();
+        if needs_braces && marked.has_pragmas {
+            return obstacle(span.start, "the region is not a run of statements of one block");
+        }
         check_size(statements)?;
-        if let Some(obstacle) = statements.iter().find_map(|stmt| self.obstacle(stmt)) {
-            return Err(obstacle);
+        if let Some((position, construct)) = entries.wild_jump(span) {
+            return obstacle(position, &format!("{construct} is not modelled"));
+        }
+        if let Some(label) = entries.foreign_label(span) {
+            return match tokens.text(label) {
+                "case" | "default" => obstacle(label, "a `case` of an outer `switch` is not modelled"),
+                _ => obstacle(label, "a label that is jumped to from outside is not modelled"),
+            };
         }
         // A run-time test or a guard would come between that pragma and its statement.
-        let is_directed_from_outside = |first: &Stmt| {
-            if marked.has_pragmas {
-                pragmas::is_directed_across(self.tokens, first, marked.range.start)
-            } else {
-                self.is_directed(first)
-            }
+        let is_directed_from_outside = |first: &Stmt| match marked.has_pragmas {
+            true => pragmas::is_directed_across(tokens, first, marked.range.start),
+            false => !facts.body.is_fragment && pragmas::is_directed_from_before(source, tokens, first),
         };
         if statements.first().is_some_and(is_directed_from_outside) {
-            return Err((span.start, "a pragma before it applies to its first statement".to_owned()));
+            return obstacle(span.start, "a pragma before it applies to its first statement");
         }
-        let directives = self.directives(&marked.range);
-        let is_conditional = |name: &str| name.starts_with("if") || name.starts_with("el") || name == "endif";
-        if let Some((_, name)) = directives.iter().find(|(_, name)| !is_conditional(name)) {
-            return Err((span.start, format!("the region contains `#{name}`")));
+        let is_shared = around[1..]
+            .iter()
+            .any(|outer| pragmas::is_directed(source, tokens, outer) || pragmas::has_threads(tokens, outer));
+        let has_pragma = || pragmas::directs_within(tokens, &(span.start.saturating_sub(1)..span.end));
+        if is_shared && (has_pragma() || facts.has_opaque_in(&facts.flow.points_of_run(statements))) {
+            return obstacle(span.start, "threads may run it together, and wait for each other at its calls or pragmas");
         }
-        let has_directive = |stmt: &&Stmt| {
-            self.tokens
-                .extent(&stmt.span)
-                .is_some_and(|range| directives.iter().any(|(offset, _)| range.contains(offset)))
-        };
-        let all = statements.iter().flat_map(|stmt| Visit::Stmt(stmt).statements());
-        let frozen = statements.iter().filter(has_directive).chain(all.filter(|stmt| self.is_directed(stmt)));
-        Ok(Region {
+        let inside = || statements.iter().flat_map(Stmt::all);
+        let is_test = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::If(_, _, Some(arm)) if is_fallback(input, arm));
+        let mut leading_declarations = BTreeSet::new();
+        for block in inside().chain([parent]).filter(|_| !input.program.target.dialect.is_c99) {
+            let items = block.children();
+            let pairs = items.windows(2).filter(|pair| pair[1].as_declaration().is_some());
+            leading_declarations.extend(pairs.map(|pair| pair[0].span.start));
+        }
+        Ok(Self {
             statements,
-            frozen: frozen.map(|stmt| stmt.span.clone()).collect(),
-            can_be_duplicated: !self.has_fallback(marked)
-                && !self.declares_for_later(statements, span.end..body.span.end),
+            is_shared,
+            needs_braces,
+            is_tested: inside().chain(around).any(is_test),
+            targets: entries.to_labels_in(span).iter().map(|&(label, _)| label).collect(),
+            leading_declarations,
         })
     }
 
-    /// Whether the region already runs under a run-time test of ours.
-    fn has_fallback(&self, marked: &Marked) -> bool {
-        let lines = self.source.text[marked.range.end..].lines().map(str::trim);
-        lines.filter(|line| !line.is_empty() && !line.starts_with("(void)")).take(2).eq(["} else {", FALLBACK_COMMENT])
+    /// Whether `span` has a directive other than a pragma inside, or tokens from another file.
+    pub fn has_directive(&self, input: Input<'_>, span: &Span) -> bool {
+        input.tokens.list[span.clone()].iter().any(|token| token.origin.is_none())
+            || input.tokens.extent(span).is_some_and(|range| !directives::names(input.source, &range).is_empty())
     }
 
-    /// Whether `statements` declare a type, or a name that the tokens `later` use.
-    fn declares_for_later(&self, statements: &[Stmt], later: Span) -> bool {
-        let is_used = |own: &Declarator| self.names.uses.range(later.clone()).any(|(_, used)| *used == own.symbol);
-        let mut declarations = statements.iter().filter_map(Stmt::as_declaration);
-        declarations.any(|declaration| declaration.defines_type || declaration.declarators.iter().any(is_used))
+    pub fn is_fallback(&self, input: Input<'_>, stmt: &Stmt) -> bool {
+        self.is_tested && is_fallback(input, stmt)
     }
 
-    pub(super) fn is_directed(&self, stmt: &Stmt) -> bool {
-        pragmas::is_directed(self.source, self.tokens, stmt)
+    /// Whether a statement may be put after `stmt`.
+    pub fn is_followed_by_statement(&self, stmt: &Stmt) -> bool {
+        let holds = |items: &[Stmt]| items.as_ptr_range().contains(&std::ptr::from_ref(stmt));
+        let mut inside = self.statements.iter().filter(|own| own.span.contains(&stmt.span.start)).flat_map(Stmt::all);
+        !self.leading_declarations.contains(&stmt.span.start)
+            && (holds(self.statements) || inside.any(|own| matches!(&own.kind, StmtKind::Block(items) if holds(items))))
     }
 
-    /// The directives in `range` other than pragmas: their offsets and names.
-    fn directives(&self, range: &Range<usize>) -> Vec<(usize, String)> {
-        let lexemes = lex(&self.source.text[range.clone()]);
-        let directives = lexemes.iter().filter(|lexeme| lexeme.kind == Kind::Directive);
-        let named = directives
-            .filter_map(|line| Some((range.start + line.range.start, line.directive_parts().first()?.text.to_owned())));
-        named.filter(|(_, name)| name != "pragma" && name != "line" && name.parse::<u64>().is_err()).collect()
-    }
-
-    /// What keeps `stmt` out of any region.
-    pub(super) fn obstacle(&self, stmt: &Stmt) -> Option<Obstacle> {
-        let switches =
-            Vec::from_iter(Visit::Stmt(stmt).statements().filter(|inner| matches!(inner.kind, StmtKind::Switch(..))));
-        let unmodelled = Visit::Stmt(stmt).all().find_map(|node| {
-            let construct = match node {
-                Visit::Expr(Expr { kind: ExprKind::Unmodelled(_, true), .. }) => "a jump inside an expression",
-                Visit::Expr(_) => return None,
-                Visit::Stmt(inner) => self.unmodelled_statement(inner, &switches)?,
-            };
-            Some((node.span().start, format!("{construct} is not modelled")))
-        });
-        unmodelled
-            .or(stmt.breaks_out().then(|| (stmt.span.start, "a `break` or `continue` leaves the region".to_owned())))
-    }
-
-    /// Words for `stmt`, if it is not modelled. `switches` are those of the region.
-    fn unmodelled_statement(&self, stmt: &Stmt, switches: &[&Stmt]) -> Option<&'static str> {
-        let is_target = |label: &String| {
-            self.usage.jump_targets.iter().any(|target| target.as_ref().is_none_or(|target| target == label))
-        };
-        let is_in_switch = || switches.iter().any(|switch| switch.span.contains(&stmt.span.start));
-        let is_static = |own: &Declarator| self.names[own.symbol].storage == Storage::StaticLocal;
-        Some(match &stmt.kind {
-            StmtKind::Jump(Jump::Return, _) => "`return`",
-            StmtKind::Jump(Jump::Goto(_), _) => "`goto`",
-            StmtKind::Label(Some(label), _) if is_target(label) => "a label that is jumped to",
-            StmtKind::Label(None, _) if !is_in_switch() => "a `case` of an outer `switch`",
-            StmtKind::Declaration(own) if own.declarators.iter().any(is_static) => "a `static` declaration",
-            _ => return None,
-        })
+    /// Whether `stmt` has a label that is jumped to, other than one that only ends a trip of a loop.
+    pub fn has_lasting_label(&self, stmt: &Stmt) -> bool {
+        if self.targets.range(stmt.span.clone()).next().is_none() {
+            return false;
+        }
+        let final_labels = BTreeSet::from_iter(stmt.all().filter_map(|inner| match &inner.kind {
+            StmtKind::For { body, .. } | StmtKind::While { body, .. } => Some(final_label(body)?.1.span.start),
+            _ => None,
+        }));
+        let named = stmt.all().filter(|inner| matches!(inner.kind, StmtKind::Labelled(Label::Named(_), _)));
+        named.map(|inner| inner.span.start).any(|label| self.targets.contains(&label) && !final_labels.contains(&label))
     }
 }
 
-/// The statements of one block, within `block`, whose tokens are `span`.
-fn run_of_statements<'a>(block: &'a Stmt, span: &Span) -> Option<&'a [Stmt]> {
-    let found = Visit::Stmt(block).statements().find_map(|stmt| {
-        let StmtKind::Block(items) = &stmt.kind else { return None };
-        let first = items.iter().position(|item| item.span.start == span.start)?;
-        let last = items.iter().position(|item| item.span.end == span.end).filter(|&last| last >= first)?;
-        Some(&items[first..=last])
-    });
-    found.or(span.is_empty().then_some(&[]))
+/// Whether `stmt` is the block that runs when a run-time test of ours fails.
+pub fn is_fallback(input: Input<'_>, stmt: &Stmt) -> bool {
+    let StmtKind::Block(_) = stmt.kind else { return false };
+    let brace = input.tokens.list.get(stmt.span.start).and_then(|token| token.origin.as_ref());
+    brace.is_some_and(|brace| {
+        let mut lines = input.source.text[brace.end..].lines().map(str::trim);
+        lines.find(|line| !line.is_empty() && !line.starts_with("#line")) == Some(FALLBACK_COMMENT)
+    })
 }
 
-fn check_size(statements: &[Stmt]) -> Result<(), Obstacle> {
+pub fn is_loop(stmt: &Stmt) -> bool {
+    matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. })
+}
+
+/// The tokens of a run that is not empty.
+pub fn span_of(run: &[Stmt]) -> Span {
+    run[0].span.start..run[run.len() - 1].span.end
+}
+
+/// The statements around the tokens `span`, outermost first, and the run that has those tokens.
+fn locate<'a>(block: &'a Stmt, span: &Span) -> Option<(Vec<&'a Stmt>, &'a [Stmt])> {
+    let mut around = vec![block];
+    while !span.is_empty() {
+        let outer = around[around.len() - 1];
+        if let StmtKind::Block(items) = &outer.kind
+            && let Ok(first) = items.binary_search_by_key(&span.start, |item| item.span.start)
+            && let Ok(last) = items.binary_search_by_key(&span.end, |item| item.span.end)
+        {
+            return Some((around, &items[first..=last]));
+        }
+        let inner = outer.children().into_iter().find(|own| own.span.start <= span.start && span.end <= own.span.end)?;
+        if inner.span == *span {
+            return Some((around, std::slice::from_ref(inner)));
+        }
+        around.push(inner);
+    }
+    Some((around, &[]))
+}
+
+/// How many statements a model of `statements` has, roughly, unless they are too large for one.
+pub(super) fn check_size(statements: &[Stmt]) -> Result<usize, Obstacle> {
     let (mut pending, mut count) = (Vec::from_iter(statements.iter().map(|stmt| (stmt, 0, 0))), 0);
     while let Some((stmt, depth, outer_loops)) = pending.pop() {
-        let loops = outer_loops + usize::from(matches!(stmt.kind, StmtKind::For { .. }));
+        let loops = outer_loops + usize::from(is_loop(stmt));
         count += usize::from(matches!(stmt.kind, StmtKind::Evaluation(_)));
         let sizes = [
             (count, MAX_STATEMENTS, "statements"),
@@ -156,7 +182,7 @@ fn check_size(statements: &[Stmt]) -> Result<(), Obstacle> {
         if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
             return Err((stmt.span.start, format!("it has too many {what}: the limit is {limit}")));
         }
-        pending.extend(stmt.children().map(|inner| (inner, depth + 1, loops)));
+        pending.extend(stmt.children().into_iter().map(|inner| (inner, depth + 1, loops)));
     }
-    Ok(())
+    Ok(count)
 }

@@ -1,10 +1,14 @@
 //! The regions of a file: where they are, and what in them must be left alone.
 
 mod detection;
+pub mod directives;
+mod entries;
 mod judge;
 pub mod pragmas;
 
-pub use judge::{Judge, Region};
+pub use detection::{Detector, regions_in};
+pub use entries::Entries;
+pub use judge::{Region, is_fallback, is_loop, span_of};
 
 use std::ops::Range;
 
@@ -15,7 +19,7 @@ use crate::Error;
 /// Marks the branch that runs when a run-time test fails, so that it is not simplified again.
 pub const FALLBACK_COMMENT: &str = "/* scoptrim: the original, for when the test fails */";
 
-/// The tokens between two pragmas, or of a detected nest.
+/// The tokens between two pragmas, or of a detected run of statements.
 #[derive(Clone)]
 pub struct Marked {
     pub span: Span,

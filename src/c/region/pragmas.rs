@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::c::source::{Pragma, Source, Tokens, lex_code};
-use crate::c::syntax::{Stmt, StmtKind};
+use crate::c::source::{Pragma, Source, Span, Tokens, lex_code};
+use crate::c::typed::{Stmt, StmtKind};
 
 /// Whether a pragma only advises on the loop after it, so that each part of that loop can have it.
 fn is_loop_hint(pragma: &Pragma) -> bool {
@@ -21,15 +21,21 @@ fn is_loop_hint(pragma: &Pragma) -> bool {
         )
 }
 
-fn before<'a>(tokens: &'a Tokens, stmt: &Stmt) -> &'a [Pragma] {
+/// The pragmas that stand just before one of these tokens.
+fn before_any(tokens: &Tokens, span: Span) -> &[Pragma] {
     let count = |position: usize| tokens.pragmas.partition_point(|pragma| pragma.position < position);
-    &tokens.pragmas[count(stmt.span.start)..count(stmt.span.start + 1)]
+    &tokens.pragmas[count(span.start)..count(span.end.max(span.start))]
+}
+
+fn before<'a>(tokens: &'a Tokens, stmt: &Stmt) -> &'a [Pragma] {
+    before_any(tokens, stmt.span.start..stmt.span.end.min(stmt.span.start + 1))
 }
 
 /// The hints that move and go with a loop: those that only comments part from it.
 pub fn hints(source: &Source, tokens: &Tokens, stmt: &Stmt) -> Vec<Range<usize>> {
     let mut hints: Vec<Range<usize>> = Vec::new();
-    let (StmtKind::For { .. }, Some(own)) = (&stmt.kind, &tokens.list[stmt.span.start].origin) else { return hints };
+    let StmtKind::For { .. } = stmt.kind else { return hints };
+    let Some(own) = &tokens.list[stmt.span.start].origin else { return hints };
     for pragma in before(tokens, stmt).iter().rev().take_while(|pragma| is_loop_hint(pragma)) {
         let next = hints.first().unwrap_or(own).start;
         let is_adjacent =
@@ -40,10 +46,29 @@ pub fn hints(source: &Source, tokens: &Tokens, stmt: &Stmt) -> Vec<Range<usize>>
     hints
 }
 
-/// Whether a pragma gives `stmt` a meaning that depends on its shape or place.
+/// Whether a pragma gives `stmt` a meaning that depends on its shape or place. One that ends a
+/// block, such as a barrier, has no statement of its own, and counts for the block.
 pub fn is_directed(source: &Source, tokens: &Tokens, stmt: &Stmt) -> bool {
+    let is_block = matches!(stmt.kind, StmtKind::Block(_)) && !stmt.span.is_empty();
+    is_directed_from_before(source, tokens, stmt)
+        || is_block && before_any(tokens, stmt.span.end - 1..stmt.span.end).iter().any(directs)
+}
+
+/// Whether nothing may come between `stmt` and a pragma before it that is no hint.
+pub fn is_directed_from_before(source: &Source, tokens: &Tokens, stmt: &Stmt) -> bool {
     let all = before(tokens, stmt);
     !all.is_empty() && all[..all.len() - hints(source, tokens, stmt).len()].iter().any(directs)
+}
+
+/// Whether a pragma other than a hint on a loop stands after the first token of `span`, and before its last.
+pub fn directs_within(tokens: &Tokens, span: &Span) -> bool {
+    before_any(tokens, span.start + 1..span.end).iter().any(|pragma| directs(pragma) && !is_loop_hint(pragma))
+}
+
+/// Whether OpenMP or OpenACC may run `stmt` in several threads or lanes, each with variables of its own.
+pub fn has_threads(tokens: &Tokens, stmt: &Stmt) -> bool {
+    let mut first_words = before(tokens, stmt).iter().filter_map(|pragma| pragma.words.first());
+    first_words.any(|word| ["omp", "acc", "simd"].contains(&word.as_str()))
 }
 
 /// Whether such a pragma stands before the `#pragma scop` at `offset`, whose first statement is `stmt`.
