@@ -1,146 +1,160 @@
 //! The locals and heap allocations of one function, as its escape analysis sees them.
 
-use crate::c::escape::{Memory, Mention, Role, Root};
+use crate::c::facts::{Effect, EffectKind, Facts, Origin, Point};
 use crate::c::input::Input;
-use crate::c::library;
+use crate::c::library::{Callee, standard_name};
 use crate::c::source::{Span, readable};
-use crate::c::syntax::{Expr, ExprKind, Jump, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
+use crate::c::typed::{ExprId, ExprKind, Jump, Stmt, StmtKind, Storage, SymbolId};
 use crate::explain::{Allocation, AllocationKind, Escape, EscapeKind};
 
-pub fn allocations(input: Input<'_>, memory: &Memory<'_>, block: &Stmt) -> Vec<Allocation> {
-    let (finder, names) = (Finder { input, memory, block }, memory.names);
-    let mut found = Vec::new();
-    for node in Visit::Stmt(block).all() {
-        match node {
-            Visit::Stmt(Stmt { kind: StmtKind::Declaration(declaration), .. }) => {
-                found.extend(declaration.declarators.iter().filter_map(|declarator| finder.local(declarator.symbol)));
-            }
-            Visit::Expr(call @ Expr { kind: ExprKind::Call(function, _), .. }) => {
-                let name = library::standard_name(names, function).unwrap_or_default();
-                if library::allocation(names, call).is_some() || ["realloc", "strdup", "memalign"].contains(&name) {
-                    found.push(finder.fresh(call, name));
-                }
-            }
-            _ => {}
+/// They allocate too, but their results are not followed.
+const UNTRACKED: [&str; 3] = ["realloc", "strdup", "memalign"];
+
+pub fn allocations(input: Input<'_>, facts: &Facts<'_>) -> Vec<Allocation> {
+    let is_loop = |stmt: &&Stmt| matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. });
+    let finder = Finder { input, facts, loops: facts.block.all().filter(is_loop).collect() };
+    let declarators = facts.block.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
+    let mut found = Vec::from_iter(declarators.filter_map(|own| Some((own.span.start, finder.local(own.symbol)?))));
+    for (point, effect) in facts.flow.effects_in(facts.flow.all()) {
+        if let EffectKind::Call { call, callee } = effect.kind {
+            found.extend(finder.fresh(call, callee, point).map(|allocation| (effect.position, allocation)));
         }
     }
-    found
+    found.sort_by_key(|(position, _)| *position);
+    found.into_iter().map(|(_, allocation)| allocation).collect()
 }
 
 struct Finder<'a> {
     input: Input<'a>,
-    memory: &'a Memory<'a>,
-    block: &'a Stmt,
+    facts: &'a Facts<'a>,
+    loops: Vec<&'a Stmt>,
 }
 
-impl<'a> Finder<'a> {
+impl Finder<'_> {
     /// A variable, unless it only counts loops or points to other memory.
     fn local(&self, symbol: SymbolId) -> Option<Allocation> {
-        let (declared, root) = (&self.memory.names[symbol], Root::Variable(symbol));
+        let (declared, origin) = (&self.input.program[symbol], Origin::Variable(symbol));
         let kind = match declared.storage {
             Storage::Automatic => AllocationKind::Stack,
             Storage::StaticLocal => AllocationKind::Static,
             _ => return None,
         };
-        let usage = self.memory.usage;
-        let is_counter =
-            usage.is_counter(symbol) || usage.headers.iter().any(|header| header.contains(&declared.position));
-        let is_auxiliary = is_counter || matches!(declared.ty.kind, TypeKind::Pointer(_));
-        let found = self.tracked(root, kind, declared.position);
-        (!is_auxiliary || found.escape.is_some()).then_some(found)
+        let declares =
+            |stmt: &&Stmt| matches!(&stmt.kind, StmtKind::For { init, .. } if init.span.contains(&declared.position));
+        let is_auxiliary =
+            self.facts.roles.counters.contains(&symbol) || self.loops.iter().any(declares) || declared.ty.is_pointer();
+        (!is_auxiliary || self.facts.has_escaped(origin))
+            .then(|| self.describe(origin, &declared.name, kind, declared.position))
     }
 
-    fn fresh(&self, call: &Expr, function: &str) -> Allocation {
-        let kind = if function == "alloca" { AllocationKind::Stack } else { AllocationKind::Heap };
-        let position = call.span.start;
-        let receiver = self.receiver(position);
-        let Some(pointer) =
-            receiver.pointer.filter(|&pointer| self.memory.names[pointer].storage == Storage::Automatic)
-        else {
-            let (line, escape) = (Some(self.input.line_of(position)), Some(receiver.escape));
-            let name = format!("{function}()");
-            return Allocation { name, kind, line, escape, last_use: None, used_until: None, freed: Vec::new() };
+    /// The memory that `call` returns, if it allocates.
+    fn fresh(&self, call: ExprId, callee: Callee, point: Point) -> Option<Allocation> {
+        let program = self.input.program;
+        let ExprKind::Call(function, _) = program[call].kind else { return None };
+        let standard = standard_name(program, function);
+        let origin = match callee {
+            Callee::Allocates | Callee::AllocatesZeros => Origin::Allocation(call),
+            _ if standard.is_some_and(|name| UNTRACKED.contains(&name)) => Origin::Foreign(call),
+            _ => return None,
         };
-        let mut found = self.tracked(Root::Pointee(pointer), kind, position);
-        if found.escape.is_none() && self.memory.allocation(pointer).is_none() {
-            let own = Vec::from_iter(self.memory.mentions(Root::Variable(pointer)));
-            let is_this_one = |mention: &Mention| {
-                matches!(mention.role, Role::Allocate(_)) && receiver.span.contains(&mention.position)
-            };
-            let at =
-                |kind: EscapeKind, position: usize| Escape { kind, to: None, line: Some(self.input.line_of(position)) };
-            let taken = own.iter().find(|mention| mention.role == Role::Escape);
-            let other = own.iter().find(|mention| mention.stores() && !is_this_one(mention));
-            found.escape = Some(match (taken, other) {
-                (Some(mention), _) => self.receiver(mention.position).escape,
-                (_, Some(mention)) => at(EscapeKind::Reassigned, mention.position),
-                _ => at(EscapeKind::Untracked, position),
-            });
+        let kind = if standard == Some("alloca") { AllocationKind::Stack } else { AllocationKind::Heap };
+        let holds_it =
+            |symbol: &SymbolId| self.facts.pointers.held.get(symbol).is_some_and(|held| held.contains(&origin));
+        let assigned = self.facts.flow.effects_at(point).iter().filter_map(|own| own.kind.assigned_variable(program));
+        let name = match assigned.into_iter().find(holds_it) {
+            Some(pointer) => program[pointer].name.clone(),
+            None => format!("{}()", standard.unwrap_or(&program[program.named_function(function)?].name)),
+        };
+        let mut found = self.describe(origin, &name, kind, program.span(call).start);
+        if origin == Origin::Foreign(call) {
+            found.escape.get_or_insert(Escape { kind: EscapeKind::Untracked, to: None, line: found.line });
         }
-        found
+        if name.ends_with(')') {
+            (found.last_use, found.used_until) = (None, None);
+        }
+        Some(found)
     }
 
-    /// The object `root`, which starts its life at token `position`.
-    fn tracked(&self, root: Root, kind: AllocationKind, position: usize) -> Allocation {
-        let (mentions, line) = (|| self.memory.mentions(root), |position: usize| self.input.line_of(position));
-        let uses = mentions().filter(|mention| mention.reads() || mention.stores() || mention.role == Role::Escape);
-        let last = uses.map(|mention| mention.position).max();
+    /// The object `origin`, which starts its life at token `position`.
+    fn describe(&self, origin: Origin, name: &str, kind: AllocationKind, position: usize) -> Allocation {
+        let (facts, line) = (self.facts, |position: usize| self.input.line_of(position));
+        let effects = || facts.flow.effects_in(facts.flow.all());
+        let escape_points = facts.pointers.escapes.get(&origin).map_or(&[][..], |escape| &escape.points);
+        let escapes = escape_points.iter().filter_map(|&point| self.escape_at(origin, point));
+        let escapes = Vec::from_iter(escapes);
+        let names_it = |effect: &Effect| match effect.kind {
+            EffectKind::Read { place, .. } | EffectKind::Write { place, .. } => {
+                facts.program[place].as_variable().map(Origin::Variable) == Some(origin)
+            }
+            _ => false,
+        };
+        let accesses = facts.accesses.iter().filter(|own| own.origins.contains(&origin)).map(|own| own.position);
+        let by_name = effects().filter(|(_, effect)| names_it(effect)).map(|(_, effect)| effect.position);
+        let last = accesses.chain(by_name).chain(escapes.iter().map(|(position, _)| *position)).max();
         let is_repeated = |span: &&Span| {
             last.is_some_and(|last| span.contains(&last)) && (kind == AllocationKind::Static || position < span.start)
         };
-        let escapes = mentions().filter(|mention| mention.role == Role::Escape).map(|mention| mention.position);
+        let frees = |effect: &Effect| match effect.kind {
+            EffectKind::Call { call, callee: Callee::Frees } => {
+                self.arguments(call).iter().any(|&own| facts.origins(own).contains(&origin))
+            }
+            _ => false,
+        };
         Allocation {
-            name: root.symbol().map_or_else(String::new, |symbol| readable(&self.memory.names[symbol].name)),
+            name: readable(name),
             kind,
             line: Some(line(position)),
-            escape: escapes.min().map(|position| self.receiver(position).escape),
+            escape: escapes.into_iter().next().map(|(_, escape)| escape),
             last_use: last.map(line),
-            used_until: self.memory.usage.loops.iter().filter(is_repeated).map(|span| line(span.end - 1)).max(),
-            freed: mentions()
-                .filter(|mention| mention.role == Role::Free)
-                .map(|mention| line(mention.position))
-                .collect(),
+            used_until: self.loops.iter().map(|own| &own.span).filter(is_repeated).map(|span| line(span.end - 1)).max(),
+            freed: effects().filter(|(_, effect)| frees(effect)).map(|(_, effect)| line(effect.position)).collect(),
         }
     }
 
-    /// What takes the value of the expression at token `position`.
-    fn receiver(&self, position: usize) -> Receiver {
-        let line = Some(self.input.line_of(position));
-        let text = |expr: &Expr| Some(readable(&self.input.text_of(expr)));
-
-        let inward = |node: &Visit<'a>| node.children().into_iter().find(|child| child.span().contains(&position));
-        let path = Vec::from_iter(std::iter::successors(Some(Visit::Stmt(self.block)), inward));
-        let taken = path.iter().rev().find_map(|node| {
-            let (kind, to, pointer) = match node {
-                Visit::Expr(expr) => match &expr.kind {
-                    ExprKind::Call(function, _) if !function.span.contains(&position) => {
-                        (EscapeKind::Passed, text(function), None)
-                    }
-                    ExprKind::Assign(_, target, value) if value.span.contains(&position) => {
-                        (EscapeKind::Stored, text(target), target.as_name())
-                    }
-                    ExprKind::Unmodelled(..) => (EscapeKind::Untracked, None, None),
-                    _ => return None,
-                },
-                Visit::Stmt(stmt) => match &stmt.kind {
-                    StmtKind::Jump(Jump::Return, _) => (EscapeKind::Returned, None, None),
-                    StmtKind::Declaration(declaration) => {
-                        let own = declaration.declarators.iter().find(|own| own.span.contains(&position))?.symbol;
-                        (EscapeKind::Stored, Some(readable(&self.memory.names[own].name)), Some(own))
-                    }
-                    _ => (EscapeKind::Untracked, None, None),
-                },
-            };
-            let pointer = pointer.filter(|&symbol| self.memory.names[symbol].ty.is_pointer());
-            Some(Receiver { escape: Escape { kind, to, line }, pointer, span: node.span().clone() })
-        });
-        taken.expect("the function's block takes what nothing else does")
+    fn arguments(&self, call: ExprId) -> &[ExprId] {
+        if let ExprKind::Call(_, arguments) = &self.input.program[call].kind { arguments } else { &[] }
     }
-}
 
-struct Receiver {
-    escape: Escape,
-    /// The pointer variable that it is assigned to.
-    pointer: Option<SymbolId>,
-    span: Span,
+    /// How the address of `origin` escapes at `point`, and at which token.
+    fn escape_at(&self, origin: Origin, point: Point) -> Option<(usize, Escape)> {
+        let (program, facts, effects) = (self.input.program, self.facts, self.facts.flow.effects_at(point));
+        let is_ours = |value: ExprId| program[value].ty.is_pointer() && facts.origins(value).contains(&origin);
+        let is_followed = |symbol: Option<SymbolId>| symbol.is_some_and(|own| facts.pointers.held.contains_key(&own));
+        let value = effects.iter().find_map(|effect| match effect.kind {
+            EffectKind::Expose(value) => Some(value).filter(|&value| is_ours(value)),
+            kind if is_followed(kind.assigned_variable(program)) => None,
+            EffectKind::Write { expr, .. } if let ExprKind::Assign(_, value) = program[expr].kind => {
+                Some(value).filter(|&value| is_ours(value))
+            }
+            EffectKind::Initialize(symbol) => {
+                program[symbol].initializer.as_ref()?.as_whole().filter(|&own| is_ours(own))
+            }
+            _ => None,
+        });
+        let (position, (kind, to)) = match value {
+            Some(value) => (program.span(value).start, self.receiver(value, effects)),
+            None => (facts.pointers.escapes.get(&origin)?.position, (EscapeKind::Untracked, None)),
+        };
+        Some((position, Escape { kind, to: to.map(|text| readable(&text)), line: Some(self.input.line_of(position)) }))
+    }
+
+    /// What takes `value`, which is evaluated among `effects`.
+    fn receiver(&self, value: ExprId, effects: &[Effect]) -> (EscapeKind, Option<String>) {
+        let (program, input) = (self.input.program, self.input);
+        let holds_it = |outer: ExprId| program.subexpressions(outer).any(|part| part == value);
+        let taken = effects.iter().find_map(|effect| match effect.kind {
+            EffectKind::Call { call, .. } if self.arguments(call).iter().any(|&own| holds_it(own)) => {
+                Some((EscapeKind::Passed, Some(input.text_of(program.span(program.operands(call)[0])))))
+            }
+            EffectKind::Write { place, expr } if holds_it(expr) => {
+                Some((EscapeKind::Stored, Some(input.text_of(program.place_span(place)))))
+            }
+            EffectKind::Initialize(symbol) => Some((EscapeKind::Stored, Some(program[symbol].name.clone()))),
+            _ => None,
+        });
+        let returns_it = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Jump(Jump::Return(Some(own))) if holds_it(own));
+        let otherwise =
+            || if self.facts.block.all().any(returns_it) { EscapeKind::Returned } else { EscapeKind::Untracked };
+        taken.unwrap_or_else(|| (otherwise(), None))
+    }
 }

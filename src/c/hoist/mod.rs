@@ -1,23 +1,23 @@
 //! Lifts safe loads out of guards and loops.
 //!
 //! It reads the text that the passes left, so an access that they removed proves nothing.
-//! `lower::survey::placement` decides what may move; this only writes it.
+//! `survey::placement` decides what may move; this only writes it.
 
 mod select;
 mod statements;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::configuration::Configuration;
-use super::escape::Usage;
+use super::facts::{Facts, Memory};
 use super::input::Input;
-use super::lower::{Move, Placement, SurveyedLoad, survey};
 use super::parsed::{Parsed, Wanted};
-use super::region::Marked;
+use super::region::{Detector, Entries, Marked, Region, is_loop};
 use super::replacement::{Replacement, edited_file};
-use super::source::encode;
-use super::syntax::{Body, Stmt};
+use super::source::{Span, encode};
+use super::survey::{Move, Placement, SurveyedLoad, survey};
+use super::typed::{Body, PlaceId, Stmt, StmtKind};
 use super::{CFile, CRegion, verification};
 use crate::Error;
 use crate::model::{Remark, RemarkKind};
@@ -29,7 +29,7 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<()
     let Parsed { source, tokens, marked, program, .. } = &Parsed::new(&file.output, original.compiler, wanted)?;
     // What is remembered about the macros belongs to one text.
     let configuration = &Configuration::default();
-    let input = Input { source, tokens, names: &program.names, marked, configuration, ..original };
+    let input = Input { source, tokens, program, marked, configuration, ..original };
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
     for body in &program.bodies {
         let (own_replacements, own_remarks) = hoist(input, body)?;
@@ -52,57 +52,121 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<()
 fn hoist(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<Remark>), Error> {
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
     let (Ok(block), false) = (&body.block, body.is_fragment) else { return Ok((replacements, remarks)) };
-    let usage = Usage::of(input.names, body);
-    let (judge, mut variables) = (input.judge(&usage), Variables::new(input));
-    for marked in judge.regions_in(body, input.marked) {
-        let Ok(region) = judge.region(body, &marked) else { continue };
-        let mut note = |kind, position, words: &str| remarks.push(input.remark(kind, position, words));
-        let Ok(survey) = survey(input, input.memory(&usage, &marked.span), body, &region, &Context::new()?) else {
-            note(RemarkKind::GaveUp, marked.span.start, "budget spent: no load is hoisted");
-            continue;
-        };
-        let mut moves: BTreeMap<usize, (&Stmt, Vec<Lifted<'_>>)> = BTreeMap::new();
-        for load in &survey.loads {
-            let text = input.text_of(load.expr);
-            match load.lifting {
-                Some(Ok(placement)) if !is_inside_a_moved_load(load, &survey.loads) => {
-                    let Placement { before, kind } = placement;
+    let facts = &Facts::of(input.program, input.options, body, block);
+    let (detector, mut variables) = (Detector { input, facts, entries: &Entries::of(facts) }, Variables::new(input));
+    let statements = BTreeMap::from_iter(block.all().map(|stmt| ((stmt.span.start, stmt.span.end), stmt)));
+    for marked in detector.regions() {
+        let Ok(region) = Region::with_entries(input, facts, detector.entries, &marked) else { continue };
+        let mut loads = BTreeMap::new();
+        explore(detector, &marked, &mut loads, &mut remarks)?;
+        let mut loads = Vec::from_iter(loads.into_values());
+        loads.sort_by_key(|load| load.span.end);
+        let mut moves: BTreeMap<usize, (&Stmt, Vec<Lifted>)> = BTreeMap::new();
+        for load in &loads {
+            let mut note = |kind, words: String| remarks.push(input.remark(kind, load.span.start, &words));
+            let text = input.text_of(&load.span);
+            match &load.lifting {
+                Some(Ok(Placement { before, kind })) if !is_inside_a_moved_load(load, &loads) => {
+                    let before = statements[&(before.start, before.end)];
                     let own = &mut moves.entry(before.span.start).or_insert((before, Vec::new())).1;
-                    let lifted = variables.lift(load, placement, own);
-                    let from = if kind == Move::OutOfGuard { "guard" } else { "loop" };
-                    let words = format!("hoisted `{text}` out of its {from}, as `{}`", lifted.name);
-                    note(RemarkKind::Hoisted, load.expr.span.start, &words);
+                    let lifted = variables.lift(load, before, *kind, own);
+                    let from = if *kind == Move::OutOfGuard { "guard" } else { "loop" };
+                    note(RemarkKind::Hoisted, format!("hoisted `{text}` out of its {from}, as `{}`", lifted.name));
                     own.push(lifted);
                 }
-                Some(Err(cause)) => {
-                    note(RemarkKind::Blocker, load.expr.span.start, &format!("`{text}` is not hoisted: {cause}"));
-                }
+                Some(Err(cause)) => note(RemarkKind::Blocker, format!("`{text}` is not hoisted: {cause}")),
                 _ => {}
             }
         }
         if !moves.is_empty() {
-            replacements.extend(macro_guard(input, body, &marked)?);
+            replacements.extend(macro_guard(input, body, &marked, region.needs_braces)?);
             replacements.extend(statements::write(input, &variables, block, moves.into_values().collect()));
         }
     }
     Ok((replacements, remarks))
 }
 
-fn is_inside_a_moved_load(load: &SurveyedLoad<'_>, all: &[SurveyedLoad<'_>]) -> bool {
-    let encloses = |other: &&SurveyedLoad<'_>| {
-        let (own, outer) = (&load.expr.span, &other.expr.span);
+/// Surveys `marked`, and then the parts of it that are opaque or too hard. A move of an outer survey stands.
+fn explore(
+    detector: Detector<'_>,
+    marked: &Marked,
+    loads: &mut BTreeMap<PlaceId, SurveyedLoad>,
+    remarks: &mut Vec<Remark>,
+) -> Result<(), Error> {
+    let Detector { input, facts, entries } = detector;
+    let Ok(region) = &Region::with_entries(input, facts, entries, marked) else { return Ok(()) };
+    if !region.statements.iter().flat_map(Stmt::all).any(is_loop) {
+        return Ok(());
+    }
+    let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
+    let memory =
+        Memory { facts, options: input.options, region: &marked.span, points, removed, is_shared: region.is_shared };
+    let parts = match survey(input, memory, region, &Context::new()?) {
+        Ok(survey) => {
+            for load in survey.loads.into_iter().filter(|load| load.lifting.is_some()) {
+                if !loads.get(&load.place).is_some_and(|known| matches!(known.lifting, Some(Ok(_)))) {
+                    loads.insert(load.place, load);
+                }
+            }
+            let runs = survey.unexplored.iter().filter_map(|span| run_at(facts.block, span));
+            runs.flat_map(|run| detector.within(run, true)).collect()
+        }
+        Err(_) => {
+            let parts = detector.parts(region.statements);
+            if parts.is_empty() {
+                remarks.push(input.remark(RemarkKind::GaveUp, marked.span.start, "budget spent: no load is hoisted"));
+            }
+            parts
+        }
+    };
+    let mut smaller = parts.iter().filter(|part| part.span != marked.span);
+    smaller.try_for_each(|part| explore(detector, part, loads, remarks))
+}
+
+/// The statements within `stmt` that have just these tokens.
+fn run_at<'a>(stmt: &'a Stmt, span: &Span) -> Option<&'a [Stmt]> {
+    if stmt.span == *span {
+        return Some(std::slice::from_ref(stmt));
+    }
+    let holds_it = |inner: &&Stmt| inner.span.start <= span.start && span.end <= inner.span.end;
+    match (stmt.children().into_iter().find(holds_it), &stmt.kind) {
+        (Some(inner), _) => run_at(inner, span),
+        (None, StmtKind::Block(items)) => {
+            let [start, end] =
+                [span.start, span.end].map(|limit| items.partition_point(|item| item.span.start < limit));
+            Some(&items[start..end])
+        }
+        (None, _) => None,
+    }
+}
+
+fn is_inside_a_moved_load(load: &SurveyedLoad, all: &[SurveyedLoad]) -> bool {
+    let encloses = |other: &&SurveyedLoad| {
+        let (own, outer) = (&load.span, &other.span);
         own != outer && outer.start <= own.start && own.end <= outer.end
     };
     all.iter().filter(encloses).any(|other| matches!(other.lifting, Some(Ok(_))))
 }
 
 /// A declared size may come from a macro, so the proofs hold only under the present ones.
-fn macro_guard(input: Input<'_>, body: &Body, marked: &Marked) -> Result<Option<Replacement>, Error> {
+fn macro_guard(input: Input<'_>, body: &Body, marked: &Marked, needs_braces: bool) -> Result<Vec<Replacement>, Error> {
     let site = input.guard_site(body, marked);
     let (guard, offset) = (site.guard()?, site.offset);
-    let earlier = input.source.text[site.function.start.min(offset)..offset].replace("\r\n", "\n");
-    let line_break = if input.source.bare_line_ends(&marked.range).0.is_some() { "" } else { "\n" };
-    Ok((!earlier.contains(&guard)).then(|| Replacement::insertion(offset, format!("{line_break}{guard}"))))
+    // Under `--autodetect`, the guard of an earlier run is part of the region.
+    let end = if marked.has_pragmas { offset } else { marked.range.end };
+    if input.source.text[site.function.start.min(offset)..end].replace("\r\n", "\n").contains(&guard) {
+        return Ok(Vec::new());
+    }
+    let starts_line = input.source.bare_line_ends(&marked.range).0.is_some();
+    let opening = if needs_braces {
+        "{\n"
+    } else if starts_line {
+        ""
+    } else {
+        "\n"
+    };
+    let closing = needs_braces.then(|| Replacement::insertion(marked.range.end, " }"));
+    Ok([Replacement::insertion(offset, format!("{opening}{guard}"))].into_iter().chain(closing).collect())
 }
 
 /// Gives each remark, which names a line of `simplified`, to the region of `input` that it is about.

@@ -5,18 +5,18 @@ use std::ops::Range;
 use super::select;
 use super::variables::{Lifted, Variables, gap_before};
 use crate::c::input::Input;
-use crate::c::lower::Move;
 use crate::c::region::pragmas;
 use crate::c::replacement::Replacement;
 use crate::c::source::Source;
-use crate::c::syntax::{Stmt, StmtKind, Visit};
+use crate::c::survey::Move;
+use crate::c::typed::{Stmt, StmtKind};
 
 /// `moves` has each statement that gets declarations before it, in source order.
 pub fn write(
     input: Input<'_>,
     variables: &Variables<'_>,
     block: &Stmt,
-    moves: Vec<(&Stmt, Vec<Lifted<'_>>)>,
+    moves: Vec<(&Stmt, Vec<Lifted>)>,
 ) -> Vec<Replacement> {
     let source = input.source;
     let mut uses = Vec::from_iter(moves.iter().flat_map(|(_, lifted)| lifted).map(|own| own.replacement(source)));
@@ -26,10 +26,7 @@ pub fn write(
         let start = pragmas::hints(source, input.tokens, stmt).first().map_or(range.start, |hint| hint.start);
         let (margin, line_start) = (source.indentation_at(range.start), source.bare_line_ends(&(start..start)).0);
         let lines = lifted.iter().filter_map(|lifted| lifted.declaration.as_ref());
-        let is_in_block = |outer: &Stmt| {
-            matches!(outer.kind, StmtKind::Block(_)) && outer.children().any(|item| std::ptr::eq(item, *stmt))
-        };
-        let needs_braces = !Visit::Stmt(block).statements().any(is_in_block);
+        let needs_braces = needs_braces(block, stmt);
 
         match line_start {
             Some(line_start) => {
@@ -63,6 +60,16 @@ pub fn write(
     replacements.splice(..0, closing.into_iter().rev());
     replacements.extend(uses);
     replacements
+}
+
+/// Whether `stmt` is no item of a block, or a jump could pass a declaration before it, which C++ forbids.
+fn needs_braces(function: &Stmt, stmt: &Stmt) -> bool {
+    let later_items = function.all().find_map(|outer| {
+        let StmtKind::Block(items) = &outer.kind else { return None };
+        items.iter().position(|item| std::ptr::eq(item, stmt)).map(|index| &items[index + 1..])
+    });
+    let has_label = |items: &[Stmt]| items.iter().any(|item| matches!(item.kind, StmtKind::Labelled(..)));
+    later_items.is_none_or(|items| has_label(items) && stmt.as_declaration().is_none())
 }
 
 /// The brace before `stmt`, which starts a line, and the margin of the header that it belongs to.

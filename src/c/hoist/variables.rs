@@ -4,23 +4,23 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::c::input::Input;
-use crate::c::lower::{Move, Placement, SurveyedLoad, entry_test};
 use crate::c::replacement::Replacement;
-use crate::c::source::{Kind, Source, lex};
-use crate::c::syntax::{Expr, ExprKind, Storage, is_name_part};
+use crate::c::source::{Kind, Source, Span, lex};
+use crate::c::survey::{Move, SurveyedLoad, entry_test};
+use crate::c::typed::{Base, ExprKind, PlaceId, Projection, Stmt, Storage, is_name_part};
 
 const BASIC_WORDS: [&str; 8] = ["char", "short", "int", "long", "signed", "unsigned", "float", "double"];
 
-pub struct Lifted<'a> {
+pub struct Lifted {
     pub name: String,
     pub kind: Move,
     /// `None` if an equal load has it.
     pub declaration: Option<String>,
-    expr: &'a Expr,
+    span: Span,
     range: Range<usize>,
 }
 
-impl Lifted<'_> {
+impl Lifted {
     pub fn replacement(&self, source: &Source) -> Replacement {
         let (before, after) = (gap_before(source, self.range.start), &source.text[self.range.end..]);
         let after = if after.starts_with(|next| may_join_a_name(next) || next == '\\') { " " } else { "" };
@@ -41,7 +41,6 @@ fn may_join_a_name(character: char) -> bool {
 
 pub struct Variables<'a> {
     input: Input<'a>,
-
     taken: BTreeSet<String>,
 }
 
@@ -51,34 +50,34 @@ impl<'a> Variables<'a> {
     }
 
     /// `others` are the loads that go to the same place.
-    pub fn lift<'e>(&mut self, load: &SurveyedLoad<'e>, placement: Placement<'_>, others: &[Lifted<'_>]) -> Lifted<'e> {
-        let (Input { source, tokens, .. }, expr, kind) = (self.input, load.expr, placement.kind);
-        let range = tokens.exact_extent(&expr.span).expect("a lifted load has a text of its own");
-        if let Some(twin) = others.iter().find(|other| other.kind == kind && self.is_same(other.expr, expr)) {
-            return Lifted { name: twin.name.clone(), kind, declaration: None, expr, range };
+    pub fn lift(&mut self, load: &SurveyedLoad, before: &Stmt, kind: Move, others: &[Lifted]) -> Lifted {
+        let (Input { source, tokens, .. }, span) = (self.input, load.span.clone());
+        let range = tokens.exact_extent(&span).expect("a lifted load has a text of its own");
+        if let Some(twin) = others.iter().find(|other| other.kind == kind && self.is_same(&other.span, &span)) {
+            return Lifted { name: twin.name.clone(), kind, declaration: None, span, range };
         }
-        let (name, text) = (self.fresh_name(expr), &source.text[range.clone()].replace("\r\n", "\n"));
-        let value = match entry_test(source, tokens, self.input.names, placement.before) {
+        let (name, text) = (self.fresh_name(&span), &source.text[range.clone()].replace("\r\n", "\n"));
+        let value = match entry_test(self.input, before) {
             Some(test) if kind == Move::UnderEntryTest => format!("{test} ? {text} : 0"),
             _ => text.clone(),
         };
-        let declaration = match self.plain_type(expr) {
+        let declaration = match self.plain_type(load.place) {
             Some(ty) => format!("const {ty} {name} = {value};"),
             None => format!("__typeof__({text}) {name} = {value};"),
         };
-        Lifted { name, kind, declaration: Some(declaration), expr, range }
+        Lifted { name, kind, declaration: Some(declaration), span, range }
     }
 
     /// Whether both are the same tokens, with the same meanings.
-    pub fn is_same(&self, first: &Expr, second: &Expr) -> bool {
-        let word = |index: usize| (self.input.tokens.text(index), self.input.names.uses.get(&index));
-        first.span.clone().map(word).eq(second.span.clone().map(word))
+    pub fn is_same(&self, first: &Span, second: &Span) -> bool {
+        let word = |index: usize| (self.input.tokens.text(index), self.input.program.uses.get(&index));
+        first.clone().map(word).eq(second.clone().map(word))
     }
 
     /// `a_i_1` for `a[i + 1]`.
-    fn fresh_name(&mut self, expr: &Expr) -> String {
+    fn fresh_name(&mut self, span: &Span) -> String {
         let is_word = |text: &&str| text.chars().all(is_name_part);
-        let words = expr.span.clone().map(|index| self.input.tokens.text(index)).filter(is_word);
+        let words = span.clone().map(|index| self.input.tokens.text(index)).filter(is_word);
         let words = Vec::from_iter(words.map(|word| word.trim_matches('_')).filter(|word| !word.is_empty()).take(4));
         let mut stem = words.join("_");
         if words.len() < 2 || !stem.starts_with(|first: char| first.is_ascii_alphabetic()) {
@@ -94,23 +93,29 @@ impl<'a> Variables<'a> {
         name
     }
 
-    /// The unqualified type of the element `expr`, if its array's declaration has words for it that
+    /// The unqualified type of the element `place`, if its array's declaration has words for it that
     /// mean the same anywhere.
-    pub fn plain_type(&self, expr: &Expr) -> Option<&'a str> {
-        let array = match &expr.bare().kind {
-            ExprKind::Name(symbol) => &self.input.names[*symbol],
-            ExprKind::Index(inner, _) if self.input.names.type_of(inner).element().is_some() => {
+    pub fn plain_type(&self, place: PlaceId) -> Option<&'a str> {
+        let program = self.input.program;
+        if program[place].projections.iter().any(|own| matches!(own, Projection::Field(..))) {
+            return None;
+        }
+        let array = match program[place].base {
+            Base::Variable(symbol) => &program[symbol],
+            Base::Pointee(pointer) => {
+                let start =
+                    if let ExprKind::Offset { pointer, .. } = program[pointer].kind { pointer } else { pointer };
+                let (ExprKind::Load(inner) | ExprKind::Address(inner)) = program[start].kind else { return None };
                 return self.plain_type(inner);
             }
-            ExprKind::Unary(operator, inner) if operator == "*" => return self.plain_type(inner),
-            _ => return None,
+            Base::Text | Base::Temporary(_) => return None,
         };
         let words = array.type_spelling.as_str();
         let is_basic = words.split(' ').all(|word| BASIC_WORDS.contains(&word));
-        let mut namesakes = self.input.names.symbols.iter().filter(|symbol| symbol.name == words);
+        let mut namesakes = self.input.program.symbols.iter().filter(|symbol| symbol.name == words);
         let is_number_type = namesakes.next().is_some_and(|symbol| {
             let ty = &symbol.ty;
-            symbol.storage == Storage::Typedef && ty.element().is_none() && ty.value_name().is_some() && !ty.is_const
+            symbol.storage == Storage::Typedef && ty.is_arithmetic() && !ty.is_const
         });
         (is_basic || is_number_type && namesakes.next().is_none()).then_some(words)
     }

@@ -1,140 +1,217 @@
-//! Addresses as tuples of affine functions, such that equal tuples are equal addresses.
+//! When one access touches all the bytes of another, or finds its address in the same way.
 //!
-//! A product such as `i * n` has each factor as a part of its own. That misses some equal
-//! addresses, and needs no claim about the lengths of rows.
+//! A product such as `i * n` is compared factor by factor. That misses some equal addresses, and
+//! needs no claim about the lengths of rows.
 
-use crate::c::escape::Root;
-use crate::c::lower::integers::affine;
-use crate::c::lower::known::Known;
-use crate::c::lower::{Integer, Lowering, Place};
-use crate::c::syntax::{Expr, ExprKind, Storage, Type, TypeKind, Visit};
+use std::collections::BTreeSet;
+
+use super::Surveyor;
+use crate::c::symbolic::{Address, Atom, ObjectKind, Polynomial, Step, has_same_shape, known};
+use crate::c::typed::{ExprKind, Layout, PlaceId};
 use crate::sets::{Function, Result, Set};
 
 #[derive(Clone)]
-pub struct Address {
-    pub root: Root,
-    /// The path, and how many factors each subscript has. Only like shapes are compared.
-    pub shape: String,
-    pub parts: Vec<Function>,
-    /// The size of the elements that the last part counts, if it counts numbers of a known size.
-    pub element_size: Option<i128>,
-    /// For an access through another type: how far past that element it starts, and its width, in bytes.
-    pub pun: Option<(Function, i128)>,
+pub enum Key {
+    /// The bytes of an access. A bit-field has no layout, nor has an undeclared array's element.
+    Bytes(Address, Option<Layout>),
+    /// The tokens of a place, and the values that it loads. Where two are equal, finding the one
+    /// overflows, or reads through a bad pointer, only if the other does.
+    Spelling(String, Vec<Polynomial>),
 }
 
-fn size_of(ty: &Type) -> Option<i128> {
-    match &ty.kind {
-        TypeKind::Int(int) => Some(i128::from(int.bits / 8)),
-        TypeKind::Scalar(name) if name == "float" => Some(4),
-        TypeKind::Scalar(name) if name == "double" => Some(8),
-        _ => None,
-    }
+/// One key lies within another where the two sides of each pair are equal.
+pub struct Comparison {
+    pairs: Vec<[Polynomial; 2]>,
+    /// In the last pair, the first side may be greater by up to this many times `alignment`.
+    pub slack: i128,
+    pub alignment: i128,
+    /// Whether it says nothing about the subscripts of inner arrays, which C keeps in bounds.
+    pub needs_bounds: bool,
 }
 
-impl Address {
-    pub fn of(place: &Place) -> Option<Self> {
-        let (mut shape, mut parts) = (place.path.clone(), Vec::new());
-        for subscript in &place.subscripts {
-            let subscript = subscript.as_ref()?;
-            shape += &format!("{:?}", Vec::from_iter(subscript.products.iter().map(Vec::len)));
-            parts.extend(subscript.parts().cloned());
-        }
-        let element_size = size_of(&place.ty).filter(|_| place.path.ends_with('['));
-        (!place.is_blurred()).then_some(Self { root: place.root, shape, parts, element_size, pun: None })
+impl Comparison {
+    fn exact(pairs: Vec<[Polynomial; 2]>) -> Self {
+        Self { pairs, slack: 0, alignment: 1, needs_bounds: false }
     }
 
-    /// The parts with the last in bytes, and the width.
-    fn in_bytes(&self) -> Result<Option<(Vec<Function>, i128)>> {
-        let (size, mut parts) = (affine!(self.element_size), self.parts.clone());
-        let start = affine!(parts.pop()).times(size)?;
-        parts.push(self.pun.as_ref().map_or(Ok(start.clone()), |(offset, _)| start.add(offset))?);
-        Ok(Some((parts, self.pun.as_ref().map_or(size, |&(_, width)| width))))
-    }
-
-    /// If `wider` can hold this access: the parts of both, and how much greater the last part of
-    /// this one may be.
-    pub fn compared_with(&self, wider: &Self) -> Result<Option<([Vec<Function>; 2], i128)>> {
-        if self.root != wider.root || self.shape != wider.shape || self.parts.len() != wider.parts.len() {
-            return Ok(None);
-        }
-        if self.pun.is_none() && wider.pun.is_none() {
-            return Ok(Some(([self.parts.clone(), wider.parts.clone()], 0)));
-        }
-        let ((own, own_width), (other, other_width)) = (affine!(self.in_bytes()?), affine!(wider.in_bytes()?));
-        Ok((own_width <= other_width).then_some(([own, other], other_width - own_width)))
-    }
-
-    /// The part of `runs` where `wider` touches all of this access's bytes.
-    pub fn inside(&self, wider: &Self, runs: &Set) -> Result<Option<Set>> {
-        let ([own, other], slack) = affine!(self.compared_with(wider)?);
+    /// Where in `runs` it holds, for two accesses of one instance.
+    pub fn holds_in(&self, runs: &Set) -> Result<Option<Set>> {
         let mut holds = runs.clone();
-        for (position, (own_part, other_part)) in own.iter().zip(&other).enumerate() {
-            let room = own_part.like(if position + 1 == own.len() { slack } else { 0 })?;
-            holds = holds.intersect(&other_part.le(own_part)?)?.intersect(&own_part.le(&other_part.add(&room)?)?)?;
+        for (index, [own, other]) in self.pairs.iter().enumerate() {
+            let excess = known!(own.minus(other));
+            if excess.is_zero() {
+                continue;
+            }
+            let excess = known!(excess.to_function(runs.context())?);
+            let (zero, slack) = (excess.like(0)?, if index + 1 == self.pairs.len() { self.slack } else { 0 });
+            holds = holds.subtract(&excess.outside(&(0..=slack * self.alignment))?)?;
+            if slack > 0 && self.alignment > 1 {
+                holds = holds.intersect(&excess.floor_mod(self.alignment)?.eq(&zero)?)?;
+            }
         }
         Ok((!holds.is_empty()?).then_some(holds))
     }
 }
 
-impl Lowering<'_> {
-    /// The address of `expr`, which designates `place`, and the place whose elements it counts.
-    pub(super) fn address(&mut self, expr: &Expr, place: &Place) -> Result<Option<(Address, Place)>> {
-        if matches!(place.ty.kind, TypeKind::Unknown) && !self.is_undeclared(place) {
-            return Ok(None);
+/// The subscripts of `address`, if all are known.
+fn subscripts(address: &Address) -> Option<Vec<Polynomial>> {
+    let indices = address.path.iter().filter_map(|step| match step {
+        Step::Element { index, .. } => Some(index.clone()),
+        Step::Field(..) => None,
+    });
+    address.instance.iter().cloned().map(Some).chain(indices).collect()
+}
+
+pub fn is_bounded(step: &Step) -> bool {
+    matches!(step, Step::Element { is_bounded: true, .. })
+}
+
+/// Whether equal subscripts take both steps equally far.
+pub fn are_alike(first: &Step, second: &Step) -> bool {
+    match (first, second) {
+        (Step::Element { ty, stride, .. }, Step::Element { ty: other_ty, stride: other_stride, .. }) => {
+            stride == other_stride && (stride.is_some() || has_same_shape(ty, other_ty))
         }
-        if !place.is_blurred() {
-            return Ok(Address::of(place).zip(Some(place.clone())));
-        }
-        let (pointer, index) = match &expr.bare().kind {
-            ExprKind::Unary(_, pointer) => (pointer, None),
-            ExprKind::Index(pointer, index) => (pointer, Some(index)),
-            _ => return Ok(None),
+        _ => first == second,
+    }
+}
+
+impl Surveyor<'_, '_> {
+    /// Whether equal subscripts mean equal memory.
+    pub(super) fn is_traced(&self, address: &Address) -> bool {
+        let is_one_object = match self.evaluator.unknowns[address.object].kind {
+            ObjectKind::Variable(_) | ObjectKind::Pointee(_) => true,
+            // Without a subscript it may stand for a pointer variable that is not followed.
+            ObjectKind::Rows => !address.instance.is_empty(),
+            ObjectKind::Untraced => false,
         };
-        let ExprKind::Cast(_, _, inner) = &pointer.bare().kind else { return Ok(None) };
-        let (element, width) = (self.pointee(inner)?, affine!(size_of(&place.ty)));
-        let address = affine!(Address::of(&element).filter(|address| address.element_size.is_some()));
-        let index = match index {
-            Some(index) => affine!(self.settled_here(|this| this.function(index))?).0,
-            None => Function::constant(&self.isl, 0)?,
-        };
-        Ok(Some((Address { pun: Some((index.times(width)?, width)), ..address }, element)))
+        is_one_object && subscripts(address).is_some()
     }
 
-    /// The tokens of `expr` with the values of its variables. Where two are equal, evaluating the
-    /// one overflows, or reads through a bad pointer, only if the other does.
-    pub(super) fn spelling(&mut self, expr: &Expr, root: Root) -> Result<Option<Address>> {
-        // Of an integer, only the type and the value matter.
-        let word = |index: usize| match self.names.uses.get(&index).map(|&symbol| (symbol, &self.names[symbol])) {
-            Some((_, own)) if own.storage != Storage::Typedef && own.ty.as_int().is_some() => {
-                format!(" @{:?}", own.ty.value_name())
-            }
-            _ => self.word(index),
-        };
-        let shape = expr.bare().span.clone().map(word).collect();
-        let mut address = Address { root, shape, parts: Vec::new(), element_size: None, pun: None };
-        for name in Visit::Expr(expr).expressions() {
-            let ExprKind::Name(symbol) = name.kind else { continue };
-            let values: Vec<Option<Integer>> = match self.known.get(&symbol) {
-                Some(Known::Pointer(place)) => place.subscripts.clone(),
-                _ if self.names[symbol].ty.as_int().is_some() => vec![self.settled_here(|this| this.integer(name))?],
-                _ => Vec::new(),
+    pub(super) fn layout_of(&self, place: PlaceId) -> Option<Layout> {
+        if self.program.bit_field(place).is_some() { None } else { self.program.layout(&self.program[place].ty) }
+    }
+
+    /// `address` is that of `place`.
+    pub(super) fn location(&self, place: PlaceId, address: &Address) -> Option<Key> {
+        self.is_traced(address).then(|| Key::Bytes(address.clone(), self.layout_of(place)))
+    }
+
+    pub(super) fn spelling(&mut self, place: PlaceId) -> Result<Option<Key>> {
+        let (program, mut objects, mut values) = (self.program, String::new(), Vec::new());
+        let mut variables = BTreeSet::new();
+        for part in program.place_operands(place).into_iter().flat_map(|operand| program.subexpressions(operand)) {
+            let loaded = match program[part].kind {
+                ExprKind::Load(loaded) => loaded,
+                ExprKind::Assign(..) | ExprKind::Update { .. } => return Ok(None),
+                _ => continue,
             };
-            for value in values {
-                address.parts.extend(affine!(value).parts().cloned());
+            if program[part].ty.is_pointer() {
+                let address = known!(self.evaluator.pointer(part)?);
+                known!(self.is_traced(&address).then_some(()));
+                objects += &format!(" {:?}", address.object);
+                values.extend(address.instance.iter().cloned().chain([known!(address.offset(program))]));
+            } else {
+                values.push(known!(self.evaluator.settled_here(|this| this.integer(part))?).value);
+                if program[loaded].as_variable().is_some() {
+                    variables.insert(program.place_span(loaded).start);
+                }
             }
         }
-        Ok(Some(address))
-    }
-
-    /// The tokens of `expr`, with namesakes told apart.
-    pub(super) fn spelt(&self, expr: &Expr) -> String {
-        expr.bare().span.clone().map(|index| self.word(index)).collect()
-    }
-
-    fn word(&self, index: usize) -> String {
-        match self.names.uses.get(&index) {
+        // Of an integer variable, only the type and the value matter.
+        let word = |index: usize| match program.uses.get(&index) {
+            Some(&symbol) if variables.contains(&index) => format!(" @{:?}", program[symbol].ty.kind),
             Some(symbol) => format!(" #{}", symbol.0),
-            None => format!(" {}", self.tokens.text(index)),
-        }
+            None => format!(" {}", self.input.tokens.text(index)),
+        };
+        Ok(Some(Key::Spelling(String::from_iter(program.place_span(place).clone().map(word)) + &objects, values)))
     }
+
+    /// `None` if `wider` cannot hold `own`.
+    pub(super) fn compare(&self, own: &Key, wider: &Key) -> Option<Comparison> {
+        let paired = |own: &[Polynomial], other: &[Polynomial]| {
+            (own.len() == other.len())
+                .then(|| Vec::from_iter(own.iter().zip(other).map(|(a, b)| [a.clone(), b.clone()])))
+        };
+        let ((own, layout), (other, other_layout)) = match (own, wider) {
+            (Key::Spelling(shape, values), Key::Spelling(other_shape, others)) if shape == other_shape => {
+                return paired(values, others).map(Comparison::exact);
+            }
+            (Key::Bytes(own, layout), Key::Bytes(other, other_layout)) if own.object == other.object => {
+                ((own, layout), (other, other_layout))
+            }
+            _ => return None,
+        };
+        let has_fixed_stride = |step: &Step| match step {
+            Step::Element { stride: Some(stride), .. } => {
+                atoms(stride).all(|atom| self.evaluator.unknowns.is_fixed(atom))
+            }
+            _ => true,
+        };
+        let follows = |(step, other): (&Step, &Step)| {
+            are_alike(step, other) && has_fixed_stride(step) && (!is_bounded(step) || is_bounded(other))
+        };
+        if layout == other_layout && own.path.len() == other.path.len() && own.path.iter().zip(&other.path).all(follows)
+        {
+            return paired(&subscripts(own)?, &subscripts(other)?).map(Comparison::exact);
+        }
+        let (layout, other_layout) = (layout.as_ref()?, other_layout.as_ref()?);
+        let slack =
+            other_layout.size.checked_sub(layout.size).filter(|_| layout.alignment <= other_layout.alignment)?;
+        let mut pairs = paired(&own.instance, &other.instance)?;
+        pairs.push([own.offset(self.program)?, other.offset(self.program)?]);
+        let alignment = i128::from(layout.alignment.max(1));
+        let needs_bounds = own.path.iter().any(is_bounded);
+        Some(Comparison { pairs, slack: i128::from(slack) / alignment, alignment, needs_bounds })
+    }
+
+    /// Ways to write both sides as affine tuples, for accesses of different instances.
+    pub(super) fn tuples(&self, comparison: &Comparison) -> Result<Vec<[Vec<Function>; 2]>> {
+        let mut ways = Vec::new();
+        for is_greedy in [true, false] {
+            let parts = comparison.pairs.iter().map(|pair| self.factored(pair, is_greedy));
+            ways.extend(parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat()));
+        }
+        ways.dedup();
+        let side = |way: &[[Polynomial; 2]], side: usize| {
+            way.iter().map(|pair| pair[side].to_function(&self.evaluator.isl)).collect::<Result<Option<Vec<_>>>>()
+        };
+        let mut tuples = Vec::new();
+        for way in ways {
+            tuples.extend(side(&way, 0)?.zip(side(&way, 1)?).map(<[_; 2]>::from));
+        }
+        Ok(tuples)
+    }
+
+    /// Affine pairs whose being equal makes `pair` equal. The `n` of `i * n + n - 1` counts for a
+    /// row if `is_greedy`, and otherwise for a column.
+    fn factored(&self, pair: &[Polynomial; 2], is_greedy: bool) -> Option<Vec<[Polynomial; 2]>> {
+        let is_fixed = |atom: &Atom| self.evaluator.unknowns.is_fixed(atom);
+        let products = || pair.iter().flat_map(Polynomial::terms).map(|term| term.0).filter(|own| own.len() > 1);
+        let rank = |atom: &&Atom| (is_fixed(atom), products().filter(|factors| factors.contains(atom)).count());
+        let Some(row) = products().flatten().max_by_key(rank) else { return Some(vec![pair.clone()]) };
+        let length = Polynomial::term(vec![row.clone()], 1);
+        let divided = |whole: &Polynomial| {
+            let (mut rows, rest) = whole.divide(&length)?;
+            if is_greedy {
+                return Some((rows, rest));
+            }
+            let whole_rows = Polynomial::constant(rows.constant_term());
+            rows = rows.minus(&whole_rows)?;
+            Some((rows, rest.plus(&whole_rows.multiply(&length)?)?))
+        };
+        let ((rows, rest), (other_rows, other_rest)) = (divided(&pair[0])?, divided(&pair[1])?);
+        let mut parts = Vec::new();
+        if !is_fixed(row) {
+            pair.iter().all(|side| atoms(side).any(|atom| atom == row)).then_some(())?;
+            parts.push([length.clone(), length]);
+        }
+        parts.extend(self.factored(&[rows, other_rows], is_greedy)?);
+        parts.extend(self.factored(&[rest, other_rest], is_greedy)?);
+        Some(parts)
+    }
+}
+
+pub fn atoms(polynomial: &Polynomial) -> impl Iterator<Item = &Atom> {
+    polynomial.terms().flat_map(|(factors, _)| factors)
 }

@@ -4,100 +4,126 @@
 //! load. Either none of these can happen, or the input is certain to evaluate the same expression
 //! with the same values.
 
-use super::Visited;
-use super::proof::Evidence;
-use crate::c::lower::{Lowering, NodeKind, Place};
-use crate::c::syntax::{Expr, ExprKind, StmtKind, Storage, TypeKind, Visit};
-use crate::sets::{Function, Result, Set};
+use super::Surveyor;
+use super::proof::Question;
+use crate::c::facts::Point;
+use crate::c::symbolic::known;
+use crate::c::typed::{Arithmetic, Base, ExprId, ExprKind, PlaceId, Projection, Unary};
+use crate::sets::Result;
 
-impl Lowering<'_> {
-    /// Whether finding the load `expr` of `unit` is defined throughout the current place.
+impl<'a, 'n> Surveyor<'a, 'n> {
+    /// Whether finding `place` is defined throughout the current domain.
     /// `is_declared` says that a declared size holds it there.
     pub(super) fn is_defined(
         &mut self,
-        evidence: &Evidence<'_>,
-        expr: &Expr,
+        question: Question<'_, 'a, 'n>,
+        place: PlaceId,
         is_declared: bool,
-        unit: &Visited<'_, '_>,
     ) -> Result<bool> {
-        let (place, own) = self.with_computations(|this| this.place(expr))?;
-        let mut is_defined = self.is_plain_address(expr.bare(), &place, is_declared);
-        let mut reached = self.without_endless(evidence, unit)?;
-        if let Some((address, counted)) = self.address(expr, &place)?.filter(|_| !place.is_blurred()) {
-            // The declaration has computed its sizes, such as `n + 2`, so they do not overflow.
-            let (_, sizes) = self.with_computations(|this| this.containers(evidence, &counted, &address))?;
-            for size in sizes {
-                reached = reached.subtract(&size.overflows()?)?;
-            }
+        let program = self.program;
+        let parts =
+            Vec::from_iter(program.place_operands(place).into_iter().flat_map(|own| program.subexpressions(own)));
+        if parts.iter().all(|&part| self.is_plain(part, question.spot.point))
+            && self.has_harmless_products(place, &parts, is_declared)?
+            && !self.may_overflow(place, question.spot.barriers)?
+        {
+            return Ok(true);
         }
-        for computation in own {
-            is_defined = is_defined && self.never(&computation.overflows()?.intersect(&reached)?)?;
-        }
-        if !is_defined && let Some(spelling) = self.spelling(expr, place.root)? {
-            is_defined = self.never(&self.untouched(evidence, &spelling, &self.domain, unit.stmt.span.start)?)?;
-        }
-        Ok(is_defined)
+        let (Some(spelling), domain) = (self.spelling(place)?, self.evaluator.state.domain.clone()) else {
+            return Ok(false);
+        };
+        let open = self.untouched(question, &spelling, &domain)?;
+        self.evaluator.never(&open)
     }
 
-    /// The current place, less the iterations after which `i++` overflows.
-    fn without_endless(&self, evidence: &Evidence<'_>, unit: &Visited<'_, '_>) -> Result<Set> {
-        let mut domain = self.domain.clone();
-        for node in unit.loops.iter().take(self.iterators.len()).filter(|_| evidence.barriers.is_empty()) {
-            if let (NodeKind::Loop(own), StmtKind::For { step: Some(step), .. }) = (&node.kind, &node.stmt.kind)
-                && let ExprKind::Increment(by, _) = step.bare().kind
-                && own.ty.is_signed
-                && own.ty == own.ty.promoted()
+    /// Whether only an overflow can make this operation undefined at `point`.
+    fn is_plain(&self, part: ExprId, point: Point) -> bool {
+        let program = self.program;
+        match program[part].kind {
+            ExprKind::Load(place) => program[place]
+                .as_variable()
+                .is_some_and(|own| self.facts.is_set_at(own, point) && !program[own].is_weak),
+            ExprKind::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, _, divisor) => {
+                program.constant(divisor).is_some_and(|divisor| divisor > 0)
+            }
+            ExprKind::Arithmetic(operator, ..) => operator != Arithmetic::ShiftLeft || program.constant(part).is_some(),
+            // In `(a + z)[i]`, `a + z` may lie outside the array though the whole does not.
+            ExprKind::Offset { pointer, .. } => match program[program.unconverted(pointer)].kind {
+                ExprKind::Address(place) => program.place_operands(place).is_empty(),
+                ref kind => matches!(kind, ExprKind::Load(_)),
+            },
+            ExprKind::Compare(_, left, _) => !program[left].ty.is_pointer(),
+            ExprKind::Integer(_) | ExprKind::Floating(_) | ExprKind::SizeOf(_) | ExprKind::Address(_) => true,
+            ExprKind::Convert(_) | ExprKind::Unary(..) | ExprKind::Logical(..) | ExprKind::Choice(..) => true,
+            ExprKind::Distance(..) | ExprKind::Comma(..) | ExprKind::Call(..) | ExprKind::Prepared(..) => false,
+            ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Unknown { .. } => false,
+        }
+    }
+
+    /// Whether an affine computation of the address may overflow in a run in which the input does not.
+    fn may_overflow(&mut self, place: PlaceId, barriers: usize) -> Result<bool> {
+        let evaluator = &mut self.evaluator;
+        evaluator.assumptions.computations.clear();
+        evaluator.position.data_guards = 0;
+        evaluator.address(place)?;
+        evaluator.position.data_guards = 1;
+        let own = std::mem::take(&mut evaluator.assumptions.computations);
+        // A symmetric range is no type's, but the limit on a subscript, which a valid address keeps.
+        for computation in own.iter().filter(|own| *own.range.start() != -own.range.end()) {
+            let mut overflows = computation.overflows()?;
+            let mut certain = self.computations.iter().filter(|other| other.barriers <= barriers);
+            while !evaluator.never(&overflows)? {
+                let Some(other) = certain.next() else { return Ok(true) };
+                let undefined = other.overflows()?;
+                if !evaluator.never(&undefined)? {
+                    let mut iterators = undefined.parameters()?;
+                    iterators.retain(|name| evaluator.unknowns.parameter(name).is_none());
+                    overflows = overflows.subtract(&undefined.exists_parameters(&iterators)?)?.coalesce()?;
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// No set says where a product overflows. In `a[i * m + j]` within a declared size, no step exceeds the whole.
+    fn has_harmless_products(&mut self, place: PlaceId, parts: &[ExprId], is_declared: bool) -> Result<bool> {
+        let (program, mut products) = (self.program, Vec::new());
+        for &part in parts {
+            if matches!(program[part].kind, ExprKind::Arithmetic(..) | ExprKind::Unary(Unary::Negate, _))
+                && self.evaluator.settled_here(|this| this.integer(part))?.is_none_or(|own| own.value.degree() > 1)
             {
-                let next = Function::parameter(&self.isl, &own.name)?.add(&Function::constant(&self.isl, by)?)?;
-                domain = domain.subtract(&next.outside(&own.ty.range())?)?;
+                products.push(part);
             }
         }
-        Ok(domain)
+        if products.is_empty() {
+            return Ok(true);
+        }
+        Ok(is_declared && self.row_and_column(place, &products)?.is_some())
     }
 
-    /// Whether only its recorded signed computations can make finding `expr` undefined.
-    fn is_plain_address(&self, expr: &Expr, place: &Place, is_declared: bool) -> bool {
-        let is_plain = |part: &Expr| match &part.kind {
-            ExprKind::Name(symbol) => {
-                let declared = &self.names[*symbol];
-                let may_be_unset = declared.storage == Storage::Automatic && declared.initializer.is_none();
-                !may_be_unset || declared.ty.as_int().is_none() || self.known.contains_key(symbol)
+    /// Answers if `products` are the sum and the product of `a[i * m + j]`, and no operand is negative.
+    fn row_and_column(&mut self, place: PlaceId, products: &[ExprId]) -> Result<Option<()>> {
+        let program = self.program;
+        let subscript = match (&program[place].base, program[place].projections.as_slice()) {
+            (Base::Variable(_), &[Projection::Element(index)]) => index,
+            (&Base::Pointee(pointer), []) => {
+                let ExprKind::Offset { pointer, distance, is_backwards: false } = program[pointer].kind else {
+                    return Ok(None);
+                };
+                known!(known!(self.evaluator.pointer(pointer)?).path.is_empty().then_some(()));
+                known!(program.loaded_variable(pointer));
+                distance
             }
-            ExprKind::Binary(operator, _, right) if operator == "/" || operator == "%" => {
-                matches!(right.bare().kind, ExprKind::Number(_))
-            }
-            ExprKind::Binary(operator, ..) => operator != "<<",
-            ExprKind::Call(..) => false,
-            ExprKind::Unary(operator, _) if operator != "*" => true,
-            // An inner one is a load, unless it selects a row or a struct.
-            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(..) => {
-                matches!(self.names.type_of(part).kind, TypeKind::Array(..) | TypeKind::Record(_))
-            }
-            _ => true,
+            _ => return Ok(None),
         };
-        let has_products = place.subscripts.iter().flatten().any(|subscript| !subscript.products.is_empty());
-        !place.is_blurred()
-            && (!has_products || is_declared && is_row_and_column(expr))
-            && Visit::Expr(expr).expressions().skip(1).all(is_plain)
-            && !Visit::Expr(expr).expressions().any(|part| self.steps_from_computed_pointer(part))
+        let ExprKind::Arithmetic(Arithmetic::Add, product, column) = program[subscript].kind else { return Ok(None) };
+        let ExprKind::Arithmetic(Arithmetic::Multiply, row, length) = program[product].kind else { return Ok(None) };
+        known!((products == [subscript, product]).then_some(()));
+        for operand in [row, length, column] {
+            let value = known!(self.evaluator.settled_here(|this| this.function(operand))?);
+            let negative = value.lt(&value.like(0)?)?.intersect(&self.evaluator.state.domain)?;
+            known!(self.evaluator.never(&negative)?.then_some(()));
+        }
+        Ok(Some(()))
     }
-
-    /// Whether it is like `(a + z)[i]`, where `a + z` may lie outside the array though the whole does not.
-    fn steps_from_computed_pointer(&self, expr: &Expr) -> bool {
-        let is_computed = |operand: &Expr| match &operand.uncast().kind {
-            ExprKind::Binary(..) => self.names.type_of(operand).element().is_some(),
-            ExprKind::Unary(operator, _) => operator == "&",
-            _ => false,
-        };
-        matches!(expr.kind, ExprKind::Index(..) | ExprKind::Binary(..)) && expr.children().into_iter().any(is_computed)
-    }
-}
-
-/// Whether it is `a[i * m + j]`, so that within a declared size no step of it exceeds the whole.
-fn is_row_and_column(expr: &Expr) -> bool {
-    let ExprKind::Index(base, subscript) = &expr.kind else { return false };
-    let ExprKind::Binary(plus, product, _) = &subscript.bare().kind else { return false };
-    base.as_name().is_some()
-        && plus == "+"
-        && matches!(&product.bare().kind, ExprKind::Binary(times, ..) if times == "*")
 }

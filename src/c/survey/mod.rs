@@ -1,8 +1,9 @@
 //! Every load of a region as the source has it: where it is safe, and where it could move.
 //!
-//! The model merges the accesses of a statement and forgets their guards, so the statements are
-//! walked again, each with what was known when it was lowered. Nothing is taken on trust.
+//! The model drops some reads and forgets which accesses are certain, so the region is lowered
+//! again with nothing taken on trust, and its effects are read in the state of each statement.
 
+mod accesses;
 mod addresses;
 mod definedness;
 mod entry;
@@ -10,27 +11,27 @@ mod placement;
 mod premises;
 mod proof;
 mod sizes;
-mod walk;
+mod statements;
+mod stores;
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::ops::Range;
 
 pub use entry::entry_test;
-pub use placement::{Move, Placement};
+pub use placement::{Lifting, Move, Placement};
 
-use super::known::Known;
-use super::{Level, Lowering, Node, NodeKind, Request, Trust, lower_and_survey};
-use crate::c::escape::{Memory, Root};
-use crate::c::input::Input;
-use crate::c::region::Region;
-use crate::c::source::Span;
-use crate::c::syntax::{Body, Expr, Stmt, SymbolId};
+use super::facts::{Facts, Memory, Point};
+use super::input::Input;
+use super::lower::{Lowered, Request, Unit, lower};
+use super::region::Region;
+use super::source::Span;
+use super::symbolic::{Computation, Evaluator, Level, ParameterKind, Position, Trust};
+use super::typed::{PlaceId, Program, SymbolId};
 use crate::sets::{Context, Result, Set};
-use placement::Lifting;
+use accesses::Access;
+use premises::Premises;
 use proof::Evidence;
-use walk::Accesses;
-
-pub(super) use premises::Premises;
+use statements::{Outline, Spot};
 
 /// Work for one region: a base, and more for each token.
 const BUDGET: u64 = 12_000_000;
@@ -38,33 +39,28 @@ const BUDGET_PER_TOKEN: u64 = 4_000;
 /// Work for one load. Past it, nothing is known about that load.
 const LOAD_BUDGET: u64 = 1_000_000;
 
-/// What is known where a statement starts.
-#[derive(Clone)]
-pub(super) struct Scene {
-    known: BTreeMap<SymbolId, Known>,
-    domain: Set,
-    iterators: Vec<Level>,
-    positions: Vec<usize>,
-}
-
-#[derive(Default)]
-pub struct Survey<'a> {
-    pub loads: Vec<SurveyedLoad<'a>>,
-    /// The statements that may not return or may free memory.
-    pub barriers: Vec<Span>,
+pub struct Survey {
+    pub loads: Vec<SurveyedLoad>,
+    /// The statements past which control may not go on, or that may free memory.
+    pub barriers: Vec<Range<Point>>,
+    /// The runs of statements in which a survey of their own may find more.
+    pub unexplored: Vec<Span>,
 }
 
 /// Its sets are conditions on `iterators`.
-pub struct SurveyedLoad<'a> {
-    pub expr: &'a Expr,
-    pub root: Root,
+pub struct SurveyedLoad {
+    pub place: PlaceId,
+    pub span: Span,
+    pub point: Point,
+    /// The variable that its object goes by.
+    pub variable: Option<SymbolId>,
     pub iterators: Vec<String>,
     pub instances: Set,
     pub is_guarded: bool,
     /// `None` if it cost too much, or no explanation is asked for.
     pub safety: Option<Safety>,
     /// `None` if there is nothing to lift it out of.
-    pub lifting: Option<Lifting<'a>>,
+    pub lifting: Option<Lifting>,
 }
 
 pub struct Safety {
@@ -73,110 +69,107 @@ pub struct Safety {
     pub is_total: bool,
 }
 
-/// A unit, with the affine loops around it, outermost first.
-struct Visited<'a, 'n> {
-    stmt: &'a Stmt,
-    loops: Vec<&'n Node<'a>>,
-    accesses: Accesses<'a>,
-}
-
-/// Surveys `region`, which is the one of `memory`, in the function `body`.
-pub fn survey<'a>(
+/// Evaluates the expressions of a lowered region, also in places where the input does not.
+struct Surveyor<'a, 'n> {
     input: Input<'a>,
-    memory: Memory<'a>,
-    body: &'a Body,
-    region: &Region<'a>,
-    isl: &Context,
-) -> Result<Survey<'a>> {
-    let sizes = Vec::from_iter(body.parameter_sizes.iter().map(Rc::as_ref));
-    let request = Request { sizes: &sizes, ..Request::new(input.source, input.tokens, memory, isl, region) };
-    let premises = Premises::of(input, &memory, body);
-    isl.with_budget(budget(&memory), || Ok(lower_and_survey(&request, Trust::Nothing, Some(premises))?.1))
+    region: &'a Region<'a>,
+    program: &'a Program,
+    facts: &'a Facts<'a>,
+    evaluator: Evaluator<'a>,
+    units: &'n [Unit],
+    premises: Premises,
+    /// The loads that the model takes for parameters.
+    sizes: Vec<PlaceId>,
+    /// The arithmetic that the input is certain to do.
+    computations: Vec<Computation>,
+    /// The tracked variables that are not followed for now, because the current statement assigns them.
+    suspended: Vec<SymbolId>,
 }
 
-fn budget(memory: &Memory<'_>) -> u64 {
-    BUDGET + BUDGET_PER_TOKEN * memory.region.len() as u64
-}
-
-impl<'a> Lowering<'a> {
-    pub(super) fn note_scene(&mut self, stmt: &Stmt) {
-        let Some(scenes) = &mut self.scenes else { return };
-        let (known, domain) = (self.known.clone(), self.domain.clone());
-        let scene = Scene { known, domain, iterators: self.iterators.clone(), positions: self.positions.clone() };
-        scenes.insert((stmt.span.start, stmt.span.end), scene);
-    }
-
-    /// Goes back to the start of `stmt`, and forgets what `stmt` assigns.
-    fn enter(&mut self, stmt: &Stmt) {
-        let scene = self.scenes.as_ref().and_then(|scenes| scenes.get(&(stmt.span.start, stmt.span.end)));
-        let scene = scene.expect("each node has a scene").clone();
-        (self.known, self.domain, self.iterators, self.positions) =
-            (scene.known, scene.domain, scene.iterators, scene.positions);
-        self.forget_assigned(&stmt.span);
-    }
-
-    pub(super) fn survey(&mut self, sizes: &[&Expr], premises: Premises) -> Result<Survey<'a>> {
-        let nodes = std::mem::take(&mut self.out.nodes);
-        // Here, an expression may be looked at in a place where the input does not evaluate it.
-        self.data_guards += 1;
-        let mut units = Vec::new();
-        nodes.iter().try_for_each(|node| self.visit(node, &[], &mut units))?;
-        // A `cleanup` attribute calls a function at the end of a block, which is no statement.
-        let has_hidden_call = self.names.may_have_cleanup_in(self.memory.region);
-        units.iter_mut().for_each(|unit| unit.accesses.is_barrier |= has_hidden_call);
-        let evidence = Evidence::gather(self, &units, sizes, premises)?;
+/// Surveys `region`, which is the one of `memory`.
+pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, isl: &Context) -> Result<Survey> {
+    let budget = BUDGET + BUDGET_PER_TOKEN * memory.region.len() as u64;
+    isl.with_budget(budget, || {
+        let lowered = lower(Request { input, memory, region, isl, trust: Trust::Nothing, rows: &BTreeMap::new() })?;
+        let Lowered { nodes, units, stretches, scenes, unexplored, mut evaluator, .. } = lowered;
+        let sizes = evaluator.unknowns.parameters.iter().filter_map(|parameter| match parameter.kind {
+            ParameterKind::Unknown(unknown, _) => Some(evaluator.unknowns[unknown].load.as_ref()?.place),
+            ParameterKind::Product(..) => None,
+        });
+        let mut surveyor = Surveyor {
+            input,
+            region,
+            program: input.program,
+            facts: memory.facts,
+            units: &units,
+            premises: Premises::of(input, &memory),
+            sizes: sizes.collect(),
+            computations: std::mem::take(&mut evaluator.assumptions.computations),
+            suspended: Vec::new(),
+            evaluator,
+        };
+        let outline = Outline::of(&mut surveyor, &nodes, &scenes, &stretches)?;
+        let evidence = Evidence::gather(&outline)?;
         // Half of the region's work, so that the loads that were judged are not lost.
-        let loads = self.isl.clone().with_budget(budget(&self.memory) / 2, || self.judge_loads(&evidence, &units));
-        let barriers =
-            units.iter().filter(|unit| unit.accesses.is_barrier).map(|unit| unit.stmt.span.clone()).collect();
-        self.data_guards -= 1;
-        self.out.nodes = nodes;
-        Ok(Survey { loads, barriers })
+        let loads = isl.with_budget(budget / 2, || surveyor.judge_loads(&evidence, &outline));
+        let barriers = outline.statements.iter().filter(|own| own.accesses.is_barrier || own.diverts);
+        Ok(Survey {
+            loads,
+            barriers: barriers.map(|own| own.points.clone()).collect(),
+            unexplored: unexplored.iter().map(|run| run[0].span.start..run[run.len() - 1].span.end).collect(),
+        })
+    })
+}
+
+impl<'a, 'n> Surveyor<'a, 'n> {
+    /// Goes to `spot`, to evaluate what stands at `points`.
+    fn enter(&mut self, spot: &Spot<'a, 'n>, points: Range<Point>) {
+        let (evaluator, program) = (&mut self.evaluator, self.program);
+        evaluator.tracked.extend(self.suspended.drain(..));
+        let effects = self.facts.flow.effects_in(points.clone());
+        let assigned = effects.filter_map(|(_, effect)| effect.kind.assigned_variable(program));
+        self.suspended.extend(assigned.filter(|symbol| evaluator.tracked.remove(symbol)));
+        let nest = spot.loops.first().map_or(points.clone(), |outermost| outermost.points.clone());
+        evaluator.position = Position { point: points.start, nest: Some(nest), data_guards: 1, ..Position::default() };
+        evaluator.state = spot.state.clone();
+        evaluator.results.clear();
+        evaluator.takes_new_parameters = true;
     }
 
-    fn judge_loads(&mut self, evidence: &Evidence<'_>, units: &[Visited<'a, '_>]) -> Vec<SurveyedLoad<'a>> {
-        let (isl, mut judged) = (self.isl.clone(), Vec::new());
-        for (unit, load) in units.iter().flat_map(|unit| unit.accesses.loads.iter().map(move |load| (unit, load))) {
-            let is_asked = self.memory.options.explains;
-            let safety = is_asked.then(|| isl.with_budget(LOAD_BUDGET, || self.safety(evidence, unit, load)));
-            let lifting = isl.with_budget(LOAD_BUDGET, || self.placement(evidence, units, unit, load));
-            self.enter(unit.stmt);
-            judged.push(SurveyedLoad {
-                expr: load.expr,
-                root: load.place.root,
-                iterators: Level::names(&self.iterators),
-                instances: load.runs.clone(),
-                is_guarded: load.is_guarded,
-                safety: safety.and_then(Result::ok),
-                lifting: lifting.unwrap_or(Some(Err("the proof would cost too much"))),
-            });
+    /// Goes to `spot`, where nothing of its statement has run yet.
+    fn enter_before(&mut self, spot: &Spot<'a, 'n>) {
+        self.enter(spot, spot.point..spot.point + 1);
+    }
+
+    fn judge_loads(&mut self, evidence: &Evidence<'_>, outline: &Outline<'a, 'n>) -> Vec<SurveyedLoad> {
+        let (isl, mut judged) = (self.evaluator.isl.clone(), Vec::new());
+        for statement in &outline.statements {
+            for load in &statement.accesses.loads {
+                let is_asked = self.input.options.explains;
+                let safety = is_asked.then(|| isl.with_budget(LOAD_BUDGET, || self.safety(evidence, statement, load)));
+                let lifting = isl.with_budget(LOAD_BUDGET, || self.placement(evidence, outline, statement, load));
+                let Access { place, address, runs, .. } = &load.access;
+                judged.push(SurveyedLoad {
+                    place: *place,
+                    span: self.text_span(*place),
+                    point: load.point,
+                    variable: address.as_ref().and_then(|own| self.evaluator.unknowns[own.object].variable),
+                    iterators: Level::names(&statement.spot.state.levels),
+                    instances: runs.clone(),
+                    is_guarded: load.is_guarded || statement.may_be_skipped,
+                    safety: safety.and_then(Result::ok),
+                    lifting: lifting.unwrap_or(Some(Err("the proof would cost too much"))),
+                });
+            }
         }
         judged
     }
 
-    fn visit<'n>(
-        &mut self,
-        node: &'n Node<'a>,
-        loops: &[&'n Node<'a>],
-        units: &mut Vec<Visited<'a, 'n>>,
-    ) -> Result<()> {
-        match &node.kind {
-            NodeKind::Block(items) => items.iter().try_for_each(|item| self.visit(item, loops, units)),
-            NodeKind::Loop(own) => self.visit(&own.body, &[loops, &[node]].concat(), units),
-            NodeKind::If { then, otherwise, .. } => {
-                [then].into_iter().chain(otherwise).try_for_each(|arm| self.visit(arm, loops, units))
-            }
-            NodeKind::Wrapper(inner) => self.visit(inner, loops, units),
-            NodeKind::Unit(_) => {
-                self.enter(node.stmt);
-                units.push(Visited {
-                    stmt: node.stmt,
-                    loops: loops.to_vec(),
-                    accesses: Accesses::of(self, node.stmt)?,
-                });
-                Ok(())
-            }
-            NodeKind::Inert => Ok(()),
-        }
+    /// The brackets of a macro such as `#define AT(i) (a[i])` move with its load.
+    fn text_span(&self, place: PlaceId) -> Span {
+        let (bare, bracketed) = (self.program.place_span(place), self.program.place_span_with_brackets(place));
+        let widened = (0..=bare.start - bracketed.start).map(|brackets| bare.start - brackets..bare.end + brackets);
+        let mut written = widened.filter(|span| self.input.tokens.exact_extent(span).is_some());
+        written.next().unwrap_or(bare.clone())
     }
 }

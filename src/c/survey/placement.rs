@@ -6,16 +6,19 @@
 //! - nothing from there to the old place may store to those bytes, or is a barrier.
 //!
 //! Soundness: the new load cannot fault, and where the old one ran, it has the same value.
-//! Elsewhere its value is not used.
+//! Elsewhere its value is not used. No jump leads into the statement past the new load, since
+//! statements with such a jump are one barrier.
 
-use super::proof::Evidence;
-use super::walk::Read;
-use super::{Visited, entry_test};
-use crate::c::escape::{Role, Root};
-use crate::c::lower::{Lowering, Node, NodeKind, Place};
+use super::accesses::{Access, Read};
+use super::proof::{Evidence, Question};
+use super::statements::{Outline, Statement};
+use super::{Surveyor, entry_test};
+use crate::c::lower::Loop;
 use crate::c::region::pragmas;
-use crate::c::syntax::{Expr, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
-use crate::sets::{Result, Set};
+use crate::c::source::Span;
+use crate::c::symbolic::Address;
+use crate::c::typed::{PlaceId, Stmt, StmtKind, TypeKind};
+use crate::sets::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Move {
@@ -25,127 +28,135 @@ pub enum Move {
     UnderEntryTest,
 }
 
-#[derive(Clone, Copy)]
-pub struct Placement<'a> {
-    pub before: &'a Stmt,
+#[derive(Clone)]
+pub struct Placement {
+    /// The tokens of the statement that it goes before.
+    pub before: Span,
     pub kind: Move,
 }
 
 /// Where a load goes, or why it stays.
-pub type Lifting<'a> = std::result::Result<Placement<'a>, &'static str>;
+pub type Lifting = std::result::Result<Placement, &'static str>;
 
-impl<'a> Lowering<'a> {
+/// What lies between the new place of a load and its old one.
+struct Crossing<'c, 'a> {
+    before: &'a Stmt,
+    /// `None` if it is the load's own statement.
+    counted: Option<&'c Loop<'a>>,
+    stores: Vec<&'c Access>,
+    has_barrier: bool,
+}
+
+impl<'a, 'n> Surveyor<'a, 'n> {
     /// The outermost place for `load`, or else what keeps it from the innermost.
     pub(super) fn placement(
         &mut self,
         evidence: &Evidence<'_>,
-        units: &[Visited<'a, '_>],
-        unit: &Visited<'a, '_>,
-        load: &Read<'a>,
-    ) -> Result<Option<Lifting<'a>>> {
-        self.enter(unit.stmt);
-        let is_repeat = |other: &Read<'_>| !other.is_guarded && self.spelt(other.expr) == self.spelt(load.expr);
-        let leaves_guard = load.is_guarded && !unit.loops.is_empty() && !unit.accesses.loads.iter().any(is_repeat);
-        let invariant_in = Vec::from_iter(unit.loops.iter().filter(|node| self.is_invariant(load.expr, node.stmt)));
-        let is_traced = load.place.root != Root::Anywhere && load.place.subscripts.iter().all(Option::is_some);
+        outline: &Outline<'a, 'n>,
+        statement: &Statement<'a, 'n>,
+        load: &Read,
+    ) -> Result<Option<Lifting>> {
+        let (Statement { spot, accesses, .. }, place) = (statement, load.access.place);
+        let is_repeat = |other: &Read| !other.is_guarded && self.is_spelt_alike(other.access.place, place);
+        let leaves_guard = load.is_guarded && !spot.loops.is_empty() && !accesses.loads.iter().any(is_repeat);
+        let mut depths = Vec::from_iter(0..spot.loops.len());
+        depths.retain(|&depth| self.is_invariant(place, spot.loops[depth].node.stmt));
+        let is_traced = load.access.address.as_ref().is_some_and(|address| self.is_traced(address));
         // A size such as `s->n` stays where it is, so that subscripts and tests stay affine.
-        let is_size = self.out.parameters.iter().any(|parameter| {
-            self.names.uses.range(load.expr.span.clone()).next().is_some_and(|(_, &symbol)| symbol == parameter.symbol)
-                && load.expr.joined_tokens(self.tokens) == parameter.key
-        });
-        let is_number = matches!(load.place.ty.kind, TypeKind::Int(_) | TypeKind::Scalar(_));
-        if !leaves_guard && (invariant_in.is_empty() || !is_traced) || is_size || !is_number {
+        let is_size = self.sizes.iter().any(|&size| self.is_spelt_alike(size, place));
+        let is_candidate = self.program[place].ty.is_arithmetic() && !is_size && !statement.is_fallback;
+        if !is_candidate || !leaves_guard && (depths.is_empty() || !is_traced) {
             return Ok(None);
         }
-        if let Some(obstacle) = self.obstacle_in_itself(evidence, load, is_traced) {
+        if let Some(obstacle) = self.obstacle_in_itself(place, is_traced) {
             return Ok(Some(Err(obstacle)));
         }
         let mut lifting = None;
-        for node in invariant_in {
-            let inside = Vec::from_iter(units.iter().filter(|other| node.stmt.span.contains(&other.stmt.span.start)));
-            let stores = Vec::from_iter(inside.iter().flat_map(|other| &other.accesses.stores));
-            let has_barrier = inside.iter().any(|other| other.accesses.is_barrier);
-            let site = Crossing { before: node.stmt, stores, has_barrier, unit };
-            lifting = Some(self.cross(evidence, load, &site, Some(node))?);
+        for depth in depths {
+            let (before, counted) = (spot.loops[depth].node.stmt, Some(spot.loops[depth].counted));
+            let points = self.facts.flow.points_of(before);
+            let inside = || outline.statements.iter().filter(|other| points.contains(&other.points.start));
+            let stores = inside().flat_map(|other| &other.accesses.stores).collect();
+            let crossing =
+                Crossing { before, counted, stores, has_barrier: inside().any(|other| other.accesses.is_barrier) };
+            let question = Question { evidence, spot: &spot.before_loop(depth, points.start), statement };
+            lifting = Some(self.cross(question, &load.access, &crossing)?);
             if matches!(lifting, Some(Ok(_))) {
                 return Ok(lifting);
             }
         }
-        if leaves_guard {
-            let stores = Vec::from_iter(load.earlier_stores.iter().map(|&index| &unit.accesses.stores[index]));
-            let has_barrier = unit.accesses.is_barrier;
-            let site = Crossing { before: unit.stmt, stores, has_barrier, unit };
-            lifting = Some(self.cross(evidence, load, &site, None)?);
+        if leaves_guard && !statement.is_clause {
+            let stores = load.earlier_stores.iter().map(|&index| &accesses.stores[index]).collect();
+            let crossing = Crossing { before: statement.stmt, counted: None, stores, has_barrier: accesses.is_barrier };
+            lifting = Some(self.cross(Question { evidence, spot, statement }, &load.access, &crossing)?);
         }
         Ok(lifting)
     }
 
-    /// Whether each name in `expr` means before `stmt` what it means within it.
-    fn is_invariant(&self, expr: &Expr, stmt: &Stmt) -> bool {
-        let declarations = Visit::Stmt(stmt).statements().filter_map(Stmt::as_declaration);
-        let declared = Vec::from_iter(declarations.flat_map(|own| &own.declarators).map(|own| own.symbol));
-        self.names.uses.range(expr.span.clone()).all(|(_, symbol)| {
-            !stmt.span.contains(&self.names[*symbol].position)
-                && !declared.contains(symbol)
-                && !self.is_reassigned(*symbol, stmt)
-        })
+    /// Whether both are the same tokens, with the same meanings.
+    fn is_spelt_alike(&self, first: PlaceId, second: PlaceId) -> bool {
+        let word = |index: usize| (self.input.tokens.text(index), self.program.uses.get(&index));
+        let words = |place: PlaceId| self.program.place_span(place).clone().map(word);
+        words(first).eq(words(second))
     }
 
-    /// A store to an element or a field leaves the address of its variable as it is.
-    fn is_reassigned(&self, symbol: SymbolId, stmt: &Stmt) -> bool {
-        !matches!(self.names[symbol].ty.kind, TypeKind::Array(..) | TypeKind::Record(_))
-            && self.memory.usage.is_assigned_in(symbol, &stmt.span)
+    /// Whether each name in `place` means before `stmt` what it means within it.
+    fn is_invariant(&self, place: PlaceId, stmt: &Stmt) -> bool {
+        let (program, span, points) = (self.program, self.program.place_span(place), self.facts.flow.points_of(stmt));
+        let declarations = || stmt.all().filter_map(Stmt::as_declaration);
+        let names_tag = span.clone().any(|index| matches!(self.input.tokens.text(index), "struct" | "union" | "enum"));
+        let is_steady = |symbol| {
+            !stmt.span.contains(&program[symbol].position)
+                && !self.facts.variables.is_assigned_in(symbol, &points)
+                && declarations().flat_map(|own| &own.declarators).all(|own| own.symbol != symbol)
+        };
+        program.uses.range(span.clone()).all(|(_, &symbol)| is_steady(symbol))
+            && !(names_tag && declarations().any(|own| own.defines_type))
     }
 
-    fn obstacle_in_itself(&self, evidence: &Evidence<'_>, load: &Read<'_>, is_traced: bool) -> Option<&'static str> {
-        let has_invalid_values = matches!(&load.place.ty.kind, TypeKind::Scalar(name)
-            if name.starts_with("enum") || name.starts_with("bits") || name.to_lowercase().contains("bool"));
-        let mut named = self.names.uses.range(load.expr.span.clone());
+    fn obstacle_in_itself(&self, place: PlaceId, is_traced: bool) -> Option<&'static str> {
+        let (program, ty) = (self.program, &self.program[place].ty);
+        let has_invalid_values = ty.kind == TypeKind::Bool || ty.is_enumeration || program.bit_field(place).is_some();
+        let mut named = program.uses.range(program.place_span(place).clone());
         Some(match () {
-            () if load.place.ty.is_volatile => "it is volatile",
+            () if ty.is_volatile => "it is volatile",
             () if !is_traced => "its address is not affine",
             () if has_invalid_values => "it is a `_Bool`, an enum or a bit-field",
-            () if evidence.premises.has_threads => "other threads may run this function's loops",
-            () if evidence.premises.is_in_directed_loop => "a pragma directs a loop around the region",
-            () if named.any(|(_, &symbol)| self.names.is_in_pragma(symbol)) => "a pragma names one of its variables",
-            () if self.tokens.exact_extent(&load.expr.span).is_none() => "it is part of a macro",
+            () if self.premises.has_threads => "other threads may run this function's loops",
+            () if self.premises.is_in_directed_loop => "a pragma directs a loop around the region",
+            () if named.any(|(_, &symbol)| program.is_in_pragma(symbol)) => "a pragma names one of its variables",
+            () if self.input.tokens.exact_extent(&self.text_span(place)).is_none() => "it is part of a macro",
             () => return None,
         })
     }
 
-    /// Judges a move to the start of `site.before`, which is the loop `node` or else the load's unit.
-    fn cross(
-        &mut self,
-        evidence: &Evidence<'_>,
-        load: &Read<'a>,
-        site: &Crossing<'a, '_>,
-        node: Option<&Node<'a>>,
-    ) -> Result<Lifting<'a>> {
-        let before = site.before;
+    /// Judges a move to the spot of `question`.
+    fn cross(&mut self, question: Question<'_, 'a, 'n>, load: &Access, crossing: &Crossing<'_, 'a>) -> Result<Lifting> {
+        let (before, domain) = (crossing.before, &question.spot.state.domain);
         let obstacle = match () {
-            () if site.has_barrier => Some("it would cross a call, a volatile access or a loop that may not end"),
-            () if !self.is_invariant(load.expr, before) => Some("its address uses a variable that the statement sets"),
-            () if !self.can_declare_before(before) => Some("a pragma, `#if` or macro leaves no place for it"),
-            () if self.may_be_unset(load.place.root, before) => Some("its array may not have been written yet"),
+            () if crossing.has_barrier => Some("it would cross a call, a volatile access or a loop that may not end"),
+            () if !self.is_invariant(load.place, before) => Some("its address uses a variable that the statement sets"),
+            () if !self.can_declare_before(before, question) => Some("a pragma, `#if` or macro leaves no place for it"),
+            () if self.may_be_unset(load, before) => Some("its array may not have been written yet"),
             () => None,
         };
         if let Some(obstacle) = obstacle {
             return Ok(Err(obstacle));
         }
-        self.enter(before);
-        let mut attempts = vec![(self.domain.clone(), if node.is_some() { Move::OutOfLoop } else { Move::OutOfGuard })];
-        if let Some(NodeKind::Loop(own)) = node.map(|node| &node.kind)
-            && entry_test(self.source, self.tokens, self.names, before).is_some()
+        let mut attempts = vec![(domain.clone(), crossing.counted.map_or(Move::OutOfGuard, |_| Move::OutOfLoop))];
+        if let Some(counted) = crossing.counted.filter(|own| own.init.is_none())
+            && entry_test(self.input, before).is_some()
         {
-            let entered = own.domain.exists_parameters(std::slice::from_ref(&own.name))?;
-            attempts.push((self.domain.intersect(&entered)?, Move::UnderEntryTest));
+            let entered = counted.domain.exists_parameters(std::slice::from_ref(&counted.level.name))?;
+            attempts.push((domain.intersect(&entered)?, Move::UnderEntryTest));
         }
         let mut obstacle = "";
         for (domain, kind) in attempts {
-            self.domain = domain;
-            match self.obstacle_here(evidence, load.expr, site)? {
+            self.enter_before(question.spot);
+            self.evaluator.state.domain = domain;
+            match self.obstacle_here(question, load, &crossing.stores)? {
                 Some(found) => obstacle = found,
-                None => return Ok(Ok(Placement { before, kind })),
+                None => return Ok(Ok(Placement { before: before.span.clone(), kind })),
             }
         }
         Ok(Err(obstacle))
@@ -153,75 +164,50 @@ impl<'a> Lowering<'a> {
 
     fn obstacle_here(
         &mut self,
-        evidence: &Evidence<'_>,
-        expr: &Expr,
-        site: &Crossing<'a, '_>,
+        question: Question<'_, 'a, 'n>,
+        load: &Access,
+        stores: &[&Access],
     ) -> Result<Option<&'static str>> {
-        let place = self.place(expr)?;
-        for (store, runs) in &site.stores {
-            if self.may_hit(store, runs, &place)? {
+        let Some(address) = self.evaluator.address(load.place)?.filter(|address| self.is_traced(address)) else {
+            return Ok(Some("it is not proved safe"));
+        };
+        if !self.is_same_address(load, &address)? {
+            return Ok(Some("its address uses a variable that the statement sets"));
+        }
+        for store in stores {
+            if self.may_hit(store, load, &address)? {
                 return Ok(Some("a store that it would cross may write the same memory"));
             }
         }
-        let safety = self.prove(evidence, expr, site.unit.stmt.span.start)?;
+        let safety = self.prove(question, load.place, Some(&address))?;
         if !safety.is_total {
             return Ok(Some("it is not proved safe"));
         }
-        let is_declared = self.never(&self.domain.subtract(&safety.declared)?)?;
-        let is_defined = self.is_defined(evidence, expr, is_declared, site.unit)?;
+        let is_declared = self.evaluator.never(&self.evaluator.state.domain.subtract(&safety.declared)?)?;
+        let is_defined = self.is_defined(question, load.place, is_declared)?;
         Ok((!is_defined).then_some("computing its address may overflow, or be undefined, where it did not run"))
     }
 
-    /// Whether `store`, where `runs` holds, may write part of `place`.
-    fn may_hit(&self, store: &Place, runs: &Set, place: &Place) -> Result<bool> {
-        if store.root != place.root || store.path != place.path {
-            return Ok(store.may_overlap(place, &self.memory));
+    /// A store through a pointer may change a subscript that is in memory, without naming it.
+    fn is_same_address(&self, load: &Access, new: &Address) -> Result<bool> {
+        let Some(old) = &load.address else { return Ok(false) };
+        if old == new {
+            return Ok(true);
         }
-        let mut meets = runs.intersect(&self.domain)?;
-        // Two pointers that were loaded from different elements may be equal.
-        for pair in store.subscripts.iter().zip(&place.subscripts).filter(|_| !place.path.contains('*')) {
-            if let (Some(first), Some(second)) = pair
-                && let (Some(first), Some(second)) = (first.as_affine(), second.as_affine())
-            {
-                meets = meets.intersect(&first.eq(second)?)?;
-            }
-        }
-        Ok(!self.never(&meets)?)
+        self.evaluator.byte_distance(old, new).map_or(Ok(false), |distance| distance.is_zero_in(&load.runs))
     }
 
-    /// Whether `root` is the function's own, and nothing before `stmt` gives it a value.
-    fn may_be_unset(&self, root: Root, stmt: &Stmt) -> bool {
-        let is_fresh = match root {
-            Root::Variable(symbol) => {
-                self.names[symbol].storage == Storage::Automatic && self.names[symbol].initializer.is_none()
-            }
-            Root::Pointee(pointer) => {
-                self.memory.allocation(pointer).is_some_and(|at| at.role == Role::Allocate(false))
-            }
-            Root::Anywhere => false,
-        };
-        let mut earlier = self.memory.mentions(root).filter(|mention| mention.position < stmt.span.start);
-        is_fresh && !earlier.any(|mention| mention.stores() || mention.role == Role::Escape)
-    }
-
-    fn can_declare_before(&self, stmt: &Stmt) -> bool {
-        let is_frozen = self.frozen.iter().any(|span| span.start < stmt.span.end && stmt.span.start < span.end);
+    fn can_declare_before(&self, stmt: &Stmt, question: Question<'_, 'a, 'n>) -> bool {
+        let (source, tokens) = (self.input.source, self.input.tokens);
+        let outermost = question.spot.loops.first().map_or(stmt, |own| own.node.stmt);
         let is_ours = |words: &[String]| matches!(words, [word] if word == "scop" || word == "endscop");
-        let foreign = self.tokens.pragmas.iter().filter(|own| own.position == stmt.span.start && !is_ours(&own.words));
+        let foreign = tokens.pragmas.iter().filter(|own| own.position == stmt.span.start && !is_ours(&own.words));
         // After a label it would need braces, which would end the scope of what it declares.
         let is_labelled_declaration = matches!(stmt.kind, StmtKind::Declaration(_))
-            && stmt.span.start.checked_sub(1).is_some_and(|last| !matches!(self.tokens.text(last), ";" | "{" | "}"));
-        !is_frozen
+            && stmt.span.start.checked_sub(1).is_some_and(|last| !matches!(tokens.text(last), ";" | "{" | "}"));
+        !self.region.has_directive(self.input, &outermost.span)
             && !is_labelled_declaration
-            && self.tokens.exact_extent(&stmt.span).is_some()
-            && foreign.count() == pragmas::hints(self.source, self.tokens, stmt).len()
+            && tokens.exact_extent(&stmt.span).is_some()
+            && foreign.count() == pragmas::hints(source, tokens, stmt).len()
     }
-}
-
-/// What lies between the new place of a load and its old one.
-struct Crossing<'a, 'c> {
-    before: &'a Stmt,
-    stores: Vec<&'c (Place, Set)>,
-    has_barrier: bool,
-    unit: &'c Visited<'a, 'c>,
 }

@@ -1,34 +1,43 @@
 //! Where a load could run without a fault, by the rule of `analysis::dereferenceable`.
 
-use super::addresses::Address;
-use super::walk::Read;
-use super::{Premises, Safety, Visited};
+use super::accesses::{Certain, Read};
+use super::addresses::{Comparison, Key};
+use super::statements::{Outline, Spot, Statement};
+use super::{Safety, Surveyor};
 use crate::analysis::{Barriers, Site};
-use crate::c::escape::Root;
-use crate::c::lower::{Level, Lowering, Place};
-use crate::c::syntax::Expr;
+use crate::c::facts::Point;
+use crate::c::symbolic::{Address, Level, ObjectKind};
+use crate::c::typed::{PlaceId, Storage};
 use crate::sets::{Function, Map, Result, Set, SetError};
 
 /// The name of every tuple of instances here.
 const TUPLE: &str = "S";
+/// One more iterator of a witness, over the narrower accesses that it holds.
+const PART: &str = "part'";
 
 /// What proofs may draw on.
-pub struct Evidence<'s> {
-    pub sizes: &'s [&'s Expr],
-    pub premises: Premises,
-    pub barriers: Barriers,
-    witnesses: Vec<Witness>,
-    /// The most loops around any unit.
+pub struct Evidence<'o> {
+    barriers: Barriers,
+    witnesses: Vec<Witness<'o>>,
+    /// The most loops around any statement.
     depth: usize,
 }
 
-struct Witness {
-    address: Address,
-    runs: Set,
+struct Witness<'o> {
+    certain: &'o Certain,
     iterators: Vec<String>,
-    times: Map,
-    /// The first token of its unit.
-    unit: usize,
+    time: Vec<Function>,
+    /// Where its statement starts.
+    point: Point,
+}
+
+/// A spot at which a load is to be proved safe.
+#[derive(Clone, Copy)]
+pub struct Question<'q, 'a, 'n> {
+    pub evidence: &'q Evidence<'q>,
+    pub spot: &'q Spot<'a, 'n>,
+    /// The statement that the load is from. Its accesses are tried first.
+    pub statement: &'q Statement<'a, 'n>,
 }
 
 /// `{ Inst[] -> [parts] }` where `runs` holds.
@@ -47,126 +56,131 @@ fn condition(proved: &Map, iterators: &[String]) -> Result<Set> {
     proved.domain()?.tuple_to_parameters(iterators)
 }
 
-impl<'s> Evidence<'s> {
-    pub(super) fn gather(
-        lowering: &mut Lowering<'_>,
-        units: &[Visited<'_, '_>],
-        sizes: &'s [&'s Expr],
-        premises: Premises,
-    ) -> Result<Self> {
-        let depth = units.iter().map(|unit| unit.loops.len()).max().unwrap_or(0);
-        let mut evidence = Self { sizes, premises, barriers: Barriers::default(), witnesses: Vec::new(), depth };
-        for unit in units {
-            lowering.enter(unit.stmt);
-            let times = lowering.times(depth)?;
-            if unit.accesses.is_barrier {
-                evidence.barriers.add(&times.range()?)?;
-                continue;
-            }
-            evidence.witnesses.extend(unit.accesses.certain.iter().map(|certain| Witness {
-                address: certain.address.clone(),
-                runs: certain.runs.clone(),
-                iterators: Level::names(&lowering.iterators),
-                times: times.clone(),
-                unit: unit.stmt.span.start,
+/// The time of `spot`, or with the flag of a fence just before it.
+fn time_of(spot: &Spot<'_, '_>, is_fence: bool, depth: usize) -> Result<Vec<Function>> {
+    let (isl, mut parts) = (spot.state.domain.context(), Vec::new());
+    for (enclosing, level) in spot.loops.iter().zip(&spot.state.levels) {
+        parts.push(Function::constant(isl, 2 * enclosing.body.start as i128)?);
+        parts.push(Function::parameter(isl, &level.name)?.times(if level.counts_down { -1 } else { 1 })?);
+    }
+    parts.push(Function::constant(isl, 2 * spot.point as i128 - i128::from(is_fence))?);
+    parts.resize(2 * depth + 1, Function::constant(isl, 0)?);
+    Ok(parts)
+}
+
+impl<'o> Evidence<'o> {
+    pub(super) fn gather(outline: &'o Outline<'_, '_>) -> Result<Self> {
+        let depth = outline.statements.iter().map(|own| own.spot.loops.len()).max().unwrap_or(0);
+        let mut evidence = Self { barriers: Barriers::default(), witnesses: Vec::new(), depth };
+        let barriers = outline.statements.iter().filter(|own| own.accesses.is_barrier).map(|own| (&own.spot, false));
+        for (spot, is_fence) in barriers.chain(outline.fences.iter().map(|fence| (fence, true))) {
+            let times =
+                relation(&spot.state.domain, &time_of(spot, is_fence, depth)?, &Level::names(&spot.state.levels))?;
+            evidence.barriers.add(&times.range()?)?;
+        }
+        for Statement { spot, accesses, .. } in outline.statements.iter().filter(|own| !own.accesses.is_barrier) {
+            let (iterators, time) = (Level::names(&spot.state.levels), time_of(spot, false, depth)?);
+            evidence.witnesses.extend(accesses.certain.iter().map(|certain| Witness {
+                certain,
+                iterators: iterators.clone(),
+                time: time.clone(),
+                point: spot.point,
             }));
         }
         Ok(evidence)
     }
 }
 
-impl Lowering<'_> {
-    /// `{ Inst[] -> Time[] }` for the current place.
-    fn times(&self, depth: usize) -> Result<Map> {
-        let mut parts = Vec::new();
-        for (level, &position) in self.positions.iter().enumerate() {
-            parts.push(Function::constant(&self.isl, position as i128)?);
-            if let Some(Level { name, counts_down }) = self.iterators.get(level) {
-                parts.push(Function::parameter(&self.isl, name)?.times(if *counts_down { -1 } else { 1 })?);
+impl Witness<'_> {
+    /// `parts` are its side of `comparison`.
+    fn site(&self, mut parts: Vec<Function>, comparison: &Comparison) -> Result<Site> {
+        let (mut runs, mut iterators) = (self.certain.runs.clone(), self.iterators.clone());
+        if let Some(last) = parts.last_mut().filter(|_| comparison.slack > 0) {
+            let part = Function::parameter(runs.context(), PART)?;
+            *last = last.add(&part.times(comparison.alignment)?)?;
+            runs = runs.subtract(&part.outside(&(0..=comparison.slack))?)?;
+            iterators.push(PART.to_owned());
+        }
+        Ok(Site { elements: relation(&runs, &parts, &iterators)?, times: relation(&runs, &self.time, &iterators)? })
+    }
+}
+
+impl<'a, 'n> Surveyor<'a, 'n> {
+    /// The part of `open` in which no certain access covers `key`.
+    pub(super) fn untouched(&mut self, question: Question<'_, 'a, 'n>, key: &Key, open: &Set) -> Result<Set> {
+        let Question { evidence, spot, statement } = question;
+        let (iterators, mut open) = (Level::names(&spot.state.levels), open.clone());
+        let compared = evidence.witnesses.iter().filter_map(|own| Some((own, self.compare(key, &own.certain.key)?)));
+        let (near, others): (Vec<_>, Vec<_>) = compared.partition(|(own, _)| own.point == statement.spot.point);
+        let in_bounds = match key {
+            Key::Bytes(address, _) if near.iter().chain(&others).any(|(_, own)| own.needs_bounds) => {
+                self.in_bounds(address)?
             }
-        }
-        parts.resize(2 * depth + 1, Function::constant(&self.isl, 0)?);
-        relation(&self.domain, &parts, &Level::names(&self.iterators))
-    }
-
-    /// Whether `condition` holds for no values that the parameters' types allow.
-    pub(super) fn never(&self, condition: &Set) -> Result<bool> {
-        let used = condition.parameters()?;
-        let mut possible = condition.clone();
-        for parameter in self.out.parameters.iter().filter(|parameter| used.contains(&parameter.name)) {
-            let (value, range) = (Function::parameter(&self.isl, &parameter.name)?, parameter.ty.range());
-            possible = possible.intersect(&value.like(*range.start())?.le(&value)?)?;
-            possible = possible.intersect(&value.le(&value.like(*range.end())?)?)?;
-        }
-        possible.is_empty()
-    }
-
-    /// The part of `open`, at the current place, in which no certain access covers `address`.
-    /// The accesses of the unit that starts at token `near` are tried first.
-    pub(super) fn untouched(&self, evidence: &Evidence<'_>, address: &Address, open: &Set, near: usize) -> Result<Set> {
-        let (iterators, times, mut open) = (Level::names(&self.iterators), self.times(evidence.depth)?, open.clone());
-        let (own, others): (Vec<&Witness>, Vec<_>) =
-            evidence.witnesses.iter().partition(|witness| witness.unit == near);
-        for witness in own.iter().filter(|witness| witness.iterators == iterators) {
-            if let Some(inside) = address.inside(&witness.address, &open.intersect(&witness.runs)?)? {
+            _ => open.universe()?,
+        };
+        let provable =
+            |open: &Set, own: &Comparison| if own.needs_bounds { open.intersect(&in_bounds) } else { Ok(open.clone()) };
+        for (witness, comparison) in near.iter().filter(|(own, _)| own.point == spot.point) {
+            if let Some(inside) =
+                comparison.holds_in(&provable(&open, comparison)?.intersect(&witness.certain.runs)?)?
+            {
                 open = open.subtract(&inside)?.coalesce()?;
             }
         }
-        for witness in own.into_iter().chain(others) {
-            let Some(([parts, mut wider], slack)) = address.compared_with(&witness.address)? else { continue };
-            if self.never(&open)? {
+        let time = time_of(spot, false, evidence.depth)?;
+        for (witness, comparison) in near.iter().chain(&others) {
+            if self.evaluator.never(&open)? {
                 break;
             }
-            let read = Site { elements: relation(&open, &parts, &iterators)?, times: times.clone() };
-            let mut elements = relation(&witness.runs, &wider, &witness.iterators)?;
-            for _ in 0..slack {
-                let last = wider.len() - 1;
-                wider[last] = wider[last].add(&wider[last].like(1)?)?;
-                elements = elements.union(&relation(&witness.runs, &wider, &witness.iterators)?)?.coalesce()?;
+            for [parts, wider] in self.tuples(comparison)? {
+                let wanted = provable(&open, comparison)?;
+                let read = Site {
+                    elements: relation(&wanted, &parts, &iterators)?,
+                    times: relation(&wanted, &time, &iterators)?,
+                };
+                let proved = evidence.barriers.proved_by(&read, &witness.site(wider, comparison)?)?;
+                open = open.subtract(&condition(&proved, &iterators)?)?.coalesce()?;
             }
-            let proved = evidence.barriers.proved_by(&read, &Site { elements, times: witness.times.clone() })?;
-            open = open.subtract(&condition(&proved, &iterators)?)?.coalesce()?;
         }
         Ok(open)
     }
 
-    /// Where, within the current place, `expr` is safe to load.
-    pub(super) fn prove(&mut self, evidence: &Evidence<'_>, expr: &Expr, near: usize) -> Result<Safety> {
-        let place = self.place(expr)?;
-        let Some((address, counted)) = self.address(expr, &place)? else {
-            let never = self.domain.emptied()?;
-            return Ok(Safety { safe: never.clone(), declared: never, is_total: self.never(&self.domain)? });
+    /// Where, within the current domain, `place` is safe to load. It has `address` there.
+    pub(super) fn prove(
+        &mut self,
+        question: Question<'_, 'a, 'n>,
+        place: PlaceId,
+        address: Option<&Address>,
+    ) -> Result<Safety> {
+        let (domain, position) = (self.evaluator.state.domain.clone(), self.program.place_span(place).start);
+        let alive = address.filter(|address| self.is_alive(address, position));
+        let Some((address, key)) = alive.and_then(|address| Some((address, self.location(place, address)?))) else {
+            let never = domain.emptied()?;
+            return Ok(Safety { safe: never.clone(), declared: never, is_total: self.evaluator.never(&domain)? });
         };
-        let containers = self.containers(evidence, &counted, &address)?;
-        let declared = self.while_promised(evidence, &counted, &containers.declared)?;
-        let mut open = self.untouched(evidence, &address, &self.domain.subtract(&declared)?, near)?;
-        for (record, inside) in &containers.records {
-            let part = open.intersect(inside)?;
-            open = open.subtract(inside)?.union(&self.untouched(evidence, record, &part, near)?)?;
-        }
-        Ok(Safety { safe: self.domain.subtract(&open)?.coalesce()?, declared, is_total: self.never(&open)? })
+        let declared = self.within_declared_size(place, address, question.statement)?.intersect(&domain)?;
+        let open = self.untouched(question, &key, &domain.subtract(&declared)?)?;
+        Ok(Safety { safe: domain.subtract(&open)?.coalesce()?, declared, is_total: self.evaluator.never(&open)? })
     }
 
-    /// A parameter's size is as good as an access to all of it just before the region.
-    fn while_promised(&self, evidence: &Evidence<'_>, place: &Place, inside: &Set) -> Result<Set> {
-        if matches!(place.root, Root::Variable(_)) || evidence.barriers.is_empty() {
-            return Ok(inside.clone());
-        }
-        let (iterators, always) = (Level::names(&self.iterators), inside.universe()?);
-        let before = vec![Function::constant(&self.isl, -1)?; 2 * evidence.depth + 1];
-        let promise = Site { elements: relation(&always, &[], &[])?, times: relation(&always, &before, &[])? };
-        let read = Site { elements: relation(inside, &[], &iterators)?, times: self.times(evidence.depth)? };
-        condition(&evidence.barriers.proved_by(&read, &promise)?, &iterators)
+    /// A pointer may outlast the block of the variable that it points to.
+    fn is_alive(&self, address: &Address, position: usize) -> bool {
+        let ObjectKind::Variable(symbol) = self.evaluator.unknowns[address.object].kind else { return true };
+        self.program[symbol].storage != Storage::Automatic || self.program[symbol].scope.contains(&position)
     }
 
     pub(super) fn safety(
         &mut self,
         evidence: &Evidence<'_>,
-        unit: &Visited<'_, '_>,
-        load: &Read<'_>,
+        statement: &Statement<'a, 'n>,
+        load: &Read,
     ) -> Result<Safety> {
-        self.enter(unit.stmt);
-        self.domain = load.runs.clone();
-        self.prove(evidence, load.expr, unit.stmt.span.start)
+        self.enter_before(&statement.spot);
+        self.evaluator.state.domain = load.access.runs.clone();
+        self.prove(
+            Question { evidence, spot: &statement.spot, statement },
+            load.access.place,
+            load.access.address.as_ref(),
+        )
     }
 }

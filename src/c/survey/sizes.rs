@@ -3,124 +3,134 @@
 //! A variable has the size that it is declared with. A parameter is a pointer whatever its brackets
 //! hold, unless they hold `static`; and that promise ends when something may have freed the memory.
 
-use super::addresses::Address;
-use super::proof::Evidence;
-use crate::c::escape::Root;
-use crate::c::lower::integers::affine;
-use crate::c::lower::{Integer, Lowering, Place};
-use crate::c::syntax::{Expr, ExprKind, IntType, SymbolId, Type, TypeKind, Visit};
-use crate::sets::{Function, Result, Set};
+use std::collections::BTreeSet;
 
-/// The conditions under which an access lies within something larger.
-pub struct Containers {
-    /// Within the size that its variable or parameter is declared with.
-    pub declared: Set,
-    /// Within each struct that it is part of.
-    pub records: Vec<(Address, Set)>,
-}
+use super::Surveyor;
+use super::addresses::{atoms, is_bounded};
+use super::statements::Statement;
+use crate::c::symbolic::{Address, ObjectKind, Polynomial, Step, has_same_shape, known};
+use crate::c::typed::{Length, PlaceId, Storage, Type, TypeKind};
+use crate::sets::{Result, Set};
 
-impl Lowering<'_> {
-    /// `place` is exact, and `address` is that of an access to it.
-    pub(super) fn containers(
+impl Surveyor<'_, '_> {
+    /// Where `place`, which is part of `statement` and has `address`, lies within a declared size.
+    pub(super) fn within_declared_size(
         &mut self,
-        evidence: &Evidence<'_>,
-        place: &Place,
+        place: PlaceId,
         address: &Address,
-    ) -> Result<Containers> {
-        let (always, never) = (self.domain.clone(), self.domain.emptied()?);
-        let mut found = Containers { declared: always.clone(), records: Vec::new() };
-        let Some(symbol) = place.root.symbol().filter(|&own| !place.path.contains('*') && !self.is_weak(own)) else {
-            return Ok(Containers { declared: never, ..found });
+        statement: &Statement<'_, '_>,
+    ) -> Result<Set> {
+        let never = self.evaluator.state.domain.emptied()?;
+        let Some(whole) = self.declared_type(address, statement) else { return Ok(never) };
+        let by_subscripts = self.by_subscripts(address, &whole)?.unwrap_or(never.clone());
+        let is_view = address.path.iter().skip(1).any(|step| matches!(step, Step::Element { is_bounded: false, .. }));
+        let by_bytes = if is_view || by_subscripts.is_empty()? { self.by_bytes(place, address, &whole)? } else { None };
+        by_subscripts.union(&by_bytes.unwrap_or(never))
+    }
+
+    /// The type that all of the object has, or at least starts with.
+    fn declared_type(&self, address: &Address, statement: &Statement<'_, '_>) -> Option<Type> {
+        let (program, facts, unknowns) = (self.program, self.facts, &self.evaluator.unknowns);
+        let unknown = match unknowns[address.object].kind {
+            // A weak one may be absent, or have another size.
+            ObjectKind::Variable(symbol) => return (!program[symbol].is_weak).then(|| program[symbol].ty.clone()),
+            ObjectKind::Pointee(unknown) => unknown,
+            ObjectKind::Rows | ObjectKind::Untraced => return None,
         };
-        let (mut ty, mut done) = (self.names[symbol].ty.clone(), 0);
-        let mut used = place.subscripts.len() - place.path.matches('[').count();
-        for step in place.path.split_inclusive(['[', ';']) {
-            if let Some(field) = step.strip_prefix('.').and_then(|rest| rest.strip_suffix(';')) {
-                let (path, subscripts) = (place.path[..done].to_owned(), place.subscripts[..used].to_vec());
-                let whole = Address::of(&Place { root: place.root, path, subscripts, ty: ty.clone() });
-                found.records.extend(whole.map(|whole| (whole, always.clone())));
-                ty = self.names.field(&ty, field).map_or_else(Type::default, |(ty, _)| ty);
-            } else {
-                let size = match &ty.kind {
-                    TypeKind::Array(_, size) => size.as_deref(),
-                    TypeKind::Pointer(_) => self.promised_size(evidence, symbol),
-                    _ => None,
-                };
-                let last = (done + step.len() == place.path.len()).then_some(address);
-                let inside = match (size, &place.subscripts[used]) {
-                    (Some(size), Some(subscript)) => self.within(subscript, size, last)?,
-                    _ => None,
-                };
-                let inside = inside.unwrap_or_else(|| never.clone());
-                for holds in found.records.iter_mut().map(|(_, holds)| holds).chain([&mut found.declared]) {
-                    *holds = holds.intersect(&inside)?;
+        let symbol = unknowns[unknown].variable.filter(|&own| program[own].storage == Storage::Parameter)?;
+        let is_argument = facts.never_changes(symbol)
+            || facts.is_register(symbol) && *self.evaluator.memory.points == facts.flow.points_of_run(facts.items());
+        let holds = is_argument
+            && unknowns.entry_values.get(&symbol) == Some(&unknown)
+            && !statement.points.clone().any(|point| self.premises.may_have_freed[point]);
+        let length = Length::Variable(program[symbol].promised_length.filter(|_| holds)?);
+        Some(Type::array_of(program[symbol].ty.element()?.clone(), length))
+    }
+
+    /// For an address that goes by the object's own arrays and fields.
+    fn by_subscripts(&mut self, address: &Address, whole: &Type) -> Result<Option<Set>> {
+        let (program, mut outer, mut inside) = (self.program, whole, self.evaluator.state.domain.clone());
+        for step in &address.path {
+            outer = match (step, &outer.kind) {
+                (Step::Field(record, index), TypeKind::Record(own)) if own == record => {
+                    &program[*record].fields[*index].ty
                 }
-                (ty, used) = (ty.element().unwrap_or_default(), used + 1);
-            }
-            done += step.len();
-        }
-        Ok(found)
-    }
-
-    /// Whether `#pragma weak` names it, so that it may be absent, or have another size.
-    fn is_weak(&self, symbol: SymbolId) -> bool {
-        let mut lists = self.tokens.pragmas.iter().filter_map(|pragma| pragma.words.split_first());
-        lists.any(|(first, rest)| first == "weak" && rest.contains(&self.names[symbol].name))
-    }
-
-    /// The `n` of a parameter `a[static n]` that still points where it did.
-    fn promised_size<'s>(&self, evidence: &Evidence<'s>, parameter: SymbolId) -> Option<&'s Expr> {
-        let open = self.names[parameter].position + 1;
-        let is_word = |index: &usize| {
-            matches!(self.tokens.text(*index).trim_matches('_'), "static" | "const" | "restrict" | "volatile")
-        };
-        let start = (open + 1..).find(|index| !is_word(index))?;
-        let is_promised =
-            self.tokens.text(open) == "[" && (open..start).any(|index| self.tokens.text(index) == "static");
-        let holds = is_promised && evidence.premises.keeps_promised_sizes && self.never_changes(parameter);
-        evidence.sizes.iter().copied().find(|size| holds && size.span.start == start)
-    }
-
-    fn never_changes(&self, symbol: SymbolId) -> bool {
-        self.memory.is_private(Root::Variable(symbol)) && !self.memory.usage.is_assigned(symbol)
-    }
-
-    /// Where `subscript` is within an array of `size`. `access` is given for the innermost array.
-    fn within(&mut self, subscript: &Integer, size: &Expr, access: Option<&Address>) -> Result<Option<Set>> {
-        // The size was computed at the declaration, so it must still have that value.
-        for part in Visit::Expr(size).expressions() {
-            let is_steady = match &part.kind {
-                ExprKind::Name(symbol) => self.never_changes(*symbol) || self.constant_object(part)?.is_some(),
-                ExprKind::Unary(operator, _) => operator != "*",
-                kind => !matches!(kind, ExprKind::Index(..) | ExprKind::Member { .. }),
+                (Step::Element { index, ty, .. }, TypeKind::Array(element, length)) if has_same_shape(element, ty) => {
+                    inside = inside.intersect(&known!(self.within_length(known!(index.as_ref()), *length)?))?;
+                    element
+                }
+                (Step::Element { index: Some(index), ty, .. }, _) if index.is_zero() && has_same_shape(outer, ty) => {
+                    outer
+                }
+                _ => return Ok(None),
             };
-            affine!(is_steady.then_some(()));
         }
-        let size = affine!(self.settled_integer(size)?);
-        let below = |value: &Function, end: &Function| value.like(0)?.le(value)?.intersect(&value.lt(end)?);
-        let pun = access.and_then(|access| access.element_size.zip(access.pun.as_ref()));
-        match (subscript.products.as_slice(), size.products.as_slice(), pun) {
-            ([], [], None) => below(&subscript.sum, &size.sum).map(Some),
-            ([], [], Some((element, (offset, width)))) => {
-                let starts = size.sum.times(element)?.sub(&offset.like(width - 1)?)?;
-                below(&subscript.sum.times(element)?.add(offset)?, &starts).map(Some)
-            }
-            // `i * m + j` in `n * m` elements. That size did not overflow, and no type is narrower than `int`.
-            ([own], [whole], None)
-                if own.len() == 2
-                    && whole.len() == 2
-                    && size.sum.as_constant()? == Some(0)
-                    && size.ty == IntType::INT =>
-            {
-                for (row, rows) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                    let length = &own[1 - row];
-                    if length.is_equal(&whole[1 - rows])? {
-                        return below(&own[row], &whole[rows])?.intersect(&below(&subscript.sum, length)?).map(Some);
+        Ok(Some(inside))
+    }
+
+    /// For an address that sees the object through another type, or runs from one row into the next.
+    fn by_bytes(&mut self, place: PlaceId, address: &Address, whole: &Type) -> Result<Option<Set>> {
+        let (layout, element) = (known!(self.layout_of(place)), known!(self.program.layout(whole.innermost())));
+        known!((layout.alignment <= element.alignment).then_some(()));
+        let size = known!(known!(self.evaluator.size_of(whole)?).to_function(&self.evaluator.isl)?);
+        let offset = known!(known!(address.offset(self.program)).to_function(&self.evaluator.isl)?);
+        let (zero, end) = (offset.like(0)?, offset.add(&offset.like(layout.size.into())?)?);
+        let aligned = offset.floor_mod(layout.alignment.max(1).into())?.eq(&zero)?;
+        let inside = zero.le(&offset)?.intersect(&end.le(&size)?)?.intersect(&aligned)?;
+        inside.intersect(&self.in_bounds(address)?).map(Some)
+    }
+
+    /// Where each subscript of an array that `address` names is within that array.
+    pub(super) fn in_bounds(&mut self, address: &Address) -> Result<Set> {
+        let (program, mut inside) = (self.program, self.evaluator.state.domain.clone());
+        let mut outer = match self.evaluator.unknowns[address.object].kind {
+            ObjectKind::Variable(symbol) => Some(&program[symbol].ty),
+            _ => None,
+        };
+        for step in &address.path {
+            if is_bounded(step) {
+                let own = match (step, outer.map(|ty| &ty.kind)) {
+                    (Step::Element { index: Some(index), .. }, Some(TypeKind::Array(_, length))) => {
+                        self.within_length(index, *length)?
                     }
-                }
-                Ok(None)
+                    _ => None,
+                };
+                inside = own.map_or(inside.emptied(), |own| own.intersect(&inside))?;
             }
-            _ => Ok(None),
+            outer = Some(match step {
+                Step::Element { ty, .. } => ty,
+                Step::Field(record, index) => &program[*record].fields[*index].ty,
+            });
         }
+        Ok(inside)
+    }
+
+    fn within_length(&mut self, index: &Polynomial, length: Length) -> Result<Option<Set>> {
+        let value = known!(self.evaluator.length(length)?);
+        // A product of `int`s did not overflow, and no subscript has a narrower type.
+        let is_int = |expr| self.program[self.program.unconverted(expr)].ty.as_int() == Some(self.program.target.int());
+        known!((value.degree() <= 1 || matches!(length, Length::Variable(expr) if is_int(expr))).then_some(()));
+        self.below(index, &value)
+    }
+
+    /// Where `0 <= index < end`. `i * m + j` is below `n * m` where `i` is below `n`, and `j` below `m`.
+    fn below(&mut self, index: &Polynomial, end: &Polynomial) -> Result<Option<Set>> {
+        if let Some(index) = index.to_function(&self.evaluator.isl)? {
+            let end = known!(self.evaluator.affine(end)?);
+            return index.like(0)?.le(&index)?.intersect(&index.lt(&end)?).map(Some);
+        }
+        let mut inside = self.evaluator.state.domain.emptied()?;
+        let lengths = BTreeSet::from_iter(atoms(index).map(|atom| index.coefficient_of(atom)));
+        for length in lengths.iter().filter(|length| (1..end.degree()).contains(&length.degree())) {
+            let Some((rows, (row, column))) = end.divide_exactly(length).zip(index.divide(length)) else { continue };
+            // Division takes `i * m + m - 1` for a column of the next row.
+            let previous = row.minus(&Polynomial::constant(1)).zip(column.plus(length));
+            for (row, column) in [(row, column)].into_iter().chain(previous) {
+                if let Some((first, second)) = self.below(&row, &rows)?.zip(self.below(&column, length)?) {
+                    inside = inside.union(&first.intersect(&second)?)?;
+                }
+            }
+        }
+        Ok(Some(inside))
     }
 }
