@@ -28,7 +28,7 @@ pub use options::COptions;
 pub use verification::verify_c;
 
 use crate::input::read_limited;
-use crate::model::{AccessId, Scop, StatementId};
+use crate::model::{AccessId, Remark, RemarkKind, Scop, StatementId};
 use crate::{Allocation, Error, Outcome, SafeLoads, Simplifier, Verdict};
 use configuration::Configuration;
 use input::Input;
@@ -46,7 +46,8 @@ pub struct CFile {
     pub input: Vec<u8>,
     /// Its drop-in replacement.
     pub output: Vec<u8>,
-    /// Its regions, in order.
+    /// Its regions, in order. One may lie inside a statement that another does not model. A detected
+    /// region without loops is left out if there is nothing to say about it.
     pub regions: Vec<CRegion>,
     /// With [`COptions::verify`]: how far the replacement is known to be right.
     pub verdict: Option<Verdict>,
@@ -78,6 +79,8 @@ pub struct CRegion {
     statement_lines: Vec<usize>,
     /// What its new text must run, if there is any and it is to be checked.
     promise: Option<verification::Promise>,
+    /// Whether it is listed only if something happens in it, or could.
+    is_minor: bool,
 }
 
 impl CRegion {
@@ -94,7 +97,13 @@ impl CRegion {
             allocations: Vec::new(),
             statement_lines: Vec::new(),
             promise: None,
+            is_minor: false,
         }
+    }
+
+    fn is_worth_listing(&self) -> bool {
+        let is_news = |remark: &Remark| !matches!(remark.kind, RemarkKind::Input | RemarkKind::Assumption);
+        !self.is_minor || !self.outcome.edits.is_empty() || self.outcome.remarks.iter().any(is_news)
     }
 
     /// The line of the C statement behind a statement of the model.
@@ -146,6 +155,7 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     if options.hoists_loads {
         hoist::apply(&mut simplified, original, wanted)?;
     }
+    simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)
 }
 

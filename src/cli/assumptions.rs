@@ -79,6 +79,10 @@ impl Assumptions {
         self.live_out.is_some() || !self.temporary.is_empty()
     }
 
+    pub fn autodetects(&self) -> bool {
+        self.c.autodetect
+    }
+
     pub fn refuse_for_llvm(&self, file: &str) -> Result<()> {
         ensure!(
             !self.names_arrays(),

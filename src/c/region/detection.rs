@@ -6,7 +6,7 @@ use super::judge::check_size;
 use super::{Entries, Marked, is_fallback, is_loop, pragmas, span_of};
 use crate::c::facts::Facts;
 use crate::c::input::Input;
-use crate::c::typed::{Body, Stmt, StmtKind};
+use crate::c::typed::{Body, Jump, Stmt, StmtKind};
 use crate::model::MAX_STATEMENTS;
 
 /// The regions of one function, in order.
@@ -49,28 +49,28 @@ impl Detector<'_> {
         }
     }
 
-    /// For statements in which an outer region has seen little. `is_opaque` says that it saw nothing.
-    pub fn within(self, run: &[Stmt], is_opaque: bool) -> Vec<Marked> {
+    /// For statements in which an outer region has seen little.
+    pub fn within(self, run: &[Stmt]) -> Vec<Marked> {
         match run {
-            _ if !is_opaque => self.longest_runs(run),
             [only] => self.inside(only),
-            // Jumps tangle them, and each of those ends at a label.
             _ => self.runs_of(run, |stmt| self.entries.foreign_label(&stmt.span).is_none()),
         }
     }
 
-    /// Smaller regions for a run that is too hard as one: its parts without calls, jumps and
-    /// declarations, or else its halves. A single loop has none.
-    pub fn parts(self, run: &[Stmt]) -> Vec<Marked> {
+    /// For a run that is too hard as one: its parts without calls, exits and declarations, if it has any of those.
+    pub fn plain_parts(self, run: &[Stmt]) -> Option<Vec<Marked>> {
         let is_plain = |stmt: &Stmt| {
+            let leaves = |own: &Stmt| matches!(own.kind, StmtKind::Jump(Jump::Return(_) | Jump::Goto(_)));
             stmt.as_declaration().is_none()
                 && !self.facts.has_opaque_in(&self.facts.flow.points_of(stmt))
-                && self.facts.flow.exits_of(&self.facts.flow.points_of(stmt)).len() <= 1
-                && !matches!(stmt.kind, StmtKind::Jump(_))
+                && !stmt.all().any(leaves)
         };
+        (!run.iter().all(is_plain)).then(|| self.runs_of(run, is_plain))
+    }
+
+    /// For a plain run that is too hard as one. A single loop has no halves.
+    pub fn halves(self, run: &[Stmt]) -> Vec<Marked> {
         match run {
-            [] => Vec::new(),
-            _ if !run.iter().all(is_plain) => self.runs_of(run, is_plain),
             [only] if is_loop(only) => Vec::new(),
             [only] => self.inside(only),
             _ => {

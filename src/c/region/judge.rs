@@ -77,7 +77,10 @@ impl<'a> Region<'a> {
             .any(|outer| pragmas::is_directed(source, tokens, outer) || pragmas::has_threads(tokens, outer));
         let has_pragma = || pragmas::directs_within(tokens, &(span.start.saturating_sub(1)..span.end));
         if is_shared && (has_pragma() || facts.has_opaque_in(&facts.flow.points_of_run(statements))) {
-            return obstacle(span.start, "threads may run it together, and wait for each other at its calls or pragmas");
+            return obstacle(
+                span.start,
+                "threads may run it together, and wait for each other at its calls or pragmas",
+            );
         }
         let inside = || statements.iter().flat_map(Stmt::all);
         let is_test = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::If(_, _, Some(arm)) if is_fallback(input, arm));
@@ -159,7 +162,8 @@ fn locate<'a>(block: &'a Stmt, span: &Span) -> Option<(Vec<&'a Stmt>, &'a [Stmt]
         {
             return Some((around, &items[first..=last]));
         }
-        let inner = outer.children().into_iter().find(|own| own.span.start <= span.start && span.end <= own.span.end)?;
+        let inner =
+            outer.children().into_iter().find(|own| own.span.start <= span.start && span.end <= own.span.end)?;
         if inner.span == *span {
             return Some((around, std::slice::from_ref(inner)));
         }

@@ -1,79 +1,196 @@
 //! Says which one fact stands between a write and its removal, by trying without it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::job::{Job, Model, Rewrite};
+use super::job::{Job, Rewrite};
 use crate::c::COptions;
-use crate::c::escape::{Liveness, Root};
+use crate::c::facts::{EffectKind, Facts, Liveness, Memory, Origin};
+use crate::c::input::Input;
+use crate::c::library::Callee;
+use crate::c::symbolic::{Object, ObjectId, ObjectKind};
+use crate::c::typed::{ExprId, ExprKind, Program, TypeKind};
+use crate::model::RemarkKind;
+
+/// A larger model is not built again for the sake of advice.
+const MAX_UNITS: usize = 1_000;
+/// How many objects are named that may overlap one other.
+const MAX_OVERLAPS: usize = 8;
+
+/// A promise that the user could make.
+enum Hint {
+    NoAlias,
+    /// That these objects, each with the token at which it escapes, are not read afterwards.
+    Temporaries(Vec<(ObjectId, usize)>),
+    /// That these objects come from the first of two functions that act as `malloc` and `free`.
+    Allocators(Vec<(ObjectId, String, String)>),
+}
+
+struct Blockers<'b, 'a> {
+    job: &'b Job<'a>,
+    rewrite: &'b Rewrite<'a>,
+    /// The object of each store, by its token.
+    stores: BTreeMap<usize, ObjectId>,
+    /// The first token that stores to each object.
+    written: BTreeMap<ObjectId, usize>,
+}
 
 /// Each blocker, with the token that it is about.
-pub fn blockers(job: &Job<'_>, rewrite: &Rewrite<'_>) -> Vec<(usize, String)> {
-    let (memory, model, options) = (&job.memory, &rewrite.model, job.input.options);
-    let name = |root: Root| root.symbol().map_or("", |symbol| memory.names[symbol].name.as_str());
-    let touches =
-        || model.lowered.units.iter().flat_map(|unit| unit.touches.iter().map(move |touch| (unit.span.start, touch)));
-    let roots =
-        BTreeSet::from_iter(touches().map(|(_, touch)| touch.place.root).filter(|root| *root != Root::Anywhere));
-    let written = |root: Root| {
-        touches().find(|(_, touch)| touch.site.is_some() && touch.place.root == root).map(|(position, _)| position)
-    };
-    // The roots that lose more stores under other options.
-    let gains = |other: &COptions| {
-        let Ok(other) = job.hopeful_model(model.scop.isl().clone(), other) else {
-            return BTreeSet::new();
-        };
-        BTreeSet::from_iter(roots.iter().copied().filter(|&root| edit_count(&other, root) > edit_count(model, root)))
-    };
-
-    let mut found = Vec::new();
-    let overlapping = roots.iter().filter(|&&root| written(root).is_some()).flat_map(|&root| {
-        roots
-            .iter()
-            .filter(move |&&other| other != root && memory.may_overlap(root, other))
-            .map(move |&other| (root, other))
-    });
-    let overlapping = Vec::from_iter(overlapping);
-    let is_untested = |&(root, other): &(Root, Root)| {
-        !model.assumed_apart.contains(&(root, other)) && !model.assumed_apart.contains(&(other, root))
-    };
-    let blocked =
-        if overlapping.iter().any(is_untested) { gains(&options.clone().assume_no_alias()) } else { BTreeSet::new() };
-    for &(root, other) in overlapping.iter().filter(|pair| !rewrite.text.tests.is_empty() || blocked.contains(&pair.0))
-    {
-        let consequence = if is_untested(&(root, other)) { "" } else { " to drop the run-time test" };
-        if !blocked.contains(&root) && (is_untested(&(root, other)) || edit_count(model, root) == 0) {
-            continue;
-        }
-        found.extend(written(root).map(|position| {
-            (position, format!("`{}` may overlap `{}`: add restrict{consequence}", name(other), name(root)))
-        }));
+pub fn blockers<'a>(job: &Job<'a>, rewrite: &Rewrite<'a>) -> Vec<(usize, String)> {
+    let references = rewrite.model.assembly.lowered.units.iter().flat_map(|unit| &unit.references);
+    let stores = references.filter(|own| own.site.is_some()).map(|own| (own.position, own.address.object));
+    let stores = BTreeMap::from_iter(stores);
+    let written = stores.iter().rev().map(|(&position, &object)| (object, position)).collect();
+    let blockers = Blockers { job, rewrite, stores, written };
+    let (hints, mut found) = (blockers.hints(), blockers.tested_overlaps());
+    // Mostly nothing helps, which one trial with all hints shows.
+    let by_all = blockers.gains(&hints);
+    for hint in hints.iter().filter(|_| !by_all.is_empty()) {
+        let blocked = if hints.len() == 1 { by_all.clone() } else { blockers.gains(std::slice::from_ref(hint)) };
+        found.extend(blockers.words(hint, &blocked));
     }
-
-    let escape = |&root: &Root| {
-        if let Liveness::Escapes(at) = memory.liveness(root) { Some((root, at, written(root)?)) } else { None }
-    };
-    let escaping = Vec::from_iter(roots.iter().filter_map(escape));
-    if !escaping.is_empty() {
-        let blocked =
-            gains(&escaping.iter().fold(options.clone(), |options, (root, ..)| options.temporary(name(*root))));
-        for (root, at, position) in escaping.into_iter().filter(|(root, ..)| blocked.contains(root)) {
-            found.push((
-                position,
-                format!("`{}` escapes at line {}, so its writes stay", name(root), job.input.line_of(at)),
-            ));
-        }
-    }
+    let mut seen = BTreeSet::new();
+    found.retain(|blocker| seen.insert(blocker.clone()));
     found
 }
 
-fn edit_count(model: &Model<'_>, root: Root) -> usize {
-    let stores = model
-        .outcome
-        .edits
-        .iter()
-        .filter_map(|edit| Some((edit.access?, edit.is_whole)))
-        .filter(|&(id, _)| model.lowered.is_written_in_source(id));
-    let on_root = stores
-        .filter(|(id, _)| model.lowered.units[id.statement().position()].touches[id.position()].place.root == root);
-    on_root.map(|(_, is_whole)| 1 + usize::from(is_whole)).sum()
+impl Blockers<'_, '_> {
+    fn object(&self, id: ObjectId) -> &Object {
+        &self.rewrite.model.assembly.lowered.evaluator.unknowns[id]
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let (model, memory) = (&self.rewrite.model, self.job.memory);
+        let has_given_up = model.outcome.remarks.iter().any(|remark| remark.kind == RemarkKind::GaveUp);
+        if has_given_up || model.assembly.lowered.units.len() > MAX_UNITS {
+            return Vec::new();
+        }
+        let (mut escaping, mut allocated) = (Vec::new(), Vec::new());
+        for &id in self.written.keys() {
+            let Object { origins, variable, .. } = self.object(id);
+            if let (Some(_), Liveness::Escapes(position)) = (variable, memory.liveness(origins, *variable)) {
+                escaping.push((id, position));
+            }
+            if let [&Origin::Foreign(call)] = Vec::from_iter(origins)[..] {
+                allocated.extend(likely_allocator(memory.facts, call).map(|(get, put)| (id, get, put)));
+            }
+        }
+        let is_given = |get: &String| memory.options.allocators.iter().any(|(given, _)| given == get);
+        allocated.retain(|(_, get, _)| !is_given(get));
+        let may_overlap = model.assembly.overlapping.iter().any(|(first, _)| self.written.contains_key(first));
+        let hints = [
+            (may_overlap && !memory.options.assumes_no_alias).then_some(Hint::NoAlias),
+            (!escaping.is_empty()).then_some(Hint::Temporaries(escaping)),
+            (!allocated.is_empty()).then_some(Hint::Allocators(allocated)),
+        ];
+        hints.into_iter().flatten().collect()
+    }
+
+    fn with_hint(&self, options: COptions, hint: &Hint) -> COptions {
+        match hint {
+            Hint::NoAlias => options.assume_no_alias(),
+            Hint::Temporaries(objects) => {
+                let symbols = objects.iter().filter_map(|&(id, _)| self.object(id).variable);
+                symbols.map(|symbol| &self.job.input.program[symbol].name).fold(options, COptions::temporary)
+            }
+            Hint::Allocators(objects) => objects.iter().fold(options, |own, (_, get, put)| own.allocator(get, put)),
+        }
+    }
+
+    /// The objects that lose more stores with `hints`.
+    fn gains(&self, hints: &[Hint]) -> BTreeSet<ObjectId> {
+        if hints.is_empty() {
+            return BTreeSet::new();
+        }
+        let (job, model, old_facts) = (self.job, &self.rewrite.model, self.job.memory.facts);
+        let options = &hints.iter().fold(job.input.options.clone(), |options, hint| self.with_hint(options, hint));
+        let changes_calls = hints.iter().any(|hint| matches!(hint, Hint::Allocators(_)));
+        let new_facts = changes_calls.then(|| Facts::of(job.input.program, options, old_facts.body, old_facts.block));
+        let memory = Memory { options, facts: new_facts.as_ref().unwrap_or(old_facts), ..job.memory };
+        let trial = Job { input: Input { options, ..job.input }, memory, ..*job };
+        let Ok(other) = trial.hopeful_model(model.scop.isl()) else { return BTreeSet::new() };
+        let before = model.gains();
+        let gains = other.gains().into_iter().filter(|(store, gain)| before.get(store).is_none_or(|old| gain > old));
+        gains.filter_map(|(store, _)| self.stores.get(&store).copied()).collect()
+    }
+
+    fn words(&self, hint: &Hint, blocked: &BTreeSet<ObjectId>) -> Vec<(usize, String)> {
+        let about = |id: ObjectId, words: String| {
+            blocked.contains(&id).then(|| (self.written[&id], format!("`{}` {words}", self.object(id).label)))
+        };
+        match hint {
+            Hint::NoAlias => self.overlaps(&self.rewrite.model.assembly.overlapping, blocked, ""),
+            Hint::Temporaries(objects) => Vec::from_iter(objects.iter().filter_map(|&(id, position)| {
+                about(id, format!("escapes at line {}, so its writes stay", self.job.input.line_of(position)))
+            })),
+            Hint::Allocators(objects) => Vec::from_iter(objects.iter().filter_map(|(id, get, put)| {
+                let advice = format!("if that and `{put}` act as malloc and free, pass --allocator {get}:{put}");
+                about(*id, format!("comes from `{get}`, so its writes stay: {advice}"))
+            })),
+        }
+    }
+
+    fn tested_overlaps(&self) -> Vec<(usize, String)> {
+        let model = &self.rewrite.model;
+        if self.rewrite.window.is_none() {
+            return Vec::new();
+        }
+        let edited = model.gains().keys().filter_map(|store| self.stores.get(store).copied()).collect();
+        self.overlaps(&model.assembly.assumed_apart, &edited, " to drop the run-time test")
+    }
+
+    /// Advice on the `pairs` that have one of the written `objects`.
+    fn overlaps(
+        &self,
+        pairs: &BTreeSet<(ObjectId, ObjectId)>,
+        objects: &BTreeSet<ObjectId>,
+        purpose: &str,
+    ) -> Vec<(usize, String)> {
+        let (program, mut found) = (self.job.input.program, Vec::new());
+        let takes_restrict = |object: &Object| {
+            let is_plain_pointer = |symbol| program[symbol].ty.is_pointer() && !program[symbol].ty.is_restrict;
+            matches!(object.kind, ObjectKind::Pointee(_)) && object.variable.is_some_and(is_plain_pointer)
+        };
+        for &id in objects {
+            let partners = pairs.iter().flat_map(|&(first, second)| [(first, second), (second, first)]);
+            let partners = BTreeSet::from_iter(partners.filter(|pair| pair.0 == id && pair.1 != id).map(|pair| pair.1));
+            for other in partners.into_iter().take(MAX_OVERLAPS) {
+                let (own, other) = (self.object(id), self.object(other));
+                let advice = match (takes_restrict(own), takes_restrict(other)) {
+                    (true, true) => "add restrict".to_owned(),
+                    (true, false) => format!("add restrict to `{}`", own.label),
+                    (false, true) => format!("add restrict to `{}`", other.label),
+                    _ if self.job.input.options.assumes_no_alias => continue,
+                    _ => "pass --assume-no-alias".to_owned(),
+                };
+                let words = format!("`{}` may overlap `{}`: {advice}{purpose}", other.label, own.label);
+                found.push((self.written[&id], words));
+            }
+        }
+        found
+    }
+}
+
+/// The name of the function that `call` calls, and of the last that gets its result as a `void *`.
+fn likely_allocator(facts: &Facts<'_>, call: ExprId) -> Option<(String, String)> {
+    let program = facts.program;
+    let takes_it_back = |argument: &ExprId| {
+        let pointee = program[*argument].ty.element();
+        pointee.is_some_and(|own| own.kind == TypeKind::Void && !own.is_const)
+            && facts.origins(*argument).contains(&Origin::Foreign(call))
+    };
+    let puts = facts.flow.effects_in(facts.flow.all()).filter_map(|(_, effect)| match effect.kind {
+        EffectKind::Call { call: later, callee: Callee::Unknown } => {
+            program.operands(later).iter().any(takes_it_back).then_some(later)
+        }
+        _ => None,
+    });
+    let (get, put) = (own_function(program, call)?, own_function(program, puts.last()?)?);
+    (get != put).then_some((get, put))
+}
+
+/// The name of what `call` calls, unless that is computed or the standard library's.
+fn own_function(program: &Program, call: ExprId) -> Option<String> {
+    let ExprKind::Call(function, _) = program[call].kind else { return None };
+    let function = &program[program.named_function(function)?];
+    (!function.is_library).then(|| function.name.clone())
 }

@@ -1,91 +1,126 @@
 //! Completes a function's new text: variables that it no longer needs go, or get a `(void)x;`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::surroundings::surround;
-use super::temporaries::Removal;
-use super::{Change, temporaries};
+use super::surroundings::{Pieces, surround};
+use super::temporaries::{Removal, Remover, deletion};
+use super::unused::Unused;
+use super::{Change, encloses};
 use crate::Error;
 use crate::c::CRegion;
-use crate::c::escape::{SymbolUse, Usage};
+use crate::c::facts::{Facts, SymbolUse};
 use crate::c::input::Input;
+use crate::c::region::Entries;
 use crate::c::replacement::Replacement;
-use crate::c::source::readable;
-use crate::c::syntax::{Body, Names, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
+use crate::c::source::{Span, readable};
+use crate::c::typed::{Stmt, SymbolId};
+
+/// For each symbol that has lost a mention, the token of the last.
+type Lost = BTreeMap<SymbolId, usize>;
 
 /// The replacements for the whole function. Each change comes with its region, which is told of the variables that go.
-pub(super) fn finish(
-    input: Input<'_>,
-    body: &Body,
-    usage: &Usage,
-    changed: &mut [(&Change, &mut CRegion)],
+pub(super) fn finish<'a>(
+    input: Input<'a>,
+    facts: &'a Facts<'a>,
+    entries: &'a Entries,
+    changed: &mut [(&Change<'a>, &mut CRegion)],
 ) -> Result<Vec<Replacement>, Error> {
-    let (Ok(block), false) = (&body.block, changed.is_empty()) else { return Ok(Vec::new()) };
-    let (names, memory) = (input.names, input.memory(usage, &body.span));
-    let changes = Vec::from_iter(changed.iter().map(|(change, _)| *change));
-    let mut mentions = mentions_left(names, body, &changes);
-    let used_in =
-        |change: &Change| BTreeSet::from_iter(names.uses.range(change.marked.span.clone()).map(|(_, &symbol)| symbol));
-    let loses_temporaries =
-        |change: &&Change| input.simplifier.removes_temporaries() && !body.is_fragment && !change.has_fallback();
-    // Once for all regions, since one declaration or null test may name the variables of several.
-    let candidates = changes.iter().copied().filter(loses_temporaries).flat_map(used_in).collect();
-    let rewritten = Vec::from_iter(changes.iter().map(|change| change.marked.span.clone()));
-    let Removal { symbols, spans, mut replacements } =
-        temporaries::remove(input, &memory, block, &rewritten, &candidates, &mentions);
-    let is_gone = |(_, position): &mut SymbolUse| {
-        position.is_some_and(|position| spans.iter().any(|span| span.contains(&position)))
-    };
-    let orphaned = BTreeSet::from_iter(mentions.extract_if(.., is_gone).map(|(symbol, _)| symbol));
-    let (mut unreported, mut settled, mut new_regions) = (symbols.clone(), symbols, Vec::new());
-    let is_scope = |stmt: &&Stmt| matches!(stmt.kind, StmtKind::Block(_) | StmtKind::For { .. });
-    let scopes = Vec::from_iter(Visit::Stmt(block).statements().filter(is_scope));
-    for (change, region) in changed {
-        let mut affected = used_in(change);
-        if loses_temporaries(change) {
-            let own = unreported.extract_if(.., |symbol| affected.contains(symbol));
-            region.temporaries = own.map(|symbol| readable(&names[symbol].name)).collect();
-            affected.extend(&orphaned);
-        }
-        let mut inside = change.text.replacements.clone();
-        inside.extend(replacements.extract_if(.., |deletion| change.marked.range.contains(&deletion.range.start)));
-        let is_unused = |&symbol: &SymbolId| {
-            let is_declared_here = change.marked.span.contains(&names[symbol].position);
-            let mentions = if is_declared_here && change.has_fallback() { &change.text.mentions } else { &mentions };
-            is_visible_after(names, &scopes, block, symbol, change) && memory.would_be_unused(symbol, mentions)
-        };
-        let unused = Vec::from_iter(affected.into_iter().filter(is_unused).filter(|&symbol| settled.insert(symbol)));
-        new_regions.extend(surround(input, body, change, inside, &unused)?);
+    if changed.is_empty() {
+        return Ok(Vec::new());
     }
-    replacements.extend(new_regions);
-    Ok(replacements)
-}
-
-/// The symbols in the function once its regions are rewritten. A fallback keeps those of its region.
-fn mentions_left(names: &Names, body: &Body, changes: &[&Change]) -> Vec<SymbolUse> {
-    let is_rewritten =
-        |position: &usize| changes.iter().any(|change| !change.has_fallback() && change.marked.span.contains(position));
-    let old = names.uses.range(body.span.clone()).filter(|(position, _)| !is_rewritten(position));
-    let new = changes.iter().flat_map(|change| change.text.mentions.iter().copied());
-    old.map(|(&position, &symbol)| (symbol, Some(position))).chain(new).collect()
-}
-
-/// Whether `symbol` is a variable or function that compilers call unused, and can be named after the region.
-fn is_visible_after(names: &Names, scopes: &[&Stmt], block: &Stmt, symbol: SymbolId, change: &Change) -> bool {
-    let (declared, region) = (&names[symbol], &change.marked.span);
-    let is_in_scope = scopes
-        .iter()
-        .filter(|scope| scope.span.contains(&declared.position))
-        .all(|scope| scope.span.start <= region.start && region.end < scope.span.end);
-    let is_warned_about = match declared.storage {
-        Storage::Global => {
-            declared.is_static
-                && !names.uses.iter().any(|(position, used)| *used == symbol && !block.span.contains(position))
-        }
-        Storage::Automatic | Storage::Parameter | Storage::StaticLocal => {
-            !matches!(declared.ty.kind, TypeKind::Function)
-        }
-        _ => false,
+    let (program, changes) = (input.program, Vec::from_iter(changed.iter().map(|(change, _)| *change)));
+    let (mut mentions, mut lost) = mentions_after(input, &facts.body.span, &changes);
+    let removal = if input.simplifier.removes_temporaries() && !facts.body.is_fragment {
+        Remover { input, facts, entries, changes: &changes }.remove(&lost.keys().copied().collect(), &mentions)
+    } else {
+        Removal::default()
     };
-    is_warned_about && is_in_scope && declared.position < region.end
+    for &symbol in &removal.symbols {
+        let position = lost.get(&symbol).copied().unwrap_or(program[symbol].position);
+        let owner = changes.iter().rposition(|change| change.marked.span.contains(&position));
+        changed[owner.unwrap_or(0)].1.temporaries.push(readable(&program[symbol].name));
+    }
+    let is_gone = |(_, position): &mut SymbolUse| position.is_some_and(|position| removal.covers(position));
+    for (symbol, position) in mentions.extract_if(.., is_gone) {
+        lost.entry(symbol).or_insert(position.unwrap_or_default());
+    }
+    lost.retain(|symbol, _| !removal.covers(program[*symbol].position));
+
+    let mut loose = Vec::from_iter(removal.spans.iter().filter_map(|span| deletion(input, span)));
+    let mut pieces = Vec::from_iter(changes.iter().map(|change| {
+        let is_superseded = |own: &Replacement| {
+            let mut deleted = removal.spans.iter().filter_map(|span| input.tokens.extent(span));
+            deleted.any(|range| range.start < own.range.end && own.range.start < range.end)
+        };
+        let inside = change.text.replacements.iter().filter(|own| !is_superseded(own)).cloned().collect();
+        Pieces { inside, uses: Vec::new() }
+    }));
+    let (unused, rewritten) =
+        (Unused::new(input, facts), Vec::from_iter(changes.iter().flat_map(|own| &own.text.rewritten)));
+    for (symbol, position) in unused.among(&lost, &mentions) {
+        // Text outside pragmas stays in its order, so these uses stand together.
+        let is_host = |change: &&Change<'_>| {
+            let is_concerned = change.marked.span.contains(&position) || removal.covers(position);
+            change.marked.has_pragmas && change.window.is_none() && is_concerned && unused.fits_after(symbol, change)
+        };
+        match changes.iter().position(is_host) {
+            Some(host) => pieces[host].uses.push(unused.statement(symbol)),
+            None => loose.extend(unused.insertion(symbol, position, &facts.body.span, &rewritten)),
+        }
+    }
+    for (change, pieces) in changes.iter().zip(&mut pieces) {
+        let Some(window) = change.window.as_ref().map(|window| &window.marked.span) else { continue };
+        let (mentions, mut lost) = new_mentions(input, window, &[change]);
+        lost.retain(|&symbol, _| window.contains(&program[symbol].position));
+        let uses = unused.among(&lost, &mentions).into_iter();
+        pieces
+            .inside
+            .extend(uses.filter_map(|(symbol, position)| unused.insertion(symbol, position, window, &rewritten)));
+    }
+    surround(input, facts.body, changes.into_iter().zip(pieces).collect(), loose)
+}
+
+/// The symbols in `span` once the regions are rewritten. A fallback keeps those of its window.
+fn mentions_after(input: Input<'_>, span: &Span, changes: &[&Change<'_>]) -> (Vec<SymbolUse>, Lost) {
+    let (tested, plain): (Vec<&Change<'_>>, _) = changes.iter().partition(|change| change.window.is_some());
+    let (mut mentions, lost) = new_mentions(input, span, &plain);
+    mentions.extend(tested.iter().flat_map(|change| &change.text.mentions).filter(|(_, position)| position.is_none()));
+    (mentions, lost)
+}
+
+/// The symbols in `span` where the new text of `changes` runs. A declaration that is rewritten counts as a lost mention.
+fn new_mentions(input: Input<'_>, span: &Span, changes: &[&Change<'_>]) -> (Vec<SymbolUse>, Lost) {
+    let program = input.program;
+    let (mut left, mut generated) = (BTreeMap::from_iter(program.uses.range(span.clone())), Vec::new());
+    let mut lost = Lost::new();
+    for change in changes {
+        let copied = BTreeSet::from_iter(change.text.mentions.iter().filter_map(|&(_, position)| position));
+        generated.extend(change.text.mentions.iter().filter(|(_, position)| position.is_none()));
+        for rewritten in &change.text.rewritten {
+            for (position, &symbol) in program.uses.range(rewritten.clone()).filter(|(at, _)| !copied.contains(at)) {
+                left.remove(position);
+                lost.insert(symbol, *position);
+            }
+        }
+        let declared = declared_by_rewritten(change);
+        // `emit` has tidied those that are declared deeper inside.
+        let is_inner =
+            |symbol: SymbolId| change.text.rewritten.iter().any(|own| own.contains(&program[symbol].position));
+        lost.retain(|symbol, _| declared.contains(symbol) || !is_inner(*symbol));
+        declared.into_iter().for_each(|symbol| drop(lost.entry(symbol).or_insert(program[symbol].position)));
+    }
+    (left.into_iter().map(|(&position, &symbol)| (symbol, Some(position))).chain(generated).collect(), lost)
+}
+
+/// The variables of the declarations that are themselves rewritten, and not as a part of a loop or block.
+fn declared_by_rewritten(change: &Change<'_>) -> BTreeSet<SymbolId> {
+    let (mut declared, mut pending) = (BTreeSet::new(), Vec::<&Stmt>::from_iter(change.statements));
+    while let Some(stmt) = pending.pop() {
+        match (change.text.rewritten.iter().any(|span| encloses(span, &stmt.span)), stmt.as_declaration()) {
+            (true, Some(declaration)) => declared.extend(declaration.declarators.iter().map(|own| own.symbol)),
+            (true, None) => {}
+            (false, _) => pending.extend(stmt.children()),
+        }
+    }
+    declared
 }

@@ -1,14 +1,16 @@
 //! Models, simplifies and writes one region, under a run-time test if that lets more go.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::c::COptions;
+use super::window::{self, Window};
+use crate::c::assemble::{Assembly, assemble};
 use crate::c::emit::{NewText, emit};
-use crate::c::escape::{Memory, Root};
+use crate::c::facts::Memory;
 use crate::c::input::Input;
-use crate::c::lower::{Assembly, Lowered, Request, Trust, assemble, lower};
-use crate::c::region::Region;
-use crate::c::syntax::Expr;
+use crate::c::lower::Request;
+use crate::c::region::{Entries, Marked, Region};
+use crate::c::source::Span;
+use crate::c::symbolic::Trust;
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};
@@ -21,93 +23,133 @@ const BUDGET_PER_TOKEN: u64 = 2_000;
 pub struct Job<'a> {
     pub input: Input<'a>,
     pub memory: Memory<'a>,
+    pub entries: &'a Entries,
     pub region: &'a Region<'a>,
-    pub sizes: &'a [&'a Expr],
+    pub marked: &'a Marked,
     pub name: &'a str,
 }
 
 /// A simplified model, with the edits that change the C.
 pub struct Model<'a> {
-    pub lowered: Lowered<'a>,
-    /// As it was before the edits.
-    pub original: Scop,
+    /// Its SCoP is as it was before the edits.
+    pub assembly: Assembly<'a>,
     pub scop: Scop,
     pub trust: Trust,
     pub outcome: Outcome,
-    pub assumed_apart: BTreeSet<(Root, Root)>,
 }
 
 pub struct Rewrite<'a> {
     pub model: Model<'a>,
-    pub text: NewText,
+    /// `None` if the text stays.
+    pub text: Option<NewText>,
+    /// What the run-time test stands around, if there is one.
+    pub window: Option<Window>,
+}
+
+impl Model<'_> {
+    /// For each store that changes, by its token: 1 if it loses some instances, and 2 if all.
+    pub fn gains(&self) -> BTreeMap<usize, usize> {
+        let mut gains = BTreeMap::new();
+        for edit in &self.outcome.edits {
+            if let Some(id) = edit.access.filter(|&id| self.assembly.is_written_in_source(id))
+                && let Some(store) = self.assembly.reference(id)
+            {
+                let gain = gains.entry(store.position).or_default();
+                *gain = usize::max(*gain, 1 + usize::from(edit.is_whole));
+            }
+        }
+        gains
+    }
+
+    fn needs_test(&self) -> Result<bool, Error> {
+        let excluded = &self.assembly.lowered.evaluator.assumptions.excluded;
+        Ok(!self.assembly.assumed_apart.is_empty() || !excluded.is_empty()?)
+    }
 }
 
 impl<'a> Job<'a> {
-    /// The best rewrite, and what had to be given up on the way to it.
-    pub fn run(&self) -> Result<(Rewrite<'a>, Vec<Remark>), Error> {
-        let mut remarks = Vec::new();
-        let hopeful = self.hopeful_model(Context::new()?, self.input.options)?;
-        if hopeful.assumed_apart.is_empty() && hopeful.lowered.excluded.is_empty()? || hopeful.outcome.edits.is_empty()
-        {
-            return Ok((self.write(hopeful)?, remarks));
-        }
+    /// The best rewrite.
+    pub fn run(&self) -> Result<Rewrite<'a>, Error> {
+        let hopeful = self.hopeful_model(&Context::new()?)?;
         // In one context, the second model finds much of its work done.
-        let isl = hopeful.scop.isl().clone();
-        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(isl, Trust::Nothing, self.input.options)?)?);
-        match hopeful {
-            Ok(hopeful) if hopeful.text.replacements != safe.text.replacements => return Ok((hopeful, remarks)),
-            Ok(_) => {}
-            Err(error) => remarks.push(Remark::new(
-                RemarkKind::GaveUp,
-                format!("no run-time test could be written: {}", error.message()),
-            )),
+        let (isl, is_safe) = (hopeful.scop.isl().clone(), !hopeful.needs_test()?);
+        if hopeful.outcome.edits.is_empty() || is_safe {
+            return self.write(hopeful).and_then(|rewrite| self.tested(rewrite));
         }
-        Ok((safe, remarks))
+        let (hopeful, mut safe) = (self.write(hopeful), self.write(self.model(&isl, Trust::Nothing, &[])?)?);
+        let same_text = |hopeful: &Rewrite<'_>| match (&hopeful.text, &safe.text) {
+            (Some(first), Some(second)) => first.replacements == second.replacements,
+            (first, _) => first.is_none(),
+        };
+        if hopeful.as_ref().is_ok_and(same_text) {
+            return Ok(safe);
+        }
+        hopeful.and_then(|hopeful| self.tested(hopeful)).or_else(|error| {
+            let words = format!("no run-time test could be written: {}", error.message());
+            safe.model.outcome.remarks.push(Remark::new(RemarkKind::GaveUp, words));
+            Ok(safe)
+        })
     }
 
-    fn budget(&self) -> u64 {
+    pub fn budget(&self) -> u64 {
         BUDGET + BUDGET_PER_TOKEN * self.memory.region.len() as u64
     }
 
     /// The model that takes for granted all that a run-time test here could ensure.
-    pub fn hopeful_model<'o>(&self, isl: Context, options: &'o COptions) -> Result<Model<'o>, Error>
-    where
-        'a: 'o,
-    {
-        self.model(isl, if self.region.can_be_duplicated { Trust::Testable } else { Trust::Nothing }, options)
+    pub fn hopeful_model(&self, isl: &Context) -> Result<Model<'a>, Error> {
+        self.model(isl, if self.region.is_tested { Trust::Nothing } else { Trust::Testable }, &[])
     }
 
-    fn model<'o>(&self, isl: Context, trust: Trust, options: &'o COptions) -> Result<Model<'o>, Error>
-    where
-        'a: 'o,
-    {
-        let input = self.input;
-        let memory = Memory { options, ..self.memory };
-        let request =
-            Request { sizes: self.sizes, ..Request::new(input.source, input.tokens, memory, &isl, self.region) };
-        let lowered = isl.with_budget(self.budget(), || lower(&request, trust))?;
-        let line_of = |position: usize| input.line_of(position);
-        let Assembly { mut scop, assumed_apart } =
-            isl.with_budget(self.budget(), || assemble(self.name, &lowered, &memory, trust, &line_of))?;
-        let original = scop.clone();
+    fn model(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Model<'a>, Error> {
+        let Self { input, memory, region, name, .. } = *self;
+        let request = Request { input, memory, region, isl, trust, rows: &BTreeMap::new() };
+        let assembly = isl.with_budget(2 * self.budget(), || assemble(request, name, whole))?;
+        let mut scop = assembly.scop.clone();
         let mut outcome = input.simplifier.run(&mut scop);
         let is_store = |edit: &Edit| {
-            edit.access.is_some_and(|id| lowered.is_written_in_source(id)) && edit.reason != Reason::NeverExecutes
+            edit.access.is_some_and(|id| assembly.is_written_in_source(id)) && edit.reason != Reason::NeverExecutes
         };
         let edited = BTreeSet::from_iter(outcome.edits.iter().filter(|edit| is_store(edit)).map(|edit| edit.statement));
         outcome.edits.retain(|edit| {
             is_store(edit)
                 || edited.contains(&edit.statement) && edit.access.is_none_or(|id| !scop.access(id).is_write())
         });
-        Ok(Model { lowered, original, scop, trust, outcome, assumed_apart })
+        Ok(Model { assembly, scop, trust, outcome })
     }
 
-    fn write(&self, model: Model<'a>) -> Result<Rewrite<'a>, Error> {
-        let Input { source, tokens, .. } = self.input;
-        let Model { lowered, scop, assumed_apart, .. } = &model;
-        let text = scop
-            .isl()
-            .with_budget(self.budget(), || emit(source, tokens, &self.memory, lowered, scop, assumed_apart))?;
-        Ok(Rewrite { model, text })
+    /// A statement that cannot be written in part gets a second chance to stay or go whole.
+    fn write(&self, mut model: Model<'a>) -> Result<Rewrite<'a>, Error> {
+        let mut text = self.emit(&model)?;
+        if let Some(NewText { failures, .. }) = text.take_if(|text| !text.failures.is_empty()) {
+            let whole = Vec::from_iter(failures.iter().map(|(span, _)| span.clone()));
+            model = self.model(&model.scop.isl().clone(), model.trust, &whole)?;
+            text = self.emit(&model)?;
+            for (span, cause) in failures {
+                let words = format!("this statement can only stay or go whole: {cause}");
+                model.outcome.remarks.push(self.input.remark(RemarkKind::GaveUp, span.start, &words));
+            }
+        }
+        if let Some((_, cause)) = text.as_ref().and_then(|text| text.failures.first()) {
+            return Err(Error::new(cause.clone()));
+        }
+        Ok(Rewrite { model, text: text.filter(|text| !text.replacements.is_empty()), window: None })
+    }
+
+    fn emit(&self, model: &Model<'a>) -> Result<Option<NewText>, Error> {
+        if model.outcome.edits.is_empty() {
+            return Ok(None);
+        }
+        let emit = || emit(self.input, &model.assembly, &model.scop);
+        Ok(Some(model.scop.isl().with_budget(self.budget(), emit)?))
+    }
+
+    /// `rewrite` with the run-time test that it needs, if any.
+    fn tested(&self, mut rewrite: Rewrite<'a>) -> Result<Rewrite<'a>, Error> {
+        if let Some(text) = &mut rewrite.text
+            && rewrite.model.needs_test()?
+        {
+            rewrite.window = window::choose(self, &rewrite.model.assembly, text)?;
+        }
+        Ok(rewrite)
     }
 }

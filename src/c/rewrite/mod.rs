@@ -3,54 +3,81 @@
 mod blockers;
 mod cleanup;
 mod job;
+mod management;
 mod region;
+mod search;
 mod surroundings;
 mod temporaries;
+mod unused;
+mod window;
 
 pub use surroundings::without_marks;
 
 use super::CRegion;
 use super::emit::NewText;
-use super::escape::Usage;
 use super::explanation::allocations;
+use super::facts::Facts;
 use super::input::Input;
-use super::region::Marked;
+use super::region::{Detector, Entries, Marked};
 use super::replacement::Replacement;
-use super::syntax::Body;
+use super::source::Span;
+use super::typed::{Body, Stmt};
 use crate::Error;
+use crate::model::RemarkKind;
+use window::Window;
 
 /// A region that changes.
-struct Change {
+struct Change<'a> {
     marked: Marked,
+    statements: &'a [Stmt],
+    needs_braces: bool,
     text: NewText,
-    /// The tokens that are labels.
-    labels: Vec<usize>,
+    /// The statements that also stay as they were, for when a run-time test fails.
+    window: Option<Window>,
 }
 
-impl Change {
-    /// Whether the original stays, for when a run-time test fails.
-    fn has_fallback(&self) -> bool {
-        !self.text.tests.is_empty()
+impl Change<'_> {
+    /// The tokens whose text is replaced or written twice.
+    fn altered(&self) -> &[Span] {
+        self.window.as_ref().map_or(&self.text.rewritten, |window| std::slice::from_ref(&window.marked.span))
     }
+}
+
+fn overlap(first: &Span, second: &Span) -> bool {
+    first.start < second.end && second.start < first.end
+}
+
+fn encloses(outer: &Span, inner: &Span) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
 }
 
 pub fn simplify(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
-    let mut usage = Usage::of(input.names, body);
-    let allocations = match &body.block {
-        Ok(block) if input.options.explains => allocations(input, &input.memory(&usage, &body.span), block),
-        _ => Vec::new(),
+    let block = match &body.block {
+        Ok(block) => block,
+        Err(position) => return Ok((Vec::new(), unreadable(input, body, *position)?)),
     };
-    let mut results = Vec::new();
-    // Backwards: a read that goes from one region no longer keeps a write in an earlier one.
-    for marked in input.judge(&usage).regions_in(body, input.marked).into_iter().rev() {
-        let (region, change) = region::simplify(input, body, &usage, marked)?;
-        if let Some(change) = change.as_ref().filter(|change| !change.has_fallback()) {
-            usage.forget_dropped(&change.marked.span, &change.text.mentions);
-        }
-        results.push((change, CRegion { allocations: allocations.clone(), ..region }));
+    let facts = &Facts::of(input.program, input.options, body, block);
+    let entries = &Entries::of(facts);
+    let mut results = search::simplify_all(Detector { input, facts, entries })?;
+    if input.options.explains {
+        let allocations = allocations(input, facts);
+        results.iter_mut().for_each(|result| result.report.allocations.clone_from(&allocations));
     }
-    let mut changed =
-        Vec::from_iter(results.iter_mut().filter_map(|(change, region)| Some((change.as_ref()?, region))));
-    let replacements = cleanup::finish(input, body, &usage, &mut changed)?;
-    Ok((replacements, results.into_iter().rev().map(|(_, region)| region).collect()))
+    let changed = results.iter_mut().filter_map(|result| Some((result.change.as_ref()?, &mut result.report)));
+    let replacements = cleanup::finish(input, facts, entries, &mut Vec::from_iter(changed))?;
+    Ok((replacements, results.into_iter().map(|result| result.report).collect()))
+}
+
+/// The regions of a function that could not be parsed at token `position`.
+fn unreadable(input: Input<'_>, body: &Body, position: usize) -> Result<Vec<CRegion>, Error> {
+    let function = if body.name.is_empty() { "a function".to_owned() } else { format!("`{}`", body.name) };
+    let (regions, words) = if input.marked.is_empty() {
+        let range = input.tokens.offset_of(body.span.start)..input.tokens.offset_of(body.span.end - 1) + 1;
+        let whole = Marked { span: body.span.clone(), range, has_pragmas: false };
+        (vec![whole], format!("{function} is left alone: this C cannot be read"))
+    } else {
+        (Marked::all_in(input, body), format!("the region is left alone: this C cannot be read, in {function}"))
+    };
+    let remark = input.remark(RemarkKind::Input, position, &words);
+    regions.iter().map(|marked| region::left_alone(input, marked, remark.clone())).collect()
 }

@@ -1,63 +1,143 @@
-//! What goes around a rewritten region.
+//! What goes around a rewritten region: its guard against other macros, its run-time test, and braces.
 
 use std::ops::Range;
 
-use super::Change;
+use super::window::Window;
+use super::{Change, overlap};
 use crate::Error;
 use crate::c::emit::{indent, indentation_step};
 use crate::c::input::Input;
-use crate::c::region::FALLBACK_COMMENT;
+use crate::c::region::{FALLBACK_COMMENT, Marked, directives, pragmas};
 use crate::c::replacement::{Replacement, edited_part};
-use crate::c::syntax::{Body, SymbolId};
+use crate::c::source::Source;
+use crate::c::typed::Body;
 
 /// Stand around each rewritten region until the text is complete. No byte decodes to them.
-const REGION_ENDS: [char; 2] = ['\u{E000}', '\u{E001}'];
+const OPEN: char = '\u{E000}';
+const CLOSE: char = '\u{E001}';
 
-/// The whole new region: its guard against other macros, its run-time test, and uses for the
-/// variables that it no longer needs.
+/// The new text of one region.
+pub(super) struct Pieces {
+    pub inside: Vec<Replacement>,
+    /// The statements that follow it, to use the variables that it no longer needs.
+    pub uses: Vec<String>,
+}
+
+/// All replacements of a function. Each change comes before those inside it; `loose` belong to none.
 pub(super) fn surround(
     input: Input<'_>,
     body: &Body,
-    change: &Change,
-    inside: Vec<Replacement>,
-    unused: &[SymbolId],
+    changes: Vec<(&Change<'_>, Pieces)>,
+    mut loose: Vec<Replacement>,
 ) -> Result<Vec<Replacement>, Error> {
-    let (source, marked, [open, close]) = (input.source, &change.marked, REGION_ENDS);
-    let (line_start, line_end) = source.bare_line_ends(&marked.range);
-    let range = line_start.unwrap_or(marked.range.start)..line_end.unwrap_or(marked.range.end);
-    let margin = source.indentation_at(input.tokens.offset_of(marked.span.start));
-    let guard = input.guard_site(body, marked).guard()?;
-    let uses = String::from_iter(unused.iter().map(|&symbol| format!("{margin}(void){};\n", input.names[symbol].name)));
-    if guard.is_empty() && uses.is_empty() && !change.has_fallback() {
-        let ends = inside
-            .iter()
-            .map(|replacement| replacement.range.clone())
-            .reduce(|all, one| all.start.min(one.start)..all.end.max(one.end));
-        let changed = ends.unwrap_or(range.clone());
-        return Ok(vec![
-            Replacement::insertion(range.start.min(changed.start), open),
-            Replacement { text: edited_part(source, changed.clone(), inside), range: changed.clone() },
-            Replacement::insertion(range.end.max(changed.end), close),
-        ]);
+    let source = input.source;
+    let (mut openings, mut closings, mut contents) = (Vec::new(), Vec::new(), Vec::new());
+    for (change, Pieces { inside, uses }) in changes {
+        let (marked, margin) = (&change.marked, margin_of(input, &change.marked));
+        let mut range = with_lines(source, &marked.range);
+        for own in &inside {
+            range = range.start.min(own.range.start)..range.end.max(own.range.end);
+        }
+        let (mut opening, mut closing) = (String::new(), String::new());
+        if change.needs_braces {
+            let is_line = |offset: usize| source.text[..offset].ends_with('\n');
+            opening = if is_line(range.start) { format!("{margin}{{\n") } else { "{ ".to_owned() };
+            closing = if is_line(range.end) { format!("{margin}}}\n") } else { " }".to_owned() };
+        }
+        let mut guards = guards(input, body, change)?;
+        opening.extend(guards.extract_if(.., |guard| guard.range.start <= marked.range.start).map(|guard| guard.text));
+        let mut uses = String::from_iter(uses.iter().map(|statement| format!("{margin}{statement}\n")));
+        if !uses.is_empty() && !source.text[..range.end].ends_with('\n') {
+            uses.insert(0, '\n');
+        }
+        let is_inside_test = change.window.as_ref().is_some_and(|window| window.marked.has_pragmas);
+        if !is_inside_test {
+            opening.push(OPEN);
+            closing = format!("{uses}{CLOSE}{closing}");
+        }
+        openings.push(Replacement::insertion(range.start, opening));
+        closings.push(Replacement::insertion(range.end, closing));
+        match &change.window {
+            Some(window) => {
+                let range = with_lines(source, &window.marked.range);
+                let is_within = |own: &mut Replacement| range.start < own.range.start && own.range.end < range.end;
+                let inside =
+                    [guards.extract_if(.., is_within).collect(), loose.extract_if(.., is_within).collect(), inside];
+                contents.push(versions(input, window, &change.text.tests, inside.concat()));
+            }
+            None => contents.extend(inside),
+        }
+        contents.extend(guards);
     }
-    let lines = |replacements: Vec<Replacement>| {
+    // Insertions at one offset keep this order: what ends a statement, then what starts the next.
+    closings.reverse();
+    Ok([closings, loose, openings, contents].concat())
+}
+
+fn margin_of<'a>(input: Input<'a>, marked: &Marked) -> &'a str {
+    input.source.indentation_at(input.tokens.offset_of(marked.span.start))
+}
+
+/// `range` with the rest of its first and last line, where that is blank.
+fn with_lines(source: &Source, range: &Range<usize>) -> Range<usize> {
+    let (start, end) = source.bare_line_ends(range);
+    start.unwrap_or(range.start)..end.unwrap_or(range.end)
+}
+
+/// A guard stands before the first statement that changes, and again where an `#if` may have left that out.
+/// It pins the macros as they are there, so one that the region redefines needs a guard at the region's start.
+fn guards(input: Input<'_>, body: &Body, change: &Change<'_>) -> Result<Vec<Replacement>, Error> {
+    let (Input { source, tokens, .. }, Change { marked, statements, .. }) = (input, change);
+    let mut places = Vec::new();
+    for (index, stmt) in statements.iter().enumerate() {
+        if !change.altered().iter().any(|span| overlap(span, &stmt.span)) {
+            continue;
+        }
+        let is_redefined = tokens.macro_state(stmt.span.start) != tokens.macro_state(marked.span.start);
+        if places.is_empty() && (marked.has_pragmas || is_redefined) {
+            places.push(marked.clone());
+        }
+        let offset = tokens.offset_of(stmt.span.start);
+        let is_in_force = |last: &Marked| {
+            !directives::nesting(source, &(last.range.start..offset.max(last.range.start))).leaves_branch
+        };
+        if !places.last().is_some_and(is_in_force) {
+            let starts =
+                (1..=index).rev().filter(|&own| !pragmas::is_directed_from_before(source, tokens, &statements[own]));
+            let mut runs = starts.filter_map(|own| Marked::of_run(input, &statements[own..]));
+            places.push(runs.next().unwrap_or(marked.clone()));
+        }
+    }
+    places.dedup_by_key(|place| place.range.start);
+    let guard = |place: &Marked| {
+        let site = input.guard_site(body, place);
+        let (guard, starts_line) = (site.guard()?, source.bare_line_ends(&place.range).0.is_some());
+        let line_break = if starts_line || guard.is_empty() { "" } else { "\n" };
+        Ok(Replacement::insertion(site.offset, format!("{line_break}{guard}")))
+    };
+    places.iter().map(guard).collect()
+}
+
+/// The window twice: with the replacements `inside` it for when all `tests` hold, and as it was.
+fn versions(input: Input<'_>, window: &Window, tests: &[String], inside: Vec<Replacement>) -> Replacement {
+    let (source, marked) = (input.source, &window.marked);
+    let (margin, step) = (margin_of(input, marked), indentation_step(source, input.tokens, &marked.span));
+    let mut range = with_lines(source, &marked.range);
+    // A comment may end the last line.
+    range.end = inside.iter().map(|own| own.range.end).fold(range.end, usize::max);
+    let starts_line = source.bare_line_ends(&marked.range).0.is_some();
+    let [new, original] = [inside, window.fallback_edits.clone()].map(|replacements| {
         let text = edited_part(source, range.clone(), replacements);
-        if text.ends_with('\n') { text } else { text + "\n" }
-    };
-    let new = lines(inside) + &uses;
-    let text = if change.has_fallback() {
-        let (test, step) =
-            (conjunction(&change.text.tests, margin), indentation_step(source, input.tokens, &marked.span));
-        let [new, original] = [new, lines(fallback_edits(input, change))].map(|text| nested(&text, step));
-        format!(
-            "{margin}if ({test}) {{\n{open}{new}{close}{margin}}} else {{\n\
-             {margin}{step}{FALLBACK_COMMENT}\n{original}{margin}}}\n"
-        )
-    } else {
-        format!("{open}{new}{close}")
-    };
-    let line_break = if line_start.is_some() { "" } else { "\n" };
-    Ok(vec![Replacement { range, text: format!("{line_break}{guard}{text}") }])
+        let text = if starts_line { text } else { format!("{margin}{text}") };
+        nested(&if text.ends_with('\n') || text.is_empty() { text } else { text + "\n" }, step)
+    });
+    let new = if marked.has_pragmas { format!("{OPEN}{new}{CLOSE}") } else { new };
+    let (test, line_break) = (conjunction(tests, margin), if starts_line { "" } else { "\n" });
+    let text = format!(
+        "{line_break}{margin}if ({test}) {{\n{new}{margin}}} else {{\n\
+         {margin}{step}{FALLBACK_COMMENT}\n{original}{margin}}}\n"
+    );
+    Replacement { range, text }
 }
 
 /// All of `tests`, each on lines of its own.
@@ -72,21 +152,19 @@ fn nested(text: &str, step: &str) -> String {
     if text.starts_with('#') { indented[step.len()..].to_owned() } else { indented }
 }
 
-/// The second copy of a region has no pragmas of ours, and no labels.
-fn fallback_edits(input: Input<'_>, change: &Change) -> Vec<Replacement> {
-    let (Input { source, tokens, .. }, Change { marked, labels, .. }) = (input, change);
-    let ends = [marked.range.start, marked.range.end.saturating_sub(1)].into_iter().filter(|_| marked.has_pragmas);
-    let mut ranges = Vec::from_iter(ends.map(|offset| source.line_around(offset)));
-    ranges.extend(labels.iter().filter_map(|&label| tokens.exact_extent(&(label..label + 2))));
-    ranges.into_iter().map(Replacement::deletion).collect()
-}
-
-/// `text` without the marks around its regions, and where those regions are in it.
+/// `text` without the marks around its regions, and where those regions are in it, in the order of their starts.
 pub fn without_marks(text: &str) -> (String, Vec<Range<usize>>) {
-    let (mut plain, mut ends) = (String::new(), Vec::new());
-    for part in text.split(REGION_ENDS) {
-        plain += part;
-        ends.push(plain.len());
+    let (mut plain, mut places, mut open) = (String::new(), Vec::<Range<usize>>::new(), Vec::new());
+    for part in text.split_inclusive([OPEN, CLOSE]) {
+        plain += part.trim_end_matches([OPEN, CLOSE]);
+        if part.ends_with(OPEN) {
+            open.push(places.len());
+            places.push(plain.len()..plain.len());
+        } else if part.ends_with(CLOSE)
+            && let Some(innermost) = open.pop()
+        {
+            places[innermost].end = plain.len();
+        }
     }
-    (plain, ends.chunks_exact(2).map(|pair| pair[0]..pair[1]).collect())
+    (plain, places)
 }

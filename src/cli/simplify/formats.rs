@@ -104,6 +104,9 @@ impl Simplified<'_> {
     /// Why there is no subject, if that is so.
     pub fn note(&self) -> Option<&'static str> {
         match &self.content {
+            Content::C { file, .. } if file.regions.is_empty() && self.arguments.assumptions.autodetects() => {
+                Some("no region found that has a loop or a write to remove")
+            }
             Content::C { file, .. } if file.regions.is_empty() => {
                 Some("no region found: mark one with #pragma scop, or use --autodetect")
             }
@@ -162,7 +165,8 @@ impl Simplified<'_> {
             Content::Jscop { after, .. } => export(after),
             Content::C { file, .. } if self.arguments.emit() == Some(Emit::Jscop) => {
                 if file.regions.is_empty() {
-                    bail!("{}: has no region to export: add #pragma scop, or use --autodetect", self.name);
+                    let advice = if self.arguments.assumptions.autodetects() { "" } else { ", or use --autodetect" };
+                    bail!("{}: has no region to export: add #pragma scop{advice}", self.name);
                 }
                 let documents = file.regions.iter().map(|region| export(&Jscop::from_scop(region.scop.clone())?));
                 Ok(documents.collect::<Result<Vec<_>>>()?.concat())

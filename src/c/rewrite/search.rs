@@ -1,0 +1,98 @@
+//! Chooses the regions of one function: the largest that can be handled, and those inside what they do not model.
+//!
+//! Each region is simplified as if the others stayed, so their removals must not rest on each other.
+//! A region knows only two things about the rest of its function: which reads may follow it, and which
+//! assignments to a register come before those. Later regions go first, so a read that they drop no
+//! longer counts. An assignment that they drop as dead hid no read either. That leaves one which they
+//! drop because the register holds its value already: see `Simplified::trusted`.
+
+use std::collections::BTreeSet;
+
+use super::overlap;
+use super::region::{self, Effort, Simplified};
+use crate::Error;
+use crate::c::facts::Point;
+use crate::c::region::{Detector, Marked, is_loop};
+use crate::c::typed::Stmt;
+use crate::model::RemarkKind;
+
+/// The regions in order, each before those inside it.
+pub(super) fn simplify_all(detector: Detector<'_>) -> Result<Vec<Simplified<'_>>, Error> {
+    let mut search = Search { detector, removed: BTreeSet::new() };
+    let mut results = search.regions(detector.regions())?;
+    results.sort_by_key(|result| (result.span.start, std::cmp::Reverse(result.span.end)));
+    Ok(results)
+}
+
+struct Search<'a> {
+    detector: Detector<'a>,
+    /// The points that no longer run.
+    removed: BTreeSet<Point>,
+}
+
+impl<'a> Search<'a> {
+    fn regions(&mut self, regions: Vec<Marked>) -> Result<Vec<Simplified<'a>>, Error> {
+        let mut results = Vec::new();
+        for marked in regions.into_iter().rev() {
+            results.extend(self.whole_or_in_parts(marked)?);
+        }
+        Ok(results)
+    }
+
+    fn whole_or_in_parts(&mut self, marked: Marked) -> Result<Vec<Simplified<'a>>, Error> {
+        let detector = self.detector;
+        let can_be_split = !marked.has_pragmas && !detector.facts.body.is_fragment;
+        let whole = region::simplify(detector, &self.removed, marked)?;
+        let parts = match &whole.effort {
+            Effort::Failed(_) if can_be_split => {
+                detector.plain_parts(whole.statements).unwrap_or_else(|| detector.halves(whole.statements))
+            }
+            Effort::Incomplete if can_be_split => detector.plain_parts(whole.statements).unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        if parts.is_empty() {
+            return self.with_inner_regions(whole);
+        }
+        let removed_before = self.removed.clone();
+        let mut parts = self.regions(parts)?;
+        if let (Effort::Failed(cause), Some(first)) = (&whole.effort, parts.last_mut()) {
+            let (from, to) = (whole.report.line, whole.report.last_line);
+            let words = format!("lines {from} to {to} are simplified in parts: {cause}");
+            first.report.outcome.remarks.push(detector.input.remark(RemarkKind::Input, whole.span.start, &words));
+            first.report.is_minor = false;
+            return Ok(parts);
+        }
+        let removed_by_parts = std::mem::replace(&mut self.removed, removed_before);
+        let whole = self.with_inner_regions(whole)?;
+        let gain = |results: &[Simplified<'_>]| results.iter().map(|result| result.gain).sum::<usize>();
+        if gain(&whole) >= gain(&parts) {
+            return Ok(whole);
+        }
+        self.removed = removed_by_parts;
+        Ok(parts)
+    }
+
+    fn with_inner_regions(&mut self, outer: Simplified<'a>) -> Result<Vec<Simplified<'a>>, Error> {
+        let Detector { input, facts, .. } = self.detector;
+        self.removed.extend(&outer.removed);
+        let is_free = |marked: &Marked| {
+            let altered = outer.change.as_ref().map_or(&[][..], |change| change.altered());
+            !altered.iter().any(|span| overlap(span, &marked.span))
+        };
+        let is_trusted = |run: &[Stmt]| {
+            let points = facts.flow.points_of_run(run);
+            outer.trusted.iter().any(|&symbol| facts.variables.is_assigned_in(symbol, &points))
+        };
+        let runs = outer.unexplored.iter().filter(|run| !is_trusted(run));
+        let regions = runs.flat_map(|run| self.detector.within(run)).filter(is_free).collect();
+        let mut results = self.regions(regions)?;
+        for inner in &mut results {
+            let remarks = &mut inner.report.outcome.remarks;
+            remarks.retain(|remark| remark.kind != RemarkKind::Input || !outer.report.outcome.remarks.contains(remark));
+            let has_loop = inner.statements.iter().flat_map(Stmt::all).any(is_loop);
+            inner.report.is_minor |= !has_loop || remarks.is_empty() && !input.options.explains;
+        }
+        results.push(outer);
+        Ok(results)
+    }
+}

@@ -1,0 +1,127 @@
+//! Gives a `(void)x;` to each name that compilers would now call unused, or set but not used.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Change, encloses};
+use crate::c::facts::{Facts, SymbolUse};
+use crate::c::input::Input;
+use crate::c::replacement::Replacement;
+use crate::c::source::{Kind, Span, lex};
+use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId, TypeKind};
+
+pub struct Unused<'a> {
+    input: Input<'a>,
+    facts: &'a Facts<'a>,
+    /// The tokens that name a variable only to store to it.
+    stores: BTreeSet<usize>,
+}
+
+impl<'a> Unused<'a> {
+    pub fn new(input: Input<'a>, facts: &'a Facts<'a>) -> Self {
+        Self { input, facts, stores: facts.stores_by_name().collect() }
+    }
+
+    /// Of the symbols that have `lost` a mention at some token, those that `mentions` do not use.
+    pub fn among(&self, lost: &BTreeMap<SymbolId, usize>, mentions: &[SymbolUse]) -> Vec<(SymbolId, usize)> {
+        let program = self.input.program;
+        let is_use = |&&(symbol, position): &&SymbolUse| {
+            program[symbol].storage == Storage::Global || !position.is_some_and(|own| self.stores.contains(&own))
+        };
+        let used = BTreeSet::from_iter(mentions.iter().filter(is_use).map(|&(symbol, _)| symbol));
+        let unused = lost.iter().filter(|(symbol, _)| !used.contains(symbol) && self.is_warned_about(**symbol));
+        unused.map(|(&symbol, &position)| (symbol, position)).collect()
+    }
+
+    fn is_warned_about(&self, symbol: SymbolId) -> bool {
+        let (program, function) = (self.input.program, &self.facts.body.span);
+        let declared = &program[symbol];
+        match declared.storage {
+            Storage::Global => {
+                declared.is_static && !program.uses.iter().any(|(at, used)| *used == symbol && !function.contains(at))
+            }
+            Storage::Automatic | Storage::Parameter | Storage::StaticLocal => {
+                !matches!(declared.ty.kind, TypeKind::Function(_))
+            }
+            Storage::Typedef => function.contains(&declared.position),
+            Storage::Enumerator | Storage::Undeclared => false,
+        }
+    }
+
+    pub fn statement(&self, symbol: SymbolId) -> String {
+        let declared = &self.input.program[symbol];
+        match declared.storage {
+            Storage::Typedef => format!("(void)({} *)0;", declared.name),
+            _ => format!("(void){};", declared.name),
+        }
+    }
+
+    /// Whether a statement after the region of `change` runs, and can name `symbol`.
+    pub fn fits_after(&self, symbol: SymbolId, change: &Change<'_>) -> bool {
+        let (declared, region) = (&self.input.program[symbol], &change.marked.span);
+        let is_in_scope = declared.position < region.end
+            && region.end < declared.scope.end + usize::from(self.facts.body.is_fragment);
+        is_in_scope && !change.statements.last().is_some_and(ends_in_jump) && !self.is_hidden(symbol, region.end)
+    }
+
+    fn is_hidden(&self, symbol: SymbolId, position: usize) -> bool {
+        let (program, declared) = (self.input.program, &self.input.program[symbol]);
+        let hides = |other: SymbolId| {
+            (declared.position + 1..position).contains(&program[other].position) && position < program[other].scope.end
+        };
+        self.facts.locals_called(&declared.name).any(hides)
+    }
+
+    /// A use of `symbol` in its own block, after the statement with its `lost` mention. It stays within `bounds`.
+    pub fn insertion(&self, symbol: SymbolId, lost: usize, bounds: &Span, rewritten: &[&Span]) -> Option<Replacement> {
+        let (Input { tokens, program, .. }, position) = (self.input, self.input.program[symbol].position);
+        let blocks = self.facts.block.all().filter(|own| matches!(own.kind, StmtKind::Block(_)));
+        let block = blocks.filter(|own| own.span.contains(&position)).last().unwrap_or(self.facts.block);
+        let mut items = block.children();
+        loop {
+            items.retain(|item| encloses(bounds, &item.span));
+            let mut index = items.iter().position(|item| item.span.contains(&lost))?;
+            while !program.target.dialect.is_c99
+                && items.get(index + 1).is_some_and(|own| own.as_declaration().is_some())
+                || !tokens.is_boundary(items[index].span.end) && index + 1 < items.len()
+            {
+                index += 1;
+            }
+            let item = items[index];
+            let is_in_scope = item.span.end < program[symbol].scope.end + usize::from(self.facts.body.is_fragment);
+            let is_rewritten = rewritten.iter().any(|span| encloses(span, &item.span));
+            if (ends_in_jump(item) || !is_in_scope) && !is_rewritten {
+                let blocks = item.all().filter(|own| matches!(own.kind, StmtKind::Block(_)));
+                if let Some(inner) = blocks.into_iter().find(|own| own.span.contains(&lost)) {
+                    items = inner.children();
+                    continue;
+                }
+            }
+            let fits = is_in_scope && !self.is_hidden(symbol, item.span.end) && tokens.is_boundary(item.span.end);
+            return self.after(item, &self.statement(symbol)).filter(|_| fits);
+        }
+    }
+
+    /// On a line of its own, unless more code follows `item` on its line.
+    fn after(&self, item: &Stmt, text: &str) -> Option<Replacement> {
+        let (source, range) = (self.input.source, self.input.tokens.extent(&item.span)?);
+        let line_end = source.line_around(range.end).end;
+        let rest = &source.text[range.end..line_end];
+        let is_closed_comment = |text: &str| text.ends_with("*/") || text.starts_with("//") && !rest.contains('\\');
+        let is_last = rest.ends_with('\n')
+            && lex(rest).iter().all(|own| own.kind == Kind::Comment && is_closed_comment(own.text));
+        Some(match is_last {
+            true => Replacement::insertion(line_end, format!("{}{text}\n", source.indentation_at(range.start))),
+            false => Replacement::insertion(range.end, format!(" {text}")),
+        })
+    }
+}
+
+fn ends_in_jump(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Jump(_) => true,
+        StmtKind::Block(items) => items.last().is_some_and(ends_in_jump),
+        StmtKind::Labelled(_, body) => ends_in_jump(body),
+        StmtKind::If(_, then, Some(otherwise)) => ends_in_jump(then) && ends_in_jump(otherwise),
+        _ => false,
+    }
+}
