@@ -68,6 +68,84 @@ fn rewrites_are_told_from_mistakes() {
     }
 }
 
+/// The head of a function, its body, one that does the same, and one that does not.
+const BLOCK_WRITES: [[&str; 4]; 12] = [
+    [
+        "void f(float *a)",
+        "memset(a, 0, 400); for (int i = 0; i < 65; i++) a[i] = 1;",
+        "__builtin_memset((char *)a + 260, 0, 4 * 35); for (int i = 0; i < 65; i++) a[i] = 1;",
+        "memset((char *)a + 261, 0, 139); for (int i = 0; i < 65; i++) a[i] = 1;",
+    ],
+    ["void f(unsigned *a)", "memset(a, 0xAB, 8);", "a[0] = a[1] = 0xABABABAB;", "a[0] = a[1] = 0xAB;"],
+    [
+        "void f(float *restrict a, const float *restrict b)",
+        "memcpy(a, b, 16); a[0] = b[3]; show(a); a[1] = b[1];",
+        "a[0] = b[3]; a[1] = b[1]; memcpy((char *)a + 8, (const char *)b + 8, 8); show(a); a[1] = b[1];",
+        "a[0] = b[3]; memcpy((char *)a + 8, (const char *)b + 8, 8); show(a); a[1] = b[1];",
+    ],
+    ["void f(float *a)", "memmove(a + 1, a, 8);", "a[2] = a[1]; a[1] = a[0];", "a[1] = a[0]; a[2] = a[1];"],
+    [
+        "void f(struct padded *p, struct padded *q)",
+        "*p = *q; p->c = 1;",
+        "memmove((char *)p + offsetof(struct padded, d), &q->d, sizeof p->d); p->c = 1;",
+        "p->c = 1;",
+    ],
+    [
+        "struct padded f(double x)",
+        "struct padded s = { 0 }; s.c = 1; s.d = x; show(&s); return s;",
+        "struct padded s; s.c = 1; s.d = x; show(&s); return s;",
+        "struct padded s; s.d = x; show(&s); return s;",
+    ],
+    [
+        "float *f(float x)",
+        "float *dead = malloc(8); if (!dead) return 0; free(dead); float *p = calloc(2, 4); p[0] = p[1] = x; return p;",
+        "float *p = malloc(2 * 4); p[0] = p[1] = x; return p;",
+        "float *p = malloc(2 * 4); p[0] = x; return p;",
+    ],
+    [
+        "float f(float x)",
+        "char arena[64]; memset(arena, 0, 64); float *t = (float *)(arena + 16); t[0] = x; return t[0] + t[1];",
+        "char arena[64]; memset(arena + 20, 0, 4); float *t = (float *)(arena + 16); t[0] = x; return t[0] + t[1];",
+        "char arena[64]; float *t = (float *)(arena + 16); t[0] = x; return t[0] + t[1];",
+    ],
+    [
+        "void f(int n, int lda, float *a)",
+        "a -= 1 + lda; for (int i = 1; i <= n; i++) a[i + lda] = 2;",
+        "for (float *end = a + n; a != end;) *a++ = 2;",
+        "for (float *end = a + n; a < end - 1;) *a++ = 2;",
+    ],
+    ["int f(char n)", "return sizeof(n + 1);", "return sizeof(int);", "return 1;"],
+    ["int f(int n)", "char t[6] = \"ab\"; return t[1] + t[4];", "return 'b';", "return 'a';"],
+    [
+        "void f(float *a)",
+        "{ float t = 1; show(&t); t = 2; } show(a);",
+        "{ float t = 1; show(&t); } show(a);",
+        "{ float t = 2; show(&t); } show(a);",
+    ],
+];
+
+#[test]
+fn memory_is_compared_whatever_wrote_it() {
+    let start = "#include <stddef.h>\n#include <stdlib.h>\n#include <string.h>\n\
+                 struct padded { char c; double d; };\nvoid show(const void *);\n";
+    for [head, bodies @ ..] in BLOCK_WRITES {
+        let [before, same, wrong] = bodies.map(|body| format!("{start}{head} {{ {body} }}\n"));
+        let [same, wrong] = [same, wrong].map(|after| judge(&before, &after, &COptions::default()));
+        assert!(matches!(same, Verdict::Tested { runs: 20.., .. }), "{before}: {same}");
+        assert!(matches!(wrong, Verdict::Differs(_)), "{before}: {wrong}");
+    }
+}
+
+#[test]
+fn a_fragments_counter_is_an_integer_even_where_its_loop_has_gone() {
+    let fragment = |text: &str| format!("#pragma scop\n{text}\n#pragma endscop\n");
+    let before = fragment("for (i = 0; i < n / 2; ++i) a = 0;");
+    let [same, wrong] = ["if (n / 2 > 0) a = 0;", "if (n > 0) a = 0;"]
+        .map(|after| judge(&before, &fragment(after), &COptions::default()));
+    assert!(matches!(same, Verdict::Tested { runs: 20.., .. }), "{same}");
+    assert!(matches!(wrong, Verdict::Differs(_)), "{wrong}");
+}
+
 #[test]
 fn removing_dead_code_makes_no_difference() {
     for text in [

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Builder;
 use super::declarators::Shape;
+use super::{Builder, opaque};
 use crate::c::source::Span;
 use crate::c::typed::{BitField, ExprId, ExprKind, FloatType, IntType, Type, TypeKind};
 
@@ -61,6 +61,11 @@ impl Builder<'_> {
             ExprKind::Comma(_, last) => self.bit_field_of(last),
             _ => None,
         }
+    }
+
+    /// The type of `value` for `sizeof`, `typeof` and their kin. Compilers differ on that of a bit-field.
+    pub(super) fn observed_type(&self, value: ExprId) -> Type {
+        if self.bit_field_of(value).is_some() { opaque() } else { self.program[value].ty.clone() }
     }
 
     /// `None` unless `value` is a number.

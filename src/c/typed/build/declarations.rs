@@ -74,7 +74,8 @@ impl<'a> Builder<'a> {
             return self.initializer(&shape.ty, node).0;
         }
         let value = self.expression(node);
-        shape.ty = self.program[value].ty.clone().qualified_like(&shape.ty);
+        shape.ty = self.observed_type(value).qualified_like(&shape.ty);
+        let value = self.converted(value, &shape.ty);
         self.whole(value, self.span(node))
     }
 

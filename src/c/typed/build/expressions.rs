@@ -196,7 +196,7 @@ impl Builder<'_> {
                 return Operand::Value(self.unknown(Type::int(self.program.target.size_type()), span));
             }
             ("&", Operand::Place(place, extent)) => {
-                let address = self.address(place, extent);
+                let address = self.address(*place, extent);
                 self.program.expr_extents[address.0 as usize] = Extent::of(span);
                 return Operand::Value(address);
             }

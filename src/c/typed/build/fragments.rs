@@ -124,7 +124,7 @@ impl<'a> Builder<'a> {
             }));
             return self.add_record(Record { is_union: false, fields, layout: None });
         }
-        if usage.is_counter {
+        if usage.is_counter || self.counters.contains(path) {
             return self.int();
         }
         Type::of(TypeKind::Number { name: format!("typeof({path})").into(), layout: None })

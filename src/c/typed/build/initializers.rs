@@ -111,9 +111,8 @@ impl Builder<'_> {
     fn first_slot_for(&self, operand: &Operand, cursors: &mut Vec<Cursor>) -> Option<Slot> {
         loop {
             let slot = self.current(cursors)?;
-            let is_certain =
-                !slot.ty.is_opaque() && !(slot.ty.is_aggregate() && self.type_of_operand(operand).is_opaque());
-            if !is_certain {
+            // Either may be an aggregate, for all we know.
+            if slot.ty.is_opaque() || slot.ty.is_aggregate() && self.type_of_operand(operand).is_opaque() {
                 return None;
             }
             if self.takes_whole(&slot.ty, operand) {

@@ -78,6 +78,8 @@ struct Builder<'a> {
     switch_type: Option<Type>,
     /// While a fragment is read: the types of its undeclared objects.
     inferred: Option<FxHashMap<&'a str, Type>>,
+    /// Undeclared names that are `int` however a fragment uses them.
+    counters: BTreeSet<&'a str>,
 }
 
 fn children<'a>(node: &Node<'a>) -> Vec<Node<'a>> {

@@ -108,7 +108,7 @@ impl Builder<'_> {
         let Operand::Place(place, extent) = operand else { return None };
         let ty = place.ty.unqualified();
         let is_assignable = ty.is_arithmetic() || matches!(ty.kind, TypeKind::Pointer(_) | TypeKind::Record(_));
-        is_assignable.then(|| (self.add_place(place, extent), ty))
+        is_assignable.then(|| (self.add_place(*place, extent), ty))
     }
 
     pub(super) fn assign(&mut self, target: Operand, value: ExprId, span: Span) -> Option<ExprId> {

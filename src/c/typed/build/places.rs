@@ -8,12 +8,12 @@ use crate::c::typed::{Base, ExprId, ExprKind, Length, Place, PlaceId, Projection
 /// An expression before its context decides whether it is loaded.
 pub enum Operand {
     Value(ExprId),
-    Place(Place, Extent),
+    Place(Box<Place>, Extent),
 }
 
 impl Operand {
     pub fn at(base: Base, ty: Type, span: Span) -> Self {
-        Self::Place(Place { base, base_type: ty.clone(), projections: Vec::new(), ty }, Extent::of(span))
+        Self::Place(Place { base, base_type: ty.clone(), projections: Vec::new(), ty }.into(), Extent::of(span))
     }
 }
 
@@ -56,7 +56,7 @@ impl Builder<'_> {
     pub(super) fn value(&mut self, operand: Operand) -> ExprId {
         let (place, extent) = match operand {
             Operand::Value(value) => return value,
-            Operand::Place(place, extent) => (place, extent),
+            Operand::Place(place, extent) => (*place, extent),
         };
         if let Some(&value) = place.as_variable().and_then(|symbol| self.constants.get(&symbol)) {
             return self.add_at(ExprKind::Integer(value), place.ty.unqualified(), extent);
@@ -134,7 +134,7 @@ impl Builder<'_> {
         let (initializer, ty) = self.initializer(&shape.ty, &parts[1]);
         match Operand::at(Base::Temporary(initializer), ty, span.clone()) {
             Operand::Place(place, extent) if !shape.lengths.is_empty() => {
-                let address = self.address(place, extent);
+                let address = self.address(*place, extent);
                 let pointer = self.prepared(shape.lengths, address);
                 self.pointee(pointer, span)
             }
@@ -159,7 +159,8 @@ impl Builder<'_> {
         match base {
             Operand::Place(mut place, _) if place.ty.is_array() => {
                 place.projections.push(Projection::Element(index));
-                Operand::Place(Place { ty: element, ..place }, Extent::of(span))
+                place.ty = element;
+                Operand::Place(place, Extent::of(span))
             }
             _ => {
                 let pointer = self.value(base);
@@ -179,7 +180,12 @@ impl Builder<'_> {
             Operand::Value(value) => {
                 let (ty, initializer) =
                     (self.program[value].ty.clone(), self.whole(value, self.extent(value).with_brackets));
-                Place { base: Base::Temporary(initializer), base_type: ty.clone(), projections: Vec::new(), ty }
+                Box::new(Place {
+                    base: Base::Temporary(initializer),
+                    base_type: ty.clone(),
+                    projections: Vec::new(),
+                    ty,
+                })
             }
         };
         for (record, index) in path {

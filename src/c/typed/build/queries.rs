@@ -24,10 +24,11 @@ impl Builder<'_> {
         let ty = self.type_of_operand(&operand).clone();
         match operand {
             Operand::Place(place, extent) if self.has_variable_size(&ty) => {
-                let address = self.address(place, extent);
+                let address = self.address(*place, extent);
                 self.variable_size(vec![address], ty, span)
             }
-            _ => self.size_or_unknown(self.program.size_of(&ty), span),
+            Operand::Place(..) => self.size_or_unknown(self.program.size_of(&ty), span),
+            Operand::Value(value) => self.size_or_unknown(self.program.size_of(&self.observed_type(value)), span),
         }
     }
 
@@ -95,15 +96,13 @@ impl Builder<'_> {
     pub(super) fn generic_selection(&mut self, node: &Node<'_>) -> Operand {
         let (parts, span) = (children(node), self.span(node));
         let subject = self.expression(&parts[0]);
+        let subject = self.observed_type(subject);
         let (mut chosen, mut default) = (None, None);
-        // Compilers differ on the type of a bit-field.
-        let is_bit_field =
-            matches!(self.program[subject].kind, ExprKind::Load(place) if self.program.bit_field(place).is_some());
-        let mut is_certain = !is_bit_field;
+        let mut is_certain = true;
         for association in parts[1..].iter().map(children) {
             if let [name, value] = &association[..] {
                 let (ty, operand) = (self.type_name(name).ty, self.operand(value));
-                match self.are_compatible(&self.program[subject].ty, &ty) {
+                match self.are_compatible(&subject, &ty) {
                     Some(true) => chosen = Some(operand),
                     Some(false) => {}
                     None => is_certain = false,
@@ -113,7 +112,7 @@ impl Builder<'_> {
             }
         }
         // At most one type matches, so one that surely does settles it.
-        match chosen.filter(|_| !is_bit_field).or(default.filter(|_| is_certain)) {
+        match chosen.or(default.filter(|_| is_certain)) {
             Some(operand) => self.bracketed(operand, span),
             None => self.unknown_operand(span),
         }

@@ -156,11 +156,14 @@ impl Builder<'_> {
             shape.ty
         } else {
             let operand = self.operand(inner);
-            let ty = self.type_of_operand(&operand).clone();
+            let ty = match &operand {
+                Operand::Place(place, _) => place.ty.clone(),
+                Operand::Value(value) => self.observed_type(*value),
+            };
             // Only an operand whose type has a variable length is evaluated, and an opaque one may have.
             if self.is_variably_modified(&ty) || ty.is_opaque() && !self.is_at_file_scope() {
                 lengths.push(match operand {
-                    Operand::Place(place, extent) => self.address(place, extent),
+                    Operand::Place(place, extent) => self.address(*place, extent),
                     Operand::Value(value) if ty.is_opaque() => self.unknown(opaque(), self.extent(value).bare),
                     Operand::Value(value) => value,
                 });

@@ -138,7 +138,7 @@ impl Builder<'_> {
             return self.add(kind, void, span);
         }
         let ty = match items.last().map(|last| &last.kind) {
-            Some(StmtKind::Evaluation(Some(last))) => self.program[*last].ty.clone(),
+            Some(StmtKind::Evaluation(Some(last))) => self.observed_type(*last),
             Some(StmtKind::Labelled(..) | StmtKind::Evaluation(None)) => opaque(),
             _ => void,
         };

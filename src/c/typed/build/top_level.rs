@@ -7,7 +7,7 @@ use super::packing::Packings;
 use super::scopes::Scope;
 use super::{Builder, Rule, after_brackets, is_name_part, opaque};
 use crate::c::source::{Kind, Span, Tokens};
-use crate::c::typed::{Body, Program, Storage, Target};
+use crate::c::typed::{Body, Program, Storage, Symbol, Target};
 
 /// The longest function, in tokens, that is read to see whether it is one formula.
 const MAX_FORMULA_TOKENS: usize = 120;
@@ -15,25 +15,46 @@ const MAX_FORMULA_TOKENS: usize = 120;
 impl Program {
     /// Reads the functions that `is_wanted` picks by their span or, for a fragment, all of the file.
     pub fn parse(tokens: &Tokens, target: Target, is_fragment: bool, is_wanted: &dyn Fn(&Span) -> bool) -> Self {
-        let mut builder = Builder::new(tokens, target);
-        for item in items(tokens) {
-            let is_own = tokens.list[item.span.start].origin.is_some();
-            match item.block {
-                Some(block) => builder.definition(&item, block, is_own && !is_fragment && is_wanted(&item.span)),
-                None if is_own && is_fragment => {
-                    builder.fragment(item.span.start..tokens.list.len());
-                    break;
-                }
-                None => builder.external_declaration(&item.span),
-            }
-        }
-        builder.settle_identities();
-        builder.program
+        Builder::new(tokens, target, BTreeSet::new()).unit(is_fragment, is_wanted)
+    }
+
+    /// The undeclared names that a fragment is taken to count with.
+    pub fn undeclared_counters(&self) -> impl Iterator<Item = &str> {
+        let is_counter = |symbol: &&Symbol| symbol.storage == Storage::Undeclared && symbol.ty.is_integer();
+        self.symbols.iter().filter(is_counter).map(|symbol| symbol.name.as_str())
+    }
+
+    /// A fragment, read again with these names as counters too. `None` if that would change nothing.
+    pub fn with_counters(&self, tokens: &Tokens, counters: &BTreeSet<&str>) -> Option<Self> {
+        let changes = |symbol: &Symbol| {
+            symbol.storage == Storage::Undeclared && !symbol.ty.is_integer() && counters.contains(symbol.name.as_str())
+        };
+        self.symbols
+            .iter()
+            .any(changes)
+            .then(|| Builder::new(tokens, self.target.clone(), counters.clone()).unit(true, &|_| false))
     }
 }
 
 impl<'a> Builder<'a> {
-    fn new(tokens: &'a Tokens, target: Target) -> Self {
+    fn unit(mut self, is_fragment: bool, is_wanted: &dyn Fn(&Span) -> bool) -> Program {
+        let tokens = self.tokens;
+        for item in items(tokens) {
+            let is_own = tokens.list[item.span.start].origin.is_some();
+            match item.block {
+                Some(block) => self.definition(&item, block, is_own && !is_fragment && is_wanted(&item.span)),
+                None if is_own && is_fragment => {
+                    self.fragment(item.span.start..tokens.list.len());
+                    break;
+                }
+                None => self.external_declaration(&item.span),
+            }
+        }
+        self.settle_identities();
+        self.program
+    }
+
+    fn new(tokens: &'a Tokens, target: Target, counters: BTreeSet<&'a str>) -> Self {
         let clauses = tokens.pragmas.iter().flat_map(|pragma| pragma.words.iter().skip_while(|word| *word != "("));
         let program = Program {
             target,
@@ -63,6 +84,7 @@ impl<'a> Builder<'a> {
             function: None,
             switch_type: None,
             inferred: None,
+            counters,
         }
     }
 

@@ -2,185 +2,126 @@
 
 use std::collections::BTreeSet;
 
-use super::memory::{Address, Owner, start_of};
-use super::value::{Float, Scalar, Value};
-use super::{Effect, Place, Result, Run, Stop};
-use crate::c::library::{Callee, callee, standard_name};
-use crate::c::source::Kind;
-use crate::c::syntax::{Expr, Type, TypeKind};
+use super::cells::Content;
+use super::library_stand_in::{Callee, callee, standard_name};
+use super::objects::Owner;
+use super::observation::{Effect, objects_in};
+use super::value::{Float, Value};
+use super::{Result, Run, Stop};
+use crate::c::typed::{Comparison, ExprId, Type, Unary};
 use crate::verify::hash;
 
 impl Run<'_> {
-    pub(super) fn call(&mut self, call: &Expr, function: &Expr, arguments: &[Expr]) -> Result<Value> {
-        let names = &self.file.program.names;
-        let values = arguments.iter().map(|argument| self.value(argument)).collect::<Result<Vec<Value>>>()?;
-        let symbol = function.as_name().filter(|&id| !names[id].ty.is_pointer());
-        if let Some(body) = symbol.and_then(|id| self.definition_of(id)) {
+    pub(super) fn call(&mut self, function: ExprId, arguments: &[ExprId], result: &Type) -> Result<Value> {
+        let (program, receiver) = (self.program, self.receiver);
+        let mut values = arguments.iter().map(|argument| self.value(*argument)).collect::<Result<Vec<Value>>>()?;
+        let (kind, standard) = (callee(program, self.options, function), standard_name(program, function));
+        match kind {
+            Callee::Allocates | Callee::AllocatesZeros => return self.allocate(receiver, kind, &values, result),
+            Callee::Frees => {
+                values.iter().filter_map(Value::object).for_each(|object| self.memory.forget(object));
+                return self.converted(Value::Int(0), result);
+            }
+            Callee::ReturnsTwice => return Err(Stop::Unsupported("a call that may return twice")),
+            _ => {}
+        }
+        let symbol = program.named_function(function);
+        if let Some(body) = program.bodies.iter().find(|body| symbol.is_some() && body.symbol == symbol) {
             return self.function(body, &values);
         }
-        let (name, target) = match symbol {
-            Some(id) => (names[id].name.as_str(), 0),
-            None => ("a function pointer", self.value(function)?.identity()),
-        };
-        if let Some(name) = standard_name(names, function)
-            && let Some(result) = self.library(call, name, &values, arguments)?
+        if let Some(name) = standard
+            && let Some(value) = self.library(name, &values, result)?
         {
-            return Ok(result);
+            return Ok(value);
         }
-        let kind = callee(names, function);
-        let mut seen = hash((name, target, Vec::from_iter(values.iter().map(|value| self.identity(value)))));
+        if symbol.is_none() {
+            values.push(self.value(function)?);
+        }
+        let name = standard.or(symbol.map(|symbol| program[symbol].name.as_str())).unwrap_or("a function pointer");
+        let mut key = hash((name, Vec::from_iter(values.iter().map(|value| self.identity(value)))));
         if !matches!(kind, Callee::Pure | Callee::Math) {
-            let given = BTreeSet::from_iter(values.iter().filter_map(object_of));
-            let reads_all = !matches!(kind, Callee::Formats | Callee::OnlyReads);
-            self.memory.escaped.extend(given.iter().filter(|_| reads_all));
-            let reached = if reads_all { self.visible_objects([], false) } else { given };
-            seen = hash((seen, self.digest(&reached)?));
-            self.effects.push(Effect { callee: format!("the call of {name}"), position: self.position, seen });
-            if reads_all {
-                self.memory.last_call = Some(self.effects.len());
-                reached.into_iter().for_each(|object| self.disturb(object));
+            self.call_outside(name, kind, values)?;
+            key = hash((key, self.effects.len()));
+        }
+        self.unknown_result(&format!("{name}()#{}", self.effects.len()), result, key)
+    }
+
+    /// Records what the callee sees, and lets it change what it can.
+    fn call_outside(&mut self, name: &str, kind: Callee, operands: Vec<Value>) -> Result<()> {
+        let given = BTreeSet::from_iter(operands.iter().flat_map(objects_in));
+        let only_reads = matches!(kind, Callee::Formats | Callee::OnlyReads);
+        let reached = if only_reads {
+            given
+        } else {
+            self.memory.escaped.extend(given);
+            self.visible_objects(Vec::new(), false)
+        };
+        let view = self.view(&reached)?;
+        self.effects.push(Effect {
+            description: format!("the call of {name}"),
+            position: self.position,
+            operands,
+            view,
+        });
+        if !only_reads {
+            self.memory.last_call = Some(self.effects.len());
+            for &object in reached.difference(&self.memory.steady) {
+                self.memory.cells.remove(&object);
+                self.memory.generations.insert(object, self.effects.len());
             }
         }
-        let result = symbol.map(|id| names[id].result.clone()).unwrap_or_default();
-        Ok(match Scalar::of(&result)? {
-            Scalar::Float(bytes) => Value::Float(self.unknown_float(bytes, seen)),
-            Scalar::Pointer => self.pointer_to(&format!("*{name}()#{}", self.effects.len()), &result),
-            _ => self.unknown_integer(seen).converted(&result)?,
-        })
+        Ok(())
     }
 
-    /// What an unknown call may do to an object that it can reach.
-    fn disturb(&mut self, object: Address) {
-        if !self.survives_calls(object) {
-            self.memory.forget(object);
-            self.memory.generations.insert(object, self.effects.len());
+    /// It never fails. The object is named after what gets it, which stays when other allocations go.
+    fn allocate(&mut self, receiver: &str, kind: Callee, arguments: &[Value], result: &Type) -> Result<Value> {
+        if !result.is_pointer() {
+            return Err(Stop::Unsupported("an allocator that returns no pointer"));
         }
-    }
-
-    /// A hash of all that has been changed in `objects`.
-    fn digest(&mut self, objects: &BTreeSet<Address>) -> Result<u64> {
-        let mut changes = Vec::new();
-        for &object in objects.iter().filter(|&&object| self.matters(object)).collect::<Vec<_>>() {
-            for (address, cell) in Vec::from_iter(self.memory.cells_of(object).map(|(at, cell)| (at, cell.clone()))) {
-                self.step()?;
-                let is_changed = cell.stored_at.is_some()
-                    && cell.value.identity() != self.input(&Place { address, ty: cell.ty })?.identity();
-                changes
-                    .extend(is_changed.then(|| (self.objects.borrow().identity(address), self.identity(&cell.value))));
-            }
+        let address = self.new_object(&format!("*{receiver}"), Owner::Program);
+        if let (Callee::AllocatesZeros, [count, size]) = (kind, arguments) {
+            self.write_bytes(address, Content::Repeated(0), count.integer()?.saturating_mul(size.integer()?))?;
         }
-        changes.sort_unstable();
-        Ok(hash(changes))
+        Ok(Value::Pointer(address))
     }
 
-    fn library(&mut self, call: &Expr, name: &str, values: &[Value], arguments: &[Expr]) -> Result<Option<Value>> {
+    /// `None` for a function whose result is only symbolic.
+    fn library(&mut self, name: &str, values: &[Value], result: &Type) -> Result<Option<Value>> {
         Ok(Some(match (name, values) {
-            ("malloc" | "calloc" | "aligned_alloc" | "alloca", _) => {
-                // Named after the variable that gets it, which stays when other allocations go.
-                let tokens = &self.file.tokens;
-                let before = (self.position..call.span.start).rfind(|&index| tokens.text(index) == "=").unwrap_or(0);
-                let variable = (self.position..before).find(|&index| {
-                    tokens.list[index].kind == Kind::Word
-                        && matches!(tokens.text(index + 1), "=" | ")" | "[")
-                        && !(index..before).any(|later| tokens.text(later) == ",")
-                });
-                let address =
-                    self.new_object(&format!("*{}", variable.map_or(name, |at| tokens.text(at))), Owner::Program);
-                self.memory.zeroed.extend((name == "calloc").then_some(address));
-                Value::Pointer(address, Type::default())
-            }
-            ("free", [pointer]) => {
-                object_of(pointer).into_iter().for_each(|object| self.memory.forget(object));
-                Value::Void
-            }
             ("abort" | "exit" | "__assert_fail" | "trap" | "unreachable", _) => {
                 return Err(Stop::Undefined("the program gives up"));
             }
-            ("memcpy" | "memmove" | "memset", [target, source, bytes]) => {
-                let ty = self.file.program.names.type_of(arguments[0].uncast()).element().unwrap_or_default();
-                self.fill_bytes(&Place { address: target.integer()?, ty }, source, bytes.integer()?)?;
+            ("memset" | "memcpy" | "memmove", [target, _, Value::Int(0)]) => target.clone(),
+            ("memset", [target, byte, length]) => {
+                self.write_bytes(target.integer()?, Content::Repeated(byte.integer()? as u8), length.integer()?)?;
                 target.clone()
             }
-            ("expect", [value, _]) => value.clone(),
-            ("abs" | "labs" | "llabs", [value]) => {
-                if value.integer()? < 0 {
-                    value.negated()?
-                } else {
-                    value.clone()
+            ("memcpy" | "memmove", [target, source, length]) => {
+                let (to, from, length) = (target.integer()?, source.integer()?, length.integer()?);
+                // Compilers themselves copy an object onto itself with `memcpy`.
+                if name == "memcpy" && (1..length).contains(&(to - from).abs()) {
+                    return Err(Stop::Undefined("the ranges of a `memcpy` overlap"));
                 }
+                let runs = self.read_bytes(from, length)?;
+                self.write_runs(to, &runs)?;
+                target.clone()
+            }
+            ("expect" | "expect_with_probability" | "assume_aligned", [value, ..]) => value.clone(),
+            ("abs" | "labs" | "llabs", [value]) => {
+                self.unary(if value.integer()? < 0 { Unary::Negate } else { Unary::Plus }, value.clone(), result)?
             }
             ("min" | "MIN" | "max" | "MAX", [first, second]) => {
-                let is_less = first.combined("<", second)?.is_true()?;
+                let is_less = first.compared(Comparison::Less, second)?;
                 if is_less == name.eq_ignore_ascii_case("min") { first.clone() } else { second.clone() }
             }
-            ("floord" | "ceild", [Value::Int(dividend, ty), Value::Int(divisor @ 1.., _)]) => {
-                Value::Int((dividend + if name == "ceild" { divisor - 1 } else { 0 }).div_euclid(*divisor), *ty)
+            ("floord" | "ceild", [Value::Int(dividend), Value::Int(divisor @ 1..)]) => {
+                Value::Int((dividend + if name == "ceild" { divisor - 1 } else { 0 }).div_euclid(*divisor))
             }
-            ("floor" | "ceil", [value]) => {
-                let Float { number, term, .. } = value.float(8)?;
+            ("floor" | "ceil", [Value::Float(Float { bytes, number, term, .. })]) => {
                 let number = if name == "floor" { number.floor() } else { number.ceil() };
-                Value::Float(Float::new(8, number, term.map(|term| hash((name, term)))))
+                Value::Float(Float::new(*bytes, number, term.map(|term| hash((name, term)))))
             }
             _ => return Ok(None),
         }))
-    }
-
-    /// `memcpy` from a pointer or `memset` to zero, cell by cell.
-    fn fill_bytes(&mut self, first: &Place, source: &Value, bytes: i128) -> Result<()> {
-        let (size, mut values) = (self.size_of(&first.ty)?.max(1), Vec::new());
-        let is_supported = matches!(source, Value::Pointer(..) | Value::Int(0, _)) && bytes % size == 0;
-        if !is_supported || matches!(first.ty.kind, TypeKind::Unknown) {
-            return Err(Stop::Unsupported("this use of `memcpy` or `memset`"));
-        }
-        for index in 0..bytes / size {
-            self.step()?;
-            for part in self.scalars_of(&Place { address: first.address + index * size, ty: first.ty.clone() })? {
-                let value = match source {
-                    Value::Pointer(start, _) => {
-                        self.load(&Place { address: part.address - first.address + start, ty: part.ty.clone() })?
-                    }
-                    zero => zero.clone(),
-                };
-                values.push((part, value));
-            }
-        }
-        values.iter().try_for_each(|(part, value)| self.store(part, value).map(drop))
-    }
-
-    /// The objects that code outside can reach, given also `roots`. Locals are gone if `has_returned`.
-    pub(super) fn visible_objects(
-        &self,
-        roots: impl IntoIterator<Item = Address>,
-        has_returned: bool,
-    ) -> BTreeSet<Address> {
-        let mut objects = self.objects.borrow_mut();
-        let shared = Vec::from_iter(objects.list.iter().filter(|(_, owner)| *owner == Owner::Caller).cloned());
-        let mut pending = Vec::from_iter(shared.iter().map(|(name, owner)| objects.address(name, *owner)));
-        pending.extend(self.memory.escaped.iter().copied().chain(roots));
-        let mut found = BTreeSet::new();
-        while let Some(object) = pending.pop() {
-            let lives = objects.at(object).is_some_and(|(_, owner)| !has_returned || *owner != Owner::Function);
-            if lives && found.insert(object) {
-                pending.extend(self.memory.cells_of(object).filter_map(|(_, cell)| object_of(&cell.value)));
-            }
-        }
-        found
-    }
-
-    /// False for an object whose content the options declare not to matter.
-    pub(super) fn matters(&self, object: Address) -> bool {
-        let objects = self.objects.borrow();
-        let name = objects.at(object).map_or("", |(name, _)| name.trim_start_matches('*'));
-        let variable = name.split(['#', '[', '.']).next().unwrap_or(name).to_owned();
-        let is_array = self.memory.types.get(&object).is_none_or(|(ty, is_many)| *is_many || ty.is_array());
-        !self.options.temporaries.contains(&variable)
-            && self.options.live_out.as_ref().is_none_or(|listed| listed.contains(&variable) || !is_array)
-    }
-}
-
-pub fn object_of(value: &Value) -> Option<Address> {
-    match value {
-        Value::Pointer(address @ 1.., _) | Value::Record(Place { address, .. }) => Some(start_of(*address)),
-        _ => None,
     }
 }

@@ -1,119 +1,128 @@
-//! Sizes and offsets, with natural alignment.
+//! Sizes that depend on the run, padding, and the names of cells.
 
-use std::rc::Rc;
+use std::ops::Range;
 
-use super::memory::{Address, start_of};
+use super::objects::{Address, MAX_SIZE, offset_of, start_of};
 use super::value::Scalar;
-use super::{Place, Result, Run, Stop};
-use crate::c::syntax::{Expr, Type, TypeKind};
+use super::{Result, Run, Stop};
+use crate::c::typed::{ExprId, Field, Length, Type, TypeKind};
 
 impl Run<'_> {
-    /// Evaluates array sizes, as a declaration or a cast does.
-    pub(super) fn fix_lengths(&mut self, sizes: &[Rc<Expr>]) -> Result<()> {
-        for size in sizes {
-            let length = self.value(size)?.integer()?;
-            if !(0..1 << 32).contains(&length) {
-                return Err(Stop::Undefined("an array has a negative size"));
+    /// Evaluates variable lengths, as a declaration or a cast does.
+    pub(super) fn fix_lengths(&mut self, lengths: &[ExprId]) -> Result<()> {
+        for &expr in lengths {
+            let value = self.value(expr)?;
+            if self.program[expr].ty.is_arithmetic() {
+                let length = value.integer()?;
+                if !(0..1 << 32).contains(&length) {
+                    return Err(Stop::Undefined("an array has a negative size"));
+                }
+                self.lengths.insert(expr, length);
             }
-            self.lengths.insert(Rc::as_ptr(size), length);
         }
         Ok(())
     }
 
-    /// The number of elements, for an array that states it.
-    pub(super) fn length(&mut self, ty: &Type) -> Result<Option<i128>> {
-        let TypeKind::Array(_, Some(size)) = &ty.kind else { return Ok(None) };
-        if !self.lengths.contains_key(&Rc::as_ptr(size)) {
-            self.fix_lengths(std::slice::from_ref(size))?;
+    pub(super) fn length(&self, length: Length) -> Option<i128> {
+        match length {
+            Length::Fixed(count) => Some(count.into()),
+            Length::Variable(expr) => self.lengths.get(&expr).copied(),
+            Length::Unknown => None,
         }
-        Ok(Some(self.lengths[&Rc::as_ptr(size)]))
     }
 
-    pub(super) fn size_of(&mut self, ty: &Type) -> Result<i128> {
-        Ok(self.size_and_alignment(ty)?.0)
+    pub(super) fn scalar(&self, ty: &Type) -> Result<Scalar> {
+        let bytes = || self.size_of(ty).map(|size| size as u8);
+        match ty.kind {
+            TypeKind::Bool => Ok(Scalar::Bool),
+            TypeKind::Int(int) if int.is_signed || int.bits < 128 => Ok(Scalar::Int(int)),
+            TypeKind::Float(_) => bytes().map(Scalar::Float),
+            TypeKind::Pointer(_) => bytes().map(Scalar::Pointer),
+            // A number of no known type in a fragment counts as a `double`.
+            TypeKind::Number { layout: None, .. } if self.program.bodies.iter().any(|body| body.is_fragment) => {
+                Ok(Scalar::Float(8))
+            }
+            _ => Err(Stop::Unsupported("a value of this type")),
+        }
     }
 
-    fn size_and_alignment(&mut self, ty: &Type) -> Result<(i128, i128)> {
+    pub(super) fn size_of(&self, ty: &Type) -> Result<i128> {
+        let size = match &ty.kind {
+            TypeKind::Array(element, length) => {
+                let element = self.size_of(element)?;
+                self.length(*length).map(|length| length * element)
+            }
+            _ => self.program.size_of(ty).map(i128::from),
+        };
+        size.filter(|size| *size < MAX_SIZE).ok_or(Stop::Unsupported("a type whose size is unknown or too large"))
+    }
+
+    /// Adds the bytes that belong to no field, in an object at offset `start`.
+    pub(super) fn find_padding(&mut self, ty: &Type, start: i128, padding: &mut Vec<Range<i128>>) -> Result<()> {
+        let (program, size) = (self.program, self.size_of(ty)?);
         match &ty.kind {
-            TypeKind::Array(element, _) => {
-                let (size, alignment) = self.size_and_alignment(element)?;
-                let size = size.checked_mul(self.length(ty)?.unwrap_or(0)).filter(|&size| size < 1 << 36);
-                Ok((size.ok_or(Stop::Unsupported("so large an array"))?, alignment))
-            }
-            TypeKind::Record(_) => {
-                let (mut size, mut alignment) = (0, 1);
-                for (_, field) in self.fields(&Place { address: 0, ty: ty.clone() })? {
-                    let (own_size, own_alignment) = self.size_and_alignment(&field.ty)?;
-                    (size, alignment) = (size.max(field.address + own_size), alignment.max(own_alignment));
+            TypeKind::Array(element, _) if size > 0 => {
+                let (stride, mut first) = (self.size_of(element)?, Vec::new());
+                self.find_padding(element, start, &mut first)?;
+                for hole in first {
+                    self.spend((size / stride) as usize)?;
+                    padding
+                        .extend((0..size / stride).map(|index| hole.start + index * stride..hole.end + index * stride));
                 }
-                Ok((aligned(size, alignment), alignment))
             }
-            TypeKind::Unknown | TypeKind::Function => Ok((1, 1)),
-            _ => Scalar::of(ty).map(|scalar| (scalar.bytes(), scalar.bytes())),
-        }
-    }
-
-    pub(super) fn fields(&mut self, whole: &Place) -> Result<Vec<(String, Place)>> {
-        let TypeKind::Record(index) = whole.ty.kind else { return Ok(Vec::new()) };
-        let (record, mut end, mut fields) = (&self.file.program.names.records[index], 0, Vec::new());
-        for (name, ty) in &record.fields {
-            let (size, alignment) = self.size_and_alignment(ty)?;
-            let offset = if record.is_union { 0 } else { aligned(end, alignment) };
-            fields.push((name.clone(), Place { address: whole.address + offset, ty: ty.inside(&whole.ty) }));
-            end = offset + size;
-        }
-        Ok(fields)
-    }
-
-    pub(super) fn field(&mut self, whole: &Place, name: &str) -> Result<Option<Place>> {
-        for (own, place) in self.fields(whole)? {
-            let found = if own.is_empty() { self.field(&place, name)? } else { (own == name).then_some(place) };
-            if found.is_some() {
-                return Ok(found);
+            TypeKind::Record(record) => {
+                let mut end = start;
+                for field in &program[*record].fields {
+                    let Some(bytes) = self.bytes_of(field) else { continue };
+                    padding.extend((end < start + bytes.start).then_some(end..start + bytes.start));
+                    if !program[*record].is_union {
+                        self.find_padding(&field.ty, start + bytes.start, padding)?;
+                    }
+                    end = end.max(start + bytes.end);
+                }
+                padding.extend((end < start + size).then_some(end..start + size));
             }
+            _ => {}
         }
-        Ok(None)
+        Ok(())
     }
 
-    /// The elements of an array, or the fields of a record.
-    pub(super) fn parts(&mut self, whole: &Place) -> Result<Vec<(String, Place)>> {
-        let Some(element) = whole.ty.element().filter(|_| whole.ty.is_array()) else { return self.fields(whole) };
-        let (size, length) = (self.size_of(&element)?, self.length(&whole.ty)?.unwrap_or(0));
-        let part = |index| (String::new(), Place { address: whole.address + index * size, ty: element.clone() });
-        (0..length).map(|index| self.step().map(|()| part(index))).collect()
+    /// `None` for a flexible array.
+    fn bytes_of(&self, field: &Field) -> Option<Range<i128>> {
+        let size = match field.bit_field {
+            Some(bits) => (bits.start + bits.width).div_ceil(8).into(),
+            None => self.size_of(&field.ty).ok()?,
+        };
+        field.offset.map(|offset| offset.into()..i128::from(offset) + size)
     }
 
-    pub(super) fn scalars_of(&mut self, whole: &Place) -> Result<Vec<Place>> {
-        if !matches!(whole.ty.kind, TypeKind::Array(..) | TypeKind::Record(_)) {
-            return Ok(vec![whole.clone()]);
-        }
-        Ok(self.parts(whole)?.iter().map(|(_, part)| self.scalars_of(part)).collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    /// A cell as C would name it: `image[2].red`.
-    pub(super) fn name_of(&mut self, address: Address) -> Result<String> {
-        let object = self.objects.borrow().at(address).map(|(name, _)| name.clone()).unwrap_or_default();
-        let mut name = object.split('#').next().unwrap_or_default().trim_start_matches('*').to_owned();
-        let (ty, is_many) = self.memory.types.get(&start_of(address)).cloned().unwrap_or_default();
-        let ty = if is_many { Type::of(TypeKind::Array(ty.into(), None)) } else { ty };
-        let mut place = Place { address: start_of(address), ty };
+    /// The scalar around `address` as C would name it: `image[2].red`.
+    pub(super) fn name_of(&self, address: Address) -> String {
+        let objects = self.objects.borrow();
+        let mut name = objects.at(address).map_or("", |object| object.name.trim_start_matches('*')).to_owned();
+        let (mut offset, Some(mut ty)) = (offset_of(address), self.memory.types.get(&start_of(address))) else {
+            return name;
+        };
         loop {
-            if let Some(element) = place.ty.element().filter(|_| place.ty.is_array()) {
-                let size = self.size_of(&element)?.max(1);
-                let index = (address - place.address).div_euclid(size);
-                name += &format!("[{index}]");
-                place = Place { address: place.address + index * size, ty: element };
-            } else if let Some((field, inner)) = self.fields(&place)?.into_iter().rfind(|own| own.1.address <= address)
-            {
-                name += &format!(".{field}");
-                place = inner;
-            } else {
-                return Ok(name);
+            match &ty.kind {
+                TypeKind::Array(element, _) => {
+                    let size = self.size_of(element).unwrap_or(1).max(1);
+                    name += &format!("[{}]", offset.div_euclid(size));
+                    (ty, offset) = (element, offset.rem_euclid(size));
+                }
+                TypeKind::Record(record) => {
+                    let mut starts = self.program[*record]
+                        .fields
+                        .iter()
+                        .filter_map(|field| Some((field, i128::from(field.offset?))));
+                    let Some((field, start)) = starts.rfind(|(_, start)| *start <= offset) else { return name };
+                    if !field.name.is_empty() {
+                        name += &format!(".{}", field.name);
+                    }
+                    (ty, offset) = (&field.ty, offset - start);
+                }
+                _ => return name,
             }
         }
     }
-}
-
-fn aligned(offset: i128, alignment: i128) -> i128 {
-    (offset + alignment - 1) / alignment * alignment
 }

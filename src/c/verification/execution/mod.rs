@@ -1,14 +1,19 @@
 //! Runs two C files on symbolic values at small sizes, and compares what their callers can see.
 //!
-//! It works on the syntax tree, and so owes nothing to the model. Integers are concrete. A
+//! It works on the typed form, and so owes nothing to the model. Integers are concrete. A
 //! floating-point value is the term that made it, with a number beside it to steer branches.
 
 mod calls;
+mod cells;
 mod comparison;
 mod expressions;
-mod initializers;
+mod inputs;
 mod layout;
+mod library_stand_in;
 mod memory;
+mod objects;
+mod observation;
+mod places;
 mod statements;
 mod value;
 
@@ -19,8 +24,11 @@ pub use comparison::compare;
 
 use crate::c::COptions;
 use crate::c::parsed::Parsed;
-use crate::c::syntax::{Body, Expr, SymbolId, Type};
-use memory::{Address, Memory, Objects};
+use crate::c::typed::{Body, ExprId, Program, SymbolId};
+use memory::Memory;
+use objects::{Address, Objects};
+use observation::Effect;
+use value::Scalar;
 
 /// Why a run has ended early.
 #[derive(Clone, Debug)]
@@ -43,45 +51,45 @@ struct Trial {
     overlaps: bool,
 }
 
-#[derive(Clone)]
-struct Place {
-    address: Address,
-    ty: Type,
-}
-
-/// A call whose effect lies outside the program.
-struct Effect {
-    callee: String,
-    position: usize,
-    /// A hash of its arguments, and of the memory that it can read.
-    seen: u64,
+/// One of the two files.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    file: &'a Parsed,
+    program: &'a Program,
 }
 
 struct Run<'a> {
     file: &'a Parsed,
+    program: &'a Program,
     options: &'a COptions,
     trial: Trial,
-    /// Shared by both files, so that one name has one address.
+    /// Shared by both files, so that one name has one address and one initial value.
     objects: &'a RefCell<Objects>,
     memory: Memory,
     variables: HashMap<SymbolId, Address>,
     /// How often each name has been given to a new object.
     births: HashMap<String, usize>,
-    /// The array sizes, as they were when their declaration ran.
-    lengths: HashMap<*const Expr, i128>,
+    /// The variable lengths, as they were when their declaration ran.
+    lengths: HashMap<ExprId, i128>,
     effects: Vec<Effect>,
+    /// The pointer arguments that are made to overlap, with what they point to.
+    overlapping: Vec<(Scalar, String)>,
+    /// The functions that are running, the innermost last.
+    stack: Vec<&'a Body>,
     /// The label that a jump is looking for, as its first token.
     seeking: Option<usize>,
     /// The first token of the current statement.
     position: usize,
-    depth: usize,
+    /// The variable or field that was last about to be given a pointer. An allocation is named after it.
+    receiver: &'a str,
     steps_left: u64,
 }
 
 impl<'a> Run<'a> {
-    fn new(file: &'a Parsed, options: &'a COptions, trial: Trial, objects: &'a RefCell<Objects>, steps: u64) -> Self {
+    fn new(side: Side<'a>, options: &'a COptions, trial: Trial, objects: &'a RefCell<Objects>, steps: u64) -> Self {
         Self {
-            file,
+            file: side.file,
+            program: side.program,
             options,
             trial,
             objects,
@@ -90,19 +98,21 @@ impl<'a> Run<'a> {
             births: HashMap::new(),
             lengths: HashMap::new(),
             effects: Vec::new(),
+            overlapping: Vec::new(),
+            stack: Vec::new(),
             seeking: None,
             position: 0,
-            depth: 0,
+            receiver: "",
             steps_left: steps,
         }
     }
 
     fn step(&mut self) -> Result<()> {
-        self.steps_left = self.steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
-        Ok(())
+        self.spend(1)
     }
 
-    fn definition_of(&self, function: SymbolId) -> Option<&'a Body> {
-        self.file.program.bodies.iter().find(|body| body.symbol == Some(function))
+    fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps_left = self.steps_left.checked_sub(steps as u64).ok_or(Stop::OutOfSteps)?;
+        Ok(())
     }
 }

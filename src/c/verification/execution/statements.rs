@@ -1,72 +1,75 @@
 //! Runs statements. A jump walks on without running anything, until it meets its label.
 
-use super::memory::Owner;
+use super::objects::Address;
 use super::value::Value;
-use super::{Place, Result, Run, Stop};
-use crate::c::syntax::{Body, Declaration, Expr, Jump, Stmt, StmtKind, Storage, SymbolId, TypeKind, Visit};
+use super::{Result, Run, Stop};
+use crate::c::source::Span;
+use crate::c::typed::{Body, Declaration, ExprId, Jump, Label, Stmt, StmtKind, Storage, Symbol, SymbolId};
 
 const MAX_CALL_DEPTH: usize = 64;
 
 /// How a statement ends.
-enum Flow<'s> {
+enum Flow {
     Next,
     Break,
     Continue,
-    Goto(&'s str),
+    /// With the first token of its label.
+    Goto(usize),
     Return(Value),
 }
 
-impl Run<'_> {
-    pub(super) fn function(&mut self, body: &Body, arguments: &[Value]) -> Result<Value> {
+impl<'a> Run<'a> {
+    pub(super) fn function(&mut self, body: &'a Body, arguments: &[Value]) -> Result<Value> {
         let block = body.block.as_ref().map_err(|_| Stop::Unsupported("C that cannot be read"))?;
-        if self.depth == MAX_CALL_DEPTH {
+        if self.stack.len() == MAX_CALL_DEPTH {
             return Err(Stop::OutOfSteps);
         }
-        let is_own = |id: &SymbolId| {
-            let symbol = &self.file.program.names[*id];
-            body.span.contains(&symbol.position) && matches!(symbol.storage, Storage::Automatic | Storage::Parameter)
-        };
-        let outer = Vec::from_iter(self.variables.extract_if(|id, _| is_own(id)));
-        let position = self.position;
-        self.depth += 1;
-        for (&parameter, argument) in body.parameters.iter().zip(arguments) {
-            let place = self.local(parameter);
-            self.store(&place, argument)?;
+        if arguments.len() < body.parameters.len() {
+            return Err(Stop::Undefined("a call lacks arguments"));
         }
-        self.fix_lengths(&body.parameter_sizes)?;
+        // In a recursion, the locals of the calls further out are set aside.
+        let outer = self.take_locals(&body.span);
+        let (position, lengths) = (self.position, self.lengths.clone());
+        self.stack.push(body);
+        for (&parameter, argument) in body.parameters.iter().zip(arguments) {
+            // Without a prototype, an argument still has its promoted type.
+            let (address, ty) = (self.local(parameter), &self.program[parameter].ty);
+            self.store(address, ty, &self.converted(argument.clone(), ty)?)?;
+        }
+        self.fix_lengths(&body.parameter_lengths)?;
         let result = loop {
             match self.statement(block)? {
-                Flow::Goto(label) => {
-                    let is_target = |stmt: &&Stmt| matches!(&stmt.kind, StmtKind::Label(Some(own), _) if own == label);
-                    let target = Visit::Stmt(block).statements().find(is_target);
-                    self.seeking = Some(target.ok_or(Stop::Unsupported("this `goto`"))?.span.start);
-                }
-                Flow::Return(value @ (Value::Int(..) | Value::Float(_))) if let Some(id) = body.symbol => {
-                    break value.converted(&self.file.program.names[id].result)?;
-                }
+                Flow::Goto(label) => self.seeking = Some(label),
                 Flow::Return(value) => break value,
                 _ => break Value::Void,
             }
         };
+        self.stack.pop();
+        for (_, address) in self.take_locals(&body.span) {
+            self.end_object(address);
+        }
         self.variables.extend(outer);
-        (self.depth, self.position) = (self.depth - 1, position);
+        self.position = position;
+        if !self.stack.is_empty() {
+            self.lengths = lengths;
+        }
         Ok(result)
     }
 
-    fn local(&mut self, id: SymbolId) -> Place {
-        let symbol = &self.file.program.names[id];
-        // A variable keeps its address while its function runs, so that objects do not pile up.
-        let address = match self.variables.get(&id) {
-            Some(&address) if self.depth == 1 => address,
-            _ => self.new_object(&symbol.name, Owner::Function),
+    fn take_locals(&mut self, function: &Span) -> Vec<(SymbolId, Address)> {
+        let is_own = |symbol: &Symbol| {
+            function.contains(&symbol.position) && matches!(symbol.storage, Storage::Automatic | Storage::Parameter)
         };
-        self.variables.insert(id, address);
-        self.memory.forget(address);
-        self.memory.types.insert(address, (symbol.ty.clone(), false));
-        Place { address, ty: symbol.ty.clone() }
+        self.variables.extract_if(|id, _| is_own(&self.program[*id])).collect()
     }
 
-    fn statement<'s>(&mut self, stmt: &'s Stmt) -> Result<Flow<'s>> {
+    /// No later call can see a local whose block has ended.
+    fn end_object(&mut self, address: Address) {
+        self.memory.forget(address);
+        self.memory.escaped.remove(&address);
+    }
+
+    fn statement(&mut self, stmt: &Stmt) -> Result<Flow> {
         self.step()?;
         let is_seeking = match self.seeking {
             Some(label) if !stmt.span.contains(&label) => return Ok(Flow::Next),
@@ -74,108 +77,134 @@ impl Run<'_> {
         };
         self.position = stmt.span.start;
         match &stmt.kind {
-            StmtKind::Block(items) => {
-                for item in items {
-                    match self.statement(item)? {
-                        Flow::Next => {}
-                        other => return Ok(other),
-                    }
-                }
-            }
-            StmtKind::Declaration(declaration) => self.declaration(declaration)?,
-            StmtKind::Evaluation(value) => drop(value.as_ref().map(|value| self.value(value)).transpose()?),
+            StmtKind::Block(items) => self.block(items, &stmt.span),
+            StmtKind::Declaration(declaration) => self.declaration(declaration).map(|()| Flow::Next),
+            StmtKind::Evaluation(value) => self.optional(*value).map(|_| Flow::Next),
             StmtKind::If(test, then, otherwise) => {
                 let takes_first = match self.seeking {
                     Some(label) => then.span.contains(&label),
-                    None => self.value(test)?.is_true()?,
+                    None => self.holds(*test)?,
                 };
                 let arm = if takes_first { Some(then) } else { otherwise.as_ref() };
-                return arm.map_or(Ok(Flow::Next), |arm| self.statement(arm));
+                arm.map_or(Ok(Flow::Next), |arm| self.statement(arm))
             }
             StmtKind::For { init, condition, step, body } => {
                 self.statement(init)?;
-                return self.repeat(condition.as_ref(), step.as_ref(), body, !is_seeking);
+                let flow = self.repeat(*condition, *step, body, !is_seeking)?;
+                Ok(self.leave(std::slice::from_ref(init), &stmt.span, flow))
             }
             StmtKind::While { condition, body, tests_first } => {
-                return self.repeat(Some(condition), None, body, *tests_first && !is_seeking);
+                self.repeat(Some(*condition), None, body, *tests_first && !is_seeking)
             }
             StmtKind::Switch(test, body) => {
                 if !is_seeking {
-                    let value = self.value(test)?.integer()?;
-                    self.seeking = self.case_for(body, value)?;
+                    self.seeking = case_for(body, self.value(*test)?.integer()?)?;
                 }
-                if self.seeking.is_some() {
-                    return self
-                        .statement(body)
-                        .map(|flow| if matches!(flow, Flow::Break) { Flow::Next } else { flow });
-                }
+                let flow = if self.seeking.is_some() { self.statement(body)? } else { Flow::Next };
+                Ok(if matches!(flow, Flow::Break) { Flow::Next } else { flow })
             }
-            StmtKind::Label(_, body) => {
+            StmtKind::Labelled(_, body) => {
                 self.seeking.take_if(|label| *label == stmt.span.start);
-                return self.statement(body);
+                self.statement(body)
             }
-            StmtKind::Jump(jump, value) => {
-                return Ok(match jump {
-                    Jump::Break => Flow::Break,
-                    Jump::Continue => Flow::Continue,
-                    Jump::Goto(label) => Flow::Goto(label.as_deref().unwrap_or_default()),
-                    Jump::Return => Flow::Return(value.as_ref().map_or(Ok(Value::Void), |value| self.value(value))?),
-                });
+            StmtKind::Jump(Jump::Break) => Ok(Flow::Break),
+            StmtKind::Jump(Jump::Continue) => Ok(Flow::Continue),
+            StmtKind::Jump(Jump::Return(value)) => self.optional(*value).map(Flow::Return),
+            StmtKind::Jump(Jump::Goto(name)) => {
+                self.label(name).map(Flow::Goto).ok_or(Stop::Unsupported("this `goto`"))
             }
+            StmtKind::Jump(Jump::ComputedGoto(_)) => Err(Stop::Unsupported("this `goto`")),
         }
-        Ok(Flow::Next)
     }
 
-    fn repeat<'s>(
+    fn optional(&mut self, value: Option<ExprId>) -> Result<Value> {
+        value.map_or(Ok(Value::Void), |value| self.value(value))
+    }
+
+    fn label(&self, name: &str) -> Option<usize> {
+        let is_target = |stmt: &&Stmt| matches!(&stmt.kind, StmtKind::Labelled(Label::Named(own), _) if own == name);
+        self.stack.last()?.block.as_ref().ok()?.all().find(is_target).map(|stmt| stmt.span.start)
+    }
+
+    fn block(&mut self, items: &[Stmt], span: &Span) -> Result<Flow> {
+        let mut flow = Flow::Next;
+        for item in items {
+            flow = self.statement(item)?;
+            if !matches!(flow, Flow::Next) {
+                break;
+            }
+        }
+        Ok(self.leave(items, span, flow))
+    }
+
+    /// Ends the variables that `items` declare, unless a jump stays within `scope`.
+    fn leave(&mut self, items: &[Stmt], scope: &Span, flow: Flow) -> Flow {
+        if !matches!(flow, Flow::Goto(label) if scope.contains(&label)) {
+            for declarator in items.iter().filter_map(Stmt::as_declaration).flat_map(|all| &all.declarators) {
+                if self.program[declarator.symbol].storage == Storage::Automatic
+                    && let Some(&address) = self.variables.get(&declarator.symbol)
+                {
+                    self.end_object(address);
+                }
+            }
+        }
+        flow
+    }
+
+    fn repeat(
         &mut self,
-        condition: Option<&Expr>,
-        step: Option<&Expr>,
-        body: &'s Stmt,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: &Stmt,
         mut tests: bool,
-    ) -> Result<Flow<'s>> {
+    ) -> Result<Flow> {
         let header = self.position;
-        while !tests || condition.map_or(Ok(true), |condition| self.value(condition)?.is_true())? {
+        while !tests || condition.map_or(Ok(true), |condition| self.holds(condition))? {
             match self.statement(body)? {
                 Flow::Break => break,
                 Flow::Next | Flow::Continue => {}
                 other => return Ok(other),
             }
             (tests, self.position) = (true, header);
-            step.map(|step| self.value(step)).transpose()?;
+            self.optional(step)?;
         }
         Ok(Flow::Next)
     }
 
-    /// The first token of the label that a `switch` with this body takes.
-    fn case_for(&mut self, body: &Stmt, value: i128) -> Result<Option<usize>> {
-        let (mut pending, mut default) = (vec![Visit::Stmt(body)], None);
-        while let Some(node) = pending.pop() {
-            let Visit::Stmt(stmt) = node else { continue };
-            if matches!(stmt.kind, StmtKind::Label(None, _)) {
-                let ends = self.file.program.names.case_values[&stmt.span.start].iter();
-                match ends.map(|end| self.value(end)?.integer()).collect::<Result<Vec<i128>>>()?.as_slice() {
-                    [] => default = Some(stmt.span.start),
-                    ends if (ends[0]..=ends[ends.len() - 1]).contains(&value) => return Ok(Some(stmt.span.start)),
-                    _ => {}
-                }
-            }
-            pending.extend(node.children().into_iter().filter(|_| !matches!(stmt.kind, StmtKind::Switch(..))));
-        }
-        Ok(default)
-    }
-
     fn declaration(&mut self, declaration: &Declaration) -> Result<()> {
+        self.fix_lengths(&declaration.lengths)?;
         for declarator in &declaration.declarators {
-            let symbol = &self.file.program.names[declarator.symbol];
-            self.fix_lengths(&declarator.sizes)?;
+            let symbol = &self.program[declarator.symbol];
+            self.fix_lengths(&declarator.lengths)?;
+            if symbol.has_cleanup {
+                return Err(Stop::Unsupported("a variable with this attribute"));
+            }
             if symbol.storage == Storage::Automatic {
-                if matches!(symbol.ty.kind, TypeKind::Unknown) {
-                    return Err(Stop::Unsupported("a variable of no known type"));
+                let address = self.local(declarator.symbol);
+                self.receiver = &symbol.name;
+                if let Some(initializer) = &declarator.initializer {
+                    self.initialize(address, &symbol.ty, initializer)?;
                 }
-                let place = self.local(declarator.symbol);
-                declarator.initializer.as_deref().map(|value| self.initialize(&place, value)).transpose()?;
             }
         }
         Ok(())
     }
+}
+
+/// The first token of the label that a `switch` with this body takes.
+fn case_for(body: &Stmt, value: i128) -> Result<Option<usize>> {
+    let (mut pending, mut default) = (vec![body], None);
+    while let Some(stmt) = pending.pop() {
+        match &stmt.kind {
+            StmtKind::Labelled(Label::Case(None), _) => return Err(Stop::Unsupported("this `case`")),
+            StmtKind::Labelled(Label::Case(Some(values)), _) if values.contains(&value) => {
+                return Ok(Some(stmt.span.start));
+            }
+            StmtKind::Labelled(Label::Default, _) => default = Some(stmt.span.start),
+            StmtKind::Switch(..) => continue,
+            _ => {}
+        }
+        pending.extend(stmt.children());
+    }
+    Ok(default)
 }

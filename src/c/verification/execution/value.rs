@@ -1,20 +1,22 @@
 //! Values, and C's arithmetic on them.
 
-use super::memory::Address;
-use super::{Place, Result, Stop};
-use crate::c::syntax::{IntType, Type, TypeKind};
+use std::rc::Rc;
+
+use super::cells::Cell;
+use super::objects::{Address, is_in_an_object, start_of};
+use super::{Result, Stop};
+use crate::c::typed::{Arithmetic, Comparison, IntType};
 use crate::verify::hash;
 
-pub const ADDRESS_TYPE: IntType = IntType { bits: 64, is_signed: false };
-
-/// The types that one cell of memory can have.
+/// The types that can be computed with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Bool,
     Int(IntType),
     /// With its size in bytes.
     Float(u8),
-    Pointer,
+    /// With its size in bytes.
+    Pointer(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,59 +31,55 @@ pub struct Float {
 
 #[derive(Clone)]
 pub enum Value {
-    Int(i128, IntType),
+    Int(i128),
     Float(Float),
-    /// With the type that it points to.
-    Pointer(Address, Type),
-    Record(Place),
+    Pointer(Address),
+    /// Its bytes, in order.
+    Record(Rc<[Cell]>),
     Void,
 }
 
 impl Scalar {
-    /// An object without a known type, as in a fragment, counts as a `double`.
-    pub fn of(ty: &Type) -> Result<Self> {
-        Ok(match &ty.kind {
-            TypeKind::Int(int) => Self::Int(*int),
-            TypeKind::Pointer(_) => Self::Pointer,
-            TypeKind::Unknown => Self::Float(8),
-            TypeKind::Scalar(name) => match name.as_str() {
-                "_Bool" => Self::Bool,
-                "float" => Self::Float(4),
-                "double" => Self::Float(8),
-                "double_long" => Self::Float(16),
-                "__int128" => Self::Int(IntType { bits: 128, is_signed: true }),
-                _ if name.starts_with("enum") => Self::Int(IntType::INT),
-                _ => return Err(Stop::Unsupported("this arithmetic type")),
-            },
-            _ => return Err(Stop::Unsupported("an aggregate as an operand")),
-        })
-    }
-
-    /// The type in which C computes with both, if both are arithmetic.
-    pub fn common(self, other: Self) -> Option<Self> {
-        Some(match (self, other) {
-            (Self::Pointer, _) | (_, Self::Pointer) => return None,
-            (Self::Float(first), Self::Float(second)) => Self::Float(first.max(second)),
-            (Self::Float(bytes), _) | (_, Self::Float(bytes)) => Self::Float(bytes),
-            (Self::Int(first), Self::Int(second)) => Self::Int(first.common(second)),
-            (Self::Int(int), Self::Bool) | (Self::Bool, Self::Int(int)) => Self::Int(int.promoted()),
-            (Self::Bool, Self::Bool) => Self::Int(IntType::INT),
-        })
-    }
-
     pub fn bytes(self) -> i128 {
         match self {
             Self::Bool => 1,
             Self::Int(int) => i128::from(int.bits / 8),
-            Self::Float(bytes) => bytes.into(),
-            Self::Pointer => 8,
+            Self::Float(bytes) | Self::Pointer(bytes) => bytes.into(),
         }
+    }
+
+    /// The value whose representation is `bits`.
+    pub fn decoded(self, bits: u128) -> Option<Value> {
+        Some(match self {
+            Self::Bool => Value::truth(bits != 0),
+            Self::Int(int) => Value::Int(int.wrapped(bits.cast_signed())),
+            Self::Pointer(_) => Value::Pointer(bits.cast_signed()),
+            Self::Float(bytes) => {
+                let number = match (bytes, bits) {
+                    (_, 0) => 0.0,
+                    (4, _) => f32::from_bits(bits as u32).into(),
+                    (8, _) => f64::from_bits(bits as u64),
+                    _ => return None,
+                };
+                // Widening a NaN may change its bits.
+                return Some(Value::Float(Float::new(bytes, number, None))).filter(|value| value.bits() == Some(bits));
+            }
+        })
     }
 }
 
 impl Float {
     pub fn new(bytes: u8, number: f64, term: Option<u64>) -> Self {
         Self { bytes, number: if bytes == 4 { f64::from(number as f32) } else { number }, term, precision: bytes }
+    }
+
+    /// Two of one type are the same if this is.
+    pub fn identity(self) -> u64 {
+        self.term.unwrap_or_else(|| hash(self.number.to_bits()))
+    }
+
+    pub fn negated(self) -> Self {
+        Self { number: -self.number, term: self.term.map(|term| hash(("-", term))), ..self }
     }
 
     fn resized(self, bytes: u8) -> Self {
@@ -91,20 +89,43 @@ impl Float {
             Self::new(bytes, self.number, self.term.map(|term| hash((bytes, term))))
         }
     }
+
+    fn combined(self, operator: Arithmetic, other: Self) -> Result<Self> {
+        let number = match operator {
+            Arithmetic::Add => self.number + other.number,
+            Arithmetic::Subtract => self.number - other.number,
+            Arithmetic::Multiply => self.number * other.number,
+            Arithmetic::Divide => self.number / other.number,
+            _ => return Err(Stop::Unsupported("an operand of no known type")),
+        };
+        let term = self.term.or(other.term).map(|_| hash((operator, self.bytes, self.identity(), other.identity())));
+        Ok(Self::new(self.bytes, number, term))
+    }
 }
 
 impl Value {
     pub fn truth(is_true: bool) -> Self {
-        Self::Int(is_true.into(), IntType::INT)
+        Self::Int(is_true.into())
     }
 
-    /// Two values of one type are the same if this is.
-    pub fn identity(&self) -> u64 {
-        match self {
-            Self::Int(value, _) => hash(value),
-            Self::Pointer(address, _) | Self::Record(Place { address, .. }) => hash(address),
-            Self::Float(float) => float.term.unwrap_or_else(|| hash(float.number.to_bits())),
-            Self::Void => 0,
+    /// Its representation, unless it is symbolic.
+    pub fn bits(&self) -> Option<u128> {
+        match *self {
+            Self::Int(value) => Some(value.cast_unsigned()),
+            Self::Pointer(address) if !is_in_an_object(address) => Some(address.cast_unsigned()),
+            Self::Float(Float { bytes: 4, number, term: None, .. }) => Some((number as f32).to_bits().into()),
+            Self::Float(Float { bytes, number, term: None, .. }) if bytes == 8 || number.to_bits() == 0 => {
+                Some(number.to_bits().into())
+            }
+            _ => None,
+        }
+    }
+
+    /// The object that it points into.
+    pub fn object(&self) -> Option<Address> {
+        match *self {
+            Self::Pointer(address) if is_in_an_object(address) => Some(start_of(address)),
+            _ => None,
         }
     }
 
@@ -114,9 +135,9 @@ impl Value {
 
     pub fn integer(&self) -> Result<i128> {
         match self {
-            Self::Int(value, _) | Self::Pointer(value, _) => Ok(*value),
-            Self::Float(float) => Ok(float.number as i64 as i128),
-            _ => Err(Stop::Unsupported("an aggregate as an operand")),
+            Self::Int(value) | Self::Pointer(value) => Ok(*value),
+            Self::Float(float) => Ok(float.number as i128),
+            Self::Record(_) | Self::Void => Err(Stop::Unsupported("an aggregate as an operand")),
         }
     }
 
@@ -127,113 +148,51 @@ impl Value {
         }
     }
 
-    pub fn converted(&self, ty: &Type) -> Result<Self> {
-        Ok(match Scalar::of(ty)? {
+    pub fn converted(&self, scalar: Scalar) -> Result<Self> {
+        Ok(match scalar {
             Scalar::Bool => Self::truth(self.is_true()?),
-            Scalar::Int(int) => Self::Int(wrapped(self.integer()?, int), int),
+            Scalar::Int(int) if int.bits < 64 && self.object().is_some() => {
+                return Err(Stop::Unsupported("an address as so short an integer"));
+            }
+            Scalar::Int(int) => Self::Int(int.wrapped(self.integer()?)),
             Scalar::Float(bytes) => Self::Float(self.float(bytes)?),
-            Scalar::Pointer => Self::Pointer(self.integer()?, ty.element().unwrap_or_default()),
+            Scalar::Pointer(_) => Self::Pointer(self.integer()?),
         })
     }
 
-    /// Its type, if it is a number.
-    pub fn arithmetic_type(&self) -> Option<Scalar> {
-        match self {
-            Self::Int(_, int) => Some(Scalar::Int(*int)),
-            Self::Float(float) => Some(Scalar::Float(float.bytes)),
-            _ => None,
-        }
-    }
-
-    /// After the usual arithmetic conversions with an operand of type `other`.
-    pub fn balanced(self, other: Option<Scalar>) -> Result<Self> {
-        Ok(match self.arithmetic_type().and_then(|own| own.common(other?)) {
-            Some(Scalar::Int(int)) => Self::Int(wrapped(self.integer()?, int), int),
-            Some(Scalar::Float(bytes)) => Self::Float(self.float(bytes)?),
-            _ => self,
+    pub fn compared(&self, comparison: Comparison, other: &Self) -> Result<bool> {
+        Ok(match (self, other) {
+            (Self::Float(left), Self::Float(right)) => comparison.holds(&left.number, &right.number),
+            _ => comparison.holds(&self.integer()?, &other.integer()?),
         })
     }
 
-    /// A binary operator, on anything but a pointer with a distance.
-    pub fn combined(&self, operator: &str, other: &Self) -> Result<Self> {
-        let int_type = |value: &Self| if let Self::Int(_, ty) = value { *ty } else { ADDRESS_TYPE };
-        let bytes = |value: &Self| if let Self::Float(float) = value { float.bytes } else { 0 };
-        match bytes(self).max(bytes(other)) {
-            0 if operator == "<<" || operator == ">>" => {
-                integer_operation(operator, self.integer()?, other.integer()?, int_type(self).promoted())
+    /// The result in type `scalar`. `wraps` says that signed overflow is defined.
+    pub fn combined(&self, operator: Arithmetic, other: &Self, scalar: Scalar, wraps: bool) -> Result<Self> {
+        match scalar {
+            Scalar::Float(bytes) => self.float(bytes)?.combined(operator, other.float(bytes)?).map(Self::Float),
+            Scalar::Int(int) => {
+                let may_wrap =
+                    wraps && matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply);
+                let computed_in = IntType { is_signed: int.is_signed && !may_wrap, ..int };
+                let result = operator.apply(computed_in, self.integer()?, other.integer()?);
+                result
+                    .map(|value| Self::Int(int.wrapped(value)))
+                    .ok_or(Stop::Undefined("an overflow or a division by zero"))
             }
-            0 => {
-                let ty = int_type(self).common(int_type(other));
-                integer_operation(operator, wrapped(self.integer()?, ty), wrapped(other.integer()?, ty), ty)
-            }
-            bytes => float_operation(operator, self.float(bytes)?, other.float(bytes)?),
-        }
-    }
-
-    pub fn negated(&self) -> Result<Self> {
-        match self {
-            Self::Float(float) => Ok(Self::Float(Float {
-                number: -float.number,
-                term: float.term.map(|term| hash(("-", term))),
-                ..*float
-            })),
-            _ => Self::truth(false).combined("-", self),
+            Scalar::Bool | Scalar::Pointer(_) => Err(Stop::Unsupported("this operand")),
         }
     }
 }
 
-fn wrapped(value: i128, ty: IntType) -> i128 {
-    let unused = 128 - ty.bits;
-    if ty.is_signed { value << unused >> unused } else { (value.cast_unsigned() << unused >> unused).cast_signed() }
-}
-
-fn comparison<T: PartialOrd>(operator: &str, left: T, right: T) -> Option<Value> {
-    Some(Value::truth(match operator {
-        "<" => left < right,
-        ">" => left > right,
-        "<=" => left <= right,
-        ">=" => left >= right,
-        "==" => left == right,
-        "!=" => left != right,
-        _ => return None,
-    }))
-}
-
-fn integer_operation(operator: &str, left: i128, right: i128, ty: IntType) -> Result<Value> {
-    if let Some(truth) = comparison(operator, left, right) {
-        return Ok(truth);
-    }
-    let shift = u32::try_from(right).ok().filter(|&shift| shift < ty.bits);
-    let exact = match operator {
-        "+" => left.checked_add(right),
-        "-" => left.checked_sub(right),
-        "*" => Some(left.wrapping_mul(right)),
-        "/" => left.checked_div(right),
-        "%" => left.checked_rem(right),
-        "<<" => shift.map(|shift| wrapped(left << shift, ty)),
-        ">>" => shift.map(|shift| left >> shift),
-        "&" => Some(left & right),
-        "|" => Some(left | right),
-        _ => Some(left ^ right),
-    };
-    let exact = exact.filter(|value| !ty.is_signed || ty.range().contains(value));
-    exact.map(|value| Value::Int(wrapped(value, ty), ty)).ok_or(Stop::Undefined("an overflow or a division by zero"))
-}
-
-fn float_operation(operator: &str, left: Float, right: Float) -> Result<Value> {
-    let number = match operator {
-        "+" => left.number + right.number,
-        "-" => left.number - right.number,
-        "*" => left.number * right.number,
-        "/" => left.number / right.number,
-        _ => {
-            return comparison(operator, left.number, right.number)
-                .ok_or(Stop::Unsupported("an operand of no known type"));
-        }
-    };
-    let term = left
-        .term
-        .or(right.term)
-        .map(|_| hash((operator, left.bytes, [left, right].map(|side| Value::Float(side).identity()))));
-    Ok(Value::Float(Float::new(left.bytes, number, term)))
+/// The number that a floating literal spells.
+pub fn literal_value(text: &str) -> Option<f64> {
+    let text = text.trim_end_matches(['f', 'F', 'l', 'L']).to_ascii_lowercase();
+    let Some(hexadecimal) = text.strip_prefix("0x") else { return text.parse().ok() };
+    let (mantissa, exponent) = hexadecimal.split_once('p')?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
+    let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * i32::from(u8::try_from(fraction.len()).ok()?);
+    // In two steps, since the power alone may be out of range.
+    Some(digits as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
