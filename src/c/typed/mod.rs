@@ -15,6 +15,8 @@ mod program;
 mod settings;
 mod statements;
 mod target;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use build::{after_brackets, has_function_definition, is_name_part};

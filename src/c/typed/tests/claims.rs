@@ -1,0 +1,240 @@
+//! Writes a unit out again, with a static assertion for each type, constant and offset in its typed form.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use crate::c::source::{Span, Tokens};
+use crate::c::typed::{
+    Base, ExprId, ExprKind, FloatType, Initializer, Jump, Program, RecordId, Stmt, StmtKind, Storage, Type, TypeKind,
+};
+
+/// Each claim repeats its expression, so long ones are left out. Their parts are not.
+const MAX_TOKENS: usize = 100;
+/// So are all but the first parts of a table.
+const MAX_PARTS: usize = 40;
+
+#[derive(Debug, Default)]
+pub struct Counts {
+    pub files: usize,
+    pub expressions: usize,
+    pub constants: usize,
+    pub records: usize,
+    pub fields: usize,
+    pub bit_fields: usize,
+    pub unknown_expressions: usize,
+    pub unreadable_functions: usize,
+}
+
+pub struct Claims<'a> {
+    program: &'a Program,
+    tokens: &'a Tokens,
+    counts: &'a mut Counts,
+    pub records: BTreeSet<RecordId>,
+    /// The assertions for the expression at hand.
+    pending: String,
+    /// What to write before each token.
+    insertions: BTreeMap<usize, String>,
+}
+
+impl<'a> Claims<'a> {
+    pub fn new(program: &'a Program, tokens: &'a Tokens, counts: &'a mut Counts) -> Self {
+        Self { program, tokens, counts, records: BTreeSet::new(), pending: String::new(), insertions: BTreeMap::new() }
+    }
+
+    /// Preprocessed C that compiles only if all claims hold.
+    pub fn unit(&mut self) -> String {
+        let (program, end) = (self.program, self.tokens.list.len());
+        for body in &program.bodies {
+            match &body.block {
+                Ok(block) => block.all().for_each(|stmt| self.statement(stmt)),
+                Err(_) => self.counts.unreadable_functions += 1,
+            }
+        }
+        for symbol in &program.symbols {
+            symbol.initializer.iter().for_each(|initializer| self.initializer(initializer));
+        }
+        for symbol in program.symbols.iter().filter(|symbol| symbol.scope.end == end && !symbol.is_library) {
+            let is_local = program.bodies.iter().any(|body| body.span.contains(&symbol.position));
+            match symbol.storage {
+                Storage::Global if !is_local => self.has_type(&symbol.name, &symbol.ty),
+                Storage::Typedef if !is_local => self.has_type(&format!("(*({} *)0)", symbol.name), &symbol.ty),
+                _ => {}
+            }
+        }
+        let (mut text, mut pragmas) = (String::new(), self.tokens.pragmas.iter().peekable());
+        for index in 0..=end {
+            while let Some(pragma) = pragmas.next_if(|pragma| pragma.position == index) {
+                if pragma.words.first().is_some_and(|word| word == "pack") {
+                    write!(text, "\n#pragma {}\n", pragma.words.join(" ")).unwrap();
+                }
+            }
+            text.extend([self.insertions.get(&index).map_or("", String::as_str), self.tokens.text(index), "\n"]);
+        }
+        text + &self.pending
+    }
+
+    fn statement(&mut self, stmt: &Stmt) {
+        let roots = match stmt.kind {
+            StmtKind::Evaluation(value) | StmtKind::Jump(Jump::Return(value)) => [value, None],
+            StmtKind::If(test, ..) | StmtKind::Switch(test, _) | StmtKind::While { condition: test, .. } => {
+                [Some(test), None]
+            }
+            StmtKind::For { condition, step, .. } => [condition, step],
+            _ => [None, None],
+        };
+        roots.into_iter().flatten().for_each(|root| self.root(root));
+    }
+
+    fn initializer(&mut self, initializer: &Initializer) {
+        for part in initializer.parts.iter().take(MAX_PARTS).filter(|part| !part.ty.is_array()) {
+            self.root(part.value);
+        }
+    }
+
+    /// Puts the claims about `root` where it stands, in a wrapper that changes nothing about it.
+    fn root(&mut self, root: ExprId) {
+        let span = self.program.span_with_brackets(root).clone();
+        if matches!(self.program[root].kind, ExprKind::Unknown { .. }) && !self.tokens.text(span.start).starts_with('(')
+        {
+            self.counts.unknown_expressions += 1;
+            return;
+        }
+        self.expression(root);
+        let claims = std::mem::take(&mut self.pending);
+        let opening = format!("__builtin_choose_expr(sizeof(struct {{\n{claims} char any; }}), (");
+        self.insertions.entry(span.start).or_default().push_str(&opening);
+        self.insertions.entry(span.end).or_default().insert_str(0, "), 0)");
+    }
+
+    /// `None` if repeating it would declare something twice.
+    fn spelled(&self, span: &Span) -> Option<String> {
+        let words = Vec::from_iter(span.clone().take(MAX_TOKENS + 1).map(|index| self.tokens.text(index)));
+        let is_plain = (1..=MAX_TOKENS).contains(&words.len()) && !words.contains(&"{") && words != ["nullptr"];
+        is_plain.then(|| format!("({})", words.join(" ")))
+    }
+
+    fn expression(&mut self, expr: ExprId) {
+        let program = self.program;
+        let (span, ty, mut operands) = (program.span(expr), &program[expr].ty, program.operands(expr));
+        let is_implicit = matches!(program[expr].kind, ExprKind::Convert(inner) if program.span(inner) == span);
+        let place = match program[expr].kind {
+            ExprKind::Load(place)
+            | ExprKind::Address(place)
+            | ExprKind::Assign(place, _)
+            | ExprKind::Update { target: place, .. } => Some(place),
+            _ => None,
+        };
+        let is_bit_field = place.is_some_and(|place| program.bit_field(place).is_some());
+        // gcc gives a bit-field a type of its own.
+        let is_comparable = !is_implicit && (program.target.dialect.is_clang || !is_bit_field);
+        if let Some(text) = self.spelled(span).filter(|_| is_comparable) {
+            self.counts.expressions += usize::from(!ty.is_opaque());
+            self.has_type(&format!("(0, {text})"), ty);
+            if let Some(value) = program.constant(expr) {
+                self.counts.constants += 1;
+                self.claim(format!(
+                    "(unsigned long long){text} == {}ull && ({text} < 0) == {}",
+                    value as u64,
+                    u8::from(value < 0)
+                ));
+            }
+        }
+        match &program[expr].kind {
+            ExprKind::Unknown { .. } => self.counts.unknown_expressions += 1,
+            ExprKind::Compare(_, left, right) if program[*left].ty.is_arithmetic() => {
+                self.is_computed_in([program.span(*left), program.span(*right)], &program[*left].ty);
+            }
+            ExprKind::Update { target, operand, computed_in, .. } if computed_in.kind == program[*operand].ty.kind => {
+                self.is_computed_in([program.place_span(*target), program.span(*operand)], computed_in);
+            }
+            ExprKind::Prepared(_, value) => operands = vec![*value],
+            // A builtin can only be called.
+            ExprKind::Call(function, arguments) if program.named_function(*function).is_some() => {
+                operands.clone_from(arguments)
+            }
+            _ => {}
+        }
+        if let Some(place) = place {
+            if let Some(text) = self.spelled(program.place_span(place)).filter(|_| !is_bit_field) {
+                self.has_type(&text, &program[place].ty);
+            }
+            // No tokens spell the sum in `p[i]`.
+            if let Base::Pointee(pointer) = program[place].base
+                && self.tokens.text(program.span_with_brackets(pointer).end - 1) == "]"
+                && matches!(program[pointer].kind, ExprKind::Offset { distance, .. } if program.span(distance).end < program.span(pointer).end)
+            {
+                operands.splice(..1, program.operands(pointer));
+            }
+        }
+        operands.into_iter().for_each(|operand| self.expression(operand));
+    }
+
+    fn is_computed_in(&mut self, operands: [&Span; 2], ty: &Type) {
+        if let [Some(left), Some(right)] = operands.map(|span| self.spelled(span)) {
+            self.has_type(&format!("({left} * {right})"), ty);
+        }
+    }
+
+    fn claim(&mut self, condition: String) {
+        writeln!(self.pending, "_Static_assert({condition}, \"\");").unwrap();
+    }
+
+    fn has_type(&mut self, text: &str, ty: &Type) {
+        let layout = self.program.layout(ty).filter(|_| ty.is_aggregate() || ty.is_pointer() || ty.alignment.is_some());
+        if let Some(layout) = layout {
+            self.claim(format!("sizeof({text}) == {}", layout.size));
+        }
+        let names = match &ty.kind {
+            TypeKind::Void => vec!["void".to_owned()],
+            TypeKind::Bool => vec!["_Bool".to_owned()],
+            TypeKind::Int(int) if *int == self.program.target.character() => vec![int.spelling(), "char".to_owned()],
+            TypeKind::Int(int) => vec![int.spelling()],
+            TypeKind::Float(FloatType::Float) => vec!["float".to_owned()],
+            TypeKind::Float(FloatType::Double) => vec!["double".to_owned()],
+            TypeKind::Float(FloatType::LongDouble) => vec!["long double".to_owned()],
+            TypeKind::Number { name, layout: Some(_) } => vec![name.to_string()],
+            TypeKind::Pointer(pointee) => return self.has_type(&format!("(*{text})"), pointee),
+            TypeKind::Array(element, _) => {
+                return self.has_type(&format!("{text}[0]"), element);
+            }
+            TypeKind::Record(record) => return self.has_fields(text, *record, ty.alignment.is_none()),
+            TypeKind::Function(_) | TypeKind::Number { .. } | TypeKind::Opaque => return,
+        };
+        let qualifiers = [(ty.is_const, "const "), (ty.is_volatile, "volatile "), (ty.is_atomic, "_Atomic ")];
+        let qualifiers = String::from_iter(qualifiers.iter().filter(|(has, _)| *has).map(|(_, word)| *word));
+        // Compilers differ on what a qualified enumeration is compatible with.
+        let (own, prefix, suffix) = if ty.is_enumeration {
+            (format!("(0, {text})"), "", "")
+        } else {
+            (text.to_owned(), qualifiers.as_str(), " *")
+        };
+        let tests = names
+            .iter()
+            .map(|name| format!("__builtin_types_compatible_p(__typeof__({own}){suffix}, {prefix}{name}{suffix})"));
+        self.claim(Vec::from_iter(tests).join(" || "));
+    }
+
+    fn has_fields(&mut self, text: &str, record: RecordId, has_own_alignment: bool) {
+        let Some(layout) = self.program[record].layout.filter(|_| has_own_alignment && self.records.insert(record))
+        else {
+            return;
+        };
+        self.counts.records += 1;
+        self.claim(format!("_Alignof(__typeof__({text})) == {}", layout.alignment));
+        self.has_offsets(&format!("__typeof__((0, {text}))"), record, 0);
+    }
+
+    fn has_offsets(&mut self, whole: &str, record: RecordId, start: u64) {
+        for field in self.program[record].fields.iter().filter(|field| field.bit_field.is_none()) {
+            let offset = start + field.offset.expect("the record has a layout");
+            match field.ty.kind {
+                TypeKind::Record(inner) if field.name.is_empty() => self.has_offsets(whole, inner, offset),
+                _ => {
+                    self.counts.fields += 1;
+                    self.claim(format!("__builtin_offsetof({whole}, {}) == {offset}", field.name));
+                    self.has_type(&format!("(({whole} *)0)->{}", field.name), &field.ty);
+                }
+            }
+        }
+    }
+}
