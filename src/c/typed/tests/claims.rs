@@ -99,6 +99,10 @@ impl<'a> Claims<'a> {
             self.counts.unknown_expressions += 1;
             return;
         }
+        // Clang loses track of a label that a struct's assertion names first.
+        if self.program.subexpressions(root).any(|part| self.tokens.text(self.program.span(part).start) == "&&") {
+            return;
+        }
         self.expression(root);
         let claims = std::mem::take(&mut self.pending);
         let opening = format!("__builtin_choose_expr(sizeof(struct {{\n{claims} char any; }}), (");
