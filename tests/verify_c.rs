@@ -151,6 +151,7 @@ fn removing_dead_code_makes_no_difference() {
     for text in [
         "void init(void); double A[4], B[4]; void f(void) { init(); DEAD(B[0] = 0;) B[0] = A[0]; }",
         "void init(void); extern const double A[4]; double B[4]; void f(void) { init(); DEAD(B[0] = 0;) B[0] = A[0]; }",
+        "volatile int *g; void f(void) { DEAD(int t = 0;) g[1] = 2; }",
         "double *get(void); void f(void) { double *a = get(), *b = get(); DEAD(a[0] = 0;) a[0] = b[0]; }",
         "void show(double *); static double sq(double x) { return x * x; }
          void f(double *a) { DEAD(sq(a[0]);) double x = 1; show(&x); a[0] = x; }",

@@ -5,7 +5,7 @@ use super::memory::OTHER_TYPE;
 use super::objects::{Address, Owner, offset_of};
 use super::value::{Float, Scalar, Value};
 use super::{Result, Run, Trial};
-use crate::c::typed::{Length, Symbol, Type, TypeKind};
+use crate::c::typed::{Symbol, Type, TypeKind};
 use crate::verify::hash;
 
 impl Run<'_> {
@@ -14,7 +14,13 @@ impl Run<'_> {
         let (start, size) = (offset_of(origin.address), scalar.bytes());
         let objects = self.objects.borrow();
         match objects.inputs.range((origin.key, i128::MIN)..(origin.key, start + size)).next_back() {
-            Some((&(_, own), (value, own_size))) if (own, *own_size) == (start, size) => return Ok(value.clone()),
+            Some((&(_, own), (value, own_size))) if (own, *own_size) == (start, size) => {
+                // The other file may have read it first, and both must name its elements alike.
+                if let Some(object) = value.object() {
+                    self.memory.note_pointee(object, ty);
+                }
+                return Ok(value.clone());
+            }
             Some((&(_, own), (_, own_size))) if own + own_size > start => return Err(OTHER_TYPE),
             _ => {}
         }
@@ -95,9 +101,7 @@ impl Run<'_> {
     /// The first of the many elements, which the caller owns, that the pointer `name` points to.
     fn pointee(&mut self, name: &str, pointer: &Type) -> Address {
         let address = self.objects.borrow_mut().named(&format!("*{name}"), Owner::Caller);
-        if let Some(element) = pointer.element() {
-            self.memory.types.entry(address).or_insert_with(|| Type::array_of(element.clone(), Length::Unknown));
-        }
+        self.memory.note_pointee(address, pointer);
         address
     }
 

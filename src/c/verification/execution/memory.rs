@@ -6,7 +6,7 @@ use super::cells::{Cell, Cells, Content, Origin};
 use super::objects::{Address, MAX_SIZE, Object, Owner, is_in_an_object, offset_of, start_of};
 use super::value::{Scalar, Value};
 use super::{Result, Run, Stop};
-use crate::c::typed::{Type, TypeKind};
+use crate::c::typed::{Length, Type, TypeKind};
 use crate::verify::hash;
 
 pub const OTHER_TYPE: Stop = Stop::Unsupported("an access to memory of another type");
@@ -33,6 +33,13 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// Takes `object` for an array of what `pointer` points to.
+    pub fn note_pointee(&mut self, object: Address, pointer: &Type) {
+        if let Some(element) = pointer.element() {
+            self.types.entry(object).or_insert_with(|| Type::array_of(element.clone(), Length::Unknown));
+        }
+    }
+
     pub fn forget(&mut self, object: Address) {
         self.cells.remove(&object);
         self.generations.remove(&object);
