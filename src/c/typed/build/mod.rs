@@ -44,7 +44,7 @@ use scopes::Scope;
 use words::Positions;
 
 #[derive(pest_derive::Parser)]
-#[grammar = "../grammar/c23.pest"]
+#[grammar = "../grammar/c.pest"]
 struct Grammar;
 
 type Node<'a> = pest::iterators::Pair<'a, Rule>;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::cells::Content;
-use super::library_stand_in::{Callee, callee, standard_name};
 use super::objects::Owner;
 use super::observation::{Effect, objects_in};
 use super::value::{Float, Value};
 use super::{Result, Run, Stop};
+use crate::c::library::{Callee, callee, standard_name};
 use crate::c::typed::{Comparison, ExprId, Type, Unary};
 use crate::verify::hash;
 

@@ -21,7 +21,7 @@ const STEPS: u64 = 4_000_000;
 
 /// Runs the functions that may behave differently. It never proves, unless the tokens are the same.
 pub fn compare(before: &Parsed, after: &Parsed, options: &COptions) -> Verdict {
-    let sides = [before, after].map(|file| Side { file, program: &file.typed });
+    let sides = [before, after].map(|file| Side { file, program: &file.program });
     // A name may be a fragment's counter in only one file, as when its loop has gone. It is one in both.
     let counters = BTreeSet::from_iter(sides.iter().flat_map(|side| side.program.undeclared_counters()));
     let retyped = sides.map(|side| side.program.with_counters(&side.file.tokens, &counters));

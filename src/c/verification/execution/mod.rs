@@ -9,7 +9,6 @@ mod comparison;
 mod expressions;
 mod inputs;
 mod layout;
-mod library_stand_in;
 mod memory;
 mod objects;
 mod observation;
