@@ -179,11 +179,9 @@ fn the_exported_model_loses_the_same_writes() {
 
 #[test]
 fn remarks_name_the_construct_and_its_line() {
-    let remarks = report(&restricted(&format!("{NEST}  if (n > 9)\n    return;\n")), &[]);
-    assert!(
-        remarks.contains("in.c:8: note: the region is left alone: `return` is not modelled\n    8 |     return;"),
-        "{remarks}"
-    );
+    let remarks = report(&restricted(&format!("{NEST}  if (n > 9)\n    ({{ return; }});\n")), &[]);
+    let note = "in.c:8: note: the region is left alone: a jump inside an expression is not modelled";
+    assert!(remarks.contains(&format!("{note}\n    8 |     ({{ return; }});")), "{remarks}");
 }
 
 #[test]
@@ -242,4 +240,124 @@ fn a_line_number_from_a_header_is_that_of_its_own_line() {
         fs::write(folder.path().join("in.c"), text).unwrap();
         assert_eq!(scoptrim(folder.path(), &["simplify", "in.c", "--check"]).status, i32::from(is_overwritten));
     }
+}
+
+/// The output under `--autodetect`, which must compile without warnings and be final.
+fn detected(text: &str, flags: &[&str]) -> String {
+    let flags = [&["--autodetect", "--exact"], flags].concat();
+    let (folder, run, output) = simplify(text, &flags);
+    let output = String::from_utf8(output).unwrap();
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    for compiler in ["gcc", "clang-22"] {
+        let warnings = compile(folder.path(), compiler, &["-Wall", "-Wextra", "-c", "out.c"]).stderr;
+        assert_eq!(warnings, "", "{output}");
+    }
+    assert_eq!(result(&output, &flags), output);
+    output
+}
+
+const WORKSPACE: &str = "void *get(int device, unsigned long bytes);
+int put(int device, void *buffer);
+int net(int device, const float *restrict x, float *restrict y) {
+  {
+    void *space = get(device, 256);
+    if (space == (void *)0) {
+      return -1;
+    }
+    float *t = (float *)space;
+    for (int i = 0; i < 64; i++)
+      t[i] = 2 * x[i];
+    for (int i = 0; i < 4; i++)
+      y[i] = 1;
+    if (put(device, space) != 0) {
+      return -1;
+    }
+  }
+  return 0;
+}
+";
+
+#[test]
+fn a_buffer_from_a_named_allocator_goes_with_its_tests() {
+    assert_eq!(detected(WORKSPACE, &[]), WORKSPACE);
+    let output = detected(WORKSPACE, &["--allocator", "get:put"]);
+    assert!(!output.contains("space") && !output.contains("-1") && output.contains("y[i] = 1"), "{output}");
+}
+
+#[test]
+fn an_allocator_is_suggested_only_where_it_helps() {
+    let suggests = |text: &str, flags: &[&str]| report(text, flags).contains("pass --allocator get:put");
+    assert!(suggests(WORKSPACE, &["--autodetect"]));
+    assert!(!suggests(WORKSPACE, &["--autodetect", "--allocator", "get:put"]));
+    let all_read = WORKSPACE.replace("i < 4", "i < 64").replace("y[i] = 1", "y[i] = t[i]");
+    assert!(!suggests(&all_read, &["--autodetect"]));
+}
+
+#[test]
+fn an_allocator_is_two_names() {
+    for value in ["get", "get:", ":put", "get:put:more", "get:get", "get():put"] {
+        let run = simplify(WORKSPACE, &["--allocator", value]).1;
+        assert!(run.status == 2 && run.stderr.contains("the names of two functions"), "{value}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_function_that_cannot_be_read_is_named_and_one_without_news_is_not() {
+    let text = "int plain(int x) { return x + 1; }\nint outer(int x) {\n  int inner(void) { return x; }\n  return inner();\n}\n";
+    let remarks = report(text, &["--autodetect"]);
+    assert!(remarks.contains("in.c:3: note: `outer` is left alone: this C cannot be read"), "{remarks}");
+    assert!(!remarks.contains("in.c:1"), "{remarks}");
+}
+
+#[test]
+fn a_run_time_test_stands_around_no_more_than_it_must() {
+    let function =
+        |body: &str| format!("void before(void), after(int);\nvoid kernel(int n, double *a, double *b) {{\n{body}}}\n");
+    let count = |output: &str, words: &[&str]| Vec::from_iter(words.iter().map(|word| output.matches(word).count()));
+    let plain = detected(&function(&format!("  before();\n{NEST}  after(0);\n")), &[]);
+    assert_eq!(count(&plain, &["before();", "scoptrim: the original", "after(0);"]), [1, 1, 1], "{plain}");
+    // A declaration takes its uses along, and a label its jumps.
+    let between = format!(
+        "{NEST}  int m = n + 1;\n  if (a[0] > 0)\n    goto done;\n  before();\ndone:\n{NEST}  after(m);\n  after(0);\n"
+    );
+    let grown = detected(&function(&between), &[]);
+    assert_eq!(count(&grown, &["after(m);", "goto done_original;", "after(0);"]), [2, 1, 1], "{grown}");
+    let counted = detected(&function(&format!("{NEST}  static int calls;\n  after(calls++);\n{NEST}")), &[]);
+    assert_eq!(count(&counted, &["static int calls;", "scoptrim: the original"]), [1, 2], "{counted}");
+}
+
+#[test]
+fn loops_inside_what_is_not_modelled_are_regions_of_their_own() {
+    for (before, after) in [("while (more()) {\n", "}\n"), ("again:;\n", "if (more())\n  goto again;\n")] {
+        let text = format!(
+            "int more(void);\nvoid kernel(int n, double *restrict a, double *restrict b) {{\n{before}{NEST}{after}}}\n"
+        );
+        assert!(detected(&text, &[]) != text, "{text}");
+    }
+}
+
+#[test]
+fn the_guard_is_outside_a_conditional_that_a_change_is_outside_of() {
+    let nest = NEST.replace("i = 1", "i = SKIP");
+    let body = format!("#ifndef SHORT\n{}#endif\n{nest}", nest.replace("a[i] =", "c[i] ="));
+    let head = "#ifndef SKIP\n#define SKIP 1\n#endif\n";
+    let text =
+        format!("{head}void kernel(int n, double *restrict a, double *restrict b, double *restrict c) {{\n{body}}}\n");
+    let (folder, ..) = simplify(text, &["--autodetect", "--exact"]);
+    let errors = compile(folder.path(), "gcc", &["-fsyntax-only", "out.c", "-DSHORT", "-DSKIP=2"]).stderr;
+    assert!(errors.contains("simplified under other macros"), "{errors}");
+}
+
+#[test]
+fn a_wipe_stays_by_default() {
+    let text = "void kernel(int n, const unsigned char *seed, unsigned char *message) {
+  unsigned char key[32];
+  for (int k = 0; k < 32; k++) key[k] = seed[k] ^ 0x5c;
+  for (int k = 0; k < n; k++) message[k] ^= key[k % 32];
+  for (int k = 0; k < 32; k++) key[k] = 0;
+}
+";
+    assert_eq!(result(text, &["--autodetect"]), text);
+    assert!(report(text, &["--autodetect"]).contains("--exact"));
+    assert!(!detected(text, &[]).contains("key[k] = 0"));
 }

@@ -9,11 +9,6 @@ use crate::c::input::Input;
 use crate::c::typed::{Body, Jump, Stmt, StmtKind};
 use crate::model::MAX_STATEMENTS;
 
-/// The regions of one function, in order.
-pub fn regions_in(input: Input<'_>, facts: &Facts<'_>) -> Vec<Marked> {
-    Detector { input, facts, entries: &Entries::of(facts) }.regions()
-}
-
 impl Marked {
     /// Those that pragmas mark in `body`.
     pub fn all_in(input: Input<'_>, body: &Body) -> Vec<Self> {

@@ -6,7 +6,7 @@ mod entries;
 mod judge;
 pub mod pragmas;
 
-pub use detection::{Detector, regions_in};
+pub use detection::Detector;
 pub use entries::Entries;
 pub use judge::{Region, is_fallback, is_loop, span_of};
 

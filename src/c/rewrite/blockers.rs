@@ -8,7 +8,7 @@ use crate::c::facts::{EffectKind, Facts, Liveness, Memory, Origin};
 use crate::c::input::Input;
 use crate::c::library::Callee;
 use crate::c::symbolic::{Object, ObjectId, ObjectKind};
-use crate::c::typed::{ExprId, ExprKind, Program, TypeKind};
+use crate::c::typed::{ExprId, ExprKind, Program, SymbolId, TypeKind};
 use crate::model::RemarkKind;
 
 /// A larger model is not built again for the sake of advice.
@@ -147,7 +147,8 @@ impl Blockers<'_, '_> {
     ) -> Vec<(usize, String)> {
         let (program, mut found) = (self.job.input.program, Vec::new());
         let takes_restrict = |object: &Object| {
-            let is_plain_pointer = |symbol| program[symbol].ty.is_pointer() && !program[symbol].ty.is_restrict;
+            let is_plain_pointer =
+                |symbol: SymbolId| program[symbol].ty.is_pointer() && !program[symbol].ty.is_restrict;
             matches!(object.kind, ObjectKind::Pointee(_)) && object.variable.is_some_and(is_plain_pointer)
         };
         for &id in objects {

@@ -80,7 +80,8 @@ impl<'a> Unused<'a> {
         loop {
             items.retain(|item| encloses(bounds, &item.span));
             let mut index = items.iter().position(|item| item.span.contains(&lost))?;
-            while !program.target.dialect.is_c99
+            // C89 has no statement between declarations.
+            while items[index].as_declaration().is_some()
                 && items.get(index + 1).is_some_and(|own| own.as_declaration().is_some())
                 || !tokens.is_boundary(items[index].span.end) && index + 1 < items.len()
             {

@@ -59,7 +59,7 @@ pub fn choose(job: &Job<'_>, assembly: &Assembly<'_>, text: &mut NewText) -> Res
 
 /// The smallest run of the region's statements that holds `run` and can stand in braces.
 fn grown(job: &Job<'_>, mut run: Range<usize>) -> Result<Range<usize>, Error> {
-    let (Input { source, tokens, program, .. }, statements) = (job.input, job.region.statements);
+    let (Input { source, tokens, .. }, statements) = (job.input, job.region.statements);
     let index_of = |position: usize| statements.partition_point(|stmt| stmt.span.end <= position);
     loop {
         let (inside, span) = (&statements[run.clone()], span_of(&statements[run.clone()]));
@@ -79,9 +79,10 @@ fn grown(job: &Job<'_>, mut run: Range<usize>) -> Result<Range<usize>, Error> {
         let starts_badly = nesting.leaves_branch
             || !tokens.is_boundary(span.start)
             || !is_whole && pragmas::is_directed_from_before(source, tokens, &inside[0]);
-        let precedes_declaration = statements.get(end).is_some_and(|next| next.as_declaration().is_some());
+        // C89 has no statement between declarations.
+        let is_declaration = |index: usize| statements.get(index).is_some_and(|own| own.as_declaration().is_some());
         let ends_badly =
-            nesting.open > 0 || !tokens.is_boundary(span.end) || precedes_declaration && !program.target.dialect.is_c99;
+            nesting.open > 0 || !tokens.is_boundary(span.end) || is_declaration(end - 1) && is_declaration(end);
         if (start..end) == run {
             if starts_badly && start == 0 || ends_badly && end == statements.len() {
                 return Err(Error::new("an `#if`, a macro or a pragma reaches across an end of the region"));

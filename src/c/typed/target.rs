@@ -18,7 +18,7 @@ pub struct Target {
     pub has_plain_floats: bool,
     pub is_little_endian: bool,
     pub(super) abi: Abi,
-    pub(super) dialect: Dialect,
+    pub dialect: Dialect,
     /// In bytes, by `Rank`.
     integer_sizes: [Option<u64>; 6],
     /// In bytes, by `FloatType`.
