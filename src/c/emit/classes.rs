@@ -15,7 +15,10 @@ impl Emitter<'_> {
         let (mut active, mut direct, mut nested) = (runs.emptied()?, Vec::new(), Vec::new());
         for unit in inner.body.units.clone() {
             let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
-            let below = &names[names.iter().position(|name| *name == inner.name).map_or(0, |own| own + 1)..];
+            if plan.active.is_empty()? {
+                continue;
+            }
+            let below = &names[names.iter().position(|name| *name == inner.level.name).map_or(0, |own| own + 1)..];
             let is_edited = !plan.edited.is_disjoint(runs)?;
             if below.is_empty() {
                 active = active.union(&plan.active.intersect(runs)?)?;
@@ -35,7 +38,7 @@ impl Emitter<'_> {
                 let reached = if is_single && is_edited {
                     reached
                 } else {
-                    reached.gist(runs)?.constraints_on(&inner.name)?.intersect(runs)?
+                    reached.gist(runs)?.constraints_on(&inner.level.name)?.intersect(runs)?
                 };
                 active = active.union(&reached)?;
                 nested.extend(is_edited.then_some(reached));
@@ -60,10 +63,10 @@ impl Emitter<'_> {
 
     /// The distance at which the classes repeat, if they interleave.
     pub(super) fn period(&self, inner: &Loop<'_>, classes: &[Set], runs: &Set) -> Result<Option<i128>> {
-        let iterator = Function::parameter(runs.context(), &inner.name)?;
+        let iterator = Function::parameter(runs.context(), &inner.level.name)?;
         let mut interleave = false;
         for class in classes {
-            interleave = interleave || class.gist(runs)?.divides_parameter(&inner.name)?;
+            interleave = interleave || class.gist(runs)?.divides_parameter(&inner.level.name)?;
         }
         if !interleave {
             return Ok(None);
@@ -72,7 +75,8 @@ impl Emitter<'_> {
             let mut is_resolved = true;
             for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
                 let lane = runs.intersect(&iterator.floor_mod(period)?.eq(&iterator.like(residue)?)?)?;
-                is_resolved = is_resolved && !class.intersect(&lane)?.gist(&lane)?.divides_parameter(&inner.name)?;
+                is_resolved =
+                    is_resolved && !class.intersect(&lane)?.gist(&lane)?.divides_parameter(&inner.level.name)?;
             }
             if is_resolved {
                 return Ok(Some(period));

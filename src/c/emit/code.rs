@@ -13,6 +13,10 @@ pub enum Code {
     Block(Vec<Code>),
     /// A loop's header, and its body.
     Loop(String, Vec<Code>),
+    /// The body of a `do` loop, and what follows it.
+    Do(Vec<Code>, String),
+    /// `do ... while (0)`
+    Once(Vec<Code>),
     If(String, Vec<Code>, Vec<Code>),
 }
 
@@ -21,6 +25,23 @@ impl Code {
         match test {
             Some(test) => Self::If(test, vec![self], Vec::new()),
             None => self,
+        }
+    }
+
+    pub fn all_under(items: Vec<Self>, test: Option<String>) -> Vec<Self> {
+        match test {
+            Some(test) => vec![Self::If(test, items, Vec::new())],
+            None => items,
+        }
+    }
+
+    /// Whether it is one statement that no `else` after it can belong to.
+    pub fn is_closed(&self) -> bool {
+        match self {
+            Self::Text(lines, needs_braces) => !needs_braces && !lines.contains("if"),
+            Self::Loop(_, body) => matches!(body.as_slice(), [only] if only.is_closed()) || body.len() > 1,
+            Self::Block(_) | Self::Do(..) | Self::Once(_) => true,
+            Self::Note(_) | Self::Trailing(_) | Self::If(..) => false,
         }
     }
 
@@ -55,7 +76,7 @@ impl Code {
 
     fn children(&self) -> impl Iterator<Item = &Self> {
         let (first, second): (&[Self], &[Self]) = match self {
-            Self::Block(items) | Self::Loop(_, items) => (items, &[]),
+            Self::Block(items) | Self::Loop(_, items) | Self::Do(items, _) | Self::Once(items) => (items, &[]),
             Self::If(_, then, otherwise) => (then, otherwise),
             _ => (&[], &[]),
         };
@@ -102,6 +123,8 @@ pub fn render(items: &[Code], step: &str) -> String {
             Code::Text(lines, _) | Code::Note(lines) | Code::Trailing(lines) => text += &format!("{lines}\n"),
             Code::Block(inner) => text += &format!("{{\n{}}}\n", indent(&render(inner, step), step)),
             Code::Loop(header, body) => text += &format!("{header}{}\n", self::body(body, step, false)),
+            Code::Do(inner, end) => text += &format!("do{} {end}\n", body(inner, step, true)),
+            Code::Once(inner) => text += &format!("do{} while (0);\n", body(inner, step, true)),
             Code::If(test, then, otherwise) => {
                 let cannot_dangle = |lines: &str| !lines.contains("if") && !lines.contains('{');
                 let is_plain = matches!(then.as_slice(), [Code::Text(lines, false)] if cannot_dangle(lines));

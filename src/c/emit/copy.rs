@@ -5,33 +5,65 @@ use std::ops::Range;
 use super::formula::Binding;
 use super::{Emitter, refusal};
 use crate::c::source::Span;
-use crate::c::syntax::{Stmt, StmtKind, SymbolId, Visit};
+use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, SymbolId};
 use crate::sets::Result;
 
 impl Emitter<'_> {
     /// The text of `stmt`. A label is written only once.
     pub(super) fn copy_statement(&mut self, stmt: &Stmt, mut edits: Vec<(Span, String)>) -> Result<String> {
-        for inner in Visit::Stmt(stmt).statements().filter(|inner| matches!(inner.kind, StmtKind::Label(Some(_), _))) {
-            if !self.labels_written.insert(inner.span.start) {
-                edits.push((inner.span.start..inner.span.start + 2, String::new()));
-            }
+        for inner in stmt.all() {
+            edits.extend(self.label_edit(inner)?);
         }
         self.copy(&stmt.span, edits)
     }
 
+    /// The edit that takes the label off `stmt`, if that has been written before.
+    pub(super) fn label_edit(&mut self, stmt: &Stmt) -> Result<Option<(Span, String)>> {
+        let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return Ok(None) };
+        if self.jump_edits.iter().any(|(span, _)| *span == stmt.span) || self.labels_written.insert(stmt.span.start) {
+            return Ok(None);
+        }
+        if self.gotos_to(name) > 0 {
+            return Err(refusal("a label that is jumped to would be written twice"));
+        }
+        Ok(Some((stmt.span.start..stmt.span.start + 2, String::new())))
+    }
+
+    /// Whether a conversion has no cast in the source.
+    pub(super) fn is_implicit(&self, conversion: ExprId) -> bool {
+        let program = self.program;
+        matches!(program[conversion].kind, ExprKind::Convert(inner) if program.span(inner) == program.span(conversion))
+    }
+
+    /// The text of `expr`, in brackets unless it is sure to hold together as tightly as `binding`.
+    pub(super) fn operand(&mut self, expr: ExprId, binding: Binding) -> Result<String> {
+        let span = self.program.span(expr);
+        let is_postfix =
+            span.len() == 1 || span.clone().skip(1).step_by(2).all(|at| matches!(self.tokens.text(at), "." | "->"));
+        let is_prefix = match self.tokens.text(span.start) {
+            "&" => matches!(self.program[expr].kind, ExprKind::Address(_)),
+            "sizeof" => matches!(self.program[expr].kind, ExprKind::Integer(_)),
+            _ => false,
+        };
+        let text = self.copy(span, Vec::new())?;
+        Ok(if is_postfix || is_prefix && binding <= Binding::Prefix { text } else { format!("({text})") })
+    }
+
     /// The text of `span` with parts replaced: as it was written if macros allow, or else expanded.
     pub(super) fn copy(&mut self, span: &Span, mut edits: Vec<(Span, String)>) -> Result<String> {
+        let is_inside = |(part, _): &&(Span, String)| span.start <= part.start && part.end <= span.end;
+        edits.extend(self.jump_edits.iter().filter(is_inside).cloned());
         let replaced = edits.clone();
-        for (&position, &symbol) in self.memory.names.uses.range(span.clone()) {
+        for (&position, &symbol) in self.program.uses.range(span.clone()) {
             if replaced.iter().any(|(part, _)| part.contains(&position)) {
                 continue;
             }
-            let Some(value) = self.substitutions.iter().rfind(|own| own.symbol == symbol).map(|own| &own.printed)
+            let Some(value) = self.substitutions.iter().rfind(|own| own.symbol == Some(symbol)).map(|own| &own.printed)
             else {
                 self.mentions.push((symbol, Some(position)));
                 continue;
             };
-            let declared = &self.memory.names[symbol];
+            let declared = &self.program[symbol];
             let own = declared.ty.as_int().unwrap_or(value.ty);
             let text = match (self.tokens.text(position - 1), self.tokens.text(position + 1)) {
                 ("[", "]") => value.text.clone(),
@@ -48,6 +80,9 @@ impl Emitter<'_> {
         let (mut text, mut done) = (String::new(), whole.start);
         for (part, (_, replacement)) in parts.iter().zip(&edits) {
             text += &self.take(done..part.start.max(done));
+            if replacement.is_empty() && self.source.text[part.clone()].starts_with('=') {
+                text.truncate(text.trim_end_matches(' ').len());
+            }
             text += replacement;
             done = part.end;
             if replacement.is_empty() {
@@ -94,7 +129,7 @@ impl Emitter<'_> {
             let next = positions.map(|position| self.tokens.text(position)).find(|text| !["(", ")"].contains(text));
             next.is_some_and(|text| ["<", ">", "<=", ">=", "==", "!="].contains(&text))
         };
-        let mut uses = self.memory.names.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
+        let mut uses = self.program.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
         uses.any(|(&position, _)| {
             compares(&mut (span.start..position).rev()) || compares(&mut (position + 1..span.end))
         })
@@ -102,7 +137,7 @@ impl Emitter<'_> {
 
     /// Whether each use of `symbol` in `span` is spelt out in the source, and not inside a macro.
     pub(super) fn is_spelt_out(&self, symbol: SymbolId, span: &Span) -> bool {
-        let mut uses = self.memory.names.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
+        let mut uses = self.program.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
         uses.all(|(&position, _)| {
             // A constant has no address, and compilers warn about a constant divisor of zero.
             let needs_variable = ["&", "/", "%"].contains(&self.tokens.text(position - 1));
@@ -110,7 +145,7 @@ impl Emitter<'_> {
                 && self
                     .tokens
                     .exact_extent(&(position..position + 1))
-                    .is_some_and(|range| self.source.text[range] == self.memory.names[symbol].name)
+                    .is_some_and(|range| self.source.text[range] == self.program[symbol].name)
         })
     }
 }

@@ -1,9 +1,8 @@
 //! Prints isl's expressions as C that computes their mathematical value.
 
-use super::overflow::WIDE_TYPES;
 use super::terms::{apply, substitute, tidy};
 use super::{Emitter, refusal};
-use crate::c::syntax::{IntType, Symbol, SymbolId};
+use crate::c::typed::{IntType, Rank, SymbolId};
 use crate::sets::{Function, Operation, Result, Set, Term, term_for, test_for};
 
 /// A named constant also stands for those this close to it.
@@ -170,7 +169,12 @@ impl Emitter<'_> {
                     self.balance(first, second, None, known)?
                 };
                 let text = format!("{test} ? {} : {}", first.operand(Binding::Or), second.operand(Binding::Or));
-                Ok(Printed { text, binding: Binding::Choice, ty: first.ty.common(second.ty), value })
+                Ok(Printed {
+                    text,
+                    binding: Binding::Choice,
+                    ty: self.program.target.common(first.ty, second.ty),
+                    value,
+                })
             }
             (Negate, [operand]) => {
                 let (operand, zero) = (self.print(operand, known)?, self.literal(0, known)?);
@@ -179,7 +183,7 @@ impl Emitter<'_> {
                 Ok(Printed {
                     text: format!("-{}", operand.operand(Binding::Prefix)),
                     binding: Binding::Prefix,
-                    ty: operand.ty.promoted(),
+                    ty: self.program.target.promoted(operand.ty),
                     value,
                 })
             }
@@ -209,18 +213,15 @@ impl Emitter<'_> {
         Ok(Printed {
             text: format!("{} {symbol} {}", left.operand(binding), right.operand(tighter)),
             binding,
-            ty: left.ty.common(right.ty),
+            ty: self.program.target.common(left.ty, right.ty),
             value,
         })
     }
 
     fn literal(&self, value: i128, known: &Set) -> Result<Printed> {
         let function = Function::constant(known.context(), value)?;
-        let named = self
-            .lowered
-            .constant_names
-            .range(value - NEAR..=value + NEAR)
-            .min_by_key(|(named, _)| (value - **named).abs());
+        let named =
+            self.constant_names.range(value - NEAR..=value + NEAR).min_by_key(|(named, _)| (value - **named).abs());
         let (text, binding) = match named.filter(|_| value > 2 * NEAR - 2 && value < i128::from(i32::MAX)) {
             Some((named, name)) if *named == value => (name.clone(), Binding::Atom),
             Some((named, name)) => {
@@ -230,17 +231,18 @@ impl Emitter<'_> {
                 return Ok(Printed {
                     text: format!("{value}u"),
                     binding: Binding::Atom,
-                    ty: IntType { bits: 64, is_signed: false },
+                    ty: IntType { rank: Rank::LongLong, bits: 64, is_signed: false },
                     value: function,
                 });
             }
             None => (value.to_string(), if value < 0 { Binding::Prefix } else { Binding::Atom }),
         };
-        let ty = WIDE_TYPES[..2]
-            .iter()
-            .find(|ty| ty.range().contains(&value.abs()))
+        let ty = self
+            .wide_types()
+            .into_iter()
+            .find(|ty| ty.bits <= 64 && ty.range().contains(&value.abs()))
             .ok_or_else(|| refusal("a loop bound needs more than 64 bits"))?;
-        Ok(Printed { text, binding, ty: *ty, value: function })
+        Ok(Printed { text, binding, ty, value: function })
     }
 
     fn name(&mut self, name: &str, known: &Set) -> Result<Printed> {
@@ -249,7 +251,7 @@ impl Emitter<'_> {
             .get(name)
             .ok_or_else(|| refusal("a loop bound needs a variable that is out of scope"))?
             .clone();
-        if let Some(symbol) = spelling.symbol {
+        for &symbol in &spelling.symbols {
             if self.is_shadowed(symbol) {
                 return Err(refusal(&format!(
                     "a new loop bound needs `{}`, which is declared again inside",
@@ -267,13 +269,9 @@ impl Emitter<'_> {
         })
     }
 
-    /// Whether a declaration inside the region, and inside the symbol's own loop, hides it somewhere.
+    /// Whether a declaration in the body of a counter's loop hides it somewhere.
     fn is_shadowed(&self, symbol: SymbolId) -> bool {
-        let (names, region) = (self.memory.names, self.memory.region);
-        let scope = self.open_loops.iter().rfind(|(iterator, _)| *iterator == symbol).map_or(region, |(_, span)| span);
-        let hides = |(index, other): (usize, &Symbol)| {
-            index != symbol.0 && other.name == names[symbol].name && scope.contains(&other.position)
-        };
-        names.symbols.iter().enumerate().any(hides)
+        let Some((_, body)) = self.open_loops.iter().rfind(|(counter, _)| *counter == symbol) else { return false };
+        self.facts.locals_called(&self.program[symbol].name).any(|other| body.contains(&self.program[other].position))
     }
 }

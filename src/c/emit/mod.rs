@@ -1,31 +1,41 @@
-//! Rewrites the nests of a region so that they run only the instances that stay.
+//! Rewrites a region so that it runs only the instances that stay.
 //!
 //! The tree is followed loop by loop. What has not changed is copied from the source, so blocks,
 //! declarations, comments and macros stay where they were. A loop whose iterations now differ is
 //! split by isl into ranges in which they do not.
 
+mod blocks;
 mod classes;
 mod code;
+mod constants;
 mod copy;
 mod formula;
+mod iteration;
+mod jumps;
+mod leaves;
 mod loops;
+mod outermost;
 mod overflow;
 mod plan;
 mod run_time_test;
+mod scans;
 mod statements;
 mod terms;
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use code::{indent, indentation_step};
+pub use run_time_test::run_time_tests;
 
-use super::escape::{Memory, Root, SymbolUse};
-use super::lower::Lowered;
+use super::assemble::Assembly;
+use super::facts::{Facts, SymbolUse};
+use super::input::Input;
+use super::lower::{Lowered, Spelling};
 use super::replacement::Replacement;
-use super::source::{Source, Tokens};
-use super::syntax::{IntType, SymbolId};
+use super::source::{Source, Span, Tokens};
+use super::typed::{Program, SymbolId};
 use crate::model::Scop;
 use crate::sets::{Function, Result, Set, SetError, Term};
 use formula::Printed;
@@ -36,99 +46,102 @@ struct Substitution {
     /// Its name and value in the model.
     name: String,
     term: Term,
-    symbol: SymbolId,
+    /// The counter that it is in the source.
+    symbol: Option<SymbolId>,
     printed: Printed,
 }
 
-/// How a name of the model is written in C.
-#[derive(Clone)]
-struct Spelling {
-    text: String,
-    ty: IntType,
-    symbol: Option<SymbolId>,
-}
-
 /// How the text of a region changes.
+#[derive(Default)]
 pub struct NewText {
+    /// Each is for one statement outside all loops, or for those of one macro call.
     pub replacements: Vec<Replacement>,
+    /// Their tokens.
+    pub rewritten: Vec<Span>,
+    /// The symbols in all of the region's new text.
+    pub mentions: Vec<SymbolUse>,
     /// Conditions that must all hold at run time for the replacements to be right.
     pub tests: Vec<String>,
-    pub mentions: Vec<SymbolUse>,
+    /// The statements that could not be written, and why. With any, the rest is of no use.
+    pub failures: Vec<(Span, String)>,
 }
 
-/// Writes `scop`, which is what is left of `lowered` if the roots of each pair in `apart` do not overlap.
-pub fn emit(
-    source: &Source,
-    tokens: &Tokens,
-    memory: &Memory<'_>,
-    lowered: &Lowered<'_>,
-    scop: &Scop,
-    apart: &BTreeSet<(Root, Root)>,
-) -> Result<NewText> {
-    let mut emitter = Emitter::new(source, tokens, memory, lowered, scop)?;
-    let replacements = emitter.replacements()?;
-    let mentions = emitter.mentions.clone();
-    let tests = if replacements.is_empty() { Vec::new() } else { emitter.run_time_tests(apart)? };
-    Ok(NewText { replacements, tests, mentions })
+/// Writes `kept`, which is what is left of the model of `assembly`.
+pub fn emit(input: Input<'_>, assembly: &Assembly<'_>, kept: &Scop) -> Result<NewText> {
+    let mut emitter = Emitter::new(input, &assembly.lowered);
+    let plans = (0..assembly.lowered.units.len()).map(|unit| Plan::of(assembly, unit, kept));
+    emitter.plans = plans.collect::<Result<_>>()?;
+    emitter.new_text()
 }
 
 struct Emitter<'a> {
+    input: Input<'a>,
     source: &'a Source,
     tokens: &'a Tokens,
-    memory: &'a Memory<'a>,
+    program: &'a Program,
+    facts: &'a Facts<'a>,
     lowered: &'a Lowered<'a>,
     plans: Vec<Plan>,
+    /// The scene whose statement is being written, and how its names are spelt.
+    scene: usize,
     spellings: BTreeMap<String, Spelling>,
+    /// The constants that the source calls by a name there.
+    constant_names: BTreeMap<i128, String>,
     substitutions: Vec<Substitution>,
-    /// The parameter values at which the input overflows.
-    undefined: OnceCell<Set>,
+    /// For a number of barriers: the parameter values at which the input overflows before more.
+    undefined: RefCell<BTreeMap<usize, Set>>,
     /// The symbols in what has been written.
     mentions: Vec<SymbolUse>,
     /// The source text that has been written, to tell which comments are left over.
     copied: Vec<Range<usize>>,
+    /// The tokens at which the source names a variable to store to it.
+    stores_by_name: BTreeSet<usize>,
     labels_written: BTreeSet<usize>,
+    /// What becomes of jumps and labels in each copy of the loops being written.
+    jump_edits: Vec<(Span, String)>,
     /// The iterations of the loop being split that each new copy of its body runs.
     visits: Vec<Set>,
-    /// The iterator and the body of each loop being written.
-    open_loops: Vec<(SymbolId, Range<usize>)>,
+    /// The counter and the body of each loop being written.
+    open_loops: Vec<(SymbolId, Span)>,
+}
+
+/// How much has been written, so that an attempt can be taken back.
+struct Progress {
+    mentions: usize,
+    copied: usize,
+    labels_written: BTreeSet<usize>,
 }
 
 impl<'a> Emitter<'a> {
-    fn new(
-        source: &'a Source,
-        tokens: &'a Tokens,
-        memory: &'a Memory<'a>,
-        lowered: &'a Lowered<'a>,
-        scop: &Scop,
-    ) -> Result<Self> {
-        let plans = lowered.units.iter().zip(&scop.slots).map(|(unit, statement)| Plan::of(unit, statement, scop));
-        let spellings = lowered.parameters.iter().map(|parameter| {
-            (
-                parameter.name.clone(),
-                Spelling { text: parameter.spelling.clone(), ty: parameter.ty, symbol: Some(parameter.symbol) },
-            )
-        });
-        Ok(Self {
-            source,
-            tokens,
-            memory,
+    fn new(input: Input<'a>, lowered: &'a Lowered<'a>) -> Self {
+        Self {
+            input,
+            source: input.source,
+            tokens: input.tokens,
+            program: input.program,
+            facts: lowered.evaluator.memory.facts,
             lowered,
-            plans: plans.collect::<Result<_>>()?,
-            spellings: spellings.collect(),
+            plans: Vec::new(),
+            scene: 0,
+            spellings: BTreeMap::new(),
+            constant_names: BTreeMap::new(),
             substitutions: Vec::new(),
-            undefined: OnceCell::new(),
+            undefined: RefCell::default(),
             mentions: Vec::new(),
             copied: Vec::new(),
+            stores_by_name: lowered.evaluator.memory.facts.stores_by_name().collect(),
             labels_written: BTreeSet::new(),
+            jump_edits: Vec::new(),
             visits: Vec::new(),
             open_loops: Vec::new(),
-        })
+        }
     }
 
     /// What the parameters' types say about them, but for their largest values.
     fn known_at_entry(&self) -> Result<Set> {
-        let mut known = self.lowered.excluded.universe()?;
-        for parameter in self.lowered.parameters.iter().filter(|parameter| !parameter.ty.is_signed) {
+        let evaluator = &self.lowered.evaluator;
+        let mut known = Set::always(&evaluator.isl)?;
+        for parameter in evaluator.unknowns.parameters.iter().filter(|parameter| *parameter.range.start() == 0) {
             let value = Function::parameter(known.context(), &parameter.name)?;
             known = known.intersect(&value.like(0)?.le(&value)?)?;
         }
@@ -136,16 +149,49 @@ impl<'a> Emitter<'a> {
     }
 
     fn is_edited(&self, units: &Range<usize>, known: &Set) -> Result<bool> {
-        for plan in &self.plans[units.clone()] {
+        for plan in self.plans[units.clone()].iter().filter(|plan| plan.is_changed) {
             if !plan.edited.is_disjoint(known)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
+
+    fn progress(&self) -> Progress {
+        Progress {
+            mentions: self.mentions.len(),
+            copied: self.copied.len(),
+            labels_written: self.labels_written.clone(),
+        }
+    }
+
+    fn go_back(&mut self, to: &Progress) {
+        self.mentions.truncate(to.mentions);
+        self.copied.truncate(to.copied);
+        self.labels_written.clone_from(&to.labels_written);
+    }
+
+    /// A name like `stem` that neither the translation unit nor the new text around this place uses.
+    fn unused_name(&self, stem: &str) -> String {
+        let is_open = |name: &String| self.spellings.values().any(|spelling| spelling.text == *name);
+        (1..)
+            .map(|number| format!("{stem}{number}"))
+            .find(|name| !self.tokens.is_taken(name) && !is_open(name))
+            .expect("there are enough numbers")
+    }
+
+    /// Runs `write` with the model's `name` spelt like this, or not at all.
+    fn with_spelling<T>(&mut self, name: &str, spelling: Option<Spelling>, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.spellings.remove(name);
+        self.spellings.extend(spelling.map(|spelling| (name.to_owned(), spelling)));
+        let written = write(self);
+        self.spellings.remove(name);
+        self.spellings.extend(outer.map(|outer| (name.to_owned(), outer)));
+        written
+    }
 }
 
-/// Why the region cannot be written as C.
+/// Why a statement cannot be written as C.
 fn refusal(cause: &str) -> SetError {
     SetError::Failed(cause.to_owned())
 }

@@ -5,14 +5,18 @@
 
 use super::formula::Printed;
 use super::{Emitter, refusal};
-use crate::c::syntax::IntType;
+use crate::c::typed::{IntType, Rank};
 use crate::sets::{Function, Result, Set, SetError};
 
 const CHECK_BUDGET: u64 = 100_000;
-pub const WIDE_TYPES: [IntType; 3] =
-    [IntType::INT, IntType { bits: 64, is_signed: true }, IntType { bits: 128, is_signed: true }];
 
 impl Emitter<'_> {
+    /// The signed types from `int` on, one of each width.
+    pub(super) fn wide_types(&self) -> Vec<IntType> {
+        let ranks = [Rank::Int, Rank::LongLong, Rank::Int128];
+        ranks.into_iter().filter_map(|rank| self.program.target.integer(rank, true)).collect()
+    }
+
     /// The operands, cast so that their common type holds both and `result`, without a warning.
     pub(super) fn balance(
         &self,
@@ -21,11 +25,10 @@ impl Emitter<'_> {
         result: Option<&Function>,
         known: &Set,
     ) -> Result<(Printed, Printed)> {
-        let natural = left.ty.common(right.ty);
-        for ty in [natural]
-            .into_iter()
-            .chain(WIDE_TYPES.into_iter().filter(|wide| wide.bits >= natural.bits && *wide != natural))
-        {
+        let natural = self.program.target.common(left.ty, right.ty);
+        for ty in [natural].into_iter().chain(self.wide_types().into_iter().filter(|wide| {
+            wide.bits >= natural.bits && (wide.bits, wide.is_signed) != (natural.bits, natural.is_signed)
+        })) {
             let holds =
                 |operand: &Printed| Ok::<_, SetError>(ty.holds(operand.ty) || self.fits(&operand.value, ty, known)?);
             if !(holds(&left)? && holds(&right)? && result.map_or(Ok(true), |result| self.fits(result, ty, known))?) {
@@ -36,7 +39,8 @@ impl Emitter<'_> {
                 if anyway || changes_sign(&operand) { operand.cast(ty, &ty.spelling()) } else { operand }
             };
             let right = convert(right, left.is_literal() && ty != natural);
-            let left = convert(left.clone(), left.ty.common(right.ty) != ty && !changes_sign(&left));
+            let left =
+                convert(left.clone(), self.program.target.common(left.ty, right.ty) != ty && !changes_sign(&left));
             return Ok((left, right));
         }
         Err(refusal("a loop bound could overflow every integer type"))
@@ -56,39 +60,17 @@ impl Emitter<'_> {
                 )?;
             }
         }
-        let is_harmless = || Ok::<_, SetError>(outside.is_empty()? || outside.is_subset(self.undefined()?)?);
+        let is_harmless = || Ok::<_, SetError>(outside.is_empty()? || outside.is_subset(&self.undefined()?)?);
         Ok(known.context().with_budget(CHECK_BUDGET, is_harmless).unwrap_or(false))
     }
 
-    /// The counter's own type must not be taken for granted while asking whether it suffices.
-    pub(super) fn fits_after_step(
-        &mut self,
-        count: &Function,
-        step: i128,
-        ty: IntType,
-        name: &str,
-        runs: &Set,
-    ) -> Result<bool> {
-        let spelling = self.spellings.remove(name);
-        let fits = self.fits(&count.add(&count.like(step)?)?, ty, runs);
-        self.spellings.extend(spelling.map(|spelling| (name.to_owned(), spelling)));
-        fits
-    }
-
-    fn undefined(&self) -> Result<&Set> {
-        if let Some(undefined) = self.undefined.get() {
-            return Ok(undefined);
+    /// The parameter values at which the input overflows, if it gets to the current scene.
+    fn undefined(&self) -> Result<Set> {
+        let barriers = self.lowered.scenes[self.scene].barriers;
+        if !self.undefined.borrow().contains_key(&barriers) {
+            let undefined = self.lowered.undefined_until(barriers)?;
+            self.undefined.borrow_mut().insert(barriers, undefined);
         }
-        let mut all = self.lowered.excluded.emptied()?;
-        let (isl, iterators) =
-            (self.lowered.excluded.context(), Vec::from_iter(self.lowered.iterator_names.iter().cloned()));
-        for computation in &self.lowered.computations {
-            let add = || all.union(&computation.overflows()?.exists_parameters(&iterators)?)?.coalesce();
-            // Knowing of fewer overflows only costs a cast.
-            if let Ok(more) = isl.without_budget(|| isl.with_budget(CHECK_BUDGET / 10, add)) {
-                all = more;
-            }
-        }
-        Ok(self.undefined.get_or_init(|| all))
+        Ok(self.undefined.borrow()[&barriers].clone())
     }
 }

@@ -1,14 +1,16 @@
 //! What the passes left of one unit.
 
 use super::refusal;
-use crate::c::lower::{Site, Unit};
-use crate::model::{Scop, Statement};
+use crate::c::assemble::Assembly;
+use crate::c::lower::{Role, Site};
+use crate::model::{Access, Scop};
 use crate::sets::{Result, Set};
 
 const MAX_VARIANTS: usize = 16;
 
 pub struct Plan {
-    /// Where it still does something.
+    pub is_changed: bool,
+    /// Where it needs to run. A unit that only reads for its neighbours never does.
     pub active: Set,
     /// Where it does less than it did.
     pub edited: Set,
@@ -19,53 +21,62 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn of(unit: &Unit, statement: &Statement, scop: &Scop) -> Result<Self> {
-        let iterators = unit.iterator_names();
-        let mut plan = Self {
-            active: unit.domain.clone(),
-            edited: unit.domain.emptied()?,
-            variants: vec![(unit.domain.clone(), Vec::new())],
+    pub fn of(assembly: &Assembly<'_>, index: usize, scop: &Scop) -> Result<Self> {
+        let (unit, accesses) = (&assembly.lowered.units[index], &scop.slots[index].slots);
+        let (nowhere, iterators) = (unit.domain.emptied()?, unit.iterator_names());
+        let running = |active: Set, is_changed: bool| Self {
+            is_changed,
+            edited: nowhere.clone(),
+            variants: vec![(active.clone(), Vec::new())],
+            active,
             dead: Vec::new(),
         };
-        let stores = unit
-            .touches
-            .iter()
-            .zip(&statement.slots)
-            .filter(|(touch, _)| touch.site.is_some() || unit.is_optional && touch.is_write());
-        if stores.clone().all(|(_, access)| !access.is_changed) {
-            return Ok(plan);
+        let kept = |writes: &mut dyn Iterator<Item = &Access>| {
+            let mut all = nowhere.clone();
+            for write in writes {
+                if !write.is_changed {
+                    return Ok(unit.domain.clone());
+                }
+                all = all.union(&scop.without_void_pieces(&write.instances()?)?.tuple_to_parameters(&iterators)?)?;
+            }
+            all.intersect(&unit.domain)?.coalesce()
+        };
+        let mut writes = accesses.iter().filter(|access| access.is_write());
+        match unit.role {
+            Role::Passive => return Ok(running(nowhere.clone(), false)),
+            _ if unit.role == Role::Effect || writes.clone().all(|write| !write.is_changed) => {
+                return Ok(running(unit.domain.clone(), false));
+            }
+            Role::Optional => return Ok(running(kept(&mut writes)?, false)),
+            Role::Test => {
+                let active = kept(&mut writes)?;
+                return Ok(Self { edited: unit.domain.subtract(&active)?.coalesce()?, ..running(active, true) });
+            }
+            Role::Store | Role::Effect => {}
         }
-        plan.active = unit.domain.emptied()?;
-        for (touch, access) in stores {
-            let kept = if access.is_changed {
-                scop.without_void_pieces(&access.instances()?)?
-                    .tuple_to_parameters(&iterators)?
-                    .intersect(&unit.domain)?
-            } else {
-                unit.domain.clone()
-            };
-            plan.active = plan.active.union(&kept)?.coalesce()?;
-            let Some(site) = touch.site.as_ref().filter(|_| !unit.is_optional) else { continue };
-            let dead = unit.domain.subtract(&kept)?.coalesce()?;
-            let mut variants = Vec::new();
-            for (part, gone) in plan.variants {
-                variants.push((part.intersect(&dead)?, [gone.clone(), vec![site.clone()]].concat()));
-                variants.push((part.intersect(&kept)?, gone));
-            }
-            plan.variants = Vec::new();
-            for (part, gone) in variants {
-                plan.variants.extend((!part.is_empty()?).then_some((part.coalesce()?, gone)));
-            }
-            if plan.variants.len() > MAX_VARIANTS {
-                return Err(refusal("one statement would need too many variants"));
-            }
-            plan.edited = plan.edited.union(&dead)?;
-            plan.dead.push((site.clone(), dead));
+        let mut plan = Self { active: nowhere.clone(), ..running(unit.domain.clone(), true) };
+        for (position, reference) in unit.references.iter().enumerate() {
+            let Some(site) = &reference.site else { continue };
+            let kept = kept(&mut assembly.accesses_of(index, position).map(|access| &accesses[access]))?;
+            plan.add_site(site, &kept, unit.domain.subtract(&kept)?.coalesce()?)?;
         }
         plan.variants.retain(|(_, gone)| gone.len() < plan.dead.len());
-        if unit.is_optional {
-            plan.variants = vec![(plan.active.clone(), Vec::new())];
-        }
         Ok(plan)
+    }
+
+    fn add_site(&mut self, site: &Site, kept: &Set, dead: Set) -> Result<()> {
+        for (part, gone) in std::mem::take(&mut self.variants) {
+            let without_site = (part.intersect(&dead)?, [gone.clone(), vec![site.clone()]].concat());
+            for (part, gone) in [without_site, (part.intersect(kept)?, gone)] {
+                self.variants.extend((!part.is_empty()?).then_some((part.coalesce()?, gone)));
+            }
+        }
+        if self.variants.len() > MAX_VARIANTS {
+            return Err(refusal("one statement would need too many variants"));
+        }
+        self.active = self.active.union(kept)?.coalesce()?;
+        self.edited = self.edited.union(&dead)?;
+        self.dead.push((site.clone(), dead));
+        Ok(())
     }
 }

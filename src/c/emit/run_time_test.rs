@@ -4,73 +4,105 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::formula::Binding;
 use super::{Emitter, refusal};
-use crate::c::escape::Root;
-use crate::sets::{Function, Result, Set, SetError};
+use crate::c::assemble::{Assembly, Reach};
+use crate::c::facts::SymbolUse;
+use crate::c::input::Input;
+use crate::c::lower::{PointerSpelling, Speller};
+use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial};
+use crate::sets::{Function, Result, Set};
 
 /// Address arithmetic is done in this type, where it wraps instead of being undefined.
 const ADDRESS: &str = "(__UINTPTR_TYPE__)";
 
-impl Emitter<'_> {
-    /// Conditions that all hold if the model is right: the sizes are not excluded, and the roots
-    /// of each pair are apart.
-    pub(super) fn run_time_tests(&mut self, pairs: &BTreeSet<(Root, Root)>) -> Result<Vec<String>> {
-        let known = self.known_at_entry()?;
-        let mut tests = Vec::from_iter(self.test(&known.subtract(&self.lowered.excluded)?, &known)?);
-        let mut extents = BTreeMap::new();
-        for root in pairs.iter().flat_map(|&(first, second)| [first, second]).collect::<BTreeSet<Root>>() {
-            extents.insert(root, self.extent(root, &known)?);
+/// Conditions that all hold if the model is right: the sizes are not excluded, and the objects of each
+/// pair are apart. They are to stand before the region's statement number `first`, and name these symbols.
+pub fn run_time_tests(
+    input: Input<'_>,
+    assembly: &Assembly<'_>,
+    first: usize,
+) -> Result<(Vec<String>, Vec<SymbolUse>)> {
+    let (lowered, pairs) = (&assembly.lowered, &assembly.assumed_apart);
+    let scene =
+        lowered.nodes.get(first).and_then(|node| node.scene).ok_or_else(|| refusal("no test can stand there"))?;
+    let (speller, mut emitter) = (lowered.speller_before(input, scene), Emitter::new(input, lowered));
+    (emitter.scene, emitter.spellings) = (scene, speller.parameters());
+    emitter.constant_names = emitter.constant_names_at(&lowered.scenes[scene].span);
+    let known = emitter.known_at_entry()?;
+    let mut tests = Vec::from_iter(emitter.test(&known.subtract(&lowered.evaluator.assumptions.excluded)?, &known)?);
+    let mut extents = BTreeMap::new();
+    for object in BTreeSet::from_iter(pairs.iter().flat_map(|&(first, second)| [first, second])) {
+        extents.insert(object, emitter.extents(&speller, object, &assembly.reaches[&object], &known)?);
+    }
+    for (first, second) in pairs {
+        for [first_start, first_end] in &extents[first] {
+            let apart = |[start, end]: &[String; 2]| format!("{first_end} <= {start} ||\n {end} <= {first_start}");
+            tests.extend(extents[second].iter().map(apart));
         }
-        for (first, second) in pairs {
-            if let (Some([first_start, first_end]), Some([second_start, second_end])) =
-                (&extents[first], &extents[second])
-            {
-                tests.push(format!("{first_end} <= {second_start} ||\n {second_end} <= {first_start}"));
+    }
+    Ok((tests, emitter.mentions))
+}
+
+impl Emitter<'_> {
+    /// The first address of each range that the region touches in `object`, and the one past its last.
+    /// Where it touches none, they are arbitrary.
+    fn extents(
+        &mut self,
+        speller: &Speller<'_, '_>,
+        object: ObjectId,
+        reaches: &[Reach],
+        known: &Set,
+    ) -> Result<Vec<[String; 2]>> {
+        let unseen = || {
+            refusal(&format!(
+                "`{}` cannot be named where the test stands",
+                self.lowered.evaluator.unknowns[object].label
+            ))
+        };
+        if let ObjectKind::Variable(symbol) = self.lowered.evaluator.unknowns[object].kind {
+            let name = Some(&self.program[symbol].name).filter(|_| speller.is_visible(symbol)).ok_or_else(unseen)?;
+            self.mentions.push((symbol, None));
+            return Ok(vec![[format!("{ADDRESS}&{name}"), format!("{ADDRESS}&{name} + sizeof {name}")]]);
+        }
+        let (pointer, mut extents) = (speller.pointer(object).ok_or_else(unseen)?, Vec::new());
+        self.mentions.extend(pointer.symbols.iter().map(|&symbol| (symbol, None)));
+        for Reach { stride, rows } in reaches {
+            let rows = rows.intersect_params(&known.params()?)?;
+            if !rows.is_empty()? {
+                let last = rows.extreme(0, true)?;
+                let ends = [rows.extreme(0, false)?, last.add(&last.like(1)?)?];
+                extents.push([
+                    self.address(&pointer, &ends[0], stride, known)?,
+                    self.address(&pointer, &ends[1], stride, known)?,
+                ]);
             }
         }
-        Ok(tests)
+        Ok(extents)
     }
 
-    /// The first address that the region touches in `root`, and the one past the last. Where it
-    /// touches none, they are arbitrary.
-    fn extent(&mut self, root: Root, known: &Set) -> Result<Option<[String; 2]>> {
-        let name = &self.memory.names[root.symbol().ok_or_else(|| refusal("untraced memory has no extent"))?].name;
-        if matches!(root, Root::Variable(_)) {
-            return Ok(Some([format!("{ADDRESS}&{name}"), format!("{ADDRESS}&{name} + sizeof {name}")]));
+    fn address(
+        &mut self,
+        pointer: &PointerSpelling,
+        row: &Function,
+        stride: &Polynomial,
+        known: &Set,
+    ) -> Result<String> {
+        let (name, element) =
+            (&pointer.text, pointer.ty.element().filter(|own| own.is_arithmetic() || own.is_aggregate()));
+        let element_size = element.map(|ty| self.lowered.evaluator.known_size_of(ty));
+        let mut address = format!("{ADDRESS}{name}");
+        if !pointer.offset.is_zero() {
+            address +=
+                &format!(" - {}", self.product(ADDRESS, &row.like(1)?, &pointer.offset, known)?.unwrap_or_default());
         }
-        let mut layouts =
-            self.lowered.rows.iter().filter(|((flat, _), _)| *flat == root).map(|(_, rows)| rows.as_slice());
-        let rows = layouts.next().unwrap_or(&[]);
-        let mut touched: Option<Set> = None;
-        for unit in &self.lowered.units {
-            let iterators = unit.iterator_names();
-            for touch in unit.touches.iter().filter(|touch| touch.place.root == root) {
-                let is_same_layout =
-                    self.lowered.rows.get(&(root, touch.place.path.clone())).map_or(0, Vec::len) == rows.len();
-                let first =
-                    touch.place.subscripts[0].as_ref().filter(|_| is_same_layout && layouts.clone().next().is_none());
-                let first = first.ok_or_else(|| refusal("one array is indexed with rows of different lengths"))?;
-                let values = first.sum.restrict(&touch.runs)?.to_map()?.range()?.exists_parameters(&iterators)?;
-                touched = Some(touched.map_or(Ok(values.clone()), |so_far| so_far.union(&values)?.coalesce())?);
+        let distance = match element_size.flatten().and_then(|size| stride.divide_exactly(&size)) {
+            Some(elements) if let Some(elements) = elements.to_function(known.context())? => {
+                let factors = [self.function(&elements, known)?, self.function(row, known)?];
+                let shown = factors.iter().enumerate().filter(|(position, own)| *position == 1 || own.text != "1");
+                let product = String::from_iter(shown.map(|(_, own)| format!(" * {}", own.operand(Binding::Atom))));
+                (factors[1].text != "0").then(|| format!("sizeof *{name}{product}"))
             }
-        }
-        let Some(touched) = touched.map(|touched| touched.intersect_params(&known.params()?)).transpose()? else {
-            return Ok(None);
+            _ => self.product(ADDRESS, row, stride, known)?,
         };
-        if touched.is_empty()? {
-            return Ok(None);
-        }
-        let mut size = format!("sizeof *{name}");
-        for row in rows {
-            size = format!("{size} * {}", self.function(row, known)?.operand(Binding::Atom));
-        }
-        let mut address = |index: Function| {
-            let index = self.function(&index, known)?;
-            Ok::<_, SetError>(match index.text.as_str() {
-                "0" => format!("{ADDRESS}{name}"),
-                _ => format!("{ADDRESS}{name} + {size} * {}", index.operand(Binding::Atom)),
-            })
-        };
-        let last = touched.extreme(0, true)?;
-        Ok(Some([address(touched.extreme(0, false)?)?, address(last.add(&last.like(1)?)?)?]))
+        Ok(distance.map_or(address.clone(), |distance| format!("{address} + {distance}")))
     }
 }

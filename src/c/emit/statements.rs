@@ -1,78 +1,18 @@
-//! Writes blocks, conditions and units.
+//! Writes blocks, tests and labels.
 
 use std::ops::Range;
 
-use super::code::{Code, indent, indentation_step, render};
+use super::code::Code;
 use super::{Emitter, refusal};
-use crate::c::lower::{Node, NodeKind, Site};
+use crate::c::lower::{Node, NodeKind, Role};
 use crate::c::region::pragmas;
-use crate::c::replacement::Replacement;
-use crate::c::source::{Kind, Span, lex};
-use crate::c::syntax::{Stmt, StmtKind, Visit};
+use crate::c::source::{Kind, lex};
+use crate::c::typed::{Declaration, Label, Stmt, StmtKind, Storage, SymbolId};
 use crate::sets::{Result, Set};
 
-impl Emitter<'_> {
-    /// The new text for each statement of the region that changes.
-    pub(super) fn replacements(&mut self) -> Result<Vec<Replacement>> {
-        let (known, nodes) = (self.known_at_entry()?, &self.lowered.nodes);
-        let (mut replacements, step) = (Vec::new(), indentation_step(self.source, self.tokens, self.memory.region));
-        // Statements that come from one macro call go together.
-        for group in nodes.chunk_by(|_, next| !self.tokens.is_boundary(next.stmt.span.start)).collect::<Vec<_>>() {
-            let (first, last) = (&group[0], &group[group.len() - 1]);
-            let span = first.stmt.span.start..last.stmt.span.end;
-            if !self.is_edited(&(first.units.start..last.units.end), &known)? {
-                self.mentions
-                    .extend(self.memory.names.uses.range(span).map(|(&position, &symbol)| (symbol, Some(position))));
-                continue;
-            }
-            let mut range =
-                self.tokens.exact_extent(&span).ok_or_else(|| refusal("a statement comes from an included file"))?;
-            range.start = self.hints(first.stmt).first().map_or(range.start, |hint| hint.start);
-            let mut code = Vec::new();
-            for node in group {
-                code.extend(self.node(node, &known)?);
-            }
-            code.splice(0..0, self.comments_left_in(&range));
-            let margin =
-                self.source.indentation_at(self.tokens.extent(&span).map_or(range.start, |extent| extent.start));
-            let text = indent(&render(&code, step), margin);
-            replacements.push(self.in_place(range, text));
-        }
-        Ok(replacements)
-    }
-
-    /// Replaces whole lines if nothing else is on them.
-    fn in_place(&self, range: Range<usize>, lines: String) -> Replacement {
-        if let (Some(start), Some(end)) = self.source.bare_line_ends(&range)
-            && self.source.text[..end].ends_with('\n')
-        {
-            return Replacement { range: start..end, text: lines };
-        }
-        let (needs_break_before, needs_break_after) =
-            (lines.trim_start().starts_with('#'), lines.lines().last().is_some_and(|last| last.contains("//")));
-        Replacement {
-            range,
-            text: format!(
-                "{}{}{}",
-                if needs_break_before { "\n" } else { "" },
-                lines.trim(),
-                if needs_break_after { "\n" } else { "" }
-            ),
-        }
-    }
-
-    fn comments_left_in(&self, range: &Range<usize>) -> Vec<Code> {
-        let comments = lex(&self.source.text[range.clone()]).into_iter().filter(|lexeme| lexeme.kind == Kind::Comment);
-        let left = comments
-            .filter(|comment| !self.copied.iter().any(|copied| copied.contains(&(range.start + comment.range.start))));
-        left.map(|comment| {
-            Code::Note(self.relative(&comment.text.replace("\r\n", "\n"), range.start + comment.range.start))
-        })
-        .collect()
-    }
-
+impl<'a> Emitter<'a> {
     /// The pragmas before a loop that only advise the compiler.
-    fn hints(&self, stmt: &Stmt) -> Vec<Range<usize>> {
+    pub(super) fn hints(&self, stmt: &Stmt) -> Vec<Range<usize>> {
         pragmas::hints(self.source, self.tokens, stmt)
     }
 
@@ -82,101 +22,169 @@ impl Emitter<'_> {
     }
 
     /// What is left of `node` where `known` holds.
-    pub(super) fn node(&mut self, node: &Node<'_>, known: &Set) -> Result<Vec<Code>> {
-        if matches!(node.stmt.kind, StmtKind::Declaration(_)) {
-            return self.declaration(node, known);
+    pub(super) fn node(&mut self, node: &'a Node<'a>, known: &Set) -> Result<Vec<Code>> {
+        let domain = &node.entry.domain;
+        let known = &if known.is_subset(domain)? { known.clone() } else { known.intersect(domain)?.coalesce()? };
+        if node.stmt.as_declaration().is_some() {
+            return self.in_own_scene(node, |this| this.declaration(node, known));
+        }
+        // A label may have to stay although nothing gets there.
+        let has_label = || {
+            node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::Labelled(Label::Case(_) | Label::Default, _)))
+        };
+        if !self.does_something(node, known)? || known.is_empty()? && !has_label() && node.scene.is_none() {
+            return Ok(Vec::new());
         }
         // With an iterator replaced, a test may be decided, and compilers warn about `i > i`.
-        let has_test = || Visit::Stmt(node.stmt).statements().any(|inner| matches!(inner.kind, StmtKind::If(..)));
         let may_be_decided = !self.substitutions.is_empty()
             && matches!(node.kind, NodeKind::Block(_) | NodeKind::If { .. })
-            && has_test();
-        if !self.is_edited(&node.units, known)?
-            && !self.is_idle(node, known)?
-            && (!may_be_decided || self.is_frozen(node))
-        {
-            let is_labelled = matches!(node.stmt.kind, StmtKind::Label(..));
+            && node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::If(..)));
+        if !self.is_edited(&node.units, known)? && !may_be_decided && !self.only_steps(node, known)? {
             let text = self.copy_statement(node.stmt, Vec::new())?;
-            return Ok(self.hinted(node.stmt, Code::Text(text, is_labelled)));
+            let is_labelled = matches!(node.stmt.kind, StmtKind::Labelled(..));
+            return Ok(if text.is_empty() {
+                Vec::new()
+            } else {
+                self.hinted(node.stmt, Code::Text(text, is_labelled))
+            });
         }
         match &node.kind {
-            NodeKind::Block(items) => {
-                let inner = self.block(node.stmt, items, known)?;
-                Ok(Vec::from_iter((!inner.is_empty()).then_some(Code::Block(inner))))
-            }
-            NodeKind::Loop(inner) => self.affine_loop(node, inner, known),
+            NodeKind::Block(_) => self.body(node, known),
+            NodeKind::Loop(inner) => self.repetition(node, inner, known),
             NodeKind::If { holds, then, otherwise } => {
-                self.branch(node.stmt, holds, [Some(then), otherwise.as_deref()], known)
+                self.branch(node, holds, [Some(then), otherwise.as_deref()], known)
             }
-            NodeKind::Wrapper(inner) => {
-                let mut code = self.node(inner, known)?;
-                if let StmtKind::Label(Some(label), _) = &node.stmt.kind
-                    && !code.is_empty()
-                    && self.labels_written.insert(node.stmt.span.start)
-                {
-                    code.insert(0, Code::Text(format!("{label}:;"), true));
-                }
-                Ok(code)
+            NodeKind::Branch { then, otherwise } => self.data_branch(node, [Some(then), otherwise.as_deref()], known),
+            NodeKind::Switch(body) => {
+                let header = self.copy(&(node.stmt.span.start..body.stmt.span.start), Vec::new())?;
+                Ok(vec![Code::Loop(header, vec![Code::Block(Code::unwrapped(self.body(body, known)?))])])
             }
-            NodeKind::Unit(unit) => self.unit(node.stmt, *unit, known),
-            NodeKind::Inert => Ok(Vec::new()),
+            NodeKind::Once(body) => Ok(vec![Code::Once(self.node(body, known)?)]),
+            NodeKind::Labelled(body) => self.labelled(node.stmt, body, known),
+            NodeKind::Leaf => self.in_own_scene(node, |this| this.leaf(node, known)),
         }
     }
 
-    fn is_frozen(&self, node: &Node<'_>) -> bool {
-        self.lowered.units[node.units.clone()].iter().all(|unit| unit.has_effects)
-    }
-
-    /// Whether `node` has units, and none of them runs where `known` holds.
-    fn is_idle(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
-        let runs = self.lowered.units[node.units.clone()].iter().map(|unit| unit.domain.is_disjoint(known));
-        Ok(!node.units.is_empty() && runs.collect::<Result<Vec<bool>>>()?.iter().all(|&is_disjoint| is_disjoint))
-    }
-
-    fn branch(&mut self, stmt: &Stmt, holds: &Set, arms: [Option<&Node<'_>>; 2], known: &Set) -> Result<Vec<Code>> {
-        let mut written = Vec::new();
-        for (arm, known) in arms.into_iter().zip([known.intersect(holds)?, known.subtract(holds)?]) {
-            let is_possible = !known.is_empty()?;
-            written
-                .push(arm.filter(|_| is_possible).map(|arm| self.node(arm, &known)).transpose()?.unwrap_or_default());
+    /// Outside all loops, a leaf has spellings of its own.
+    fn in_own_scene(
+        &mut self,
+        node: &Node<'_>,
+        write: impl FnOnce(&mut Self) -> Result<Vec<Code>>,
+    ) -> Result<Vec<Code>> {
+        let Some(scene) = node.scene else { return write(self) };
+        let copies = self.enter_scene(scene);
+        let code = write(self)?;
+        let declarations = self.declare_copies(copies, &code);
+        if declarations.is_empty() {
+            return Ok(code);
         }
-        let (otherwise, then) = (written.remove(1), written.remove(0));
-        let StmtKind::If(test, ..) = &stmt.kind else { return Err(refusal("a condition lost its statement")) };
+        if node.stmt.as_declaration().is_some() {
+            return Err(refusal("a declaration changes what its new text depends on"));
+        }
+        Ok(vec![Code::Block(declarations.into_iter().chain(code).collect())])
+    }
+
+    /// Whether `node` must run somewhere within `known`. One without units or steps that matter need not.
+    pub(super) fn does_something(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
+        Ok(node.is_needed || self.is_active(&node.units, known)?)
+    }
+
+    pub(super) fn is_active(&self, units: &Range<usize>, known: &Set) -> Result<bool> {
+        for plan in &self.plans[units.clone()] {
+            if !plan.active.is_disjoint(known)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `node` has stores, of which none runs within `known`.
+    fn only_steps(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
+        let has_stores = self.lowered.units[node.units.clone()].iter().any(|unit| unit.role == Role::Store);
+        Ok(has_stores && !matches!(node.kind, NodeKind::Leaf) && !self.is_active(&node.units, known)?)
+    }
+
+    fn arms(&mut self, arms: [Option<&'a Node<'a>>; 2], known: [&Set; 2]) -> Result<[Vec<Code>; 2]> {
+        let mut written = [Vec::new(), Vec::new()];
+        for ((arm, known), code) in arms.into_iter().zip(known).zip(&mut written) {
+            if let (Some(arm), false) = (arm, known.is_empty()?) {
+                *code = self.node(arm, known)?;
+            }
+        }
+        Ok(written)
+    }
+
+    /// The statement's own test, around new arms.
+    fn retested(&mut self, stmt: &Stmt, [then, otherwise]: [Vec<Code>; 2]) -> Result<Code> {
+        let StmtKind::If(test, ..) = stmt.kind else { return Err(refusal("a condition lost its statement")) };
+        let test = self.copy(self.program.span_with_brackets(test), Vec::new())?;
+        let is_inverted = then.is_empty() && !otherwise.is_empty();
+        Ok(if is_inverted { Code::If(format!("!({test})"), otherwise, then) } else { Code::If(test, then, otherwise) })
+    }
+
+    fn branch(
+        &mut self,
+        node: &Node<'_>,
+        holds: &Set,
+        arms: [Option<&'a Node<'a>>; 2],
+        known: &Set,
+    ) -> Result<Vec<Code>> {
+        let [then, otherwise] = self.arms(arms, [&known.intersect(holds)?, &known.subtract(holds)?])?;
         Ok(match () {
             () if known.is_subset(holds)? || then.is_empty() && otherwise.is_empty() => then,
             () if known.is_disjoint(holds)? => otherwise,
-            () if then.is_empty() => {
-                vec![Code::If(format!("!({})", self.copy(&test.span, Vec::new())?), otherwise, then)]
-            }
-            () => vec![Code::If(self.copy(&test.span, Vec::new())?, then, otherwise)],
+            () => vec![self.retested(node.stmt, [then, otherwise])?],
         })
     }
 
-    fn block(&mut self, block: &Stmt, items: &[Node<'_>], known: &Set) -> Result<Vec<Code>> {
+    /// A test that the model has dropped must not run: what it reads may be gone.
+    fn data_branch(&mut self, node: &Node<'_>, arms: [Option<&'a Node<'a>>; 2], known: &Set) -> Result<Vec<Code>> {
+        let (plan, role) = (&self.plans[node.units.start], self.lowered.units[node.units.start].role);
+        let runs = if plan.is_changed { plan.active.intersect(known)? } else { known.clone() };
+        let written = self.arms(arms, [&runs, &runs])?;
+        if written.iter().all(Vec::is_empty) && role != Role::Effect {
+            return Ok(Vec::new());
+        }
+        let guard = self.test(&runs, known)?;
+        Ok(vec![self.retested(node.stmt, written)?.under(guard)])
+    }
+
+    fn labelled(&mut self, stmt: &Stmt, body: &'a Node<'a>, known: &Set) -> Result<Vec<Code>> {
+        let mut code = self.node(body, known)?;
+        let is_target = !matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.gotos_to(name) == 0);
+        if is_target || !code.is_empty() {
+            let edits = self.label_edit(stmt)?.into_iter().collect();
+            let label = self.copy(&(stmt.span.start..body.stmt.span.start), edits)?;
+            code.splice(0..0, (!label.is_empty()).then(|| Code::Text(format!("{label};"), true)));
+        }
+        Ok(code)
+    }
+
+    fn body(&mut self, node: &'a Node<'a>, known: &Set) -> Result<Vec<Code>> {
+        let NodeKind::Block(items) = &node.kind else { return self.node(node, known) };
+        let inner = self.block(node.stmt, items, known)?;
+        Ok(Vec::from_iter((!inner.is_empty()).then_some(Code::Block(inner))))
+    }
+
+    fn block(&mut self, block: &Stmt, items: &'a [Node<'a>], known: &Set) -> Result<Vec<Code>> {
         // Backwards, so that each declaration knows whether anything still uses it.
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
         let mut unused = Vec::new();
         for item in items.iter().rev() {
-            if let StmtKind::Declaration(declaration) = &item.stmt.kind {
-                let mentions = &self.mentions[start..];
-                let is_mentioned = |symbol| {
-                    self.memory.names.is_in_pragma(symbol) || mentions.iter().any(|(mentioned, _)| *mentioned == symbol)
-                };
-                let has_effects = self.lowered.units[item.units.clone()].iter().any(|unit| unit.has_effects);
-                let symbols = declaration.declarators.iter().map(|declarator| declarator.symbol);
-                if !declaration.defines_type && !has_effects && !symbols.clone().any(is_mentioned) {
+            if let Some(declaration) = item.stmt.as_declaration() {
+                if !self.is_declaration_needed(item, declaration, start) {
                     written.push(Vec::new());
                     continue;
                 }
-                unused.extend(symbols.filter(|&symbol| self.memory.would_be_unused(symbol, mentions)));
+                let symbols = declaration.declarators.iter().map(|declarator| declarator.symbol);
+                unused.extend(symbols.filter(|&symbol| self.would_be_unused(symbol, start)));
             }
             written.push(self.node(item, known)?);
         }
         if !written.iter().flatten().any(Code::is_statement) {
             return Ok(Vec::new());
         }
-        let mut code = Vec::new();
-        let mut follows_statement = false;
+        let (mut code, mut follows_statement) = (Vec::new(), false);
         for (item, own) in items.iter().zip(written.into_iter().rev()) {
             code.extend(self.gap(item.stmt.span.start, follows_statement, !own.is_empty(), &self.hints(item.stmt)));
             follows_statement = !own.is_empty();
@@ -184,9 +192,34 @@ impl Emitter<'_> {
         }
         code.extend(self.gap(block.span.end - 1, follows_statement, true, &[]));
         code.extend(
-            unused.into_iter().map(|symbol| Code::Text(format!("(void){};", self.memory.names[symbol].name), false)),
+            unused.into_iter().map(|symbol| Code::Text(format!("(void){};", self.program[symbol].name), false)),
         );
         Ok(code)
+    }
+
+    /// Given the mentions from number `start` on.
+    fn is_declaration_needed(&self, node: &Node<'_>, declaration: &Declaration, start: usize) -> bool {
+        let is_mentioned = |symbol| {
+            self.program.is_in_pragma(symbol)
+                || self.mentions[start..].iter().any(|(mentioned, _)| *mentioned == symbol)
+        };
+        let is_own = |symbol: SymbolId| declaration.declarators.iter().any(|own| own.symbol == symbol);
+        let effects = self.facts.flow.effects_in(self.facts.flow.points_of(node.stmt));
+        let mut assigned = effects.filter_map(|(_, effect)| effect.kind.assigned_variable(self.program));
+        declaration.defines_type
+            || self.lowered.units[node.units.clone()]
+                .iter()
+                .any(|unit| unit.role == Role::Effect && unit.block.is_none())
+            || declaration.declarators.iter().any(|own| is_mentioned(own.symbol))
+            || assigned.any(|symbol| !is_own(symbol))
+    }
+
+    /// Whether compilers would call the variable unused, or set but not used, given the mentions from `start` on.
+    pub(super) fn would_be_unused(&self, symbol: SymbolId, start: usize) -> bool {
+        let mut mentions = self.mentions[start..].iter().filter(|(mentioned, _)| *mentioned == symbol);
+        let is_variable = matches!(self.program[symbol].storage, Storage::Automatic | Storage::StaticLocal);
+        is_variable
+            && mentions.all(|(_, position)| position.is_some_and(|position| self.stores_by_name.contains(&position)))
     }
 
     /// The comments and pragmas before token `position`. Those on the line before belong to the
@@ -210,44 +243,4 @@ impl Emitter<'_> {
         }
         code
     }
-
-    fn declaration(&mut self, node: &Node<'_>, known: &Set) -> Result<Vec<Code>> {
-        let mut edits = Vec::new();
-        for (site, dead) in self.plans[node.units.clone()].iter().flat_map(|plan| plan.dead.clone()).collect::<Vec<_>>()
-        {
-            let Site::Initializer(span) = site else { continue };
-            if known.is_subset(&dead)? {
-                edits.push((span, "0".to_owned()));
-            } else if !known.is_disjoint(&dead)? {
-                let test = self.test(&dead, known)?.unwrap_or_default();
-                let value = self.copy(&span, Vec::new())?;
-                edits.push((span, format!("{test} ? 0 : ({value})")));
-            }
-        }
-        Ok(vec![Code::Text(self.copy(&node.stmt.span, edits)?, true)])
-    }
-
-    fn unit(&mut self, stmt: &Stmt, unit: usize, known: &Set) -> Result<Vec<Code>> {
-        let mut code = Vec::new();
-        for (part, gone) in self.plans[unit].variants.clone() {
-            if !part.is_disjoint(known)? {
-                let test = self.test(&part, known)?;
-                let text = Code::Text(
-                    self.copy_statement(stmt, gone.iter().map(|site| removal(stmt, site)).collect())?,
-                    false,
-                );
-                code.push(text.under(test));
-            }
-        }
-        Ok(code)
-    }
-}
-
-/// The edit that takes one write out of `stmt`.
-fn removal(stmt: &Stmt, site: &Site) -> (Span, String) {
-    let span = site.span();
-    let is_item =
-        |block: &Stmt| matches!(&block.kind, StmtKind::Block(items) if items.iter().any(|item| item.span == *span));
-    let leaves_nothing = matches!(site, Site::Target(_)) || Visit::Stmt(stmt).statements().any(is_item);
-    (span.clone(), if leaves_nothing { "" } else { "{}" }.to_owned())
 }

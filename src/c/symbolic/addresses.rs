@@ -197,6 +197,18 @@ impl Evaluator<'_> {
         Ok(known!(self.size_of(element)?).multiply(&length))
     }
 
+    /// As `size_of`, from the lengths that have been evaluated so far.
+    pub fn known_size_of(&self, ty: &Type) -> Option<Polynomial> {
+        match &ty.kind {
+            _ if let Some(size) = self.program.size_of(ty) => Some(Polynomial::constant(size.into())),
+            TypeKind::Array(element, Length::Fixed(count)) => self.known_size_of(element)?.times((*count).into()),
+            TypeKind::Array(element, Length::Variable(length)) => {
+                self.known_size_of(element)?.multiply(self.lengths.get(length)?.as_ref()?)
+            }
+            _ => None,
+        }
+    }
+
     pub fn length(&mut self, length: Length) -> Result<Option<Polynomial>> {
         match length {
             Length::Fixed(count) => Ok(Some(Polynomial::constant(count.into()))),

@@ -1,0 +1,151 @@
+//! Hands the statements to the model's builder.
+
+use std::collections::BTreeSet;
+
+use super::live_out::LiveOut;
+use super::{Assembler, Touch};
+use crate::Error;
+use crate::c::lower::Role;
+use crate::c::source::Span;
+use crate::c::symbolic::Level;
+use crate::model::{AccessDraft, AccessKind, Grain, Scop, ScopDraft, StatementDraft, Value};
+use crate::sets::{self, Function, Map, Set};
+
+/// A unit, or a statement that only the model has.
+struct Outline<'o> {
+    name: String,
+    domain: &'o Set,
+    levels: &'o [Level],
+    positions: Vec<i32>,
+    touches: &'o [Touch],
+    has_effects: bool,
+}
+
+impl Assembler<'_, '_> {
+    pub(super) fn build(&self, name: &str, whole: &[Span], live_out: &LiveOut) -> Result<Scop, Error> {
+        let outlines = self.outlines();
+        let depth = outlines.iter().map(|own| own.levels.len()).max().unwrap_or(0);
+        let mut statements = outlines.iter().map(|own| self.statement(own, depth)).collect::<sets::Result<Vec<_>>>()?;
+        let parameters = self.parameters_of(&statements)?;
+        for (statement, grain) in statements.iter_mut().zip(self.grains(&parameters, whole)) {
+            for write in statement.accesses.iter_mut().filter(|access| access.kind != AccessKind::Read) {
+                write.grain = Grain { is_pinned: grain.is_pinned || write.grain.is_pinned, ..grain.clone() };
+            }
+        }
+        let names =
+            |arrays: &BTreeSet<usize>| Vec::from_iter(arrays.iter().map(|&array| self.arrays[array].name.clone()));
+        let context = self.lowered.evaluator.parameters_within(&parameters, None)?.drop_unused_params()?;
+        let draft =
+            ScopDraft { name: name.to_owned(), context, parameters, statements, live_out: names(&live_out.whole) };
+        let mut scop = draft.build()?;
+        scop.keep_for_next_run(&names(&live_out.read_again))?;
+        Ok(scop)
+    }
+
+    fn outlines(&self) -> Vec<Outline<'_>> {
+        let units = self.lowered.units.iter().zip(&self.touches).enumerate().map(|(index, (unit, touches))| Outline {
+            name: format!("S{index}_line{}", self.input.line_of(unit.span.start)),
+            domain: &unit.domain,
+            levels: &unit.levels,
+            positions: unit.positions.iter().map(|&position| position as i32).collect(),
+            touches,
+            has_effects: matches!(unit.role, Role::Passive | Role::Effect),
+        });
+        let extras = self.extras.iter().zip(self.touches.len()..).map(|(extra, index)| Outline {
+            name: format!("S{index}_{}", extra.purpose),
+            domain: &extra.domain,
+            levels: &extra.levels,
+            positions: extra.positions.clone(),
+            touches: &extra.touches,
+            has_effects: extra.has_effects,
+        });
+        units.chain(extras).collect()
+    }
+
+    /// In the order in which the region first needs them.
+    fn parameters_of(&self, statements: &[StatementDraft]) -> sets::Result<Vec<String>> {
+        let mut used = BTreeSet::new();
+        for statement in statements {
+            used.extend(statement.domain.parameters()?);
+            for access in &statement.accesses {
+                used.extend(access.relation.parameters()?);
+                for leaf in access.value.iter().flat_map(leaves) {
+                    if let Value::Parameter(name) = leaf {
+                        used.insert(name.clone());
+                    }
+                }
+            }
+        }
+        let all = self.lowered.evaluator.unknowns.parameters.iter().map(|parameter| parameter.name.clone());
+        Ok(all.filter(|name| used.contains(name)).collect())
+    }
+
+    fn statement(&self, outline: &Outline<'_>, depth: usize) -> sets::Result<StatementDraft> {
+        let (always, iterators) = (Set::always(self.isl)?, Level::names(outline.levels));
+        let from_instances = |map: Map| map.parameters_to_inputs(&iterators, &outline.name)?.drop_unused_params();
+        let values = Vec::from_iter(outline.touches.iter().map(|touch| self.value(touch, outline.touches)));
+        let labelled = BTreeSet::from_iter(values.iter().flatten().flat_map(leaves).filter_map(|leaf| match leaf {
+            Value::Loaded(read) => Some(read.position()),
+            _ => None,
+        }));
+        let mut accesses = Vec::new();
+        for (position, (touch, value)) in outline.touches.iter().zip(values).enumerate() {
+            accesses.push(AccessDraft {
+                kind: touch.kind,
+                relation: from_instances(
+                    always.to_each_of(&touch.elements)?.with_output_name(&self.arrays[touch.array].name)?,
+                )?,
+                step: touch.step,
+                is_labelled: labelled.contains(&position),
+                value,
+                grain: Grain { is_pinned: touch.is_pinned, ..Grain::default() },
+            });
+        }
+        let mut time = always.identity()?;
+        for level in 0..=depth {
+            time = time.append_output(outline.positions.get(level).copied().unwrap_or(0))?;
+            time = match outline.levels.get(level) {
+                Some(Level { name, counts_down }) => {
+                    time.append_function(Some(&Function::parameter(self.isl, name)?.times(if *counts_down {
+                        -1
+                    } else {
+                        1
+                    })?))?
+                }
+                None if level < depth => time.append_output(0)?,
+                None => time,
+            };
+        }
+        Ok(StatementDraft {
+            domain: outline.domain.parameters_to_tuple(&iterators)?.with_name(&outline.name)?.drop_unused_params()?,
+            schedule: from_instances(time)?,
+            accesses,
+            has_effects: outline.has_effects,
+        })
+    }
+
+    /// What `write` stores, with its loads as positions among `touches`.
+    fn value(&self, write: &Touch, touches: &[Touch]) -> Option<Value> {
+        let read_for = |reference: usize| {
+            let mut reads = touches.iter().enumerate().filter(|(_, touch)| touch.reference == Some(reference));
+            let (position, only) = reads.next().filter(|_| reads.next().is_none())?;
+            (only.is_precise && self.arrays[only.array].has_values).then_some(position)
+        };
+        renumbered(write.value.as_ref().filter(|_| self.arrays[write.array].has_values)?, &read_for)
+    }
+}
+
+fn renumbered(value: &Value, position_of: &impl Fn(usize) -> Option<usize>) -> Option<Value> {
+    Some(match value {
+        Value::Loaded(read) => Value::loaded(position_of(read.position())?),
+        Value::Operation(name, operands) => Value::Operation(
+            name.clone(),
+            operands.iter().map(|own| renumbered(own, position_of)).collect::<Option<_>>()?,
+        ),
+        leaf => leaf.clone(),
+    })
+}
+
+fn leaves(value: &Value) -> Vec<&Value> {
+    if let Value::Operation(_, operands) = value { operands.iter().flat_map(leaves).collect() } else { vec![value] }
+}

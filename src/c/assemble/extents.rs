@@ -1,0 +1,59 @@
+//! The ranges of addresses that a region touches, for a run-time test that objects are apart.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Assembler, Touch};
+use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, known};
+use crate::c::typed::{Length, Type, TypeKind};
+use crate::sets::{Result, Set};
+
+/// Rows of an object, counted from where its pointer points. A variable is touched whole, and has none.
+pub struct Reach {
+    /// In bytes.
+    pub stride: Polynomial,
+    pub rows: Set,
+}
+
+impl Assembler<'_, '_> {
+    /// For the objects whose addresses a run-time test could compare, and that may overlap another.
+    pub(super) fn reaches(&self) -> Result<BTreeMap<ObjectId, Vec<Reach>>> {
+        let pairs = self.pairs_that_may_overlap();
+        let mut reaches = BTreeMap::new();
+        for object in BTreeSet::from_iter(pairs.into_iter().flat_map(|(first, second)| [first, second])) {
+            reaches.extend(Some(object).zip(self.reach(object)?));
+        }
+        Ok(reaches)
+    }
+
+    fn reach(&self, object: ObjectId) -> Result<Option<Vec<Reach>>> {
+        let (program, lowered) = (self.input.program, &self.lowered);
+        let mut spellers =
+            lowered.nodes.iter().filter_map(|node| Some(lowered.speller_before(self.input, node.scene?)));
+        if let ObjectKind::Variable(symbol) = lowered.evaluator.unknowns[object].kind {
+            let is_open = |ty: &Type| matches!(ty.kind, TypeKind::Array(_, Length::Unknown) | TypeKind::Opaque);
+            let is_sized = !program.has_part(&program[symbol].ty, &is_open) && !program[symbol].is_register;
+            return Ok((is_sized && spellers.any(|speller| speller.is_visible(symbol))).then(Vec::new));
+        }
+        known!(spellers.find_map(|speller| speller.pointer(object)));
+        let mut by_stride: BTreeMap<Polynomial, Set> = BTreeMap::new();
+        for (unit, touch) in self.all_touches().filter(|(_, touch)| self.arrays[touch.array].object == Some(object)) {
+            let array = &self.arrays[touch.array];
+            let element = known!(array.outer_stride.clone().filter(|_| array.instance == 0));
+            let stride = known!(array.strides[0].first().map_or(Some(element.clone()), |row| row.multiply(&element)));
+            let rows = Set::always(self.isl)?
+                .to_each_of(&self.touched_below(unit, touch, 0)?)?
+                .select_outputs(0..1)?
+                .range()?;
+            known!(rows.is_bounded()?.then_some(()));
+            let rows = by_stride.get(&stride).map_or(Ok(rows.clone()), |known| known.union(&rows)?.coalesce())?;
+            by_stride.insert(stride, rows);
+        }
+        Ok(Some(by_stride.into_iter().map(|(stride, rows)| Reach { stride, rows }).collect()))
+    }
+
+    /// The elements that `touch` meets in all iterations of the unit's levels from `depth` on.
+    pub(super) fn touched_below(&self, unit: usize, touch: &Touch, depth: usize) -> Result<Set> {
+        let unit = &self.lowered.units[unit];
+        touch.elements.intersect_params(&unit.domain.params()?)?.exists_parameters(&unit.iterator_names()[depth..])
+    }
+}

@@ -1,0 +1,74 @@
+//! Which arrays matter after the region.
+
+use std::collections::BTreeSet;
+
+use super::Assembler;
+use super::overlap::Overlap;
+use crate::c::facts::{EffectKind, Liveness, Origin};
+use crate::c::library::is_zero;
+use crate::c::symbolic::{ObjectId, ObjectKind};
+use crate::c::typed::{ExprId, ExprKind};
+use crate::sets::Result;
+
+#[derive(Default)]
+pub(super) struct LiveOut {
+    pub whole: BTreeSet<usize>,
+    /// Those of which only what the region reads in its next run matters.
+    pub read_again: BTreeSet<usize>,
+}
+
+impl LiveOut {
+    pub fn contains(&self, array: usize) -> bool {
+        self.whole.contains(&array) || self.read_again.contains(&array)
+    }
+}
+
+impl Assembler<'_, '_> {
+    pub(super) fn live_out(&self, overlap: &Overlap) -> Result<LiveOut> {
+        let (evaluator, mut live_out) = (&self.lowered.evaluator, LiveOut::default());
+        let pairs = overlap.overlapping.iter().chain(&overlap.assumed_apart);
+        let shared = BTreeSet::from_iter(pairs.flat_map(|&(first, second)| [first, second]));
+        // The next run may fail the run-time test, and then reads what the model does not say.
+        let is_unconditional = evaluator.assumptions.excluded.is_empty()? && overlap.assumed_apart.is_empty();
+        for (index, array) in self.arrays.iter().enumerate() {
+            let Some(id) = array.object else { continue };
+            let object = &evaluator.unknowns[id];
+            let keeps_its_layout = || array.strides.iter().all(Vec::is_empty) && self.has_one_start(id);
+            match evaluator.memory.liveness(&object.origins, object.variable) {
+                Liveness::None => {}
+                Liveness::NextRun if is_unconditional && !shared.contains(&id) && keeps_its_layout() => {
+                    live_out.read_again.insert(index);
+                }
+                _ => drop(live_out.whole.insert(index)),
+            }
+        }
+        Ok(live_out)
+    }
+
+    /// Whether element 0 is the start of the object's memory in every run of the region.
+    fn has_one_start(&self, id: ObjectId) -> bool {
+        let (program, evaluator) = (self.input.program, &self.lowered.evaluator);
+        let (facts, object) = (evaluator.memory.facts, &evaluator.unknowns[id]);
+        let pointer = match object.kind {
+            ObjectKind::Variable(_) => return true,
+            ObjectKind::Pointee(unknown) => evaluator.unknowns[unknown].variable,
+            ObjectKind::Rows | ObjectKind::Untraced => None,
+        };
+        let is_start = |value: ExprId| {
+            let source = program.unconverted(value);
+            is_zero(program, value) || facts.origins(value) == [Origin::Allocation(source)].into()
+        };
+        let mut effects = facts.flow.effects_in(facts.flow.all()).map(|(_, effect)| effect.kind);
+        pointer.is_some()
+            && effects.all(|kind| match kind {
+                _ if kind.assigned_variable(program) != pointer => true,
+                EffectKind::Write { expr, .. } => {
+                    matches!(program[expr].kind, ExprKind::Assign(_, own) if is_start(own))
+                }
+                EffectKind::Initialize(symbol) => {
+                    program[symbol].initializer.as_ref().and_then(|own| own.as_whole()).is_some_and(is_start)
+                }
+                _ => true,
+            })
+    }
+}

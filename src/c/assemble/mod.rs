@@ -1,0 +1,185 @@
+//! Describes a lowered region as a SCoP.
+//!
+//! Objects are laid out as arrays, and references become touches of their elements. What the model has no
+//! notion of, such as overlap, calls and tests on data, is then expressed by further touches.
+
+mod constants;
+mod draft;
+mod extents;
+mod grain;
+mod layout;
+mod live_out;
+mod overlap;
+mod paths;
+mod reach;
+mod rows;
+mod stretches;
+mod touches;
+mod wipes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use extents::Reach;
+
+use super::input::Input;
+use super::lower::{Lowered, Reference, Request, Role, lower};
+use super::source::Span;
+use super::symbolic::{Level, ObjectId, Polynomial, Trust};
+use crate::Error;
+use crate::model::{AccessId, AccessKind, Scop, Value};
+use crate::sets::{self, Context, Set};
+use layout::{Array, Layout};
+
+/// A model whose first statements are the units.
+pub struct Assembly<'a> {
+    pub lowered: Lowered<'a>,
+    pub scop: Scop,
+    /// The objects that only a run-time test keeps apart. The first of each pair is written.
+    pub assumed_apart: BTreeSet<(ObjectId, ObjectId)>,
+    /// The objects that the model takes to overlap. The first of each pair is written.
+    pub overlapping: BTreeSet<(ObjectId, ObjectId)>,
+    /// The rows in which it has had flat loops count.
+    pub rows: BTreeMap<usize, Vec<Polynomial>>,
+    /// What the region touches of each object that is assumed apart.
+    pub reaches: BTreeMap<ObjectId, Vec<Reach>>,
+    /// For each access of each unit, the position of the reference that it stands for.
+    sources: Vec<Vec<Option<usize>>>,
+}
+
+impl Assembly<'_> {
+    pub fn reference(&self, id: AccessId) -> Option<&Reference> {
+        let unit = id.statement().position();
+        let position = (*self.sources.get(unit)?.get(id.position())?)?;
+        Some(&self.lowered.units[unit].references[position])
+    }
+
+    /// The positions of the accesses that stand for one reference of a unit.
+    pub fn accesses_of(&self, unit: usize, reference: usize) -> impl Iterator<Item = usize> {
+        let sources = self.sources[unit].iter().enumerate();
+        sources.filter(move |(_, source)| **source == Some(reference)).map(|(position, _)| position)
+    }
+
+    /// Whether the access is a write whose removal changes the C.
+    pub fn is_written_in_source(&self, id: AccessId) -> bool {
+        self.reference(id).is_some_and(|reference| reference.site.is_some())
+            && self.lowered.units[id.statement().position()].role != Role::Optional
+    }
+}
+
+/// An access of the model, with the iterators as parameters.
+#[derive(Clone)]
+struct Touch {
+    array: usize,
+    kind: AccessKind,
+    elements: Set,
+    step: u16,
+    /// The position of the unit's reference that it stands for.
+    reference: Option<usize>,
+    /// Its loads are positions of references.
+    value: Option<Value>,
+    /// Whether each instance touches one known element.
+    is_precise: bool,
+    is_pinned: bool,
+}
+
+impl Touch {
+    fn new(array: usize, kind: AccessKind, elements: Set) -> Self {
+        let step = u16::from(kind != AccessKind::Read);
+        Self { array, kind, elements, step, reference: None, value: None, is_precise: false, is_pinned: false }
+    }
+
+    fn is_write(&self) -> bool {
+        self.kind != AccessKind::Read
+    }
+}
+
+/// A statement that only the model has.
+struct Extra {
+    purpose: &'static str,
+    domain: Set,
+    levels: Vec<Level>,
+    positions: Vec<i32>,
+    touches: Vec<Touch>,
+    has_effects: bool,
+}
+
+struct Assembler<'a, 'r> {
+    input: Input<'a>,
+    isl: &'r Context,
+    lowered: Lowered<'a>,
+    arrays: Vec<Array>,
+    /// For each unit.
+    touches: Vec<Vec<Touch>>,
+    extras: Vec<Extra>,
+}
+
+/// Lowers a region and builds its model. The units within `whole` only stay or go whole.
+pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Result<Assembly<'a>, Error> {
+    let mut lowered = lower(request)?;
+    let mut layout = Layout::of(&lowered)?;
+    let rows = layout.rows_for_flat_loops(&lowered);
+    if !rows.is_empty() {
+        lowered = lower(Request { rows: &rows, ..request })?;
+        layout = Layout::of(&lowered)?;
+    }
+    let Layout { arrays, spots } = layout;
+    let (input, isl) = (request.input, request.isl);
+    let mut assembler = Assembler { input, isl, lowered, arrays, touches: Vec::new(), extras: Vec::new() };
+    assembler.touch_elements(spots)?;
+    let reaches = if request.trust == Trust::Testable { assembler.reaches()? } else { BTreeMap::new() };
+    let overlap = assembler.find_overlap(&reaches);
+    let live_out = assembler.live_out(&overlap)?;
+    assembler.restrict_variables();
+    assembler.state_initial_values()?;
+    assembler.keep_wipes(&live_out);
+    assembler.touch_what_calls_reach(&live_out)?;
+    assembler.read_what_overlaps(&overlap)?;
+    assembler.let_stretches_be_skipped()?;
+    assembler.tie_arms_to_tests()?;
+    assembler.drop_needless_exclusion()?;
+    let scop = assembler.build(name, whole, &live_out)?;
+    let sources = assembler.touches.iter().map(|own| own.iter().map(|touch| touch.reference).collect()).collect();
+    let overlap::Overlap { assumed_apart, overlapping } = overlap;
+    Ok(Assembly { lowered: assembler.lowered, scop, assumed_apart, overlapping, rows, reaches, sources })
+}
+
+impl Assembler<'_, '_> {
+    /// Where the input has no meaning anyway, no run-time test is needed.
+    fn drop_needless_exclusion(&mut self) -> sets::Result<()> {
+        let evaluator = &self.lowered.evaluator;
+        let excluded = &evaluator.assumptions.excluded;
+        if excluded.is_empty()? {
+            return Ok(());
+        }
+        let undefined = self.lowered.undefined_until(evaluator.assumptions.barriers_before_excluded)?;
+        if evaluator.never(&excluded.subtract(&undefined)?)? {
+            self.lowered.evaluator.assumptions.excluded = excluded.emptied()?;
+        }
+        Ok(())
+    }
+
+    /// The touches of all units, each with its unit.
+    fn all_touches(&self) -> impl Iterator<Item = (usize, &Touch)> {
+        self.touches.iter().enumerate().flat_map(|(unit, own)| own.iter().map(move |touch| (unit, touch)))
+    }
+}
+
+/// Work for what one computation says about the parameters.
+const OVERFLOW_BUDGET: u64 = 10_000;
+
+impl Lowered<'_> {
+    /// Parameter values at which the input overflows, with at most `barriers` barriers before that.
+    pub fn undefined_until(&self, barriers: usize) -> sets::Result<Set> {
+        let (isl, assumptions) = (&self.evaluator.isl, &self.evaluator.assumptions);
+        let iterators = Vec::from_iter(self.evaluator.unknowns.iterator_names.iter().cloned());
+        let mut all = assumptions.excluded.emptied()?;
+        for computation in assumptions.computations.iter().filter(|own| own.barriers <= barriers) {
+            let add = || all.union(&computation.overflows()?.exists_parameters(&iterators)?)?.coalesce();
+            // Knowing of fewer overflows only costs a cast or a test.
+            if let Ok(more) = isl.without_budget(|| isl.with_budget(OVERFLOW_BUDGET, add)) {
+                all = more;
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,178 @@
+//! Units that data may let control skip, in a model that runs them all.
+//!
+//! Each array that a stretch writes is treated in the first of these ways that applies:
+//! - Nothing outside the stretch sees the array, so its writes stay certain.
+//! - The stretch is the first arm of a test, and the second is sure to write the same elements without reading
+//!   them. Its writes stay certain, but store unknown values.
+//! - Its writes may overwrite each other. A statement saves the elements before the stretch, and another
+//!   merges them with the new ones after it.
+//! - Its writes become uncertain.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::layout::Array;
+use super::{Assembler, Extra, Touch};
+use crate::c::lower::{Moment, Role, Stretch};
+use crate::c::symbolic::Level;
+use crate::model::AccessKind;
+use crate::sets::{Result, Set};
+
+/// Beyond this many saves in a region, writes become uncertain.
+const MAX_SAVES: usize = 48;
+
+/// A unit, and a position among its touches.
+type Member = (usize, usize);
+
+fn units_of(stretch: &Stretch) -> Range<usize> {
+    stretch.from.unit..stretch.to.unit
+}
+
+impl Assembler<'_, '_> {
+    pub(super) fn let_stretches_be_skipped(&mut self) -> Result<()> {
+        let stretches = std::mem::take(&mut self.lowered.stretches);
+        let mut lifetimes: BTreeMap<usize, Range<usize>> = BTreeMap::new();
+        for (unit, touch) in self.all_touches() {
+            lifetimes.entry(touch.array).or_insert(unit..unit).end = unit + 1;
+        }
+        self.extras.iter().flat_map(|extra| &extra.touches).for_each(|touch| drop(lifetimes.remove(&touch.array)));
+        // Inner ones first, and a first arm once all within the second are done.
+        let mut order = Vec::from_iter(0..stretches.len());
+        order.sort_by_key(|&index| stretches[index].alternative.map_or((index, 1), |second| (second, 0)));
+        let mut skippable = BTreeSet::new();
+        for (done, &index) in order.iter().enumerate() {
+            let stretch = &stretches[index];
+            for (array, mut writes) in self.certain_writes(stretch) {
+                let is_inside = |own: &Range<usize>| stretch.from.unit <= own.start && own.end <= stretch.to.unit;
+                if lifetimes.get(&array).is_some_and(is_inside) && self.arrays[array].instance >= stretch.levels.len() {
+                    skippable.extend(writes);
+                    continue;
+                }
+                if let Some(second) = stretch.alternative {
+                    let jumps = order[done + 1..].iter().filter(|&&own| own != second).map(|&own| &stretches[own]);
+                    let jumps = Vec::from_iter(jumps.filter(|own| own.from.positions > stretch.from.positions));
+                    let is_sure = |member: &Member| {
+                        !skippable.contains(member) && jumps.iter().all(|jump| !units_of(jump).contains(&member.0))
+                    };
+                    if self.is_covered(array, &writes, &stretches[second], is_sure)? {
+                        writes.iter().for_each(|&(unit, position)| self.touches[unit][position].value = None);
+                        continue;
+                    }
+                }
+                if self.extras.len() < 2 * MAX_SAVES && self.may_overwrite_each_other(array, stretch) {
+                    self.save_and_merge(array, &writes, stretch)?;
+                    skippable.extend(writes);
+                } else {
+                    writes.drain(..).for_each(|(unit, at)| self.touches[unit][at].kind = AccessKind::MayWrite);
+                }
+            }
+        }
+        self.lowered.stretches = stretches;
+        Ok(())
+    }
+
+    fn touches_in(&self, stretch: &Stretch) -> impl Iterator<Item = (Member, &Touch)> {
+        let own = |unit: usize| self.touches[unit].iter().enumerate().map(move |(at, touch)| ((unit, at), touch));
+        units_of(stretch).flat_map(own)
+    }
+
+    /// By array.
+    fn certain_writes(&self, stretch: &Stretch) -> BTreeMap<usize, Vec<Member>> {
+        let mut writes: BTreeMap<usize, Vec<Member>> = BTreeMap::new();
+        for (member, touch) in self.touches_in(stretch).filter(|(_, touch)| touch.kind == AccessKind::MustWrite) {
+            writes.entry(touch.array).or_default().push(member);
+        }
+        writes
+    }
+
+    /// The elements of `array` that `writes` meet in one run of `stretch`.
+    fn written(&self, array: usize, writes: &[Member], stretch: &Stretch) -> Result<Set> {
+        let mut all = self.anywhere_in(array)?.emptied()?;
+        for &(unit, position) in writes {
+            all = all
+                .union(&self.touched_below(unit, &self.touches[unit][position], stretch.levels.len())?)?
+                .coalesce()?;
+        }
+        Ok(all)
+    }
+
+    fn is_covered(
+        &self,
+        array: usize,
+        writes: &[Member],
+        second: &Stretch,
+        is_sure: impl Fn(&Member) -> bool,
+    ) -> Result<bool> {
+        let mut others = self.certain_writes(second).remove(&array).unwrap_or_default();
+        others.retain(is_sure);
+        if others.is_empty() || self.touches_in(second).any(|(_, touch)| touch.array == array && !touch.is_write()) {
+            return Ok(false);
+        }
+        self.written(array, writes, second)?.is_subset(&self.written(array, &others, second)?)
+    }
+
+    /// Whether it is worth keeping the writes certain: there are several, or one that a loop repeats.
+    fn may_overwrite_each_other(&self, array: usize, stretch: &Stretch) -> bool {
+        let is_store = |touch: &Touch| touch.array == array && touch.is_write() && touch.reference.is_some();
+        let depths = self.touches_in(stretch).filter(|(_, touch)| is_store(touch));
+        let depths = Vec::from_iter(depths.map(|((unit, _), _)| self.lowered.units[unit].loop_depth()));
+        depths.len() > 1 || depths.iter().any(|&depth| depth > stretch.levels.len())
+    }
+
+    fn save_and_merge(&mut self, array: usize, writes: &[Member], stretch: &Stretch) -> Result<()> {
+        let indices = Vec::from_iter((0..self.arrays[array].dimensions()).map(|position| format!("index_{position}_")));
+        let domain = self.written(array, writes, stretch)?.tuple_to_parameters(&indices)?.intersect(&stretch.domain)?;
+        let mut levels = stretch.levels.clone();
+        levels.extend(indices.iter().map(|name| Level { name: name.clone(), counts_down: false }));
+        let copy = self.add_own_array(&format!("{}_before", self.arrays[array].name), levels.len());
+        let (element, slot) = (self.element_named(&indices)?, self.element_named(&Level::names(&levels))?);
+        let touch =
+            |array, kind, elements: &Set| Touch { is_precise: true, ..Touch::new(array, kind, elements.clone()) };
+        let read = touch(array, AccessKind::Read, &element);
+        let save = vec![read.clone(), touch(copy, AccessKind::MustWrite, &slot)];
+        let merge = vec![read, touch(copy, AccessKind::Read, &slot), touch(array, AccessKind::MustWrite, &element)];
+        for (purpose, Moment { positions, .. }, touches) in
+            [("save", &stretch.from, save), ("merge", &stretch.to, merge)]
+        {
+            let (domain, levels) = (domain.clone(), levels.clone());
+            let positions = positions.iter().map(|&position| position as i32).collect();
+            self.extras.push(Extra { purpose, domain, levels, positions, touches, has_effects: false });
+        }
+        Ok(())
+    }
+
+    /// Each test on data writes its outcome, and all that it decides on reads that.
+    pub(super) fn tie_arms_to_tests(&mut self) -> Result<()> {
+        let mut outcomes = BTreeMap::new();
+        for index in 0..self.lowered.units.len() {
+            let unit = &self.lowered.units[index];
+            let (names, role) = (unit.iterator_names(), unit.role);
+            self.touches[index].extend(unit.control.and_then(|test| outcomes.get(&test)).cloned());
+            if role == Role::Test {
+                let (array, element) = (self.add_own_array("test", names.len()), self.element_named(&names)?);
+                self.touches[index].push(Touch::new(array, AccessKind::MustWrite, element.clone()));
+                outcomes.insert(index, Touch::new(array, AccessKind::Read, element));
+            }
+        }
+        Ok(())
+    }
+
+    /// An array that only the model has.
+    fn add_own_array(&mut self, stem: &str, dimensions: usize) -> usize {
+        let mut name = format!("{stem}{}", self.arrays.len());
+        while self.arrays.iter().any(|array| array.name == name) {
+            name.push('_');
+        }
+        let strides = vec![Vec::new(); dimensions];
+        self.arrays.push(Array {
+            name,
+            object: None,
+            instance: 0,
+            strides,
+            outer_stride: None,
+            cell: None,
+            has_values: false,
+        });
+        self.arrays.len() - 1
+    }
+}

@@ -1,0 +1,43 @@
+//! The names that the source has for constants, such as macros, so that new bounds can use them too.
+
+use std::collections::BTreeMap;
+
+use super::Emitter;
+use crate::c::source::Span;
+use crate::c::typed::{ExprId, ExprKind, Storage, is_name_part};
+
+const SMALLEST_NAMED_CONSTANT: i128 = 8;
+
+impl Emitter<'_> {
+    /// Those that mean the same throughout the tokens `scene`.
+    pub(super) fn constant_names_at(&self, scene: &Span) -> BTreeMap<i128, String> {
+        let mut names = BTreeMap::new();
+        let constants = self.lowered.evaluator.constants.iter().filter(|(_, value)| **value >= SMALLEST_NAMED_CONSTANT);
+        for (&expr, &value) in constants {
+            if let Some(name) = self.name_of(expr, scene) {
+                names.entry(value).or_insert_with(|| name.to_owned());
+            }
+        }
+        names
+    }
+
+    fn name_of(&self, expr: ExprId, scene: &Span) -> Option<&str> {
+        let (program, span) = (self.program, self.program.span_with_brackets(expr));
+        // A macro's expansion must be one operand, of the type that the value was found in.
+        let is_operand =
+            (span.len() == 1 || span != program.span(expr)) && !matches!(program[expr].kind, ExprKind::Convert(_));
+        let text = &self.source.text[self.tokens.exact_extent(span).filter(|_| is_operand)?];
+        let is_word = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+            && text.chars().all(is_name_part);
+        let is_steady = program.uses.range(span.clone()).all(|(_, &symbol)| {
+            let declared = &program[symbol];
+            (declared.ty.is_const || declared.storage == Storage::Enumerator)
+                && declared.position < scene.start
+                && scene.end <= declared.scope.end
+                && self.facts.locals_called(&declared.name).all(|other| other == symbol)
+        });
+        let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(scene.start);
+        (is_word && is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start))
+            .then_some(text)
+    }
+}

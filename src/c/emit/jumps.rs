@@ -1,0 +1,67 @@
+//! Jumps and labels in loops whose bodies are written several times.
+//!
+//! The new loops end where a `break` was taken, so that it only has to end its trip, as `continue` does.
+
+use super::Emitter;
+use super::code::{Code, render};
+use crate::c::lower::final_label;
+use crate::c::source::{Span, lex};
+use crate::c::typed::{Jump, Stmt, StmtKind};
+
+const CONTINUE: &str = "continue;";
+
+fn is_goto(stmt: &Stmt, label: &str) -> bool {
+    matches!(&stmt.kind, StmtKind::Jump(Jump::Goto(own)) if own == label)
+}
+
+impl Emitter<'_> {
+    pub(super) fn gotos_to(&self, label: &str) -> usize {
+        self.facts.block.all().filter(|stmt| is_goto(stmt, label)).count()
+    }
+
+    /// For the loops in `stmt`: a `goto` to the end of a body becomes `continue`, and its label goes.
+    pub(super) fn final_label_edits(&self, stmt: &Stmt) -> Vec<(Span, String)> {
+        let mut edits = Vec::new();
+        for inner in stmt.all() {
+            let (StmtKind::For { body, .. } | StmtKind::While { body, .. }) = &inner.kind else { continue };
+            let Some((label, labelled)) = final_label(body) else { continue };
+            let gotos = Vec::from_iter(body.all().filter(|own| is_goto(own, label)));
+            if !gotos.is_empty() && gotos.len() == self.gotos_to(label) {
+                edits.extend(gotos.iter().map(|goto| (goto.span.clone(), CONTINUE.to_owned())));
+                edits.push((labelled.span.clone(), String::new()));
+            }
+        }
+        edits
+    }
+}
+
+/// For the `break` statements that end the loop around `stmt`.
+pub(super) fn break_edits(stmt: &Stmt) -> Vec<(Span, String)> {
+    match stmt.kind {
+        StmtKind::Jump(Jump::Break) => vec![(stmt.span.clone(), CONTINUE.to_owned())],
+        StmtKind::For { .. } | StmtKind::While { .. } | StmtKind::Switch(..) => Vec::new(),
+        _ => stmt.children().into_iter().flat_map(break_edits).collect(),
+    }
+}
+
+/// `code` without a `continue` that is its last statement.
+pub(super) fn without_last_continue(mut code: Vec<Code>) -> Vec<Code> {
+    let Some(last) = code.iter().rposition(Code::is_statement) else { return code };
+    match code.remove(last) {
+        Code::Text(text, _) if text == CONTINUE => {}
+        Code::Block(inner) => {
+            let inner = without_last_continue(inner);
+            if inner.iter().any(Code::is_statement) {
+                code.insert(last, Code::Block(inner));
+            }
+        }
+        other => code.insert(last, other),
+    }
+    code
+}
+
+/// `code` as one trip, which a `continue` in it ends.
+pub(super) fn as_one_trip(code: Vec<Code>) -> Vec<Code> {
+    let continues = lex(&render(&code, "")).iter().any(|word| word.text == "continue");
+    if continues { vec![Code::Once(code)] } else { code }
+}
