@@ -4,18 +4,21 @@ mod execution;
 mod rereading;
 
 pub use execution::compare;
-pub use rereading::{Nest, Promise};
+pub use rereading::Promise;
 
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
+use super::configuration::Configuration;
+use super::input::Input;
 use super::parsed::{Parsed, Wanted};
+use super::region::FALLBACK_COMMENT;
 use super::source::{Compiler, encode};
 use super::{COptions, CRegion, STACK_BYTES};
 use crate::input::read_limited;
-use crate::{Error, Verdict, verify};
-use rereading::reread;
+use crate::{Error, Simplifier, Verdict, verify};
+use rereading::{Failure, Output, fallback, reread};
 
 /// Runs the functions in which two C files differ on symbolic values at small sizes.
 ///
@@ -29,7 +32,7 @@ pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: 
     let ((mut first, first_path), (mut second, second_path)) = (before, after);
     stacker::grow(STACK_BYTES, || {
         let (before, after) = (parse(&mut first, first_path)?, parse(&mut second, second_path)?);
-        options.check_names(&before.program.names)?;
+        options.check_names(&before.program)?;
         Ok(compare(&before, &after, options))
     })
 }
@@ -45,13 +48,25 @@ pub fn check(
     if output == input.source.text {
         return Ok(Verdict::Proved);
     }
-    let after = Parsed::new(&encode(output), compiler, Wanted::All)
-        .map_err(|error| Error::new(format!("the result is not valid C: {}", error.message())))?;
-    let promises = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?)));
+    let parse = |text: &str| {
+        Parsed::new(&encode(text), compiler, Wanted::All)
+            .map_err(|error| Error::new(format!("the result is not valid C: {}", error.message())))
+    };
+    let after = parse(output)?;
+    let promises = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?))).zip(places);
+    let is_untested = |promise: &Promise| !input.source.text[promise.range()].contains(FALLBACK_COMMENT);
+    let untested = promises.clone().filter(|((_, promise), _)| is_untested(promise));
+    let tests = Vec::from_iter(untested.filter_map(|(_, place)| fallback::test_in(&after, place)).flatten());
+    let passing = (!tests.is_empty()).then(|| parse(&fallback::blanked(output, &tests))).transpose()?;
+    let file = passing.as_ref().unwrap_or(&after);
+    let Parsed { source, tokens, marked, program, .. } = file;
+    let (configuration, simplifier) = (&Configuration::default(), &Simplifier::default());
+    let view = Input { source, tokens, program, marked, compiler, configuration, options, simplifier };
+    let rewritten = Output { file, input: view, lacks_fallbacks: passing.is_some() };
     let mut verdict = Verdict::Proved;
-    for ((region, promise), place) in promises.zip(places) {
+    for ((region, promise), place) in promises {
         verdict = verdict.and(verify(&promise.original, &region.scop)?);
-        if let Err(cause) = reread(promise, &region.scop, input, (&after, place), options) {
+        if let Err(Failure(cause)) = reread(promise, &region.scop, input, rewritten, place) {
             let cause = format!("in the new text of the region at line {}, {cause}", region.line);
             verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });
         }

@@ -1,26 +1,46 @@
 //! Reads a rewritten region again, and checks that it runs exactly the kept instances, in their order.
 //!
 //! Nothing is taken from the generator but where the region is. Each new statement is matched with
-//! an old one that has the same tokens, up to the values of iterators and the writes that are gone.
+//! an old one that has the same tokens, up to the values of variables and the writes that are gone.
 //! That suggests which old instance each new one stands for, and the suggestion is then checked.
+//!
+//! Soundness, by induction over a run: a new instance finds the values that its original found, so
+//! it stores, tests and jumps alike, and the next to run in both texts are again counterparts.
+//!
+//! Not here: that a run-time test is strong enough, and that new bounds do not overflow.
 
+mod agreement;
 mod copies;
+pub mod fallback;
+mod identities;
+mod kept;
+mod listing;
 mod nest;
+mod order;
+mod relating;
+mod skips;
+mod sources;
 mod text;
+mod variables;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use nest::Nest;
-
-use crate::c::COptions;
-use crate::c::escape::{Memory, Usage};
-use crate::c::lower::{Request, Trust, lower};
+use crate::c::assemble::Assembly;
+use crate::c::facts::{Facts, Memory, is_followable};
+use crate::c::input::Input;
+use crate::c::lower::{Request, lower};
 use crate::c::parsed::Parsed;
-use crate::c::region::{Judge, Marked};
+use crate::c::region::{Marked, Region};
+use crate::c::symbolic::{Polynomial, Trust};
+use crate::c::typed::{Stmt, StmtKind};
 use crate::model::Scop;
-use crate::sets::SetError;
+use crate::sets::{self, Set, SetError};
+use agreement::Comparison;
 use copies::Guess;
-use text::{Match, Texts};
+use kept::Write;
+use nest::Nest;
+use variables::Reader;
 
 /// Work for modelling the new text and for comparing it: a base, and more for each token.
 const BUDGET: u64 = 12_000_000;
@@ -29,8 +49,33 @@ const BUDGET_PER_TOKEN: u64 = 6_000;
 /// A region as it was before its text was rewritten.
 pub struct Promise {
     pub original: Scop,
-    pub nest: Nest,
-    pub trust: Trust,
+    marked: Marked,
+    trust: Trust,
+    nest: Result<Nest, Failure>,
+    /// For each unit.
+    writes: Vec<Vec<Write>>,
+    /// The names of the tracked variables. The new text may have lost the uses that made them so.
+    tracked: BTreeSet<String>,
+    /// The rows of each loop that counts in rows, by the tokens of its header.
+    rows: BTreeMap<String, Vec<Polynomial>>,
+}
+
+impl Promise {
+    pub fn new(input: Input<'_>, assembly: Assembly<'_>, original: Scop, region: &Marked, trust: Trust) -> Self {
+        let (writes, evaluator) = (Write::all_of(&assembly), &assembly.lowered.evaluator);
+        let tracked = evaluator.tracked.iter().map(|&symbol| input.program[symbol].name.clone()).collect();
+        let loops = evaluator.memory.facts.block.all().filter(|stmt| assembly.rows.contains_key(&stmt.span.start));
+        let rows = loops.filter_map(|stmt| Some((header(input, stmt)?, assembly.rows[&stmt.span.start].clone())));
+        let (rows, excluded) = (rows.collect(), evaluator.assumptions.excluded.clone());
+        let read = || Ok(Nest { excluded, ..Reader::new(assembly.lowered)?.finish()? });
+        let nest = original.isl().with_budget(budget(region), read);
+        Self { original, marked: region.clone(), trust, nest, writes, tracked, rows }
+    }
+
+    /// The bytes of the region in the input.
+    pub fn range(&self) -> Range<usize> {
+        self.marked.range.clone()
+    }
 }
 
 impl std::fmt::Debug for Promise {
@@ -40,7 +85,8 @@ impl std::fmt::Debug for Promise {
 }
 
 /// Why the check has failed, in words.
-struct Failure(String);
+#[derive(Clone)]
+pub struct Failure(pub String);
 
 impl From<SetError> for Failure {
     fn from(error: SetError) -> Self {
@@ -48,52 +94,115 @@ impl From<SetError> for Failure {
     }
 }
 
+/// Both forms of a region.
+struct Texts<'a> {
+    before: &'a Parsed,
+    old: &'a Nest,
+    after: &'a Parsed,
+    new: &'a Nest,
+    /// The parameter values at which the new text runs.
+    valid: Set,
+}
+
+impl Texts<'_> {
+    fn is_void(&self, set: &Set) -> sets::Result<bool> {
+        Ok(set.is_empty()? || set.intersect_params(&self.valid)?.is_empty()?)
+    }
+}
+
+/// The output, without the run-time tests in its regions.
+#[derive(Clone, Copy)]
+pub struct Output<'a> {
+    pub file: &'a Parsed,
+    pub input: Input<'a>,
+    /// Whether any has been taken out, and with it the reads of its fallback.
+    pub lacks_fallbacks: bool,
+}
+
+fn budget(region: &Marked) -> u64 {
+    BUDGET + BUDGET_PER_TOKEN * region.span.len() as u64
+}
+
+fn header(input: Input<'_>, stmt: &Stmt) -> Option<String> {
+    let StmtKind::For { body, .. } = &stmt.kind else { return None };
+    Some(input.joined_tokens(&(stmt.span.start..body.span.start)))
+}
+
 /// `kept` is the simplified model, and `place` the bytes of `output` that should run it.
 pub fn reread(
     promise: &Promise,
     kept: &Scop,
-    input: &Parsed,
-    (output, place): (&Parsed, &Range<usize>),
-    options: &COptions,
-) -> Result<(), String> {
+    before: &Parsed,
+    output: Output<'_>,
+    place: &Range<usize>,
+) -> Result<(), Failure> {
+    let list = &output.file.tokens.list;
     let position = |offset: usize| {
-        let mut origins = output.tokens.list.iter().map(|token| token.origin.as_ref());
-        origins.position(|own| own.is_some_and(|own| own.start >= offset)).unwrap_or(output.tokens.list.len())
+        let mut origins = list.iter().map(|token| token.origin.as_ref());
+        origins.position(|own| own.is_some_and(|own| own.start >= offset)).unwrap_or(list.len())
     };
-    let marked = Marked { span: position(place.start)..position(place.end), range: place.clone(), has_pragmas: true };
-    let budget = BUDGET + BUDGET_PER_TOKEN * marked.span.len() as u64;
-    let checked = kept.isl().with_budget(budget, || check(promise, kept, input, (output, &marked), options));
-    checked.map_err(|Failure(cause)| cause)
+    let marked = Marked { span: position(place.start)..position(place.end), range: place.clone(), has_pragmas: false };
+    let budget = budget(&marked).max(budget(&promise.marked));
+    kept.isl().with_budget(budget, || check(promise, kept, before, output, &marked))
 }
 
-fn check(
-    promise: &Promise,
-    kept: &Scop,
-    input: &Parsed,
-    (output, marked): (&Parsed, &Marked),
-    options: &COptions,
-) -> Result<(), Failure> {
-    let (source, tokens, names) = (&output.source, &output.tokens, &output.program.names);
-    let body = output.program.bodies.iter().rfind(|body| body.span.start <= marked.span.start);
-    let Some(body) = body.filter(|body| body.block.is_ok()) else {
+fn check(promise: &Promise, kept: &Scop, before: &Parsed, output: Output<'_>, marked: &Marked) -> Result<(), Failure> {
+    let (old, after, input) = (promise.nest.as_ref().map_err(Failure::clone)?, output.file, output.input);
+    let facts = facts_around(input, marked, &promise.tracked)?;
+    let region = Region::of(input, &facts, marked).map_err(|(_, cause)| Failure(cause))?;
+    let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
+    let (options, is_shared) = (input.options, region.is_shared);
+    let memory = Memory { facts: &facts, options, region: &marked.span, points, removed, is_shared };
+    let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !promise.rows.is_empty());
+    let rows =
+        &loops.filter_map(|own| Some((own.span.start, promise.rows.get(&header(input, own)?)?.clone()))).collect();
+    let request = Request { input, memory, region: &region, isl: kept.isl(), trust: promise.trust, rows };
+    let mut reader = Reader::new(lower(request)?)?;
+
+    let of_units = |units: &[usize]| Vec::from_iter(units.iter().flat_map(|&unit| promise.writes[unit].clone()));
+    let writes = &Vec::from_iter(old.statements.iter().map(|statement| of_units(&statement.units)));
+    let (count, sees_later_reads) = (reader.nest.statements.len(), !output.lacks_fallbacks && !points.is_empty());
+    let mut comparison = Comparison { before, old, writes, after, new: &mut reader, sees_later_reads };
+    let candidates = (0..count).map(|index| comparison.candidates(index)).collect::<sets::Result<Vec<_>>>()?;
+
+    let (new, valid) = (&reader.finish()?, kept.context.subtract(&old.excluded.params()?)?);
+    let texts = Texts { before, old, after, new, valid };
+    if !texts.is_void(&texts.renamed(&new.excluded)?)? {
+        return Err(Failure("a bound or subscript needs more than the run-time test ensures".to_owned()));
+    }
+    let fates =
+        old.statements.iter().zip(writes).map(|(statement, writes)| {
+            writes.iter().map(|write| write.fate(statement, &promise.original, kept)).collect()
+        });
+    let fates = fates.collect::<sets::Result<Vec<_>>>()?;
+    let prove = |guess: Guess| {
+        let copies = copies::find(&texts, &candidates, &fates, guess)?;
+        let timed = copies.list.iter().map(|copy| texts.timed(copy)).collect::<sets::Result<Vec<_>>>()?;
+        texts.check_order(&timed)?;
+        texts.check_skips(&timed)?;
+        texts.check_needs(&timed, &copies)?;
+        texts.check_identities(&timed, &copies)
+    };
+    prove(Guess::Next).or_else(|failure| prove(Guess::First).map_err(|_| failure))
+}
+
+/// The facts of the function that holds the region, so that the variables with the names `tracked` are tracked again.
+fn facts_around<'a>(input: Input<'a>, marked: &Marked, tracked: &BTreeSet<String>) -> Result<Facts<'a>, Failure> {
+    let program = input.program;
+    let body = program.bodies.iter().rfind(|body| body.span.start <= marked.span.start);
+    let Some((body, block)) = body.and_then(|body| Some((body, body.block.as_ref().ok()?))) else {
         return Err(Failure("the function cannot be read".to_owned()));
     };
-    let usage = Usage::of(names, body);
-    let region = Judge { source, tokens, names, usage: &usage }.region(body, marked).map_err(|own| Failure(own.1))?;
-    let memory = Memory { names, usage: &usage, region: &marked.span, options };
-    let request = Request { frozen: &[], ..Request::new(source, tokens, memory, kept.isl(), &region) };
-
-    let matches = |new: &Nest| {
-        let texts = Texts { old: (input, &promise.nest), new: (output, new) };
-        Vec::from_iter(new.statements.iter().map(|statement| texts.matches(statement)))
-    };
-    let first_reading = Nest::of(lower(&request, promise.trust)?, &marked.span);
-    let all: Vec<Match> = matches(&first_reading).into_iter().flatten().collect();
-    let mut probes = Vec::from_iter(all.iter().flat_map(|found| &found.iterators).map(|own| own.span.clone()));
-    probes.sort_by_key(|span| (span.start, span.end));
-    probes.dedup();
-    let new = Nest::of(lower(&Request { probes: &probes, ..request }, promise.trust)?, &marked.span);
-    let matches = matches(&new);
-    let check = |guess| copies::check((input, &promise.nest), (output, &new), &matches, kept, guess);
-    check(Guess::Next).or_else(|failure| check(Guess::First).map_err(|_| failure))
+    let mut facts = Facts::of(program, input.options, body, block);
+    let named = program.uses.range(body.span.clone()).map(|(_, &symbol)| symbol);
+    let declared = tracked.iter().flat_map(|name| facts.locals_called(name));
+    for symbol in BTreeSet::from_iter(named.chain(declared)) {
+        if tracked.contains(&program[symbol].name) && is_followable(&program[symbol].ty) {
+            facts.roles.steering.insert(symbol);
+            if !facts.is_register(symbol) {
+                facts.roles.counters.insert(symbol);
+            }
+        }
+    }
+    Ok(facts)
 }

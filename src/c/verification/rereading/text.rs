@@ -1,61 +1,58 @@
 //! Matches the tokens of a new statement with those of an old one.
 
-use super::nest::{Nest, Statement};
+use super::kept::Write;
+use super::nest::Statement;
 use crate::c::lower::Site;
 use crate::c::parsed::Parsed;
 use crate::c::source::Span;
-use crate::c::syntax::{Storage, SymbolId, after_brackets};
+use crate::c::typed::{SymbolId, after_brackets};
 
 /// How often one match may go back to try a write as gone.
 const MAX_ATTEMPTS: usize = 256;
 
-/// New tokens that stand where the old statement has an iterator.
+/// New tokens that stand where the old statement has a name.
 #[derive(Clone)]
-pub struct IteratorUse {
-    /// The old loop, from the outermost.
-    pub level: usize,
+pub struct Operand {
+    pub symbol: SymbolId,
     pub span: Span,
+    /// The new symbol, if the tokens are just that name.
+    pub namesake: Option<SymbolId>,
     /// Only a whole subscript may have another type.
     pub is_subscript: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Match {
-    /// The old statement.
-    pub original: usize,
-    pub iterators: Vec<IteratorUse>,
-    /// Its writes that the new one lacks.
+    pub operands: Vec<Operand>,
+    /// The old statement's writes that the new one lacks.
     pub gone: Vec<Site>,
 }
 
-pub struct Texts<'a> {
-    pub old: (&'a Parsed, &'a Nest),
-    pub new: (&'a Parsed, &'a Nest),
+pub struct Matcher<'a> {
+    pub before: &'a Parsed,
+    pub after: &'a Parsed,
+    /// The old statement.
+    pub statement: &'a Statement,
+    pub writes: &'a [Write],
 }
 
-impl Texts<'_> {
-    /// The old statements that `statement` may be a copy of.
-    pub fn matches(&self, statement: &Statement) -> Vec<Match> {
-        let candidates = self.old.1.statements.iter().enumerate();
-        let matched = candidates.filter_map(|(original, old)| {
-            let start = Match { original, ..Match::default() };
-            self.rest(old, old.span.clone(), statement.span.clone(), start, &mut MAX_ATTEMPTS.clone())
-        });
-        matched.collect()
+impl Matcher<'_> {
+    pub fn matches(&self, new: &Statement) -> Option<Match> {
+        let old = self.statement;
+        let is_alike = old.kind == new.kind && old.is_exact && new.is_exact && old.leaves == new.leaves;
+        is_alike.then(|| self.rest(old.span.clone(), new.span.clone(), Match::default(), &mut MAX_ATTEMPTS.clone()))?
     }
 
     /// `found`, extended over the tokens `old` and `new`.
-    fn rest(&self, statement: &Statement, old: Span, new: Span, found: Match, attempts: &mut usize) -> Option<Match> {
-        let (mut old, mut new, mut found) = (old, new, found);
+    fn rest(&self, mut old: Span, mut new: Span, mut found: Match, attempts: &mut usize) -> Option<Match> {
         let mut alternatives = Vec::new();
         while !old.is_empty() {
-            for site in statement.unit.touches.iter().filter_map(|touch| touch.site.as_ref()) {
-                let span = site.span();
-                if span.start == old.start && *span != statement.span {
-                    alternatives.push((site, span.end..old.end, new.clone(), found.clone()));
+            for site in self.writes.iter().filter_map(|write| write.site.as_ref()) {
+                if site.span().start == old.start && !matches!(site, Site::Statement(_)) {
+                    alternatives.push((site, site.span().end..old.end, new.clone(), found.clone()));
                 }
             }
-            match self.token(statement, old.start, &new, &mut found, attempts) {
+            match self.token(old.start, &new, &mut found) {
                 Some(end) => (old.start, new.start) = (old.start + 1, end),
                 None => break,
             }
@@ -64,82 +61,42 @@ impl Texts<'_> {
             return Some(found);
         }
         for (site, old, new, mut found) in alternatives.into_iter().rev() {
+            *attempts = attempts.checked_sub(1)?;
             found.gone.push(site.clone());
-            let stand_ins: &[&[&str]] = match site {
-                Site::Statement(_) => &[&["{", "}"], &[]],
-                Site::Target(_) => &[&[]],
-                Site::Initializer(_) => &[&["0"]],
-            };
-            for words in stand_ins.iter().filter(|words| self.new.0.words(&new).take(words.len()).eq(words.to_vec())) {
-                *attempts = attempts.checked_sub(1)?;
-                let matched =
-                    self.rest(statement, old.clone(), new.start + words.len()..new.end, found.clone(), attempts);
-                if matched.is_some() {
-                    return matched;
-                }
+            let Some(end) = self.stand_in(site, &new) else { continue };
+            if let Some(matched) = self.rest(old, end..new.end, found, attempts) {
+                return Some(matched);
             }
         }
         None
     }
 
-    /// Where the new tokens that stand for the old one at `position` end.
-    fn token(
-        &self,
-        statement: &Statement,
-        position: usize,
-        new: &Span,
-        found: &mut Match,
-        attempts: &mut usize,
-    ) -> Option<usize> {
-        let (before, after) = (self.old.0, self.new.0);
-        let symbol = before.program.names.uses.get(&position);
-        if new.is_empty() {
-            return None;
+    /// Where the new tokens end that stand for a write that is gone.
+    fn stand_in(&self, site: &Site, new: &Span) -> Option<usize> {
+        match site {
+            Site::Target(_) | Site::Contents(_) => Some(new.start),
+            Site::Initializer(_) => (self.after.words(new).next() == Some("0")).then_some(new.start + 1),
+            Site::Statement(_) | Site::Zeroing(..) => None,
         }
-        if let Some(level) = statement.counters.iter().rposition(|counter| Some(counter) == symbol) {
-            let is_subscript = before.words(&(position - 1..position + 2)).step_by(2).eq(["[", "]"]);
-            let end = match after.tokens.text(new.start) {
-                _ if is_subscript => after_brackets(&after.tokens, new.start - 1) - 1,
-                "(" => after_brackets(&after.tokens, new.start),
-                _ => new.start + 1,
-            };
-            found.iterators.push(IteratorUse { level, span: new.start..end, is_subscript });
-            return (new.start < end && end <= new.end).then_some(end);
-        }
-        let is_same = before.tokens.text(position) == after.tokens.text(new.start);
-        match (symbol, after.program.names.uses.get(&new.start)) {
-            (Some(&old), Some(&own)) if is_same => self.same_variable(statement, (old, own), found, attempts)?,
-            (None, None) if is_same => {}
-            _ => return None,
-        }
-        Some(new.start + 1)
     }
 
-    /// A name for a known value has no statement, so its initializer is matched where it is used.
-    fn same_variable(
-        &self,
-        statement: &Statement,
-        ids: (SymbolId, SymbolId),
-        found: &mut Match,
-        attempts: &mut usize,
-    ) -> Option<()> {
-        let (old, new) = (&self.old.0.program.names[ids.0], &self.new.0.program.names[ids.1]);
-        let is_local = old.storage != Storage::Undeclared && self.old.1.span.contains(&old.position);
-        let is_still_local = new.storage != Storage::Undeclared && self.new.1.span.contains(&new.position);
-        if (old.storage, &old.type_spelling, is_local) != (new.storage, &new.type_spelling, is_still_local) {
-            return None;
-        }
-        if let Some(value) = old.initializer.as_ref().filter(|_| is_local && !self.old.1.has_statement_at(old.position))
-        {
-            *attempts = attempts.checked_sub(1)?;
-            *found = self.rest(
-                statement,
-                value.span.clone(),
-                new.initializer.as_ref()?.span.clone(),
-                found.clone(),
-                attempts,
-            )?;
-        }
-        Some(())
+    /// Where the new tokens that stand for the old one at `position` end.
+    fn token(&self, position: usize, new: &Span, found: &mut Match) -> Option<usize> {
+        let (before, after) = (self.before, self.after);
+        let is_same = before.tokens.text(position) == after.words(new).next()?;
+        let own = after.program.uses.get(&new.start).copied();
+        let Some(&symbol) = before.program.uses.get(&position) else {
+            return (is_same && own.is_none()).then_some(new.start + 1);
+        };
+        let may_be_replaced = self.statement.values.get(&symbol).is_some_and(|value| value.known.is_some());
+        let is_subscript = may_be_replaced && before.words(&(position - 1..position + 2)).step_by(2).eq(["[", "]"]);
+        let end = match after.tokens.text(new.start) {
+            _ if is_subscript => after_brackets(&after.tokens, new.start - 1) - 1,
+            "(" if may_be_replaced => after_brackets(&after.tokens, new.start),
+            _ => new.start + 1,
+        };
+        let namesake = own.filter(|_| is_same && end == new.start + 1);
+        found.operands.push(Operand { symbol, span: new.start..end, namesake, is_subscript });
+        (new.start < end && end <= new.end && (may_be_replaced || namesake.is_some())).then_some(end)
     }
 }
