@@ -189,7 +189,7 @@ fn blockers_name_the_one_fact() {
     let gather = NEST.replace("b[i]", "b[index[i]]");
     let remarks = report(&kernel("double *a, double *b, const int *restrict index", &gather), &[]);
     assert!(remarks.contains("`b` may overlap `a`: add restrict"), "{remarks}");
-    let escaping = "void use(double *);\nvoid kernel(void) {\n  double tmp[8];\n  use(tmp);\n#pragma scop\n  tmp[0] = 1;\n#pragma endscop\n}\n";
+    let escaping = "void use(double *);\nvoid kernel(void) {\n  double tmp[8];\n  use(tmp);\n#pragma scop\n  tmp[0] = 1;\n#pragma endscop\n  use(0);\n}\n";
     assert!(report(escaping, &[]).contains("`tmp` escapes at line 4"));
 }
 

@@ -52,14 +52,17 @@ impl Detector<'_> {
         }
     }
 
-    /// For a run that is too hard as one: its parts without calls, exits and declarations, if it has any of those.
+    /// Whether `stmt` is no declaration, and has no call of unknown code, `return` or `goto`.
+    pub fn is_plain(self, stmt: &Stmt) -> bool {
+        let leaves = |own: &Stmt| matches!(own.kind, StmtKind::Jump(Jump::Return(_) | Jump::Goto(_)));
+        stmt.as_declaration().is_none()
+            && !self.facts.has_opaque_in(&self.facts.flow.points_of(stmt))
+            && !stmt.all().any(leaves)
+    }
+
+    /// For a run that is too hard as one: its plain parts, unless it is all plain.
     pub fn plain_parts(self, run: &[Stmt]) -> Option<Vec<Marked>> {
-        let is_plain = |stmt: &Stmt| {
-            let leaves = |own: &Stmt| matches!(own.kind, StmtKind::Jump(Jump::Return(_) | Jump::Goto(_)));
-            stmt.as_declaration().is_none()
-                && !self.facts.has_opaque_in(&self.facts.flow.points_of(stmt))
-                && !stmt.all().any(leaves)
-        };
+        let is_plain = |stmt: &Stmt| self.is_plain(stmt);
         (!run.iter().all(is_plain)).then(|| self.runs_of(run, is_plain))
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::lines::deletion;
 use super::surroundings::{Pieces, surround};
-use super::temporaries::{Removal, Remover, deletion};
+use super::temporaries::{Removal, Remover};
 use super::unused::Unused;
 use super::{Change, encloses};
 use crate::Error;
@@ -107,7 +108,9 @@ fn new_mentions(input: Input<'_>, span: &Span, changes: &[&Change<'_>]) -> (Vec<
         let is_inner =
             |symbol: SymbolId| change.text.rewritten.iter().any(|own| own.contains(&program[symbol].position));
         lost.retain(|symbol, _| declared.contains(symbol) || !is_inner(*symbol));
-        declared.into_iter().for_each(|symbol| drop(lost.entry(symbol).or_insert(program[symbol].position)));
+        for symbol in declared {
+            lost.entry(symbol).or_insert(program[symbol].position);
+        }
     }
     (left.into_iter().map(|(&position, &symbol)| (symbol, Some(position))).chain(generated).collect(), lost)
 }

@@ -3,6 +3,7 @@
 mod blockers;
 mod cleanup;
 mod job;
+mod lines;
 mod management;
 mod region;
 mod search;

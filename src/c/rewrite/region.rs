@@ -39,6 +39,13 @@ pub(super) struct Simplified<'a> {
     pub trusted: BTreeSet<SymbolId>,
 }
 
+impl Simplified<'_> {
+    /// The tokens under its run-time test.
+    pub fn duplicated(&self) -> Option<&Span> {
+        Some(&self.change.as_ref()?.window.as_ref()?.marked.span)
+    }
+}
+
 pub(super) enum Effort {
     Complete,
     /// Smaller regions may lose more.

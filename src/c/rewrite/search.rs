@@ -6,6 +6,7 @@
 //! longer counts. An assignment that they drop as dead hid no read either. That leaves one which they
 //! drop because the register holds its value already: see `Simplified::trusted`.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::overlap;
@@ -20,8 +21,14 @@ use crate::model::RemarkKind;
 pub(super) fn simplify_all(detector: Detector<'_>) -> Result<Vec<Simplified<'_>>, Error> {
     let mut search = Search { detector, removed: BTreeSet::new() };
     let mut results = search.regions(detector.regions())?;
-    results.sort_by_key(|result| (result.span.start, std::cmp::Reverse(result.span.end)));
+    results.sort_by_key(|result| (result.span.start, Reverse(result.span.end)));
     Ok(results)
+}
+
+/// More removals are better, and then fewer tokens that are written twice.
+fn merit(results: &[Simplified<'_>]) -> (usize, Reverse<usize>) {
+    let duplicated = results.iter().filter_map(Simplified::duplicated).map(|span| span.len());
+    (results.iter().map(|result| result.gain).sum(), Reverse(duplicated.sum()))
 }
 
 struct Search<'a> {
@@ -47,7 +54,9 @@ impl<'a> Search<'a> {
             Effort::Failed(_) if can_be_split => {
                 detector.plain_parts(whole.statements).unwrap_or_else(|| detector.halves(whole.statements))
             }
-            Effort::Incomplete if can_be_split => detector.plain_parts(whole.statements).unwrap_or_default(),
+            _ if can_be_split && (matches!(whole.effort, Effort::Incomplete) || self.duplicates_much(&whole)) => {
+                detector.plain_parts(whole.statements).unwrap_or_default()
+            }
             _ => Vec::new(),
         };
         if parts.is_empty() {
@@ -64,12 +73,17 @@ impl<'a> Search<'a> {
         }
         let removed_by_parts = std::mem::replace(&mut self.removed, removed_before);
         let whole = self.with_inner_regions(whole)?;
-        let gain = |results: &[Simplified<'_>]| results.iter().map(|result| result.gain).sum::<usize>();
-        if gain(&whole) >= gain(&parts) {
+        if merit(&whole) >= merit(&parts) {
             return Ok(whole);
         }
         self.removed = removed_by_parts;
         Ok(parts)
+    }
+
+    /// Whether its run-time test stands around more than one plain run. Each could have its own, or need none.
+    fn duplicates_much(&self, whole: &Simplified<'_>) -> bool {
+        let Some(window) = whole.duplicated() else { return false };
+        whole.statements.iter().any(|stmt| overlap(window, &stmt.span) && !self.detector.is_plain(stmt))
     }
 
     fn with_inner_regions(&mut self, outer: Simplified<'a>) -> Result<Vec<Simplified<'a>>, Error> {

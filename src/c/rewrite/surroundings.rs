@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::lines::with_lines;
 use super::window::Window;
 use super::{Change, overlap};
 use crate::Error;
@@ -9,7 +10,7 @@ use crate::c::emit::{indent, indentation_step};
 use crate::c::input::Input;
 use crate::c::region::{FALLBACK_COMMENT, Marked, directives, pragmas};
 use crate::c::replacement::{Replacement, edited_part};
-use crate::c::source::Source;
+
 use crate::c::typed::Body;
 
 /// Stand around each rewritten region until the text is complete. No byte decodes to them.
@@ -78,12 +79,6 @@ fn margin_of<'a>(input: Input<'a>, marked: &Marked) -> &'a str {
     input.source.indentation_at(input.tokens.offset_of(marked.span.start))
 }
 
-/// `range` with the rest of its first and last line, where that is blank.
-fn with_lines(source: &Source, range: &Range<usize>) -> Range<usize> {
-    let (start, end) = source.bare_line_ends(range);
-    start.unwrap_or(range.start)..end.unwrap_or(range.end)
-}
-
 /// A guard stands before the first statement that changes, and again where an `#if` may have left that out.
 /// It pins the macros as they are there, so one that the region redefines needs a guard at the region's start.
 fn guards(input: Input<'_>, body: &Body, change: &Change<'_>) -> Result<Vec<Replacement>, Error> {
@@ -122,9 +117,7 @@ fn guards(input: Input<'_>, body: &Body, change: &Change<'_>) -> Result<Vec<Repl
 fn versions(input: Input<'_>, window: &Window, tests: &[String], inside: Vec<Replacement>) -> Replacement {
     let (source, marked) = (input.source, &window.marked);
     let (margin, step) = (margin_of(input, marked), indentation_step(source, input.tokens, &marked.span));
-    let mut range = with_lines(source, &marked.range);
-    // A comment may end the last line.
-    range.end = inside.iter().map(|own| own.range.end).fold(range.end, usize::max);
+    let range = with_lines(source, &marked.range);
     let starts_line = source.bare_line_ends(&marked.range).0.is_some();
     let [new, original] = [inside, window.fallback_edits.clone()].map(|replacements| {
         let text = edited_part(source, range.clone(), replacements);

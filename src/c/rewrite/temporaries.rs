@@ -13,7 +13,6 @@ use super::{Change, encloses, overlap};
 use crate::c::facts::{Facts, Origin, SymbolUse, is_observable};
 use crate::c::input::Input;
 use crate::c::region::{Entries, directives, pragmas};
-use crate::c::replacement::Replacement;
 use crate::c::source::Span;
 use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId};
 
@@ -135,19 +134,4 @@ impl Remover<'_, '_> {
         let labels = Vec::from_iter(unused.map(|label| label..label + 2).filter(is_plain));
         Removal::of(removal.symbols, [removal.spans, labels].concat())
     }
-}
-
-/// Takes the line along, if nothing else is on it.
-pub fn deletion(input: Input<'_>, span: &Span) -> Option<Replacement> {
-    let (source, mut range) = (input.source, input.tokens.exact_extent(span)?);
-    if let (Some(start), Some(end)) = source.bare_line_ends(&range) {
-        range = start..end;
-    } else if input.tokens.text(span.start) == "||" {
-        range.start = source.text[..range.start].trim_end_matches(' ').len();
-    } else if matches!(input.tokens.text(span.end - 1), "," | "||") {
-        let rest = &source.text[range.end..];
-        let next = rest.trim_start();
-        range.end += if next.starts_with('#') { 0 } else { rest.len() - next.len() };
-    }
-    Some(Replacement::deletion(range))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::lines::insertion_after;
 use super::{Change, encloses};
 use crate::c::facts::{Facts, SymbolUse};
 use crate::c::input::Input;
 use crate::c::replacement::Replacement;
-use crate::c::source::{Kind, Span, lex};
+use crate::c::source::Span;
 use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId, TypeKind};
 
 pub struct Unused<'a> {
@@ -98,22 +99,8 @@ impl<'a> Unused<'a> {
                 }
             }
             let fits = is_in_scope && !self.is_hidden(symbol, item.span.end) && tokens.is_boundary(item.span.end);
-            return self.after(item, &self.statement(symbol)).filter(|_| fits);
+            return insertion_after(self.input, &item.span, &self.statement(symbol)).filter(|_| fits);
         }
-    }
-
-    /// On a line of its own, unless more code follows `item` on its line.
-    fn after(&self, item: &Stmt, text: &str) -> Option<Replacement> {
-        let (source, range) = (self.input.source, self.input.tokens.extent(&item.span)?);
-        let line_end = source.line_around(range.end).end;
-        let rest = &source.text[range.end..line_end];
-        let is_closed_comment = |text: &str| text.ends_with("*/") || text.starts_with("//") && !rest.contains('\\');
-        let is_last = rest.ends_with('\n')
-            && lex(rest).iter().all(|own| own.kind == Kind::Comment && is_closed_comment(own.text));
-        Some(match is_last {
-            true => Replacement::insertion(line_end, format!("{}{text}\n", source.indentation_at(range.start))),
-            false => Replacement::insertion(range.end, format!(" {text}")),
-        })
     }
 }
 

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::job::Job;
+use super::lines::deletion;
 use super::overlap;
 use crate::Error;
 use crate::c::assemble::Assembly;
@@ -157,7 +158,7 @@ fn window(job: &Job<'_>, run: Range<usize>) -> Result<Window, Error> {
 fn second_label(job: &Job<'_>, name: &str, label: usize) -> Option<Vec<Replacement>> {
     let (tokens, gotos) = (job.input.tokens, job.entries.to_labels_in(&(label..label + 1)));
     if gotos.is_empty() {
-        return Some(vec![Replacement::deletion(tokens.exact_extent(&(label..label + 2))?)]);
+        return Some(vec![deletion(job.input, &(label..label + 2))?]);
     }
     let numbered = (2..).map(|number| format!("{name}_original{number}"));
     let text = [format!("{name}_original")].into_iter().chain(numbered).find(|own| !tokens.is_taken(own))?;
