@@ -2,6 +2,8 @@
 
 mod execution;
 mod rereading;
+#[cfg(test)]
+mod tests;
 
 pub use execution::compare;
 pub use rereading::Promise;
@@ -13,12 +15,12 @@ use std::path::Path;
 use super::configuration::Configuration;
 use super::input::Input;
 use super::parsed::{Parsed, Wanted};
-use super::region::FALLBACK_COMMENT;
 use super::source::{Compiler, encode};
 use super::{COptions, CRegion, STACK_BYTES};
 use crate::input::read_limited;
-use crate::{Error, Simplifier, Verdict, verify};
-use rereading::{Failure, Output, fallback, reread};
+use crate::{Error, Scop, Simplifier, Verdict, verify};
+use rereading::views::{Site, Views, edited};
+use rereading::{Failure, Output, reread};
 
 /// Runs the functions in which two C files differ on symbolic values at small sizes.
 ///
@@ -48,33 +50,56 @@ pub fn check(
     if output == input.source.text {
         return Ok(Verdict::Proved);
     }
-    let parse = |text: &str| {
-        Parsed::new(&encode(text), compiler, Wanted::All)
-            .map_err(|error| Error::new(format!("the result is not valid C: {}", error.message())))
-    };
-    let after = parse(output)?;
-    let promises = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?))).zip(places);
-    let is_untested = |promise: &Promise| !input.source.text[promise.range()].contains(FALLBACK_COMMENT);
-    let untested = promises.clone().filter(|((_, promise), _)| is_untested(promise));
-    let tests = Vec::from_iter(untested.filter_map(|(_, place)| fallback::test_in(&after, place)).flatten());
-    let passing = (!tests.is_empty()).then(|| parse(&fallback::blanked(output, &tests))).transpose()?;
-    let file = passing.as_ref().unwrap_or(&after);
-    let Parsed { source, tokens, marked, program, .. } = file;
-    let (configuration, simplifier) = (&Configuration::default(), &Simplifier::default());
-    let view = Input { source, tokens, program, marked, compiler, configuration, options, simplifier };
-    let rewritten = Output { file, input: view, lacks_fallbacks: passing.is_some() };
-    let mut verdict = Verdict::Proved;
-    for ((region, promise), place) in promises {
-        verdict = verdict.and(verify(&promise.original, &region.scop)?);
-        if let Err(Failure(cause)) = reread(promise, &region.scop, input, rewritten, place) {
-            let cause = format!("in the new text of the region at line {}, {cause}", region.line);
-            verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });
-        }
-    }
+    let after = parse(output, compiler)?;
+    let verdict = prove((input, compiler, options), regions, &after, places)?;
     let before = Parsed::new(&encode(&input.source.text), compiler, Wanted::All)?;
     Ok(match (verdict, compare(&before, &after, options)) {
         (Verdict::Tested { cause, .. }, Verdict::Tested { runs, size, .. }) => Verdict::Tested { runs, size, cause },
         (verdict, run @ Verdict::Differs(_)) => verdict.and(run),
         (verdict, _) => verdict,
     })
+}
+
+fn parse(output: &str, compiler: &Compiler) -> Result<Parsed, Error> {
+    Parsed::new(&encode(output), compiler, Wanted::All)
+        .map_err(|error| Error::new(format!("the result is not valid C: {}", error.message())))
+}
+
+/// The part of `check` that runs nothing.
+fn prove(
+    (input, compiler, options): (&Parsed, &Compiler, &COptions),
+    regions: &[CRegion],
+    after: &Parsed,
+    places: &[Range<usize>],
+) -> Result<Verdict, Error> {
+    let rewritten = Vec::from_iter(regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?))));
+    let sites = rewritten.iter().zip(places).map(|(&(_, promise), place)| Site { promise, place: place.clone() });
+    let sites = Vec::from_iter(sites);
+    assert_eq!(sites.len(), rewritten.len(), "each rewritten region has a place");
+    let views = Views::new(input, after, &sites);
+    let (lacks_fallbacks, text) = (!views.passing().is_empty(), edited(&after.source.text, views.passing()));
+    let passing = lacks_fallbacks.then(|| parse(&text, compiler)).transpose()?;
+    let temporaries = &Vec::from_iter(regions.iter().flat_map(|region| &region.temporaries));
+    let (configuration, simplifier) = (&Configuration::default(), &Simplifier::default());
+    let reread_site = |index: usize, kept: &Scop| {
+        views.check_fallback(index)?;
+        let (Site { promise, place }, edits) = (&sites[index], views.restoring(index));
+        let restored = (!edits.is_empty()).then(|| edited(&text, edits));
+        let place = place.start..place.end + restored.as_ref().map_or(text.len(), String::len) - text.len();
+        let restored =
+            restored.map(|text| parse(&text, compiler)).transpose().map_err(|error| Failure(error.to_string()))?;
+        let file = restored.as_ref().or(passing.as_ref()).unwrap_or(after);
+        let Parsed { source, tokens, marked, program, .. } = file;
+        let view = Input { source, tokens, program, marked, compiler, configuration, options, simplifier };
+        reread(promise, kept, input, Output { file, input: view, lacks_fallbacks, temporaries }, &place)
+    };
+    let mut verdict = Verdict::Proved;
+    for (index, (region, promise)) in rewritten.iter().enumerate() {
+        verdict = verdict.and(verify(&promise.original, &region.scop)?);
+        if let Err(Failure(cause)) = reread_site(index, &region.scop) {
+            let cause = format!("in the new text of the region at line {}, {cause}", region.line);
+            verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });
+        }
+    }
+    Ok(verdict)
 }

@@ -2,11 +2,13 @@
 
 use super::kept::Write;
 use super::nest::{Nest, Statement};
+use super::parts;
 use super::sources::Source;
 use super::text::{Matcher, Operand};
 use super::variables::{Known, Reader, Value};
 use crate::c::lower::Site;
 use crate::c::parsed::Parsed;
+use crate::c::source::Span;
 use crate::c::symbolic::{Polynomial, known};
 use crate::c::typed::{Length, Storage, SymbolId, Type, TypeKind};
 use crate::sets::Result;
@@ -15,6 +17,9 @@ use crate::sets::Result;
 #[derive(Default)]
 pub struct Candidate {
     pub original: usize,
+    /// Whether the new statement is a call for a part of its block.
+    pub is_part: bool,
+    pub is_negated: bool,
     pub gone: Vec<Site>,
     /// Values that must be equal.
     pub equations: Vec<(Polynomial, Polynomial)>,
@@ -29,6 +34,8 @@ pub struct Comparison<'c, 'a> {
     pub old: &'c Nest,
     /// Those of each old statement.
     pub writes: &'c [Vec<Write>],
+    /// The tokens that each old statement may lose.
+    pub moot: &'c [Vec<Span>],
     pub after: &'c Parsed,
     pub new: &'c mut Reader<'a>,
     /// Whether the new text shows all reads that may follow the region.
@@ -41,18 +48,28 @@ impl Comparison<'_, '_> {
         for original in 0..self.old.statements.len() {
             candidates.extend(self.candidate(original, index)?);
         }
+        for (original, old) in self.old.statements.iter().enumerate() {
+            candidates.extend(parts::candidate(original, old, &self.new.nest.statements[index]));
+        }
         Ok(candidates)
     }
 
     fn candidate(&mut self, original: usize, index: usize) -> Result<Option<Candidate>> {
         let (old, new) = (&self.old.statements[original], &self.new.nest.statements[index]);
-        let matcher =
-            Matcher { before: self.before, after: self.after, statement: old, writes: &self.writes[original] };
-        let found = known!(matcher.matches(new));
+        let matcher = Matcher {
+            before: self.before,
+            after: self.after,
+            statement: old,
+            moot: &self.moot[original],
+            new,
+            writes: &self.writes[original],
+        };
+        let found = known!(matcher.matches());
         let outcomes = |statement: &Statement| Vec::from_iter(statement.skips.iter().map(|own| own.outcome.clone()));
         known!((old.declares.len() == new.declares.len() && outcomes(old) == outcomes(new)).then_some(()));
         let variables = old.declares.iter().copied().zip(new.declares.iter().copied()).collect();
-        let mut candidate = Candidate { original, gone: found.gone, variables, ..Candidate::default() };
+        let mut candidate =
+            Candidate { original, gone: found.gone, is_negated: found.is_negated, variables, ..Candidate::default() };
         known!(self.outputs(old, new, &mut candidate));
         for operand in &found.operands {
             known!(self.operand(old, index, operand, &mut candidate)?);

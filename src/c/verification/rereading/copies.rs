@@ -1,10 +1,14 @@
 //! Gives each instance of the new text a kept instance of the old one, until none is left over.
 
+use std::collections::BTreeMap;
+
 use super::agreement::Candidate;
 use super::kept::Fate;
 use super::nest::{Kind, Statement, Weight};
+use super::parts::BYTE;
 use super::{Failure, Texts};
 use crate::c::lower::Site;
+use crate::c::symbolic::known;
 use crate::sets::{Map, Result, Set};
 
 /// A new statement as a copy of an old one.
@@ -17,8 +21,10 @@ pub struct Copy<'a> {
 
 pub struct Copies<'a> {
     pub list: Vec<Copy<'a>>,
-    /// For each old statement, the `{ Old[] }` that no copy runs.
+    /// For each old statement, the `{ Old[] }` that no copy runs, unless it is moot.
     pub left: Vec<Set>,
+    /// For each old block that has parts: the kept bytes that none of them writes.
+    unwritten: BTreeMap<usize, Set>,
 }
 
 /// Which of several old statements with the same text is tried first.
@@ -36,30 +42,23 @@ pub fn find<'a>(
     fates: &[Vec<Fate>],
     guess: Guess,
 ) -> std::result::Result<Copies<'a>, Failure> {
-    let left = texts.old.statements.iter().map(all_instances).collect::<Result<_>>()?;
-    let (mut copies, mut previous, is_needed) = (Copies { list: Vec::new(), left }, 0, needed_statements(texts));
+    let mut left = texts.old.statements.iter().map(all_instances).collect::<Result<Vec<_>>>()?;
+    for &index in &texts.moot {
+        left[index] = left[index].emptied()?;
+    }
+    let (mut copies, mut previous, is_needed) =
+        (Copies { list: Vec::new(), left, unwritten: BTreeMap::new() }, 0, needed_statements(texts));
     for (index, statement) in texts.new.statements.iter().enumerate() {
         let is_optional = !is_needed[index];
         if is_optional && statement.weight == Weight::Step || texts.is_void(&texts.instances(statement)?)? {
             continue;
         }
         let mut candidates = Vec::from_iter(&candidates[index]);
-        candidates.sort_by_key(|own| guess == Guess::Next && own.original < previous);
-        let mut found = None;
-        for candidate in candidates {
-            let old = &texts.old.statements[candidate.original];
-            let allowed = allowed(&copies.left[candidate.original], old, &fates[candidate.original], &candidate.gone)?;
-            if let Some(instances) = texts.relate(statement, candidate, &allowed, is_optional)? {
-                found = Some(Copy { new: index, of: candidate, instances });
-                break;
-            }
-        }
-        match found {
-            Some(copy) => {
-                previous = copy.of.original;
-                copies.left[previous] = copies.left[previous].subtract(&copy.instances.range()?)?.coalesce()?;
-                copies.list.push(copy);
-            }
+        candidates.sort_by_key(|own| (own.is_part, guess == Guess::Next && own.original < previous));
+        let mut attempts =
+            candidates.into_iter().map(|of| copies.attempt(texts, index, of, &fates[of.original], is_optional));
+        match attempts.find_map(Result::transpose).transpose()? {
+            Some(original) => previous = original,
             None if is_optional => {}
             None if statement.kind == Kind::End => {
                 return Err(Failure("the variables were not shown to end with the same values".to_owned()));
@@ -70,8 +69,14 @@ pub fn find<'a>(
             }
         }
     }
-    for ((statement, left), fates) in texts.old.statements.iter().zip(&copies.left).zip(fates) {
-        let stays = fates.iter().try_fold(left.emptied()?, |all, fate| all.union(&fate.stays))?;
+    for (index, statement) in texts.old.statements.iter().enumerate() {
+        let left = &copies.left[index];
+        let stays = match copies.unwritten.get(&index) {
+            Some(bytes) => {
+                bytes.exists_parameters(&[BYTE.to_owned()])?.parameters_to_tuple(&statement.iterator_names())?
+            }
+            None => fates[index].iter().try_fold(left.emptied()?, |all, fate| all.union(&fate.stays))?,
+        };
         let owed = if statement.weight == Weight::Effect { left.clone() } else { left.intersect(&stays)? };
         if !texts.is_void(&owed)? {
             let line = texts.before.line_of(statement.span.start);
@@ -79,6 +84,34 @@ pub fn find<'a>(
         }
     }
     Ok(copies)
+}
+
+impl<'a> Copies<'a> {
+    /// Adds the new statement as a copy, and returns its original, if it runs only what `of` has kept.
+    fn attempt(
+        &mut self,
+        texts: &Texts<'_>,
+        new: usize,
+        of: &'a Candidate,
+        fates: &[Fate],
+        is_optional: bool,
+    ) -> Result<Option<usize>> {
+        let (old, left) = (&texts.old.statements[of.original], &self.left[of.original]);
+        let allowed =
+            if of.is_part { known!(fates.first()).stays.clone() } else { allowed(left, old, fates, &of.gone)? };
+        let instances = known!(texts.relate(&texts.new.statements[new], of, &allowed, is_optional)?);
+        let copy = Copy { new, of, instances };
+        if of.is_part {
+            let (kept, own) = (known!(&fates[0].bytes), known!(texts.bytes_of(&copy)?));
+            known!(texts.is_void(&own.subtract(kept)?)?.then_some(()));
+            let unwritten = self.unwritten.get(&of.original).unwrap_or(kept).subtract(&own)?;
+            self.unwritten.insert(of.original, unwritten);
+        } else {
+            self.left[of.original] = left.subtract(&copy.instances.range()?)?.coalesce()?;
+        }
+        self.list.push(copy);
+        Ok(Some(of.original))
+    }
 }
 
 /// Both texts reach their ends together if all else agrees, so the old end's domain need not be compared.

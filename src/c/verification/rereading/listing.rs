@@ -10,7 +10,7 @@ use crate::c::facts::{EffectKind, Facts, Point, comma_operands};
 use crate::c::lower::{Loop, Lowered, Node, NodeKind, Role};
 use crate::c::source::Span;
 use crate::c::symbolic::State;
-use crate::c::typed::{Declarator, ExprId, ExprKind, Jump, Program, Stmt, StmtKind, SymbolId, Unary};
+use crate::c::typed::{Declarator, ExprId, Jump, Program, Stmt, StmtKind, SymbolId};
 
 struct Lister<'l, 'a> {
     lowered: &'l Lowered<'a>,
@@ -88,7 +88,7 @@ impl<'a> Lister<'_, 'a> {
                 self.branch(node, test, then, otherwise.as_deref());
             }
             (NodeKind::Switch(body), &StmtKind::Switch(test, _)) => {
-                self.test(test, test, &node.entry);
+                self.test(Kind::Switch, test, &node.entry);
                 let inside = self.breakable(node.stmt, body);
                 self.statements[first].skips = self.scopes.skipped_by_switch(body, inside, self.loops.len());
             }
@@ -109,25 +109,18 @@ impl<'a> Lister<'_, 'a> {
     }
 
     fn branch(&mut self, node: &Node<'a>, test: ExprId, then: &Node<'a>, otherwise: Option<&Node<'a>>) {
-        // An `if` that has lost its first arm is written with the opposite test.
-        let (index, mut bare, mut is_negated) = (self.statements.len(), test, false);
-        while let ExprKind::Unary(Unary::Not, operand) = self.program[bare].kind {
-            (bare, is_negated) = (operand, !is_negated);
-        }
-        self.test(test, bare, &node.entry);
-        let mut arms = [self.inner(then), otherwise.map_or(0..0, |arm| self.inner(arm))];
-        if is_negated {
-            arms.reverse();
-        }
+        let index = self.statements.len();
+        self.test(Kind::If, test, &node.entry);
+        let arms = [self.inner(then), otherwise.map_or(0..0, |arm| self.inner(arm))];
         let depth = self.loops.len();
         let skips = ["false", "true"].into_iter().zip(arms);
         self.statements[index].skips =
             skips.map(|(outcome, scope)| Skip { outcome: outcome.to_owned(), scope, depth }).collect();
     }
 
-    fn test(&mut self, test: ExprId, bare: ExprId, state: &State) {
+    fn test(&mut self, kind: Kind, test: ExprId, state: &State) {
         let point = self.facts.flow.point_of(test);
-        let statement = self.statement(Kind::Test, self.program.span(bare).clone(), point..point + 1, state);
+        let statement = self.statement(kind, self.program.span(test).clone(), point..point + 1, state);
         self.statements.push(Statement { roots: vec![test], ..statement });
     }
 
@@ -253,6 +246,7 @@ impl<'a> Lister<'_, 'a> {
             values: BTreeMap::new(),
             outputs: BTreeMap::new(),
             needs: Vec::new(),
+            transfer: None,
         }
     }
 

@@ -10,18 +10,22 @@
 //! Not here: that a run-time test is strong enough, and that new bounds do not overflow.
 
 mod agreement;
+mod allocations;
 mod copies;
-pub mod fallback;
+
 mod identities;
 mod kept;
 mod listing;
 mod nest;
 mod order;
+mod parts;
 mod relating;
 mod skips;
 mod sources;
+mod temporaries;
 mod text;
 mod variables;
+pub mod views;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -40,6 +44,7 @@ use agreement::Comparison;
 use copies::Guess;
 use kept::Write;
 use nest::Nest;
+use temporaries::Temporaries;
 use variables::Reader;
 
 /// Work for modelling the new text and for comparing it: a base, and more for each token.
@@ -51,6 +56,8 @@ pub struct Promise {
     pub original: Scop,
     marked: Marked,
     trust: Trust,
+    /// The parameter values at which the input overflows before anything that a run-time test would be about.
+    undefined: Option<Set>,
     nest: Result<Nest, Failure>,
     /// For each unit.
     writes: Vec<Vec<Write>>,
@@ -67,14 +74,10 @@ impl Promise {
         let loops = evaluator.memory.facts.block.all().filter(|stmt| assembly.rows.contains_key(&stmt.span.start));
         let rows = loops.filter_map(|stmt| Some((header(input, stmt)?, assembly.rows[&stmt.span.start].clone())));
         let (rows, excluded) = (rows.collect(), evaluator.assumptions.excluded.clone());
+        let undefined = assembly.lowered.undefined_until(evaluator.assumptions.barriers_before_excluded).ok();
         let read = || Ok(Nest { excluded, ..Reader::new(assembly.lowered)?.finish()? });
         let nest = original.isl().with_budget(budget(region), read);
-        Self { original, marked: region.clone(), trust, nest, writes, tracked, rows }
-    }
-
-    /// The bytes of the region in the input.
-    pub fn range(&self) -> Range<usize> {
-        self.marked.range.clone()
+        Self { original, marked: region.clone(), trust, undefined, nest, writes, tracked, rows }
     }
 }
 
@@ -102,6 +105,8 @@ struct Texts<'a> {
     new: &'a Nest,
     /// The parameter values at which the new text runs.
     valid: Set,
+    /// The old statements that go with a temporary.
+    moot: BTreeSet<usize>,
 }
 
 impl Texts<'_> {
@@ -110,13 +115,15 @@ impl Texts<'_> {
     }
 }
 
-/// The output, without the run-time tests in its regions.
+/// A view of the output.
 #[derive(Clone, Copy)]
 pub struct Output<'a> {
     pub file: &'a Parsed,
     pub input: Input<'a>,
-    /// Whether any has been taken out, and with it the reads of its fallback.
+    /// Whether a run-time test has been taken out, and with it the reads of its fallback.
     pub lacks_fallbacks: bool,
+    /// The variables that are said to have gone from the function.
+    pub temporaries: &'a [&'a String],
 }
 
 fn budget(region: &Marked) -> u64 {
@@ -136,12 +143,7 @@ pub fn reread(
     output: Output<'_>,
     place: &Range<usize>,
 ) -> Result<(), Failure> {
-    let list = &output.file.tokens.list;
-    let position = |offset: usize| {
-        let mut origins = list.iter().map(|token| token.origin.as_ref());
-        origins.position(|own| own.is_some_and(|own| own.start >= offset)).unwrap_or(list.len())
-    };
-    let marked = Marked { span: position(place.start)..position(place.end), range: place.clone(), has_pragmas: false };
+    let marked = Marked { span: views::tokens_at(output.file, place), range: place.clone(), has_pragmas: false };
     let budget = budget(&marked).max(budget(&promise.marked));
     kept.isl().with_budget(budget, || check(promise, kept, before, output, &marked))
 }
@@ -161,13 +163,23 @@ fn check(promise: &Promise, kept: &Scop, before: &Parsed, output: Output<'_>, ma
 
     let of_units = |units: &[usize]| Vec::from_iter(units.iter().flat_map(|&unit| promise.writes[unit].clone()));
     let writes = &Vec::from_iter(old.statements.iter().map(|statement| of_units(&statement.units)));
+    let used = BTreeSet::from_iter(
+        after.program.uses.range(facts.body.span.clone()).map(|(_, &own)| &after.program[own].name),
+    );
+    let names = output.temporaries.iter().filter(|name| !used.contains(*name)).map(|name| name.as_str()).collect();
+    let temporaries = Temporaries { program: &before.program, options, names };
+    let moot = &Vec::from_iter(old.statements.iter().map(|statement| temporaries.moot_tokens(statement)));
     let (count, sees_later_reads) = (reader.nest.statements.len(), !output.lacks_fallbacks && !points.is_empty());
-    let mut comparison = Comparison { before, old, writes, after, new: &mut reader, sees_later_reads };
+    let mut comparison = Comparison { before, old, writes, moot, after, new: &mut reader, sees_later_reads };
     let candidates = (0..count).map(|index| comparison.candidates(index)).collect::<sets::Result<Vec<_>>>()?;
 
     let (new, valid) = (&reader.finish()?, kept.context.subtract(&old.excluded.params()?)?);
-    let texts = Texts { before, old, after, new, valid };
-    if !texts.is_void(&texts.renamed(&new.excluded)?)? {
+    let texts = Texts { before, old, after, new, valid, moot: temporaries.moot_statements(old) };
+    let mut excluded = texts.renamed(&new.excluded)?;
+    if let Some(undefined) = &promise.undefined {
+        excluded = excluded.subtract(undefined)?;
+    }
+    if !texts.is_void(&excluded)? {
         return Err(Failure("a bound or subscript needs more than the run-time test ensures".to_owned()));
     }
     let fates =

@@ -6,12 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::parts::Transfer;
 use super::sources::Source;
 use super::variables::Value;
 use crate::c::facts::Point;
 use crate::c::source::Span;
 use crate::c::symbolic::{Level, State};
-use crate::c::typed::{ExprId, Storage, Symbol, SymbolId};
+use crate::c::typed::{ExprId, Program, Storage, Symbol, SymbolId};
 use crate::sets::Set;
 
 pub struct Nest {
@@ -32,8 +33,9 @@ pub struct Nest {
 pub enum Kind {
     /// An expression, a declarator, a jump out of the region, or what is not modelled.
     Code,
-    /// The test of a `switch` or of an `if` on data.
-    Test,
+    /// The test of an `if` on data. Its skips are those of the first arm and of the second.
+    If,
+    Switch,
     /// A jump within the region that the domains do not account for.
     Jump,
     /// Where the region ends without a jump.
@@ -104,9 +106,15 @@ pub struct Statement {
     /// If it leaves the region: the tracked variables that may be read afterwards.
     pub outputs: BTreeMap<SymbolId, Value>,
     pub needs: Vec<Need>,
+    pub transfer: Option<Transfer>,
 }
 
 impl Statement {
+    /// Each comes before its operands.
+    pub fn expressions(&self, program: &Program) -> impl Iterator<Item = ExprId> {
+        self.roots.iter().flat_map(|&root| program.subexpressions(root))
+    }
+
     pub fn iterator_names(&self) -> Vec<String> {
         self.loops.iter().map(|own| own.level.name.clone()).collect()
     }

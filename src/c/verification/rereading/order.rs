@@ -45,7 +45,7 @@ impl Texts<'_> {
         Ok(Timed { copy, old: copy.instances.apply_range(&old)?, new })
     }
 
-    /// This also shows that no old instance runs twice.
+    /// This also shows that no old instance runs twice, other than in parts.
     pub fn check_order(&self, timed: &[Timed<'_>]) -> std::result::Result<(), Failure> {
         let outermost = |nest: &Nest, index: usize| nest.statements[index].loops.first().map_or(index, |own| own.first);
         let place = |own: &Timed<'_>| (outermost(self.old, own.copy.of.original), outermost(self.new, own.copy.new));
@@ -56,7 +56,11 @@ impl Texts<'_> {
                 if new_order.is_gt() || new_order.is_lt() && old_order.is_lt() {
                     continue;
                 }
-                let swapped = first.new.lex_lt(&second.new)?.intersect(&first.old.lex_ge(&second.old)?)?;
+                let was_later = match first.copy.of.is_part && second.copy.of.is_part {
+                    true => second.old.lex_lt(&first.old)?.reverse()?,
+                    false => first.old.lex_ge(&second.old)?,
+                };
+                let swapped = first.new.lex_lt(&second.new)?.intersect(&was_later)?;
                 if !self.is_void(&swapped.wrap()?)? {
                     return Err(Failure("the instances were not shown to keep their order".to_owned()));
                 }
@@ -68,8 +72,11 @@ impl Texts<'_> {
     pub fn check_skips(&self, timed: &[Timed<'_>]) -> std::result::Result<(), Failure> {
         for control in timed {
             let (old, new) = (&self.old.statements[control.copy.of.original], &self.new.statements[control.copy.new]);
-            for (skips, other) in
-                old.skips.iter().zip(&new.skips).flat_map(|skips| timed.iter().map(move |own| (skips, own)))
+            let mut own = Vec::from_iter(&new.skips);
+            if control.copy.of.is_negated {
+                own.reverse();
+            }
+            for (skips, other) in old.skips.iter().zip(own).flat_map(|skips| timed.iter().map(move |own| (skips, own)))
             {
                 if !self.is_skipped_alike(control, skips, other)? {
                     let line = self.after.line_of(new.span.start);

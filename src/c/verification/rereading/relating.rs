@@ -13,7 +13,7 @@ fn fresh(name: &str) -> String {
     format!("new.{name}")
 }
 
-fn new_names(statement: &Statement) -> Vec<String> {
+pub fn new_names(statement: &Statement) -> Vec<String> {
     statement.loops.iter().map(|own| fresh(&own.level.name)).collect()
 }
 
@@ -30,7 +30,7 @@ impl Texts<'_> {
         apart.rename_parameters(|name| self.counterpart(&name[fresh("").len()..]).map_or(name, |own| own).to_owned())
     }
 
-    fn renamed_value(&self, value: &Polynomial) -> Result<Option<Polynomial>> {
+    pub fn renamed_value(&self, value: &Polynomial) -> Result<Option<Polynomial>> {
         let isl = self.valid.context();
         value.map_atoms(|atom| {
             if let Some(name) = atom.as_name() {
@@ -96,6 +96,12 @@ impl Texts<'_> {
         Ok(None)
     }
 
+    /// `instances` as a condition on the iterators of both statements.
+    pub fn pairs(&self, instances: &Map, old: &Statement, new: &Statement) -> Result<Set> {
+        let names = [new_names(new), old.iterator_names()].concat();
+        instances.domain()?.identity()?.flat_range_product(instances)?.range()?.tuple_to_parameters(&names)
+    }
+
     /// `None` if it has a product.
     fn where_zero(&self, value: &Polynomial) -> Result<Option<Set>> {
         let function = known!(value.to_function(self.valid.context())?);
@@ -157,7 +163,7 @@ impl Texts<'_> {
         }
         let names = [new_names(new), old.iterator_names()].concat();
         for piece in instances.pieces()? {
-            let pairs = piece.domain()?.identity()?.flat_range_product(&piece)?.range()?.tuple_to_parameters(&names)?;
+            let pairs = self.pairs(&piece, old, new)?;
             let mut left = products.to_vec();
             // An equality of the piece, such as `i = n - 1`, lets a name be replaced.
             for (position, name) in names.iter().enumerate().rev() {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::nest::Need;
 use super::variables::Reader;
 use crate::c::lower::Node;
-use crate::c::symbolic::{ObjectId, ObjectKind, ParameterKind, Symbolic, UnknownId, known};
+use crate::c::symbolic::{ObjectId, ObjectKind, ParameterKind, Polynomial, Symbolic, UnknownId, known};
 use crate::c::typed::{PlaceId, SymbolId};
 use crate::sets::Result;
 
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         match self.lowered.evaluator.unknowns[object].kind {
             ObjectKind::Variable(symbol) => Ok(Some(self.named(symbol, "address"))),
             ObjectKind::Pointee(unknown) => self.source_of(unknown),
-            ObjectKind::Rows | ObjectKind::Untraced => Ok(None),
+            ObjectKind::Rows(_) | ObjectKind::Untraced => Ok(None),
         }
     }
 
@@ -74,6 +74,8 @@ impl<'a> Reader<'a> {
         if let Some(source) = self.sources.get(&id) {
             return Ok(source.clone());
         }
+        // A load's offset may lead back to it if it is evaluated at another point.
+        self.sources.insert(id, None);
         let unknowns = &self.lowered.evaluator.unknowns;
         let source = match unknowns[id].variable {
             _ if !unknowns[id].levels.is_empty() => None,
@@ -124,7 +126,19 @@ impl<'a> Reader<'a> {
         let (place, holder, start) = (load.place, load.holder, load.lasts.start);
         let offset = known!(self.offset_of(place, holder)?);
         let Source { key, mut premises } = known!(self.source_of_object(holder)?);
-        let mut key = format!("load at {offset} from ({key})");
+        let mut terms = Vec::new();
+        for (factors, coefficient) in offset.terms() {
+            let mut keys = Vec::new();
+            for factor in factors {
+                let parameter = known!(self.lowered.evaluator.unknowns.parameter(known!(factor.as_name())));
+                let ParameterKind::Unknown(unknown, _) = parameter.kind else { return Ok(None) };
+                let source = known!(self.source_of(unknown)?);
+                keys.push(source.key);
+                premises.extend(source.premises);
+            }
+            terms.push((coefficient, keys));
+        }
+        let mut key = format!("load at {terms:?} from ({key})");
         if start > self.lowered.evaluator.memory.points.start {
             let loads = self.lowered.evaluator.unknowns.loads().filter(|own| own.holder == holder);
             let starts = BTreeSet::from_iter(loads.map(|own| own.lasts.start));
@@ -134,8 +148,8 @@ impl<'a> Reader<'a> {
         Ok(Some(Source { key, premises }))
     }
 
-    /// How many bytes into `holder` the place is, if that is a constant.
-    fn offset_of(&mut self, place: PlaceId, holder: ObjectId) -> Result<Option<i128>> {
+    /// How many bytes into `holder` the place is.
+    fn offset_of(&mut self, place: PlaceId, holder: ObjectId) -> Result<Option<Polynomial>> {
         let (program, facts) = (self.lowered.evaluator.program, self.lowered.evaluator.memory.facts);
         let span = program.place_span(place);
         let node = known!(self.nodes().filter(|node| node.stmt.span.contains(&span.start)).last());
@@ -144,6 +158,6 @@ impl<'a> Reader<'a> {
         known!((!program.uses.range(span.clone()).any(|(_, &symbol)| changes(symbol))).then_some(()));
         self.go_to(node.entry.clone(), points.start, None);
         let address = known!(self.lowered.evaluator.address(place)?.filter(|address| address.object == holder));
-        Ok(address.offset(program).and_then(|offset| offset.as_constant()))
+        Ok(address.offset(program))
     }
 }

@@ -1,11 +1,12 @@
 //! Matches the tokens of a new statement with those of an old one.
 
+use super::allocations;
 use super::kept::Write;
-use super::nest::Statement;
+use super::nest::{Kind, Statement};
 use crate::c::lower::Site;
 use crate::c::parsed::Parsed;
 use crate::c::source::Span;
-use crate::c::typed::{SymbolId, after_brackets};
+use crate::c::typed::{ExprId, ExprKind, SymbolId, Unary, after_brackets};
 
 /// How often one match may go back to try a write as gone.
 const MAX_ATTEMPTS: usize = 256;
@@ -26,6 +27,8 @@ pub struct Match {
     pub operands: Vec<Operand>,
     /// The old statement's writes that the new one lacks.
     pub gone: Vec<Site>,
+    /// Whether the new test is the opposite of the old one.
+    pub is_negated: bool,
 }
 
 pub struct Matcher<'a> {
@@ -34,13 +37,25 @@ pub struct Matcher<'a> {
     /// The old statement.
     pub statement: &'a Statement,
     pub writes: &'a [Write],
+    /// The runs of its tokens that may be missing.
+    pub moot: &'a [Span],
+    pub new: &'a Statement,
 }
 
 impl Matcher<'_> {
-    pub fn matches(&self, new: &Statement) -> Option<Match> {
-        let old = self.statement;
+    pub fn matches(&self) -> Option<Match> {
+        let (old, new) = (self.statement, self.new);
         let is_alike = old.kind == new.kind && old.is_exact && new.is_exact && old.leaves == new.leaves;
-        is_alike.then(|| self.rest(old.span.clone(), new.span.clone(), Match::default(), &mut MAX_ATTEMPTS.clone()))?
+        is_alike.then_some(())?;
+        let attempt =
+            |span: &Span, found: Match| self.rest(old.span.clone(), span.clone(), found, &mut MAX_ATTEMPTS.clone());
+        // An `if` that has lost its first arm is written with the opposite test.
+        attempt(&new.span, Match::default()).or_else(|| match self.after.program[*new.roots.first()?].kind {
+            ExprKind::Unary(Unary::Not, test) if new.kind == Kind::If => {
+                attempt(self.after.program.span(test), Match { is_negated: true, ..Match::default() })
+            }
+            _ => None,
+        })
     }
 
     /// `found`, extended over the tokens `old` and `new`.
@@ -49,8 +64,15 @@ impl Matcher<'_> {
         while !old.is_empty() {
             for site in self.writes.iter().filter_map(|write| write.site.as_ref()) {
                 if site.span().start == old.start && !matches!(site, Site::Statement(_)) {
-                    alternatives.push((site, site.span().end..old.end, new.clone(), found.clone()));
+                    alternatives.push((Some(site), site.span().end..old.end, new.clone(), found.clone()));
                 }
+            }
+            for span in self.moot.iter().filter(|span| span.start == old.start) {
+                alternatives.push((None, span.end..old.end, new.clone(), found.clone()));
+            }
+            if let Some(ends) = self.same_size(old.start, new.start) {
+                (old.start, new.start) = ends;
+                continue;
             }
             match self.token(old.start, &new, &mut found) {
                 Some(end) => (old.start, new.start) = (old.start + 1, end),
@@ -62,8 +84,9 @@ impl Matcher<'_> {
         }
         for (site, old, new, mut found) in alternatives.into_iter().rev() {
             *attempts = attempts.checked_sub(1)?;
-            found.gone.push(site.clone());
-            let Some(end) = self.stand_in(site, &new) else { continue };
+            found.gone.extend(site.cloned());
+            let end = site.map_or(Some(new.start), |site| self.stand_in(site, &new, &mut found, attempts));
+            let Some(end) = end else { continue };
             if let Some(matched) = self.rest(old, end..new.end, found, attempts) {
                 return Some(matched);
             }
@@ -72,12 +95,42 @@ impl Matcher<'_> {
     }
 
     /// Where the new tokens end that stand for a write that is gone.
-    fn stand_in(&self, site: &Site, new: &Span) -> Option<usize> {
+    fn stand_in(&self, site: &Site, new: &Span, found: &mut Match, attempts: &mut usize) -> Option<usize> {
         match site {
             Site::Target(_) | Site::Contents(_) => Some(new.start),
             Site::Initializer(_) => (self.after.words(new).next() == Some("0")).then_some(new.start + 1),
-            Site::Statement(_) | Site::Zeroing(..) => None,
+            &Site::Zeroing(call, _) => {
+                let (before, after) = (&self.before.program, &self.after.program);
+                let starts_here = |own: &ExprId| {
+                    [after.span(*own), after.span_with_brackets(*own)].iter().any(|span| span.start == new.start)
+                };
+                let (own, pairs) = self
+                    .new
+                    .expressions(after)
+                    .filter(starts_here)
+                    .find_map(|own| Some((own, allocations::factors((before, call), (after, own))?)))?;
+                for (old, new) in pairs {
+                    *found = self.rest(old, new, std::mem::take(found), attempts)?;
+                }
+                let span = after.span(own);
+                Some(span.end + (span.start - new.start))
+            }
+            Site::Statement(_) => None,
         }
+    }
+
+    /// Where a `sizeof` that starts at each of these tokens ends, if both are the same constant.
+    fn same_size(&self, old: usize, new: usize) -> Option<(usize, usize)> {
+        let size = |file: &Parsed, statement: &Statement, start: usize| {
+            let program = &file.program;
+            (start < statement.span.end && file.tokens.text(start) == "sizeof").then_some(())?;
+            statement.expressions(program).find_map(|own| match program[own].kind {
+                ExprKind::Integer(value) if program.span(own).start == start => Some((value, program.span(own).end)),
+                _ => None,
+            })
+        };
+        let (first, second) = (size(self.before, self.statement, old)?, size(self.after, self.new, new)?);
+        (first.0 == second.0).then_some((first.1, second.1))
     }
 
     /// Where the new tokens that stand for the old one at `position` end.

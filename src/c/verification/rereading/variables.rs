@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use super::Failure;
 use super::listing::list;
-use super::nest::{Need, Nest, Statement};
+use super::nest::{Kind, Need, Nest, Statement};
 use super::sources::Source;
 use crate::c::facts::{EffectKind, Point, Use};
+use crate::c::library::Callee;
 use crate::c::lower::Lowered;
 use crate::c::source::Span;
 use crate::c::symbolic::{
@@ -35,6 +36,8 @@ pub struct Value {
     pub follows_step: bool,
     /// Whether it matters when the function returns.
     pub is_lasting: bool,
+    /// Whether it is sure to be the result of an allocation.
+    pub is_allocated: bool,
 }
 
 /// A region's statements, while its lowering can still be asked.
@@ -62,6 +65,7 @@ impl<'a> Reader<'a> {
         let mut reader = Self { lowered, nest, starts, sources: BTreeMap::new() };
         for index in 0..reader.nest.statements.len() {
             reader.note_values(index)?;
+            reader.nest.statements[index].transfer = reader.transfer(index)?;
         }
         Ok(reader)
     }
@@ -115,11 +119,12 @@ impl<'a> Reader<'a> {
             (!statement.stale.contains(&symbol)).then(|| self.lowered.evaluator.value_in(&statement.state, symbol));
         let is_unknown = matches!(held, Some(Symbolic::Unknown(_)));
         let is_untouched = held.is_some() && !statement.state.variables.contains_key(&symbol);
+        let is_allocated = statement.kind == Kind::If && self.is_allocated(index, symbol);
         let known = match held {
             Some(held) => self.known(held, symbol)?,
             None => None,
         };
-        let mut value = Value { known, is_by_name: is_untouched, ..Value::default() };
+        let mut value = Value { known, is_by_name: is_untouched, is_allocated, ..Value::default() };
         if let Some(Known::Pointer(source, _)) = &value.known {
             self.nest.statements[index].needs.extend(source.needs());
         }
@@ -139,6 +144,26 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(value)
+    }
+
+    /// Whether the statement finds in `symbol` what an allocation has just returned, on every way to it.
+    fn is_allocated(&self, index: usize, symbol: SymbolId) -> bool {
+        let (program, facts) = (self.lowered.evaluator.program, self.lowered.evaluator.memory.facts);
+        let allocates = |definition: &usize| {
+            let &[root] = self.nest.statements[*definition].roots.as_slice() else { return false };
+            let value = if let ExprKind::Assign(_, value) = program[root].kind { value } else { root };
+            matches!(
+                facts.pointers.callee(program.unconverted(value)),
+                Some(Callee::Allocates | Callee::AllocatesZeros)
+            )
+        };
+        let statement = &self.nest.statements[index];
+        matches!(statement.state.variables.get(&symbol), Some(Symbolic::Pointer(_)))
+            && self.definitions(symbol, statement.points.start).is_some_and(|(definitions, reached)| {
+                !reached[self.lowered.evaluator.memory.points.start]
+                    && !definitions.is_empty()
+                    && definitions.iter().all(allocates)
+            })
     }
 
     /// Whether the model has both this statement's store to the variable and the reads of what it stores.
@@ -175,7 +200,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn known_address(&mut self, address: &Address) -> Result<Option<Known>> {
+    pub fn known_address(&mut self, address: &Address) -> Result<Option<Known>> {
         let offset = address.offset(self.lowered.evaluator.program).filter(|_| address.instance.is_empty());
         let Some(offset) = offset else { return Ok(None) };
         Ok(self.source_of_object(address.object)?.map(|source| Known::Pointer(source, offset)))
@@ -217,7 +242,7 @@ impl<'a> Reader<'a> {
         let program = self.lowered.evaluator.program;
         let lies_in = |inner: &Span, outer: &Span| outer.start <= inner.start && inner.end <= outer.end;
         let is_written = |expr: ExprId| !matches!(program[expr].kind, ExprKind::Convert(inner) if program.span(inner) == program.span(expr));
-        let expr = statement.roots.iter().flat_map(|&root| program.subexpressions(root)).find(|&own| {
+        let expr = statement.expressions(program).find(|&own| {
             lies_in(program.span(own), span) && lies_in(span, program.span_with_brackets(own)) && is_written(own)
         })?;
         let assigns = |part: ExprId| matches!(program[part].kind, ExprKind::Assign(..) | ExprKind::Update { .. });
