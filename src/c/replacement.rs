@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::source::Source;
+use super::typed::is_name_part;
 
 /// New text for a range of the source. Lines end in `\n`.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,9 +41,18 @@ fn spliced(source: &Source, whole: Range<usize>, mut replacements: Vec<Replaceme
     replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
     let (mut result, mut done) = (String::new(), whole.start);
     for Replacement { range, text } in replacements {
-        result += &source.text[done..range.start.max(done)];
-        result += &text;
+        append(&mut result, &source.text[done..range.start.max(done)]);
+ append(&mut result, &text);
         done = range.end.max(done);
     }
-    result + &source.text[done..whole.end.max(done)]
+    append(&mut result, &source.text[done..whole.end.max(done)]);
+ result
+}
+
+/// Keeps two words apart that an edit has brought together.
+pub fn append(text: &mut String, more: &str) {
+ if text.ends_with(is_name_part) && more.starts_with(is_name_part) {
+ text.push(' ');
+ }
+ *text += more;
 }

@@ -7,7 +7,7 @@ void kernel(int n, int *restrict a, int *restrict b)
 {
   for (int i = 0; i < n; i++)
     a[i] = 77;
-  if (b[n] < 0)
+  if ((b[n] ^ b[0]) < 0)
     return;
   for (int i = 0; i < n; i++)
     a[i] = b[i];

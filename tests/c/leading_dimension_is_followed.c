@@ -1,7 +1,7 @@
 // Two nests of f2c cover the same columns.
 // expect: changed
 // flags: --autodetect
-// lacks: = 77
+// has: a_dim1 >= i__1
 #include "case.h"
 
 void kernel(const int *n, double *restrict a, const int *lda)

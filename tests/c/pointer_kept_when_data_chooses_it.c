@@ -9,7 +9,7 @@ void kernel(int n, int *restrict a, int *restrict b)
     return;
   for (int i = 0; i < n; i++)
     a[i] = 77;
-  int *p = b[n] < 0 ? a : a + SIDE;
+  int *p = (b[n] ^ b[0]) < 0 ? a : a + SIDE;
   for (int i = 0; i < n; i++)
     p[i] = b[i];
 }

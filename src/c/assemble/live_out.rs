@@ -52,7 +52,7 @@ impl Assembler<'_, '_> {
         let pointer = match object.kind {
             ObjectKind::Variable(_) => return true,
             ObjectKind::Pointee(unknown) => evaluator.unknowns[unknown].variable,
-            ObjectKind::Rows | ObjectKind::Untraced => None,
+            ObjectKind::Rows(_) | ObjectKind::Untraced => None,
         };
         let is_start = |value: ExprId| {
             let source = program.unconverted(value);

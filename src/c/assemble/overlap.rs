@@ -49,8 +49,30 @@ impl Assembler<'_, '_> {
         };
         let is_promised_apart = memory.options.assumes_no_alias
             && [first, second].iter().all(|own| own.is_distinct && own.origins.iter().all(is_callers))
-            && self.sources(first).is_disjoint(&self.sources(second));
+            && self.sources(first).is_disjoint(&self.sources(second))
+ && !self.may_be_one_pointer(first, second);
         !is_promised_apart && memory.may_overlap(&first.origins, &second.origins)
+    }
+
+    /// Whether the pointers to both may have been loaded from one place.
+    fn may_be_one_pointer(&self, first: &Object, second: &Object) -> bool {
+        let unknowns = &self.lowered.evaluator.unknowns;
+        let holder = |object: &Object| match object.kind {
+            ObjectKind::Pointee(unknown) => unknowns[unknown].load.as_ref().map(|load| (load.holder, Some(&load.offset))),
+            ObjectKind::Rows(holder) => Some((holder, None)),
+            ObjectKind::Variable(_) | ObjectKind::Untraced => None,
+        };
+        let is_copy = |object: &Object| object.origins.iter().any(|origin| matches!(origin, Origin::Foreign(_)));
+        match (holder(first), holder(second)) {
+            (Some((one, _)), Some((other, _))) if one != other => self.may_overlap(&unknowns[one], &unknowns[other]),
+            (Some((_, Some(one))), Some((_, Some(other)))) => {
+                one.minus(other).and_then(|distance| distance.as_constant()).is_none_or(|distance| distance == 0)
+            }
+            (Some((_, one)), Some((_, other))) => one.is_some() || other.is_some(),
+            (Some(_), None) => is_copy(second),
+            (None, Some(_)) => is_copy(first),
+            (None, None) => false,
+        }
     }
 
     /// Its origins, and those that its `restrict` locals were set from.

@@ -18,13 +18,16 @@ impl Assembler<'_, '_> {
         for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.calls || unit.exits) {
             let may_come_first =
                 |other: Option<usize>| other.is_some_and(|other| units[other].positions[0] <= unit.positions[0]);
-            for array in (0..self.arrays.len()).filter(|&array| may_come_first(first_touch[array])) {
+            let (flow, region) = (&evaluator.memory.facts.flow, evaluator.memory.points);
+ let only_returns = flow.exits_of(&unit.points).iter().all(|point| *point == flow.exit() || region.contains(point));
+ for array in (0..self.arrays.len()).filter(|&array| may_come_first(first_touch[array])) {
                 let Some(object) = self.arrays[array].object else { continue };
                 let mut origins = evaluator.unknowns[object].origins.iter();
-                let is_reached =
-                    unit.calls && origins.any(|&origin| evaluator.memory.can_be_reached(origin, &unit.points));
-                let is_read =
-                    may_come_first(first_write[array]) && (is_reached || unit.exits && live_out.contains(array));
+                let is_reachable = origins.any(|&origin| evaluator.memory.can_be_reached(origin, &unit.points));
+                let is_reached = unit.calls && is_reachable;
+                // After a `return`, only what others can reach by then is of use.
+                let is_left = unit.exits && live_out.contains(array) && (is_reachable || !only_returns);
+                let is_read = may_come_first(first_write[array]) && (is_reached || is_left);
                 for (kind, is_wanted) in [(AccessKind::Read, is_read), (AccessKind::MayWrite, is_reached)] {
                     if is_wanted {
                         let touch = Touch::new(array, kind, self.anywhere_in(array)?);

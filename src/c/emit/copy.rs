@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::formula::Binding;
 use super::{Emitter, refusal};
+use crate::c::replacement::append;
 use crate::c::source::Span;
-use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, SymbolId};
+use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, SymbolId, is_name_part};
 use crate::sets::Result;
 
 impl Emitter<'_> {
@@ -27,6 +28,19 @@ impl Emitter<'_> {
             return Err(refusal("a label that is jumped to would be written twice"));
         }
         Ok(Some((stmt.span.start..stmt.span.start + 2, String::new())))
+    }
+
+    /// The type of a counter: as it was declared, if that means the same anywhere in the function.
+    pub(super) fn type_name(&self, symbol: SymbolId) -> String {
+        let (declared, region) = (&self.program[symbol], self.lowered.evaluator.memory.region);
+        let is_steady = |word: &str| {
+            word.chars().all(is_name_part) && !word.contains("auto") && self.facts.locals_called(word).next().is_none()
+                && !self.input.is_macro(word, region.end)
+        };
+        match declared.ty.as_int() {
+            Some(ty) if declared.type_spelling.is_empty() || !declared.type_spelling.split(' ').all(is_steady) => ty.spelling(),
+            _ => declared.type_spelling.clone(),
+        }
     }
 
     /// Whether a conversion has no cast in the source.
@@ -68,7 +82,7 @@ impl Emitter<'_> {
             let text = match (self.tokens.text(position - 1), self.tokens.text(position + 1)) {
                 ("[", "]") => value.text.clone(),
                 _ if own == value.ty => value.operand(Binding::Atom),
-                _ => value.cast(own, &declared.type_spelling).operand(Binding::Atom),
+                _ => value.cast(own, &self.type_name(symbol)).operand(Binding::Atom),
             };
             edits.push((position..position + 1, text));
         }
@@ -79,17 +93,17 @@ impl Emitter<'_> {
         };
         let (mut text, mut done) = (String::new(), whole.start);
         for (part, (_, replacement)) in parts.iter().zip(&edits) {
-            text += &self.take(done..part.start.max(done));
+            append(&mut text, &self.take(done..part.start.max(done)));
             if replacement.is_empty() && self.source.text[part.clone()].starts_with('=') {
                 text.truncate(text.trim_end_matches(' ').len());
             }
-            text += replacement;
+            append(&mut text, replacement);
             done = part.end;
             if replacement.is_empty() {
                 done = whole.end - self.source.text[done..whole.end].trim_start_matches([' ', '\t']).len();
             }
         }
-        text += &self.take(done..whole.end);
+        append(&mut text, &self.take(done..whole.end));
         Ok(self.relative(&text, whole.start))
     }
 
@@ -111,6 +125,14 @@ impl Emitter<'_> {
     fn expanded(&self, span: &Span, edits: &[(Span, String)]) -> Result<String> {
         if self.tokens.pragmas.iter().any(|pragma| span.start < pragma.position && pragma.position < span.end) {
             return Err(refusal("a macro reaches across a pragma"));
+        }
+        let is_expanded_again = |index: usize| {
+            let word = self.tokens.text(index);
+            let is_call = || self.tokens.text(index + 1) == "(" && self.tokens.macro_at(word, index).is_some_and(|own| own.body.is_some());
+            self.input.is_macro(word, index) || is_call()
+        };
+        if span.clone().any(is_expanded_again) {
+            return Err(refusal("a macro's expansion has its own name in it"));
         }
         let (mut text, mut index) = (String::new(), span.start);
         while index < span.end {

@@ -19,6 +19,14 @@ impl Emitter<'_> {
         self.facts.block.all().filter(|stmt| is_goto(stmt, label)).count()
     }
 
+        /// `code`, a copy of `body`, as one trip that a `continue` in it ends.
+    pub(super) fn as_one_trip(&self, body: &Stmt, code: Vec<Code>) -> Vec<Code> {
+        let is_plain = |jump: &Stmt| self.input.text_of(&jump.span) == CONTINUE && self.tokens.exact_extent(&jump.span).is_some();
+        let is_hidden = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Jump(Jump::Continue)) && !is_plain(stmt);
+        let continues = body.all().any(is_hidden) || lex(&render(&code, "")).iter().any(|word| word.text == "continue");
+        if continues && !code.is_empty() { vec![Code::Once(code)] } else { code }
+    }
+
     /// For the loops in `stmt`: a `goto` to the end of a body becomes `continue`, and its label goes.
     pub(super) fn final_label_edits(&self, stmt: &Stmt) -> Vec<(Span, String)> {
         let mut edits = Vec::new();
@@ -60,8 +68,3 @@ pub(super) fn without_last_continue(mut code: Vec<Code>) -> Vec<Code> {
     code
 }
 
-/// `code` as one trip, which a `continue` in it ends.
-pub(super) fn as_one_trip(code: Vec<Code>) -> Vec<Code> {
-    let continues = lex(&render(&code, "")).iter().any(|word| word.text == "continue");
-    if continues { vec![Code::Once(code)] } else { code }
-}

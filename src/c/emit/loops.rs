@@ -1,7 +1,7 @@
 //! Splits one loop into ranges whose iterations are alike.
 
 use super::code::Code;
-use super::jumps::{as_one_trip, break_edits, without_last_continue};
+use super::jumps::{break_edits, without_last_continue};
 use super::scans::Axis;
 use super::{Emitter, refusal};
 use crate::c::lower::{Loop, Node, NodeKind, Spelling};
@@ -12,6 +12,11 @@ enum Written {
     /// One loop under the old header.
     Whole(Vec<Code>),
     Parts(Vec<Code>),
+}
+
+/// The iterator in the last of `trips`.
+fn last_of(inner: &Loop<'_>, trips: &Set) -> Result<Function> {
+ trips.parameters_to_tuple(std::slice::from_ref(&inner.level.name))?.extreme(0, !inner.level.counts_down)
 }
 
 impl<'a> Emitter<'a> {
@@ -121,17 +126,20 @@ impl<'a> Emitter<'a> {
     /// The classes, and one more for the iterations that only have to make their steps.
     fn classes_with_steps(&self, inner: &Loop<'_>, runs: &Set) -> Result<Vec<Set>> {
         let mut classes = self.classes(inner, runs)?;
-        let needs_all = inner.runs_every_trip || inner.inductions.iter().any(|own| own.is_read_later);
+        if inner.runs_last_trip && !inner.runs_every_trip {
+ let last = Function::parameter(runs.context(), &inner.level.name)?.eq(&last_of(inner, runs)?)?;
+ let idle = classes.iter().try_fold(last.intersect(runs)?, |rest, class| rest.subtract(class))?;
+ classes.extend((!idle.is_empty()?).then_some(idle.simplified()?));
+ }
+ let needs_all = inner.runs_every_trip || inner.inductions.iter().any(|own| own.is_read_later);
         if !needs_all && (inner.inductions.is_empty() || classes.is_empty()) {
             return Ok(classes);
         }
         let active = classes.iter().try_fold(runs.emptied()?, |all, class| all.union(class))?;
         let mut idle = runs.subtract(&active)?;
         if !needs_all {
-            let (name, counts_down) = (&inner.level.name, inner.level.counts_down);
-            let last = active.parameters_to_tuple(std::slice::from_ref(name))?.extreme(0, !counts_down)?;
-            let iterator = Function::parameter(runs.context(), name)?;
-            idle = idle.intersect(&if counts_down { last.lt(&iterator)? } else { iterator.lt(&last)? })?;
+            let (last, iterator) = (last_of(inner, &active)?, Function::parameter(runs.context(), &inner.level.name)?);
+ idle = idle.intersect(&if inner.level.counts_down { last.lt(&iterator)? } else { iterator.lt(&last)? })?;
         }
         classes.extend((!idle.is_empty()?).then_some(idle.simplified()?));
         Ok(classes)
@@ -192,7 +200,7 @@ impl<'a> Emitter<'a> {
             }
             _ => self.node(&inner.body, known)?,
         };
-        code.extend(Code::unwrapped(if inner.has_jumps { as_one_trip(without_last_continue(body)) } else { body }));
+        code.extend(Code::unwrapped(if inner.has_jumps { self.as_one_trip(inner.body.stmt, without_last_continue(body)) } else { body }));
         code.extend(self.steps(&inner.tail)?);
         Ok(code)
     }

@@ -116,7 +116,7 @@ impl<'a> Emitter<'a> {
         let (counter, mut counters) = (axis.counter.as_ref().map(|(counter, _)| *counter), Vec::new());
         if let Some(counter) = counter.filter(|_| axis.period == 1) {
             let declared = &self.program[counter.symbol];
-            let ty = if counter.is_declared { format!("{} ", declared.type_spelling) } else { String::new() };
+            let ty = if counter.is_declared { format!("{} ", self.type_name(counter.symbol)) } else { String::new() };
             counters.push((axis.name.to_owned(), spelling(&declared.name, counter.ty, vec![counter.symbol]), ty));
         }
         let text = self.unused_name(counter.map_or(axis.name, |counter| &self.program[counter.symbol].name));

@@ -155,15 +155,6 @@ impl<'a> Lowering<'a, '_> {
         declarators.any(|declarator| self.program[declarator.symbol].has_cleanup)
     }
 
-    /// Whether a loop or a leaf has a directive inside, or comes from another file.
-    fn must_keep_text(&mut self, stmt: &Stmt) -> bool {
-        let is_written_whole = !matches!(stmt.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Labelled(..));
-        let stays = is_written_whole && self.request.region.has_directive(self.request.input, &stmt.span);
-        if stays {
-            self.note(stmt.span.start, "a directive such as `#if` stands inside this statement, so it stays as it is");
-        }
-        stays || self.request.region.is_fallback(self.request.input, stmt)
-    }
 
     /// A guess at a loop's steps needs only the statements that assign tracked variables or jump.
     fn is_skipped_by_guess(&self, stmt: &Stmt) -> bool {

@@ -48,6 +48,8 @@ pub struct Tokens {
     words: OnceCell<FxHashSet<String>>,
     macros: Macros,
     pub user_headers: BTreeSet<String>,
+    /// Whether `__COUNTER__` is in the file, or in the body of a macro.
+    pub mentions_counter: bool,
 }
 
 impl Tokens {
@@ -70,7 +72,8 @@ impl Tokens {
             validity = compiler.check_syntax(&source.text[source.start()..]);
         }
         tokens.split_unexpanded_atoms(source);
-        Ok((Self { preprocessed, ..tokens }, validity))
+        let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
+ Ok((Self { preprocessed, mentions_counter, ..tokens }, validity))
     }
 
     fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[(Kind, Range<usize>)]) -> Self {
@@ -131,6 +134,16 @@ impl Tokens {
 
     pub fn text(&self, index: usize) -> &str {
         self.list.get(index).map_or("", |token| &token.text)
+    }
+
+    /// Whether `span` defines a tag or enumerators where only a type name was needed, as in `sizeof` or a cast.
+    pub fn defines_type_in_brackets(&self, span: &Span) -> bool {
+        let mut depth = 0;
+        span.clone().any(|index| {
+            depth += i32::from(self.text(index) == "(") - i32::from(self.text(index) == ")");
+            let opens_body = |at: usize| matches!(self.text(at), "{" | ":") || self.text(at).starts_with("__attribute");
+            depth > 0 && matches!(self.text(index), "struct" | "union" | "enum") && (opens_body(index + 1) || opens_body(index + 2))
+        })
     }
 
     /// Where in the source token `position` is, or the nearest one before it.

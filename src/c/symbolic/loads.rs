@@ -90,9 +90,19 @@ impl Evaluator<'_> {
         if let Some((_, value)) = self.tracked_value(expr) {
             return self.as_pointer(value, origins);
         }
-        let Some(unknown) = self.loaded_unknown(expr, None)? else { return self.row(expr, origins) };
+        if self.is_subscripted(expr) && let Some(row) = self.row(expr, origins.clone())? {
+ return Ok(Some(row));
+ }
+ let Some(unknown) = self.loaded_unknown(expr, None)? else { return self.row(expr, origins) };
         self.note_steady(expr, unknown);
         self.as_pointer(Symbolic::Unknown(unknown), origins)
+    }
+
+    fn is_subscripted(&self, load: ExprId) -> bool {
+        let ExprKind::Load(place) = self.program[load].kind else { return false };
+        let place = &self.program[place];
+        matches!(place.base, Base::Pointee(pointer) if matches!(self.program[pointer].kind, ExprKind::Offset { .. }))
+            || place.projections.iter().any(|projection| matches!(projection, Projection::Element(_)))
     }
 
     /// `value`, which points into one of `origins`, as an address.
@@ -164,9 +174,9 @@ impl Evaluator<'_> {
         }
         let start = next.checked_sub(1).map_or(self.memory.points.start, |last| changes[last] + 1);
         let lasts = start..changes.get(next).copied().unwrap_or(self.memory.points.end);
-        let key = (address.object, offset, ty, start);
+        let key = (address.object, offset.clone(), ty, start);
         let unknown = self.unknowns.loads.get(&key).copied().unwrap_or_else(|| {
-            let load = Load { place, holder: address.object, lasts: lasts.clone(), safe_at: Vec::new() };
+            let load = Load { place, holder: address.object, offset, lasts: lasts.clone(), safe_at: Vec::new() };
             self.unknowns.add(Unknown { load: Some(load), ..Unknown::default() })
         });
         self.unknowns.loads.insert(key, unknown);
@@ -197,7 +207,7 @@ impl Evaluator<'_> {
     /// Under `--assume-no-alias`, each element of an array of pointers that the region leaves alone has a row of its own.
     fn row(&mut self, expr: ExprId, origins: Origins) -> Result<Option<Address>> {
         let ExprKind::Load(place) = self.program[expr].kind else { return Ok(None) };
-        known!(self.memory.options.assumes_no_alias.then_some(()));
+        known!((self.memory.options.assumes_no_alias && self.program[place].as_variable().is_none()).then_some(()));
         let holder = known!(self.address(place)?);
         let holder_object = &self.unknowns[holder.object];
         let is_callers = |origin: &Origin| match origin {
@@ -224,7 +234,7 @@ impl Evaluator<'_> {
         }
         let object = self.unknowns.rows.get(&(holder.object, shape.clone())).copied().unwrap_or_else(|| {
             let label = format!("{label} rows");
-            let kind = ObjectKind::Rows;
+            let kind = ObjectKind::Rows(holder.object);
             self.unknowns.add_object(Object {
                 kind,
                 origins,

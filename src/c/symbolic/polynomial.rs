@@ -76,7 +76,11 @@ impl Polynomial {
     pub fn of(function: &Function, known: &Set) -> Result<Option<Self>> {
         let has_pieces = function.piece_count()? > 1;
         let function = if has_pieces { function.gist(known)?.coalesce()? } else { function.clone() };
-        if let Some((coefficients, constant)) = function.as_linear()? {
+        if !(1..=MAX_PIECES).contains(&function.piece_count()?) {
+ return Ok(None);
+ }
+ let function = if function.as_linear()?.is_some() { function } else { everywhere(&function)? };
+ if let Some((coefficients, constant)) = function.as_linear()? {
             let mut sum = Some(Self::constant(constant));
             for (name, coefficient) in coefficients {
                 let term = Self::name(function.context(), &name)?.times(coefficient);
@@ -84,10 +88,6 @@ impl Polynomial {
             }
             return Ok(sum);
         }
-        if !(1..=MAX_PIECES).contains(&function.piece_count()?) {
-            return Ok(None);
-        }
-        let function = everywhere(&function)?;
         let mut names = function.used_parameters()?;
         names.sort();
         let key = function.to_map()?.drop_unused_params()?.with_parameters(&names)?.text()?;

@@ -38,6 +38,8 @@ pub struct Load {
     /// One expression that reads it.
     pub place: PlaceId,
     pub holder: ObjectId,
+ /// In bytes from the start of the holder.
+ pub offset: Polynomial,
     /// The points between the two stores that it lies between.
     pub lasts: Range<Point>,
     /// The points that run only if some load of it does.
@@ -79,8 +81,8 @@ pub enum ObjectKind {
     Variable(SymbolId),
     /// What this pointer points into, from where it points.
     Pointee(UnknownId),
-    /// The rows behind an array of pointers, one for each of its elements.
-    Rows,
+    /// The rows behind this array of pointers, one for each of its elements.
+    Rows(ObjectId),
     /// Any part of its origins.
     Untraced,
 }

@@ -9,9 +9,9 @@ use std::rc::Rc;
 use isl_rs::{Aff, DimType, PwAff, PwMultiAff};
 use num_bigint::BigInt;
 
-use super::handle::{Handle, directly, operations, predicates, remembered};
+use super::handle::{Handle, directly, operations, remembered};
 use super::matrix::parameter_space;
-use super::memo::{Answer, Call, Detail};
+use super::memo::{Call, Detail};
 use super::numbers::{big_value, wide_integer};
 use super::{Context, Map, Result, Set, ffi};
 
@@ -69,10 +69,6 @@ impl Function {
         pub fn ne(other: &Self) -> Set = ne_set;
         pub fn lt(other: &Self) -> Set = lt_set;
         pub fn le(other: &Self) -> Set = le_set;
-    }
-
-    predicates! {
-        pub fn is_equal(other: &Self) = is_equal;
     }
 
     /// The constant `value`, in the same context.

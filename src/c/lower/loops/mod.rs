@@ -27,8 +27,6 @@ pub struct Loop<'a> {
     pub level: Level,
     /// The variable that the iterator is. Without one, the iterator counts the trips from 0.
     pub counter: Option<Counter>,
-    /// How far the iterator moves in a trip.
-    pub step: i128,
     /// Where the body runs.
     pub domain: Set,
     /// The first clause, if it does more than start the counter.
@@ -47,6 +45,8 @@ pub struct Loop<'a> {
     pub is_rigid: bool,
     /// Whether every trip must run, for its steps or jumps.
     pub runs_every_trip: bool,
+    /// Whether the last trip must run, for the values that its steps leave.
+    pub runs_last_trip: bool,
     /// Whether a jump ends a trip early.
     pub has_jumps: bool,
 }

@@ -1,5 +1,6 @@
-// A trailing array reaches past the size of its record, so no range can be tested.
-// expect: unchanged
+// A trailing array reaches past the size of its record, and so does the range that is tested.
+// expect: changed
+// has: row + sizeof *row * 5 <=
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
