@@ -59,7 +59,7 @@ fn each_write_says_why_it_goes_or_stays_and_how_often() {
         json!([["overwritten", "overwritten", 1_000_000, 7], ["kept", "live-out", 2, null]])
     );
     assert_same_set(&fill["parts"][0]["instances"], "[n] -> { S0_line5[i] : 1 <= i <= n }");
-    assert_eq!(table(&found["writes"], &["/line", "/may"]), json!([[5, false], [7, false], [9, true]]));
+    assert_eq!(table(&found["writes"], &["/line", "/may"]), json!([[5, false], [7, false], [10, true]]));
     assert_eq!(found["stores"], json!({ "before": 3_000_002, "after": 2_000_002 }));
     assert_eq!(findings("k.c", PAD, &[])["stores"], Json::Null);
 
@@ -73,7 +73,7 @@ fn an_element_has_its_certain_and_possible_sources() {
         let found = findings("k.c", PAD, &["--param", "n=4", "--element", element]);
         table(&found["chains"], &["/certain", "/write/line", "/read/line", "/pairs/0"])
     };
-    assert_eq!(chains("out[0]"), json!([[false, 5, null, [[0], [0]]], [false, 9, null, [[0], [0]]]]));
+    assert_eq!(chains("out[0]"), json!([[false, 5, null, [[0], [0]]], [false, 10, null, [[0], [0]]]]));
     assert_eq!(chains("out[5]"), json!([[true, 5, null, [[5], [5]]]]));
     assert_eq!(chains("out[6]"), json!([[true, null, null, [[6], [6]]]]), "it passes straight through");
     assert_eq!(chains("in[2]")[0], json!([true, null, 7, [[2], [2]]]));
@@ -150,7 +150,7 @@ int *kernel(int n, int **slot)
             ["aliased", "static", "stored", "global", 11, 11, null, []],
             ["returned", "heap", "returned", null, 21, 21, null, []],
             ["freed", "heap", null, null, null, 15, 16, [20]],
-            ["moved", "heap", "reassigned", null, 19, 14, 16, []],
+            ["moved", "heap", null, null, null, 14, 16, []],
             ["malloc()", "heap", "stored", "*slot", 10, null, null, []],
         ])
     );
@@ -168,7 +168,7 @@ fn a_load_is_safe_at_the_instances_that_are_proved() {
             ["in[i + 2]", 10, true, "partly", "blocked"]
         ])
     );
-    assert_same_set(&loads[2]["safe"], "[n] -> { S2_line9[i] : 0 <= i < n - 2 }");
+    assert_same_set(&loads[2]["safe"], "[n] -> { S3_line10[i] : 0 <= i < n - 2 }");
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn graphviz_reads_the_flow_graph() {
     let edge = |edge: &Json| (first_line(&edge["tail"]), first_line(&edge["head"]), edge["style"] == "dashed");
     let edges = BTreeSet::from_iter(graph["edges"].as_array().unwrap().iter().map(edge));
     for expected in
-        [("input in", "S1_line7", false), ("S2_line9", "live-out out", true), ("input out", "live-out out", false)]
+        [("input in", "S1_line7", false), ("S3_line10", "live-out out", true), ("input out", "live-out out", false)]
     {
         assert!(edges.contains(&expected), "{edges:?}");
     }

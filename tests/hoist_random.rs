@@ -22,7 +22,7 @@ const LENGTH: i64 = 32;
 
 fn check(batch: &Range<u64>) -> Result<(), String> {
     let (mut program, mut calls) = (fs::read_to_string(project_file("tests/hoist/harness.h")).unwrap(), String::new());
-    let mut regions = BTreeMap::new();
+    let (mut regions, mut diverting) = (BTreeMap::new(), Vec::new());
     for seed in batch.clone() {
         let kernel = guarded_c::kernel(seed);
         let simplifier = Simplifier::default().with_builtin_passes(if seed % 5 == 0 { "all" } else { "none" }).unwrap();
@@ -31,6 +31,7 @@ fn check(batch: &Range<u64>) -> Result<(), String> {
         let output = String::from_utf8(file.output).unwrap();
         program += &format!("{}#line 1 \"seed{seed}.c\"\n{output}", kernel.traced);
         calls += &format!("  check({seed}, traced_{seed}, kernel_{seed}, {});\n", u8::from(kernel.may_overlap));
+        diverting.extend(kernel.diverts.then_some(seed));
         regions.insert(seed, file.regions.remove(0));
     }
     let remarks = regions.values().flat_map(|region| &region.outcome.remarks);
@@ -42,6 +43,10 @@ fn check(batch: &Range<u64>) -> Result<(), String> {
     let mut guarded = 0;
     for line in output_of(&build(folder.path(), &["all.c"], &flags)?, &[])?.lines() {
         let words = Vec::from_iter(line.split(' '));
+        // A load is called safe between the jumps around it, which this run may have skipped.
+        if diverting.contains(&words[0].parse().unwrap()) {
+            continue;
+        }
         let sizes = [("n", words[1].parse().unwrap()), ("m", words[2].parse().unwrap())];
         guarded += check_safe_loads(&regions[&words[0].parse().unwrap()], &sizes, words[3].as_bytes()).map_err(
             |complaint| format!("{complaint}\n{DECLARATIONS}{}", guarded_c::kernel(words[0].parse().unwrap()).plain),

@@ -9,6 +9,7 @@ use support::programs::{check_each, compile};
 
 const PRELUDE: &str = "\
 void call(void);
+void *malloc(__SIZE_TYPE__), free(void *);
 void release(void *);
 int twice(int) __attribute__((const));
 typedef unsigned char byte;
@@ -141,7 +142,7 @@ const CASES: &[Case] = &[
     stays("LOOP if (c[i]) { *p = 0; o[i] = a[i]; }", STORED).with("int a[static n], int *p"),
     lifts("LOOP if (c[i]) *p = 0; else p[i] = a[i];", LIFTED).with("int a[static n], int *p"),
     stays("for (int i = 0; i < 64; i++) if (c[i]) { call(); o[i] = table[i]; }", CROSSES),
-    stays("LOOP if (c[i]) { k = i / 2; o[i] = a[k]; }", "not affine").with(SIZED),
+    stays("LOOP if (c[i]) { k = i / 2; o[i] = a[k]; }", "the statement sets").with(SIZED),
     stays("LOOP if (c[i]) { int table[64] = {k}; o[i] = table[i & 63]; }", "the statement sets"),
     stays("LOOP o[i] = c[i] ? table[(i + k) & 63] : 0;", UNDEFINED),
     stays("LOOP o[i] = c[i] ? table[j & 63] + i : 0;", UNDEFINED).after("int j; if (k) j = 1;"),
@@ -150,7 +151,7 @@ const CASES: &[Case] = &[
     stays("LOOP GUARDED", "`_Bool`").with("_Bool a[restrict static n]"),
     // Invariant loads.
     lifts("LOOP o[i] = a[k];", "const int a_k = 0 < n ? a[k] : 0;\n  for"),
-    lifts("for (long i = n - 1; i >= 0; i--) o[i] = *a;", "loaded_a = (long long)(n - 1) >= 0 ? *a : 0;"),
+    lifts("for (long i = n - 1; i >= 0; i--) o[i] = *a;", "loaded_a = (long)(n - 1) >= 0 ? *a : 0;"),
     lifts("for (int i = 0; i < 8; i++) o[i] = a[k];", "const int a_k = a[k];\n  for"),
     lifts("LOOP for (int j = 0; j < k; j++) o[j] += a[i];", "{ const int a_i = a[i]; for (int j").with(SIZED),
     lifts(
@@ -158,13 +159,15 @@ const CASES: &[Case] = &[
         "const int table_3 = table[3];\n  for (int i",
     ),
     stays("LOOP if (c[i]) o[i] = a[k];", UNSAFE),
+    lifts("LOOP if (c[k] > 0) o[i] = a[i];", "{ const int a_i = a[i]; if (c_k > 0)").with(SIZED),
+    stays("LOOP if (i > 3 && c[k] > 0) o[i] = a[i];", UNSAFE),
     stays("LOOP if (i > 3) o[i] = a[k];", UNSAFE),
     stays("LOOP p[i] = a[k];", STORED).with("int *a, int *p"),
     stays("LOOP a[i] += a[0];", STORED),
     lifts("LOOP a[i + 1] += a[0];", "= 0 < n ? a[0] : 0;"),
     stays("LOOP { o[i] = table[0]; call(); }", CROSSES),
     // The text.
-    lifts("LOOP if (c[i]) i[p] = a[i]; else i[p] = 0.5;", "i[p] = a_i; else")
+    lifts("LOOP if (c[i]) i[p] = a[i]; else i[p] = 0.5;", "i[p] = (c[i]) ? (float)a_i : (float)0.5;")
         .with("int a[restrict static n], float *restrict p"),
     lifts("LOOP GUARDED", "const int a_i_v2 = a[i];").with(SIZED).after("int a_i = 0; (void)a_i;"),
     lifts("LOOP GUARDED", "const byte a_i = a[i];").with("const byte a[restrict static n]"),
@@ -188,16 +191,63 @@ const CASES: &[Case] = &[
     stays("LOOP o[i] = c[i] ? table[(i >> 40) & 63] : 0;", "not affine"),
     lifts("LOOP o[i] = c[i] ? table[(i >> 4) & 63] : 0;", "= table[(i >> 4) & 63];"),
     // The first test compares in the iterator's type.
-    lifts("for (long i = 1 + 2; i < u; i++) o[0] = *a;", "(long long)(1 + 2) < u").with("int *restrict a, unsigned u"),
+    lifts("for (long i = 1 + 2; i < u; i++) o[0] = *a;", "(long)(1 + 2) < u").with("int *restrict a, unsigned u"),
     // Jumps, calls and types that the statements do not show.
-    stays("LOOP switch (c[i]) { case 0: if (0) { case 1: a[i] = 7; } o[i] = a[i]; }", STORED).with(SIZED),
-    stays("LOOP switch (c[i]) { case 0: if (0) { default: o[i] = a[i + 100]; } }", UNSAFE).with(SIZED),
+    stays("LOOP switch (c[i]) { case 0: if (0) { case 1: a[i] = 7; } o[i] = a[i]; }", CROSSES).with(SIZED),
+    stays("LOOP switch (c[i]) { case 0: if (0) { default: o[i] = a[i + 100]; } }", CROSSES).with(SIZED),
     stays("LOOP GUARDED", UNSAFE).with(SIZED).after("{ int *q __attribute__((cleanup(release))) = a; }"),
     stays("LOOP GUARDED", UNSAFE).with(SIZED).after("{ int (*__attribute__((cleanup(release))) q) = a; }"),
-    stays("LOOP a[i] = 1; { int *__attribute__((cleanup(release))) q = a; } LOOP GUARDED", CROSSES),
+    stays("LOOP a[i] = 1; { int *__attribute__((cleanup(release))) q = a; } LOOP GUARDED", UNSAFE),
     stays("LOOP GUARDED", UNSAFE).with("int a[static n], int p[size_after(a)]"),
     stays("for (int i = 0; i < 8; i++) o[i] = optional ? optional[i] : 0;", UNSAFE),
     stays("LOOP p[i].v = a->v;", "").with("struct wide *restrict a, struct wide *restrict p"),
+    // Jumps.
+    lifts("if (*c) return; LOOP GUARDED LOOP a[i] = 1;", LIFTED),
+    stays("LOOP GUARDED if (*c) return; LOOP a[i] = 1;", UNSAFE),
+    stays("LOOP GUARDED if (k) return; LOOP a[i] = 1;", UNSAFE),
+    lifts("if (*c) return; LOOP GUARDED", LIFTED).with(SIZED),
+    lifts("if (*c) goto l; LOOP a[i] = 1; LOOP GUARDED l:;", LIFTED),
+    stays("if (*c) goto l; LOOP a[i] = 1; l: LOOP GUARDED", UNSAFE),
+    lifts("if (*c) goto l; for (int i = 0; i < 8; i++) o[i] = a[k]; l:;", "{ const int a_k = a[k]; for"),
+    lifts("LOOP { k += a[i]; GUARDED if (k) break; }", LIFTED),
+    stays("LOOP GUARDED LOOP { a[i] = 1; if (c[i]) break; }", UNSAFE),
+    stays("LOOP GUARDED LOOP { if (c[i]) continue; a[i] = 1; }", UNSAFE),
+    stays("LOOP { if (c[i]) continue; o[i] = a[k]; }", UNSAFE),
+    lifts("LOOP { o[i] = a[k]; if (c[i]) break; }", "= 0 < n ? a[k] : 0;"),
+    stays("LOOP { if (c[i]) break; o[i] = a[k]; }", UNSAFE),
+    stays("l: LOOP GUARDED if (*o) goto l; LOOP a[i] = 1;", UNSAFE),
+    // Loops under a test on data.
+    lifts("if (c[n] > o[n]) { LOOP a[i] = 1; LOOP GUARDED }", LIFTED),
+    stays("if (c[n] > o[n]) { LOOP a[i] = 1; } LOOP GUARDED", UNSAFE),
+    stays("if (c[n] > o[n]) { LOOP a[i] = 1; } else { LOOP GUARDED }", UNSAFE),
+    lifts("switch (*c) { case 1: LOOP a[i] = 1; LOOP GUARDED }", LIFTED),
+    stays("switch (*c) { case 1: LOOP a[i] = 1; case 2: LOOP GUARDED }", UNSAFE),
+    // Other loops.
+    lifts("int i = 0; while (i < n) { GUARDED i++; }", LIFTED).with(SIZED),
+    stays("int i = 0; while (i <= n) { GUARDED i++; }", UNSAFE).with(SIZED),
+    lifts("int i = 0; while (i < n) o[i++] = a[k];", "= i < n ? a[k] : 0;"),
+    stays("while (n-- > 0) o[n] = a[k];", UNSAFE),
+    lifts("while (*o > 0) { LOOP GUARDED }", LIFTED).with(SIZED),
+    stays("while (*o > 0) { LOOP GUARDED release(a); }", UNSAFE).with(SIZED),
+    stays("for (int i = 0; i < n; i++, a[0] = 1) o[i] = a[k];", CROSSES),
+    // Pointers that move.
+    lifts("int *p = a; LOOP { o[i] = c[i] ? *p : 0; p++; }", "const int loaded_p = *p;").with(SIZED),
+    stays("int *p = a; LOOP { p++; o[i] = c[i] ? *p : 0; }", UNSAFE).with(SIZED),
+    stays("int *p = a; LOOP if (c[i]) { p = a + n; o[i] = p[-1]; }", "the statement sets").with(SIZED),
+    lifts("int *p = a; LOOP *p++ = 1; LOOP GUARDED", LIFTED),
+    stays("int *p = a; LOOP *++p = 1; LOOP GUARDED", UNSAFE),
+    lifts("int *p = a + 1; LOOP *p++ = a[0];", "= 0 < n ? a[0] : 0;"),
+    stays("int *p = a; LOOP *p++ = a[0] + 1;", STORED),
+    lifts("int t[2][4] = {{k}}, *p = t[0]; for (int i = 0; i < 8; i++) o[i] = c[i] ? p[i] : 0;", "= p[i];"),
+    stays("int t[2][4] = {{k}}; for (int i = 0; i < 8; i++) o[i] = c[i] ? t[0][i] : 0;", UNSAFE),
+    stays("for (int i = 0; i < 8; i++) o[i] = c[i] ? *(int *)((byte *)table + i) : 0;", UNSAFE),
+    // Lifetimes.
+    lifts("int *p = malloc(32); if (!p) return; LOOP p[i] = k; LOOP o[i] = c[i] ? p[i] : 0; free(p);", "= p[i];"),
+    stays("int *p = malloc(32); if (!p) return; LOOP p[i] = k; free(p); LOOP o[i] = c[i] ? p[i] : 0;", UNSAFE),
+    stays("int *p = malloc(32); LOOP o[i] = c[i] ? p[i] : 0; LOOP p[i] = k;", "not have been written"),
+    lifts("int *p = malloc(32); LOOP GUARDED free(p);", LIFTED).with(SIZED),
+    lifts("int *p; { int t[8] = {k}; p = t; LOOP o[i] = c[i] ? p[i & 7] : 0; }", "= p[i & 7];"),
+    stays("int *p; { int t[8] = {k}; p = t; } LOOP o[i] = c[i] ? p[i & 7] : 0;", UNSAFE),
 ];
 
 fn hoist(text: &str, passes: &str) -> (String, String) {
@@ -238,6 +288,26 @@ fn results_compile_without_warnings_and_are_settled() {
         );
         assert_eq!(done.status, 0, "{}", done.stderr);
     }
+}
+
+#[test]
+fn a_whole_function_is_hoisted_as_its_marked_body_is() {
+    let marked = Vec::from_iter(CASES.iter().filter(|case| case.before.is_empty()));
+    check_each(&marked, |case| {
+        let input =
+            PRELUDE.to_owned() + &case.function("kernel").replace("#pragma scop", "").replace("#pragma endscop", "");
+        let (options, simplifier) = (
+            COptions::default().hoist_loads().autodetect(),
+            Simplifier::default().with_builtin_passes("none").unwrap(),
+        );
+        let file = CFile::simplify(input.as_bytes(), Path::new("k.c"), &options, &simplifier).unwrap();
+        let output = String::from_utf8(file.output).unwrap();
+        if case.expected.map_or(output == input, |text| output.contains(text)) {
+            Ok(())
+        } else {
+            Err(output[PRELUDE.len()..].to_owned())
+        }
+    });
 }
 
 #[test]

@@ -29,10 +29,6 @@ impl Barriers {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.times.is_none()
-    }
-
     /// The part of `read.elements` that `witness`, which is certain to run, touches in the same stretch.
     pub fn proved_by(&self, read: &Site, witness: &Site) -> Result<Map> {
         let anywhere = read.elements.intersect_range(&witness.elements.range()?)?;

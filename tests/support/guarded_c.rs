@@ -12,17 +12,22 @@ pub struct Kernel {
     pub traced: String,
     /// Whether its pointers may be equal.
     pub may_overlap: bool,
+    /// Whether it has jumps, and loops that data may skip or end.
+    pub diverts: bool,
 }
 
 pub fn kernel(seed: u64) -> Kernel {
-    let mut generator = Generator { rng: Rng::with_seed(seed), calls: seed.is_multiple_of(4) };
+    let diverts = seed % 2 == 1;
+    let mut generator =
+        Generator { rng: Rng::with_seed(seed), calls: seed.is_multiple_of(4) || seed % 8 == 1, diverts };
     let body = String::from_iter((0..generator.rng.usize(2..=4)).map(|_| generator.item(0)));
     let may_overlap = seed.is_multiple_of(3);
     let restrict = if may_overlap { "" } else { "restrict " };
+    let label = if body.contains("goto") { "done:;\n" } else { "" };
     let function = |name: &str, body: String| {
         format!(
             "void {name}_{seed}(int n, int m, long *{restrict}a, long *{restrict}b, long *{restrict}c)\n{{\n  \
-             long s = n + m;\n  (void)a, (void)b, (void)c;\n#pragma scop\n{body}#pragma endscop\n  result = s;\n}}\n"
+             long s = n + m;\n  (void)a, (void)b, (void)c;\n#pragma scop\n{body}{label}#pragma endscop\n  result = s;\n}}\n"
         )
     };
     let traced = ["a", "b", "c"]
@@ -32,12 +37,14 @@ pub fn kernel(seed: u64) -> Kernel {
         plain: function("kernel", body.replace('«', "[").replace('»', "]")),
         traced: function("traced", traced.replace('»', ")]")),
         may_overlap,
+        diverts,
     }
 }
 
 struct Generator {
     rng: Rng,
     calls: bool,
+    diverts: bool,
 }
 
 impl Generator {
@@ -47,6 +54,9 @@ impl Generator {
 
     fn item(&mut self, depth: usize) -> String {
         let margin = "  ".repeat(depth + 1);
+        if self.diverts && self.rng.u32(..100) < 20 {
+            return format!("{margin}{}\n", self.diversion(depth));
+        }
         if self.rng.u32(..100) >= [90, 30, 0][depth] {
             return format!("{margin}{}\n", self.statement(depth, 2));
         }
@@ -66,6 +76,24 @@ impl Generator {
             items => {
                 format!("{header} {{\n{}{margin}}}\n", String::from_iter((0..items).map(|_| self.item(depth + 1))))
             }
+        }
+    }
+
+    fn diversion(&mut self, depth: usize) -> String {
+        let (test, counter) = (self.test(depth), ["i", "j", ""][depth]);
+        let jump = self.pick(&["return;", "goto done;", "break;", "continue;"][..if depth == 0 { 2 } else { 4 }]);
+        match self.rng.usize(..if depth == 2 { 2 } else { 6 }) {
+            0 => format!("{{ if ({test}) {jump} }}"),
+            1 => format!("{{ if ({test}) {{ {} {jump} }} }}", self.statement(depth, 1)),
+            2 => format!("{{ if ({test}) {{\n{}}} else {{\n{}}} }}", self.item(depth), self.item(depth)),
+            3 => format!(
+                "{{ switch ({} & 1) {{ case 0:;\n{}default:;\n{}}} }}",
+                self.value(depth, 0),
+                self.item(depth),
+                self.item(depth)
+            ),
+            4 => format!("{{ int {counter} = -1; while (++{counter} < n) {{\n{}}} }}", self.item(depth + 1)),
+            _ => format!("for (int {counter} = 0; {counter} < n && s % 5; {counter}++) {{\n{}}}", self.item(depth + 1)),
         }
     }
 

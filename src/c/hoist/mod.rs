@@ -109,10 +109,10 @@ fn explore(
                 }
             }
             let runs = survey.unexplored.iter().filter_map(|span| run_at(facts.block, span));
-            runs.flat_map(|run| detector.within(run, true)).collect()
+            runs.flat_map(|run| detector.within(run)).collect()
         }
         Err(_) => {
-            let parts = detector.parts(region.statements);
+            let parts = detector.plain_parts(region.statements).unwrap_or_else(|| detector.halves(region.statements));
             if parts.is_empty() {
                 remarks.push(input.remark(RemarkKind::GaveUp, marked.span.start, "budget spent: no load is hoisted"));
             }

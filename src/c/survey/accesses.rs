@@ -8,12 +8,12 @@ use std::ops::Range;
 use super::Surveyor;
 use super::addresses::Key;
 use super::premises::is_barrier;
-use super::statements::Spot;
+use super::statements::{Spot, test_of};
 use crate::c::facts::{Effect, EffectKind, Guard, Origins, Point};
 use crate::c::lower::{Node, NodeKind, Unit};
 use crate::c::region::pragmas;
 use crate::c::symbolic::Address;
-use crate::c::typed::{Base, ExprId, ExprKind, Label, PlaceId, Projection, StmtKind};
+use crate::c::typed::{Base, ExprId, ExprKind, Label, Place, PlaceId, Projection, StmtKind};
 use crate::sets::{Result, Set};
 
 pub struct Access {
@@ -98,17 +98,17 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
     }
 
     fn node(&mut self, node: &'n Node<'a>) -> Result<Vec<Certain>> {
-        let test = match (&node.kind, &node.stmt.kind) {
-            (NodeKind::Branch { .. } | NodeKind::Switch(_), &(StmtKind::If(test, ..) | StmtKind::Switch(test, _))) => {
-                let point = self.surveyor.facts.flow.point_of(test);
-                self.points(node, point..point + 1)?
-            }
-            _ => Vec::new(),
-        };
+        let (mut tested, mut is_guard) = (Vec::new(), true);
+        if let Some(test) = test_of(node) {
+            let point = self.surveyor.facts.flow.point_of(test);
+            tested = self.points(node, point..point + 1)?;
+            is_guard = self.surveyor.loads_data(test);
+        }
         let rest = match &node.kind {
             NodeKind::Block(items) => self.block(items)?,
             NodeKind::If { then, otherwise, .. } | NodeKind::Branch { then, otherwise } => {
-                self.arms(matches!(node.kind, NodeKind::If { .. }), |this, holds| {
+                let is_affine = matches!(node.kind, NodeKind::If { .. });
+                self.arms(is_affine, is_guard, |this, holds| {
                     let arm = if holds { Some(then) } else { otherwise.as_ref() };
                     arm.map_or(Ok(Vec::new()), |arm| this.node(arm))
                 })?
@@ -121,7 +121,7 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
                 self.guarded(is_opaque, |this| this.points(node, this.surveyor.points_of(node)))?
             }
         };
-        Ok([test, rest].concat())
+        Ok([tested, rest].concat())
     }
 
     /// Whether its effects may happen in any order, any number of times.
@@ -148,12 +148,13 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
     fn arms(
         &mut self,
         is_affine: bool,
+        loads_data: bool,
         mut arm: impl FnMut(&mut Self, bool) -> Result<Vec<Certain>>,
     ) -> Result<Vec<Certain>> {
         let before = self.earlier_stores.len();
-        let first = self.guarded(!is_affine, |this| arm(this, true))?;
+        let first = self.guarded(!is_affine || loads_data, |this| arm(this, true))?;
         let first_stores = self.earlier_stores.split_off(before);
-        let second = self.guarded(!is_affine, |this| arm(this, false))?;
+        let second = self.guarded(!is_affine || loads_data, |this| arm(this, false))?;
         self.earlier_stores.extend(first_stores);
         if is_affine { Ok([first, second].concat()) } else { self.in_both(&first, &second) }
     }
@@ -192,10 +193,10 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
 
     /// All of `effects` share their `depth` outermost guards.
     fn effects(&mut self, effects: &[(Point, &Effect)], depth: usize) -> Result<Vec<Certain>> {
-        let test_of = |own: &(Point, &Effect)| guard_at(own.1, depth).map(|guard| guard.test);
+        let next_test = |own: &(Point, &Effect)| guard_at(own.1, depth).map(|guard| guard.test);
         let mut certain = Vec::new();
-        for run in effects.chunk_by(|first, second| test_of(first) == test_of(second)) {
-            match test_of(&run[0]) {
+        for run in effects.chunk_by(|first, second| next_test(first) == next_test(second)) {
+            match next_test(&run[0]) {
                 Some(test) => certain.extend(self.under_test(test, run, depth)?),
                 None => {
                     for &(point, effect) in run {
@@ -213,7 +214,7 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
         let condition = evaluator.settled_here(|this| this.condition(test))?;
         evaluator.takes_new_parameters = true;
         let outer = evaluator.state.domain.clone();
-        let certain = self.arms(condition.is_some(), |this, holds| {
+        let certain = self.arms(condition.is_some(), self.surveyor.loads_data(test), |this, holds| {
             this.surveyor.evaluator.state.domain = match &condition {
                 Some(condition) if holds => outer.intersect(condition)?,
                 Some(condition) => outer.subtract(condition)?,
@@ -234,9 +235,9 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
             EffectKind::Write { place, expr } => (place, expr, true),
             _ => return Ok(Vec::new()),
         };
-        let is_named = matches!(program[place].base, Base::Variable(_))
-            && program[place].projections.iter().all(|own| matches!(own, Projection::Field(..)));
-        if is_named && (!is_write || program[place].as_variable().is_some_and(|symbol| facts.is_register(symbol))) {
+        if is_named(&program[place])
+            && (!is_write || program[place].as_variable().is_some_and(|symbol| facts.is_register(symbol)))
+        {
             return Ok(Vec::new());
         }
         let access = self.access(place, expr)?;
@@ -284,6 +285,21 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
         }
         Ok(both)
     }
+}
+
+impl Surveyor<'_, '_> {
+    /// Whether `test` is on data, though the model may have a parameter for what it loads.
+    pub(super) fn loads_data(&self, test: ExprId) -> bool {
+        let is_data = |place: PlaceId| !is_named(&self.program[place]) && !self.is_size(place);
+        self.program
+            .subexpressions(test)
+            .any(|part| matches!(self.program[part].kind, ExprKind::Load(own) if is_data(own)))
+    }
+}
+
+/// Whether it is a variable, or a field of one.
+fn is_named(place: &Place) -> bool {
+    matches!(place.base, Base::Variable(_)) && place.projections.iter().all(|own| matches!(own, Projection::Field(..)))
 }
 
 /// The guard of `effect` that has `depth` others around it.

@@ -79,13 +79,7 @@ pub fn are_alike(first: &Step, second: &Step) -> bool {
 impl Surveyor<'_, '_> {
     /// Whether equal subscripts mean equal memory.
     pub(super) fn is_traced(&self, address: &Address) -> bool {
-        let is_one_object = match self.evaluator.unknowns[address.object].kind {
-            ObjectKind::Variable(_) | ObjectKind::Pointee(_) => true,
-            // Without a subscript it may stand for a pointer variable that is not followed.
-            ObjectKind::Rows => !address.instance.is_empty(),
-            ObjectKind::Untraced => false,
-        };
-        is_one_object && subscripts(address).is_some()
+        self.evaluator.unknowns[address.object].kind != ObjectKind::Untraced && subscripts(address).is_some()
     }
 
     pub(super) fn layout_of(&self, place: PlaceId) -> Option<Layout> {

@@ -26,7 +26,7 @@ use super::lower::{Lowered, Request, Unit, lower};
 use super::region::Region;
 use super::source::Span;
 use super::symbolic::{Computation, Evaluator, Level, ParameterKind, Position, Trust};
-use super::typed::{PlaceId, Program, SymbolId};
+use super::typed::{PlaceId, Program, Stmt, StmtKind, SymbolId};
 use crate::sets::{Context, Result, Set};
 use accesses::Access;
 use premises::Premises;
@@ -78,7 +78,7 @@ struct Surveyor<'a, 'n> {
     evaluator: Evaluator<'a>,
     units: &'n [Unit],
     premises: Premises,
-    /// The loads that the model takes for parameters.
+    /// The loads that the model takes for parameters, other than for the test of an `if`.
     sizes: Vec<PlaceId>,
     /// The arithmetic that the input is certain to do.
     computations: Vec<Computation>,
@@ -92,10 +92,6 @@ pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, 
     isl.with_budget(budget, || {
         let lowered = lower(Request { input, memory, region, isl, trust: Trust::Nothing, rows: &BTreeMap::new() })?;
         let Lowered { nodes, units, stretches, scenes, unexplored, mut evaluator, .. } = lowered;
-        let sizes = evaluator.unknowns.parameters.iter().filter_map(|parameter| match parameter.kind {
-            ParameterKind::Unknown(unknown, _) => Some(evaluator.unknowns[unknown].load.as_ref()?.place),
-            ParameterKind::Product(..) => None,
-        });
         let mut surveyor = Surveyor {
             input,
             region,
@@ -103,7 +99,7 @@ pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, 
             facts: memory.facts,
             units: &units,
             premises: Premises::of(input, &memory),
-            sizes: sizes.collect(),
+            sizes: sizes(&evaluator, region),
             computations: std::mem::take(&mut evaluator.assumptions.computations),
             suspended: Vec::new(),
             evaluator,
@@ -119,6 +115,19 @@ pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, 
             unexplored: unexplored.iter().map(|run| run[0].span.start..run[run.len() - 1].span.end).collect(),
         })
     })
+}
+
+fn sizes(evaluator: &Evaluator<'_>, region: &Region<'_>) -> Vec<PlaceId> {
+    let (program, unknowns) = (evaluator.program, &evaluator.unknowns);
+    let is_tested = |place: PlaceId| {
+        let tests_it = |stmt: &Stmt| matches!(stmt.kind, StmtKind::If(test, ..) if program.span(test).contains(&program.place_span(place).start));
+        region.statements.iter().flat_map(Stmt::all).any(tests_it)
+    };
+    let loads = unknowns.parameters.iter().filter_map(|parameter| match parameter.kind {
+        ParameterKind::Unknown(unknown, _) => Some(unknowns[unknown].load.as_ref()?.place),
+        ParameterKind::Product(..) => None,
+    });
+    loads.filter(|&place| !is_tested(place)).collect()
 }
 
 impl<'a, 'n> Surveyor<'a, 'n> {

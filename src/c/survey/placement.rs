@@ -17,7 +17,7 @@ use crate::c::lower::Loop;
 use crate::c::region::pragmas;
 use crate::c::source::Span;
 use crate::c::symbolic::Address;
-use crate::c::typed::{PlaceId, Stmt, StmtKind, TypeKind};
+use crate::c::typed::{PlaceId, Stmt, StmtKind, SymbolId, TypeKind};
 use crate::sets::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,8 +63,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         depths.retain(|&depth| self.is_invariant(place, spot.loops[depth].node.stmt));
         let is_traced = load.access.address.as_ref().is_some_and(|address| self.is_traced(address));
         // A size such as `s->n` stays where it is, so that subscripts and tests stay affine.
-        let is_size = self.sizes.iter().any(|&size| self.is_spelt_alike(size, place));
-        let is_candidate = self.program[place].ty.is_arithmetic() && !is_size && !statement.is_fallback;
+        let is_candidate = self.program[place].ty.is_arithmetic() && !self.is_size(place) && !statement.is_fallback;
         if !is_candidate || !leaves_guard && (depths.is_empty() || !is_traced) {
             return Ok(None);
         }
@@ -93,6 +92,10 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         Ok(lifting)
     }
 
+    pub(super) fn is_size(&self, place: PlaceId) -> bool {
+        self.sizes.iter().any(|&size| self.is_spelt_alike(size, place))
+    }
+
     /// Whether both are the same tokens, with the same meanings.
     fn is_spelt_alike(&self, first: PlaceId, second: PlaceId) -> bool {
         let word = |index: usize| (self.input.tokens.text(index), self.program.uses.get(&index));
@@ -105,7 +108,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         let (program, span, points) = (self.program, self.program.place_span(place), self.facts.flow.points_of(stmt));
         let declarations = || stmt.all().filter_map(Stmt::as_declaration);
         let names_tag = span.clone().any(|index| matches!(self.input.tokens.text(index), "struct" | "union" | "enum"));
-        let is_steady = |symbol| {
+        let is_steady = |symbol: SymbolId| {
             !stmt.span.contains(&program[symbol].position)
                 && !self.facts.variables.is_assigned_in(symbol, &points)
                 && declarations().flat_map(|own| &own.declarators).all(|own| own.symbol != symbol)

@@ -128,14 +128,13 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         }
         let was_fallback = self.is_fallback;
         self.is_fallback |= self.surveyor.region.is_fallback(self.surveyor.input, node.stmt);
-        match (&node.kind, &node.stmt.kind) {
-            (NodeKind::Block(items), _) => self.sequence(items)?,
-            (NodeKind::Loop(counted), _) => self.repetition(node, counted)?,
-            (NodeKind::If { .. } | NodeKind::Labelled(_) | NodeKind::Once(_), _) => {
-                node.children().into_iter().try_for_each(|inner| self.node(inner))?;
-            }
-            (_, &(StmtKind::If(test, ..) | StmtKind::Switch(test, _))) if has_loop(node) => self.split(node, test)?,
-            (NodeKind::Branch { .. } | NodeKind::Switch(_) | NodeKind::Leaf, _) => self.whole(node)?,
+        let is_affine = |test: ExprId| matches!(node.kind, NodeKind::If { .. }) && !self.surveyor.loads_data(test);
+        match (&node.kind, test_of(node).filter(|&test| !is_affine(test))) {
+            (_, Some(test)) if has_loop(node) => self.split(node, test)?,
+            (NodeKind::Leaf, _) | (_, Some(_)) => self.whole(node)?,
+            (NodeKind::Block(items), None) => self.sequence(items)?,
+            (NodeKind::Loop(counted), None) => self.repetition(node, counted)?,
+            (_, None) => node.children().into_iter().try_for_each(|inner| self.node(inner))?,
         }
         self.is_fallback = was_fallback;
         Ok(())
@@ -180,8 +179,10 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         let spot = self.spot(&node.entry, points.start);
         let accesses = Accesses::of_test(self.surveyor, &spot, node, test)?;
         let statement = self.statement(node, test..test + 1, accesses);
-        self.outline.statements.push(Statement { diverts: true, ..statement });
-        for &target in flow.successors(test).iter().chain(&[points.end - 1]) {
+        // Where the data is a parameter, the domains of the arms say when they run.
+        let diverts = !matches!(node.kind, NodeKind::If { .. });
+        self.outline.statements.push(Statement { diverts, ..statement });
+        for &target in flow.successors(test).iter().chain(&[points.end - 1]).filter(|_| diverts) {
             self.fence(&node.entry, target)?;
         }
         node.children().into_iter().try_for_each(|arm| self.node(arm))
@@ -233,6 +234,14 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
             State { levels: levels.to_vec(), ..State::new(from.domain.exists_parameters(&Level::names(left))?) };
         self.outline.fences.push(Spot { state, loops, point, barriers: self.barriers });
         Ok(())
+    }
+}
+
+/// The test of an `if` or `switch` that is modelled.
+pub fn test_of(node: &Node<'_>) -> Option<ExprId> {
+    match node.stmt.kind {
+        StmtKind::If(test, ..) | StmtKind::Switch(test, _) if !matches!(node.kind, NodeKind::Leaf) => Some(test),
+        _ => None,
     }
 }
 
