@@ -50,7 +50,7 @@ impl Assembler<'_, '_> {
         let is_promised_apart = memory.options.assumes_no_alias
             && [first, second].iter().all(|own| own.is_distinct && own.origins.iter().all(is_callers))
             && self.sources(first).is_disjoint(&self.sources(second))
- && !self.may_be_one_pointer(first, second);
+            && !self.may_be_one_pointer(first, second);
         !is_promised_apart && memory.may_overlap(&first.origins, &second.origins)
     }
 
@@ -58,7 +58,9 @@ impl Assembler<'_, '_> {
     fn may_be_one_pointer(&self, first: &Object, second: &Object) -> bool {
         let unknowns = &self.lowered.evaluator.unknowns;
         let holder = |object: &Object| match object.kind {
-            ObjectKind::Pointee(unknown) => unknowns[unknown].load.as_ref().map(|load| (load.holder, Some(&load.offset))),
+            ObjectKind::Pointee(unknown) => {
+                unknowns[unknown].load.as_ref().map(|load| (load.holder, Some(&load.offset)))
+            }
             ObjectKind::Rows(holder) => Some((holder, None)),
             ObjectKind::Variable(_) | ObjectKind::Untraced => None,
         };

@@ -19,8 +19,9 @@ impl Assembler<'_, '_> {
             let may_come_first =
                 |other: Option<usize>| other.is_some_and(|other| units[other].positions[0] <= unit.positions[0]);
             let (flow, region) = (&evaluator.memory.facts.flow, evaluator.memory.points);
- let only_returns = flow.exits_of(&unit.points).iter().all(|point| *point == flow.exit() || region.contains(point));
- for array in (0..self.arrays.len()).filter(|&array| may_come_first(first_touch[array])) {
+            let only_returns =
+                flow.exits_of(&unit.points).iter().all(|point| *point == flow.exit() || region.contains(point));
+            for array in (0..self.arrays.len()).filter(|&array| may_come_first(first_touch[array])) {
                 let Some(object) = self.arrays[array].object else { continue };
                 let mut origins = evaluator.unknowns[object].origins.iter();
                 let is_reachable = origins.any(|&origin| evaluator.memory.can_be_reached(origin, &unit.points));

@@ -6,7 +6,7 @@ use super::scans::Axis;
 use super::{Emitter, refusal};
 use crate::c::lower::{BlockDimension, BlockForm};
 use crate::c::symbolic::Polynomial;
-use crate::c::typed::{ExprId, ExprKind, PlaceId, Type};
+use crate::c::typed::{ExprId, ExprKind, Length, PlaceId, Type, TypeKind};
 use crate::sets::{Function, Result, Set};
 
 /// The start of a block, as C.
@@ -15,6 +15,8 @@ struct Start {
     text: String,
     /// The size of what it points to, if C can count in that.
     element: Option<i128>,
+    /// How many of those it has, if it is an array.
+    length: Option<i128>,
     is_const: bool,
 }
 
@@ -86,7 +88,12 @@ impl<'a> Emitter<'a> {
                 let (name, ty) = (&program[symbol].name, &program[symbol].ty);
                 self.mentions.push((symbol, None));
                 let text = if ty.is_array() { name.clone() } else { format!("&{name}") };
-                let start = Start { text, element: self.element_size(ty).filter(|_| ty.is_array()), is_const: false };
+                let start = Start {
+                    text,
+                    element: self.element_size(ty).filter(|_| ty.is_array()),
+                    length: length_of(ty),
+                    is_const: false,
+                };
                 ("__builtin_memset".to_owned(), start, "0".to_owned())
             }
         };
@@ -98,7 +105,13 @@ impl<'a> Emitter<'a> {
             },
             None => self.bytes(length, known)?,
         };
-        Ok(vec![Code::Text(format!("{function}({}, {second}, {size});", self.moved(&target, offset, known)?), false)])
+        let mut start = self.moved(&target, offset, known)?;
+        // Compilers take a count of bytes that is the length of the array for a mistake.
+        let bytes = affine_sum(length, known)?.map(|bytes| bytes.gist(known)?.as_constant()).transpose()?.flatten();
+        if start == target.text && target.length.is_some() && target.length == bytes && target.element != Some(1) {
+            start = format!("&{start}[0]");
+        }
+        Ok(vec![Code::Text(format!("{function}({start}, {second}, {size});"), false)])
     }
 
     fn element_size(&self, pointer: &Type) -> Option<i128> {
@@ -112,12 +125,18 @@ impl<'a> Emitter<'a> {
             pointer = inner;
         }
         let element = self.element_size(&self.program[pointer].ty);
-        Ok(Start { text: self.operand(pointer, Binding::Prefix)?, element, is_const })
+        let length = if let ExprKind::Address(place) = self.program[pointer].kind {
+            length_of(&self.program[place].ty)
+        } else {
+            None
+        };
+        let length = length.filter(|_| self.tokens.text(self.program.span(pointer).start) != "&");
+        Ok(Start { text: self.operand(pointer, Binding::Prefix)?, element, length, is_const })
     }
 
     fn address_of(&mut self, place: PlaceId, is_const: bool) -> Result<Start> {
         let text = format!("&{}", self.copy(self.program.place_span_with_brackets(place), Vec::new())?);
-        Ok(Start { text, element: None, is_const })
+        Ok(Start { text, element: None, length: None, is_const })
     }
 
     fn moved(&mut self, start: &Start, offset: &Bytes, known: &Set) -> Result<String> {
@@ -181,6 +200,10 @@ impl<'a> Emitter<'a> {
         }
         Ok(if terms.len() == 1 { terms.remove(0) } else { format!("({})", terms.join(" + ")) })
     }
+}
+
+fn length_of(ty: &Type) -> Option<i128> {
+    if let TypeKind::Array(_, Length::Fixed(length)) = ty.kind { Some(length.into()) } else { None }
 }
 
 fn affine_sum(bytes: &Bytes, known: &Set) -> Result<Option<Function>> {

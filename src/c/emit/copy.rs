@@ -34,11 +34,15 @@ impl Emitter<'_> {
     pub(super) fn type_name(&self, symbol: SymbolId) -> String {
         let (declared, region) = (&self.program[symbol], self.lowered.evaluator.memory.region);
         let is_steady = |word: &str| {
-            word.chars().all(is_name_part) && !word.contains("auto") && self.facts.locals_called(word).next().is_none()
+            word.chars().all(is_name_part)
+                && !word.contains("auto")
+                && self.facts.locals_called(word).next().is_none()
                 && !self.input.is_macro(word, region.end)
         };
         match declared.ty.as_int() {
-            Some(ty) if declared.type_spelling.is_empty() || !declared.type_spelling.split(' ').all(is_steady) => ty.spelling(),
+            Some(ty) if declared.type_spelling.is_empty() || !declared.type_spelling.split(' ').all(is_steady) => {
+                ty.spelling()
+            }
             _ => declared.type_spelling.clone(),
         }
     }
@@ -128,7 +132,10 @@ impl Emitter<'_> {
         }
         let is_expanded_again = |index: usize| {
             let word = self.tokens.text(index);
-            let is_call = || self.tokens.text(index + 1) == "(" && self.tokens.macro_at(word, index).is_some_and(|own| own.body.is_some());
+            let is_call = || {
+                self.tokens.text(index + 1) == "("
+                    && self.tokens.macro_at(word, index).is_some_and(|own| own.body.is_some())
+            };
             self.input.is_macro(word, index) || is_call()
         };
         if span.clone().any(is_expanded_again) {

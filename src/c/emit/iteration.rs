@@ -57,8 +57,9 @@ impl<'a> Emitter<'a> {
             return Ok(code);
         }
         self.mentions.extend(needs);
-        
-        let binding = Code::Text(format!("{} {} = {};", self.type_name(symbol), self.program[symbol].name, printed.text), true);
+
+        let binding =
+            Code::Text(format!("{} {} = {};", self.type_name(symbol), self.program[symbol].name, printed.text), true);
         Ok(vec![Code::Block([binding].into_iter().chain(code).collect())])
     }
 }

@@ -19,9 +19,10 @@ impl Emitter<'_> {
         self.facts.block.all().filter(|stmt| is_goto(stmt, label)).count()
     }
 
-        /// `code`, a copy of `body`, as one trip that a `continue` in it ends.
+    /// `code`, a copy of `body`, as one trip that a `continue` in it ends.
     pub(super) fn as_one_trip(&self, body: &Stmt, code: Vec<Code>) -> Vec<Code> {
-        let is_plain = |jump: &Stmt| self.input.text_of(&jump.span) == CONTINUE && self.tokens.exact_extent(&jump.span).is_some();
+        let is_plain =
+            |jump: &Stmt| self.input.text_of(&jump.span) == CONTINUE && self.tokens.exact_extent(&jump.span).is_some();
         let is_hidden = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Jump(Jump::Continue)) && !is_plain(stmt);
         let continues = body.all().any(is_hidden) || lex(&render(&code, "")).iter().any(|word| word.text == "continue");
         if continues && !code.is_empty() { vec![Code::Once(code)] } else { code }
@@ -67,4 +68,3 @@ pub(super) fn without_last_continue(mut code: Vec<Code>) -> Vec<Code> {
     }
     code
 }
-

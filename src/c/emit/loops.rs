@@ -16,7 +16,7 @@ enum Written {
 
 /// The iterator in the last of `trips`.
 fn last_of(inner: &Loop<'_>, trips: &Set) -> Result<Function> {
- trips.parameters_to_tuple(std::slice::from_ref(&inner.level.name))?.extreme(0, !inner.level.counts_down)
+    trips.parameters_to_tuple(std::slice::from_ref(&inner.level.name))?.extreme(0, !inner.level.counts_down)
 }
 
 impl<'a> Emitter<'a> {
@@ -127,11 +127,11 @@ impl<'a> Emitter<'a> {
     fn classes_with_steps(&self, inner: &Loop<'_>, runs: &Set) -> Result<Vec<Set>> {
         let mut classes = self.classes(inner, runs)?;
         if inner.runs_last_trip && !inner.runs_every_trip {
- let last = Function::parameter(runs.context(), &inner.level.name)?.eq(&last_of(inner, runs)?)?;
- let idle = classes.iter().try_fold(last.intersect(runs)?, |rest, class| rest.subtract(class))?;
- classes.extend((!idle.is_empty()?).then_some(idle.simplified()?));
- }
- let needs_all = inner.runs_every_trip || inner.inductions.iter().any(|own| own.is_read_later);
+            let last = Function::parameter(runs.context(), &inner.level.name)?.eq(&last_of(inner, runs)?)?;
+            let idle = classes.iter().try_fold(last.intersect(runs)?, |rest, class| rest.subtract(class))?;
+            classes.extend((!idle.is_empty()?).then_some(idle.simplified()?));
+        }
+        let needs_all = inner.runs_every_trip || inner.inductions.iter().any(|own| own.is_read_later);
         if !needs_all && (inner.inductions.is_empty() || classes.is_empty()) {
             return Ok(classes);
         }
@@ -139,7 +139,8 @@ impl<'a> Emitter<'a> {
         let mut idle = runs.subtract(&active)?;
         if !needs_all {
             let (last, iterator) = (last_of(inner, &active)?, Function::parameter(runs.context(), &inner.level.name)?);
- idle = idle.intersect(&if inner.level.counts_down { last.lt(&iterator)? } else { iterator.lt(&last)? })?;
+            idle =
+                idle.intersect(&if inner.level.counts_down { last.lt(&iterator)? } else { iterator.lt(&last)? })?;
         }
         classes.extend((!idle.is_empty()?).then_some(idle.simplified()?));
         Ok(classes)
@@ -200,7 +201,11 @@ impl<'a> Emitter<'a> {
             }
             _ => self.node(&inner.body, known)?,
         };
-        code.extend(Code::unwrapped(if inner.has_jumps { self.as_one_trip(inner.body.stmt, without_last_continue(body)) } else { body }));
+        code.extend(Code::unwrapped(if inner.has_jumps {
+            self.as_one_trip(inner.body.stmt, without_last_continue(body))
+        } else {
+            body
+        }));
         code.extend(self.steps(&inner.tail)?);
         Ok(code)
     }

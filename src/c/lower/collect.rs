@@ -170,8 +170,10 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             EffectKind::FixLength(length) if self.is_uncertain => drop(self.evaluator().lengths.insert(length, None)),
             EffectKind::FixLength(length) => self.evaluator().fix_length(length)?,
             // A test around the statement would end the life of a compound literal.
- EffectKind::TakeAddress(place) => self.found.has_effects |= matches!(program[place].base, Base::Temporary(_)),
- EffectKind::Expose(_) => {}
+            EffectKind::TakeAddress(place) => {
+                self.found.has_effects |= matches!(program[place].base, Base::Temporary(_))
+            }
+            EffectKind::Expose(_) => {}
             EffectKind::Call { call, callee } => self.call(effect, call, callee)?,
             EffectKind::Observable => self.found.has_effects = true,
             EffectKind::Synchronize => self.run_any_code(

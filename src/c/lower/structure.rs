@@ -155,7 +155,6 @@ impl<'a> Lowering<'a, '_> {
         declarators.any(|declarator| self.program[declarator.symbol].has_cleanup)
     }
 
-
     /// A guess at a loop's steps needs only the statements that assign tracked variables or jump.
     fn is_skipped_by_guess(&self, stmt: &Stmt) -> bool {
         self.is_guessing()

@@ -90,10 +90,12 @@ impl Evaluator<'_> {
         if let Some((_, value)) = self.tracked_value(expr) {
             return self.as_pointer(value, origins);
         }
-        if self.is_subscripted(expr) && let Some(row) = self.row(expr, origins.clone())? {
- return Ok(Some(row));
- }
- let Some(unknown) = self.loaded_unknown(expr, None)? else { return self.row(expr, origins) };
+        if self.is_subscripted(expr)
+            && let Some(row) = self.row(expr, origins.clone())?
+        {
+            return Ok(Some(row));
+        }
+        let Some(unknown) = self.loaded_unknown(expr, None)? else { return self.row(expr, origins) };
         self.note_steady(expr, unknown);
         self.as_pointer(Symbolic::Unknown(unknown), origins)
     }

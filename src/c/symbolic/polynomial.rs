@@ -75,12 +75,12 @@ impl Polynomial {
     /// `function`, in a form that is right where `known` holds.
     pub fn of(function: &Function, known: &Set) -> Result<Option<Self>> {
         let has_pieces = function.piece_count()? > 1;
-        let function = if has_pieces { function.gist(known)?.coalesce()? } else { function.clone() };
+        let function = if has_pieces { with_fewest_pieces(function, known)? } else { function.clone() };
         if !(1..=MAX_PIECES).contains(&function.piece_count()?) {
- return Ok(None);
- }
- let function = if function.as_linear()?.is_some() { function } else { everywhere(&function)? };
- if let Some((coefficients, constant)) = function.as_linear()? {
+            return Ok(None);
+        }
+        let function = if function.as_linear()?.is_some() { function } else { everywhere(&function)? };
+        if let Some((coefficients, constant)) = function.as_linear()? {
             let mut sum = Some(Self::constant(constant));
             for (name, coefficient) in coefficients {
                 let term = Self::name(function.context(), &name)?.times(coefficient);
@@ -269,6 +269,17 @@ impl Polynomial {
             _ => Self::of(&atom.function, known),
         })
     }
+}
+
+/// One case of `function`, if that is right wherever `known` holds, and else those that can apply there.
+fn with_fewest_pieces(function: &Function, known: &Set) -> Result<Function> {
+    let simpler = function.gist(known)?.coalesce()?;
+    for (_, case) in simpler.pieces()?.into_iter().take(MAX_PIECES) {
+        if case.ne(&simpler)?.is_disjoint(known)? {
+            return Ok(case);
+        }
+    }
+    Ok(simpler)
 }
 
 /// `function`, with its last case extended to wherever it has no value. A sum of atoms then always has one.

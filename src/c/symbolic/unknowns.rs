@@ -38,8 +38,8 @@ pub struct Load {
     /// One expression that reads it.
     pub place: PlaceId,
     pub holder: ObjectId,
- /// In bytes from the start of the holder.
- pub offset: Polynomial,
+    /// In bytes from the start of the holder.
+    pub offset: Polynomial,
     /// The points between the two stores that it lies between.
     pub lasts: Range<Point>,
     /// The points that run only if some load of it does.

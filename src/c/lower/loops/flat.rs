@@ -147,7 +147,7 @@ impl<'a> Lowering<'a, '_> {
             let own = Loop {
                 level,
                 counter: None,
-                
+
                 domain,
                 init: None,
                 scene: None,
@@ -157,7 +157,8 @@ impl<'a> Lowering<'a, '_> {
                 inductions,
                 has_header: false,
                 is_rigid: false,
-                runs_every_trip: false, runs_last_trip: false,
+                runs_every_trip: false,
+                runs_last_trip: false,
                 has_jumps: false,
             };
             if loops.is_empty() {

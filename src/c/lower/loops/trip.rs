@@ -92,22 +92,29 @@ impl<'a> Lowering<'a, '_> {
         let passes_on_steps = loose.iter().any(|&symbol| is_live(symbol, shape.head()) || is_live(symbol, shape.end()));
         // What each trip sets before it reads it needs only the last one.
         let trip_start = self.facts.flow.points_of(shape.body).start;
-        let carries_steps = loose.iter().any(|&symbol| is_live(symbol, trip_start)) || passes_on_steps && !head.is_empty();
+        let carries_steps =
+            loose.iter().any(|&symbol| is_live(symbol, trip_start)) || passes_on_steps && !head.is_empty();
         let has_results = shape.assigned.iter().any(|&symbol| is_followed(symbol) && is_live(symbol, shape.end()));
         let loses_count = counter.is_some_and(|symbol| is_live(symbol, shape.end())) && last.is_none();
         let ends_irregularly = !others.is_empty() || has_real_break && (has_results || passes_on_steps) || loses_count;
         Ok(Attempt::Counted(Box::new(Loop {
             counter: counter.zip(course.ty).map(|(symbol, ty)| Counter { symbol, ty, is_declared: false, last }),
             level: course.level,
-            
+
             domain: header.domain,
             init: None,
             scene: None,
             head,
             tail: trip.tail,
-            is_rigid: ends_irregularly || trip.has_effects || self.request.region.has_lasting_label(shape.stmt) || self.declares_static(shape.stmt),
+            is_rigid: ends_irregularly
+                || trip.has_effects
+                || self.request.region.has_lasting_label(shape.stmt)
+                || self.declares_static(shape.stmt),
             runs_last_trip: passes_on_steps,
- runs_every_trip: carries_steps || passes_on_steps && ends_irregularly || leaves_by_jump || ends_irregularly && has_results,
+            runs_every_trip: carries_steps
+                || passes_on_steps && ends_irregularly
+                || leaves_by_jump
+                || ends_irregularly && has_results,
             has_jumps: trip.has_jumps || has_real_break,
             body: trip.body,
             inductions: guess.inductions,
