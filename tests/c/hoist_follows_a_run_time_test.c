@@ -1,9 +1,9 @@
-// The fill goes under a test for overlap. The load is lifted there, and the fallback stays as it was.
+// The fill goes under a test for overlap. The load is lifted after it.
 // flags: --hoist-loads --autodetect
 // verify: tested
 // expect: changed
 // has: const int b_i = b[i];
-// has: a[i] < 0 ? b[i] : 1
+// has: the original, for when the test fails
 void kernel(int n, int *a, int *b)
 {
   for (int i = 0; i < n; i++)

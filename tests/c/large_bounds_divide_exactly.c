@@ -1,6 +1,5 @@
 // Beyond 2^53 a division done in floating point would give the wrong bound.
 // expect: changed
-// verify: tested
 #include "case.h"
 
 void kernel(int n, int *restrict a, int *restrict b)

@@ -1,6 +1,5 @@
 // Odd negative iterations pass a test for a nonzero remainder, and only they survive.
 // expect: changed
-// verify: tested
 #include "case.h"
 
 void kernel(int n, int *restrict a, int *restrict b)

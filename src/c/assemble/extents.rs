@@ -31,7 +31,19 @@ impl Assembler<'_, '_> {
             lowered.nodes.iter().filter_map(|node| Some(lowered.speller_before(self.input, node.scene?)));
         if let ObjectKind::Variable(symbol) = lowered.evaluator.unknowns[object].kind {
             let is_open = |ty: &Type| matches!(ty.kind, TypeKind::Array(_, Length::Unknown) | TypeKind::Opaque);
-            let is_sized = !program.has_part(&program[symbol].ty, &is_open) && !program[symbol].is_register;
+            let (declared, tokens) = (&program[symbol], self.input.tokens);
+            // A later declaration may be the one that gives the length.
+            let is_still_open = tokens.text(declared.position + 1) == "["
+                && tokens.text(declared.position + 2) == "]"
+                && declared
+                    .initializer
+                    .as_ref()
+                    .is_none_or(|own| own.span.start > lowered.evaluator.memory.region.start);
+            // Compilers take the addresses of two variables to differ, even if one is an alias.
+            let is_sized = !program.has_part(&declared.ty, &is_open)
+                && !is_still_open
+                && !declared.is_register
+                && !declared.has_alias;
             return Ok((is_sized && spellers.any(|speller| speller.is_visible(symbol))).then(Vec::new));
         }
         known!(spellers.find_map(|speller| speller.pointer(object)));

@@ -33,7 +33,10 @@ impl Assembler<'_, '_> {
         for (index, array) in self.arrays.iter().enumerate() {
             let Some(id) = array.object else { continue };
             let object = &evaluator.unknowns[id];
-            let keeps_its_layout = || array.strides.iter().all(Vec::is_empty) && self.has_one_start(id);
+            let has_one_stride = matches!(object.kind, ObjectKind::Variable(_))
+                || array.outer_stride.as_ref().is_some_and(|stride| stride.degree() == 0);
+            let keeps_its_layout =
+                || has_one_stride && array.strides.iter().all(Vec::is_empty) && self.has_one_start(id);
             match evaluator.memory.liveness(&object.origins, object.variable) {
                 Liveness::None => {}
                 Liveness::NextRun if is_unconditional && !shared.contains(&id) && keeps_its_layout() => {

@@ -29,7 +29,7 @@ pub(super) fn path(evaluator: &Evaluator<'_>, whole: &Type, reference: &Referenc
     for step in &reference.address.path {
         match (step, &reached.kind) {
             (Step::Element { index, ty, stride, is_bounded }, TypeKind::Array(element, length))
-                if has_same_shape(ty, element) =>
+                if has_same_shape(ty, element) && has_one_size(evaluator, reference, ty, stride.as_ref()) =>
             {
                 let is_outermost = std::ptr::eq(reached, whole);
                 if !is_outermost && !is_bounded && !stays_within(evaluator, index.as_ref(), *length, reference)? {
@@ -60,6 +60,16 @@ pub(super) fn path(evaluator: &Evaluator<'_>, whole: &Type, reference: &Referenc
         Extent::Bytes(_) | Extent::Unknown => false,
     };
     Ok(is_scalar.then_some(path))
+}
+
+/// Whether elements of type `ty` are equally large whenever the reference meets one instance of its object.
+fn has_one_size(evaluator: &Evaluator<'_>, reference: &Reference, ty: &Type, stride: Option<&Polynomial>) -> bool {
+    let program = evaluator.program;
+    let is_evaluated_here = |part: &Type| matches!(part.kind, TypeKind::Array(_, Length::Variable(length)) if evaluator.memory.region.contains(&program.span(length).start));
+    let is_fixed = |stride: &Polynomial| stride.names().iter().all(|name| evaluator.unknowns.parameter(name).is_some());
+    matches!(evaluator.unknowns[reference.address.object].kind, ObjectKind::Variable(_))
+        || stride.is_some_and(is_fixed)
+        || !program.has_part(ty, &is_evaluated_here)
 }
 
 fn stays_within(

@@ -35,7 +35,9 @@ impl Assembler<'_, '_> {
         for (unit, touch) in self.all_touches() {
             lifetimes.entry(touch.array).or_insert(unit..unit).end = unit + 1;
         }
-        self.extras.iter().flat_map(|extra| &extra.touches).for_each(|touch| drop(lifetimes.remove(&touch.array)));
+        for touch in self.extras.iter().flat_map(|extra| &extra.touches) {
+            lifetimes.remove(&touch.array);
+        }
         // Inner ones first, and a first arm once all within the second are done.
         let mut order = Vec::from_iter(0..stretches.len());
         order.sort_by_key(|&index| stretches[index].alternative.map_or((index, 1), |second| (second, 0)));

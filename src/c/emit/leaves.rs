@@ -8,6 +8,9 @@ use crate::c::source::Span;
 use crate::c::typed::{ExprId, ExprKind, Symbol};
 use crate::sets::{Result, Set};
 
+/// Tokens, each with the text that replaces them.
+type Edits = Vec<(Span, String)>;
+
 impl Emitter<'_> {
     pub(super) fn leaf(&mut self, node: &Node<'_>, known: &Set) -> Result<Vec<Code>> {
         let (index, units) = (node.units.start, &self.lowered.units[node.units.clone()]);
@@ -61,7 +64,7 @@ impl Emitter<'_> {
     }
 
     /// The edits to the initializers and allocations in `node`, and the fills that must then follow it.
-    fn initializer_edits(&mut self, node: &Node<'_>, known: &Set) -> Result<(Vec<(Span, String)>, Vec<Code>)> {
+    fn initializer_edits(&mut self, node: &Node<'_>, known: &Set) -> Result<(Edits, Vec<Code>)> {
         let (mut edits, mut fills) = (Vec::new(), Vec::new());
         for index in node.units.clone() {
             for (site, dead) in self.plans[index].dead.clone() {

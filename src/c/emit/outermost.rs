@@ -109,7 +109,15 @@ impl<'a> Emitter<'a> {
             return Replacement { range: start..end, text: lines };
         }
         let break_before = if lines.trim_start().starts_with('#') { "\n" } else { "" };
-        let break_after = if lines.lines().last().is_some_and(|last| last.contains("//")) { "\n" } else { "" };
+        let goes_on = !self.source.text[range.end..].lines().next().is_none_or(|rest| rest.trim().is_empty());
+        // Compilers warn about a statement on the line of another's body.
+        let needs_break =
+            goes_on && lines.trim().contains('\n') || lines.lines().last().is_some_and(|last| last.contains("//"));
+        let break_after =
+            if needs_break { format!("\n{}", self.source.indentation_at(range.start)) } else { String::new() };
+        let following = &self.source.text[range.end..];
+        let blanks = if needs_break { following.len() - following.trim_start_matches([' ', '\t']).len() } else { 0 };
+        let range = range.start..range.end + blanks;
         Replacement { range, text: format!("{break_before}{}{break_after}", lines.trim()) }
     }
 

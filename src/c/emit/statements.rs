@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::code::Code;
 use super::{Emitter, refusal};
+use crate::c::facts::EffectKind;
 use crate::c::lower::{Node, NodeKind, Role};
 use crate::c::region::pragmas;
 use crate::c::source::{Kind, lex};
@@ -29,9 +30,7 @@ impl<'a> Emitter<'a> {
             return self.in_own_scene(node, |this| this.declaration(node, known));
         }
         // A label may have to stay although nothing gets there.
-        let has_label = || {
-            node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::Labelled(Label::Case(_) | Label::Default, _)))
-        };
+        let has_label = || node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::Labelled(..)));
         if !self.does_something(node, known)? || known.is_empty()? && !has_label() && node.scene.is_none() {
             return Ok(Vec::new());
         }
@@ -203,15 +202,14 @@ impl<'a> Emitter<'a> {
             self.program.is_in_pragma(symbol)
                 || self.mentions[start..].iter().any(|(mentioned, _)| *mentioned == symbol)
         };
-        let is_own = |symbol: SymbolId| declaration.declarators.iter().any(|own| own.symbol == symbol);
-        let effects = self.facts.flow.effects_in(self.facts.flow.points_of(node.stmt));
-        let mut assigned = effects.filter_map(|(_, effect)| effect.kind.assigned_variable(self.program));
-        declaration.defines_type
-            || self.lowered.units[node.units.clone()]
-                .iter()
-                .any(|unit| unit.role == Role::Effect && unit.block.is_none())
-            || declaration.declarators.iter().any(|own| is_mentioned(own.symbol))
-            || assigned.any(|symbol| !is_own(symbol))
+        let mut effects = self.facts.flow.effects_in(self.facts.flow.points_of(node.stmt));
+
+        let does_more = |kind: EffectKind| {
+            kind.is_opaque()
+                || matches!(kind, EffectKind::Write { .. } | EffectKind::Call { .. } | EffectKind::Observable)
+        };
+        let has_effects = effects.any(|(_, effect)| does_more(effect.kind));
+        declaration.defines_type || has_effects || declaration.declarators.iter().any(|own| is_mentioned(own.symbol))
     }
 
     /// Whether compilers would call the variable unused, or set but not used, given the mentions from `start` on.

@@ -196,7 +196,7 @@ impl Evaluator<'_> {
             Arithmetic::And if is_power(ty.wrapped(-by)) => function.sub(&function.floor_mod(ty.wrapped(-by))?)?,
             // Every compiler that we know of shifts in the sign bit.
             Arithmetic::ShiftRight => function.floor_div(by)?,
-            Arithmetic::Divide if by > 0 || by < -1 => quotient()?.times(by.signum())?,
+            Arithmetic::Divide if !matches!(by, 0 | -1) => quotient()?.times(by.signum())?,
             Arithmetic::Remainder if by != 0 => function.sub(&quotient()?.times(by.abs())?)?,
             _ => return Ok(None),
         };

@@ -15,6 +15,9 @@ use crate::sets::{Result, Set};
 /// A variable may follow another, which follows a third.
 const MAX_ROUNDS: usize = 3;
 
+/// How far each variable moves in a trip, and whether it may wrap around.
+type Distances = BTreeMap<SymbolId, (Polynomial, bool)>;
+
 #[derive(Clone)]
 pub struct Induction {
     pub symbol: SymbolId,
@@ -196,7 +199,7 @@ impl<'a> Lowering<'a, '_> {
         course: &Course,
         inductions: &[Induction],
         open: &BTreeMap<SymbolId, Symbolic>,
-    ) -> Result<(BTreeMap<SymbolId, (Polynomial, bool)>, Option<Set>)> {
+    ) -> Result<(Distances, Option<Set>)> {
         self.enter(shape, course, inductions)?;
         let mut before = BTreeMap::new();
         for (&symbol, start) in open {

@@ -1,0 +1,57 @@
+//! Statements whose text means more than their effects, so that it must not go or be repeated.
+
+use super::Lowering;
+use crate::c::source::Span;
+use crate::c::typed::{Label, Stmt, StmtKind, Storage};
+
+impl Lowering<'_, '_> {
+    /// Whether a statement outside all loops must stay as it is written, with all that is in it.
+    pub(super) fn must_keep_text(&mut self, stmt: &Stmt) -> bool {
+        let cause = self.cause_to_keep(stmt);
+        if let Some(cause) = cause {
+            self.note(stmt.span.start, format!("this statement {cause}, so it stays as it is"));
+        }
+        cause.is_some() || self.request.region.is_fallback(self.request.input, stmt)
+    }
+
+    fn cause_to_keep(&self, stmt: &Stmt) -> Option<&'static str> {
+        let input = self.request.input;
+        if self.is_frozen {
+            None
+        } else if stmt.all().any(|inner| self.has_address_of_label(inner)) {
+            Some("has a label whose address is taken")
+        } else if matches!(stmt.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Labelled(..)) {
+            None
+        } else if self.request.region.has_directive(input, &stmt.span) {
+            Some("has a directive such as `#if` inside")
+        } else if input.tokens.defines_type_in_brackets(&stmt.span) {
+            Some("defines a type inside an expression")
+        } else if self.may_use_counter(&stmt.span) {
+            Some("may use `__COUNTER__`")
+        } else {
+            None
+        }
+    }
+
+    fn has_address_of_label(&self, stmt: &Stmt) -> bool {
+        let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
+        let tokens = self.request.input.tokens;
+        let is_address = |at: usize| tokens.text(at) == "&&" && tokens.text(at + 1) == name;
+        self.facts.body.span.clone().any(|at| is_address(at) && !self.program.uses.contains_key(&(at + 1)))
+    }
+
+    /// Each expansion of it changes all later ones.
+    fn may_use_counter(&self, span: &Span) -> bool {
+        let (source, tokens) = (self.request.input.source, self.request.input.tokens);
+        tokens.mentions_counter
+            && tokens.list[span.clone()]
+                .iter()
+                .any(|token| token.origin.clone().is_none_or(|own| source.text[own] != token.text))
+    }
+
+    /// Whether two copies of `stmt` would not share a variable that its executions share.
+    pub(super) fn declares_static(&self, stmt: &Stmt) -> bool {
+        let mut declarators = stmt.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
+        declarators.any(|own| self.program[own.symbol].storage == Storage::StaticLocal)
+    }
+}
