@@ -96,9 +96,8 @@ impl<'a> Copies<'a> {
         fates: &[Fate],
         is_optional: bool,
     ) -> Result<Option<usize>> {
-        let (old, left) = (&texts.old.statements[of.original], &self.left[of.original]);
-        let allowed =
-            if of.is_part { known!(fates.first()).stays.clone() } else { allowed(left, old, fates, &of.gone)? };
+        let left = &self.left[of.original];
+        let allowed = if of.is_part { known!(fates.first()).stays.clone() } else { allowed(left, fates, &of.gone)? };
         let instances = known!(texts.relate(&texts.new.statements[new], of, &allowed, is_optional)?);
         let copy = Copy { new, of, instances };
         if of.is_part {
@@ -125,10 +124,11 @@ fn all_instances(statement: &Statement) -> Result<Set> {
 }
 
 /// The part of `left` at which just the writes `gone` have gone.
-fn allowed(left: &Set, statement: &Statement, fates: &[Fate], gone: &[Site]) -> Result<Set> {
+fn allowed(left: &Set, fates: &[Fate], gone: &[Site]) -> Result<Set> {
     fates.iter().try_fold(left.clone(), |allowed, fate| match &fate.site {
         Some(site) if gone.contains(site) => allowed.subtract(&fate.stays),
-        _ if statement.weight == Weight::Optional => Ok(allowed),
+        // A new variable may start with any value.
+        Some(Site::Initializer(_) | Site::Contents(_)) => Ok(allowed),
         _ => allowed.subtract(&fate.goes),
     })
 }

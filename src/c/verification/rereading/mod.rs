@@ -145,10 +145,22 @@ pub fn reread(
 ) -> Result<(), Failure> {
     let marked = Marked { span: views::tokens_at(output.file, place), range: place.clone(), has_pragmas: false };
     let budget = budget(&marked).max(budget(&promise.marked));
-    kept.isl().with_budget(budget, || check(promise, kept, before, output, &marked))
+    let attempt =
+        |trust: Trust| kept.isl().with_budget(budget, || check(promise, kept, before, (output, &marked), trust));
+    // With trust, the lowering may assume more than the proof needs.
+    attempt(promise.trust).or_else(|failure| match promise.trust {
+        Trust::Testable => attempt(Trust::Nothing).map_err(|_| failure),
+        _ => Err(failure),
+    })
 }
 
-fn check(promise: &Promise, kept: &Scop, before: &Parsed, output: Output<'_>, marked: &Marked) -> Result<(), Failure> {
+fn check(
+    promise: &Promise,
+    kept: &Scop,
+    before: &Parsed,
+    (output, marked): (Output<'_>, &Marked),
+    trust: Trust,
+) -> Result<(), Failure> {
     let (old, after, input) = (promise.nest.as_ref().map_err(Failure::clone)?, output.file, output.input);
     let facts = facts_around(input, marked, &promise.tracked)?;
     let region = Region::of(input, &facts, marked).map_err(|(_, cause)| Failure(cause))?;
@@ -158,7 +170,7 @@ fn check(promise: &Promise, kept: &Scop, before: &Parsed, output: Output<'_>, ma
     let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !promise.rows.is_empty());
     let rows =
         &loops.filter_map(|own| Some((own.span.start, promise.rows.get(&header(input, own)?)?.clone()))).collect();
-    let request = Request { input, memory, region: &region, isl: kept.isl(), trust: promise.trust, rows };
+    let request = Request { input, memory, region: &region, isl: kept.isl(), trust, rows };
     let mut reader = Reader::new(lower(request)?)?;
 
     let of_units = |units: &[usize]| Vec::from_iter(units.iter().flat_map(|&unit| promise.writes[unit].clone()));

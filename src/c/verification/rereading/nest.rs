@@ -11,7 +11,7 @@ use super::sources::Source;
 use super::variables::Value;
 use crate::c::facts::Point;
 use crate::c::source::Span;
-use crate::c::symbolic::{Level, State};
+use crate::c::symbolic::{Atom, Level, State};
 use crate::c::typed::{ExprId, Program, Storage, Symbol, SymbolId};
 use crate::sets::Set;
 
@@ -25,6 +25,8 @@ pub struct Nest {
     pub depths: BTreeMap<SymbolId, usize>,
     /// What the parameters stand for, by name, as far as that can be said.
     pub parameters: BTreeMap<String, Source>,
+    /// The parameters that are products of others, by their factors.
+    pub products: BTreeMap<Vec<Atom>, String>,
     /// The parameter values that a run-time test must rule out.
     pub excluded: Set,
 }

@@ -62,7 +62,11 @@ impl Texts<'_> {
                 };
                 let swapped = first.new.lex_lt(&second.new)?.intersect(&was_later)?;
                 if !self.is_void(&swapped.wrap()?)? {
-                    return Err(Failure("the instances were not shown to keep their order".to_owned()));
+                    let [first, second] =
+                        [first, second].map(|own| self.after.line_of(self.new.statements[own.copy.new].span.start));
+                    return Err(Failure(format!(
+                        "the instances at lines {first} and {second} were not shown to keep their order"
+                    )));
                 }
             }
         }

@@ -83,11 +83,11 @@ impl Texts<'_> {
             (self.valid.context(), &self.old.statements[part.of.original], &self.new.statements[part.new]);
         let (whole, own) = (known!(&old.transfer), known!(&new.transfer));
         let shift = known!(known!(self.renamed_value(&own.target.1)?).minus(&whole.target.1));
-        let (shift, length) = (known!(shift.to_function(isl)?), known!(self.renamed_value(&own.bytes)?));
-        let (length, byte) = (known!(length.to_function(isl)?), Function::parameter(isl, BYTE)?);
+        let (shift, length) = (known!(self.affine(&shift)?), known!(self.renamed_value(&own.bytes)?));
+        let (length, byte) = (known!(self.affine(&length)?), Function::parameter(isl, BYTE)?);
         let pairs = self.pairs(&part.instances, old, new)?;
         let mut is_negative = pairs.intersect(&length.lt(&length.like(0)?)?)?;
-        if let Some(all) = whole.bytes.to_function(isl)? {
+        if let Some(all) = self.affine(&whole.bytes)? {
             is_negative = is_negative.subtract(&all.lt(&all.like(0)?)?)?;
         }
         known!(self.is_void(&is_negative)?.then_some(()));

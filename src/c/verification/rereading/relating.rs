@@ -6,6 +6,7 @@ use super::Texts;
 use super::agreement::Candidate;
 use super::nest::Statement;
 use crate::c::symbolic::{Atom, Polynomial, Symbolic, known};
+use crate::c::typed::Storage;
 use crate::sets::{Function, Map, Result, Set};
 
 /// What a new iterator, or a parameter that the input lacks, is called here.
@@ -102,9 +103,21 @@ impl Texts<'_> {
         instances.domain()?.identity()?.flat_range_product(instances)?.range()?.tuple_to_parameters(&names)
     }
 
-    /// `None` if it has a product.
+    /// `None` if it has a product that is no parameter.
+    pub fn affine(&self, value: &Polynomial) -> Result<Option<Function>> {
+        let (isl, mut sum) = (self.valid.context(), Polynomial::default());
+        for (factors, coefficient) in value.terms() {
+            let term = match self.old.products.get(factors) {
+                Some(name) => known!(Polynomial::name(isl, name)?.times(coefficient)),
+                None => Polynomial::term(factors.to_vec(), coefficient),
+            };
+            sum = known!(sum.plus(&term));
+        }
+        sum.to_function(isl)
+    }
+
     fn where_zero(&self, value: &Polynomial) -> Result<Option<Set>> {
-        let function = known!(value.to_function(self.valid.context())?);
+        let function = known!(self.affine(value)?);
         function.eq(&function.like(0)?).map(Some)
     }
 
@@ -117,7 +130,8 @@ impl Texts<'_> {
                     let name = &self.before.program[counter].name;
                     let visible = new.state.variables.iter().rfind(|&(&own, _)| {
                         let declared = &self.after.program[own];
-                        declared.name == *name && new.span.start < declared.scope.end
+                        let is_in_scope = (declared.position..declared.scope.end).contains(&new.span.start);
+                        declared.name == *name && (is_in_scope || declared.storage == Storage::Undeclared)
                     });
                     if let Some((_, Symbolic::Integer(own))) = visible { Some(own.value.clone()) } else { None }
                 }

@@ -15,7 +15,7 @@ use crate::c::library::Callee;
 use crate::c::lower::Lowered;
 use crate::c::source::Span;
 use crate::c::symbolic::{
-    Address, Integer, ObjectKind, Polynomial, Position, State, Symbolic, Trust, UnknownId, integer_type,
+    Address, Integer, ObjectKind, ParameterKind, Polynomial, Position, State, Symbolic, Trust, UnknownId, integer_type,
 };
 use crate::c::typed::{ExprId, ExprKind, SymbolId, Type};
 use crate::sets::Result;
@@ -60,6 +60,7 @@ impl<'a> Reader<'a> {
             statements,
             depths: evaluator.unknowns.depths.clone(),
             parameters: BTreeMap::new(),
+            products: BTreeMap::new(),
             excluded: evaluator.assumptions.excluded.clone(),
         };
         let mut reader = Self { lowered, nest, starts, sources: BTreeMap::new() };
@@ -257,6 +258,11 @@ impl<'a> Reader<'a> {
         let assumptions = &mut self.lowered.evaluator.assumptions;
         (self.nest.excluded, assumptions.trust) = (assumptions.excluded.clone(), Trust::Nothing);
         self.nest.parameters = self.parameters()?;
+        for parameter in &self.lowered.evaluator.unknowns.parameters {
+            if let ParameterKind::Product(factors, None) = &parameter.kind {
+                self.nest.products.insert(factors.clone(), parameter.name.clone());
+            }
+        }
         Ok(self.nest)
     }
 }
