@@ -70,7 +70,8 @@ impl Assembler<'_, '_> {
             (Some((_, Some(one))), Some((_, Some(other)))) => {
                 one.minus(other).and_then(|distance| distance.as_constant()).is_none_or(|distance| distance == 0)
             }
-            (Some((_, one)), Some((_, other))) => one.is_some() || other.is_some(),
+            (Some((holder, None)), Some((_, None))) => !unknowns.has_one_view(holder),
+            (Some(_), Some(_)) => true,
             (Some(_), None) => is_copy(second),
             (None, Some(_)) => is_copy(first),
             (None, None) => false,

@@ -219,22 +219,27 @@ impl Evaluator<'_> {
         let is_usable = holder_object.is_distinct && holder_object.origins.iter().all(is_callers);
         let (variable, label) = (holder_object.variable, holder_object.label.clone());
         // The rows are apart from the pointers to them too.
-        let stores_pointer =
-            |access: &Access| access.is_write && access.place.is_none_or(|own| self.program[own].ty.is_pointer());
+        let stores_pointer = |access: &Access| {
+            let is_in_holder = !access.origins.is_disjoint(&holder_object.origins);
+            access.is_write && (is_in_holder || access.place.is_none_or(|own| self.program[own].ty.is_pointer()))
+        };
         let (facts, points) = (self.memory.facts, self.memory.points);
         let may_change = facts.has_opaque_in(points) || facts.accesses_in(points).iter().any(stores_pointer);
         if !is_usable || may_change || is_observable(self.program, &self.program[place].ty) {
             return Ok(None);
         }
-        let (mut instance, mut shape) = (holder.instance, Vec::new());
+        let (mut instance, mut strides, mut offset) = (holder.instance, Vec::new(), 0);
         for step in holder.path {
             match step {
-                Step::Element { index, .. } => instance.push(known!(index.filter(|own| own.degree() <= 1))),
-                Step::Field(_, index) => shape.push(index),
+                Step::Element { index, stride, .. } => {
+                    instance.push(known!(index.filter(|own| own.degree() <= 1)));
+                    strides.push(stride);
+                }
+                Step::Field(record, index) => offset += known!(self.program[record].fields[index].offset),
             }
-            shape.push(instance.len());
         }
-        let object = self.unknowns.rows.get(&(holder.object, shape.clone())).copied().unwrap_or_else(|| {
+        let key = (holder.object, strides, offset);
+        let object = self.unknowns.rows.get(&key).copied().unwrap_or_else(|| {
             let label = format!("{label} rows");
             let kind = ObjectKind::Rows(holder.object);
             self.unknowns.add_object(Object {
@@ -246,7 +251,7 @@ impl Evaluator<'_> {
                 is_distinct: true,
             })
         });
-        self.unknowns.rows.insert((holder.object, shape), object);
+        self.unknowns.rows.insert(key, object);
         Ok(Some(Address { object, instance, path: Vec::new() }))
     }
 

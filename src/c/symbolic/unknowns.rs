@@ -101,7 +101,8 @@ pub struct Unknowns {
     pub entry_values: BTreeMap<SymbolId, UnknownId>,
     pub(super) variables: BTreeMap<SymbolId, ObjectId>,
     pub(super) untraced: BTreeMap<Origins, ObjectId>,
-    pub(super) rows: BTreeMap<(ObjectId, Vec<usize>), ObjectId>,
+    /// By holder, the strides of its subscripts, and the offset of its field.
+    pub(super) rows: BTreeMap<(ObjectId, Vec<Option<Polynomial>>, u64), ObjectId>,
     /// By holder, offset in bytes, type, and the first point at which it holds.
     pub(super) loads: BTreeMap<(ObjectId, Polynomial, Option<IntType>, Point), UnknownId>,
     pub(super) changes: BTreeMap<PlaceId, Rc<[Point]>>,
@@ -150,6 +151,12 @@ impl Unknowns {
         if object.variable.is_none() && matches!(object.kind, ObjectKind::Pointee(_)) {
             (object.variable, object.label, object.is_distinct) = (Some(symbol), name.to_owned(), true);
         }
+    }
+
+    /// Whether the pointers to all rows behind `holder` are different fields of the same elements.
+    pub fn has_one_view(&self, holder: ObjectId) -> bool {
+        let mut strides = self.rows.keys().filter(|(own, ..)| *own == holder).map(|(_, strides, _)| strides);
+        strides.next().is_none_or(|first| strides.all(|other| other == first))
     }
 
     pub fn on_entry(&mut self, symbol: SymbolId) -> UnknownId {
