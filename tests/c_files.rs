@@ -361,3 +361,36 @@ fn a_wipe_stays_by_default() {
     assert!(report(text, &["--autodetect"]).contains("--exact"));
     assert!(!detected(text, &[]).contains("key[k] = 0"));
 }
+
+#[test]
+fn a_temporary_takes_nothing_along_that_is_still_needed() {
+    for (declaration, result) in [
+        ("int *p = malloc(sizeof(struct Row { int cells[8]; }));", "sizeof(struct Row)"),
+        ("int*p = malloc(64), count = 8;", "count"),
+        ("int *p = malloc(64);\n  if (!p)\n    goto out;", "0;\nout:\n  return 1"),
+    ] {
+        let body = format!(
+            "  {declaration}\n  for (int i = 0; i < 8; i++)\n    p[i] = b[i];\n  free(p);\n  return {result};\n"
+        );
+        let output = detected(&format!("#include <stdlib.h>\nint kernel(const int *b) {{\n{body}}}\n"), &[]);
+        assert!(!output.contains("p[i]"), "{output}");
+    }
+}
+
+#[test]
+fn an_assignment_that_a_removal_rests_on_stays_in_an_inner_region() {
+    let text = "int kernel(const int *restrict lengths, int *restrict a) {
+  int x = 0;
+  for (int t = 0; t < 4; t++) {
+    x = 3;
+    for (int i = 0; i < lengths[t]; i++)
+      a[i] += 1;
+  }
+  x = 3;
+  return x;
+}
+";
+    for passes in ["all", "known-value,dead"] {
+        assert!(result(text, &["--autodetect", "--exact", "--passes", passes]).contains("x = 3;"), "{passes}");
+    }
+}

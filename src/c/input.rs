@@ -59,6 +59,14 @@ impl<'a> Input<'a> {
         found.parameters.is_none() && found.body.is_some_and(|body| body != [name])
     }
 
+    /// Whether `span` may expand `__COUNTER__`. Each expansion changes all later ones, so none may go or be repeated.
+    pub fn may_use_counter(self, span: &Span) -> bool {
+        let is_expanded = |index: usize| {
+            self.tokens.list[index].origin.clone().is_none_or(|own| self.source.text[own] != *self.tokens.text(index))
+        };
+        self.tokens.mentions_counter && span.clone().any(is_expanded)
+    }
+
     /// The start of a region of `body`, as the place for its guard against other macros.
     pub fn guard_site(self, body: &Body, marked: &Marked) -> Site<'a> {
         let Self { source, tokens, program, compiler, configuration, .. } = self;

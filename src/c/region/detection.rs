@@ -25,6 +25,12 @@ impl Marked {
     }
 }
 
+/// The work on a region grows with the square of its size, so a run this large ends where that costs little:
+/// before a statement that is not plain, or among plain ones without a loop.
+const LARGE_RUN: usize = 1_500;
+/// How many statements one that calls unknown code counts for, since it touches all that it can reach.
+const CALL_WEIGHT: usize = 8;
+
 /// Each method gives regions that do not overlap, in order.
 #[derive(Clone, Copy)]
 pub struct Detector<'a> {
@@ -124,11 +130,16 @@ impl Detector<'_> {
         }
         // The run cannot end before the last jump to one of its labels.
         let (mut length, mut size, mut last_jump) = (0, 0, start);
+        let (mut calls, mut follows_loop) = (0, false);
         for (index, item) in items.iter().enumerate() {
             let Ok(own_size) = check_size(std::slice::from_ref(item)) else { break };
             size += own_size;
+            calls += usize::from(self.facts.has_opaque_in(&self.facts.flow.points_of(item)));
+            follows_loop = self.is_plain(item) && (follows_loop || item.all().any(is_loop));
+            let is_large = size + calls * CALL_WEIGHT > LARGE_RUN && length > 0 && !follows_loop;
             let jumps = self.entries.to_labels_in(&item.span).iter().map(|&(_, jump)| jump);
             if size > MAX_STATEMENTS
+                || is_large
                 || self.entries.wild_jump(&item.span).is_some()
                 || jumps.clone().any(|jump| jump < start)
             {

@@ -67,7 +67,10 @@ impl Blockers<'_, '_> {
         let (mut escaping, mut allocated) = (Vec::new(), Vec::new());
         for &id in self.written.keys() {
             let Object { origins, variable, .. } = self.object(id);
-            if let (Some(_), Liveness::Escapes(position)) = (variable, memory.liveness(origins, *variable)) {
+            // It is no news that a buffer which is filled and then handed on keeps its writes.
+            if let (Some(_), Liveness::Escapes(position)) = (variable, memory.liveness(origins, *variable))
+                && self.stores.range(position..).any(|(_, &object)| object == id)
+            {
                 escaping.push((id, position));
             }
             if let [&Origin::Foreign(call)] = Vec::from_iter(origins)[..] {
@@ -151,6 +154,7 @@ impl Blockers<'_, '_> {
                 |symbol: SymbolId| program[symbol].ty.is_pointer() && !program[symbol].ty.is_restrict;
             matches!(object.kind, ObjectKind::Pointee(_)) && object.variable.is_some_and(is_plain_pointer)
         };
+        let is_variable = |object: &Object| matches!(object.kind, ObjectKind::Variable(_));
         for &id in objects {
             let partners = pairs.iter().flat_map(|&(first, second)| [(first, second), (second, first)]);
             let partners = BTreeSet::from_iter(partners.filter(|pair| pair.0 == id && pair.1 != id).map(|pair| pair.1));
@@ -160,7 +164,7 @@ impl Blockers<'_, '_> {
                     (true, true) => "add restrict".to_owned(),
                     (true, false) => format!("add restrict to `{}`", own.label),
                     (false, true) => format!("add restrict to `{}`", other.label),
-                    _ if self.job.input.options.assumes_no_alias => continue,
+                    _ if self.job.input.options.assumes_no_alias || is_variable(own) && is_variable(other) => continue,
                     _ => "pass --assume-no-alias".to_owned(),
                 };
                 let words = format!("`{}` may overlap `{}`: {advice}{purpose}", other.label, own.label);

@@ -135,7 +135,10 @@ fn versions(input: Input<'_>, window: &Window, tests: &[String], inside: Vec<Rep
 
 /// All of `tests`, each on lines of its own.
 fn conjunction(tests: &[String], margin: &str) -> String {
-    let wrap = |test: &String| if tests.len() > 1 && test.contains("||") { format!("({test})") } else { test.clone() };
+    // A test's later lines leave room for a bracket.
+    let wrap = |test: &String| {
+        if tests.len() > 1 && test.contains("||") { format!("({test})") } else { test.replace("\n ", "\n") }
+    };
     Vec::from_iter(tests.iter().map(wrap)).join(" &&\n").replace('\n', &format!("\n{margin}    "))
 }
 

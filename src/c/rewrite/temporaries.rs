@@ -119,6 +119,8 @@ impl Remover<'_, '_> {
         let has_pragma = tokens.pragmas.iter().any(|pragma| (span.start + 1..span.end).contains(&pragma.position));
         tokens.exact_extent(span).is_some_and(|range| directives::names(source, &range).is_empty())
             && !has_pragma
+            && !tokens.defines_type_in_brackets(span)
+            && !self.input.may_use_counter(span)
             && self.entries.foreign_label(span).is_none()
             && self.changes.iter().all(is_clear_of)
     }
@@ -128,7 +130,10 @@ impl Remover<'_, '_> {
         let jumps = self.entries.to_labels_in(&self.facts.body.span).chunk_by(|first, second| first.0 == second.0);
         let unused = jumps.filter(|all| all.iter().all(|&(_, jump)| removal.covers(jump))).map(|all| all[0].0);
         let is_plain = |span: &Span| {
-            self.input.tokens.exact_extent(span).is_some()
+            let tokens = self.input.tokens;
+            let takes_address = |at: usize| tokens.text(at) == "&&" && tokens.text(at + 1) == tokens.text(span.start);
+            tokens.exact_extent(span).is_some()
+                && !self.facts.body.span.clone().any(takes_address)
                 && !self.changes.iter().flat_map(|change| change.altered()).any(|own| overlap(own, span))
         };
         let labels = Vec::from_iter(unused.map(|label| label..label + 2).filter(is_plain));

@@ -49,7 +49,7 @@ pub fn choose(job: &Job<'_>, assembly: &Assembly<'_>, text: &mut NewText) -> Res
         match attempt {
             Ok((window, (tests, mentions))) => {
                 text.tests = tests;
-                text.mentions.extend(mentions);
+                text.mentions.extend(mentions.into_iter().map(|(symbol, _)| (symbol, None)));
                 return Ok((!text.tests.is_empty()).then_some(window));
             }
             Err(error) => failure = failure.or(Some(error)),
@@ -120,7 +120,9 @@ fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
     let has_literal = facts.flow.effects_in(facts.flow.points_of(stmt)).any(|(_, own)| points_to_literal(own.kind));
     let symbols = stmt.as_declaration().into_iter().flat_map(|own| &own.declarators).map(|own| own.symbol);
     let lasts = |symbol: SymbolId| program[symbol].has_cleanup || facts.has_escaped(Origin::Variable(symbol));
-    if has_literal || stmt.as_declaration().is_some_and(|own| own.defines_type) || symbols.clone().any(lasts) {
+    let defines_type = stmt.as_declaration().is_some_and(|own| own.defines_type)
+        || job.input.tokens.defines_type_in_brackets(&stmt.span);
+    if has_literal || defines_type || symbols.clone().any(lasts) {
         return last_of_block();
     }
     let last_use = |symbol: SymbolId| {
@@ -142,6 +144,9 @@ fn window(job: &Job<'_>, run: Range<usize>) -> Result<Window, Error> {
     let marked = marked.ok_or_else(|| Error::new("a macro reaches across an end of the region"))?;
     if marked.span.clone().any(|index| tokens.text(index) == "static") {
         return Err(Error::new("a `static` variable cannot be declared twice"));
+    }
+    if input.may_use_counter(&marked.span) {
+        return Err(Error::new("`__COUNTER__` cannot be expanded twice"));
     }
     let ends = [marked.range.start, marked.range.end.saturating_sub(1)].into_iter().filter(|_| is_whole);
     let mut fallback_edits = Vec::from_iter(ends.map(|offset| Replacement::deletion(source.line_around(offset))));
