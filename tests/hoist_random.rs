@@ -39,7 +39,7 @@ fn check(batch: &Range<u64>) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("all.c"), format!("{program}int main(void)\n{{\n{calls}}}\n")).unwrap();
     // Without optimization, every load of the text is made.
-    let flags = ["-O0", "-fsanitize=address", "-Wno-tautological-compare"];
+    let flags = ["-O0", "-fsanitize=address", "-Wno-tautological-compare", "-Wno-implicit-fallthrough"];
     let mut guarded = 0;
     for line in output_of(&build(folder.path(), &["all.c"], &flags)?, &[])?.lines() {
         let words = Vec::from_iter(line.split(' '));

@@ -126,6 +126,8 @@ const CASES: &[Case] = &[
     ),
     lifts("for (unsigned long i = 0; i < a->size; i++) { k += c[i]; o[i] = o[i] ? c[i] : k; }", "= c[i];")
         .with("struct list *restrict a"),
+    lifts("LOOP { a[u * i]++; o[i] = c[i] ? a[i * u] : 0; }", "= a[i * u];").with("int *restrict a, unsigned long u"),
+    stays("LOOP { a[(i + 1) * k - k]++; o[i] = c[i] ? a[(i + 2) * k - 2 * k] : 0; }", UNDEFINED),
     // Widths.
     lifts(
         "LOOP { k += a[i]; o[i] = c[i] ? ((byte *)a)[4 * i] : k; k += ((byte *)a)[4 * i]; }",
@@ -222,6 +224,7 @@ const CASES: &[Case] = &[
     stays("if (c[n] > o[n]) { LOOP a[i] = 1; } else { LOOP GUARDED }", UNSAFE),
     lifts("switch (*c) { case 1: LOOP a[i] = 1; LOOP GUARDED }", LIFTED),
     stays("switch (*c) { case 1: LOOP a[i] = 1; case 2: LOOP GUARDED }", UNSAFE),
+    stays("if (*c) {} else {\n/* scoptrim: the original, for when the test fails */\nLOOP GUARDED }", "").with(SIZED),
     // Other loops.
     lifts("int i = 0; while (i < n) { GUARDED i++; }", LIFTED).with(SIZED),
     stays("int i = 0; while (i <= n) { GUARDED i++; }", UNSAFE).with(SIZED),

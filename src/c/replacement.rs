@@ -42,17 +42,17 @@ fn spliced(source: &Source, whole: Range<usize>, mut replacements: Vec<Replaceme
     let (mut result, mut done) = (String::new(), whole.start);
     for Replacement { range, text } in replacements {
         append(&mut result, &source.text[done..range.start.max(done)]);
- append(&mut result, &text);
+        append(&mut result, &text);
         done = range.end.max(done);
     }
     append(&mut result, &source.text[done..whole.end.max(done)]);
- result
+    result
 }
 
 /// Keeps two words apart that an edit has brought together.
 pub fn append(text: &mut String, more: &str) {
- if text.ends_with(is_name_part) && more.starts_with(is_name_part) {
- text.push(' ');
- }
- *text += more;
+    if text.ends_with(is_name_part) && more.starts_with(is_name_part) {
+        text.push(' ');
+    }
+    *text += more;
 }

@@ -24,7 +24,7 @@ struct Outline<'o> {
 impl Assembler<'_, '_> {
     pub(super) fn build(&self, name: &str, whole: &[Span], live_out: &LiveOut) -> Result<Scop, Error> {
         let outlines = self.outlines();
-        let depth = outlines.iter().map(|own| own.levels.len()).max().unwrap_or(0);
+        let depth = outlines.iter().map(|own| own.levels.len().max(own.positions.len() - 1)).max().unwrap_or(0);
         let mut statements = outlines.iter().map(|own| self.statement(own, depth)).collect::<sets::Result<Vec<_>>>()?;
         let parameters = self.parameters_of(&statements)?;
         for (statement, grain) in statements.iter_mut().zip(self.grains(&parameters, whole)) {

@@ -61,7 +61,7 @@ impl Assembler<'_, '_> {
                         continue;
                     }
                 }
-                if self.extras.len() < 2 * MAX_SAVES && self.may_overwrite_each_other(array, stretch) {
+                if self.extras.len() < 3 * MAX_SAVES && self.may_overwrite_each_other(array, stretch) {
                     self.save_and_merge(array, &writes, stretch)?;
                     skippable.extend(writes);
                 } else {
@@ -133,11 +133,14 @@ impl Assembler<'_, '_> {
         let read = touch(array, AccessKind::Read, &element);
         let save = vec![read.clone(), touch(copy, AccessKind::MustWrite, &slot)];
         let merge = vec![read, touch(copy, AccessKind::Read, &slot), touch(array, AccessKind::MustWrite, &element)];
-        for (purpose, Moment { positions, .. }, touches) in
-            [("save", &stretch.from, save), ("merge", &stretch.to, merge)]
-        {
+        // A merge that is overwritten leaves the model, but what the stretch stored must stay unknown.
+        let doubt = vec![Touch { is_pinned: true, ..touch(array, AccessKind::MayWrite, &element) }];
+        let steps = [("save", &stretch.from, save), ("merge", &stretch.to, merge), ("doubt", &stretch.to, doubt)];
+        for (order, (purpose, Moment { positions, .. }, touches)) in (0..).zip(steps) {
             let (domain, levels) = (domain.clone(), levels.clone());
-            let positions = positions.iter().map(|&position| position as i32).collect();
+            let mut positions = Vec::from_iter(positions.iter().map(|&position| position as i32));
+            positions.resize(levels.len() + 1, 0);
+            positions.push(order);
             self.extras.push(Extra { purpose, domain, levels, positions, touches, has_effects: false });
         }
         Ok(())

@@ -5,7 +5,7 @@ use super::formula::Binding;
 use super::scans::Axis;
 use super::{Emitter, refusal};
 use crate::c::lower::{BlockDimension, BlockForm};
-use crate::c::symbolic::Polynomial;
+use crate::c::symbolic::{ObjectKind, Polynomial, known};
 use crate::c::typed::{ExprId, ExprKind, Length, PlaceId, Type, TypeKind};
 use crate::sets::{Function, Result, Set};
 
@@ -36,8 +36,30 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn runs(&mut self, index: usize, form: BlockForm, known: &Set) -> Result<Vec<Code>> {
-        let kept = self.plans[index].active.intersect(known)?;
+        let mut kept = self.plans[index].active.intersect(known)?;
+        if let Some(beyond) = self.cells_past_the_end(index, known)? {
+            kept = kept.subtract(&beyond)?;
+        }
         self.runs_from((index, form), 0, &kept, known)
+    }
+
+    /// The input has no meaning if it writes them, and compilers warn about a call for them alone.
+    fn cells_past_the_end(&self, index: usize, known: &Set) -> Result<Option<Set>> {
+        let (unit, isl) = (&self.lowered.units[index], known.context());
+        let block = known!(&unit.block);
+        let address = &unit.references[block.target].address;
+        let ObjectKind::Variable(symbol) = self.lowered.evaluator.unknowns[address.object].kind else {
+            return Ok(None);
+        };
+        let ty = &self.program[symbol].ty;
+        // An initializer may give a flexible member elements.
+        let size = known!(self.program.size_of(ty).filter(|_| ty.is_array()));
+        let mut offset = known!(address.offset(self.program));
+        for BlockDimension { name, stride } in &block.dimensions {
+            offset = known!(known!(Polynomial::name(isl, name)?.multiply(stride)).plus(&offset));
+        }
+        let offset = known!(offset.to_function(isl)?);
+        offset.like(size.into())?.le(&offset).map(Some)
     }
 
     /// The calls for `kept`, given the block's dimensions before `depth`.

@@ -24,8 +24,8 @@ impl Emitter<'_> {
         if self.jump_edits.iter().any(|(span, _)| *span == stmt.span) || self.labels_written.insert(stmt.span.start) {
             return Ok(None);
         }
-        if self.gotos_to(name) > 0 {
-            return Err(refusal("a label that is jumped to would be written twice"));
+        if self.gotos_to(name) > 0 || self.tokens.text(stmt.span.start + 2).starts_with("__attribute") {
+            return Err(refusal("a label that cannot go would be written twice"));
         }
         Ok(Some((stmt.span.start..stmt.span.start + 2, String::new())))
     }

@@ -137,13 +137,18 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// What the parameters' types say about them, but for their largest values.
+    /// What the parameters' types say about them, but for the far ends of the wide ones.
     fn known_at_entry(&self) -> Result<Set> {
         let evaluator = &self.lowered.evaluator;
         let mut known = Set::always(&evaluator.isl)?;
-        for parameter in evaluator.unknowns.parameters.iter().filter(|parameter| *parameter.range.start() == 0) {
-            let value = Function::parameter(known.context(), &parameter.name)?;
-            known = known.intersect(&value.like(0)?.le(&value)?)?;
+        for parameter in &evaluator.unknowns.parameters {
+            let (value, range) = (Function::parameter(known.context(), &parameter.name)?, &parameter.range);
+            // Compilers warn about a test that a narrow type decides.
+            if *range.end() < *self.program.target.int().range().end() {
+                known = known.subtract(&value.outside(range)?)?;
+            } else if *range.start() == 0 {
+                known = known.intersect(&value.like(0)?.le(&value)?)?;
+            }
         }
         Ok(known)
     }

@@ -166,7 +166,10 @@ impl<'a> Emitter<'a> {
                     self.go_back(&progress);
                     continue;
                 }
-                Ok(None) => continue,
+                Ok(None) => {
+                    self.go_back(&progress);
+                    continue;
+                }
                 Err(error) => return Err(error),
             };
             if code.is_empty() {

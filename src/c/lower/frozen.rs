@@ -1,7 +1,7 @@
 //! Statements whose text means more than their effects, so that it must not go or be repeated.
 
 use super::Lowering;
-use crate::c::source::Span;
+
 use crate::c::typed::{Label, Stmt, StmtKind, Storage};
 
 impl Lowering<'_, '_> {
@@ -26,7 +26,7 @@ impl Lowering<'_, '_> {
             Some("has a directive such as `#if` inside")
         } else if input.tokens.defines_type_in_brackets(&stmt.span) {
             Some("defines a type inside an expression")
-        } else if self.may_use_counter(&stmt.span) {
+        } else if input.may_use_counter(&stmt.span) {
             Some("may use `__COUNTER__`")
         } else {
             None
@@ -38,15 +38,6 @@ impl Lowering<'_, '_> {
         let tokens = self.request.input.tokens;
         let is_address = |at: usize| tokens.text(at) == "&&" && tokens.text(at + 1) == name;
         self.facts.body.span.clone().any(|at| is_address(at) && !self.program.uses.contains_key(&(at + 1)))
-    }
-
-    /// Each expansion of it changes all later ones.
-    fn may_use_counter(&self, span: &Span) -> bool {
-        let (source, tokens) = (self.request.input.source, self.request.input.tokens);
-        tokens.mentions_counter
-            && tokens.list[span.clone()]
-                .iter()
-                .any(|token| token.origin.clone().is_none_or(|own| source.text[own] != token.text))
     }
 
     /// Whether two copies of `stmt` would not share a variable that its executions share.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::c::facts::{ENTRY, EffectKind, Facts, Origin, Point, Use};
+use crate::c::facts::{ENTRY, EffectKind, Facts, Origin, Point, Use, is_observable};
 use crate::c::input::Input;
 use crate::c::library::{Callee, is_zero};
 use crate::c::source::Span;
@@ -70,6 +70,12 @@ impl Management<'_> {
 
     fn needs_of(&self, points: Range<Point>) -> Needs {
         union(self.facts.flow.effects_in(points).map(|(_, effect)| match effect.kind {
+            // An allocator may store a status there.
+            EffectKind::Expose(pointer)
+                if self.facts.origins(pointer).iter().any(|own| matches!(own, Origin::Variable(_))) =>
+            {
+                None
+            }
             EffectKind::Read { .. } | EffectKind::TakeAddress(_) | EffectKind::Expose(_) => Some(BTreeSet::new()),
             EffectKind::FixLength(_) => Some(BTreeSet::new()),
             EffectKind::Declare(_) | EffectKind::Initialize(_) | EffectKind::Write { .. } => {
@@ -127,12 +133,17 @@ impl Management<'_> {
         let operand = program.unconverted(operand);
         if comparison == Comparison::Equal {
             let pointer = program.loaded_variable(operand)?;
-            return self.is_allocated(pointer, point, MAX_COPIES).then(|| [pointer].into());
+            // The test of a copy is needed for as long as the allocation is made.
+            let allocations = self.facts.origins(operand).into_iter().map(|origin| match origin {
+                Origin::Allocation(allocation) => self.holders(allocation),
+                _ => None,
+            });
+            return union(allocations).filter(|_| self.is_allocated(pointer, point, MAX_COPIES));
         }
         let has_effect = |part: ExprId| {
             part != operand
                 && match program[part].kind {
-                    ExprKind::Load(place) => crate::c::facts::is_observable(program, &program[place].ty),
+                    ExprKind::Load(place) => is_observable(program, &program[place].ty),
                     ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Unknown { .. } => true,
                     _ => self.facts.pointers.callee(part).is_some(),
                 }

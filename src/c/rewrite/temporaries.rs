@@ -99,6 +99,8 @@ impl Remover<'_, '_> {
         let goes = |index: &usize| members[*index].1.as_ref().is_some_and(|needs| needs.is_subset(symbols));
         let spans = match (0..members.len()).find(|index| !goes(index)) {
             None => vec![item.span.clone()],
+            // Its attribute would then apply to all declarators.
+            Some(first_kept @ 1..) if self.starts_attribute(members[first_kept - 1].0.end + 1) => Vec::new(),
             Some(first_kept) => Vec::from_iter((0..members.len()).filter(goes).map(|index| {
                 let span = &members[index].0;
                 if index < first_kept { span.start..span.end + 1 } else { span.start - 1..span.end }
@@ -106,6 +108,10 @@ impl Remover<'_, '_> {
         };
         let is_directed = pragmas::is_directed(self.input.source, self.input.tokens, item);
         if !is_directed && spans.iter().all(|span| self.can_delete(span)) { spans } else { Vec::new() }
+    }
+
+    fn starts_attribute(&self, position: usize) -> bool {
+        self.input.tokens.text(position).starts_with("__attribute")
     }
 
     /// A deletion may take the place of whole replacements, but not cut into one, a window or another region.
@@ -133,6 +139,7 @@ impl Remover<'_, '_> {
             let tokens = self.input.tokens;
             let takes_address = |at: usize| tokens.text(at) == "&&" && tokens.text(at + 1) == tokens.text(span.start);
             tokens.exact_extent(span).is_some()
+                && !self.starts_attribute(span.end)
                 && !self.facts.body.span.clone().any(takes_address)
                 && !self.changes.iter().flat_map(|change| change.altered()).any(|own| overlap(own, span))
         };

@@ -73,7 +73,7 @@ impl Tokens {
         }
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
- Ok((Self { preprocessed, mentions_counter, ..tokens }, validity))
+        Ok((Self { preprocessed, mentions_counter, ..tokens }, validity))
     }
 
     fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[(Kind, Range<usize>)]) -> Self {
@@ -142,7 +142,9 @@ impl Tokens {
         span.clone().any(|index| {
             depth += i32::from(self.text(index) == "(") - i32::from(self.text(index) == ")");
             let opens_body = |at: usize| matches!(self.text(at), "{" | ":") || self.text(at).starts_with("__attribute");
-            depth > 0 && matches!(self.text(index), "struct" | "union" | "enum") && (opens_body(index + 1) || opens_body(index + 2))
+            depth > 0
+                && matches!(self.text(index), "struct" | "union" | "enum")
+                && (opens_body(index + 1) || opens_body(index + 2))
         })
     }
 

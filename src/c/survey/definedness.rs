@@ -90,6 +90,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         let (program, mut products) = (self.program, Vec::new());
         for &part in parts {
             if matches!(program[part].kind, ExprKind::Arithmetic(..) | ExprKind::Unary(Unary::Negate, _))
+                && program[part].ty.as_int().is_none_or(|ty| ty.is_signed)
                 && self.evaluator.settled_here(|this| this.integer(part))?.is_none_or(|own| own.value.degree() > 1)
             {
                 products.push(part);

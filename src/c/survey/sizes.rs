@@ -3,8 +3,6 @@
 //! A variable has the size that it is declared with. A parameter is a pointer whatever its brackets
 //! hold, unless they hold `static`; and that promise ends when something may have freed the memory.
 
-use std::collections::BTreeSet;
-
 use super::Surveyor;
 use super::addresses::{atoms, is_bounded};
 use super::statements::Statement;
@@ -120,7 +118,9 @@ impl Surveyor<'_, '_> {
             return index.like(0)?.le(&index)?.intersect(&index.lt(&end)?).map(Some);
         }
         let mut inside = self.evaluator.state.domain.emptied()?;
-        let lengths = BTreeSet::from_iter(atoms(index).map(|atom| index.coefficient_of(atom)));
+        let mut lengths = Vec::from_iter(atoms(index).map(|atom| index.coefficient_of(atom)));
+        lengths.sort();
+        lengths.dedup();
         for length in lengths.iter().filter(|length| (1..end.degree()).contains(&length.degree())) {
             let Some((rows, (row, column))) = end.divide_exactly(length).zip(index.divide(length)) else { continue };
             // Division takes `i * m + m - 1` for a column of the next row.

@@ -219,9 +219,15 @@ impl Evaluator<'_> {
         let is_usable = holder_object.is_distinct && holder_object.origins.iter().all(is_callers);
         let (variable, label) = (holder_object.variable, holder_object.label.clone());
         // The rows are apart from the pointers to them too.
+        let is_holder_loaded = holder_object.origins.iter().any(|origin| matches!(origin, Origin::Foreign(_)));
         let stores_pointer = |access: &Access| {
+            // A store of bytes or of a record may change a pointer that is itself behind a loaded one.
+            let has_numbers = |place: PlaceId| {
+                let ty = &self.program[place].ty;
+                ty.is_arithmetic() && (self.program.size_of(ty) != Some(1) || !is_holder_loaded)
+            };
             let is_in_holder = !access.origins.is_disjoint(&holder_object.origins);
-            access.is_write && (is_in_holder || access.place.is_none_or(|own| self.program[own].ty.is_pointer()))
+            access.is_write && (is_in_holder || !access.place.is_some_and(has_numbers))
         };
         let (facts, points) = (self.memory.facts, self.memory.points);
         let may_change = facts.has_opaque_in(points) || facts.accesses_in(points).iter().any(stores_pointer);

@@ -69,9 +69,12 @@ impl Run<'_> {
     }
 
     fn check(&self, address: Address, length: i128) -> Result<()> {
+        let declared = self.memory.types.get(&start_of(address)).filter(|ty| ty.is_array());
+        let size = declared.and_then(|ty| self.program.size_of(ty)).map(i128::from);
+        let leaves_array = size.is_some_and(|size| offset_of(address) < 0 || offset_of(address) + length > size);
         if !is_in_an_object(address) {
             Err(Stop::Undefined("a null pointer is followed"))
-        } else if !(0..MAX_SIZE).contains(&length) || start_of(address + length) != start_of(address) {
+        } else if leaves_array || !(0..MAX_SIZE).contains(&length) || start_of(address + length) != start_of(address) {
             Err(Stop::Undefined("an access leaves its object"))
         } else if self.objects.borrow().at(address).is_none() {
             Err(Stop::Undefined("a wild pointer is followed"))

@@ -94,7 +94,11 @@ impl<'a> Lister<'_, 'a> {
             }
             (NodeKind::Once(body), _) => drop(self.breakable(node.stmt, body)),
             (NodeKind::Leaf, _) => self.leaf(run, &node.entry),
-            _ => node.children().into_iter().for_each(|child| drop(self.inner(child))),
+            _ => {
+                for child in node.children() {
+                    self.inner(child);
+                }
+            }
         }
         let statements = first..self.statements.len();
         self.scopes.note(node.stmt, Scope { statements: statements.clone(), depth: self.loops.len() });
