@@ -184,6 +184,9 @@ impl<'a> Lowering<'a, '_> {
         let step_reads = |own: &Reference| collected.steps.iter().any(|step| step.contains(&own.position));
         let is_plain = !collected.has_effects && !collected.references.iter().any(step_reads);
         let chain = self.chain(top, &collected);
+        // An outer target of a chain goes alone, and would take a step in it along.
+        let innermost = chain.last().map_or(0, |&store| self.program.span(store).start);
+        let is_plain = is_plain && collected.steps.iter().all(|step| step.start >= innermost);
         if is_plain && collected.block_calls == [top] && collected.writes().count() == 1 {
             self.block_call(span, top, collected)?;
         } else if is_plain && !chain.is_empty() && chain.len() == collected.writes().count() {
