@@ -4,6 +4,7 @@ use super::code::Code;
 use super::jumps::{break_edits, without_last_continue};
 use super::scans::Axis;
 use super::{Emitter, refusal};
+use crate::c::facts::EffectKind;
 use crate::c::lower::{Loop, Node, NodeKind, Spelling};
 use crate::c::typed::StmtKind;
 use crate::sets::{Function, Result, Set, SetError};
@@ -48,7 +49,11 @@ impl<'a> Emitter<'a> {
             .as_ref()
             .is_some_and(|init| !code.is_empty() || node.is_needed || self.is_active(&init.units, known) != Ok(false));
         if let Some(clause) = clause.filter(|_| copies_clause || is_clause_needed && !has_old_header) {
-            let is_repeatable = inner.init.is_none() && clause.span.len() > 1;
+            let mut effects = self.facts.flow.effects_in(self.facts.flow.points_of(clause));
+            let reads_own_result = effects.any(|(_, effect)| {
+ matches!(effect.kind, EffectKind::Read { place, .. } if self.program[place].as_variable().is_some_and(|own| assigned.contains(&own)))
+ });
+            let is_repeatable = inner.init.is_none() && !reads_own_result;
             if has_old_header && !is_repeatable {
                 return Err(refusal("a new bound needs a value that the loop's header sets"));
             }

@@ -96,6 +96,8 @@ impl<'a> Lowering<'a, '_> {
             loose.iter().any(|&symbol| is_live(symbol, trip_start)) || passes_on_steps && !head.is_empty();
         let has_results = shape.assigned.iter().any(|&symbol| is_followed(symbol) && is_live(symbol, shape.end()));
         let loses_count = counter.is_some_and(|symbol| is_live(symbol, shape.end())) && last.is_none();
+        // In a new loop, a `break` only ends its trip, and the header's steps would follow it.
+        let skips_steps = has_real_break && !trip.tail.is_empty();
         let ends_irregularly = !others.is_empty() || has_real_break && (has_results || passes_on_steps) || loses_count;
         Ok(Attempt::Counted(Box::new(Loop {
             counter: counter.zip(course.ty).map(|(symbol, ty)| Counter { symbol, ty, is_declared: false, last }),
@@ -107,6 +109,7 @@ impl<'a> Lowering<'a, '_> {
             head,
             tail: trip.tail,
             is_rigid: ends_irregularly
+                || skips_steps
                 || trip.has_effects
                 || self.request.region.has_lasting_label(shape.stmt)
                 || self.declares_static(shape.stmt),
