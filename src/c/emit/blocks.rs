@@ -4,8 +4,10 @@ use super::code::Code;
 use super::formula::Binding;
 use super::scans::Axis;
 use super::{Emitter, refusal};
+use crate::c::facts::Origin;
+use crate::c::library::standard_name;
 use crate::c::lower::{BlockDimension, BlockForm};
-use crate::c::symbolic::{ObjectKind, Polynomial, known};
+use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, known};
 use crate::c::typed::{ExprId, ExprKind, Length, PlaceId, Type, TypeKind};
 use crate::sets::{Function, Result, Set};
 
@@ -48,18 +50,33 @@ impl<'a> Emitter<'a> {
         let (unit, isl) = (&self.lowered.units[index], known.context());
         let block = known!(&unit.block);
         let address = &unit.references[block.target].address;
-        let ObjectKind::Variable(symbol) = self.lowered.evaluator.unknowns[address.object].kind else {
-            return Ok(None);
-        };
-        let ty = &self.program[symbol].ty;
-        // An initializer may give a flexible member elements.
-        let size = known!(self.program.size_of(ty).filter(|_| ty.is_array()));
+        let size = known!(self.greatest_size(address.object));
         let mut offset = known!(address.offset(self.program));
         for BlockDimension { name, stride } in &block.dimensions {
             offset = known!(known!(Polynomial::name(isl, name)?.multiply(stride)).plus(&offset));
         }
-        let offset = known!(offset.to_function(isl)?);
-        offset.like(size.into())?.le(&offset).map(Some)
+        // With rows, a cell is at least as far into the array as into its row.
+        let column = known!(block.dimensions.last());
+        let least = known!(Polynomial::name(isl, &column.name)?.multiply(&column.stride));
+        let offset = known!(if offset.degree() > 1 { least } else { offset }.to_function(isl)?);
+        offset.like(size)?.le(&offset).map(Some)
+    }
+
+    /// The bytes of an array or an allocation, if they are a constant.
+    fn greatest_size(&self, object: ObjectId) -> Option<i128> {
+        let (program, object) = (self.program, &self.lowered.evaluator.unknowns[object]);
+        match (object.kind, Vec::from_iter(&object.origins).as_slice()) {
+            // An initializer may give the flexible member of a record elements.
+            (ObjectKind::Variable(symbol), _) if program[symbol].ty.is_array() => {
+                program.size_of(&program[symbol].ty).map(i128::from)
+            }
+            (ObjectKind::Pointee(_), [Origin::Allocation(call)]) => {
+                let ExprKind::Call(function, factors) = &program[*call].kind else { return None };
+                matches!(standard_name(program, *function)?, "malloc" | "calloc").then_some(())?;
+                factors.iter().try_fold(1i128, |size, &factor| size.checked_mul(program.constant(factor)?))
+            }
+            _ => None,
+        }
     }
 
     /// The calls for `kept`, given the block's dimensions before `depth`.

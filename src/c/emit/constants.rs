@@ -4,18 +4,28 @@ use std::collections::BTreeMap;
 
 use super::Emitter;
 use crate::c::source::Span;
-use crate::c::typed::{ExprId, ExprKind, Storage, is_name_part};
+use crate::c::typed::{ExprId, ExprKind, Storage, SymbolId, is_name_part};
 
 const SMALLEST_NAMED_CONSTANT: i128 = 8;
 
+#[derive(Clone)]
+pub(super) struct NamedConstant {
+    pub name: String,
+    /// Those that it expands to.
+    pub symbols: Vec<SymbolId>,
+}
+
 impl Emitter<'_> {
     /// Those that mean the same throughout the tokens `scene`.
-    pub(super) fn constant_names_at(&self, scene: &Span) -> BTreeMap<i128, String> {
+    pub(super) fn constant_names_at(&self, scene: &Span) -> BTreeMap<i128, NamedConstant> {
         let mut names = BTreeMap::new();
         let constants = self.lowered.evaluator.constants.iter().filter(|(_, value)| **value >= SMALLEST_NAMED_CONSTANT);
         for (&expr, &value) in constants {
             if let Some(name) = self.name_of(expr, scene) {
-                names.entry(value).or_insert_with(|| name.to_owned());
+                names.entry(value).or_insert_with(|| {
+                    let uses = self.program.uses.range(self.program.span(expr).clone());
+                    NamedConstant { name: name.to_owned(), symbols: uses.map(|(_, &symbol)| symbol).collect() }
+                });
             }
         }
         names
@@ -31,11 +41,16 @@ impl Emitter<'_> {
             && text.chars().all(is_name_part);
         let is_steady = program.uses.range(span.clone()).all(|(_, &symbol)| {
             let declared = &program[symbol];
-            (declared.ty.is_const || declared.storage == Storage::Enumerator)
+            // The region may drop the initializer of a local of its own, and a jump may pass one.
+            let memory = &self.lowered.evaluator.memory;
+            let has_value = declared.storage != Storage::Automatic
+                || declared.position < memory.region.start && self.facts.is_set_at(symbol, memory.points.start);
+            (declared.ty.is_const && has_value || declared.storage == Storage::Enumerator)
                 && declared.position < scene.start
                 && scene.end <= declared.scope.end
                 && self.facts.locals_called(&declared.name).all(|other| other == symbol)
         });
+        let is_steady = is_steady && !self.tokens.defines_type_in_brackets(span);
         let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(scene.start);
         (is_word && is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start))
             .then_some(text)

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::formula::Binding;
 use super::{Emitter, refusal};
+use crate::c::facts::EffectKind;
 use crate::c::replacement::append;
 use crate::c::source::Span;
-use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, SymbolId, is_name_part};
+use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, Storage, SymbolId, is_name_part};
 use crate::sets::Result;
 
 impl Emitter<'_> {
@@ -162,6 +163,19 @@ impl Emitter<'_> {
         uses.any(|(&position, _)| {
             compares(&mut (span.start..position).rev()) || compares(&mut (position + 1..span.end))
         })
+    }
+
+    /// Whether a constant could mean something else in `span` than a variable: a fixed length of an array,
+    /// or a null pointer in an arm of `?:`.
+    pub(super) fn may_notice_constants(&self, span: &Span) -> bool {
+        let has = |word: &str| span.clone().any(|position| self.tokens.text(position) == word);
+        let is_pointer_type = |(_, &symbol): (&usize, &SymbolId)| {
+            self.program[symbol].storage == Storage::Typedef && self.program[symbol].ty.is_pointer()
+        };
+        let mut effects = self.facts.flow.effects_in(self.lowered.scenes[self.scene].points.clone());
+        effects.any(|(_, effect)| matches!(effect.kind, EffectKind::FixLength(_)) && span.contains(&effect.position))
+            || has("__builtin_constant_p")
+            || has("?") && (has("void") || self.program.uses.range(span.clone()).any(is_pointer_type))
     }
 
     /// Whether each use of `symbol` in `span` is spelt out in the source, and not inside a macro.

@@ -218,11 +218,13 @@ impl Emitter<'_> {
         })
     }
 
-    fn literal(&self, value: i128, known: &Set) -> Result<Printed> {
+    fn literal(&mut self, value: i128, known: &Set) -> Result<Printed> {
         let function = Function::constant(known.context(), value)?;
         let named =
             self.constant_names.range(value - NEAR..=value + NEAR).min_by_key(|(named, _)| (value - **named).abs());
-        let (text, binding) = match named.filter(|_| value > 2 * NEAR - 2 && value < i128::from(i32::MAX)) {
+        let named = named.filter(|_| value > 2 * NEAR - 2 && value < i128::from(i32::MAX));
+        self.mentions.extend(named.iter().flat_map(|(_, own)| &own.symbols).map(|&symbol| (symbol, None)));
+        let (text, binding) = match named.map(|(named, own)| (named, &own.name)) {
             Some((named, name)) if *named == value => (name.clone(), Binding::Atom),
             Some((named, name)) => {
                 (format!("{name} {} {}", if value > *named { "+" } else { "-" }, (value - named).abs()), Binding::Sum)

@@ -35,7 +35,11 @@ impl<'a> Emitter<'a> {
             // Compilers warn about `i < i`.
             let may_meet_itself = |span| !matches!(value, Term::Integer(_)) && self.is_compared(counter.symbol, span);
             printed.text.len() <= MAX_SUBSTITUTION
-                && spans.iter().all(|span| !may_meet_itself(span) && self.is_spelt_out(counter.symbol, span))
+                && spans.iter().all(|span| {
+                    !may_meet_itself(span)
+                        && !self.may_notice_constants(span)
+                        && self.is_spelt_out(counter.symbol, span)
+                })
         });
         let symbol = axis.counter.as_ref().map(|(counter, _)| counter.symbol);
         let Some(symbol) = symbol.filter(|_| !can_be_substituted) else {

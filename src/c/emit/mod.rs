@@ -38,6 +38,7 @@ use super::source::{Source, Span, Tokens};
 use super::typed::{Program, SymbolId};
 use crate::model::Scop;
 use crate::sets::{Function, Result, Set, SetError, Term};
+use constants::NamedConstant;
 use formula::Printed;
 use plan::Plan;
 
@@ -86,7 +87,7 @@ struct Emitter<'a> {
     scene: usize,
     spellings: BTreeMap<String, Spelling>,
     /// The constants that the source calls by a name there.
-    constant_names: BTreeMap<i128, String>,
+    constant_names: BTreeMap<i128, NamedConstant>,
     substitutions: Vec<Substitution>,
     /// For a number of barriers: the parameter values at which the input overflows before more.
     undefined: RefCell<BTreeMap<usize, Set>>,
