@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Emitter;
-use crate::c::source::Span;
+use crate::c::source::{Kind, Span};
 use crate::c::typed::{ExprId, ExprKind, Storage, SymbolId, is_name_part};
 
 const SMALLEST_NAMED_CONSTANT: i128 = 8;
+const MAX_MACRO_DEPTH: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct NamedConstant {
@@ -31,6 +32,15 @@ impl Emitter<'_> {
         names
     }
 
+    /// Whether `word` expands without a macro of the compiler's, such as `__LINE__`.
+    fn is_users_word(&self, word: &str, position: usize, depth: usize) -> bool {
+        let body = self.tokens.macro_at(word, position).and_then(|found| found.body).unwrap_or_default();
+        let mut inner = body.iter().filter(|own| *own != word);
+        !word.starts_with("__")
+            && word != "##"
+            && inner.all(|own| depth > 0 && self.is_users_word(own, position, depth - 1))
+    }
+
     fn name_of(&self, expr: ExprId, scene: &Span) -> Option<&str> {
         let (program, span) = (self.program, self.program.span_with_brackets(expr));
         // A macro's expansion must be one operand, of the type that the value was found in.
@@ -50,9 +60,13 @@ impl Emitter<'_> {
                 && scene.end <= declared.scope.end
                 && self.facts.locals_called(&declared.name).all(|other| other == symbol)
         });
-        let is_steady = is_steady && !self.tokens.defines_type_in_brackets(span);
+        // Any other word, such as a tag, may mean something else there.
+        let is_resolved = |at: usize| self.tokens.list[at].kind != Kind::Word || program.uses.contains_key(&at);
+        let is_steady = is_steady
+            && span.clone().all(is_resolved)
+            && is_word
+            && self.is_users_word(text, span.start, MAX_MACRO_DEPTH);
         let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(scene.start);
-        (is_word && is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start))
-            .then_some(text)
+        (is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start)).then_some(text)
     }
 }

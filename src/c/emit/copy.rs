@@ -37,6 +37,7 @@ impl Emitter<'_> {
         let is_steady = |word: &str| {
             word.chars().all(is_name_part)
                 && !word.contains("auto")
+                && word != "enum"
                 && self.facts.locals_called(word).next().is_none()
                 && !self.input.is_macro(word, region.end)
         };
@@ -169,13 +170,19 @@ impl Emitter<'_> {
     /// or a null pointer in an arm of `?:`.
     pub(super) fn may_notice_constants(&self, span: &Span) -> bool {
         let has = |word: &str| span.clone().any(|position| self.tokens.text(position) == word);
-        let is_pointer_type = |(_, &symbol): (&usize, &SymbolId)| {
-            self.program[symbol].storage == Storage::Typedef && self.program[symbol].ty.is_pointer()
+        let may_make_pointer = |(_, &symbol): (&usize, &SymbolId)| {
+            self.program[symbol].storage == Storage::Typedef && !self.program[symbol].ty.is_arithmetic()
         };
+        let has_inferred_type = span.clone().any(|position| self.tokens.text(position).contains("typeof"));
+        // A length in a prototype is never evaluated.
+        let has_abstract_array =
+            span.clone().any(|at| (at..at + 3).map(|own| self.tokens.text(own)).eq(["*", ")", "["]));
         let mut effects = self.facts.flow.effects_in(self.lowered.scenes[self.scene].points.clone());
         effects.any(|(_, effect)| matches!(effect.kind, EffectKind::FixLength(_)) && span.contains(&effect.position))
+            || has_abstract_array
             || has("__builtin_constant_p")
-            || has("?") && (has("void") || self.program.uses.range(span.clone()).any(is_pointer_type))
+            || has("?")
+                && (has("void") || has_inferred_type || self.program.uses.range(span.clone()).any(may_make_pointer))
     }
 
     /// Whether each use of `symbol` in `span` is spelt out in the source, and not inside a macro.
