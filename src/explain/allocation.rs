@@ -54,7 +54,7 @@ pub enum EscapeKind {
     Stored,
     /// A call gets it, and may keep it.
     Passed,
-    /// Its pointer also gets another value, so the two cannot be told apart.
+    /// Never given, since a pointer is followed through its assignments. It stays for programs that name it.
     Reassigned,
     /// It is used in a way that is not followed.
     Untracked,

@@ -151,7 +151,7 @@ impl Assembler<'_, '_> {
         if excluded.is_empty()? {
             return Ok(());
         }
-        let undefined = self.lowered.undefined_until(evaluator.assumptions.barriers_before_excluded)?;
+        let undefined = evaluator.undefined_until(evaluator.assumptions.barriers_before_excluded)?;
         if evaluator.never(&excluded.subtract(&undefined)?)? {
             self.lowered.evaluator.assumptions.excluded = excluded.emptied()?;
         }
@@ -161,25 +161,5 @@ impl Assembler<'_, '_> {
     /// The touches of all units, each with its unit.
     fn all_touches(&self) -> impl Iterator<Item = (usize, &Touch)> {
         self.touches.iter().enumerate().flat_map(|(unit, own)| own.iter().map(move |touch| (unit, touch)))
-    }
-}
-
-/// Work for what one computation says about the parameters.
-const OVERFLOW_BUDGET: u64 = 10_000;
-
-impl Lowered<'_> {
-    /// Parameter values at which the input overflows, with at most `barriers` barriers before that.
-    pub fn undefined_until(&self, barriers: usize) -> sets::Result<Set> {
-        let (isl, assumptions) = (&self.evaluator.isl, &self.evaluator.assumptions);
-        let iterators = Vec::from_iter(self.evaluator.unknowns.iterator_names.iter().cloned());
-        let mut all = assumptions.excluded.emptied()?;
-        for computation in assumptions.computations.iter().filter(|own| own.barriers <= barriers) {
-            let add = || all.union(&computation.overflows()?.exists_parameters(&iterators)?)?.coalesce();
-            // Knowing of fewer overflows only costs a cast or a test.
-            if let Ok(more) = isl.without_budget(|| isl.with_budget(OVERFLOW_BUDGET, add)) {
-                all = more;
-            }
-        }
-        Ok(all)
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::formula::Binding;
 use super::{Emitter, refusal};
-use crate::c::facts::EffectKind;
+
 use crate::c::replacement::append;
 use crate::c::source::Span;
-use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, Storage, SymbolId, is_name_part};
+use crate::c::typed::{ExprId, ExprKind, Label, Stmt, StmtKind, SymbolId, is_name_part};
 use crate::sets::Result;
 
 impl Emitter<'_> {
@@ -152,50 +152,5 @@ impl Emitter<'_> {
             index = edit.map_or(index + 1, |(part, _)| part.end.max(index + 1));
         }
         Ok(text)
-    }
-
-    /// Whether a use of `symbol` in `span` stands next to a comparison, brackets aside.
-    pub(super) fn is_compared(&self, symbol: SymbolId, span: &Span) -> bool {
-        let compares = |positions: &mut dyn Iterator<Item = usize>| {
-            let next = positions.map(|position| self.tokens.text(position)).find(|text| !["(", ")"].contains(text));
-            next.is_some_and(|text| ["<", ">", "<=", ">=", "==", "!="].contains(&text))
-        };
-        let mut uses = self.program.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
-        uses.any(|(&position, _)| {
-            compares(&mut (span.start..position).rev()) || compares(&mut (position + 1..span.end))
-        })
-    }
-
-    /// Whether a constant could mean something else in `span` than a variable: a fixed length of an array,
-    /// or a null pointer in an arm of `?:`.
-    pub(super) fn may_notice_constants(&self, span: &Span) -> bool {
-        let has = |word: &str| span.clone().any(|position| self.tokens.text(position) == word);
-        let may_make_pointer = |(_, &symbol): (&usize, &SymbolId)| {
-            self.program[symbol].storage == Storage::Typedef && !self.program[symbol].ty.is_arithmetic()
-        };
-        let has_inferred_type = span.clone().any(|position| self.tokens.text(position).contains("typeof"));
-        // A length in a prototype is never evaluated.
-        let has_abstract_array =
-            span.clone().any(|at| (at..at + 3).map(|own| self.tokens.text(own)).eq(["*", ")", "["]));
-        let mut effects = self.facts.flow.effects_in(self.lowered.scenes[self.scene].points.clone());
-        effects.any(|(_, effect)| matches!(effect.kind, EffectKind::FixLength(_)) && span.contains(&effect.position))
-            || has_abstract_array
-            || has("__builtin_constant_p")
-            || has("?")
-                && (has("void") || has_inferred_type || self.program.uses.range(span.clone()).any(may_make_pointer))
-    }
-
-    /// Whether each use of `symbol` in `span` is spelt out in the source, and not inside a macro.
-    pub(super) fn is_spelt_out(&self, symbol: SymbolId, span: &Span) -> bool {
-        let mut uses = self.program.uses.range(span.clone()).filter(|(_, used)| **used == symbol);
-        uses.all(|(&position, _)| {
-            // A constant has no address, and compilers warn about a constant divisor of zero.
-            let needs_variable = ["&", "/", "%"].contains(&self.tokens.text(position - 1));
-            !needs_variable
-                && self
-                    .tokens
-                    .exact_extent(&(position..position + 1))
-                    .is_some_and(|range| self.source.text[range] == self.program[symbol].name)
-        })
     }
 }

@@ -31,17 +31,12 @@ impl<'a> Emitter<'a> {
         let needs = self.mentions.split_off(mentions);
         let known = known.intersect(&Function::parameter(known.context(), &name)?.eq(&printed.value)?)?;
         self.visits.push(known.exists_parameters(&[format!("{name}'")])?);
-        let can_be_substituted = axis.counter.as_ref().is_none_or(|(counter, spans)| {
+        let can_be_substituted = axis.counter.is_none_or(|counter| {
             // Compilers warn about `i < i`.
-            let may_meet_itself = |span| !matches!(value, Term::Integer(_)) && self.is_compared(counter.symbol, span);
-            printed.text.len() <= MAX_SUBSTITUTION
-                && spans.iter().all(|span| {
-                    !may_meet_itself(span)
-                        && !self.may_notice_constants(span)
-                        && self.is_spelt_out(counter.symbol, span)
-                })
+            let may_meet_itself = counter.is_compared && !matches!(value, Term::Integer(_));
+            counter.is_replaceable && !may_meet_itself && printed.text.len() <= MAX_SUBSTITUTION
         });
-        let symbol = axis.counter.as_ref().map(|(counter, _)| counter.symbol);
+        let symbol = axis.counter.map(|counter| counter.variable.symbol);
         let Some(symbol) = symbol.filter(|_| !can_be_substituted) else {
             self.substitutions.push(Substitution { name, term: value, symbol, printed: printed.clone() });
             let code = visit(self, &known);

@@ -2,7 +2,7 @@
 
 use super::code::Code;
 use super::jumps::{break_edits, without_last_continue};
-use super::scans::Axis;
+use super::scans::{Axis, SourceCounter};
 use super::{Emitter, refusal};
 use crate::c::facts::EffectKind;
 use crate::c::lower::{Loop, Node, NodeKind, Spelling};
@@ -181,10 +181,15 @@ impl<'a> Emitter<'a> {
             return Ok(Vec::new());
         }
         let copied = [std::slice::from_ref(&inner.body.stmt.span), &inner.tail].concat();
+        let counter = inner.counter.as_ref().map(|variable| SourceCounter {
+            variable,
+            is_replaceable: copied.iter().all(|span| self.is_replaceable(variable.symbol, node.stmt, span)),
+            is_compared: copied.iter().any(|span| self.is_compared(variable.symbol, span)),
+        });
         let axis = Axis {
             name: &inner.level.name,
             counts_down: inner.level.counts_down,
-            counter: inner.counter.as_ref().map(|counter| (counter, copied)),
+            counter,
             hinted: Some(node.stmt),
             period,
         };

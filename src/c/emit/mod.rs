@@ -9,6 +9,7 @@ mod classes;
 mod code;
 mod constants;
 mod copy;
+mod counters;
 mod formula;
 mod iteration;
 mod jumps;

@@ -68,7 +68,7 @@ impl Emitter<'_> {
     fn undefined(&self) -> Result<Set> {
         let barriers = self.lowered.scenes[self.scene].barriers;
         if !self.undefined.borrow().contains_key(&barriers) {
-            let undefined = self.lowered.undefined_until(barriers)?;
+            let undefined = self.lowered.evaluator.undefined_until(barriers)?;
             self.undefined.borrow_mut().insert(barriers, undefined);
         }
         Ok(self.undefined.borrow()[&barriers].clone())

@@ -4,7 +4,7 @@ use super::code::Code;
 use super::terms::{apply, substitute};
 use super::{Emitter, refusal};
 use crate::c::lower::{Counter, Spelling};
-use crate::c::source::Span;
+
 use crate::c::typed::{IntType, Stmt};
 use crate::sets::{Function, Operation, Result, Scan, Set, SetError, Term, scan};
 
@@ -13,12 +13,20 @@ use crate::sets::{Function, Operation, Result, Scan, Set, SetError, Term, scan};
 pub(super) struct Axis<'x> {
     pub name: &'x str,
     pub counts_down: bool,
-    /// Its variable in the source, and the tokens that a trip copies.
-    pub counter: Option<(&'x Counter, Vec<Span>)>,
+    pub counter: Option<SourceCounter<'x>>,
     /// The loop whose hints each new loop gets.
     pub hinted: Option<&'x Stmt>,
     /// How many values one trip of a new loop runs.
     pub period: i128,
+}
+
+/// An iterator's variable in the source.
+#[derive(Clone, Copy)]
+pub(super) struct SourceCounter<'x> {
+    pub variable: &'x Counter,
+    /// Whether its value may stand for each use in what a trip copies.
+    pub is_replaceable: bool,
+    pub is_compared: bool,
 }
 
 impl<'x> Axis<'x> {
@@ -113,7 +121,7 @@ impl<'a> Emitter<'a> {
     fn counters(&self, axis: &Axis<'_>) -> Vec<(String, Spelling, String)> {
         let spelling =
             |text: &str, ty: IntType, symbols| Spelling { text: text.to_owned(), ty, symbols, needs_copy: false };
-        let (counter, mut counters) = (axis.counter.as_ref().map(|(counter, _)| *counter), Vec::new());
+        let (counter, mut counters) = (axis.counter.map(|counter| counter.variable), Vec::new());
         if let Some(counter) = counter.filter(|_| axis.period == 1) {
             let declared = &self.program[counter.symbol];
             let ty = if counter.is_declared { format!("{} ", self.type_name(counter.symbol)) } else { String::new() };

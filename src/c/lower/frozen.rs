@@ -34,10 +34,7 @@ impl Lowering<'_, '_> {
     }
 
     fn has_address_of_label(&self, stmt: &Stmt) -> bool {
-        let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
-        let tokens = self.request.input.tokens;
-        let is_address = |at: usize| tokens.text(at) == "&&" && tokens.text(at + 1) == name;
-        self.facts.body.span.clone().any(|at| is_address(at) && !self.program.uses.contains_key(&(at + 1)))
+        matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.facts.body.addressed_labels.contains(name))
     }
 
     /// Whether two copies of `stmt` would not share a variable that its executions share.

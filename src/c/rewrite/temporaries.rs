@@ -137,10 +137,9 @@ impl Remover<'_, '_> {
         let unused = jumps.filter(|all| all.iter().all(|&(_, jump)| removal.covers(jump))).map(|all| all[0].0);
         let is_plain = |span: &Span| {
             let tokens = self.input.tokens;
-            let takes_address = |at: usize| tokens.text(at) == "&&" && tokens.text(at + 1) == tokens.text(span.start);
             tokens.exact_extent(span).is_some()
                 && !self.starts_attribute(span.end)
-                && !self.facts.body.span.clone().any(takes_address)
+                && !self.facts.body.addressed_labels.contains(tokens.text(span.start))
                 && !self.changes.iter().flat_map(|change| change.altered()).any(|own| overlap(own, span))
         };
         let labels = Vec::from_iter(unused.map(|label| label..label + 2).filter(is_plain));

@@ -11,6 +11,8 @@ use crate::sets::{Function, Result, Set};
 pub const ORDINARY_SIZES: RangeInclusive<i128> = 8..=4096;
 /// Rows that hold their columns only at other sizes than these are no rows.
 pub const LARGE_SIZES: RangeInclusive<i128> = 1024..=4096;
+/// Work for what one computation says about the parameters.
+const OVERFLOW_BUDGET: u64 = 10_000;
 
 /// What may be taken for granted about sizes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,6 +71,20 @@ pub struct Settlement {
 }
 
 impl Evaluator<'_> {
+    /// Parameter values at which the input overflows, with at most `barriers` barriers before that.
+    pub fn undefined_until(&self, barriers: usize) -> Result<Set> {
+        let iterators = Vec::from_iter(self.unknowns.iterator_names.iter().cloned());
+        let mut all = self.assumptions.excluded.emptied()?;
+        for computation in self.assumptions.computations.iter().filter(|own| own.barriers <= barriers) {
+            let add = || all.union(&computation.overflows()?.exists_parameters(&iterators)?)?.coalesce();
+            // Knowing of fewer overflows only costs a cast or a test.
+            if let Ok(more) = self.isl.without_budget(|| self.isl.with_budget(OVERFLOW_BUDGET, add)) {
+                all = more;
+            }
+        }
+        Ok(all)
+    }
+
     /// Notes that the input computes `value`, which is undefined outside `range`, wherever the current place runs.
     pub fn note_computation(&mut self, value: &Polynomial, range: RangeInclusive<i128>) {
         // Where data decides whether it runs, an overflow says nothing about the parameters.

@@ -88,6 +88,8 @@ pub struct Body {
     pub parameters: Vec<SymbolId>,
     /// The variable lengths in the parameters' types, which run on entry.
     pub parameter_lengths: Vec<ExprId>,
+    /// The words that follow a `&&`, among which are all labels whose address is taken.
+    pub addressed_labels: BTreeSet<String>,
     /// The block, or the token that could not be parsed.
     pub block: Result<Stmt, usize>,
 }

@@ -90,6 +90,22 @@ impl Stmt {
         }
     }
 
+    /// The expressions directly in it, but for the lengths of array types.
+    pub fn values(&self) -> Vec<ExprId> {
+        match &self.kind {
+            StmtKind::Declaration(declaration) => {
+                let initializers = declaration.declarators.iter().filter_map(|own| own.initializer.as_ref());
+                initializers.flat_map(|own| &own.parts).map(|part| part.value).collect()
+            }
+            StmtKind::Evaluation(value) | StmtKind::Jump(Jump::Return(value)) => Vec::from_iter(*value),
+            StmtKind::If(test, ..) | StmtKind::Switch(test, _) | StmtKind::While { condition: test, .. } => vec![*test],
+            StmtKind::For { condition, step, .. } => condition.iter().chain(step).copied().collect(),
+            StmtKind::Jump(Jump::ComputedGoto(target)) => vec![*target],
+            StmtKind::Jump(Jump::Goto(_) | Jump::Break | Jump::Continue) => Vec::new(),
+            StmtKind::Block(_) | StmtKind::Labelled(..) => Vec::new(),
+        }
+    }
+
     /// This statement and all below it, in source order.
     pub fn all(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];

@@ -36,6 +36,7 @@ impl<'a> Builder<'a> {
             let items = builder.scoped(span.end, |builder| nodes.iter().map(|node| builder.statement(node)).collect());
             Stmt { kind: StmtKind::Block(items), span: span.clone() }
         });
+        let addressed_labels = self.addressed_labels(&span);
         self.program.bodies.push(Body {
             span,
             is_fragment: true,
@@ -43,6 +44,7 @@ impl<'a> Builder<'a> {
             symbol: None,
             parameters: Vec::new(),
             parameter_lengths: Vec::new(),
+            addressed_labels,
             block,
         });
     }

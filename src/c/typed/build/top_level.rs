@@ -123,6 +123,7 @@ impl<'a> Builder<'a> {
                 symbol: None,
                 parameters: Vec::new(),
                 parameter_lengths: Vec::new(),
+                addressed_labels: self.addressed_labels(&item.span),
                 block: Err(failure),
             });
         }

@@ -74,7 +74,7 @@ impl Promise {
         let loops = evaluator.memory.facts.block.all().filter(|stmt| assembly.rows.contains_key(&stmt.span.start));
         let rows = loops.filter_map(|stmt| Some((header(input, stmt)?, assembly.rows[&stmt.span.start].clone())));
         let (rows, excluded) = (rows.collect(), evaluator.assumptions.excluded.clone());
-        let undefined = assembly.lowered.undefined_until(evaluator.assumptions.barriers_before_excluded).ok();
+        let undefined = evaluator.undefined_until(evaluator.assumptions.barriers_before_excluded).ok();
         let read = || Ok(Nest { excluded, ..Reader::new(assembly.lowered)?.finish()? });
         let nest = original.isl().with_budget(budget(region), read);
         Self { original, marked: region.clone(), trust, undefined, nest, writes, tracked, rows }
