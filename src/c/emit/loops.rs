@@ -50,9 +50,12 @@ impl<'a> Emitter<'a> {
             .is_some_and(|init| !code.is_empty() || node.is_needed || self.is_active(&init.units, known) != Ok(false));
         if let Some(clause) = clause.filter(|_| copies_clause || is_clause_needed && !has_old_header) {
             let mut effects = self.facts.flow.effects_in(self.facts.flow.points_of(clause));
-            let reads_own_result = effects.any(|(_, effect)| {
- matches!(effect.kind, EffectKind::Read { place, .. } if self.program[place].as_variable().is_some_and(|own| assigned.contains(&own)))
- });
+            let reads_own_result = effects.any(|(_, effect)| match effect.kind {
+                EffectKind::Read { place, .. } => {
+                    self.program[place].as_variable().is_some_and(|own| assigned.contains(&own))
+                }
+                _ => false,
+            });
             let is_repeatable = inner.init.is_none() && !reads_own_result;
             if has_old_header && !is_repeatable {
                 return Err(refusal("a new bound needs a value that the loop's header sets"));
@@ -98,7 +101,7 @@ impl<'a> Emitter<'a> {
         }
         let classes = self.classes_with_steps(inner, &runs)?;
         let is_one_class = matches!(classes.as_slice(), [only] if runs.is_subset(only)?);
-        if is_one_class && inner.has_header {
+        if is_one_class && inner.has_header && self.with_leaps(inner, &classes, known)?.1.is_empty() {
             match self.unsplit(node, inner, &runs) {
                 // Inner bounds may need a count of the trips.
                 Err(SetError::Failed(_)) if inner.counter.is_none() => self.go_back(&progress),
@@ -193,9 +196,17 @@ impl<'a> Emitter<'a> {
             hinted: Some(node.stmt),
             period,
         };
+        let (classes, leaps) = self.with_leaps(inner, classes, known)?;
         let outer = self.jump_edits.len();
         self.jump_edits.extend(break_edits(inner.body.stmt));
-        let code = self.scan_classes(&axis, classes, known, &mut |this, known| this.trip(node, inner, known));
+        let code = self.scan_classes(&axis, &classes, known, &mut |this, known| match this.leap(
+            &leaps,
+            &node.stmt.span,
+            known,
+        )? {
+            Some(steps) => Ok(steps),
+            None => this.trip(node, inner, known),
+        });
         self.jump_edits.truncate(outer);
         code
     }

@@ -13,6 +13,7 @@ mod counters;
 mod formula;
 mod iteration;
 mod jumps;
+mod leaps;
 mod leaves;
 mod loops;
 mod outermost;

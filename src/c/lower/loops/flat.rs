@@ -148,7 +148,7 @@ impl<'a> Lowering<'a, '_> {
             let own = Loop {
                 level,
                 counter: None,
-
+                step: 1,
                 domain,
                 init: None,
                 scene: None,

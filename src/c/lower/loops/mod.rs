@@ -27,6 +27,8 @@ pub struct Loop<'a> {
     pub level: Level,
     /// The variable that the iterator is. Without one, the iterator counts the trips from 0.
     pub counter: Option<Counter>,
+    /// How far the iterator moves in a trip.
+    pub step: i128,
     /// Where the body runs.
     pub domain: Set,
     /// The first clause, if it does more than start the counter.

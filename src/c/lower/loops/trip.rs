@@ -102,7 +102,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(Attempt::Counted(Box::new(Loop {
             counter: counter.zip(course.ty).map(|(symbol, ty)| Counter { symbol, ty, is_declared: false, last }),
             level: course.level,
-
+            step: course.step,
             domain: header.domain,
             init: None,
             scene: None,
