@@ -170,3 +170,36 @@ fn the_matrix_product_pattern_fires_once_the_stray_store_is_gone() {
         }
     }
 }
+
+#[test]
+fn aliases_and_attributes_count_and_names_do_not() {
+    let cases = expected(&read("identities.c"));
+    for version in VERSIONS {
+        let file =
+            simplify(&raw_ir(version, "identities.c", "-O2"), &LlvmOptions::default().opt(format!("opt-{version}")));
+        assert_eq!(surprises(&file, &cases), [""; 0], "LLVM {version}");
+    }
+}
+
+#[test]
+fn a_statement_may_be_named_after_numbered_blocks() {
+    let options = options(22).polly_argument("-polly-use-llvm-names");
+    let file = simplify(&raw_ir(22, "cases.c", "-O2"), &options);
+    assert!(!remarks(&file, "fill_kept_under_a_condition").contains("left as it was"));
+}
+
+#[test]
+fn no_file_is_imported_for_a_scop_that_polly_misreads() {
+    let (module, folder) = (raw_ir(22, "identities.c", "-O2"), tempfile::tempdir().unwrap());
+    for (function, is_imported) in [("store_kept_for_an_alias", false), ("store_goes_beside_another_array", true)] {
+        let only = options(22).polly_argument(format!("-polly-only-func={function}"));
+        std::fs::write(folder.path().join("in.ll"), simplify(&module, &only.clone().models_only()).canonical).unwrap();
+        let export = ["-polly-process-unprofitable", "-passes=polly-custom<export-jscop>", "-disable-output", "in.ll"];
+        succeed(folder.path(), "opt-22", &export);
+        let mut paths = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        let exported = paths.find(|path| path.to_string_lossy().contains(function)).unwrap();
+        let file = simplify(&module, &only.import_jscop(exported));
+        assert_eq!(String::from_utf8_lossy(&file.output).contains("polly.start"), is_imported, "{function}");
+        assert_eq!(remarks(&file, function).contains("nothing is imported"), !is_imported, "{function}");
+    }
+}

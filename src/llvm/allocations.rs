@@ -11,7 +11,7 @@ pub fn allocations(function: &Function<'_>, line_of: &dyn Fn(&str) -> usize) -> 
     for (block, instruction) in
         function.blocks.iter().zip(0..).flat_map(|(own, id)| own.instructions.iter().map(move |one| (id, one)))
     {
-        let is_heap = instruction.allocates_on_heap();
+        let is_heap = function.globals.allocates(instruction);
         if let Some(name) = instruction.result.filter(|_| is_heap || instruction.opcode() == "alloca") {
             let kind = if is_heap { AllocationKind::Heap } else { AllocationKind::Stack };
             found.push(follow(function, (block, name), kind, line_of));
@@ -31,12 +31,12 @@ fn follow(
     while let Some(address) = pending.pop() {
         for (block, user) in function.users(address) {
             let line = line_of(user.opcode());
-            match (user.opcode(), user.callee()) {
-                ("getelementptr" | "phi" | "select", _) => {
+            match user.opcode() {
+                "getelementptr" | "phi" | "select" => {
                     pending.extend(user.result.filter(|&derived| seen.insert(derived)))
                 }
-                ("icmp", _) => {}
-                (_, Some("free")) => freed.push(line),
+                "icmp" => {}
+                _ if function.globals.frees(user) => freed.push(line),
                 _ if user.is_lifetime_marker() => {}
                 _ => {
                     uses.push((line, block));

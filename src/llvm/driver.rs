@@ -162,7 +162,12 @@ impl<'a> Driver<'a> {
                 continue;
             };
             self.update(job, &found);
-            if !self.options.is_models_only {
+            if let Err(cause) = &found.document
+                && facts::misleads_polly(cause)
+            {
+                let cause = format!("{cause}; Polly could generate wrong code for it, so nothing is imported");
+                self.jobs[job].trimmed.give_up(RemarkKind::Input, &cause);
+            } else if !self.options.is_models_only {
                 let proved = self.jobs[job].trimmed.proved_import(self.options);
                 requests.extend(self.request(job, found.file_name(), proved));
             }

@@ -12,8 +12,8 @@ use std::collections::BTreeSet;
 use super::body::Body;
 use super::widths::bytes_without_padding;
 use super::{Site, value_of};
-use crate::llvm::ir::tokens::unquoted;
-use crate::llvm::ir::{Function, Instruction};
+
+use crate::llvm::ir::{Function, Instruction, array_stem};
 use crate::llvm::printed::PrintedArray;
 use crate::model::AccessKind;
 
@@ -66,9 +66,12 @@ fn roots<'a>(function: &Function<'a>, mut pending: Vec<&'a str>) -> Roots {
         }
         match function.definition(value).and_then(|(_, instruction)| sources(instruction)) {
             Some(sources) => pending.extend(sources),
-            // As Polly spells a global.
-            None => drop(roots.insert(unquoted(value).replace(|letter: char| !letter.is_alphanumeric(), "_"))),
+            None => drop(roots.insert(array_stem(value))),
         }
+    }
+    let mut aliased = Vec::from_iter(roots.iter().cloned());
+    while let Some(name) = aliased.pop() {
+        aliased.extend(function.globals.aliases_of(&name).iter().filter(|&other| roots.insert(other.clone())).cloned());
     }
     roots
 }

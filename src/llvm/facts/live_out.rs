@@ -9,15 +9,12 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::{Site, Targets, items, value_of};
-use crate::llvm::ir::{Blocks, Instruction};
+use crate::llvm::ir::Blocks;
 
 pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
     let function = site.function;
     let later = function.block(site.printed.exit).map(|exit| function.region(exit, None)).unwrap_or_default();
-    // A second return from `setjmp` is an edge that the blocks do not show.
-    let returns_twice =
-        |name: &str| ["setjmp", "getcontext", "savectx", "vfork"].iter().any(|part| name.contains(part));
-    let has_hidden_edges = function.instructions().filter_map(Instruction::callee).any(returns_twice);
+    let has_hidden_edges = function.instructions().any(|own| function.globals.may_return_twice(own));
     let mut names = BTreeSet::new();
     for (position, array) in items(&document["arrays"]).iter().enumerate() {
         let base = site.printed.arrays.get(position).map(|printed| value_of(printed.name).0);
@@ -45,7 +42,8 @@ fn is_used_outside(site: &Site<'_>, value: &str) -> bool {
 
 fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
     let is_allocation = site.function.definition(base).is_some_and(|(_, instruction)| {
-        instruction.opcode() == "alloca" || instruction.allocates_on_heap() && instruction.tokens.contains(&"noalias")
+        instruction.opcode() == "alloca"
+            || site.function.globals.allocates(instruction) && instruction.tokens.contains(&"noalias")
     });
     let (mut pending, mut seen) = (vec![base], BTreeSet::new());
     while let Some(address) = pending.pop().filter(|_| is_allocation) {
@@ -58,7 +56,7 @@ fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
                 "load" => !later.contains(&block),
                 "store" => !user.fields()[0].contains(&address),
                 "icmp" => user.tokens.last() == Some(&"null"),
-                _ => user.callee() == Some("free") || user.is_lifetime_marker() || user.calls_intrinsic("memset."),
+                _ => site.function.globals.frees(user) || user.is_lifetime_marker() || user.calls_intrinsic("memset."),
             };
             if !is_unseen || user.is_ordered() {
                 return false;

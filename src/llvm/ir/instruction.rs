@@ -14,7 +14,6 @@ const PURE_INTRINSICS: &str = "abs smax smin umax umin ctpop ctlz cttz bswap bit
 const HARMLESS_OPCODES: &str = "phi freeze extractvalue insertvalue inttoptr addrspacecast";
 /// Tokens that let two evaluations of one instruction give different bits.
 const LICENCES: &str = "undef poison fast reassoc contract afn arcp nsz";
-const ALLOCATORS: &str = "malloc calloc aligned_alloc";
 
 fn lists(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -88,10 +87,6 @@ impl<'a> Instruction<'a> {
 
     pub fn is_load_or_store(&self) -> bool {
         lists("load store", self.opcode())
-    }
-
-    pub fn allocates_on_heap(&self) -> bool {
-        self.callee().is_some_and(|name| lists(ALLOCATORS, name))
     }
 
     pub fn is_lifetime_marker(&self) -> bool {

@@ -1,11 +1,14 @@
 //! As much of LLVM IR as the facts need. It reads only what `opt` has printed, never a user's text.
 
+mod globals;
 mod instruction;
 pub mod rename;
 pub mod tokens;
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
+pub use globals::{Globals, array_stem};
 pub use instruction::Instruction;
 
 /// A block's position in its function.
@@ -24,6 +27,7 @@ pub struct Block<'a> {
 pub struct Function<'a> {
     pub name: String,
     pub header: &'a str,
+    pub globals: Rc<Globals<'a>>,
     pub blocks: Vec<Block<'a>>,
     labels: HashMap<&'a str, BlockId>,
     definitions: HashMap<&'a str, (BlockId, usize)>,
@@ -38,9 +42,14 @@ pub fn defined_function(line: &str) -> Option<String> {
 
 /// The functions that `module` defines.
 pub fn functions(module: &str) -> Vec<Function<'_>> {
-    let (mut lines, mut functions) = (module.lines(), Vec::new());
+    let (mut lines, mut functions, globals) = (module.lines(), Vec::new(), Rc::new(Globals::of(module)));
     while let Some((name, header)) = lines.find_map(|line| Some((defined_function(line)?, line))) {
-        functions.push(Function::new(name, header, blocks(lines.by_ref().take_while(|line| *line != "}"))));
+        functions.push(Function::new(
+            name,
+            header,
+            globals.clone(),
+            blocks(lines.by_ref().take_while(|line| *line != "}")),
+        ));
     }
     functions
 }
@@ -61,7 +70,7 @@ fn blocks<'a>(body: impl Iterator<Item = &'a str>) -> Vec<Block<'a>> {
 }
 
 impl<'a> Function<'a> {
-    fn new(name: String, header: &'a str, mut blocks: Vec<Block<'a>>) -> Self {
+    fn new(name: String, header: &'a str, globals: Rc<Globals<'a>>, mut blocks: Vec<Block<'a>>) -> Self {
         let labels: HashMap<&str, BlockId> = blocks.iter().zip(0..).map(|(block, id)| (block.label, id)).collect();
         let (mut definitions, mut users, mut edges) = (HashMap::new(), HashMap::<_, Vec<_>>::new(), Vec::new());
         for (id, block) in blocks.iter().enumerate() {
@@ -75,7 +84,7 @@ impl<'a> Function<'a> {
             blocks[from].successors.push(to);
             blocks[to].predecessors.push(from);
         }
-        Self { name, header, blocks, labels, definitions, users }
+        Self { name, header, globals, blocks, labels, definitions, users }
     }
 
     /// The block with this label, with or without its sigil.

@@ -1,0 +1,98 @@
+//! What a module says about its global names: which are aliases, and what its functions are.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Instruction;
+use super::tokens::{tokens, unquoted};
+
+/// A second return from these is an edge that no block shows, even without the attribute.
+const RETURNING_TWICE: [&str; 4] = ["setjmp", "getcontext", "savectx", "vfork"];
+/// The root of all globals that the module's assembly names, since that can make any two one.
+const ASSEMBLY: &str = "module asm";
+
+#[derive(Default)]
+pub struct Globals<'a> {
+    /// For a name as Polly spells it: the others that may mean the same memory.
+    aliases: HashMap<String, Vec<String>>,
+    /// The tokens that declare each function, by its name without the sigil.
+    headers: HashMap<&'a str, Vec<&'a str>>,
+    defined: HashSet<&'a str>,
+    /// The words of each attribute group, by its number.
+    groups: HashMap<&'a str, Vec<&'a str>>,
+}
+
+/// As Polly spells a value in the name of an array.
+pub fn array_stem(value: &str) -> String {
+    unquoted(value).replace(|letter: char| !letter.is_alphanumeric(), "_")
+}
+
+impl<'a> Globals<'a> {
+    pub fn of(module: &'a str) -> Self {
+        let mut globals = Self::default();
+        for line in module.lines() {
+            if let Some(group) = line.strip_prefix("attributes #") {
+                let mut words = group.split_whitespace();
+                globals.groups.extend(words.next().map(|number| (number, words.collect())));
+            } else if line.starts_with("define ") || line.starts_with("declare ") {
+                let name = tokens(line).into_iter().find_map(|token| token.strip_prefix('@')).unwrap_or_default();
+                globals.defined.extend(line.starts_with("define ").then_some(name));
+                globals.headers.insert(name, tokens(line));
+            } else if let Some(text) = line.strip_prefix(ASSEMBLY) {
+                for word in text.replace("\\09", " ").split(|own: char| !own.is_alphanumeric() && !"_.$".contains(own))
+                {
+                    globals.aliases.entry(array_stem(&format!("@{word}"))).or_default().push(ASSEMBLY.to_owned());
+                }
+            } else if line.starts_with('@') && (line.contains(" alias ") || line.starts_with("@\"\\01")) {
+                globals.add_alias(&tokens(line));
+            }
+        }
+        globals
+    }
+
+    /// A name that starts with the byte 1 is given to the assembler as it is, and may be another's too.
+    fn add_alias(&mut self, line: &[&str]) {
+        let mut targets = Vec::new();
+        if line.contains(&"alias") {
+            targets.extend(line[1..].iter().filter(|token| token.starts_with('@')).map(|token| array_stem(token)));
+        }
+        if let Some(bare) = line[0].strip_prefix("@\"\\01").map(|rest| rest.trim_end_matches('"')) {
+            targets.extend([bare, bare.trim_start_matches('_')].map(|name| array_stem(&format!("@{name}"))));
+        }
+        self.aliases.entry(array_stem(line[0])).or_default().extend(targets);
+    }
+
+    pub fn aliases_of(&self, stem: &str) -> &[String] {
+        self.aliases.get(stem).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the call, or the declaration of what it calls, has the attribute.
+    fn has_attribute(&self, call: &Instruction<'_>, attribute: &str) -> bool {
+        let header = call.callee().and_then(|name| self.headers.get(name)).map_or(&[][..], Vec::as_slice);
+        let is_in_group = |number: &str| self.groups.get(number).is_some_and(|words| words.contains(&attribute));
+        [&call.tokens[..], header].into_iter().any(|words| {
+            words.contains(&attribute)
+                || words.iter().any(|word| word.strip_prefix('#').is_some_and(is_in_group))
+                || words.windows(2).any(|pair| pair[0] == "#" && is_in_group(pair[1]))
+        })
+    }
+
+    pub fn may_return_twice(&self, instruction: &Instruction<'_>) -> bool {
+        let is_named_so = |name: &str| RETURNING_TWICE.iter().any(|part| name.contains(part));
+        ["call", "invoke"].contains(&instruction.opcode())
+            && (instruction.callee().is_some_and(is_named_so) || self.has_attribute(instruction, "returns_twice"))
+    }
+
+    /// Whether it calls one of `names`, and that is the C library's function.
+    fn calls_library(&self, instruction: &Instruction<'_>, names: &[&str]) -> bool {
+        instruction.callee().is_some_and(|name| names.contains(&name) && !self.defined.contains(name))
+            && !self.has_attribute(instruction, "nobuiltin")
+    }
+
+    pub fn allocates(&self, instruction: &Instruction<'_>) -> bool {
+        self.calls_library(instruction, &["malloc", "calloc", "aligned_alloc"])
+    }
+
+    pub fn frees(&self, instruction: &Instruction<'_>) -> bool {
+        self.calls_library(instruction, &["free"])
+    }
+}
