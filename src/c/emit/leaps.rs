@@ -5,7 +5,7 @@
 
 use super::code::Code;
 use super::{Emitter, refusal};
-use crate::c::lower::Loop;
+use crate::c::lower::{Induction, Loop};
 use crate::c::source::Span;
 use crate::c::typed::SymbolId;
 use crate::sets::{Function, Result, Set};
@@ -19,7 +19,15 @@ pub(super) struct Leap {
 impl Emitter<'_> {
     /// `classes` with each run of emptied trips cut to its first, and the leaps that those have to make.
     pub(super) fn with_leaps(&self, inner: &Loop<'_>, classes: &[Set], known: &Set) -> Result<(Vec<Set>, Vec<Leap>)> {
-        let only_moves_inductions = inner.has_header && !inner.runs_every_trip && !inner.runs_last_trip;
+        // One signed sum would overflow where the steps wrap around.
+        let is_summable = |own: &Induction| {
+            !own.wraps
+                || self.program[own.symbol].ty.as_int().is_some_and(|ty| !self.program.target.promoted(ty).is_signed)
+        };
+        let only_moves_inductions = inner.has_header
+            && !inner.runs_every_trip
+            && !inner.runs_last_trip
+            && inner.inductions.iter().all(is_summable);
         let (mut shortened, mut leaps) = (Vec::new(), Vec::new());
         for class in classes {
             if !only_moves_inductions || inner.has_jumps || self.is_active(&inner.body.units, class)? {

@@ -29,6 +29,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use code::{indent, indentation_step};
+pub use overflow::OVERFLOW;
 pub use run_time_test::run_time_tests;
 
 use super::assemble::Assembly;
@@ -74,6 +75,7 @@ pub fn emit(input: Input<'_>, assembly: &Assembly<'_>, kept: &Scop) -> Result<Ne
     let mut emitter = Emitter::new(input, &assembly.lowered);
     let plans = (0..assembly.lowered.units.len()).map(|unit| Plan::of(assembly, unit, kept));
     emitter.plans = plans.collect::<Result<_>>()?;
+    emitter.is_under_test = true;
     emitter.new_text()
 }
 
@@ -85,6 +87,8 @@ struct Emitter<'a> {
     facts: &'a Facts<'a>,
     lowered: &'a Lowered<'a>,
     plans: Vec<Plan>,
+    /// Whether the text runs after the run-time test, and is not that test.
+    is_under_test: bool,
     /// The scene whose statement is being written, and how its names are spelt.
     scene: usize,
     spellings: BTreeMap<String, Spelling>,
@@ -125,6 +129,7 @@ impl<'a> Emitter<'a> {
             facts: lowered.evaluator.memory.facts,
             lowered,
             plans: Vec::new(),
+            is_under_test: false,
             scene: 0,
             spellings: BTreeMap::new(),
             constant_names: BTreeMap::new(),

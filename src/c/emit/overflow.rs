@@ -9,6 +9,7 @@ use crate::c::typed::{IntType, Rank};
 use crate::sets::{Function, Result, Set, SetError};
 
 const CHECK_BUDGET: u64 = 100_000;
+pub const OVERFLOW: &str = "a loop bound could overflow every integer type";
 
 impl Emitter<'_> {
     /// The signed types from `int` on, one of each width.
@@ -43,12 +44,15 @@ impl Emitter<'_> {
                 convert(left.clone(), self.program.target.common(left.ty, right.ty) != ty && !changes_sign(&left));
             return Ok((left, right));
         }
-        Err(refusal("a loop bound could overflow every integer type"))
+        Err(refusal(OVERFLOW))
     }
 
     /// Whether `value` is in the range of `ty` wherever `known` holds and the input is defined.
     pub(super) fn fits(&self, value: &Function, ty: IntType, known: &Set) -> Result<bool> {
         let mut outside = value.outside(&ty.range())?.intersect(known)?;
+        if let Some(huge) = self.lowered.evaluator.assumptions.huge.as_ref().filter(|_| self.is_under_test) {
+            outside = outside.subtract(huge)?;
+        }
         for name in outside.parameters()? {
             if let Some(spelling) = self.spellings.get(&name) {
                 let (variable, range) = (Function::parameter(known.context(), &name)?, spelling.ty.range());

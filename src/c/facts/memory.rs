@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::flow::Point;
-use super::{Access, Facts, Origin, Origins};
+use super::{Access, EffectKind, Facts, Origin, Origins};
 use crate::c::COptions;
+use crate::c::library::Callee;
 use crate::c::source::Span;
 use crate::c::typed::{PlaceId, Projection, RecordId, Storage, Type, TypeKind};
 
@@ -71,7 +72,7 @@ impl Memory<'_> {
         !is_own || self.facts.pointers.has_escaped_by(&self.facts.flow, origin, points)
     }
 
-    /// The points of the region, in order, that may change the integer or pointer at `place`.
+    /// The points of the region, in order, that may change or free the integer or pointer at `place`.
     pub fn points_that_change(&self, origins: &Origins, place: PlaceId) -> Vec<Point> {
         let program = self.facts.program;
         let is_constant = |origin: &Origin| match origin {
@@ -88,7 +89,13 @@ impl Memory<'_> {
         let calls = self.facts.variables.opaque_points.iter().copied().filter(|&point| {
             self.points.contains(&point) && origins.iter().any(|&own| self.can_be_reached(own, &(point..point + 1)))
         });
-        Vec::from_iter(BTreeSet::from_iter(direct.chain(calls)))
+        let frees = |kind: EffectKind| {
+            let EffectKind::Call { call, callee: Callee::Frees } = kind else { return false };
+            let mut pointers = program.operands(call).into_iter().skip(1).filter(|&own| program[own].ty.is_pointer());
+            pointers.any(|pointer| self.may_overlap(&self.facts.origins(pointer), origins))
+        };
+        let ends = self.facts.flow.effects_in(self.points.clone()).filter(|(_, effect)| frees(effect.kind));
+        Vec::from_iter(BTreeSet::from_iter(direct.chain(calls).chain(ends.map(|(point, _)| point))))
     }
 
     /// Whether `access` may touch the integer or pointer at `place`, which is in one of `origins`.

@@ -11,6 +11,7 @@ mod frozen;
 mod jumps;
 mod loops;
 mod opaque;
+mod reloads;
 mod scenes;
 mod structure;
 mod tracking;
@@ -22,7 +23,7 @@ use std::ops::Range;
 
 pub use blocks::{Block, BlockDimension, BlockForm};
 pub use jumps::{Moment, Stretch};
-pub use loops::{Counter, FlatLoop, Loop, final_label};
+pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
 pub use scenes::{PointerSpelling, Scene, Speller, Spelling};
 pub use structure::{Node, NodeKind};
 pub use units::{Extent, Reference, Role, Site, Unit};

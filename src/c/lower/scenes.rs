@@ -11,16 +11,14 @@ use crate::c::facts::{Effect, EffectKind, Point, Use};
 use crate::c::input::Input;
 use crate::c::source::Span;
 use crate::c::symbolic::{
-    Atom, Load, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
+    Atom, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
 };
-use crate::c::typed::{
-    Base, ExprKind, IntType, PlaceId, Projection, Rank, Stmt, StmtKind, Storage, SymbolId, Type, is_name_part,
-};
+use crate::c::typed::{IntType, Rank, Stmt, StmtKind, Storage, SymbolId, Type};
 
 pub struct Scene {
     pub span: Span,
     pub points: Range<Point>,
-    variables: Rc<BTreeMap<SymbolId, Symbolic>>,
+    pub(super) variables: Rc<BTreeMap<SymbolId, Symbolic>>,
     /// The first point that does something, if the statement is sure to run it.
     first_evaluation: Option<Point>,
     /// How many statements that may not come back can run before it.
@@ -68,11 +66,11 @@ impl Lowering<'_, '_> {
 
 /// Looks names up at the start of one scene.
 pub struct Speller<'s, 'a> {
-    input: Input<'a>,
-    lowered: &'s Lowered<'a>,
-    scene: &'s Scene,
+    pub(super) input: Input<'a>,
+    pub(super) lowered: &'s Lowered<'a>,
+    pub(super) scene: &'s Scene,
     /// Whether the text must only hold before the statement, and not throughout it.
-    is_before: bool,
+    pub(super) is_before: bool,
 }
 
 impl<'a> Lowered<'a> {
@@ -108,7 +106,7 @@ impl Speller<'_, '_> {
                 let copies = self.scene.variables.iter().filter(|(_, value)| is_copy(value)).map(|(&symbol, _)| symbol);
                 let mut variables = own.into_iter().chain(copies.filter(|&symbol| self.is_kept_up(symbol)));
                 variables.find_map(|symbol| self.variable(symbol)).or_else(|| {
-                    let (text, symbols) = self.load(unknown)?;
+                    let (_, text, symbols) = self.load(unknown)?;
                     Some(Spelling { text, ty, symbols, needs_copy: false })
                 })
             }
@@ -134,7 +132,7 @@ impl Speller<'_, '_> {
         })
     }
 
-    fn holds(&self, symbol: SymbolId, unknown: UnknownId) -> bool {
+    pub(super) fn holds(&self, symbol: SymbolId, unknown: UnknownId) -> bool {
         match self.scene.variables.get(&symbol) {
             Some(value) => matches!(value, Symbolic::Unknown(own) if *own == unknown),
             None => self.lowered.evaluator.unknowns.entry_values.get(&symbol) == Some(&unknown),
@@ -155,7 +153,7 @@ impl Speller<'_, '_> {
     }
 
     /// Whether the variable is in scope, and has a value or is read by the input here too.
-    fn can_read(&self, symbol: SymbolId) -> bool {
+    pub(super) fn can_read(&self, symbol: SymbolId) -> bool {
         let facts = self.lowered.evaluator.memory.facts;
         let is_read_first = self.scene.first_evaluation.is_some_and(|point| {
             let is_read = |effect: &Effect| {
@@ -178,7 +176,7 @@ impl Speller<'_, '_> {
         is_in_scope && !self.namesakes(symbol).any(hides) && !self.input.is_macro(&declared.name, position)
     }
 
-    fn is_hidden_inside(&self, symbol: SymbolId) -> bool {
+    pub(super) fn is_hidden_inside(&self, symbol: SymbolId) -> bool {
         self.namesakes(symbol).any(|other| self.scene.span.contains(&self.input.program[other].position))
     }
 
@@ -189,66 +187,6 @@ impl Speller<'_, '_> {
             .facts
             .locals_called(&self.input.program[symbol].name)
             .filter(move |&other| other != symbol)
-    }
-
-    /// The text that loads `unknown`, if it is safe to evaluate here and still gives that value.
-    fn load(&self, unknown: UnknownId) -> Option<(String, Vec<SymbolId>)> {
-        let (Input { program, tokens, .. }, evaluator) = (self.input, &self.lowered.evaluator);
-        let (load, facts, points) =
-            (evaluator.unknowns[unknown].load.as_ref()?, evaluator.memory.facts, &self.scene.points);
-        let span = program.place_span(load.place);
-        let symbols = Vec::from_iter(program.uses.range(span.clone()).map(|(_, &symbol)| symbol));
-        let is_steady = |&symbol: &SymbolId| {
-            let is_register = facts.is_register(symbol);
-            let assignments =
-                facts.variables.uses_in(symbol, evaluator.memory.points).iter().filter(|(_, how)| *how != Use::Read);
-            let is_set_earlier = facts.never_changes(symbol) || assignments.count() == 0;
-            self.is_visible(symbol)
-                && !self.is_hidden_inside(symbol)
-                && (!is_register || is_set_earlier && self.can_read(symbol))
-        };
-        // A pointer that is itself in memory may have changed since.
-        let loads_more = program.place_operands(load.place).into_iter().flat_map(|own| program.subexpressions(own)).any(|part| {
-            matches!(program[part].kind, ExprKind::Load(place)
-                if !program[place].as_variable().is_some_and(|symbol| facts.is_register(symbol)) && !evaluator.steady_loads.contains(&part))
-        });
-        let end = if self.is_before { points.start + 1 } else { points.end - 1 };
-        let lasts = load.lasts.start <= points.start && end <= load.lasts.end;
-        (lasts && !loads_more && symbols.iter().all(is_steady) && self.is_safe(unknown)).then_some(())?;
-        let written = tokens.exact_extent(span).map(|range| &self.input.source.text[range]);
-        let text = match written.filter(|text| text.chars().all(is_name_part)) {
-            Some(word) if span.len() == 1 => word.to_owned(),
-            _ => self.input.joined_tokens(span),
-        };
-        let is_prefixed = matches!(tokens.text(span.start), "*" | "(") && span.len() > 1;
-        Some((if is_prefixed { format!("({text})") } else { text }, symbols))
-    }
-
-    fn is_safe(&self, unknown: UnknownId) -> bool {
-        let (program, unknowns) = (self.input.program, &self.lowered.evaluator.unknowns);
-        let Some(load) = &unknowns[unknown].load else { return false };
-        let is_field =
-            |place: PlaceId| program[place].projections.iter().all(|own| matches!(own, Projection::Field(..)));
-        let is_sure = |own: &Load| own.safe_at.iter().any(|points| points.contains(&self.scene.points.start));
-        let base_of = |place: PlaceId| match program[place].base {
-            Base::Pointee(pointer) => program.loaded_variable(pointer),
-            _ => None,
-        };
-        let is_sibling = |other: &&Load| {
-            other.holder == load.holder
-                && [other.place, load.place]
-                    .iter()
-                    .all(|&place| is_field(place) && !program[place].projections.is_empty())
-                && base_of(load.place).is_some()
-                && base_of(other.place) == base_of(load.place)
-        };
-        match unknowns[load.holder].kind {
-            ObjectKind::Variable(symbol) if is_field(load.place) && program[symbol].storage != Storage::Automatic => {
-                !program[symbol].is_weak || is_sure(load)
-            }
-            ObjectKind::Pointee(_) => is_sure(load) || unknowns.loads().filter(is_sibling).any(is_sure),
-            _ => is_sure(load),
-        }
     }
 
     /// A pointer into the object that a pointer stands for.
@@ -277,7 +215,7 @@ impl Speller<'_, '_> {
                 offset,
             });
         }
-        let ((text, symbols), place) = (self.load(unknown)?, unknowns[unknown].load.as_ref()?.place);
+        let (place, text, symbols) = self.load(unknown)?;
         Some(PointerSpelling { text, ty: program[place].ty.clone(), symbols, offset: Polynomial::default() })
     }
 }

@@ -67,6 +67,7 @@ pub(super) struct Checkpoint<'a> {
     positions: Vec<usize>,
     jumps: Jumps<'a>,
     excluded: Set,
+    distorted: Set,
     notes: BTreeSet<(usize, String)>,
     lengths: [usize; 8],
 }
@@ -200,6 +201,7 @@ impl<'a> Lowering<'a, '_> {
             positions: self.positions.clone(),
             jumps: self.jumps.clone(),
             excluded: evaluator.assumptions.excluded.clone(),
+            distorted: evaluator.assumptions.distorted.clone(),
             notes: out.notes.clone(),
             lengths: [
                 out.units.len(),
@@ -220,6 +222,7 @@ impl<'a> Lowering<'a, '_> {
         (out.evaluator.state, out.evaluator.position) = (to.state.clone(), to.position.clone());
         (self.positions, self.jumps, out.notes) = (to.positions.clone(), to.jumps.clone(), to.notes.clone());
         out.evaluator.assumptions.excluded = to.excluded.clone();
+        out.evaluator.assumptions.distorted = to.distorted.clone();
         out.evaluator.assumptions.computations.truncate(computations);
         out.units.truncate(units);
         out.stretches.truncate(stretches);

@@ -179,7 +179,9 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn evaluation(&mut self, span: &Span, expr: ExprId) -> Result<()> {
         let point = self.facts.flow.point_of(expr);
         let mut collected = self.collect(point..point + 1)?;
-        let (zeroed, top) = (collected.zeroed.take(), self.program.unconverted(expr));
+        let top = self.program.unconverted(expr);
+        let assigned = if let ExprKind::Assign(_, value) = self.program[top].kind { Some(value) } else { None };
+        let zeroed = self.take_zeroed(&mut collected, assigned);
         // Where a step outlives the store around it, nothing keeps what it reads.
         let step_reads = |own: &Reference| collected.steps.iter().any(|step| step.contains(&own.position));
         let is_plain = !collected.has_effects && !collected.references.iter().any(step_reads);
@@ -199,6 +201,14 @@ impl<'a> Lowering<'a, '_> {
             self.push_passive(span, collected);
         }
         zeroed.map_or(Ok(()), |(call, address)| self.zeroing(span, call, address))
+    }
+
+    /// The `calloc`, if it is all of the value `assigned`. Its zeros follow the statement, so nothing in that may see them.
+    fn take_zeroed(&self, collected: &mut Collected, assigned: Option<ExprId>) -> Option<(ExprId, Address)> {
+        collected
+            .zeroed
+            .take()
+            .filter(|(call, _)| assigned.is_some_and(|value| self.program.unconverted(value) == *call))
     }
 
     /// The stores of `a = b += c` that are no steps, outermost first.
@@ -261,7 +271,8 @@ impl<'a> Lowering<'a, '_> {
     fn declarator(&mut self, stmt: &Stmt, declarator: &Declarator, is_last: bool) -> Result<()> {
         let (point, declared) = (self.facts.flow.point_of_declarator(declarator), &self.program[declarator.symbol]);
         let mut collected = self.collect(point..point + 1)?;
-        let (zeroed, span) = (collected.zeroed.take(), &declarator.span);
+        let assigned = declarator.initializer.as_ref().and_then(|initializer| initializer.as_whole());
+        let (zeroed, span) = (self.take_zeroed(&mut collected, assigned), &declarator.span);
         let reads_length =
             |own: &Reference| declarator.initializer.as_ref().is_some_and(|value| !value.span.contains(&own.position));
         let is_plain = !collected.has_effects

@@ -1,6 +1,6 @@
 //! Places and pointers as an object and a way into it.
 
-use super::{Evaluator, Integer, ObjectId, ObjectKind, Polynomial, Position, State, known};
+use super::{Evaluator, Integer, ObjectId, ObjectKind, Polynomial, Position, State, Trust, known};
 use crate::c::typed::{
     Base, ExprId, ExprKind, Length, PlaceId, Program, Projection, RecordId, SymbolId, Type, TypeKind,
 };
@@ -254,7 +254,10 @@ impl Evaluator<'_> {
             (std::mem::replace(&mut self.state, entry), std::mem::replace(&mut self.position, position));
         // Only a length that is certain to have been evaluated says that its arithmetic does not overflow.
         self.position.data_guards = usize::from(!is_parameters && !facts.runs_before(expr, points.start));
+        // The value outlasts a guess that asks for it.
+        let trust = std::mem::replace(&mut self.assumptions.trust, Trust::Nothing);
         let value = self.fix_length(expr).map(|()| self.lengths[&expr].clone());
+        self.assumptions.trust = trust;
         (self.state, self.position) = (state, position);
         value
     }

@@ -84,10 +84,24 @@ impl Evaluator<'_> {
         let value = known!(value.filter(|value| !is_double || !value.may_wrap()));
         if let Some(constant) =
             value.value.as_constant().filter(|_| ty == program.target.int() && self.inlining_depth == 0)
+            && self.is_constant_everywhere(expr, ty)?
         {
             self.constants.insert(expr, constant);
         }
         Ok(Some(value))
+    }
+
+    /// Whether `expr`, whose operands have been evaluated, owes nothing to what holds at the current place.
+    fn is_constant_everywhere(&mut self, expr: ExprId, ty: IntType) -> Result<bool> {
+        let program = self.program;
+        let is_known = |operand: &ExprId| self.constants.contains_key(operand) || program.constant(*operand).is_some();
+        Ok(match program[expr].kind {
+            ExprKind::Load(place) => self.constant_object(place, ty)?.is_some(),
+            ExprKind::Convert(_) | ExprKind::Unary(..) | ExprKind::Arithmetic(..) => {
+                program.operands(expr).iter().all(is_known)
+            }
+            _ => program.constant(expr).is_some(),
+        })
     }
 
     /// The value of `expr` itself, as a quasi-affine function.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::unknowns::Load;
+use super::unknowns::{Load, Reading};
 use super::{
     Address, Evaluator, Integer, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Step, Symbolic,
-    Unknown, UnknownId, integer_type, known,
+    Trust, Unknown, UnknownId, integer_type, known,
 };
 use crate::c::facts::{Access, Origin, Origins, Point, is_observable};
 use crate::c::typed::{Base, ExprId, ExprKind, IntType, PlaceId, Projection, Storage, SymbolId};
@@ -178,7 +178,7 @@ impl Evaluator<'_> {
         let lasts = start..changes.get(next).copied().unwrap_or(self.memory.points.end);
         let key = (address.object, offset.clone(), ty, start);
         let unknown = self.unknowns.loads.get(&key).copied().unwrap_or_else(|| {
-            let load = Load { place, holder: address.object, offset, lasts: lasts.clone(), safe_at: Vec::new() };
+            let load = Load { place, holder: address.object, offset, lasts: lasts.clone(), readings: Vec::new() };
             self.unknowns.add(Unknown { load: Some(load), ..Unknown::default() })
         });
         self.unknowns.loads.insert(key, unknown);
@@ -187,7 +187,11 @@ impl Evaluator<'_> {
         if !load.lasts.contains(&around.start) || around.end > load.lasts.end {
             return Ok(None);
         }
-        load.safe_at.extend(position.companions.filter(|own| load.safe_at.last() != Some(own)));
+        let reading = Reading { place, point: position.point, companions: position.companions };
+        // A guess may have the address wrong, or stand where the load does not.
+        if self.assumptions.trust != Trust::Guess && load.readings.last() != Some(&reading) {
+            load.readings.push(reading);
+        }
         Ok(Some(unknown))
     }
 

@@ -24,7 +24,7 @@ pub use integers::{Integer, integer_type};
 pub use polynomial::{Atom, MAX_PIECES, Polynomial};
 pub use state::{Level, State, Symbolic};
 pub use unknowns::{
-    Load, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Unknown, UnknownId, Unknowns, identifier,
+    Load, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Reading, Unknown, UnknownId, Unknowns, identifier,
 };
 pub use wrapping::{Assumptions, Computation, LARGE_SIZES, ORDINARY_SIZES, Trust};
 
@@ -71,7 +71,7 @@ pub struct Evaluator<'a> {
     pub results: FxHashMap<ExprId, Symbolic>,
     /// The lengths of array types, as they were evaluated.
     pub lengths: FxHashMap<ExprId, Option<Polynomial>>,
-    /// The expressions that were found to be these constants, of which some may be names.
+    /// The expressions that are these constants wherever they stand, of which some may be names.
     pub constants: BTreeMap<ExprId, i128>,
     /// The loads from memory that the region never changes, which have been taken for parameters or objects.
     pub steady_loads: BTreeSet<ExprId>,

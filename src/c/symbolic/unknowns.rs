@@ -42,8 +42,16 @@ pub struct Load {
     pub offset: Polynomial,
     /// The points between the two stores that it lies between.
     pub lasts: Range<Point>,
-    /// The points that run only if some load of it does.
-    pub safe_at: Vec<Range<Point>>,
+    pub readings: Vec<Reading>,
+}
+
+/// Where the input loads a value. Its text may mean another address elsewhere.
+#[derive(PartialEq, Eq)]
+pub struct Reading {
+    pub place: PlaceId,
+    pub point: Point,
+    /// The points that run only if it does.
+    pub companions: Option<Range<Point>>,
 }
 
 #[derive(Clone)]

@@ -11,6 +11,8 @@ use crate::sets::{Function, Result, Set};
 pub const ORDINARY_SIZES: RangeInclusive<i128> = 8..=4096;
 /// Rows that hold their columns only at other sizes than these are no rows.
 pub const LARGE_SIZES: RangeInclusive<i128> = 1024..=4096;
+/// Sums of many sizes in this range still fit 64 bits.
+const SUMMABLE_SIZES: RangeInclusive<i128> = -(1 << 40)..=1 << 40;
 /// Work for what one computation says about the parameters.
 const OVERFLOW_BUDGET: u64 = 10_000;
 
@@ -34,6 +36,8 @@ pub struct Computation {
     pub range: RangeInclusive<i128>,
     /// How many statements that may not come back can run before it.
     pub barriers: usize,
+    /// The parameter values at which an earlier value wraps around, so that the input computes something else.
+    pub unless: Set,
 }
 
 impl Computation {
@@ -50,6 +54,10 @@ pub struct Assumptions {
     pub trust: Trust,
     /// The parameter values for which the model is wrong. Empty unless trusted.
     pub excluded: Set,
+    /// The part of them at which a value so far has wrapped around.
+    pub distorted: Set,
+    /// The part of them that only keeps new bounds from overflowing.
+    pub huge: Option<Set>,
     /// The fewest barriers before anything that `excluded` is about.
     pub barriers_before_excluded: usize,
     pub computations: Vec<Computation>,
@@ -60,7 +68,15 @@ pub struct Assumptions {
 impl Assumptions {
     pub(super) fn new(trust: Trust, always: &Set) -> Result<Self> {
         let excluded = always.emptied()?;
-        Ok(Self { trust, excluded, barriers_before_excluded: usize::MAX, computations: Vec::new(), wraps: Vec::new() })
+        Ok(Self {
+            trust,
+            distorted: excluded.clone(),
+            excluded,
+            huge: None,
+            barriers_before_excluded: usize::MAX,
+            computations: Vec::new(),
+            wraps: Vec::new(),
+        })
     }
 }
 
@@ -76,7 +92,10 @@ impl Evaluator<'_> {
         let iterators = Vec::from_iter(self.unknowns.iterator_names.iter().cloned());
         let mut all = self.assumptions.excluded.emptied()?;
         for computation in self.assumptions.computations.iter().filter(|own| own.barriers <= barriers) {
-            let add = || all.union(&computation.overflows()?.exists_parameters(&iterators)?)?.coalesce();
+            let add = || {
+                all.union(&computation.overflows()?.exists_parameters(&iterators)?.subtract(&computation.unless)?)?
+                    .coalesce()
+            };
             // Knowing of fewer overflows only costs a cast or a test.
             if let Ok(more) = self.isl.without_budget(|| self.isl.with_budget(OVERFLOW_BUDGET, add)) {
                 all = more;
@@ -90,7 +109,8 @@ impl Evaluator<'_> {
         // Where data decides whether it runs, an overflow says nothing about the parameters.
         if self.position.data_guards == 0 && value.degree() == 1 && self.assumptions.trust != Trust::Guess {
             let (runs, barriers) = (self.state.domain.clone(), self.position.barriers);
-            self.assumptions.computations.push(Computation { runs, value: value.clone(), range, barriers });
+            let unless = self.assumptions.distorted.clone();
+            self.assumptions.computations.push(Computation { runs, value: value.clone(), range, barriers, unless });
         }
     }
 
@@ -98,7 +118,8 @@ impl Evaluator<'_> {
     pub fn note_undefined(&mut self, condition: Set) {
         if self.position.data_guards == 0 && self.assumptions.trust != Trust::Guess {
             let (value, barriers) = (Polynomial::constant(1), self.position.barriers);
-            self.assumptions.computations.push(Computation { runs: condition, value, range: 0..=0, barriers });
+            let unless = self.assumptions.distorted.clone();
+            self.assumptions.computations.push(Computation { runs: condition, value, range: 0..=0, barriers, unless });
         }
     }
 
@@ -119,7 +140,13 @@ impl Evaluator<'_> {
             }
             let wrapped =
                 wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(reached)?))?;
-            if wraps.is_empty() || self.rule_out(&wrapped, &ORDINARY_SIZES)? {
+            if wraps.is_empty() || self.assumptions.trust == Trust::Guess || self.never(&wrapped)? {
+                return Ok(true);
+            }
+            if self.rule_out(&wrapped, &ORDINARY_SIZES)? {
+                let distorted = self.assumptions.distorted.union(&self.for_some_iteration(&wrapped)?)?.coalesce()?;
+                self.assumptions.computations[computed..].iter_mut().for_each(|own| own.unless = distorted.clone());
+                self.assumptions.distorted = distorted;
                 return Ok(true);
             }
         }
@@ -173,17 +200,34 @@ impl Evaluator<'_> {
         if self.assumptions.trust == Trust::Nothing {
             return Ok(false);
         }
-        let names = bad.parameters()?;
-        let iterators = Vec::from_iter(names.iter().filter(|name| self.unknowns.parameter(name).is_none()).cloned());
-        let possible = self.parameters_within(&names, None)?.exists_parameters(&iterators)?;
-        let bad = bad.exists_parameters(&iterators)?.gist(&possible)?.drop_unused_params()?;
-        let excluded = self.assumptions.excluded.union(&bad)?.coalesce()?;
+        let excluded = self.assumptions.excluded.union(&self.for_some_iteration(bad)?)?.coalesce()?;
         let is_testable = !self.parameters_within(&excluded.parameters()?, Some(sizes))?.is_subset(&excluded)?;
         if is_testable {
             let Assumptions { excluded: own, barriers_before_excluded: barriers, .. } = &mut self.assumptions;
             (*own, *barriers) = (excluded, self.position.barriers.min(*barriers));
         }
         Ok(is_testable)
+    }
+
+    /// The parameter values at which `condition` holds in some iteration, as far as their types allow them.
+    fn for_some_iteration(&self, condition: &Set) -> Result<Set> {
+        let names = condition.parameters()?;
+        let iterators = Vec::from_iter(names.iter().filter(|name| self.unknowns.parameter(name).is_none()).cloned());
+        let possible = self.parameters_within(&names, None)?.exists_parameters(&iterators)?;
+        condition.exists_parameters(&iterators)?.gist(&possible)?.drop_unused_params()
+    }
+
+    /// Has the run-time test keep 64-bit sizes small, for a target with no wider type. Returns whether it can.
+    pub fn rule_out_huge_sizes(&mut self) -> Result<bool> {
+        let mut huge = self.assumptions.excluded.emptied()?;
+        for parameter in &self.unknowns.parameters {
+            if parameter.is_size && matches!(parameter.kind, ParameterKind::Unknown(_, ty) if ty.bits >= 64) {
+                huge = huge.union(&Function::parameter(&self.isl, &parameter.name)?.outside(&SUMMABLE_SIZES)?)?;
+            }
+        }
+        let is_ruled_out = !huge.is_empty()? && self.rule_out(&huge, &ORDINARY_SIZES)?;
+        self.assumptions.huge = is_ruled_out.then_some(huge);
+        Ok(is_ruled_out)
     }
 
     /// The value itself, not just its class modulo the type's size.

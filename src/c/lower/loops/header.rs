@@ -4,7 +4,7 @@ use super::Shape;
 use super::inductions::{Guess, Induction};
 use crate::c::lower::Lowering;
 use crate::c::lower::collect::Collected;
-use crate::c::symbolic::{Integer, Level, Polynomial, Symbolic, known};
+use crate::c::symbolic::{Integer, Level, ORDINARY_SIZES, Polynomial, Symbolic, known};
 use crate::c::typed::{ExprId, IntType, SymbolId};
 use crate::sets::{Function, Result, Set};
 
@@ -182,13 +182,16 @@ impl<'a> Lowering<'a, '_> {
             self.out.evaluator.settle(opened, None)?;
             return Ok(Err("no affine test ends it"));
         }
-        self.note_how_it_ends(shape, course, guess, &domain, endless)?;
-        let is_settled = self.out.evaluator.settle(opened, Some(&reached))?;
+        let is_settled = self.out.evaluator.settle(opened, Some(&reached))? && {
+            let overrun = self.note_how_it_ends(shape, course, guess, &domain, endless)?;
+            self.out.evaluator.rule_out(&overrun.intersect(&reached)?, &ORDINARY_SIZES)?
+        };
         let header = Header { domain, stop, first_break, test };
         Ok(if is_settled { Ok(header) } else { Err("its counter or its bound may wrap around") })
     }
 
     /// Where the loop has no end, the model has no trips. That is right only if the input overflows there.
+    /// Returns where the input may go on past the trips of the model. Those trips do run, so their overflows count.
     fn note_how_it_ends(
         &mut self,
         shape: &Shape<'a>,
@@ -196,18 +199,20 @@ impl<'a> Lowering<'a, '_> {
         guess: &Guess,
         domain: &Set,
         endless: Set,
-    ) -> Result<()> {
+    ) -> Result<Set> {
         let moves_steadily = |own: &Induction| {
             let is_plain = own.offset.terms().flat_map(|(factors, _)| factors).all(|atom| atom.as_name().is_some());
             !own.wraps && is_plain && own.offset.degree() == 1 && own.offset.uses(&course.level.name)
         };
-        let overflows = course.counter.is_some() && !course.wraps || guess.inductions.iter().any(moves_steadily);
+        // A counter that wraps around may come to its end before anything overflows.
+        let overflows = !course.wraps && (course.counter.is_some() || guess.inductions.iter().any(moves_steadily));
         let may_end_early = self.may_end_early(shape);
         let evaluator = &mut self.out.evaluator;
         let next = course.iterator()?.add(&course.start.like(course.step)?)?;
         let visited = std::mem::replace(&mut evaluator.state.domain, domain.clone());
+        let mut overrun = domain.emptied()?;
         match course.ty {
-            Some(ty) if course.wraps => evaluator.assumptions.wraps.push(next.outside(&ty.range())?.intersect(domain)?),
+            Some(ty) if course.wraps => overrun = next.outside(&ty.range())?.intersect(domain)?,
             Some(ty) if !may_end_early && let Some(next) = Polynomial::of(&next, domain)? => {
                 evaluator.note_computation(&next, ty.range())
             }
@@ -217,9 +222,9 @@ impl<'a> Lowering<'a, '_> {
         } else if overflows && !may_end_early {
             evaluator.note_undefined(endless);
         } else {
-            evaluator.assumptions.wraps.push(endless);
+            overrun = overrun.union(&endless)?;
         }
         evaluator.state.domain = visited;
-        Ok(())
+        Ok(overrun)
     }
 }

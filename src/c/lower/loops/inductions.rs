@@ -26,7 +26,7 @@ pub struct Induction {
     pub is_read_later: bool,
     pub(super) start: Symbolic,
     /// Whether it may wrap around, where otherwise that is undefined.
-    pub(super) wraps: bool,
+    pub wraps: bool,
 }
 
 #[derive(Default)]
