@@ -242,3 +242,50 @@ fn a_loop_without_an_end_stays_although_it_is_empty() {
         assert_eq!(judge(&before, &file(std::slice::from_ref(&fill))) != Verdict::Proved, stays);
     }
 }
+
+#[test]
+fn the_second_files_own_assumptions_do_not_count() {
+    let fill = |name: &str, domain: &str, time: &str| statement(name, domain, time, &["write A[i]"]);
+    let (first, second) = (fill("S[i]", "0 <= i < 4", "[0, i]"), fill("T[i]", "0 <= i < n", "[1, i]"));
+    let before = file(&[first.clone(), second.clone()]);
+    let assuming = |statements: &[Json]| {
+        let mut after = file(statements);
+        after["scoptrim"]["assumed"] = "[n] -> { : n >= 4 }".into();
+        after
+    };
+    assert_eq!(judge(&before, &assuming(&[first, second.clone()])), Verdict::Proved);
+    differs(&before, &assuming(&[second]));
+}
+
+#[test]
+fn a_namesake_without_an_origin_is_found_by_what_it_does() {
+    let store = |time: &str, element: &str| statement("S[i]", "0 <= i < n", time, &[element]);
+    let all = [store("[0, i]", "write A[i]"), store("[1, i]", "write B[i]"), store("[2, i]", "write A[i]")];
+    assert_eq!(judge(&file(&all), &file(&all[1..])), Verdict::Proved);
+    differs(&file(&all), &file(&all[..2]));
+}
+
+#[test]
+fn an_unknown_value_may_be_renamed() {
+    let storing = |names: [&str; 2]| {
+        let mut both = statement("S[i]", "0 <= i < n", "[i]", &["write A[i]", "write B[i]"]);
+        (0..2).for_each(|index| both["accesses"][index]["scoptrim"] = json!({ "value": names[index] }));
+        file(&[both])
+    };
+    assert_eq!(judge(&storing(["?t", "?u"]), &storing(["?x", "?y"])), Verdict::Proved);
+    differs(&storing(["?t", "?u"]), &storing(["?x", "?x"]));
+    differs(&storing(["?t", "?u"]), &storing(["?u", "?t"]));
+}
+
+#[test]
+fn a_declared_array_is_live_out_though_the_first_file_never_touches_it() {
+    let with = |accesses: &[&str], live_out: &[&str]| {
+        let mut file = file(&[statement("S[i]", "0 <= i < n", "[i]", accesses)]);
+        file["arrays"] = json!([{ "name": "B", "type": "double", "sizes": ["*"] }]);
+        file["scoptrim"]["live_out"] = json!(live_out);
+        file
+    };
+    let after = with(&["write B[i]", "write A[i]"], &["A"]);
+    differs(&with(&["write A[i]"], &["A", "B"]), &after);
+    assert!(!matches!(judge(&with(&["write A[i]"], &["A"]), &after), Verdict::Differs(_)));
+}

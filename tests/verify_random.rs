@@ -6,10 +6,10 @@ mod support;
 
 use std::collections::BTreeMap;
 
-use scoptrim::Verdict;
+use scoptrim::{Simplifier, Verdict};
 use support::mutants::{MISTAKES, mutant};
 use support::random::{annotated_scop, plain_scop, small_scop};
-use support::{interpreter, seeds, simplified, verdict};
+use support::{interpreter, load, seeds, simplified, verdict};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -32,17 +32,19 @@ fn input_and_result(seed: u64) -> (String, String) {
 #[test]
 fn own_results_are_proved() {
     let (all, mut unproved, mut wrong) = (seeds(2000..2060), Vec::new(), Vec::new());
+    let mut changed = 0;
     for seed in all.clone() {
         let (text, result) = input_and_result(seed);
+        changed += usize::from(!Simplifier::default().exact().run(load(&text).scop_mut()).edits.is_empty());
         match verdict(&text, &result) {
             Verdict::Proved => {}
             Verdict::Tested { .. } if interpreter::difference(&text, &result).is_none() => unproved.push(seed),
             other => wrong.push(format!("seed {seed}: {other}\n{text}\n{result}")),
         }
     }
-    println!("seeds {all:?}: {} not proved: {unproved:?}", unproved.len());
+    println!("seeds {all:?}: {changed} changed, {} not proved: {unproved:?}", unproved.len());
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert!(unproved.len() * 20 <= all.count());
+    assert!(unproved.len() * 20 <= changed);
 }
 
 #[test]

@@ -79,9 +79,9 @@ impl Jscop {
     /// less the `temporaries`. Names may leave out `MemRef_`. Edits made so far are undone.
     pub fn with_live_out(&self, live_out: Option<&[String]>, temporaries: &[String]) -> Result<Self, Error> {
         let resolve = |name: &String| {
-            let known = [name.clone(), format!("MemRef_{name}")]
-                .into_iter()
-                .find(|name| self.scop.arrays.iter().any(|array| array.name == *name));
+            let known = [name.clone(), format!("MemRef_{name}")].into_iter().find(|name| {
+                self.scop.arrays.iter().any(|array| array.name == *name) || self.scop.layouts.contains_key(name)
+            });
             known.ok_or_else(|| Error::new(format!("no accessed array is called `{name}`")))
         };
         let temporaries = temporaries.iter().map(resolve).collect::<Result<Vec<String>, Error>>()?;
@@ -89,6 +89,9 @@ impl Jscop {
         entries.retain(|name| !temporaries.contains(name));
         if live_out.is_none() {
             entries = describe::live_out(&self.scop, &temporaries)?;
+            let is_accessed = |name: &String| self.scop.arrays.iter().any(|array| array.name == *name);
+            let untouched = self.scop.layouts.keys().filter(|name| !is_accessed(name) && !temporaries.contains(name));
+            entries.extend(untouched.filter(|name| self.scop.is_live_if_written(name)).cloned());
         }
         let mut document = self.document.clone();
         let ours = document.entry(OUR_KEY).or_insert(Json::Null);

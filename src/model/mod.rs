@@ -6,6 +6,7 @@
 mod access;
 mod apply;
 mod build;
+mod copy;
 mod edit;
 mod grain;
 mod importer;

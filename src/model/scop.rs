@@ -1,6 +1,6 @@
 //! A static control part, and the queries that need its context.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Access, AccessId, Remark, Statement, StatementId};
 use crate::Error;
@@ -42,6 +42,8 @@ pub struct Scop {
     /// Removed statements keep their slots.
     pub(crate) slots: Vec<Statement>,
     pub(crate) is_live_out_stated: bool,
+    /// The declared arrays that are stated to be live-out, and that nothing accesses.
+    pub(crate) untouched_live_out: BTreeSet<String>,
     /// Whether edits keep to what Polly's importer can express.
     pub(crate) is_for_importer: bool,
     /// Whether edits are made even where they do not pay.
@@ -124,6 +126,11 @@ impl Scop {
             return Ok(self.context.clone());
         }
         self.context.keeping_parameters(parameters)
+    }
+
+    /// For a name that no access has: whether a write to it would be live-out.
+    pub(crate) fn is_live_if_written(&self, name: &str) -> bool {
+        if self.is_live_out_stated { self.untouched_live_out.contains(name) } else { !name.ends_with("__phi") }
     }
 
     pub(crate) fn array(&self, id: ArrayId) -> &Array {

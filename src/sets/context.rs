@@ -35,6 +35,8 @@ impl std::fmt::Debug for Context {
 /// Fields drop in order, so isl's context outlives the objects in the memo.
 struct Shared {
     memo: RefCell<Memo>,
+    /// Whether isl alone answers: nothing is remembered, and `direct` is not asked.
+    is_plain: bool,
     serial_numbers: Cell<u64>,
     raw: isl_rs::Context,
     /// Work done before isl's own counter was last reset.
@@ -47,12 +49,26 @@ struct Shared {
 
 impl Context {
     pub fn new() -> Result<Self> {
+        Self::of_kind(false)
+    }
+
+    /// One without our shortcuts, so that the checker does not share their faults.
+    pub fn plain() -> Result<Self> {
+        Self::of_kind(true)
+    }
+
+    fn of_kind(is_plain: bool) -> Result<Self> {
+        // `integer` would misread GMP's numbers.
+        if !isl_version().contains("IMath") {
+            return Err(SetError::failed("isl was built with another integer library than imath"));
+        }
         let raw = isl_rs::Context::alloc();
         if raw.ptr == 0 {
             return Err(SetError::failed("out of memory"));
         }
         let context = Self(Rc::new(Shared {
             memo: RefCell::default(),
+            is_plain,
             serial_numbers: Cell::new(0),
             raw,
             work_done: Cell::new(0),
@@ -65,6 +81,10 @@ impl Context {
 
     pub fn is(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.0.is_plain
     }
 
     pub(super) fn raw(&self) -> &isl_rs::Context {
@@ -83,6 +103,9 @@ impl Context {
         call: Call,
         compute: impl FnOnce() -> std::result::Result<Answer, E>,
     ) -> std::result::Result<Answer, E> {
+        if self.is_plain() {
+            return compute();
+        }
         let known = self.0.memo.borrow().get(&call);
         if let Some(answer) = known {
             return Ok(self.charge(1).map(|()| answer)?);

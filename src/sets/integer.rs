@@ -2,6 +2,10 @@
 
 use std::ffi::c_uint;
 
+// Elsewhere an `isl_int` is no machine word, or C's `long` is too short for the count of work.
+#[cfg(not(all(unix, target_pointer_width = "64")))]
+compile_error!("scoptrim reads isl's memory, whose layout it knows only on 64-bit Unix systems");
+
 /// An `isl_int`: a pointer to a [`Big`] or, under `imath-32`, 32 bits above a set lowest bit.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -24,7 +28,7 @@ impl Int {
 
     /// The value, if it is held in the word itself.
     pub fn small(self) -> Option<i32> {
-        (size_of::<usize>() == 8 && self.is_immediate()).then_some((self.0 as u64 >> 32) as i32)
+        self.is_immediate().then_some((self.0 as u64 >> 32) as i32)
     }
 
     pub fn is_immediate(self) -> bool {

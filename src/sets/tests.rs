@@ -336,3 +336,18 @@ fn an_existential_variable_without_bounds_leaves_a_set_finite() {
     assert!(is_bounded("0 <= i < n").unwrap());
     assert!(!is_bounded("i < n").unwrap());
 }
+
+#[test]
+fn a_plain_context_remembers_nothing() {
+    let computes_again = |context: Context| {
+        let read = |text: &str| Notation::parse(text).unwrap().to_set(&context).unwrap();
+        let (whole, part) = (read("[n] -> { [i] : 0 <= i < n }"), read("[n] -> { [i] : 2 <= i < 9 }"));
+        let [_, second] = [(); 2].map(|()| {
+            let before = context.work_done();
+            drop(whole.subtract(&part).unwrap());
+            context.work_done() - before
+        });
+        second > 1
+    };
+    assert_eq!([Context::plain(), Context::new()].map(|context| computes_again(context.unwrap())), [true, false]);
+}

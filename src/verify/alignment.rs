@@ -3,11 +3,15 @@
 //! A write without a stated value stores an unknown function of its reads, so it matters which write
 //! of the input it is. That is all that `origin` is taken for. What it does is then compared.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use crate::Error;
-use crate::model::{Access, AccessId, Array, ArrayId, Scop, Statement, StatementId, Value};
+use crate::model::{Access, AccessId, AccessKind, Array, ArrayId, Scop, Statement, StatementId, Value};
 use crate::sets::{Map, Set, isl_can_read};
+
+/// How many statements of one name are compared with each new one.
+const MAX_NAMESAKES: usize = 32;
 
 /// What it means that an access without an origin has another array than the one at its position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +27,10 @@ pub fn align(before: &Scop, after: &Scop, mismatch: Mismatch) -> Result<Scop, Er
     let mut aligned = before.clone();
     let parameters = parameter_names(before, after)?;
     let arrays = array_ids(&mut aligned, after, &parameters)?;
-    let aligner = Aligner { before, after, parameters, arrays, mismatch };
+    let context = after.context.rename_parameters(|name| parameters[name].clone())?;
+    let neglected = before.context.subtract(&before.parse_set(&context.text()?)?)?;
+    let neglected = (!neglected.is_empty()?).then_some(neglected);
+    let aligner = Aligner { before, after, parameters, arrays, mismatch, neglected };
     aligned.slots.iter_mut().for_each(|statement| statement.is_removed = true);
     for (statement, id) in after.slots.iter().zip(statement_ids(before, after)?) {
         if !statement.is_removed {
@@ -80,14 +87,14 @@ fn array_ids(aligned: &mut Scop, after: &Scop, parameters: &BTreeMap<String, Str
         if position.is_none() {
             let all = array.live_out.universe()?.rename_parameters(|name| parameters[name].clone())?;
             let all = aligned.parse_set(&all.text()?)?;
-            let is_live = !aligned.is_live_out_stated && !array.name.ends_with("__phi");
+            let is_live = aligned.is_live_if_written(&array.name);
             aligned.arrays.push(Array { live_out: if is_live { all } else { all.emptied()? }, ..array.clone() });
         }
     }
     Ok(ids)
 }
 
-/// By name, and among namesakes by origin or else in order.
+/// By name, and among namesakes by origin or else by likeness.
 fn statement_ids(before: &Scop, after: &Scop) -> Result<Vec<StatementId>, Error> {
     let key = |statement: &Statement| {
         let is_named_by_position = statement.name == format!("statements[{}]", statement.id.0);
@@ -99,7 +106,7 @@ fn statement_ids(before: &Scop, after: &Scop) -> Result<Vec<StatementId>, Error>
     for statement in &after.slots {
         let namesakes = free.entry(key(statement)).or_default();
         let is_origin = |original: &&Statement| Some(original.origin.unwrap_or(original.id.0)) == statement.origin;
-        let position = namesakes.iter().position(is_origin).unwrap_or(0);
+        let position = namesakes.iter().position(is_origin).unwrap_or_else(|| most_alike(statement, namesakes));
         let dimensions = |statement: &Statement| statement.domain.dimensions();
         if namesakes.get(position).is_none_or(|original| dimensions(original) != dimensions(statement)) {
             let name = &statement.name;
@@ -110,37 +117,122 @@ fn statement_ids(before: &Scop, after: &Scop) -> Result<Vec<StatementId>, Error>
     Ok(ids)
 }
 
+/// The first of `namesakes` that has the most of the texts of `statement`.
+fn most_alike(statement: &Statement, namesakes: &[&Statement]) -> usize {
+    if namesakes.len() < 2 {
+        return 0;
+    }
+    let texts = |own: &Statement| {
+        let accesses = own.slots.iter().map(|access| {
+            let elements = access.relation.emptied().and_then(|none| none.range()?.name());
+            format!("{} {elements:?} {:?}", access.is_write(), access.value.as_ref().map(|value| value.text(&|_| None)))
+        });
+        Vec::from_iter(accesses.chain([own.schedule.to_string()]))
+    };
+    let wanted = texts(statement);
+    let likeness = |position: &usize| {
+        let offered = texts(namesakes[*position]);
+        Reverse(wanted.iter().filter(|text| offered.contains(text)).count())
+    };
+    (0..namesakes.len().min(MAX_NAMESAKES)).min_by_key(likeness).unwrap_or(0)
+}
+
+/// Notes what each unknown of `new` is called in `old`, as far as both have one shape.
+fn pair_unknowns(old: &Value, new: &Value, pairs: &mut Vec<(String, String)>) {
+    match (old, new) {
+        (Value::Opaque(old), Value::Opaque(new)) => pairs.push((new.clone(), old.clone())),
+        (Value::Operation(_, old), Value::Operation(_, new)) => {
+            old.iter().zip(new).for_each(|(old, new)| pair_unknowns(old, new, pairs));
+        }
+        _ => {}
+    }
+}
+
+/// The name of an unknown means nothing outside its statement. A new name stands for an old one that has gone.
+fn original_unknowns(accesses: &[Access], positions: &[usize], original: &Statement) -> HashMap<String, String> {
+    let mut pairs = Vec::new();
+    for (access, &position) in accesses.iter().zip(positions) {
+        if let Some((old, new)) =
+            original.slots.get(position).and_then(|old| old.value.as_ref().zip(access.value.as_ref()))
+        {
+            pair_unknowns(old, new, &mut pairs);
+        }
+    }
+    let occurs = |name: &String, among: &[Access]| {
+        among
+            .iter()
+            .flat_map(|access| &access.value)
+            .any(|value| value.any_leaf(&|leaf| *leaf == Value::Opaque(name.clone())))
+    };
+    let mut names = HashMap::new();
+    for (new, old) in pairs {
+        if new != old
+            && !occurs(&new, &original.slots)
+            && !occurs(&old, accesses)
+            && !names.values().any(|own| *own == old)
+        {
+            names.entry(new).or_insert(old);
+        }
+    }
+    names
+}
+
 struct Aligner<'a> {
     before: &'a Scop,
     after: &'a Scop,
     parameters: BTreeMap<String, String>,
     arrays: Vec<ArrayId>,
     mismatch: Mismatch,
+    /// The parameter values that can occur, and that only the second file rules out.
+    neglected: Option<Set>,
 }
 
 impl Aligner<'_> {
     fn statement(&self, statement: &Statement, original: &Statement, arrays: &[Array]) -> Result<Statement, Error> {
+        let (mut domain, schedule) =
+            (self.set(&statement.domain, original)?, self.map(&statement.schedule, original, None)?);
+        // The second file's own context has cut these instances away, though its text has them.
+        let restored = match self.neglected.as_ref().filter(|_| !statement.is_narrowed) {
+            Some(values) => {
+                let written = self.set(&statement.input_domain, original)?.intersect(&schedule.domain()?)?;
+                Some(written.intersect_params(values)?.subtract(&domain)?)
+            }
+            None => None,
+        };
+        domain = restored.iter().try_fold(domain, |all, more| all.union(more))?;
         let mut accesses = Vec::new();
         for access in &statement.slots {
             let array = self.arrays[access.array.0];
-            let relation = self.map(&access.relation, original, Some(&arrays[array.0].name))?;
-            accesses.push(Access { array, input_relation: relation.clone(), relation, ..access.clone() });
+            let Array { name, is_ambiguous, .. } = &arrays[array.0];
+            let mut relation = self.map(&access.relation, original, Some(name))?;
+            if let Some(instances) = restored.as_ref().filter(|_| !access.is_changed) {
+                relation = relation
+                    .union(&self.map(&access.input_relation, original, Some(name))?.intersect_domain(instances)?)?;
+            }
+            let mut access = Access { array, input_relation: relation.clone(), relation, ..access.clone() };
+            // The second file may have lost the accesses that show a name to stand for several arrays.
+            if *is_ambiguous {
+                access.has_several_targets = true;
+                access.kind = if access.is_write() { AccessKind::MayWrite } else { AccessKind::Read };
+            }
+            accesses.push(access);
         }
         let positions = self.access_positions(&accesses, original)?;
         let id_of = |old: AccessId| AccessId { statement: original.id, position: positions[old.position] };
+        let unknowns = &original_unknowns(&accesses, &positions, original);
         let mut slots = original.slots.clone();
         slots.iter_mut().for_each(|access| access.is_removed = true);
         for mut access in accesses {
             access.id = id_of(access.id);
-            access.value = access.value.map(|value| self.value(value, &id_of));
+            access.value = access.value.map(|value| self.value(value, &id_of, unknowns));
             match slots.get_mut(access.id.position) {
                 Some(slot) => *slot = access,
                 None => slots.push(access),
             }
         }
         Ok(Statement {
-            domain: self.set(&statement.domain, original)?,
-            schedule: self.map(&statement.schedule, original, None)?,
+            domain,
+            schedule,
             slots,
             order: statement.order,
             has_effects: statement.has_effects,
@@ -195,13 +287,15 @@ impl Aligner<'_> {
         Ok(alike.map(|slot| slot.id.position).next())
     }
 
-    fn value(&self, value: Value, id_of: &dyn Fn(AccessId) -> AccessId) -> Value {
+    fn value(&self, value: Value, id_of: &dyn Fn(AccessId) -> AccessId, unknowns: &HashMap<String, String>) -> Value {
         match value {
+            Value::Opaque(name) => Value::Opaque(unknowns.get(&name).cloned().unwrap_or(name)),
             Value::Loaded(read) => Value::Loaded(id_of(read)),
             Value::Parameter(name) => Value::Parameter(self.parameters[&name].clone()),
-            Value::Operation(name, operands) => {
-                Value::Operation(name, operands.into_iter().map(|operand| self.value(operand, id_of)).collect())
-            }
+            Value::Operation(name, operands) => Value::Operation(
+                name,
+                operands.into_iter().map(|operand| self.value(operand, id_of, unknowns)).collect(),
+            ),
             other => other,
         }
     }

@@ -1,4 +1,5 @@
-//! Judges a result against its input. It shares no code with the passes or their analyses.
+//! Judges a result against its input. It shares no code with the passes or their analyses, and works in an
+//! isl context of its own, where isl alone answers.
 //!
 //! `proof` tries to show that both leave the same values for all parameters. If it cannot, `trial`
 //! looks for a difference. Only the input says what is live-out and which parameters can occur.
@@ -13,6 +14,7 @@ pub use verdict::{Counterexample, Verdict};
 
 use crate::Error;
 use crate::model::Scop;
+use crate::sets::Context;
 use alignment::{Mismatch, align};
 
 /// Work for a proof, and more for each access.
@@ -38,6 +40,22 @@ pub fn verify(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
             return Err(Error::new(format!("{name} is declared as {layout}, and as {first} in the first file")));
         }
     }
+    if before.isl().is_plain() {
+        return judge(before, after);
+    }
+    let isl = Context::plain()?;
+    // One that was edited from the first has its context and names, and needs no more than a copy.
+    let copy_after = || if after.isl().is(before.isl()) { after.copied_to(&isl) } else { Ok(after.clone()) };
+    match before.copied_to(&isl).and_then(|before| Ok((before, copy_after()?))) {
+        Ok((before, after)) => judge(&before, &after),
+        Err(error) => {
+            let cause = format!("the checker cannot take over its sets: {}", error.message());
+            Ok(Verdict::Tested { runs: 0, size: 0, cause })
+        }
+    }
+}
+
+fn judge(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
     let redirected = align(before, after, Mismatch::Redirected)?;
     let budget = BUDGET + BUDGET_PER_ACCESS * before.accesses().count() as u64;
     let verdict = match before.isl().with_budget(budget, || proof::prove(before, &redirected)) {

@@ -1,6 +1,6 @@
 //! Resolves array names, and which elements are live-out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::parts::{Declarations, LiveOut};
 use super::relations::Relations;
@@ -49,12 +49,13 @@ impl<'a> Arrays<'a> {
     }
 
     /// Without `live_out`, everything is live-out except scalars named `*__phi`.
+    /// Also gives the names in it that nothing accesses.
     pub fn finish(
         self,
         live_out: Option<impl Iterator<Item = Result<LiveOut, Error>>>,
         relations: &Relations,
-    ) -> Result<Vec<Array>, Error> {
-        let mut arrays = Vec::new();
+    ) -> Result<(Vec<Array>, BTreeSet<String>), Error> {
+        let (mut arrays, mut untouched) = (Vec::new(), BTreeSet::new());
         for (name, elements) in &self.found {
             let is_phi = name.ends_with("__phi") && elements.dimensions()? == 0;
             let is_live = live_out.is_none() && !is_phi;
@@ -68,12 +69,13 @@ impl<'a> Arrays<'a> {
         }
         for (index, entry) in live_out.into_iter().flatten().enumerate() {
             let marked = relations.budgeted(|| self.mark_live(&mut arrays, &entry?, relations));
-            marked.map_err(|error| error.under_item("live_out", index))?;
+            untouched.extend(marked.map_err(|error| error.under_item("live_out", index))?);
         }
-        Ok(arrays)
+        Ok((arrays, untouched))
     }
 
-    fn mark_live(&self, arrays: &mut [Array], entry: &LiveOut, relations: &Relations) -> Result<(), Error> {
+    /// Returns the name if nothing accesses that array.
+    fn mark_live(&self, arrays: &mut [Array], entry: &LiveOut, relations: &Relations) -> Result<Option<String>, Error> {
         let (name, part) = match entry {
             LiveOut::Array(name) => (name.clone(), None),
             LiveOut::Elements(part) => (part.name()?.unwrap_or_default(), Some(part)),
@@ -82,6 +84,9 @@ impl<'a> Arrays<'a> {
             [false, true].iter().filter_map(|&is_scalar| self.ids.get(&(name.clone(), is_scalar)).copied()).collect();
         if ids.is_empty() && !self.declarations.layouts.contains_key(&name) {
             return Err(Error::new(format!("no array is called `{name}`")));
+        }
+        if ids.is_empty() {
+            return Ok(Some(name));
         }
         if let (Some(part), [_, _]) = (part, ids.as_slice()) {
             ids = vec![ids[usize::from(part.dimensions()? == 0)]];
@@ -92,7 +97,7 @@ impl<'a> Arrays<'a> {
             check_dimensions(&name, live.dimensions()?, all)?;
             arrays[index].live_out = arrays[index].live_out.union(&relations.working_set(live)?)?;
         }
-        Ok(())
+        Ok(None)
     }
 }
 

@@ -61,9 +61,12 @@ fn assemble(
         schedules::pad(&mut slots, relations)
             .map_err(|error| if error.path().is_empty() { error.under("statements") } else { error })?;
         remarks.extend(arrays.remarks());
+        let is_live_out_stated = live_out.is_some();
+        let (arrays, untouched_live_out) = arrays.finish(live_out, relations)?;
         Ok(Scop {
-            is_live_out_stated: live_out.is_some(),
-            arrays: arrays.finish(live_out, relations)?,
+            is_live_out_stated,
+            untouched_live_out,
+            arrays,
             name: declarations.name,
             parameters: relations.parameters.clone(),
             context: relations.context.clone(),

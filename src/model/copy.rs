@@ -1,0 +1,52 @@
+//! Copies a SCoP into another isl context.
+
+use super::build::{read_map, read_set};
+use super::{Access, Array, Scop, Statement};
+use crate::Error;
+use crate::sets::{Context, Map, Set};
+
+fn set(isl: &Context, set: &Set) -> Result<Set, Error> {
+    read_set(isl, &set.text()?)
+}
+
+fn map(isl: &Context, map: &Map) -> Result<Map, Error> {
+    read_map(isl, &map.text()?)
+}
+
+impl Scop {
+    /// The SCoP as it is now, as if that had been its input.
+    pub(crate) fn copied_to(&self, isl: &Context) -> Result<Self, Error> {
+        let array = |array: &Array| Ok(Array { live_out: set(isl, &array.live_out)?, ..array.clone() });
+
+        Ok(Self {
+            context: set(isl, &self.context)?,
+            arrays: self.arrays.iter().map(array).collect::<Result<_, Error>>()?,
+            slots: self.slots.iter().map(|statement| statement.copied_to(isl)).collect::<Result<_, _>>()?,
+            ..self.clone()
+        })
+    }
+}
+
+impl Statement {
+    fn copied_to(&self, isl: &Context) -> Result<Self, Error> {
+        let (domain, schedule) = (set(isl, &self.domain)?, map(isl, &self.schedule)?);
+        let mut slots = Vec::new();
+        for access in &self.slots {
+            let relation = map(isl, &access.relation)?;
+            slots.push(Access {
+                input_relation: relation.clone(),
+                relation,
+                bounds: Default::default(),
+                ..access.clone()
+            });
+        }
+        Ok(Self {
+            input_domain: domain.clone(),
+            domain,
+            input_schedule: schedule.clone(),
+            schedule,
+            slots,
+            ..self.clone()
+        })
+    }
+}
