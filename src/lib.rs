@@ -36,6 +36,7 @@ mod jscop;
 mod llvm;
 mod model;
 mod passes;
+mod process;
 mod sets;
 mod verify;
 

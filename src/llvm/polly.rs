@@ -7,12 +7,12 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use serde_json::Value as Json;
-use tempfile::TempDir;
 
 use super::ir::rename::Numbered;
 use super::opt::Opt;
 use super::{facts, ir, printed};
 use crate::Error;
+use crate::process::Scratch;
 
 /// Selects blocks in the copy. No name that we choose has an underscore.
 const COPY_MARK: &str = "_selected_";
@@ -125,9 +125,9 @@ impl Selection<'_> {
     }
 
     /// A folder that holds `imports`, and the arguments that send Polly there.
-    fn exchange(&self, imports: &[Import<'_>]) -> Result<(TempDir, Vec<OsString>), Error> {
+    fn exchange(&self, imports: &[Import<'_>]) -> Result<(Scratch, Vec<OsString>), Error> {
         let cannot_write = |error: std::io::Error| Error::new(format!("cannot write a file for Polly: {error}"));
-        let folder = tempfile::tempdir().map_err(cannot_write)?;
+        let folder = Scratch::new().map_err(cannot_write)?;
         for (name, content) in imports {
             let name = format!("{}.{IMPORT_POSTFIX}", plain_name(name).map_err(Error::new)?);
             std::fs::write(folder.path().join(name), content).map_err(cannot_write)?;

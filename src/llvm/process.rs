@@ -4,12 +4,11 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use wait_timeout::ChildExt;
-
 use crate::Error;
+use crate::process::run_within;
 
 /// How many lines of a complaint are passed on.
 const MESSAGE_LINES: usize = 8;
@@ -31,10 +30,8 @@ pub fn run(program: &Path, arguments: &[OsString], input: &[u8], timeout: Durati
         stdin.rewind()?;
         let mut command = Command::new(program);
         command.args(arguments).env("LLVM_DISABLE_SYMBOLIZATION", "1");
-        let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
-        let Some(status) = child.wait_timeout(timeout)? else {
-            return child.kill().and_then(|()| child.wait()).map(|_| None);
-        };
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let Some(status) = run_within(timeout, &mut command, Child::wait)? else { return io::Result::Ok(None) };
         let messages = String::from_utf8_lossy(&content(stderr)?).into_owned();
         Ok(Some(Finished { status, program: name.clone(), output: content(stdout)?, messages }))
     })();
