@@ -1,4 +1,4 @@
-//! C files as a whole: encodings, errors, fragments, macros from outside, reports and exports.
+//! C files as a whole: encodings, errors, fragments, reports and exports.
 
 mod support;
 
@@ -80,64 +80,6 @@ fn a_bare_fragment_is_simplified() {
     for text in [nest.to_owned(), format!("#pragma scop\n{nest}#pragma endscop\n")] {
         let output = result(&text, &["--exact"]);
         assert!(output.contains("for (i = M > 0 ? M : 0; i < N; i++)"), "{output}");
-    }
-}
-
-#[test]
-fn output_refuses_to_compile_under_macros_that_would_change_it() {
-    let head = "#ifndef SKIP\n#define SKIP 1\n#endif\n#ifndef VALUE\n#define VALUE(i) b[i]\n#endif\n";
-    let region = NEST.replace("i = 1", "i = SKIP").replace("= b[i]", "= VALUE(i)");
-    let (folder, ..) = simplify(format!("{head}{}", restricted(&region)), &["--exact"]);
-    for compiler in ["gcc", "clang-22"] {
-        let status = |flag: &str| compile(folder.path(), compiler, &["-fsyntax-only", "-Werror", "out.c", flag]).status;
-        assert_eq!(
-            ["-DUNRELATED", "-DSKIP=1", "-DSKIP=2", "-DVALUE(i)=a[i]+b[i]"].map(|flag| status(flag) == 0),
-            [true, true, false, false]
-        );
-    }
-}
-
-#[test]
-fn the_guard_follows_each_way_in_which_a_macro_reaches_the_function() {
-    // What stands before the function, where its copy starts, and a flag that changes that.
-    let ways = [
-        ("#ifndef SHIFT\n#define SHIFT\n#endif\n", "1 SHIFT", "-DSHIFT=+1"),
-        ("#ifndef FIRST\n#define FIRST 1\n#endif\n", "FIRST * 2", "-DFIRST=2-1"),
-        ("#if WIDE\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-DWIDE"),
-        ("#ifndef OF_A\n#define OF_A 1\n#endif\n#define OF(x) OF_##x\n", "OF(A)", "-DOF_A=2"),
-        (
-            "#ifndef FIRST\n#define FIRST 1\n#endif\n#pragma push_macro(\"FIRST\")\n#undef FIRST\n\
-             #define FIRST 3\n#pragma pop_macro(\"FIRST\")\n",
-            "FIRST",
-            "-DFIRST=2",
-        ),
-        ("#ifndef FIRST\n#define FIRST (__INCLUDE_LEVEL__ + ONE)\n#endif\n#define ONE 1\n", "FIRST", "-DFIRST=2"),
-        ("#define größe 1\n#ifndef FIRST\n#define FIRST größe\n#endif\n", "FIRST", "-DFIRST=2"),
-        ("#ifndef größe\n#define größe 1\n#endif\n", "größe", "-Dgröße=2"),
-        ("#define SCOPTRIM_ONE 1\n#ifndef FIRST\n#define FIRST SCOPTRIM_ONE\n#endif\n", "FIRST", "-DFIRST=2"),
-        ("enum {\nNONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
-        ("static int first(void) {\nreturn 1\n#ifdef WIDE\n+ 1\n#endif\n; }\n", "first()", "-DWIDE"),
-        ("#ifdef __WIDE__\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n", "FIRST", "-D__WIDE__"),
-        ("#ifdef WIDE\n#define FIRST 2\n#else\n#define FIRST 1\n#endif\n#undef WIDE\n", "FIRST", "-DWIDE"),
-        ("enum __attribute__((packed)) { NONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n", "FIRST", "-DWIDE"),
-        (
-            "#define ONE enum { FIRST = 1 }\n#define TWO enum { FIRST = 2 }\n#ifdef WIDE\nTWO;\n#else\nONE;\n#endif\n",
-            "FIRST",
-            "-DWIDE",
-        ),
-        (
-            "#ifdef OLD\nint g(int x) {\n#else\nint g(long x) {\n#endif\nreturn x; }\n\
-             enum { NONE,\n#ifdef WIDE\nSPARE,\n#endif\nFIRST };\n",
-            "FIRST",
-            "-DWIDE",
-        ),
-    ];
-    for (head, start, flag) in ways {
-        let text = format!("{head}{}", restricted(&NEST.replace("i = 1", &format!("i = {start}"))));
-        let (folder, ..) = simplify(text, &["--exact"]);
-        let errors = |file: &str, flag: &str| compile(folder.path(), "gcc", &["-fsyntax-only", file, flag]).stderr;
-        assert_eq!([errors("in.c", flag), errors("out.c", "-DUNRELATED")], ["", ""], "{head}");
-        assert!(errors("out.c", flag).contains("simplified under other macros"), "{head}");
     }
 }
 
@@ -334,18 +276,6 @@ fn loops_inside_what_is_not_modelled_are_regions_of_their_own() {
         );
         assert!(detected(&text, &[]) != text, "{text}");
     }
-}
-
-#[test]
-fn the_guard_is_outside_a_conditional_that_a_change_is_outside_of() {
-    let nest = NEST.replace("i = 1", "i = SKIP");
-    let body = format!("#ifndef SHORT\n{}#endif\n{nest}", nest.replace("a[i] =", "c[i] ="));
-    let head = "#ifndef SKIP\n#define SKIP 1\n#endif\n";
-    let text =
-        format!("{head}void kernel(int n, double *restrict a, double *restrict b, double *restrict c) {{\n{body}}}\n");
-    let (folder, ..) = simplify(text, &["--autodetect", "--exact"]);
-    let errors = compile(folder.path(), "gcc", &["-fsyntax-only", "out.c", "-DSHORT", "-DSKIP=2"]).stderr;
-    assert!(errors.contains("simplified under other macros"), "{errors}");
 }
 
 #[test]

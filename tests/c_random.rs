@@ -66,7 +66,7 @@ fn check(seeds: &Range<u64>, generate: fn(u64) -> Program) -> Result<(), String>
         return Err(batch.iter().find_map(alone).unwrap_or(complaint));
     }
     let changed = batch.iter().filter(|one| one.result != one.program.kernel).count();
-    let proved = batch.iter().filter(|one| one.is_proved).count();
+    let proved = batch.iter().filter(|one| one.is_proved && one.result != one.program.kernel).count();
     println!("seeds {seeds:?}: {changed} changed, {proved} proved");
     // A few seeds, as when one is run again, may well have no waste.
     if batch.len() as u64 == BATCH && (changed == 0 || proved == 0) {

@@ -245,3 +245,35 @@ fn an_object_that_one_file_never_touches_starts_alike_in_both() {
         assert_eq!(matches!(judge(&file(body), &file(""), &COptions::default()), Verdict::Differs(_)), differs);
     }
 }
+
+#[test]
+fn a_lost_errno_is_a_difference_where_it_is_to_be_kept() {
+    let [before, after] = ["sqrt(*a); *a = 1;", "*a = 1;"].map(|body| format!("#include <math.h>\n{}", function(body)));
+    assert!(matches!(judge(&before, &after, &COptions::default().keep_errno()), Verdict::Differs(_)));
+    assert!(matches!(judge(&before, &after, &COptions::default()), Verdict::Tested { .. }));
+}
+
+fn verdict_on(text: &str, options: COptions) -> Verdict {
+    let options = options.autodetect().verify();
+    let file = CFile::simplify(text.as_bytes(), Path::new("a.c"), &options, &Simplifier::default().exact()).unwrap();
+    assert!(file.output != file.input, "{text}");
+    file.verdict.unwrap()
+}
+
+#[test]
+fn a_fragment_whose_loop_goes_is_proved() {
+    assert_eq!(verdict_on("for (i = 0; i < n; ++i)\n  a = 0;\n", COptions::default()), Verdict::Proved);
+}
+
+#[test]
+fn a_size_is_proved_only_if_the_compiler_confirms_it() {
+    let text = "struct s { char c; int i; };\nvoid f(int n, char *a) { a[8] = 1; a[4] = 1; a[sizeof(struct s)] = 2; \
+                a[sizeof(n + 1)] = 2; }\n";
+    assert_eq!(verdict_on(text, COptions::default()), Verdict::Proved);
+    // No macro or flag shows that this compiler packs its structs.
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cc"), "#!/bin/sh\nexec cc -fpack-struct \"$@\"\n").unwrap();
+    support::succeed(folder.path(), "sh", &["-c", "cp cc packing && chmod +x packing"]);
+    let verdict = verdict_on(text, COptions::default().compiler(folder.path().join("packing")));
+    assert!(matches!(&verdict, Verdict::Tested { cause, .. } if cause.contains("does not confirm")), "{verdict}");
+}

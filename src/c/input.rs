@@ -1,10 +1,10 @@
 //! What all parts of the frontend need to know about one file.
 
 use super::COptions;
-use super::configuration::{Configuration, Site};
+
 use super::region::Marked;
 use super::source::{Compiler, Source, Span, Tokens, lex, readable};
-use super::typed::{Body, Program};
+use super::typed::Program;
 use crate::Simplifier;
 use crate::model::{Remark, RemarkKind};
 
@@ -16,12 +16,12 @@ pub struct Input<'a> {
     /// The regions that pragmas mark.
     pub marked: &'a [Marked],
     pub compiler: &'a Compiler,
-    pub configuration: &'a Configuration,
+
     pub options: &'a COptions,
     pub simplifier: &'a Simplifier,
 }
 
-impl<'a> Input<'a> {
+impl Input<'_> {
     pub fn line_of(self, position: usize) -> usize {
         self.source.line_of(self.tokens.offset_of(position))
     }
@@ -65,16 +65,5 @@ impl<'a> Input<'a> {
             self.tokens.list[index].origin.clone().is_none_or(|own| self.source.text[own] != *self.tokens.text(index))
         };
         self.tokens.mentions_counter && span.clone().any(is_expanded)
-    }
-
-    /// The start of a region of `body`, as the place for its guard against other macros.
-    pub fn guard_site(self, body: &Body, marked: &Marked) -> Site<'a> {
-        let Self { source, tokens, program, compiler, configuration, .. } = self;
-        let function = tokens.extent(&body.span).unwrap_or(marked.range.clone());
-        let offset = source.bare_line_ends(&marked.range).0.unwrap_or(marked.range.start);
-        let position = marked.span.start;
-        let mut statements = body.block.iter().flat_map(|block| block.all());
-        let is_before_declaration = statements.any(|own| own.span.start == position && own.as_declaration().is_some());
-        Site { configuration, source, tokens, program, compiler, function, position, offset, is_before_declaration }
     }
 }

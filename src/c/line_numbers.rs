@@ -9,7 +9,7 @@ pub fn numbered(source: &Source, output: &str, name: &[u8]) -> String {
     let (mark, output) = output.split_at(source.start());
     let (input, lines) = (&source.text[source.start()..], Vec::from_iter(output.split_inclusive('\n')));
     let (old, new) = (Vec::from_iter(input.lines().map(str::trim)), Vec::from_iter(output.lines().map(str::trim)));
-    let (numbers, is_open) = (presumed_numbers(input), open_lines(output));
+    let (numbers, is_open) = (source.presumed_numbers(), open_lines(output));
     let line_end = if lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
     let (mut text, mut is_due) = (format!("{mark}#line 1 \"{}\"{line_end}", escaped(name)), false);
     for operation in capture_diff_slices(Algorithm::Patience, &old, &new) {
@@ -25,18 +25,6 @@ pub fn numbered(source: &Source, output: &str, name: &[u8]) -> String {
         }
     }
     text
-}
-
-/// The number of each line, after the text's own `#line` directives.
-fn presumed_numbers(text: &str) -> Vec<usize> {
-    let mut number = 1;
-    let number_of = |line: &str| {
-        let rest = line.trim_start().strip_prefix('#').map(|rest| rest.trim_start().trim_start_matches("line"));
-        let stated = rest.and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        let next = stated.unwrap_or(number + 1);
-        std::mem::replace(&mut number, next)
-    };
-    text.split('\n').map(number_of).collect()
 }
 
 /// For each line, whether a directive before it would land in a token, a comment or a macro's arguments.

@@ -30,7 +30,7 @@ pub use verification::verify_c;
 use crate::input::read_limited;
 use crate::model::{AccessId, Remark, RemarkKind, Scop, StatementId};
 use crate::{Allocation, Error, Outcome, SafeLoads, Simplifier, Verdict};
-use configuration::Configuration;
+use configuration::{Guards, Writer};
 use input::Input;
 use parsed::{Parsed, Wanted};
 use source::{Compiler, Source};
@@ -116,7 +116,7 @@ impl CRegion {
 impl CFile {
     /// Simplifies the C that `reader` gives. Errors and `#include "..."` take it to be at `path`.
     ///
-    /// It runs the compiler in the environment variable `CC`, or `cc`.
+    /// It runs [`COptions::compiler`], the compiler in the environment variable `CC`, or `cc`.
     pub fn simplify(
         reader: impl Read,
         path: &Path,
@@ -125,7 +125,7 @@ impl CFile {
     ) -> Result<Self, Error> {
         let name = path.display().to_string();
         let input = read_limited(reader).map_err(|error| error.in_file(&name))?;
-        let compiler = Compiler::new(options.preprocessor_arguments(), path);
+        let compiler = Compiler::new(options, path);
         let mut file = stacker::grow(STACK_BYTES, || simplify(input, &compiler, options, simplifier))
             .map_err(|error| error.in_file(&name))?;
         if options.numbers_lines && file.output != file.input {
@@ -141,19 +141,22 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let file = Parsed::new(&input, compiler, wanted)?;
     let Parsed { source, tokens, marked, program, .. } = &file;
     options.check_names(program)?;
-    let configuration = &Configuration::default();
-    let original = Input { source, tokens, program, marked, compiler, configuration, options, simplifier };
+
+    let original = Input { source, tokens, program, marked, compiler, options, simplifier };
     let (mut replacements, mut regions) = (Vec::new(), Vec::new());
+    let mut guards = Guards::default();
+    let mut guard_writer = Writer::new(original, &mut guards);
     for body in &program.bodies {
-        let (own_replacements, own_regions) = rewrite::simplify(original, body)?;
+        let (own_replacements, own_regions) = rewrite::simplify(original, body, &mut guard_writer)?;
         replacements.extend(own_replacements);
         regions.extend(own_regions);
     }
-    let (text, places) = rewrite::without_marks(&replacement::edited_file(source, replacements));
+    replacements.splice(..0, guard_writer.finish());
+    let (text, places) = rewrite::without_marks(&replacement::edited_file(original, replacements));
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
     let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
     if options.hoists_loads {
-        hoist::apply(&mut simplified, original, wanted)?;
+        hoist::apply(&mut simplified, original, wanted, &mut guards)?;
     }
     simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)

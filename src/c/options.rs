@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::typed::Program;
 use crate::Error;
@@ -11,6 +12,8 @@ use crate::Error;
 #[must_use]
 pub struct COptions {
     preprocessor: Vec<(&'static str, OsString)>,
+    pub(super) compiler: Option<PathBuf>,
+    pub(super) compiler_timeout: Option<Duration>,
     pub(super) autodetects: bool,
     pub(super) assumes_no_alias: bool,
     pub(super) keeps_errno: bool,
@@ -30,6 +33,18 @@ fn absolute(path: &Path) -> PathBuf {
 }
 
 impl COptions {
+    /// The C compiler to ask, in place of the one in the environment variable `CC`.
+    pub fn compiler(mut self, program: impl Into<PathBuf>) -> Self {
+        self.compiler = Some(program.into());
+        self
+    }
+
+    /// How long one run of the compiler may take. The default is a minute.
+    pub fn compiler_timeout(mut self, limit: Duration) -> Self {
+        self.compiler_timeout = Some(limit);
+        self
+    }
+
     /// `-I folder`
     pub fn include_folder(mut self, folder: impl AsRef<Path>) -> Self {
         self.preprocessor.push(("-I", absolute(folder.as_ref()).into()));

@@ -24,6 +24,19 @@ pub struct Parsed {
 
 impl Parsed {
     pub fn new(bytes: &[u8], compiler: &Compiler, wanted: Wanted) -> Result<Self, Error> {
+        Self::read(bytes, compiler, wanted, false)
+    }
+
+    /// A text that was made from `input`. A fragment stays one, and keeps its counters though their loops have gone.
+    pub fn of_result(bytes: &[u8], compiler: &Compiler, wanted: Wanted, input: &Program) -> Result<Self, Error> {
+        let file = Self::read(bytes, compiler, wanted, input.bodies.iter().any(|body| body.is_fragment))?;
+        Ok(match file.program.with_counters(&file.tokens, &input.undeclared_counters().collect()) {
+            Some(program) => Self { program, ..file },
+            None => file,
+        })
+    }
+
+    fn read(bytes: &[u8], compiler: &Compiler, wanted: Wanted, was_fragment: bool) -> Result<Self, Error> {
         let source = Source::new(bytes);
         let mut returns = source.text.match_indices('\r').map(|(offset, _)| offset);
         if let Some(offset) = returns.find(|offset| !source.text[offset + 1..].starts_with(['\n', '\r'])) {
@@ -32,11 +45,11 @@ impl Parsed {
         }
         let (tokens, validity) = Tokens::of(&source, compiler)?;
         let marked = marked_by_pragmas(&tokens, &source)?;
-        let starts_with_loop =
-            tokens.list.iter().find(|token| token.origin.is_some()).is_some_and(|token| token.text == "for");
+        let first = tokens.list.iter().find(|token| token.origin.is_some());
+        let starts_with_statement = first.is_some_and(|token| ["for", "if"].contains(&token.text.as_str()));
         let is_in_function = |region: &Marked| has_function_definition(&tokens, region.span.start);
-        let is_fragment =
-            validity.is_err() && (starts_with_loop || !marked.is_empty() && !marked.iter().any(is_in_function));
+        let looks_so = starts_with_statement || !marked.is_empty() && !marked.iter().any(is_in_function);
+        let is_fragment = was_fragment || validity.is_err() && looks_so;
         if !is_fragment {
             validity?;
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::input::Input;
 use super::source::Source;
 use super::typed::is_name_part;
 
@@ -22,14 +23,39 @@ impl Replacement {
     }
 }
 
-/// All of `source` after `replacements`, each of which gets the line ends of its place.
-pub fn edited_file(source: &Source, mut replacements: Vec<Replacement>) -> String {
+/// Why `replacements` cannot be made, if they would move a use of `__LINE__`.
+pub fn moved_line_use(input: Input<'_>, replacements: &[Replacement]) -> Option<(usize, &'static str)> {
+    let is_replaced = |offset: &&usize| replacements.iter().any(|own| own.range.contains(offset));
+    let offset = *input.tokens.line_uses.iter().find(is_replaced)?;
+    let position = input.tokens.list.iter().position(|own| own.origin.as_ref().is_some_and(|own| own.end > offset))?;
+    Some((position, "new text would change what `__LINE__` is here"))
+}
+
+/// The whole file after `replacements`, each of which gets the line ends of its place.
+pub fn edited_file(Input { source, tokens, .. }: Input<'_>, mut replacements: Vec<Replacement>) -> String {
+    if let Some(&last_use) = tokens.line_uses.last() {
+        replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
+        keep_line_numbers(source, &mut replacements, last_use);
+    }
     for Replacement { range, text } in &mut replacements {
         if source.text[source.line_around(range.start)].ends_with("\r\n") {
             *text = text.replace('\n', "\r\n");
         }
     }
     spliced(source, 0..source.text.len(), replacements)
+}
+
+/// Adds a `#line` wherever the source goes on after sorted `replacements`, up to the offset `until`.
+fn keep_line_numbers(source: &Source, replacements: &mut [Replacement], until: usize) {
+    for run in replacements.chunk_by_mut(|first, second| second.range.start <= first.range.end) {
+        let (start, end) = (run[0].range.start, run.iter().map(|own| own.range.end).max().unwrap_or(0));
+        let text = String::from_iter(run.iter().flat_map(|own| own.text.chars()).filter(|&own| own <= '\u{FF}'));
+        if end <= until && text.matches('\n').count() != source.text[start..end].matches('\n').count() {
+            let starts_line = if text.is_empty() { &source.text[..start] } else { &text }.ends_with('\n');
+            let line_break = if starts_line { "" } else { "\n" };
+            run[run.len() - 1].text += &format!("{line_break}#line {}\n", source.presumed_line_of(end));
+        }
+    }
 }
 
 /// The source's `range` after `replacements`, as text for another replacement.

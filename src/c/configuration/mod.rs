@@ -1,165 +1,178 @@
-//! Makes a rewritten region refuse to compile under macros that would have changed its input.
+//! Makes a changed function refuse to compile under macros that would have changed its input.
 //!
-//! A macro can be set from outside if the command line defines it, or if a condition tests it. It
-//! matters if the function uses it, through any chain of definitions, or if its condition selects
-//! something that the function uses. Each such macro is pinned to its present state.
+//! Rule: the guard states facts about what the function reads. A constant keeps its value, size and sign, and a type
+//! stays that type. For anything else, each conditional that chose it goes the same way.
+//!
+//! Soundness: the preprocessor's output follows from the files, the macros that are set from outside and the
+//! compiler's own. `reach` follows the function's words through the definitions in every branch, until it meets a
+//! fact or one of those.
+//!
+//! Not here: system headers, which belong to the target, and what `reach::Scope` takes to agree between compilers.
 
+mod conditionals;
+mod constants;
 mod definitions;
+mod hints;
 mod probe;
+mod reach;
+mod spelling;
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use super::input::Input;
+use super::region::directives;
+use super::replacement::Replacement;
+use super::source::{Kind, lex, lexemes};
+use super::typed::Body;
+use crate::Error;
 use definitions::Definitions;
 
-use super::source::{Compiler, Kind, Macro, Source, Tokens, decode, lex, readable};
-use super::typed::Program;
-use crate::Error;
-
-const MESSAGE: &str = "simplified under other macros: run scoptrim again";
-/// Macros that tell compilers apart are never pinned, because the output must suit any compiler.
-const COMPILER_PREFIXES: [&str; 7] = ["__GNUC", "__GCC", "__clang", "__INTEL", "__cplusplus", "__STDC", "__has_"];
-const TEXT_MACROS: &str =
-    "#define SCOPTRIM_QUOTE(...) #__VA_ARGS__\n#define SCOPTRIM_TEXT(...) SCOPTRIM_QUOTE(__VA_ARGS__)\n";
+/// One thing that the guard checks.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Fact {
+    /// A condition of the preprocessor that is false.
+    Excluded(String),
+    /// A constant expression, and a literal of its value and type.
+    Constant(String, String),
+    /// A macro, and the type that it names.
+    Type(String, String),
+    /// A use of a macro, and the string of what it becomes.
+    Text(String, String),
+}
 
 /// What the guards of one file share.
 #[derive(Default)]
-pub struct Configuration {
-    definitions: OnceCell<Definitions>,
-    /// What each text has expanded to, in each state of the macros.
-    expansions: RefCell<HashMap<(String, usize), String>>,
+pub struct Guards {
+    /// The facts that every build checks already.
+    checked: BTreeSet<Fact>,
+    /// How many names the guards have declared.
+    names: usize,
 }
 
-pub struct Site<'a> {
-    pub configuration: &'a Configuration,
-    pub source: &'a Source,
-    pub tokens: &'a Tokens,
-    pub program: &'a Program,
-    pub compiler: &'a Compiler,
-    /// The source of the function around the region.
-    pub function: Range<usize>,
-    /// The token that the guard stands before, and the start of the guard's line.
-    pub position: usize,
-    pub offset: usize,
-    pub is_before_declaration: bool,
+/// Writes the guards for one text of a file.
+pub struct Writer<'a> {
+    input: Input<'a>,
+    guards: &'a mut Guards,
+    definitions: Option<Definitions>,
+    /// What holds before the first line. The files change these macros, so later lines cannot tell.
+    at_start: BTreeSet<Fact>,
+    /// The outcome of each condition, in each state of the macros.
+    outcomes: HashMap<(String, usize), Option<bool>>,
 }
 
-impl Site<'_> {
-    /// Lines for the start of the region. They are empty if no macro can change it.
-    pub fn guard(&self) -> Result<String, Error> {
-        let (mut tests, mut calls) = (Vec::new(), Vec::new());
-        for (name, is_in_code) in self.settable_macros() {
-            // Only a probe can tell the state of a restored macro.
-            let is_restored = self.definitions().restored.contains(&name);
-            let (body, parameters) =
-                self.macro_named(&name).map_or((None, None), |found| (found.body, found.parameters));
-            let is_only_tested = !is_in_code && !is_restored;
-            match (body.as_deref(), parameters) {
-                (None, _) if !is_restored => tests.push(format!("defined({name})")),
-                (Some([]), None) if is_only_tested => tests.push(format!("!defined({name})")),
-                (Some([number]), None) if is_only_tested && number.parse::<u32>().is_ok() => {
-                    tests.push(format!("!defined({name}) || {name} + 0 != {number}"))
+/// A changed function, and the place of its guard.
+struct Site<'a> {
+    input: Input<'a>,
+    definitions: &'a Definitions,
+    body: &'a Body,
+    bytes: Range<usize>,
+    offset: usize,
+    /// A token at which the macros are as at `offset`.
+    position: usize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(input: Input<'a>, guards: &'a mut Guards) -> Self {
+        Self { input, guards, definitions: None, at_start: BTreeSet::new(), outcomes: HashMap::new() }
+    }
+
+    /// The lines to follow a function that changes. Fails if a macro that it uses cannot be guarded.
+    pub fn after(&mut self, body: &Body) -> Result<Option<Replacement>, Error> {
+        let input = self.input;
+        let site = Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body);
+        let needs = site.needs();
+        let mut facts = needs.facts;
+        for tests in needs.conditionals {
+            facts.extend(site.branch_taken(&tests, &mut self.outcomes));
+        }
+        let mut at_start = Vec::new();
+        for (name, role) in needs.outside {
+            for fact in site.state_at_start(&name, role)? {
+                // A fragment has no file scope, so its declarations go in a block at its end.
+                let is_early = match fact {
+                    Fact::Excluded(_) => site.is_changed_by_files(&name),
+                    _ => !body.is_fragment,
+                };
+                if is_early {
+                    at_start.push(fact);
+                } else {
+                    facts.insert(fact);
                 }
-                (_, parameters) => calls.push(format!(
-                    "{name}{}",
-                    parameters.map_or(String::new(), |list| format!("({})", list.concat().replace("...", "_")))
-                )),
             }
         }
-        let mut lines = String::new();
-        if !tests.is_empty() {
-            let rows = Vec::from_iter(tests.chunks(3).map(|row| row.join(" || ")));
-            lines += &format!("#if {}\n#error \"{MESSAGE}\"\n#endif\n", rows.join(" || \\\n    "));
+        self.at_start.extend(at_start);
+        facts.retain(|fact| !self.guards.checked.contains(fact));
+        if !site.definitions.conditionals.is_inside_one(site.offset) {
+            self.guards.checked.extend(facts.iter().cloned());
         }
-        if !calls.is_empty() {
-            let text = format!("SCOPTRIM_TEXT({})", calls.join("; "));
-            let expansion = self.expansion(&text)?;
-            let assertion = format!("_Static_assert(!__builtin_strcmp({text}, {expansion}), \"{MESSAGE}\");");
-            // C89 has no statement before a declaration, and no declaration after a statement.
-            let assertion = if self.is_before_declaration { assertion } else { format!("{{ {assertion} }}") };
-            lines += &format!("{TEXT_MACROS}{assertion}\n");
-        }
-        Ok(lines)
+        let lines = spelling::lines(&facts, body.is_fragment, &mut || self.guards.new_name(input));
+        let line_break = if input.source.text[..site.offset].ends_with('\n') { "" } else { "\n" };
+        Ok((!facts.is_empty()).then(|| Replacement::insertion(site.offset, format!("{line_break}{lines}"))))
     }
 
-    /// The string literal that `text` becomes at the region.
-    fn expansion(&self, text: &str) -> Result<String, Error> {
-        let key = (text.to_owned(), self.tokens.macro_state(self.position));
-        let mut known = self.configuration.expansions.borrow_mut();
-        if !known.contains_key(&key) {
-            known.insert(key.clone(), self.probe(text)?);
+    /// The lines for the start of the file.
+    pub fn finish(mut self) -> Option<Replacement> {
+        let (input, source) = (self.input, self.input.source);
+        self.at_start.retain(|fact| self.guards.checked.insert(fact.clone()));
+        if self.at_start.is_empty() {
+            return None;
         }
-        Ok(known[&key].clone())
-    }
-
-    /// The macro at the region. One that is restored is taken to have its first definition.
-    fn macro_named(&self, name: &str) -> Option<Macro> {
-        if self.definitions().restored.contains(name) {
-            self.tokens.first_macro(name)
-        } else {
-            self.tokens.macro_at(name, self.position)
-        }
-    }
-
-    fn definitions(&self) -> &Definitions {
-        self.configuration.definitions.get_or_init(|| {
-            let paths = self.tokens.user_headers.iter().map(|path| self.compiler.folder.join(readable(path)));
-            Definitions::of(
-                &self.tokens.user_headers,
-                paths.filter_map(|path| std::fs::read(path).ok()).map(|bytes| decode(&bytes)),
-                &self.source.text,
-                self.program,
-            )
-        })
-    }
-
-    /// Each with whether its text becomes code, and is not only tested.
-    fn settable_macros(&self) -> Vec<(String, bool)> {
-        let all = self.definitions();
-        let (mut in_code, mut relevant) =
-            (BTreeSet::from_iter(self.code_words()), all.conditions_within(&self.function));
-        relevant.extend(in_code.iter().cloned());
-        let turns_off_assertions = relevant.contains("assert") && self.macro_named("NDEBUG").is_some();
-        relevant.extend(turns_off_assertions.then(|| "NDEBUG".to_owned()));
-        let is_tested = |name: &str| all.tested.contains(name) || turns_off_assertions && name == "NDEBUG";
-        let mut pending = Vec::from_iter(relevant.iter().cloned());
-        while let Some(name) = pending.pop() {
-            let on_command_line = self.macro_named(&name).filter(|found| found.is_from_command_line);
-            let mut further = on_command_line.and_then(|found| found.body).unwrap_or_default();
-            let sources = all.of_name(&name);
-            for definition in sources.clone() {
-                further.extend(definition.uses.iter().cloned());
-                let names = all.names().take_while(|_| !definition.pasted.is_empty());
-                further.extend(
-                    names
-                        .filter(|other| {
-                            definition.pasted.iter().any(|part| other.starts_with(part) || other.ends_with(part))
-                        })
-                        .cloned(),
-                );
-            }
-            in_code.extend(further.iter().cloned());
-            further.extend(sources.flat_map(|definition| &definition.conditions).cloned());
-            pending.extend(further.into_iter().filter(|name| relevant.insert(name.clone())));
-        }
-        let is_given = |name: &str| self.macro_named(name).is_some_and(|found| found.is_from_command_line);
-        // The state of a macro that the files change does not show which branch an earlier test took.
-        let is_chosen_earlier = |name: &str| {
-            let mut conditions = all.of_name(name).flat_map(|definition| &definition.conditions);
-            in_code.contains(name)
-                && self.macro_named(name).is_some()
-                && conditions.any(|condition| all.of_name(condition).next().is_some())
-        };
-        relevant.retain(|name| {
-            !COMPILER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-                && (is_tested(name) || is_given(name) || is_chosen_earlier(name))
+        let first = lexemes(&source.text[source.start()..]).find(|lexeme| lexeme.kind != Kind::Comment);
+        // A comment before a directive is about the file. One before code may be about that code.
+        let directive = first.filter(|first| first.kind == Kind::Directive).and_then(|first| {
+            let start = source.start() + first.range.start;
+            source.bare_line_ends(&(start..start)).0
         });
-        relevant.into_iter().map(|name| (name.clone(), in_code.contains(&name))).collect()
+        let lines = spelling::lines(&self.at_start, false, &mut || self.guards.new_name(input));
+        Some(Replacement::insertion(directive.unwrap_or(source.start()), lines))
     }
+}
 
-    fn code_words(&self) -> impl Iterator<Item = String> {
-        let lexemes = lex(&self.source.text[self.function.clone()]).into_iter();
-        lexemes.filter(|lexeme| lexeme.kind == Kind::Word).map(|word| word.text.to_owned())
+impl Guards {
+    fn new_name(&mut self, input: Input<'_>) -> String {
+        loop {
+            self.names += 1;
+            let name = format!("scoptrim_guard_{}", self.names);
+            if !input.source.text.contains(&name) {
+                return name;
+            }
+        }
     }
+}
+
+impl<'a> Site<'a> {
+    /// The guard follows the function. It ends the file if a macro or an `#if` reaches across the function's end.
+    fn new(input: Input<'a>, definitions: &'a Definitions, body: &'a Body) -> Self {
+        let Input { source, tokens, .. } = input;
+        let whole = source.start()..source.text.len();
+        let extent = tokens.extent(&body.span).filter(|_| !body.is_fragment).unwrap_or(whole.clone());
+        let nesting = directives::nesting(source, &extent);
+        let ends_plainly = tokens.is_boundary(body.span.end) && nesting.open == 0 && !nesting.leaves_branch;
+        let (offset, position) = if ends_plainly && extent != whole {
+            (past_comments(&source.text, extent.end, source.line_around(extent.end).end), body.span.end - 1)
+        } else {
+            (whole.end, tokens.list.len())
+        };
+        // A macro before the first token may be empty in this build only.
+        let line = source.line_around(extent.start).start;
+        let is_prefix =
+            source.text[line..extent.start].chars().all(|own| own.is_alphanumeric() || "_ \t".contains(own));
+        Self {
+            input,
+            definitions,
+            body,
+            bytes: if is_prefix { line } else { extent.start }..extent.end,
+            offset,
+            position,
+        }
+    }
+}
+
+/// `line_end` if only whole comments stand between `offset` and it. Otherwise `offset`.
+fn past_comments(text: &str, offset: usize, line_end: usize) -> usize {
+    let rest = text[offset..line_end].trim_end();
+    let is_whole = |comment: &str| comment.starts_with("//") || comment.len() >= 4 && comment.ends_with("*/");
+    let is_bare = lex(rest).iter().all(|lexeme| lexeme.kind == Kind::Comment && is_whole(lexeme.text));
+    if is_bare && !rest.ends_with('\\') { line_end } else { offset }
 }

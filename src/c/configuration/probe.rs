@@ -1,47 +1,80 @@
-//! Asks the preprocessor what a text expands to at a region.
+//! Asks the preprocessor how a condition comes out, and what a given macro stands for.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 
-use super::{Site, TEXT_MACROS};
+use super::constants::plain_fact;
+use super::reach::Role;
+use super::spelling::TEXT_MACROS;
+use super::{Fact, Site};
 use crate::Error;
-use crate::c::source::{Kind, lex, lexemes};
+use crate::c::source::{Kind, Macro, lexemes};
 
 const PROBE: &str = "__scoptrim_probe";
+/// They stand for something else at each place or time.
+const UNSTEADY: [&str; 8] =
+    ["__LINE__", "__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__COUNTER__", "__DATE__", "__TIME__", "__TIMESTAMP__"];
 
 impl Site<'_> {
-    /// The string literal that `text` becomes.
-    pub(super) fn probe(&self, text: &str) -> Result<String, Error> {
-        let definitions = self.definitions_behind(text);
-        let (before, after) = match &definitions {
-            Some(definitions) => (definitions.as_str(), ""),
-            None => self.source.text[self.source.start()..].split_at(self.offset - self.source.start()),
-        };
-        let output = self.compiler.preprocess(&format!("{before}\n{TEXT_MACROS}{PROBE} {text}\n{after}"))?;
-        let rest = output.split_once(PROBE).map_or("", |(_, rest)| rest);
-        let literal = lexemes(rest).find(|lexeme| lexeme.kind == Kind::String);
-        literal.map(|literal| literal.text.to_owned()).ok_or_else(|| Error::new("the preprocessor lost a probe"))
-    }
-
-    /// The `#define`s that decide the expansion of `text`, which spare a second pass over the headers.
-    /// `None` if more could matter: a pasted name, a built-in macro, or one that `pop_macro` may restore.
-    fn definitions_behind(&self, text: &str) -> Option<String> {
-        let (mut definitions, mut seen, mut pending) = (String::new(), BTreeSet::new(), lex(text));
-        while let Some(word) = pending.pop() {
-            if word.kind != Kind::Word || !seen.insert(word.text) {
-                continue;
-            }
-            if self.definitions().restored.contains(word.text) {
-                return None;
-            }
-            match *Vec::from_iter(self.tokens.directives_on(word.text).take(2)) {
-                [] if !word.text.starts_with('_') => {}
-                [(position, line)] if position < self.position && !line.contains("##") && !line.contains("%:%:") => {
-                    definitions += &format!("{line}\n");
-                    pending.extend(lexemes(&line[1..]));
+    /// The facts by which the same one of `tests` is the first to hold.
+    pub(super) fn branch_taken(
+        &self,
+        tests: &[String],
+        known: &mut HashMap<(String, usize), Option<bool>>,
+    ) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        for test in tests {
+            let key = (test.clone(), self.input.tokens.macro_state(self.position));
+            match *known.entry(key).or_insert_with(|| self.outcome(test)) {
+                Some(false) => facts.push(Fact::Excluded(format!("({test})"))),
+                Some(true) => {
+                    facts.push(Fact::Excluded(format!("!({test})")));
+                    break;
                 }
-                _ => return None,
+                // This build cannot have reached it, and the conditional around it is guarded.
+                None => break,
             }
         }
-        Some(definitions)
+        facts
+    }
+
+    /// `None` if this compiler cannot read it.
+    fn outcome(&self, test: &str) -> Option<bool> {
+        let source = self.input.source;
+        let (before, after) = (&source.text[source.start()..self.offset], &source.text[self.offset..]);
+        let output = self.input.compiler.preprocess(&format!("{before}\n#if {test}\n{PROBE}\n#endif\n{after}"));
+        output.ok().map(|text| text.contains(PROBE))
+    }
+
+    /// The facts by which a macro is, before the first line, as it is now.
+    pub(super) fn state_at_start(&self, name: &str, role: Role) -> Result<Vec<Fact>, Error> {
+        let Some(found @ Macro { body: Some(body), parameters, .. }) = &self.input.tokens.macro_at_start(name) else {
+            return Ok(vec![Fact::Excluded(format!("defined({name})"))]);
+        };
+        let mut facts = vec![Fact::Excluded(format!("!defined({name})"))];
+        facts.push(match (role, parameters, body.as_slice()) {
+            (Role::Tested, None, []) => Fact::Excluded(format!("{name} + 0 != 0")),
+            (Role::Tested, None, [number]) if number.parse::<u32>().is_ok() => {
+                Fact::Excluded(format!("{name} + 0 != {number}"))
+            }
+            _ => match plain_fact(name, found).filter(|_| role == Role::Tested) {
+                Some(fact) => fact,
+                None => self.text_of(name, parameters.as_deref())?,
+            },
+        });
+        Ok(facts)
+    }
+
+    /// No header has been read at the start, so the text owes nothing to how a system spells its macros.
+    fn text_of(&self, name: &str, parameters: Option<&[String]>) -> Result<Fact, Error> {
+        let arguments = parameters.map_or(String::new(), |list| format!("({})", list.concat().replace("...", "_")));
+        let traps = String::from_iter(UNSTEADY.map(|own| format!("#undef {own}\n#define {own} {PROBE}\n")));
+        let text = format!("{traps}{TEXT_MACROS}SCOPTRIM_TEXT(({name}{arguments}))\n");
+        let output = self.input.compiler.preprocess(&text).unwrap_or_default();
+        match lexemes(&output).filter(|lexeme| lexeme.kind != Kind::Directive).last() {
+            Some(last) if last.kind == Kind::String && !last.text.contains(PROBE) => {
+                Ok(Fact::Text(format!("{name}{arguments}"), last.text.to_owned()))
+            }
+            _ => Err(Error::new(format!("no guard can tell whether a later build sets the macro `{name}` alike"))),
+        }
     }
 }

@@ -9,12 +9,12 @@ mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::configuration::Configuration;
+use super::configuration::{Guards, Writer};
 use super::facts::{Facts, Memory};
 use super::input::Input;
 use super::parsed::{Parsed, Wanted};
-use super::region::{Detector, Entries, Marked, Region, is_loop};
-use super::replacement::{Replacement, edited_file};
+use super::region::{Detector, Entries, Marked, Region, is_loop, reason_to_keep};
+use super::replacement::{Replacement, edited_file, moved_line_use};
 use super::source::{Span, encode};
 use super::survey::{Move, Placement, SurveyedLoad, survey};
 use super::typed::{Body, PlaceId, Stmt, StmtKind};
@@ -25,22 +25,37 @@ use crate::sets::Context;
 use variables::{Lifted, Variables};
 
 /// Hoists the loads of `file.output`. `original` is what that was made from.
-pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<(), Error> {
-    let Parsed { source, tokens, marked, program, .. } = &Parsed::new(&file.output, original.compiler, wanted)?;
-    // What is remembered about the macros belongs to one text.
-    let configuration = &Configuration::default();
-    let input = Input { source, tokens, program, marked, configuration, ..original };
+pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted, guards: &mut Guards) -> Result<(), Error> {
+    let Parsed { source, tokens, marked, program, .. } =
+        &Parsed::of_result(&file.output, original.compiler, wanted, original.program)?;
+    let input = Input { source, tokens, program, marked, ..original };
+    let mut guard_writer = Writer::new(input, guards);
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
     for body in &program.bodies {
         let (own_replacements, own_remarks) = hoist(input, body)?;
-        replacements.extend(own_replacements);
-        remarks.extend(own_remarks);
+        // A declared size may come from a macro, so the proofs hold only under the present ones.
+        let guard = match moved_line_use(input, &own_replacements) {
+            Some((_, cause)) => Err(Error::new(cause)),
+            None if own_replacements.is_empty() => Ok(None),
+            None => guard_writer.after(body),
+        };
+        match guard {
+            Ok(guard) => {
+                replacements.extend(own_replacements.into_iter().chain(guard));
+                remarks.extend(own_remarks);
+            }
+            Err(error) => {
+                let words = format!("no load is hoisted: {}", error.message());
+                remarks.push(input.remark(RemarkKind::Blocker, body.span.start, &words));
+            }
+        }
     }
+    replacements.splice(..0, guard_writer.finish());
     attach(remarks, &original.source.text, &source.text, &mut file.regions);
-    let output = encode(&edited_file(source, replacements));
+    let output = encode(&edited_file(input, replacements));
     if let Some(verdict) = file.verdict.take_if(|_| output != file.output) {
         // The checker proves removals only, so a moved load is tested.
-        let parse = |bytes: &[u8]| Parsed::new(bytes, original.compiler, Wanted::All);
+        let parse = |bytes: &[u8]| Parsed::of_result(bytes, original.compiler, Wanted::All, original.program);
         file.verdict =
             Some(verdict.and(verification::compare(&parse(&file.input)?, &parse(&output)?, original.options)));
     }
@@ -51,12 +66,13 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted) -> Result<()
 /// The edits for one function, and a remark on each load that moves or cannot.
 fn hoist(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<Remark>), Error> {
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
-    let (Ok(block), false) = (&body.block, body.is_fragment) else { return Ok((replacements, remarks)) };
+    let (Ok(block), false, None) = (&body.block, body.is_fragment, reason_to_keep(input, body)) else {
+        return Ok((replacements, remarks));
+    };
     let facts = &Facts::of(input.program, input.options, body, block);
     let (detector, mut variables) = (Detector { input, facts, entries: &Entries::of(facts) }, Variables::new(input));
     let statements = BTreeMap::from_iter(block.all().map(|stmt| ((stmt.span.start, stmt.span.end), stmt)));
     for marked in detector.regions() {
-        let Ok(region) = Region::with_entries(input, facts, detector.entries, &marked) else { continue };
         let mut loads = BTreeMap::new();
         explore(detector, &marked, &mut loads, &mut remarks)?;
         let mut loads = Vec::from_iter(loads.into_values());
@@ -79,7 +95,6 @@ fn hoist(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<Remark>
             }
         }
         if !moves.is_empty() {
-            replacements.extend(macro_guard(input, body, &marked, region.needs_braces)?);
             replacements.extend(statements::write(input, &variables, block, moves.into_values().collect()));
         }
     }
@@ -146,27 +161,6 @@ fn is_inside_a_moved_load(load: &SurveyedLoad, all: &[SurveyedLoad]) -> bool {
         own != outer && outer.start <= own.start && own.end <= outer.end
     };
     all.iter().filter(encloses).any(|other| matches!(other.lifting, Some(Ok(_))))
-}
-
-/// A declared size may come from a macro, so the proofs hold only under the present ones.
-fn macro_guard(input: Input<'_>, body: &Body, marked: &Marked, needs_braces: bool) -> Result<Vec<Replacement>, Error> {
-    let site = input.guard_site(body, marked);
-    let (guard, offset) = (site.guard()?, site.offset);
-    // Under `--autodetect`, the guard of an earlier run is part of the region.
-    let end = if marked.has_pragmas { offset } else { marked.range.end };
-    if input.source.text[site.function.start.min(offset)..end].replace("\r\n", "\n").contains(&guard) {
-        return Ok(Vec::new());
-    }
-    let starts_line = input.source.bare_line_ends(&marked.range).0.is_some();
-    let opening = if needs_braces {
-        "{\n"
-    } else if starts_line {
-        ""
-    } else {
-        "\n"
-    };
-    let closing = needs_braces.then(|| Replacement::insertion(marked.range.end, " }"));
-    Ok([Replacement::insertion(offset, format!("{opening}{guard}"))].into_iter().chain(closing).collect())
 }
 
 /// Gives each remark, which names a line of `simplified`, to the region of `input` that it is about.

@@ -7,7 +7,7 @@ use crate::c::facts::Facts;
 use crate::c::input::Input;
 use crate::c::lower::final_label;
 use crate::c::source::Span;
-use crate::c::typed::{Label, Stmt, StmtKind};
+use crate::c::typed::{Body, Label, Stmt, StmtKind};
 use crate::model::MAX_STATEMENTS;
 
 /// Statements inside statements. Each `else if` is a level.
@@ -130,6 +130,15 @@ impl<'a> Region<'a> {
         let named = stmt.all().filter(|inner| matches!(inner.kind, StmtKind::Labelled(Label::Named(_), _)));
         named.map(|inner| inner.span.start).any(|label| self.targets.contains(&label) && !final_labels.contains(&label))
     }
+}
+
+/// Why nothing in the function may change, if that is so.
+pub fn reason_to_keep(input: Input<'_>, body: &Body) -> Option<String> {
+    if body.symbol.is_some_and(|symbol| input.program[symbol].has_unknown_attribute) {
+        return Some("it has an attribute that is not known".to_owned());
+    }
+    let word = pragmas::unknown_before(input.tokens, body.span.start).filter(|_| !body.is_fragment)?;
+    Some(format!("`#pragma {word}` before it is not known"))
 }
 
 /// Whether `stmt` is the block that runs when a run-time test of ours fails.

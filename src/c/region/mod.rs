@@ -8,7 +8,7 @@ pub mod pragmas;
 
 pub use detection::Detector;
 pub use entries::Entries;
-pub use judge::{Region, is_fallback, is_loop, span_of};
+pub use judge::{Region, is_fallback, is_loop, reason_to_keep, span_of};
 
 use std::ops::Range;
 

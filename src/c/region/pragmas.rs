@@ -5,6 +5,23 @@ use std::ops::Range;
 use crate::c::source::{Pragma, Source, Span, Tokens, lex_code};
 use crate::c::typed::{Stmt, StmtKind};
 
+/// The first words of the pragmas that apply to no statement or function.
+const STANDALONE: &str = "scop endscop once message warning region endregion mark comment ident pack weak \
+    redefine_extname push_macro pop_macro";
+/// Those whose meaning for a function the frontend follows.
+const FAMILIAR: &str = "omp acc STDC clang GCC float_control fenv_access fp_contract";
+
+fn starts_with_one_of(pragma: &Pragma, list: &str) -> bool {
+    pragma.words.first().is_none_or(|first| list.split_whitespace().any(|word| word == first))
+}
+
+/// The first word of an unknown pragma before the function that starts at token `start`.
+pub fn unknown_before(tokens: &Tokens, start: usize) -> Option<&str> {
+    let is_unknown =
+        |pragma: &&Pragma| !starts_with_one_of(pragma, STANDALONE) && !starts_with_one_of(pragma, FAMILIAR);
+    before_any(tokens, start..start + 1).iter().find(is_unknown).map(|pragma| pragma.words[0].as_str())
+}
+
 /// Whether a pragma only advises on the loop after it, so that each part of that loop can have it.
 fn is_loop_hint(pragma: &Pragma) -> bool {
     let words = Vec::from_iter(pragma.words.iter().map(String::as_str));
@@ -78,7 +95,5 @@ pub fn is_directed_across(tokens: &Tokens, stmt: &Stmt, offset: usize) -> bool {
 }
 
 fn directs(pragma: &Pragma) -> bool {
-    let is_known =
-        pragma.words.first().is_some_and(|word| ["omp", "acc", "STDC", "clang", "GCC"].contains(&word.as_str()));
-    is_known || is_loop_hint(pragma) || pragma.origin.is_none()
+    !starts_with_one_of(pragma, STANDALONE) || pragma.origin.is_none()
 }

@@ -7,7 +7,7 @@ use super::surroundings::{Pieces, surround};
 use super::temporaries::{Removal, Remover};
 use super::unused::Unused;
 use super::{Change, encloses};
-use crate::Error;
+
 use crate::c::CRegion;
 use crate::c::facts::{Facts, SymbolUse};
 use crate::c::input::Input;
@@ -25,9 +25,9 @@ pub(super) fn finish<'a>(
     facts: &'a Facts<'a>,
     entries: &'a Entries,
     changed: &mut [(&Change<'a>, &mut CRegion)],
-) -> Result<Vec<Replacement>, Error> {
+) -> Vec<Replacement> {
     if changed.is_empty() {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let (program, changes) = (input.program, Vec::from_iter(changed.iter().map(|(change, _)| *change)));
     let (mut mentions, mut lost) = mentions_after(input, &facts.body.span, &changes);
@@ -78,7 +78,7 @@ pub(super) fn finish<'a>(
             .inside
             .extend(uses.filter_map(|(symbol, position)| unused.insertion(symbol, position, window, &rewritten)));
     }
-    surround(input, facts.body, changes.into_iter().zip(pieces).collect(), loose)
+    surround(input, changes.into_iter().zip(pieces).collect(), loose)
 }
 
 /// The symbols in `span` once the regions are rewritten. A fallback keeps those of its window.

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::window::{self, Window};
 use crate::c::assemble::{Assembly, assemble};
-use crate::c::emit::{NewText, emit};
+use crate::c::emit::{NewText, OVERFLOW, emit};
 use crate::c::facts::Memory;
 use crate::c::input::Input;
 use crate::c::lower::Request;
 use crate::c::region::{Entries, Marked, Region};
 use crate::c::source::Span;
 use crate::c::symbolic::Trust;
+use crate::c::verification::Promise;
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};
@@ -35,6 +36,8 @@ pub struct Model<'a> {
     pub assembly: Assembly<'a>,
     pub scop: Scop,
     pub trust: Trust,
+    /// The statements that only stay or go whole.
+    whole: Vec<Span>,
     pub outcome: Outcome,
 }
 
@@ -100,12 +103,31 @@ impl<'a> Job<'a> {
         self.model(isl, if self.region.is_tested { Trust::Nothing } else { Trust::Testable }, &[])
     }
 
-    fn model(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Model<'a>, Error> {
+    fn assembly(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Assembly<'a>, Error> {
         let Self { input, memory, region, name, .. } = *self;
         let request = Request { input, memory, region, isl, trust, rows: &BTreeMap::new() };
-        let assembly = isl.with_budget(2 * self.budget(), || assemble(request, name, whole))?;
+        // Without its shortcuts, isl has more to do.
+        let factor = if isl.is_plain() { 8 } else { 2 };
+        isl.with_budget(factor * self.budget(), || assemble(request, name, whole))
+    }
+
+    /// What the new text of `model` must run. The checker models the input again, in a context of its own.
+    pub fn promise(&self, model: &Model<'_>) -> Promise {
+        let assembly =
+            Context::plain().map_err(Error::from).and_then(|isl| self.assembly(&isl, model.trust, &model.whole));
+        Promise::new(
+            self.input,
+            assembly,
+            &model.assembly.lowered.evaluator.assumptions.excluded,
+            self.marked,
+            model.trust,
+        )
+    }
+
+    fn model(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Model<'a>, Error> {
+        let assembly = self.assembly(isl, trust, whole)?;
         let mut scop = assembly.scop.clone();
-        let mut outcome = input.simplifier.run(&mut scop);
+        let mut outcome = self.input.simplifier.run(&mut scop);
         let is_store = |edit: &Edit| {
             edit.access.is_some_and(|id| assembly.is_written_in_source(id)) && edit.reason != Reason::NeverExecutes
         };
@@ -114,12 +136,16 @@ impl<'a> Job<'a> {
             is_store(edit)
                 || edited.contains(&edit.statement) && edit.access.is_none_or(|id| !scop.access(id).is_write())
         });
-        Ok(Model { assembly, scop, trust, outcome })
+        Ok(Model { assembly, scop, trust, whole: whole.to_vec(), outcome })
     }
 
     /// A statement that cannot be written in part gets a second chance to stay or go whole.
     fn write(&self, mut model: Model<'a>) -> Result<Rewrite<'a>, Error> {
         let mut text = self.emit(&model)?;
+        let overflows = text.iter().flat_map(|text| &text.failures).any(|(_, cause)| cause.contains(OVERFLOW));
+        if overflows && model.assembly.lowered.evaluator.rule_out_huge_sizes()? {
+            text = self.emit(&model)?;
+        }
         if let Some(NewText { failures, .. }) = text.take_if(|text| !text.failures.is_empty()) {
             let whole = Vec::from_iter(failures.iter().map(|(span, _)| span.clone()));
             model = self.model(&model.scop.isl().clone(), model.trust, &whole)?;

@@ -15,12 +15,13 @@ mod window;
 pub use surroundings::without_marks;
 
 use super::CRegion;
+use super::configuration::Writer;
 use super::emit::NewText;
 use super::explanation::allocations;
 use super::facts::Facts;
 use super::input::Input;
-use super::region::{Detector, Entries, Marked};
-use super::replacement::Replacement;
+use super::region::{Detector, Entries, Marked, reason_to_keep};
+use super::replacement::{Replacement, moved_line_use};
 use super::source::Span;
 use super::typed::{Body, Stmt};
 use crate::Error;
@@ -52,11 +53,18 @@ fn encloses(outer: &Span, inner: &Span) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
-pub fn simplify(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
+pub fn simplify(
+    input: Input<'_>,
+    body: &Body,
+    guards: &mut Writer<'_>,
+) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
     let block = match &body.block {
         Ok(block) => block,
-        Err(position) => return Ok((Vec::new(), unreadable(input, body, *position)?)),
+        Err(position) => return Ok((Vec::new(), left_alone(input, body, *position, "this C cannot be read")?)),
     };
+    if let Some(cause) = reason_to_keep(input, body) {
+        return Ok((Vec::new(), left_alone(input, body, body.span.start, &cause)?));
+    }
     let facts = &Facts::of(input.program, input.options, body, block);
     let entries = &Entries::of(facts);
     let mut results = search::simplify_all(Detector { input, facts, entries })?;
@@ -65,19 +73,28 @@ pub fn simplify(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<
         results.iter_mut().for_each(|result| result.report.allocations.clone_from(&allocations));
     }
     let changed = results.iter_mut().filter_map(|result| Some((result.change.as_ref()?, &mut result.report)));
-    let replacements = cleanup::finish(input, facts, entries, &mut Vec::from_iter(changed))?;
+    let mut replacements = cleanup::finish(input, facts, entries, &mut Vec::from_iter(changed));
+    if let Some((position, cause)) = moved_line_use(input, &replacements) {
+        return Ok((Vec::new(), left_alone(input, body, position, cause)?));
+    }
+    if !replacements.is_empty() {
+        match guards.after(body) {
+            Ok(guard) => replacements.extend(guard),
+            Err(error) => return Ok((Vec::new(), left_alone(input, body, body.span.start, error.message())?)),
+        }
+    }
     Ok((replacements, results.into_iter().map(|result| result.report).collect()))
 }
 
-/// The regions of a function that could not be parsed at token `position`.
-fn unreadable(input: Input<'_>, body: &Body, position: usize) -> Result<Vec<CRegion>, Error> {
+/// The regions of a function that stays as it is, for a `cause` at token `position`.
+fn left_alone(input: Input<'_>, body: &Body, position: usize, cause: &str) -> Result<Vec<CRegion>, Error> {
     let function = if body.name.is_empty() { "a function".to_owned() } else { format!("`{}`", body.name) };
     let (regions, words) = if input.marked.is_empty() {
         let range = input.tokens.offset_of(body.span.start)..input.tokens.offset_of(body.span.end - 1) + 1;
         let whole = Marked { span: body.span.clone(), range, has_pragmas: false };
-        (vec![whole], format!("{function} is left alone: this C cannot be read"))
+        (vec![whole], format!("{function} is left alone: {cause}"))
     } else {
-        (Marked::all_in(input, body), format!("the region is left alone: this C cannot be read, in {function}"))
+        (Marked::all_in(input, body), format!("the region is left alone: {cause}, in {function}"))
     };
     let remark = input.remark(RemarkKind::Input, position, &words);
     regions.iter().map(|marked| region::left_alone(input, marked, remark.clone())).collect()

@@ -16,7 +16,7 @@ use crate::c::source::Span;
 use crate::c::survey::survey;
 use crate::c::symbolic::{ObjectKind, ParameterKind};
 use crate::c::typed::{Stmt, StmtKind, SymbolId};
-use crate::c::verification::Promise;
+
 use crate::model::{Reason, Remark, RemarkKind, ScopSpec};
 use crate::{Error, Outcome};
 
@@ -122,7 +122,8 @@ pub(super) fn simplify<'a>(
 }
 
 fn report(job: &Job<'_>, model: Model<'_>, is_changed: bool) -> CRegion {
-    let (Job { input, marked, region, .. }, Model { assembly, scop, trust, outcome }) = (*job, model);
+    let promise = (job.input.options.verifies && is_changed).then(|| job.promise(&model));
+    let (Job { input, marked, region, .. }, Model { assembly, scop, outcome, .. }) = (*job, model);
     let ((line, last_line), original) = (lines(input, marked), assembly.scop.clone());
     let loads = input.options.explains.then(|| {
         let survey = survey(input, job.memory, region, original.isl())?;
@@ -134,8 +135,7 @@ fn report(job: &Job<'_>, model: Model<'_>, is_changed: bool) -> CRegion {
         scop,
         loads: loads.and_then(Result::ok),
         statement_lines: assembly.lowered.units.iter().map(|unit| input.line_of(unit.span.start)).collect(),
-        promise: (input.options.verifies && is_changed)
-            .then(|| Promise::new(input, assembly, original.clone(), marked, trust)),
+        promise,
         is_minor: is_detected && !region.statements.iter().flat_map(Stmt::all).any(is_loop),
         ..CRegion::unchanged(line, last_line, original, outcome)
     }

@@ -1,17 +1,14 @@
-//! What goes around a rewritten region: its guard against other macros, its run-time test, and braces.
+//! What goes around a rewritten region: its run-time test, and braces.
 
 use std::ops::Range;
 
+use super::Change;
 use super::lines::with_lines;
 use super::window::Window;
-use super::{Change, overlap};
-use crate::Error;
 use crate::c::emit::{indent, indentation_step};
 use crate::c::input::Input;
-use crate::c::region::{FALLBACK_COMMENT, Marked, directives, pragmas};
+use crate::c::region::{FALLBACK_COMMENT, Marked};
 use crate::c::replacement::{Replacement, edited_part};
-
-use crate::c::typed::Body;
 
 /// Stand around each rewritten region until the text is complete. No byte decodes to them.
 const OPEN: char = '\u{E000}';
@@ -27,10 +24,9 @@ pub(super) struct Pieces {
 /// All replacements of a function. Each change comes before those inside it; `loose` belong to none.
 pub(super) fn surround(
     input: Input<'_>,
-    body: &Body,
     changes: Vec<(&Change<'_>, Pieces)>,
     mut loose: Vec<Replacement>,
-) -> Result<Vec<Replacement>, Error> {
+) -> Vec<Replacement> {
     let source = input.source;
     let (mut openings, mut closings, mut contents) = (Vec::new(), Vec::new(), Vec::new());
     for (change, Pieces { inside, uses }) in changes {
@@ -45,8 +41,6 @@ pub(super) fn surround(
             opening = if is_line(range.start) { format!("{margin}{{\n") } else { "{ ".to_owned() };
             closing = if is_line(range.end) { format!("{margin}}}\n") } else { " }".to_owned() };
         }
-        let mut guards = guards(input, body, change)?;
-        opening.extend(guards.extract_if(.., |guard| guard.range.start <= marked.range.start).map(|guard| guard.text));
         let mut uses = String::from_iter(uses.iter().map(|statement| format!("{margin}{statement}\n")));
         if !uses.is_empty() && !source.text[..range.end].ends_with('\n') {
             uses.insert(0, '\n');
@@ -62,55 +56,19 @@ pub(super) fn surround(
             Some(window) => {
                 let range = with_lines(source, &window.marked.range);
                 let is_within = |own: &mut Replacement| range.start < own.range.start && own.range.end < range.end;
-                let inside =
-                    [guards.extract_if(.., is_within).collect(), loose.extract_if(.., is_within).collect(), inside];
+                let inside = [loose.extract_if(.., is_within).collect(), inside];
                 contents.push(versions(input, window, &change.text.tests, inside.concat()));
             }
             None => contents.extend(inside),
         }
-        contents.extend(guards);
     }
     // Insertions at one offset keep this order: what ends a statement, then what starts the next.
     closings.reverse();
-    Ok([closings, loose, openings, contents].concat())
+    [closings, loose, openings, contents].concat()
 }
 
 fn margin_of<'a>(input: Input<'a>, marked: &Marked) -> &'a str {
     input.source.indentation_at(input.tokens.offset_of(marked.span.start))
-}
-
-/// A guard stands before the first statement that changes, and again where an `#if` may have left that out.
-/// It pins the macros as they are there, so one that the region redefines needs a guard at the region's start.
-fn guards(input: Input<'_>, body: &Body, change: &Change<'_>) -> Result<Vec<Replacement>, Error> {
-    let (Input { source, tokens, .. }, Change { marked, statements, .. }) = (input, change);
-    let mut places = Vec::new();
-    for (index, stmt) in statements.iter().enumerate() {
-        if !change.altered().iter().any(|span| overlap(span, &stmt.span)) {
-            continue;
-        }
-        let is_redefined = tokens.macro_state(stmt.span.start) != tokens.macro_state(marked.span.start);
-        if places.is_empty() && (marked.has_pragmas || is_redefined) {
-            places.push(marked.clone());
-        }
-        let offset = tokens.offset_of(stmt.span.start);
-        let is_in_force = |last: &Marked| {
-            !directives::nesting(source, &(last.range.start..offset.max(last.range.start))).leaves_branch
-        };
-        if !places.last().is_some_and(is_in_force) {
-            let starts =
-                (1..=index).rev().filter(|&own| !pragmas::is_directed_from_before(source, tokens, &statements[own]));
-            let mut runs = starts.filter_map(|own| Marked::of_run(input, &statements[own..]));
-            places.push(runs.next().unwrap_or(marked.clone()));
-        }
-    }
-    places.dedup_by_key(|place| place.range.start);
-    let guard = |place: &Marked| {
-        let site = input.guard_site(body, place);
-        let (guard, starts_line) = (site.guard()?, source.bare_line_ends(&place.range).0.is_some());
-        let line_break = if starts_line || guard.is_empty() { "" } else { "\n" };
-        Ok(Replacement::insertion(site.offset, format!("{line_break}{guard}")))
-    };
-    places.iter().map(guard).collect()
 }
 
 /// The window twice: with the replacements `inside` it for when all `tests` hold, and as it was.

@@ -1,14 +1,19 @@
 //! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use super::tokens::Token;
 use super::{decode, encode};
 use crate::Error;
+use crate::c::COptions;
+use crate::process::run_within;
 
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// How many lines of the compiler's complaint are passed on.
 const MESSAGE_LINES: usize = 12;
 /// How many bytes preprocessing may add, beyond doubling the text.
@@ -34,17 +39,35 @@ pub struct Compiler {
     /// Text is piped in, so `#include "..."` finds the file's neighbours only from its folder.
     pub folder: PathBuf,
     name: String,
+    time_limit: Duration,
+    /// One run past the limit is enough.
+    has_hung: Cell<bool>,
+}
+
+struct Finished {
+    status: ExitStatus,
+    /// `None` if it is too long.
+    printed: Option<Vec<u8>>,
+    messages: Vec<u8>,
 }
 
 impl Compiler {
-    /// `arguments` hold absolute paths. `path` is where the text is taken to live.
-    pub fn new(arguments: Vec<OsString>, path: &Path) -> Self {
-        Self::named(&std::env::var("CC").unwrap_or_default(), arguments, path)
+    /// That of `options`, or else `CC`. `path` is where the text is taken to live.
+    pub fn new(options: &COptions, path: &Path) -> Self {
+        let arguments = options.preprocessor_arguments();
+        let compiler = match &options.compiler {
+            Some(program) => Self::running(vec![program.display().to_string()], arguments, path),
+            None => Self::named(&std::env::var("CC").unwrap_or_default(), arguments, path),
+        };
+        Self { time_limit: options.compiler_timeout.unwrap_or(TIME_LIMIT), ..compiler }
     }
 
-    /// The compiler that the command `words` runs, or `cc` if that is empty.
+    /// The compiler that the command `words` runs, or `cc` if that is empty. `arguments` hold absolute paths.
     pub fn named(words: &str, arguments: Vec<OsString>, path: &Path) -> Self {
-        let mut command: Vec<String> = words.split_whitespace().map(str::to_owned).collect();
+        Self::running(words.split_whitespace().map(str::to_owned).collect(), arguments, path)
+    }
+
+    fn running(mut command: Vec<String>, arguments: Vec<OsString>, path: &Path) -> Self {
         if command.is_empty() {
             command.push("cc".to_owned());
         }
@@ -54,7 +77,16 @@ impl Compiler {
         let program = if found.components().count() > 1 { std::path::absolute(&found).unwrap_or(found) } else { found };
         let real_name = program.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_owned()));
         let is_named_gcc = real_name.is_some_and(|name| name.to_string_lossy().contains("gcc"));
-        Self { program, is_named_gcc, command, arguments, folder: folder.to_owned(), name: path.display().to_string() }
+        Self {
+            program,
+            is_named_gcc,
+            command,
+            arguments,
+            folder: folder.to_owned(),
+            name: path.display().to_string(),
+            time_limit: TIME_LIMIT,
+            has_hung: Cell::new(false),
+        }
     }
 
     /// The options in `CC`, and then the user's.
@@ -95,35 +127,50 @@ impl Compiler {
     /// Much quicker than `check_syntax`, but its complaint is of no use to people.
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
         let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
-        self.run(&["-fsyntax-only", "-x", "cpp-output"], &text).map(drop)
+        self.check_preprocessed(&text)
+    }
+
+    pub fn check_preprocessed(&self, text: &str) -> Result<(), Error> {
+        self.run(&["-fsyntax-only", "-x", "cpp-output"], text).map(drop)
     }
 
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {
         let program = &self.command[0];
-        let output = (|| {
-            let mut input = tempfile::tempfile()?;
-            input.write_all(&encode(text))?;
-            input.rewind()?;
-            let mut command = Command::new(&self.program);
-            command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-"]);
-            let (mut printed, mut messages, mut log) =
-                (Vec::with_capacity(CHUNK_BYTES as usize), Vec::new(), tempfile::tempfile()?);
-            command.current_dir(&self.folder).env("LC_ALL", "C").stdin(input).stderr(log.try_clone()?);
-            let mut child = command.stdout(Stdio::piped()).spawn()?;
-            // Closing the pipe ends a preprocessor that has more to say.
-            let is_complete = read_within_limits(child.stdout.take().expect("it is piped"), text.len(), &mut printed)?;
-            let status = child.wait()?;
-            log.rewind()
-                .and_then(|()| log.read_to_end(&mut messages))
-                .map(|_| (status, is_complete.then_some(printed), messages))
-        })();
-        let (status, printed, messages) =
-            output.map_err(|error| Error::new(format!("cannot run the C compiler `{program}` (set CC): {error}")))?;
+        let finished = if self.has_hung.get() { Ok(None) } else { self.spawn(mode, text) };
+        let finished =
+            finished.map_err(|error| Error::new(format!("cannot run the C compiler `{program}` (set CC): {error}")))?;
+        let Some(Finished { status, printed, messages }) = finished else {
+            self.has_hung.set(true);
+            let limit = self.time_limit;
+            return Err(Error::new(format!(
+                "the C compiler `{program}` did not finish within {limit:?} (see --cc-timeout)"
+            )));
+        };
         let printed = printed.ok_or_else(|| Error::new(TOO_MUCH_TEXT))?;
         if status.success() {
             return Ok(decode(&printed));
         }
         Err(self.complaint(&String::from_utf8_lossy(&messages), text))
+    }
+
+    /// `None` if it takes too long.
+    fn spawn(&self, mode: &[&str], text: &str) -> std::io::Result<Option<Finished>> {
+        let (mut input, mut log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        input.write_all(&encode(text))?;
+        input.rewind()?;
+        let mut command = Command::new(&self.program);
+        command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-"]);
+        command.current_dir(&self.folder).env("LC_ALL", "C");
+        command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?);
+        run_within(self.time_limit, &mut command, |child| {
+            let (mut printed, mut messages) = (Vec::with_capacity(CHUNK_BYTES as usize), Vec::new());
+            // Closing the pipe ends a preprocessor that has more to say.
+            let is_complete = read_within_limits(child.stdout.take().expect("it is piped"), text.len(), &mut printed)?;
+            let status = child.wait()?;
+            log.rewind()?;
+            log.read_to_end(&mut messages)?;
+            Ok(Finished { status, printed: is_complete.then_some(printed), messages })
+        })
     }
 
     /// The compiler's first error, located in our file if that is where it is.

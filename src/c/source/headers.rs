@@ -16,6 +16,8 @@ pub struct Provenance<'a> {
     pub file: &'a str,
     is_system: bool,
     pub user_headers: FxHashSet<&'a str>,
+    /// Whether the main file has begun, after the compiler's macros and what the command line includes.
+    pub has_started: bool,
 }
 
 impl<'a> Provenance<'a> {
@@ -32,6 +34,7 @@ impl<'a> Provenance<'a> {
         if enters && !self.is_system && !name.starts_with('<') {
             self.user_headers.insert(name);
         }
+        self.has_started |= name == "<stdin>" && !self.file.is_empty();
         self.file = name;
     }
 

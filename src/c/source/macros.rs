@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxBuildHasher;
 
 use super::lexer::plain_name;
-use super::{Lexeme, lex};
+use super::{Lexeme, lex_code};
 
 /// One `#define` or `#undef`.
 pub struct Macro {
@@ -20,7 +20,9 @@ pub struct Macro {
 pub struct Directive {
     /// The index of the token after it.
     pub position: usize,
-    is_from_command_line: bool,
+    pub is_from_command_line: bool,
+    /// Whether it comes before the first line of the file.
+    pub is_early: bool,
     bytes: Range<usize>,
 }
 
@@ -41,9 +43,9 @@ fn hash(name: &str) -> u64 {
 }
 
 impl Macros {
-    pub fn add(&mut self, line: &Lexeme<'_>, position: usize, is_from_command_line: bool) {
+    pub fn add(&mut self, line: &Lexeme<'_>, position: usize, is_from_command_line: bool, is_early: bool) {
         self.by_name.push((hash(name_in(line.text)), self.directives.len()));
-        self.directives.push(Directive { position, is_from_command_line, bytes: line.range.clone() });
+        self.directives.push(Directive { position, is_from_command_line, is_early, bytes: line.range.clone() });
     }
 
     pub fn finish(&mut self) {
@@ -53,6 +55,12 @@ impl Macros {
     /// How many directives come before token `position`.
     pub fn count_before(&self, position: usize) -> usize {
         self.directives.partition_point(|directive| directive.position <= position)
+    }
+
+    /// The names that the command line defines or undefines.
+    pub fn given(&self, preprocessed: &str) -> Vec<String> {
+        let given = self.directives.iter().filter(|directive| directive.is_from_command_line);
+        given.map(|directive| name_in(directive.line(preprocessed)).to_owned()).collect()
     }
 
     /// The directives on `name`, in order.
@@ -71,15 +79,22 @@ impl Directive {
     }
 
     pub fn parse(&self, preprocessed: &str) -> Option<Macro> {
-        let parts = lex(&self.line(preprocessed)[1..]);
-        let has_parameters =
-            parts.get(2).is_some_and(|open| open.text == "(" && open.range.start == parts[1].range.end);
+        Some(Macro { is_from_command_line: self.is_from_command_line, ..Macro::parse(self.line(preprocessed))? })
+    }
+}
+
+impl Macro {
+    /// Reads a `#define` or `#undef`.
+    pub fn parse(line: &str) -> Option<Self> {
+        let parts = lex_code(&line[1..]);
+        let name_end = parts.get(1)?.range.end;
+        let has_parameters = parts.get(2).is_some_and(|open| open.text == "(" && open.range.start == name_end);
         let body_start = if has_parameters { parts.iter().position(|part| part.text == ")")? + 1 } else { 2 };
         let words = |parts: &[Lexeme<'_>]| Vec::from_iter(parts.iter().map(|part| part.text.to_owned()));
-        Some(Macro {
+        Some(Self {
             parameters: has_parameters.then(|| words(&parts[3..body_start - 1])),
             body: (parts[0].text == "define").then(|| words(&parts[body_start..])),
-            is_from_command_line: self.is_from_command_line,
+            is_from_command_line: false,
         })
     }
 }

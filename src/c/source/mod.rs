@@ -3,6 +3,7 @@
 mod compiler;
 mod headers;
 mod lexer;
+mod line_uses;
 mod macros;
 mod tokens;
 
@@ -11,6 +12,7 @@ pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes};
 pub use macros::Macro;
 pub use tokens::{Pragma, Span, Tokens};
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 const BYTE_ORDER_MARK: &str = "\u{EF}\u{BB}\u{BF}";
@@ -19,12 +21,17 @@ const BYTE_ORDER_MARK: &str = "\u{EF}\u{BB}\u{BF}";
 pub struct Source {
     pub text: String,
     line_ends: Vec<usize>,
+    presumed_numbers: OnceCell<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(bytes: &[u8]) -> Self {
         let text = decode(bytes);
-        Self { line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(), text }
+        Self {
+            line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
+            text,
+            presumed_numbers: OnceCell::new(),
+        }
     }
 
     /// Where the text starts, past a byte order mark.
@@ -34,6 +41,23 @@ impl Source {
 
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    /// The number of each line, after the text's own `#line` directives.
+    pub fn presumed_numbers(&self) -> &[usize] {
+        let mut number = 1;
+        let number_of = |line: &str| {
+            let rest = line.trim_start().strip_prefix('#').map(|rest| rest.trim_start().trim_start_matches("line"));
+            let stated = rest.and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+            let next = stated.unwrap_or(number + 1);
+            std::mem::replace(&mut number, next)
+        };
+        self.presumed_numbers.get_or_init(|| self.text[self.start()..].split('\n').map(number_of).collect())
+    }
+
+    /// What `__LINE__` is at `offset`.
+    pub fn presumed_line_of(&self, offset: usize) -> usize {
+        self.presumed_numbers()[self.line_of(offset) - 1]
     }
 
     /// The line that holds `offset`, with its line end.

@@ -46,10 +46,13 @@ pub struct Tokens {
     pub pragmas: Vec<Pragma>,
     preprocessed: String,
     words: OnceCell<FxHashSet<String>>,
+    token_texts: OnceCell<FxHashSet<String>>,
     macros: Macros,
     pub user_headers: BTreeSet<String>,
     /// Whether `__COUNTER__` is in the file, or in the body of a macro.
     pub mentions_counter: bool,
+    /// Where in the source a word may expand to its line number, in order.
+    pub line_uses: Vec<usize>,
 }
 
 impl Tokens {
@@ -73,7 +76,8 @@ impl Tokens {
         }
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
-        Ok((Self { preprocessed, mentions_counter, ..tokens }, validity))
+        let tokens = Self { preprocessed, mentions_counter, ..tokens };
+        Ok((Self { line_uses: tokens.find_line_uses(source, &tokens.preprocessed), ..tokens }, validity))
     }
 
     fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[(Kind, Range<usize>)]) -> Self {
@@ -83,7 +87,12 @@ impl Tokens {
             if lexeme.kind == Kind::Directive {
                 let text = lexeme.text[1..].trim_ascii_start();
                 if text.starts_with("define ") || text.starts_with("undef ") {
-                    tokens.macros.add(&lexeme, position, provenance.file.starts_with("<command"));
+                    tokens.macros.add(
+                        &lexeme,
+                        position,
+                        provenance.file.starts_with("<command"),
+                        !provenance.has_started,
+                    );
                 } else if let Some(rest) = text.strip_prefix("pragma ") {
                     let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
                     let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
@@ -94,9 +103,11 @@ impl Tokens {
             } else if let Some(index) = lexeme.text.strip_prefix(MARKER).and_then(|index| index.parse::<usize>().ok()) {
                 atom = atoms.get(index);
             } else if lexeme.kind != Kind::Comment {
+                // An assertion that moves to another line is the same statement.
+                let is_line = lexeme.kind == Kind::Number && tokens.awaits_line_of_assertion();
                 tokens.list.push(Token {
                     kind: lexeme.kind,
-                    text: lexeme.text.to_owned(),
+                    text: if is_line { "0" } else { lexeme.text }.to_owned(),
                     origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| range.clone()),
                     is_from_system_header: provenance.is_system_header(),
                 });
@@ -112,6 +123,11 @@ impl Tokens {
         let words =
             || lexemes(&self.preprocessed).filter(|own| own.kind == Kind::Word).map(|word| word.text.to_owned());
         self.directives_on(name).next().is_some() || self.words.get_or_init(|| words().collect()).contains(name)
+    }
+
+    /// Whether a token has this text.
+    pub fn is_token(&self, text: &str) -> bool {
+        self.token_texts.get_or_init(|| self.list.iter().map(|token| token.text.clone()).collect()).contains(text)
     }
 
     /// A number that two positions share only if all macros are the same at both.
@@ -180,6 +196,15 @@ impl Tokens {
         self.macros.on(name, &self.preprocessed).rfind(|found| found.position <= position)?.parse(&self.preprocessed)
     }
 
+    /// The last `#define` or `#undef` of `name` before the file's first line.
+    pub fn macro_at_start(&self, name: &str) -> Option<Macro> {
+        self.macros.on(name, &self.preprocessed).rfind(|found| found.is_early)?.parse(&self.preprocessed)
+    }
+
+    pub fn given_macros(&self) -> Vec<String> {
+        self.macros.given(&self.preprocessed)
+    }
+
     pub fn first_macro(&self, name: &str) -> Option<Macro> {
         self.macros.on(name, &self.preprocessed).next()?.parse(&self.preprocessed)
     }
@@ -200,7 +225,7 @@ fn mark(source: &Source) -> (String, Vec<(Kind, Range<usize>)>) {
             copied = first.range.start;
             let _ = write!(marked, " {MARKER}{} ", atoms.len());
             if is_pragma {
-                let _ = write!(marked, "\n#line {}\n", source.line_of(start + copied));
+                let _ = write!(marked, "\n#line {}\n", source.presumed_line_of(start + copied));
             }
             atoms.push((first.kind, start + first.range.start..start + lexemes[end - 1].range.end));
         }

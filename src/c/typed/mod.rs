@@ -19,7 +19,7 @@ mod target;
 mod tests;
 mod types;
 
-pub use build::{after_brackets, has_function_definition, is_name_part};
+pub use build::{after_brackets, has_function_definition, is_harmless_attribute, is_name_part};
 pub use expressions::{
     Arithmetic, Base, Comparison, Connective, Expr, ExprId, ExprKind, Initializer, InitializerPart, Place, PlaceId,
     Projection, Unary,

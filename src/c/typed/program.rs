@@ -74,6 +74,8 @@ pub struct Symbol {
     pub formula: Option<Formula>,
     pub purity: Option<Purity>,
     pub returns_twice: bool,
+    /// For a function: whether an attribute may give its statements another meaning.
+    pub has_unknown_attribute: bool,
 }
 
 /// A function's body, or a bare fragment.

@@ -28,14 +28,14 @@ const MISTAKES: [[&str; 3]; 14] = [
 #[test]
 fn a_mistake_in_the_new_text_is_not_proved() {
     let (path, options) = (Path::new("a.c"), COptions::default().verify());
-    let compiler = Compiler::new(Vec::new(), path);
+    let compiler = Compiler::named("cc", Vec::new(), path);
     for [region, right, wrong] in MISTAKES {
         let head = "#include <string.h>\nint f(int n, int k, int *restrict a, int *restrict b) {";
         let text = format!("{head}\n#pragma scop\n{region}\n#pragma endscop\nreturn k; }}\n");
         let file = CFile::simplify(text.as_bytes(), path, &options, &Simplifier::default().exact()).unwrap();
         let (before, output) = (Parsed::new(&file.input, &compiler, Wanted::Marked).unwrap(), decode(&file.output));
         let verdict = |output: &str| {
-            let after = parse(output, &compiler).unwrap();
+            let after = parse(output, &compiler, &before).unwrap();
             let places = Vec::from_iter(after.marked.iter().map(|own| own.range.clone()));
             prove((&before, &compiler, &options), &file.regions, &after, &places).unwrap()
         };

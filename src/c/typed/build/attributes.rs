@@ -11,10 +11,23 @@ const HARMLESS: &str = "access alloc_align alloc_size always_inline artificial a
     noclone nocommon nodebug nodiscard noinline noipa nonnull nonstring noreturn Noreturn nothrow reproducible \
     returns_nonnull sentinel tls_model unavailable unlikely unsequenced unused visibility warn_unused_result warning";
 
+/// These change where a function goes or how it is called or compiled, and not what its statements mean.
+const ABOUT_FUNCTIONS: &str = "aarch64_vector_pcs cdecl constructor destructor externally_visible fastcall gnu_inline \
+    internal_linkage interrupt long_call minsize ms_abi no_icf no_profile_instrument_function no_reorder \
+    no_sanitize_memory no_sanitize_thread no_sanitize_undefined no_split_stack no_builtin nocf_check noplt optimize \
+    optnone overloadable pcs preserve_most regparm retain section simd stack_protect stdcall sysv_abi target \
+    target_clones used vectorcall min_vector_width export_name force_align_arg_pointer";
+
+pub fn is_harmless_attribute(name: &str) -> bool {
+    HARMLESS.split_whitespace().any(|known| known == name)
+}
+
 #[derive(Clone, Default)]
 pub struct Attributes {
     /// Whether one of them is not understood.
     pub has_unknown: bool,
+    /// Whether one is not known even as an attribute of functions.
+    pub has_strange: bool,
     /// Whether one may make a number a vector, or give it another size. That reaches a function's result.
     pub changes_numbers: bool,
     pub alignment: Option<u64>,
@@ -88,7 +101,11 @@ impl Builder<'_> {
             "mode" | "vector_size" | "ext_vector_type" | "overloadable" => {
                 (attributes.has_unknown, attributes.changes_numbers) = (true, true);
             }
-            _ => attributes.has_unknown |= !HARMLESS.split_whitespace().any(|known| known == name),
+            _ if is_harmless_attribute(name) => {}
+            _ => {
+                attributes.has_unknown = true;
+                attributes.has_strange |= !ABOUT_FUNCTIONS.split_whitespace().any(|known| known == name);
+            }
         }
         self.mention(arguments);
     }

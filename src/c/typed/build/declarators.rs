@@ -76,6 +76,7 @@ impl<'a> Builder<'a> {
         shape.attributes.is_weak |= inner.is_weak;
         shape.attributes.is_alias |= inner.is_alias;
         shape.attributes.returns_twice |= inner.returns_twice;
+        shape.attributes.has_strange |= inner.has_strange;
         shape.lengths.sort_by_key(|length| self.program.span(*length).start);
         shape
     }

@@ -33,6 +33,7 @@ use pest::Parser;
 use pest::error::InputLocation;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use attributes::is_harmless_attribute;
 pub use items::has_function_definition;
 pub use words::{after_brackets, is_name_part};
 

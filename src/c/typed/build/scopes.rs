@@ -97,6 +97,7 @@ impl<'a> Builder<'a> {
             is_library: false,
             formula: None,
             purity: None,
+            has_unknown_attribute: false,
             returns_twice: may_be_function && RETURNING_TWICE.contains(&name.trim_start_matches('_')),
         });
         SymbolId(self.program.symbols.len() - 1)

@@ -112,18 +112,16 @@ impl Builder<'_> {
     fn attributed(&mut self, node: &Node<'_>) -> StmtKind {
         let (parts, mut attributes) = (children(node), Attributes::default());
         self.read_attributes(&parts, &mut attributes);
-        match self.statement(&parts[parts.len() - 1]).kind {
-            StmtKind::Evaluation(None) if attributes.has_unknown => {
-                StmtKind::Evaluation(Some(self.unknown(Type::of(TypeKind::Void), self.span(node))))
-            }
-            kind => {
-                // Later stages take a loop's first token for its keyword.
-                if attributes.has_unknown || matches!(kind, StmtKind::For { .. } | StmtKind::While { .. }) {
-                    self.misread = Some(self.position(node));
-                }
-                kind
-            }
+        let stmt = self.statement(&parts[parts.len() - 1]);
+        // Later stages take a loop's first token for its keyword.
+        if !attributes.has_unknown && !matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }) {
+            return stmt.kind;
         }
+        // An expression has no label to jump to, and takes no `else` that is written after it.
+        if stmt.all().any(|own| matches!(own.kind, StmtKind::Labelled(..) | StmtKind::If(_, _, None))) {
+            self.misread = Some(self.position(node));
+        }
+        StmtKind::Evaluation(Some(self.unknown(Type::of(TypeKind::Void), self.span(node))))
     }
 
     /// `({ ... })`. glibc's `assert` has `({ if (test) ; else fail(); })`, which is `test ? (void)0 : fail()`.

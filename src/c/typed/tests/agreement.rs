@@ -7,13 +7,39 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::claims::{Claims, Counts};
 use crate::c::source::{Compiler, Source, Tokens, encode};
-use crate::c::typed::{Program, RecordId, Target};
+use crate::c::typed::{Program, RecordId, Storage, Target};
+use crate::c::verification::claims::Claims;
 
 const CLANG: &str = "clang-22";
 /// Clang refuses old C unless it is told not to.
 const LENIENT: [&str; 3] = ["-Wno-implicit-int", "-Wno-implicit-function-declaration", "-Wno-int-conversion"];
+
+#[derive(Debug, Default)]
+struct Counts {
+    files: usize,
+    expressions: usize,
+    constants: usize,
+    records: usize,
+    bit_fields: usize,
+    unreadable_functions: usize,
+}
+
+fn all_claims<'a>(program: &'a Program, tokens: &'a Tokens) -> Claims<'a> {
+    let mut claims = Claims::new(program, tokens);
+    program.bodies.iter().for_each(|body| claims.body(body));
+    let is_local = |position: usize| program.bodies.iter().any(|body| body.span.contains(&position));
+    program.symbols.iter().filter(|own| own.formula.is_none()).for_each(|symbol| claims.symbol(symbol));
+    for symbol in program.symbols.iter().filter(|own| own.scope.end == tokens.list.len() && !own.is_library) {
+        match symbol.storage {
+            _ if is_local(symbol.position) => {}
+            Storage::Global => claims.has_type(&symbol.name, &symbol.ty),
+            Storage::Typedef => claims.has_type(&format!("(*({} *)0)", symbol.name), &symbol.ty),
+            _ => {}
+        }
+    }
+    claims
+}
 
 #[derive(Default)]
 struct Tally {
@@ -31,7 +57,11 @@ impl Tally {
             return;
         };
         let program = Program::parse(&tokens, Target::of(&tokens, &compiler.flags()).unwrap(), false, &|_| true);
-        let mut claims = Claims::new(&program, &tokens, &mut self.counts);
+        let mut claims = all_claims(&program, &tokens);
+        self.counts.expressions += claims.types;
+        self.counts.constants += claims.values;
+        self.counts.records += claims.records.len();
+        self.counts.unreadable_functions += program.bodies.iter().filter(|body| body.block.is_err()).count();
         let (unit, records) = (claims.unit(), claims.records);
         let file = tempfile::Builder::new().suffix(".i").tempfile().unwrap();
         std::fs::write(&file, encode(&unit)).unwrap();

@@ -1,5 +1,5 @@
 //! Tests of the typed form.
 
 mod agreement;
-mod claims;
+
 mod reading;

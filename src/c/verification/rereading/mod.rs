@@ -30,6 +30,7 @@ pub mod views;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use crate::Error;
 use crate::c::assemble::Assembly;
 use crate::c::facts::{Facts, Memory, is_followable};
 use crate::c::input::Input;
@@ -53,8 +54,13 @@ const BUDGET_PER_TOKEN: u64 = 6_000;
 
 /// A region as it was before its text was rewritten.
 pub struct Promise {
+    pub marked: Marked,
+    pub reading: Result<Reading, Failure>,
+}
+
+/// The checker's own model of a region.
+pub struct Reading {
     pub original: Scop,
-    marked: Marked,
     trust: Trust,
     /// The parameter values at which the input overflows before anything that a run-time test would be about.
     undefined: Option<Set>,
@@ -68,22 +74,61 @@ pub struct Promise {
 }
 
 impl Promise {
-    pub fn new(input: Input<'_>, assembly: Assembly<'_>, original: Scop, region: &Marked, trust: Trust) -> Self {
+    /// `excluded` is what the run-time test rules out, in the context of the passes.
+    pub fn new(
+        input: Input<'_>,
+        assembly: Result<Assembly<'_>, Error>,
+        excluded: &Set,
+        region: &Marked,
+        trust: Trust,
+    ) -> Self {
+        let reading = assembly.and_then(|assembly| Reading::new(input, assembly, excluded, region, trust));
+        Self { marked: region.clone(), reading: reading.map_err(|error| Failure(error.message().to_owned())) }
+    }
+}
+
+impl Reading {
+    fn new(
+        input: Input<'_>,
+        assembly: Assembly<'_>,
+        excluded: &Set,
+        region: &Marked,
+        trust: Trust,
+    ) -> Result<Self, Error> {
         let (writes, evaluator) = (Write::all_of(&assembly), &assembly.lowered.evaluator);
+        let (original, excluded) = (assembly.scop.clone(), assembly.scop.parse_set(&excluded.text()?)?);
+        let undefined = evaluator.undefined_until(evaluator.assumptions.barriers_before_excluded).ok();
+        let untested = evaluator.assumptions.excluded.subtract(&excluded)?;
+        if !evaluator.never(&undefined.iter().try_fold(untested, |rest, own| rest.subtract(own))?)? {
+            return Err(Error::new("its model needs more than the run-time test ensures"));
+        }
         let tracked = evaluator.tracked.iter().map(|&symbol| input.program[symbol].name.clone()).collect();
         let loops = evaluator.memory.facts.block.all().filter(|stmt| assembly.rows.contains_key(&stmt.span.start));
-        let rows = loops.filter_map(|stmt| Some((header(input, stmt)?, assembly.rows[&stmt.span.start].clone())));
-        let (rows, excluded) = (rows.collect(), evaluator.assumptions.excluded.clone());
-        let undefined = evaluator.undefined_until(evaluator.assumptions.barriers_before_excluded).ok();
+        let rows =
+            loops.filter_map(|stmt| Some((header(input, stmt)?, assembly.rows[&stmt.span.start].clone()))).collect();
         let read = || Ok(Nest { excluded, ..Reader::new(assembly.lowered)?.finish()? });
         let nest = original.isl().with_budget(budget(region), read);
-        Self { original, marked: region.clone(), trust, undefined, nest, writes, tracked, rows }
+        Ok(Self { original, trust, undefined, nest, writes, tracked, rows })
+    }
+
+    /// The passes' result in the checker's context, if both have modelled the region alike.
+    pub fn adopt(&self, kept: &Scop) -> Result<Scop, Failure> {
+        let outline = |scop: &Scop| {
+            let accesses =
+                scop.access_slots().map(|access| (access.id, access.is_write(), scop.array_name(access.id).to_owned()));
+            (scop.parameters.clone(), scop.slots.len(), Vec::from_iter(accesses))
+        };
+        if outline(kept) != outline(&self.original) {
+            return Err(Failure("the statements are not those that the passes had".to_owned()));
+        }
+        let copy = kept.copied_to(self.original.isl()).map_err(|error| Failure(error.message().to_owned()))?;
+        Ok(Scop { context: self.original.context.clone(), ..copy })
     }
 }
 
 impl std::fmt::Debug for Promise {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.original.fmt(out)
+        self.marked.span.fmt(out)
     }
 }
 
@@ -137,14 +182,15 @@ fn header(input: Input<'_>, stmt: &Stmt) -> Option<String> {
 
 /// `kept` is the simplified model, and `place` the bytes of `output` that should run it.
 pub fn reread(
-    promise: &Promise,
+    promise: &Reading,
     kept: &Scop,
     before: &Parsed,
     output: Output<'_>,
     place: &Range<usize>,
 ) -> Result<(), Failure> {
     let marked = Marked { span: views::tokens_at(output.file, place), range: place.clone(), has_pragmas: false };
-    let budget = budget(&marked).max(budget(&promise.marked));
+    let budget =
+        budget(&marked).max(BUDGET + BUDGET_PER_TOKEN * promise.nest.as_ref().map_or(0, |nest| nest.span.len() as u64));
     let attempt =
         |trust: Trust| kept.isl().with_budget(budget, || check(promise, kept, before, (output, &marked), trust));
     // With trust, the lowering may assume more than the proof needs.
@@ -155,7 +201,7 @@ pub fn reread(
 }
 
 fn check(
-    promise: &Promise,
+    promise: &Reading,
     kept: &Scop,
     before: &Parsed,
     (output, marked): (Output<'_>, &Marked),

@@ -1,76 +1,65 @@
 //! Writes a unit out again, with a static assertion for each type, constant and offset in its typed form.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
-use crate::c::source::{Span, Tokens};
+use crate::c::source::{Kind, Span, Tokens};
 use crate::c::typed::{
-    Base, ExprId, ExprKind, FloatType, Initializer, Jump, Program, RecordId, Stmt, StmtKind, Storage, Type, TypeKind,
+    Base, Body, ExprId, ExprKind, FloatType, Jump, Label, Program, RecordId, Stmt, StmtKind, Symbol, Type, TypeKind,
 };
 
 /// Each claim repeats its expression, so long ones are left out. Their parts are not.
 const MAX_TOKENS: usize = 100;
-/// So are all but the first parts of a table.
-const MAX_PARTS: usize = 40;
-
-#[derive(Debug, Default)]
-pub struct Counts {
-    pub files: usize,
-    pub expressions: usize,
-    pub constants: usize,
-    pub records: usize,
-    pub fields: usize,
-    pub bit_fields: usize,
-    pub unknown_expressions: usize,
-    pub unreadable_functions: usize,
-}
 
 pub struct Claims<'a> {
     program: &'a Program,
     tokens: &'a Tokens,
-    counts: &'a mut Counts,
     pub records: BTreeSet<RecordId>,
+    /// How many expressions have a claim about their type, and how many about their value.
+    pub types: usize,
+    pub values: usize,
+    /// The first token of a constant that no claim can repeat.
+    pub unclaimed: Option<usize>,
+    roots: BTreeSet<ExprId>,
     /// The assertions for the expression at hand.
-    pending: String,
+    pending: BTreeSet<String>,
     /// What to write before each token.
     insertions: BTreeMap<usize, String>,
 }
 
 impl<'a> Claims<'a> {
-    pub fn new(program: &'a Program, tokens: &'a Tokens, counts: &'a mut Counts) -> Self {
-        Self { program, tokens, counts, records: BTreeSet::new(), pending: String::new(), insertions: BTreeMap::new() }
+    pub fn new(program: &'a Program, tokens: &'a Tokens) -> Self {
+        let (records, roots, pending, insertions) = Default::default();
+        Self { program, tokens, records, types: 0, values: 0, unclaimed: None, roots, pending, insertions }
+    }
+
+    pub fn body(&mut self, body: &Body) {
+        body.block.iter().flat_map(Stmt::all).for_each(|stmt| self.statement(stmt));
+    }
+
+    /// Adds the claims about its initializer or formula. A table is mostly literals, which say what they are.
+    pub fn symbol(&mut self, symbol: &Symbol) {
+        for part in symbol.initializer.iter().flat_map(|own| &own.parts).filter(|part| !part.ty.is_array()) {
+            let mut tokens = self.tokens.list[self.program.span(part.value).clone()].iter();
+            if !tokens.all(|token| token.kind == Kind::Number && !token.text.ends_with('\'') || token.text == "-") {
+                self.root(part.value);
+            }
+        }
+        symbol.formula.iter().for_each(|formula| self.root(formula.value));
     }
 
     /// Preprocessed C that compiles only if all claims hold.
     pub fn unit(&mut self) -> String {
-        let (program, end) = (self.program, self.tokens.list.len());
-        for body in &program.bodies {
-            match &body.block {
-                Ok(block) => block.all().for_each(|stmt| self.statement(stmt)),
-                Err(_) => self.counts.unreadable_functions += 1,
-            }
-        }
-        for symbol in &program.symbols {
-            symbol.initializer.iter().for_each(|initializer| self.initializer(initializer));
-        }
-        for symbol in program.symbols.iter().filter(|symbol| symbol.scope.end == end && !symbol.is_library) {
-            let is_local = program.bodies.iter().any(|body| body.span.contains(&symbol.position));
-            match symbol.storage {
-                Storage::Global if !is_local => self.has_type(&symbol.name, &symbol.ty),
-                Storage::Typedef if !is_local => self.has_type(&format!("(*({} *)0)", symbol.name), &symbol.ty),
-                _ => {}
-            }
-        }
+        let end = self.tokens.list.len();
         let (mut text, mut pragmas) = (String::new(), self.tokens.pragmas.iter().peekable());
         for index in 0..=end {
             while let Some(pragma) = pragmas.next_if(|pragma| pragma.position == index) {
                 if pragma.words.first().is_some_and(|word| word == "pack") {
-                    write!(text, "\n#pragma {}\n", pragma.words.join(" ")).unwrap();
+                    text += &format!("\n#pragma {}\n", pragma.words.join(" "));
                 }
             }
             text.extend([self.insertions.get(&index).map_or("", String::as_str), self.tokens.text(index), "\n"]);
         }
-        text + &self.pending
+        text + &String::from_iter(std::mem::take(&mut self.pending))
     }
 
     fn statement(&mut self, stmt: &Stmt) {
@@ -83,20 +72,33 @@ impl<'a> Claims<'a> {
             _ => [None, None],
         };
         roots.into_iter().flatten().for_each(|root| self.root(root));
-    }
-
-    fn initializer(&mut self, initializer: &Initializer) {
-        for part in initializer.parts.iter().take(MAX_PARTS).filter(|part| !part.ty.is_array()) {
-            self.root(part.value);
+        match &stmt.kind {
+            StmtKind::Declaration(declaration) => {
+                for declarator in &declaration.declarators {
+                    self.symbol(&self.program[declarator.symbol]);
+                    declarator.lengths.iter().for_each(|&length| self.root(length));
+                }
+            }
+            StmtKind::Labelled(Label::Case(Some(values)), body) => {
+                let span = stmt.span.start + 1..body.span.start - 1;
+                match self.spelled(&span).filter(|_| values.start() == values.end()) {
+                    Some(text) => {
+                        self.claim(format!("(unsigned long long){text} == {}ull", *values.start() as u64));
+                        self.wrap(&span);
+                    }
+                    None => self.unclaimed = self.unclaimed.or(Some(span.start)),
+                }
+            }
+            _ => {}
         }
     }
 
     /// Puts the claims about `root` where it stands, in a wrapper that changes nothing about it.
     fn root(&mut self, root: ExprId) {
         let span = self.program.span_with_brackets(root).clone();
-        if matches!(self.program[root].kind, ExprKind::Unknown { .. }) && !self.tokens.text(span.start).starts_with('(')
-        {
-            self.counts.unknown_expressions += 1;
+        let is_assembly =
+            matches!(self.program[root].kind, ExprKind::Unknown { .. }) && self.tokens.text(span.start) != "(";
+        if is_assembly || !self.roots.insert(root) {
             return;
         }
         // Clang loses track of a label that a struct's assertion names first.
@@ -104,7 +106,11 @@ impl<'a> Claims<'a> {
             return;
         }
         self.expression(root);
-        let claims = std::mem::take(&mut self.pending);
+        self.wrap(&span);
+    }
+
+    fn wrap(&mut self, span: &Span) {
+        let claims = String::from_iter(std::mem::take(&mut self.pending));
         let opening = format!("__builtin_choose_expr(sizeof(struct {{\n{claims} char any; }}), (");
         self.insertions.entry(span.start).or_default().push_str(&opening);
         self.insertions.entry(span.end).or_default().insert_str(0, "), 0)");
@@ -132,10 +138,10 @@ impl<'a> Claims<'a> {
         // gcc gives a bit-field a type of its own.
         let is_comparable = !is_implicit && (program.target.dialect.is_clang || !is_bit_field);
         if let Some(text) = self.spelled(span).filter(|_| is_comparable) {
-            self.counts.expressions += usize::from(!ty.is_opaque());
+            self.types += usize::from(!ty.is_opaque());
             self.has_type(&format!("(0, {text})"), ty);
             if let Some(value) = program.constant(expr) {
-                self.counts.constants += 1;
+                self.values += 1;
                 self.claim(format!(
                     "(unsigned long long){text} == {}ull && ({text} < 0) == {}",
                     value as u64,
@@ -144,7 +150,9 @@ impl<'a> Claims<'a> {
             }
         }
         match &program[expr].kind {
-            ExprKind::Unknown { .. } => self.counts.unknown_expressions += 1,
+            ExprKind::Integer(_) if !span.is_empty() && self.spelled(span).is_none() && !ty.is_pointer() => {
+                self.unclaimed = self.unclaimed.or(Some(span.start));
+            }
             ExprKind::Compare(_, left, right) if program[*left].ty.is_arithmetic() => {
                 self.is_computed_in([program.span(*left), program.span(*right)], &program[*left].ty);
             }
@@ -180,10 +188,10 @@ impl<'a> Claims<'a> {
     }
 
     fn claim(&mut self, condition: String) {
-        writeln!(self.pending, "_Static_assert({condition}, \"\");").unwrap();
+        self.pending.insert(format!("_Static_assert({condition}, \"\");\n"));
     }
 
-    fn has_type(&mut self, text: &str, ty: &Type) {
+    pub fn has_type(&mut self, text: &str, ty: &Type) {
         let layout = self.program.layout(ty).filter(|_| ty.is_aggregate() || ty.is_pointer() || ty.alignment.is_some());
         if let Some(layout) = layout {
             self.claim(format!("sizeof({text}) == {}", layout.size));
@@ -223,7 +231,7 @@ impl<'a> Claims<'a> {
         else {
             return;
         };
-        self.counts.records += 1;
+
         self.claim(format!("_Alignof(__typeof__({text})) == {}", layout.alignment));
         self.has_offsets(&format!("__typeof__((0, {text}))"), record, 0);
     }
@@ -234,7 +242,6 @@ impl<'a> Claims<'a> {
             match field.ty.kind {
                 TypeKind::Record(inner) if field.name.is_empty() => self.has_offsets(whole, inner, offset),
                 _ => {
-                    self.counts.fields += 1;
                     self.claim(format!("__builtin_offsetof({whole}, {}) == {offset}", field.name));
                     self.has_type(&format!("(({whole} *)0)->{}", field.name), &field.ty);
                 }

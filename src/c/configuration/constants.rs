@@ -1,0 +1,114 @@
+//! The constants and types that a function gets from macros and enumerators.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Fact, Site};
+use crate::c::source::{Kind, Macro, Span, lex};
+use crate::c::typed::{ExprId, Rank, Stmt, Storage};
+
+const TYPE_WORDS: [&str; 10] =
+    ["char", "short", "int", "long", "signed", "unsigned", "float", "double", "const", "volatile"];
+
+/// A name or a macro call that is an integer constant.
+pub struct Constant {
+    pub text: String,
+    pub literal: String,
+    /// Where the function has it.
+    pub places: Vec<Range<usize>>,
+}
+
+impl Site<'_> {
+    /// Those that mean the same at the guard.
+    pub(super) fn constants(&self) -> Vec<Constant> {
+        let (input, program, tokens) = (self.input, self.input.program, self.input.tokens);
+        let roots = self.body.block.iter().flat_map(Stmt::all).flat_map(Stmt::values);
+        // An implicit conversion has the tokens of its operand, which comes later and replaces it.
+        let mut by_place = BTreeMap::new();
+        for expr in roots.flat_map(|root| program.subexpressions(root)) {
+            let span = program.span_with_brackets(expr);
+            let is_operand = span.len() == 1 || span != program.span(expr);
+            if is_operand
+                && let Some(place) = tokens.exact_extent(span)
+                && tokens.list[span.start].origin.as_ref() == Some(&place)
+            {
+                by_place.insert((place.start, place.end), expr);
+            }
+        }
+        let mut found = BTreeMap::<(String, String), Vec<Range<usize>>>::new();
+        for ((start, end), expr) in by_place {
+            let (span, lexemes) = (program.span_with_brackets(expr), lex(&input.source.text[start..end]));
+            if lexemes[0].kind == Kind::Word
+                && lexemes.iter().all(|own| !matches!(own.kind, Kind::Comment | Kind::Directive | Kind::String))
+                && let Some(literal) = self.literal(expr)
+                && self.means_the_same_at_guard(span)
+            {
+                found.entry((input.text_of(span), literal)).or_default().push(start..end);
+            }
+        }
+        found.into_iter().map(|((text, literal), places)| Constant { text, literal, places }).collect()
+    }
+
+    fn means_the_same_at_guard(&self, span: &Span) -> bool {
+        let (program, tokens) = (self.input.program, self.input.tokens);
+        let is_plain = |index: usize| match program.uses.get(&index).map(|&symbol| &program[symbol]) {
+            Some(symbol) => symbol.storage == Storage::Enumerator && symbol.position < self.body.span.start,
+            None => tokens.list[index].kind != Kind::Word || TYPE_WORDS.contains(&tokens.text(index)),
+        };
+        span.clone().all(is_plain) && tokens.macro_state(span.start) == tokens.macro_state(self.position)
+    }
+
+    /// A literal with the value and the promoted type of `expr`, if that is a constant.
+    fn literal(&self, expr: ExprId) -> Option<String> {
+        let program = self.input.program;
+        let (ty, value) = (program.target.promoted(program[expr].ty.as_int()?), program.constant(expr)?);
+        let length = match ty.rank {
+            Rank::Char | Rank::Short | Rank::Int => "",
+            Rank::Long => "L",
+            Rank::LongLong => "LL",
+            Rank::Int128 => return None,
+        };
+        let sign = if ty.is_signed { "" } else { "U" };
+        // The least value has no literal.
+        ty.range().contains(&value.abs()).then(|| format!("{value}{sign}{length}"))
+    }
+
+    /// What a macro stands for, if that is a plain number or type, from before the function to the guard.
+    pub(super) fn fact_about(&self, name: &str) -> Option<Fact> {
+        let (program, tokens) = (self.input.program, self.input.tokens);
+        let found = tokens.macro_at(name, self.body.span.start)?;
+        if self.definitions.may_end(name) || tokens.macro_at(name, self.position)?.body != found.body {
+            return None;
+        }
+        let is_typedef = |word: &str| {
+            let mut earlier = program.symbols.iter().filter(|own| own.scope.end == tokens.list.len());
+            earlier.any(|own| own.storage == Storage::Typedef && own.name == word && own.ty.is_arithmetic())
+        };
+        match &found {
+            Macro { parameters: None, body: Some(body), .. } if matches!(&body[..], [only] if is_typedef(only)) => {
+                Some(Fact::Type(name.to_owned(), body.concat()))
+            }
+            _ => plain_fact(name, &found),
+        }
+    }
+}
+
+/// What a macro stands for, if that is an integer literal or the keywords of a type.
+pub fn plain_fact(name: &str, found: &Macro) -> Option<Fact> {
+    let Macro { parameters: None, body: Some(body), .. } = found else { return None };
+    let words = Vec::from_iter(body.iter().map(String::as_str));
+    let is_integer = |word: &str| {
+        let digits = word.strip_prefix("0x").unwrap_or(word).trim_end_matches(['u', 'U', 'l', 'L']);
+        word.starts_with(|first: char| first.is_ascii_digit())
+            && digits.chars().all(|digit| digit.is_digit(if word.starts_with("0x") { 16 } else { 10 }))
+    };
+    match words[..] {
+        [number] | ["-", number] | ["(", number, ")"] | ["(", "-", number, ")"] if is_integer(number) => {
+            Some(Fact::Constant(name.to_owned(), words.concat()))
+        }
+        [.., last] if words.iter().all(|word| TYPE_WORDS.contains(word)) && !["const", "volatile"].contains(&last) => {
+            Some(Fact::Type(name.to_owned(), words.join(" ")))
+        }
+        _ => None,
+    }
+}

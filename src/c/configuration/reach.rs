@@ -1,0 +1,266 @@
+//! Follows the words of a function to all that a build could set, and that would change it.
+
+use std::collections::BTreeSet;
+
+use super::conditionals::ConditionalId;
+use super::definitions::{Definition, words};
+use super::hints::Hint;
+use super::{Fact, Site};
+use crate::c::region::directives;
+use crate::c::source::{Kind, lex_code};
+
+/// They tell compilers apart, whether this one defines them or not.
+const COMPILER_PREFIXES: [&str; 6] = ["__GNUC", "__GCC", "__clang", "__INTEL", "__llvm", "__has_"];
+const LANGUAGE_PREFIXES: [&str; 3] = ["__cplusplus", "__STDC", "__STRICT_ANSI"];
+
+/// How a name reaches the function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Tested,
+    Code,
+}
+
+/// Which conditions on the compiler's own macros matter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    /// For a hint, whose alternatives all mean the same.
+    None,
+    /// For a definition. Its versions for C89, C99 and C++ are taken to agree.
+    ButTheLanguage,
+    /// For the function's own text.
+    All,
+}
+
+#[derive(Default)]
+pub struct Needs {
+    pub facts: BTreeSet<Fact>,
+    /// The macros that must be as the build has set them, or left them unset.
+    pub outside: BTreeSet<(String, Role)>,
+    /// The tests of each conditional that the compiler's own macros decide.
+    pub conditionals: BTreeSet<Vec<String>>,
+}
+
+struct Walk<'a> {
+    site: &'a Site<'a>,
+    /// Whether a macro's value or type is all that matters of it. Pasting also sees its spelling.
+    states_facts: bool,
+    needs: Needs,
+    words: BTreeSet<String>,
+    pending: Vec<String>,
+    conditionals: BTreeSet<(ConditionalId, Scope)>,
+    /// The assumptions whose arguments no removal can change.
+    harmless_calls: &'a BTreeSet<String>,
+    pastes: bool,
+}
+
+impl Site<'_> {
+    pub(super) fn needs(&self) -> Needs {
+        let (source, harmless_calls) = (self.input.source, &self.harmless_calls());
+        let (mut facts, mut covered) = (BTreeSet::new(), Vec::new());
+        for constants in self.constants() {
+            let walk = self.walk(harmless_calls, |walk| walk.pending.extend(words(&lex_code(&constants.text))));
+            let Needs { facts: inner, outside, conditionals } = &walk.needs;
+            // Their values depend on the place.
+            if ["__LINE__", "__COUNTER__"].iter().any(|word| walk.words.contains(*word)) {
+                continue;
+            }
+            if walk.pastes || !inner.is_empty() || !outside.is_empty() || !conditionals.is_empty() {
+                facts.insert(Fact::Constant(constants.text, constants.literal));
+            }
+            covered.extend(constants.places);
+        }
+        covered.sort_by_key(|place| place.start);
+        let is_covered = |offset: usize| {
+            covered[..covered.partition_point(|place| place.start <= offset)].last().is_some_and(|own| offset < own.end)
+        };
+        let mut lexemes = lex_code(&source.text[self.bytes.clone()]);
+        lexemes.retain(|lexeme| !is_covered(self.bytes.start + lexeme.range.start));
+        let mut own_words = words(&lexemes);
+        for line in lexemes.iter().filter(|lexeme| lexeme.kind == Kind::Directive).map(|line| line.directive_parts()) {
+            if line.first().is_some_and(|directive| directive.text == "pragma") {
+                own_words.extend(words(&line));
+            }
+        }
+        let has_include = directives::names(source, &self.bytes).iter().any(|name| name.starts_with("include"));
+        let mut walk = self.walk(harmless_calls, |walk| {
+            walk.pending.extend(own_words.iter().cloned());
+            walk.definition(&self.definitions.bearing_on_all, Scope::ButTheLanguage);
+            for id in self.definitions.conditionals.within(&self.bytes) {
+                walk.conditional(id, if self.definitions.conditionals[id].has_code { Scope::All } else { Scope::None });
+            }
+            if has_include {
+                walk.all_of_the_headers(Scope::All);
+            }
+        });
+        walk.needs.facts.extend(facts);
+        walk.needs
+    }
+
+    fn walk<'a>(&'a self, harmless_calls: &'a BTreeSet<String>, start: impl Fn(&mut Walk<'a>)) -> Walk<'a> {
+        let run = |states_facts: bool| {
+            let mut walk = Walk {
+                site: self,
+                states_facts,
+                needs: Needs::default(),
+                words: BTreeSet::new(),
+                pending: Vec::new(),
+                conditionals: BTreeSet::new(),
+                harmless_calls,
+                pastes: false,
+            };
+            start(&mut walk);
+            while let Some(word) = walk.pending.pop() {
+                if walk.words.insert(word.clone()) {
+                    walk.word(&word);
+                }
+            }
+            walk
+        };
+        let walk = run(true);
+        if walk.pastes { run(false).with_vanishing_words() } else { walk }
+    }
+
+    /// Whether the command line or a header that it names defines the macro.
+    fn is_given(&self, name: &str) -> bool {
+        self.input.tokens.macro_at_start(name).is_some_and(|found| found.is_from_command_line)
+    }
+
+    /// Whether the compiler or a system header decides on the macro.
+    fn is_the_compilers(&self, name: &str) -> bool {
+        let is_defined = self.input.tokens.directives_on(name).next().is_some();
+        let has_prefix = COMPILER_PREFIXES.iter().chain(&LANGUAGE_PREFIXES).any(|prefix| name.starts_with(prefix));
+        !self.is_given(name) && (has_prefix || is_defined && self.definitions.directives_on(name).next().is_none())
+    }
+
+    pub(super) fn is_changed_by_files(&self, name: &str) -> bool {
+        self.definitions.directives_on(name).next().is_some()
+    }
+}
+
+impl Walk<'_> {
+    /// Follows a word of the code.
+    fn word(&mut self, name: &str) {
+        let Site { input, definitions, body, .. } = *self.site;
+        let is_given = self.site.is_given(name);
+        let is_chosen = || definitions.of_name(name).flat_map(|own| &own.conditionals).any(|&id| self.can_choose(id));
+        if self.states_facts
+            && (is_given || is_chosen())
+            && let Some(fact) = self.site.fact_about(name)
+        {
+            if let Fact::Type(_, spelling) = &fact {
+                self.pending.extend(words(&lex_code(spelling)));
+            }
+            self.needs.facts.insert(fact);
+            return;
+        }
+        let is_switch = definitions.tested.contains(name) && !self.site.is_the_compilers(name);
+        if is_given || is_switch && definitions.of_name(name).all(|own| !own.conditionals.is_empty()) {
+            self.needs.outside.insert((name.to_owned(), Role::Code));
+        }
+        if is_given {
+            let text = input.tokens.macro_at_start(name).and_then(|found| found.body).unwrap_or_default();
+            self.pastes |= text.iter().any(|word| word == "##");
+            self.pending.extend(words(&lex_code(&text.join(" "))));
+        }
+        // Assertions that are switched on read more.
+        if name == "assert" && input.tokens.macro_at("NDEBUG", body.span.start).is_some_and(|own| own.body.is_some()) {
+            self.tested_names(&["NDEBUG".to_owned()].into(), BTreeSet::new(), Scope::ButTheLanguage);
+        }
+        let scope = match self.site.hint(name) {
+            Some(Hint::Spelling) => Scope::None,
+            Some(Hint::Assumption) if self.harmless_calls.contains(name) => Scope::None,
+            Some(Hint::Assumption) | None => Scope::ButTheLanguage,
+        };
+        definitions.of_name(name).for_each(|definition| self.definition(definition, scope));
+    }
+
+    fn definition(&mut self, definition: &Definition, scope: Scope) {
+        self.pending.extend(definition.uses.iter().cloned());
+        self.pending.extend(self.pasted_names(definition));
+        self.pastes |= !definition.pasted.is_empty();
+        definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
+        if definition.has_include {
+            self.all_of_the_headers(scope);
+        }
+    }
+
+    /// The known names that a definition may build.
+    fn pasted_names(&self, definition: &Definition) -> Vec<String> {
+        if definition.pasted.is_empty() {
+            return Vec::new();
+        }
+        let fits = |name: &&String| definition.pasted.iter().any(|part| name.starts_with(part) || name.ends_with(part));
+        let given = self.site.input.tokens.given_macros();
+        self.site.definitions.names().chain(&given).filter(fits).cloned().collect()
+    }
+
+    /// For text that has a file included in its middle.
+    fn all_of_the_headers(&mut self, scope: Scope) {
+        let definitions = self.site.definitions;
+        self.pending.extend(definitions.header_words.difference(&self.words).cloned());
+        definitions.conditionals.of_headers().for_each(|id| self.conditional(id, scope));
+    }
+
+    /// One that holds the whole function goes the same way whenever the function is compiled.
+    fn can_choose(&self, id: ConditionalId) -> bool {
+        !self.site.definitions.conditionals.encloses(id, &self.site.bytes)
+    }
+
+    fn conditional(&mut self, id: ConditionalId, scope: Scope) {
+        if !self.can_choose(id) || !self.conditionals.insert((id, scope)) {
+            return;
+        }
+        let conditional = &self.site.definitions.conditionals[id];
+        let compilers = self.tested_names(&conditional.names, conditional.expanded.clone(), scope);
+        if compilers.is_empty() {
+            return;
+        }
+        self.needs.conditionals.insert(conditional.tests.clone());
+        // The outcome after the function may not be the one at the conditional.
+        if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) {
+            self.needs.conditionals.extend(compilers.iter().map(|name| vec![format!("defined({name})")]));
+        }
+    }
+
+    /// Follows the names of a condition. Returns those among them that are the compiler's, and matter.
+    fn tested_names(&mut self, names: &BTreeSet<String>, mut expanded: BTreeSet<String>, scope: Scope) -> Vec<String> {
+        let (site, mut pending, mut compilers) = (self.site, Vec::from_iter(names.iter().cloned()), Vec::new());
+        while let Some(name) = pending.pop() {
+            if site.is_the_compilers(&name) {
+                let is_language = LANGUAGE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+                if scope == Scope::All || scope == Scope::ButTheLanguage && !is_language {
+                    compilers.push(name);
+                }
+                continue;
+            }
+            let given = site.input.tokens.macro_at_start(&name).and_then(|found| found.body).unwrap_or_default();
+            let mut further = Vec::from_iter(words(&lex_code(&given.join(" "))));
+            for definition in site.definitions.of_name(&name).filter(|own| own.directive.is_some()) {
+                further.extend(definition.uses.iter().cloned().chain(self.pasted_names(definition)));
+                definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
+            }
+            if expanded.contains(&name) {
+                pending.extend(further.into_iter().filter(|own| expanded.insert(own.clone())));
+            }
+            if scope != Scope::None || !name.starts_with('_') || name == "_OPENMP" || site.is_given(&name) {
+                self.needs.outside.insert((name, Role::Tested));
+            }
+        }
+        compilers
+    }
+
+    /// A word that is no macro, and never becomes a token, may be a switch that pasting looks at.
+    fn with_vanishing_words(mut self) -> Self {
+        let Site { input, definitions, .. } = *self.site;
+        let mut vanishing = self.words.clone();
+        vanishing.retain(|word| {
+            definitions.of_name(word).next().is_none()
+                && input.tokens.directives_on(word).next().is_none()
+                && input.program.target.dialect.keyword(word).is_none()
+                && !word.starts_with("__")
+                && !input.tokens.is_token(word)
+        });
+        self.needs.outside.extend(vanishing.into_iter().map(|word| (word, Role::Code)));
+        self
+    }
+}

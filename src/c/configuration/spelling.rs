@@ -1,0 +1,49 @@
+//! Writes facts as lines that compile only where they hold, in C89 to C23 and in C++.
+
+use std::collections::BTreeSet;
+
+use super::Fact;
+
+const MESSAGE: &str = "simplified under other macros: run scoptrim again";
+pub const TEXT_MACROS: &str = "#define SCOPTRIM_QUOTE(x) #x\n#define SCOPTRIM_TEXT(x) SCOPTRIM_QUOTE(x)\n";
+/// Value, size and sign. `~` binds to a part of `2 - 1`, which is not 1 in every place.
+const SAME_MACRO: &str = "#define SCOPTRIM_SAME(a, b) \\\n  \
+    (~+ a == ~+ b && sizeof(+ a) == sizeof(+ b) && (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
+
+/// Each line has the message, since compilers show the line that fails.
+pub fn lines(facts: &BTreeSet<Fact>, needs_block: bool, new_name: &mut dyn FnMut() -> String) -> String {
+    let (mut excluded, mut helpers, mut declarations) = (Vec::new(), BTreeSet::new(), String::new());
+    for fact in facts {
+        let declaration = match fact {
+            Fact::Excluded(test) => {
+                excluded.push(test.as_str());
+                continue;
+            }
+            Fact::Constant(text, literal) => {
+                helpers.insert(SAME_MACRO);
+                format!("enum {{ {} = 1 / SCOPTRIM_SAME({text}, {literal}) }};", new_name())
+            }
+            Fact::Type(text, spelling) => {
+                let name = new_name();
+                format!("{spelling} *{name}(void); {text} *{name}(void);")
+            }
+            Fact::Text(text, expansion) => {
+                helpers.insert(TEXT_MACROS);
+                let is_same = format!("!__builtin_strcmp(SCOPTRIM_TEXT(({text})), {expansion})");
+                format!("__extension__ enum {{ {} = 1 / {is_same} }};", new_name())
+            }
+        };
+        declarations += &format!("{declaration} /* if this fails: {MESSAGE} */\n");
+    }
+    let mut lines = String::new();
+    if !excluded.is_empty() {
+        let rows = Vec::from_iter(excluded.chunks(3).map(|row| row.join(" || ")));
+        lines += &format!("#if {}\n#error \"{MESSAGE}\"\n#endif\n", rows.join(" || \\\n    "));
+    }
+    lines.extend(helpers);
+    if needs_block && !declarations.is_empty() {
+        format!("{lines}{{\n{declarations}}}\n")
+    } else {
+        lines + &declarations
+    }
+}

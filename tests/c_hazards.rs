@@ -1,0 +1,251 @@
+//! C that is easy to misread. With its hazard a store must stay, and in the twin without it the store goes.
+
+mod support;
+
+use std::fs;
+use std::process::Command;
+
+use support::programs::{build, check_each, compile, output_of};
+use support::{Run, run};
+
+/// A file in which `@` stands for the hazard, or for what the twin has there. `/*!*/` follows the store.
+#[derive(Debug)]
+struct Case {
+    compilers: [&'static str; 2],
+    text: &'static str,
+    fillings: [&'static str; 2],
+}
+
+const fn case(text: &'static str, hazard: &'static str, harmless: &'static str) -> Case {
+    Case { compilers: ["gcc"; 2], text, fillings: [hazard, harmless] }
+}
+
+impl Case {
+    const fn under(self, compiler: &'static str) -> Self {
+        Self { compilers: [compiler; 2], ..self }
+    }
+}
+
+/// The compiler is the hazard.
+const fn target(text: &'static str, hazard: &'static str, harmless: &'static str) -> Case {
+    Case { compilers: [hazard, harmless], text, fillings: [""; 2] }
+}
+
+fn simplify(compiler: &str, text: &str) -> Result<Run, String> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in.c"), text).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_scoptrim"));
+    command.current_dir(&folder).env("CC", compiler).args(["simplify", "in.c", "--autodetect", "--exact", "--verify"]);
+    let done = run(&mut command, b"");
+    if ![0, 3].contains(&done.status) {
+        return Err(done.stderr);
+    }
+    fs::write(folder.path().join("out.c"), &done.stdout).unwrap();
+    let (program, flags) = compiler.split_once(' ').unwrap_or((compiler, "-w"));
+    let flags = Vec::from_iter(flags.split(' ').chain(["-w", "-fsyntax-only", "out.c"]));
+    let built = compile(folder.path(), program, &flags);
+    if built.status == 0 { Ok(done) } else { Err(built.stderr) }
+}
+
+fn check(case: &Case) -> Result<(), String> {
+    for ((compiler, filling), must_stay) in case.compilers.into_iter().zip(case.fillings).zip([true, false]) {
+        let text = case.text.replace('@', filling);
+        let line = text.lines().find(|line| line.contains("/*!*/")).expect("a store is marked");
+        let Run { stdout, stderr, .. } = simplify(compiler, &text)?;
+        let stays = stdout.contains(line) && !stdout.contains("scoptrim: the original");
+        if stays != must_stay {
+            return Err(format!("with `{filling}` under {compiler}:\n{stdout}{stderr}"));
+        }
+    }
+    Ok(())
+}
+
+const TWO_STORES: &str = "void f(int *restrict a, int n) {\n  a[0] = 1; /*!*/\n  @\n  a[0] = 2;\n}\n";
+const LOCAL: &str = "void use(void *);\nvoid f(int n) {\n  int t @;\n  t = n; /*!*/\n}\n";
+const HEAD: &str = "@\nvoid f(int *a) {\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n";
+
+#[test]
+fn text_is_read_or_kept() {
+    let cases = [
+        case(TWO_STORES, "if (n) __asm__ volatile(\"\" :: \"r\"(a) : \"memory\");", "if (n) ;"),
+        case(TWO_STORES, "a<:1:> = a<:0:>;", "a<:1:> = a<:2:>;"),
+        case(TWO_STORES, "a[1] = a[1'0 - 10];", "a[1] = a[1'0];").under("clang-22 -std=c23"),
+        case(TWO_STORES, "[[likely]] for (int i = 0; i < n; i++) a[1] += a[0];", "[[likely]] a[1] += n;")
+            .under("clang-22 -std=c23"),
+        case(LOCAL, "__attribute__((cleanup(use)))", "__attribute__((aligned(8)))"),
+        case(LOCAL, "__attribute__((vendor_mapped))", "__attribute__((unused))"),
+        case(HEAD, "__attribute__((vendor_kernel))", "__attribute__((target(\"sse2\"), section(\".fast\")))"),
+        case(HEAD, "#pragma vendor kernel", "#pragma message \"fast\""),
+        case("void f(int *a) {\n@\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n", "#pragma vendor publish", "#pragma region"),
+        case("void f(int *a) {\n@\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n", "_Pragma(\"vendor publish\")", ""),
+        case("@ bool flag;\nvoid f(void) {\n  flag = true; /*!*/\n  flag = false;\n}\n", "volatile", "thread_local")
+            .under("clang-22 -std=c23"),
+        case("constexpr int k = @;\nvoid f(int *a) {\n  a[0] = 1; /*!*/\n  a[k] = 2;\n}\n", "1", "0")
+            .under("clang-22 -std=c23"),
+        case("double f(double x) {\n  _Complex double z;\n  z = x; /*!*/\n  return @;\n}\n", "__real__ z", "x"),
+    ];
+    check_each(&cases, check);
+}
+
+#[test]
+fn the_target_is_the_compilers() {
+    const QUOTIENT: &str = "@\nvoid f(double *restrict a, double x) {\n  a[0] = 1 / x; /*!*/\n  a[0] = 2;\n}\n";
+    let cases = [
+        target(
+            "void f(char *a) {\n  a[0] = 1; /*!*/\n  a[sizeof(int) - 2] = 2;\n}\n",
+            "gcc",
+            "clang-22 --target=msp430",
+        ),
+        target(
+            "void f(char *a) {\n  a[0] = 1; /*!*/\n  a[(unsigned long)-1 == 0xFFFFFFFF] = 2;\n}\n",
+            "clang-22 -m32",
+            "clang-22",
+        ),
+        target(
+            "enum e { A };\nvoid f(char *a) {\n  a[4] = 1; /*!*/\n  a[sizeof(enum e)] = 2;\n}\n",
+            "gcc -fshort-enums",
+            "gcc",
+        ),
+        target(
+            "void f(double *restrict a, double x) {\n  a[0] = 1 / x; /*!*/\n  a[0] = 2;\n}\n",
+            "clang-22 -ffp-model=strict",
+            "clang-22",
+        ),
+        case(QUOTIENT, "#pragma STDC FENV_ACCESS ON", "#pragma STDC FP_CONTRACT OFF").under("clang-22"),
+    ];
+    check_each(&cases, check);
+}
+
+#[test]
+fn a_target_without_a_wider_type_tests_its_sizes() {
+    let text = "void f(long long n, long long m, long long k, float *restrict a) {
+  for (long long i = 0; i < n; i++) a[i] = 0;
+  for (long long i = m; i < k; i++) a[i - m] = 1;
+}\n";
+    let [narrow, wide] = ["clang-22 -m32", "clang-22"].map(|compiler| simplify(compiler, text).unwrap().stdout);
+    assert!(narrow.contains("scoptrim: the original") && !narrow.contains("__int128"), "{narrow}");
+    assert!(wide != text && !wide.contains("scoptrim: the original"), "{wide}");
+}
+
+#[test]
+fn a_sum_that_may_wrap_is_tested() {
+    let text = "void f(int *a, int n) {\n  a[0] = 1;\n  if (n + 1 > n)\n    a[0] = 2;\n}\n";
+    let [wrapping, plain] = ["gcc -fwrapv", "gcc"].map(|compiler| simplify(compiler, text).unwrap().stdout);
+    assert!(wrapping.contains("scoptrim: the original") && !plain.contains("a[0] = 1"), "{wrapping}{plain}");
+}
+
+#[test]
+fn line_numbers_that_the_program_asks_for_stay() {
+    let fills = |value: &str| format!("  for (int i = 0; i < 8; i++)\n    a[i] = {value};\n  a[0] = a[7] = 1;\n");
+    let program = |value: &str| {
+        let head = "#include <stdio.h>\n#define HERE __LINE__\nint a[8];\nvoid f(void) {\n  a[3] = 5;\n";
+        format!("{head}{}}}\nint main(void) {{ f(); printf(\"%d %d\", a[2], HERE); }}\n", fills(value))
+    };
+    for (value, changes) in [("9", true), ("HERE", false)] {
+        let (text, folder) = (program(value), tempfile::tempdir().unwrap());
+        let result = simplify("gcc", &text).unwrap().stdout;
+        let printed = [&text, &result].map(|own| {
+            fs::write(folder.path().join("a.c"), own).unwrap();
+            output_of(&build(folder.path(), &["a.c"], &[]).unwrap(), &[]).unwrap()
+        });
+        assert_eq!((&printed[0], result != text), (&printed[1], changes), "{result}");
+    }
+}
+
+#[test]
+fn each_use_and_scope_counts() {
+    const SIZE: &str = "unsigned long f(int n) {\n  int t;\n  t = n; /*!*/\n  return @;\n}\n";
+    let cases = [
+        case(SIZE, "sizeof(int[t])", "sizeof(int[n])"),
+        case(SIZE, "sizeof *(int (*)[t]){0}", "sizeof(t + 1)"),
+        case(
+            "enum { K };\nvoid f(int *a) {\n  a[0] = 1; /*!*/\n  @\n  a[K] = 2;\n}\n",
+            "struct s { enum { K = 1 } e; };",
+            "{ enum { K = 1 }; }",
+        ),
+        case(
+            "#include <setjmp.h>\njmp_buf b[2];\nvoid f(int n) {\n  int t;\n  t = n; /*!*/\n  @;\n}\n",
+            "setjmp(b[t])",
+            "(void)b[n]",
+        ),
+        case(
+            "int f(int n, int t) {
+  switch (n) {
+  case 0:
+    t = 5;
+    n += t;
+  @
+    t = 5; /*!*/
+    return t + n;
+  }
+  return 0;
+}
+",
+            "case 1:",
+            "",
+        ),
+    ];
+    check_each(&cases, check);
+}
+
+#[test]
+fn identity_follows_declarations() {
+    const TWO_NAMES: &str =
+        "int g[4], r;\nextern int v[4]@;\nvoid f(void) {\n  g[0] = 1; /*!*/\n  r = v[0];\n  g[0] = 2;\n}\n";
+    const CALL: &str = "int g;\n@\nint f(int n) {\n  g = 1; /*!*/\n  n = max(n, 1);\n  g = 2;\n  return n;\n}\n";
+    let cases = [
+        case(TWO_NAMES, " __attribute__((alias(\"g\")))", ""),
+        case(TWO_NAMES, " __asm__(\"g\")", ""),
+        case(TWO_NAMES, ";\n#pragma weak v = g\n", ""),
+        case(CALL, "int max(int, int);", "static int max(int x, int y) { return x > y ? x : y; }"),
+        case(
+            CALL,
+            "__attribute__((weak)) int max(int x, int y) { return x + y; }",
+            "int max(int x, int y) { return x + y; }",
+        ),
+        case(
+            "int f(int *a, const @ b, const int *at) {
+  a[0] = 1; /*!*/
+  int r = b[b[0]];
+  a[0] = 2;
+  return r;
+}
+",
+            "char *",
+            "char *restrict",
+        ),
+    ];
+    check_each(&cases, check);
+}
+
+#[test]
+fn a_later_run_may_read_a_static() {
+    let cases = [
+        case("int f(int n) {\n  static int t;\n  int r = @;\n  t = n; /*!*/\n  return r;\n}\n", "t", "n"),
+        case(
+            "void g(void);\nint f(int n) {\n  static int t[1];\n  int r = t[0];\n  t[0] = n; /*!*/\n  @\n  t[0] = 0;\n  return r;\n}\n",
+            "g();",
+            "",
+        ),
+        case(
+            "int again(void)@;\nvoid back(void);\nint f(int n) {\n  int t[1] = {0};\n  if (again())\n    return t[0];\n  t[0] = n; /*!*/\n  back();\n  return 0;\n}\n",
+            " __attribute__((returns_twice))",
+            "",
+        ),
+    ];
+    check_each(&cases, check);
+}
+
+#[test]
+fn other_threads_see_what_is_stored_before_they_are_met() {
+    const SHARED: &str = "int g;\n_Atomic int flag;\nvoid f(void) {\n  g = 1; /*!*/\n@\n  g = 2;\n}\n";
+    let cases = [
+        case(SHARED, "flag = 1; while (flag) {}", ""),
+        case(SHARED, "__atomic_thread_fence(__ATOMIC_SEQ_CST);", ""),
+        case(SHARED, "__sync_synchronize();", ""),
+        case(SHARED, "#pragma omp barrier\n;", ";").under("gcc -fopenmp"),
+        case(SHARED, "#pragma omp flush\n;", ";").under("gcc -fopenmp"),
+        case("void f(int *a) {\n  for (int i = 0; i < 8; i++) a[i] = 1; /*!*/\n@\n  for (int i = 0; i < 8; i++) a[i] = 2;\n}\n", "#pragma omp for", "#pragma omp simd").under("gcc -fopenmp"),
+    ];
+    check_each(&cases, check);
+}
