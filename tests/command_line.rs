@@ -147,7 +147,7 @@ fn help_has_examples_and_version_names_the_backend() {
 fn verify_accepts_the_flags_that_it_has_no_use_for_and_does_not_list_them() {
     let folder = folder();
     let help = |command| scoptrim(folder.path(), &[command, "--help"]).stdout;
-    for flag in ["--autodetect", "--keep-errno", "--hoist-loads"] {
+    for flag in ["--autodetect", "--hoist-loads"] {
         assert!(help("simplify").contains(flag) && !help("verify").contains(flag), "{flag}");
         assert_eq!(scoptrim(folder.path(), &["verify", "clean.jscop", "clean.jscop", flag]).status, 0);
     }

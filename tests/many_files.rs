@@ -153,3 +153,27 @@ fn no_input_is_replaced_by_something_else() {
         assert_eq!([text(folder.path(), "k.c"), text(folder.path(), "in/k.c")], [KERNEL; 2]);
     }
 }
+
+#[test]
+fn each_entry_brings_its_target_and_its_compiler() {
+    // The first store goes only where `int` has two bytes.
+    let kernel = "void f(char *a) {\n  a[0] = 1;\n  a[sizeof(int) - 2] = 2;\n}\n";
+    for (command, changes, note) in [
+        ("clang-22 --target=msp430", true, ""),
+        ("ccache clang-22 -target msp430", true, ""),
+        ("clang-22", false, ""),
+        ("absent-none-gcc -mmcu=small", false, "`absent-none-gcc`, which is not installed"),
+        ("./build.sh", false, "`./build.sh` has no C compiler's name"),
+        ("clang++-22 --target=msp430", false, "as C++"),
+    ] {
+        let database = json!([{ "directory": ".", "file": "a.c", "command": format!("{command} -o made -c a.c") }]);
+        let script = "#!/bin/sh\ntouch made\n";
+        let folder = tree(&[("compile_commands.json", &database.to_string()), ("a.c", kernel), ("build.sh", script)]);
+        support::succeed(folder.path(), "chmod", &["+x", "build.sh"]);
+        let mut tool = std::process::Command::new(env!("CARGO_BIN_EXE_scoptrim"));
+        tool.current_dir(&folder).env_remove("CC").args(["simplify", "-p", ".", "a.c", "--autodetect"]);
+        let run = support::run(&mut tool, b"");
+        assert_eq!((run.status, run.stdout != kernel), (0, changes), "{command}: {}", run.stderr);
+        assert!(run.stderr.contains(note) && !folder.path().join("made").exists(), "{command}: {}", run.stderr);
+    }
+}

@@ -1,6 +1,7 @@
 //! The arguments that all commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Args};
@@ -41,6 +42,10 @@ struct C {
     /// Read this header first; also spelt -include
     #[arg(long = "include", value_name = "FILE")]
     includes: Vec<PathBuf>,
+
+    /// How long one run of the C compiler may take [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    cc_timeout: Option<u32>,
 
     /// Find regions in a file that has no #pragma scop
     #[arg(long)]
@@ -116,6 +121,9 @@ impl Assumptions {
         options = self.temporary.iter().fold(options, COptions::temporary);
         options = self.live_out.iter().fold(options, COptions::live_out);
         options = self.c.allocators.iter().fold(options, |options, (get, put)| options.allocator(get, put));
+        if let Some(seconds) = self.c.cc_timeout {
+            options = options.compiler_timeout(Duration::from_secs(seconds.into()));
+        }
         let switches = [
             (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
             (self.c.assume_no_alias, COptions::assume_no_alias),

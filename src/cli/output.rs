@@ -5,14 +5,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use super::paths::{is_open_descriptor, is_standard_stream};
 
 /// A place to write to. Opening it shows most failures before any work is done or file is touched.
 pub enum Output {
-    Stream { name: String, stream: Box<dyn Write> },
-    File { path: PathBuf, draft: NamedTempFile },
+    Stream {
+        name: String,
+        stream: Box<dyn Write>,
+    },
+    /// No draft exists until all is known, so a signal during the work leaves none.
+    File {
+        path: PathBuf,
+        content: Vec<u8>,
+    },
 }
 
 impl Output {
@@ -32,8 +39,7 @@ impl Output {
     }
 
     fn open_file(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if let Some(existing) = &existing {
+        if let Ok(existing) = fs::metadata(path) {
             // Also refuses a folder or a read-only file, which a rename would not.
             let stream = Box::new(fs::File::options().append(true).open(path)?);
             if !existing.is_file() || is_open_descriptor(path) {
@@ -42,12 +48,8 @@ impl Output {
         }
         // Through a symbolic link, the file is replaced and the link stays.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let name = path.with_added_extension(format!("scoptrim{}", std::process::id()));
-        let draft = NamedTempFile::from_parts(fs::File::create_new(&name)?, tempfile::TempPath::try_from_path(name)?);
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        Ok(Self::File { path, draft })
+        AtomicWriteFile::open(&path)?.discard()?;
+        Ok(Self::File { path, content: Vec::new() })
     }
 
     pub fn write(&mut self, content: &[u8]) -> Result<()> {
@@ -57,8 +59,9 @@ impl Output {
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
                 written => written.with_context(|| format!("{name}: cannot write")),
             },
-            Self::File { path, draft } => {
-                draft.as_file().write_all(content).with_context(|| format!("{}: cannot write", path.display()))
+            Self::File { content: own, .. } => {
+                own.extend(content);
+                Ok(())
             }
         }
     }
@@ -66,7 +69,12 @@ impl Output {
     /// Writes the rest, and puts a file in its place.
     pub fn finish(mut self, content: &[u8]) -> Result<()> {
         self.write(content)?;
-        let Self::File { path, draft } = self else { return Ok(()) };
-        draft.persist(&path).map(drop).with_context(|| format!("{}: cannot write", path.display()))
+        let Self::File { path, content } = self else { return Ok(()) };
+        let replace = || {
+            let mut draft = AtomicWriteFile::open(&path)?;
+            draft.write_all(&content)?;
+            draft.commit()
+        };
+        replace().with_context(|| format!("{}: cannot write", path.display()))
     }
 }

@@ -28,7 +28,7 @@ pub struct Verify {
 /// These choose what to rewrite, so they mean nothing here. They are accepted, so that one list of
 /// flags serves both `simplify` and `verify`.
 pub fn hide_if_unused(argument: Arg) -> Arg {
-    let is_unused = ["autodetect", "keep_errno", "hoist_loads"].contains(&argument.get_id().as_str());
+    let is_unused = ["autodetect", "hoist_loads"].contains(&argument.get_id().as_str());
     argument.hide(is_unused)
 }
 

@@ -7,13 +7,41 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
+use super::compiler_names::BuildCompiler;
 use crate::cli::input::{decode, read_bytes};
 use crate::cli::paths::resolved;
 
 /// Flags with a path, in the same word or the next.
 const PATH_FLAGS: [&str; 7] = ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
 /// The starts of the flags that change the language or its predefined macros.
-const LANGUAGE_FLAGS: [&str; 21] = [
+const LANGUAGE_FLAGS: &[&str] = &[
+    "--target=",
+    "--std=",
+    "-nostdinc",
+    "-undef",
+    "-trigraphs",
+    "-fhosted",
+    "-fbuiltin",
+    "-fasm",
+    "-fno-asm",
+    "-fno-gnu-keywords",
+    "-fno-short-",
+    "-fno-signed-bitfields",
+    "-fpack-struct",
+    "-fsso-struct",
+    "-fplan9-extensions",
+    "-fexec-charset",
+    "-fwide-exec-charset",
+    "-finput-charset",
+    "-fexcess-precision",
+    "-ffp-",
+    "-ftrapping-math",
+    "-fno-fast-math",
+    "-ffinite-math-only",
+    "-fopenacc",
+    "-fno-pic",
+    "-fno-pie",
+    "-fsanitize=",
     "-std=",
     "-ansi",
     "-m",
@@ -40,6 +68,12 @@ const LANGUAGE_FLAGS: [&str; 21] = [
 const UNSAFE_FLAGS: [&str; 6] =
     ["-fwrapv", "-ftrapv", "-fno-strict-overflow", "-fno-strict-aliasing", "-frounding-math", "-fsignaling-nans"];
 
+/// The starts of the flags that bring in others, which are not seen.
+const HIDING_FLAGS: [&str; 6] = ["@", "--config", "-specs", "--specs", "-Xpreprocessor", "-Wp,"];
+/// They change no type, and no macro that a program tests.
+const HARMLESS_FLAGS: [&str; 5] =
+    ["specs=nano.specs", "specs=nosys.specs", "specs=rdimon.specs", "-Wp,-M", "_FORTIFY_SOURCE"];
+
 #[derive(serde::Deserialize)]
 struct Entry {
     directory: PathBuf,
@@ -55,6 +89,7 @@ pub struct Compilation {
     pub file: PathBuf,
     is_built_otherwise_too: bool,
     directory: PathBuf,
+    compiler: BuildCompiler,
     words: Vec<String>,
 }
 
@@ -85,7 +120,8 @@ pub fn read(path: &Path) -> Result<BTreeMap<PathBuf, Compilation>> {
             let words = words.with_context(|| format!("no command can be read for {}", entry.file.display()))?;
             let named = directory.join(entry.file);
             let file = resolved(&named.with_file_name("")).join(named.file_name().unwrap_or_default());
-            let found = Compilation { file, is_built_otherwise_too: false, directory, words };
+            let compiler = BuildCompiler::of(&words, &directory);
+            let found = Compilation { file, is_built_otherwise_too: false, directory, compiler, words };
             let slot = compilations.entry(resolved(&named));
             slot.and_modify(|first| first.is_built_otherwise_too |= !first.agrees_with(&found)).or_insert(found);
         }
@@ -98,21 +134,54 @@ impl Compilation {
     /// The way of building under which the file has to be left alone, if any.
     pub fn obstacle(&self) -> Option<String> {
         let twice = self.is_built_otherwise_too.then(|| "twice, with different flags".to_owned());
-        self.unsafe_word().map(|word| format!("with {word}")).or(twice)
+        let compiler = match &self.compiler {
+            BuildCompiler::Missing(name) if std::env::var_os("CC").is_none() => {
+                Some(format!("with `{name}`, which is not installed: set CC to a compiler for its target"))
+            }
+            BuildCompiler::Cxx(name) => Some(format!("as C++, with `{name}`")),
+            _ => None,
+        };
+        compiler.or(self.unsafe_word().map(|word| format!("with {word}"))).or(twice)
     }
 
-    /// A response file may hold any flag.
+    /// Why the target is that of another compiler than the build's, if it is.
+    pub fn doubt(&self) -> Option<String> {
+        let cause = match &self.compiler {
+            BuildCompiler::Unknown(name) => format!("`{name}` has no C compiler's name, and is not run"),
+            BuildCompiler::Missing(name) => format!("`{name}` is not installed"),
+            BuildCompiler::Found(_) | BuildCompiler::Cxx(_) => return None,
+        };
+        self.obstacle().is_none().then(|| format!("the target is taken from CC or `cc`, because {cause}"))
+    }
+
     fn unsafe_word(&self) -> Option<&str> {
-        self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word) || word.starts_with('@'))
+        let hides_flags = |word: &str| {
+            HIDING_FLAGS.iter().any(|flag| word.starts_with(flag))
+                && !HARMLESS_FLAGS.iter().any(|own| word.contains(own))
+        };
+        self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word) || hides_flags(word))
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
-        self.unsafe_word() == other.unsafe_word() && self.arguments() == other.arguments()
+        self.compiler == other.compiler
+            && self.unsafe_word() == other.unsafe_word()
+            && self.arguments() == other.arguments()
     }
 
     /// Only what bears on the meaning of the file is taken over. The command itself is never run.
     pub fn options(&self) -> COptions {
-        self.arguments().into_iter().fold(COptions::default(), |options, argument| match argument {
+        let start = match &self.compiler {
+            BuildCompiler::Found(program) => COptions::default().compiler(program),
+            _ => COptions::default(),
+        };
+        let mut arguments = self.arguments();
+        // `cc` would refuse the flags of another target.
+        if !matches!(self.compiler, BuildCompiler::Found(_)) && self.obstacle().is_some() {
+            let names_target =
+                |word: &OsString| ["-m", "--target"].iter().any(|own| word.to_string_lossy().starts_with(own));
+            arguments.retain(|argument| !matches!(argument, Argument::Other(word) if names_target(word)));
+        }
+        arguments.into_iter().fold(start, |options, argument| match argument {
             Argument::Define(definition) => options.define(definition),
             Argument::Undefine(name) => options.undefine(name),
             Argument::IncludeFolder(folder) => options.include_folder(folder),
@@ -140,6 +209,10 @@ impl Compilation {
                 arguments.push(Argument::Include(if place(header).exists() { place(header) } else { header.into() }));
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
                 arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
+            } else if word == "-target" {
+                arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));
+            } else if word == "-arch" {
+                arguments.extend([word].into_iter().chain(words.next()).map(|own| Argument::Other(own.into())));
             } else if ["-mllvm", "-Xclang", "-Xassembler", "-Xlinker"].contains(&word) {
                 // The next word is a flag for another program, unless it is one that is read above.
                 words.next_if(|next| is_language_flag(next));

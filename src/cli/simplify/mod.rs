@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod compile_commands;
+mod compiler_names;
 mod formats;
 mod overwrites;
 mod plan;
@@ -65,7 +66,8 @@ fn simplifier(arguments: &Simplify, passes: &str) -> Result<Simplifier> {
 fn simplify_one(job: &Job, arguments: &Simplify, c_options: &COptions, llvm_options: &LlvmOptions) -> Result<Done> {
     let obstacle = job.compilation.as_ref().and_then(|compilation| compilation.obstacle());
     let simplifier = &simplifier(arguments, if obstacle.is_some() { "none" } else { &arguments.passes })?;
-    let file = job.result_file().map(Output::open).transpose()?;
+    // An input that does not change needs no write access.
+    let opened = job.result_file().filter(|_| !arguments.in_place).map(Output::open).transpose()?;
     let input = Input::read(&job.input)?;
     let simplified =
         Task { arguments, c_options, llvm_options, simplifier }.simplify(&input, job.destination.as_deref())?;
@@ -78,15 +80,16 @@ fn simplify_one(job: &Job, arguments: &Simplify, c_options: &COptions, llvm_opti
     let mut part = Part::new(arguments.report, &simplified.subjects());
     simplified.note().into_iter().for_each(|note| part.add_note(name, note));
     obstacle.into_iter().for_each(|way| part.add_note(name, &format!("left alone, because it is built {way}")));
+    job.compilation.iter().filter_map(|own| own.doubt()).for_each(|doubt| part.add_note(name, &doubt));
     verdict.iter().for_each(|verdict| part.add_verdict(name, verdict));
     let mut done = Done { status, printed: Vec::new(), complaint: None, part };
-    match (&verdict, file) {
+    match (&verdict, job.result_file()) {
         (Some(difference @ Verdict::Differs(_)), _) => {
             done.complaint = Some(anyhow!("{name}: nothing was written, because {difference}"));
         }
         // A file that keeps its date is not built again.
         (_, Some(_)) if arguments.in_place && !simplified.is_changed() => {}
-        (_, Some(file)) => file.finish(&simplified.result()?)?,
+        (_, Some(path)) => opened.map_or_else(|| Output::open(path), Ok)?.finish(&simplified.result()?)?,
         (_, None) if job.destination.is_some() => done.printed = simplified.result()?,
         (_, None) => {}
     }

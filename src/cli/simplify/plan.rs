@@ -90,7 +90,9 @@ fn sources_in(folder: &Path, arguments: &Simplify) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched) {
         let path = entry?.into_path();
-        if !path.is_dir() && path.extension().and_then(OsStr::to_str).is_some_and(|ending| endings.contains(&ending)) {
+        // Reading a FIFO or a device may never end. A broken link is reported later.
+        let is_special = path.metadata().is_ok_and(|found| !found.is_file());
+        if !is_special && path.extension().and_then(OsStr::to_str).is_some_and(|ending| endings.contains(&ending)) {
             sources.push(Source { name: Some(path.strip_prefix(folder)?.to_owned()), path });
         }
     }
