@@ -143,16 +143,17 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     options.check_names(program)?;
 
     let original = Input { source, tokens, program, marked, compiler, options, simplifier };
-    let (mut replacements, mut regions) = (Vec::new(), Vec::new());
     let mut guards = Guards::default();
-    let mut guard_writer = Writer::new(original, &mut guards);
-    for body in &program.bodies {
-        let (own_replacements, own_regions) = rewrite::simplify(original, body, &mut guard_writer)?;
-        replacements.extend(own_replacements);
-        regions.extend(own_regions);
+    let (mut edited, mut regions) = edit_functions(original, &mut guards)?;
+    let is_fragment = program.bodies.iter().any(|body| body.is_fragment);
+    if guards.is_in_use
+        && !is_fragment
+        && compiler.check_syntax(&rewrite::without_marks(&edited).0[source.start()..]).is_err()
+    {
+        guards = Guards::impossible();
+        (edited, regions) = edit_functions(original, &mut guards)?;
     }
-    replacements.splice(..0, guard_writer.finish());
-    let (text, places) = rewrite::without_marks(&replacement::edited_file(original, replacements));
+    let (text, places) = rewrite::without_marks(&edited);
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
     let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
     if options.hoists_loads {
@@ -160,6 +161,18 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     }
     simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)
+}
+
+/// The new text, with the marks that the checker goes by.
+fn edit_functions(input: Input<'_>, guards: &mut Guards) -> Result<(String, Vec<CRegion>), Error> {
+    let (mut replacements, mut regions, mut guard_writer) = (Vec::new(), Vec::new(), Writer::new(input, guards));
+    for body in &input.program.bodies {
+        let (own_replacements, own_regions) = rewrite::simplify(input, body, &mut guard_writer)?;
+        replacements.extend(own_replacements);
+        regions.extend(own_regions);
+    }
+    replacements.splice(..0, guard_writer.finish());
+    Ok((replacement::edited_file(input, replacements), regions))
 }
 
 fn error_at(source: &Source, offset: usize, message: &str) -> Error {

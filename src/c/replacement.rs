@@ -25,10 +25,19 @@ impl Replacement {
 
 /// Why `replacements` cannot be made, if they would move a use of `__LINE__`.
 pub fn moved_line_use(input: Input<'_>, replacements: &[Replacement]) -> Option<(usize, &'static str)> {
-    let is_replaced = |offset: &&usize| replacements.iter().any(|own| own.range.contains(offset));
+    let names_file = |own: &Replacement| {
+        let mut lines =
+            input.source.text[own.range.clone()].lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+        lines.any(|line| {
+            line.contains('"') && line.trim_start().starts_with(|first: char| first == 'l' || first.is_ascii_digit())
+        })
+    };
+    let is_replaced = |offset: &&usize| {
+        replacements.iter().any(|own| own.range.contains(offset) || own.range.start < **offset && names_file(own))
+    };
     let offset = *input.tokens.line_uses.iter().find(is_replaced)?;
     let position = input.tokens.list.iter().position(|own| own.origin.as_ref().is_some_and(|own| own.end > offset))?;
-    Some((position, "new text would change what `__LINE__` is here"))
+    Some((position, "new text would change what `__LINE__` or `__FILE__` is here"))
 }
 
 /// The whole file after `replacements`, each of which gets the line ends of its place.
@@ -36,6 +45,12 @@ pub fn edited_file(Input { source, tokens, .. }: Input<'_>, mut replacements: Ve
     if let Some(&last_use) = tokens.line_uses.last() {
         replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
         keep_line_numbers(source, &mut replacements, last_use);
+        let mut ends = source.branch_ends(|bytes| replacements.iter().any(|own| bytes.contains(&own.range.start)));
+        ends.retain(|&end| {
+            end <= last_use && !replacements.iter().any(|own| own.range.start < end && end <= own.range.end)
+        });
+        let renumbering = |end: usize| Replacement::insertion(end, format!("#line {}\n", source.presumed_line_of(end)));
+        replacements.splice(..0, ends.into_iter().map(renumbering));
     }
     for Replacement { range, text } in &mut replacements {
         if source.text[source.line_around(range.start)].ends_with("\r\n") {
@@ -50,7 +65,9 @@ fn keep_line_numbers(source: &Source, replacements: &mut [Replacement], until: u
     for run in replacements.chunk_by_mut(|first, second| second.range.start <= first.range.end) {
         let (start, end) = (run[0].range.start, run.iter().map(|own| own.range.end).max().unwrap_or(0));
         let text = String::from_iter(run.iter().flat_map(|own| own.text.chars()).filter(|&own| own <= '\u{FF}'));
-        if end <= until && text.matches('\n').count() != source.text[start..end].matches('\n').count() {
+        let old = &source.text[start..end];
+        // A directive in the old text may be a `#line`.
+        if end <= until && (text.matches('\n').count() != old.matches('\n').count() || old.contains('#')) {
             let starts_line = if text.is_empty() { &source.text[..start] } else { &text }.ends_with('\n');
             let line_break = if starts_line { "" } else { "\n" };
             run[run.len() - 1].text += &format!("{line_break}#line {}\n", source.presumed_line_of(end));

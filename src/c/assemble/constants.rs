@@ -103,8 +103,7 @@ impl Assembler<'_, '_> {
             return Ok(());
         }
         for array in 0..self.arrays.len() {
-            let names =
-                Vec::from_iter((0..self.arrays[array].dimensions()).map(|position| format!("index_{position}_")));
+            let names = self.lowered.evaluator.unknowns.subscript_names(self.arrays[array].dimensions());
             let is_written = self.all_touches().any(|(_, touch)| touch.array == array && touch.is_write());
             let values = if is_written { self.initial_values(array, &names)? } else { None };
             for (cells, value) in values.into_iter().flatten() {
@@ -152,6 +151,8 @@ impl Assembler<'_, '_> {
         known!(self.is_unchanged_since(origin, birth.0).then_some(()));
         let all_zeros = vec![(Set::always(self.isl)?, zero())];
         let Origin::Variable(symbol) = origin else { return Ok(Some(all_zeros)) };
+        // An earlier region may drop the initializer of a register that this one sets again.
+        known!((!facts.is_register(symbol)).then_some(()));
         let (declared, is_whole) = (&program[symbol], object.kind == ObjectKind::Variable(symbol));
         let initializer = known!(declared.initializer.as_ref().filter(|_| declared.storage == Storage::Automatic));
         let is_zero = |value: ExprId| constant_bits(program, value) == Some(0);

@@ -37,9 +37,11 @@ impl Assembler<'_, '_> {
                 || array.outer_stride.as_ref().is_some_and(|stride| stride.degree() == 0);
             let keeps_its_layout =
                 || has_one_stride && array.strides.iter().all(Vec::is_empty) && self.has_one_start(id);
+            // The model has no read for the value that a tracked variable starts with.
+            let is_tracked = matches!(object.kind, ObjectKind::Variable(symbol) if evaluator.tracked.contains(&symbol));
             match evaluator.memory.liveness(&object.origins, object.variable) {
                 Liveness::None => {}
-                Liveness::NextRun if is_unconditional && !shared.contains(&id) && keeps_its_layout() => {
+                Liveness::NextRun if is_unconditional && !is_tracked && !shared.contains(&id) && keeps_its_layout() => {
                     live_out.read_again.insert(index);
                 }
                 _ => drop(live_out.whole.insert(index)),

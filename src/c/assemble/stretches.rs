@@ -122,7 +122,7 @@ impl Assembler<'_, '_> {
     }
 
     fn save_and_merge(&mut self, array: usize, writes: &[Member], stretch: &Stretch) -> Result<()> {
-        let indices = Vec::from_iter((0..self.arrays[array].dimensions()).map(|position| format!("index_{position}_")));
+        let indices = self.lowered.evaluator.unknowns.subscript_names(self.arrays[array].dimensions());
         let domain = self.written(array, writes, stretch)?.tuple_to_parameters(&indices)?.intersect(&stretch.domain)?;
         let mut levels = stretch.levels.clone();
         levels.extend(indices.iter().map(|name| Level { name: name.clone(), counts_down: false }));

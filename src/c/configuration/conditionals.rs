@@ -20,6 +20,7 @@ pub struct Conditional {
     pub expanded: BTreeSet<String>,
     /// Whether a branch has more than advice to one compiler.
     pub has_code: bool,
+    pub has_else: bool,
     /// For one of the main file: where each of its directives starts.
     starts: Vec<usize>,
 }
@@ -54,6 +55,7 @@ impl Conditionals {
         let (conditional, parts) = (&mut self.list[id.0], line.directive_parts());
         conditional.starts.push(line.range.start);
         let [directive, operands @ ..] = parts.as_slice() else { return };
+        conditional.has_else |= directive.text == "else";
         let (Some(first), Some(last), true) = (operands.first(), operands.last(), directive.text.contains("if")) else {
             return;
         };

@@ -40,6 +40,7 @@ impl Site<'_> {
             let (span, lexemes) = (program.span_with_brackets(expr), lex(&input.source.text[start..end]));
             if lexemes[0].kind == Kind::Word
                 && lexemes.iter().all(|own| !matches!(own.kind, Kind::Comment | Kind::Directive | Kind::String))
+                && !input.source.text[start..end].contains('\\')
                 && let Some(literal) = self.literal(expr)
                 && self.means_the_same_at_guard(span)
             {
@@ -84,12 +85,14 @@ impl Site<'_> {
             let mut earlier = program.symbols.iter().filter(|own| own.scope.end == tokens.list.len());
             earlier.any(|own| own.storage == Storage::Typedef && own.name == word && own.ty.is_arithmetic())
         };
-        match &found {
+        let fact = match &found {
             Macro { parameters: None, body: Some(body), .. } if matches!(&body[..], [only] if is_typedef(only)) => {
                 Some(Fact::Type(name.to_owned(), body.concat()))
             }
             _ => plain_fact(name, &found),
-        }
+        };
+        // Compilers take a type for the same with and without that attribute.
+        fact.filter(|fact| !matches!(fact, Fact::Type(..)) || !self.definitions.mentions_may_alias())
     }
 }
 
@@ -99,8 +102,12 @@ pub fn plain_fact(name: &str, found: &Macro) -> Option<Fact> {
     let words = Vec::from_iter(body.iter().map(String::as_str));
     let is_integer = |word: &str| {
         let digits = word.strip_prefix("0x").unwrap_or(word).trim_end_matches(['u', 'U', 'l', 'L']);
-        word.starts_with(|first: char| first.is_ascii_digit())
-            && digits.chars().all(|digit| digit.is_digit(if word.starts_with("0x") { 16 } else { 10 }))
+        let radix = match word.as_bytes() {
+            [b'0', b'x', ..] => 16,
+            [b'0', ..] => 8,
+            _ => 10,
+        };
+        word.starts_with(|first: char| first.is_ascii_digit()) && u64::from_str_radix(digits, radix).is_ok()
     };
     match words[..] {
         [number] | ["-", number] | ["(", number, ")"] | ["(", "-", number, ")"] if is_integer(number) => {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Site;
-use crate::c::source::{Kind, Macro, lex_code};
-use crate::c::typed::{ExprKind, Stmt, Storage, is_harmless_attribute};
+use crate::c::source::{Kind, Lexeme, Macro, lex_code};
+use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
 
 const QUALIFIERS: [&str; 11] = [
     "restrict",
@@ -31,11 +31,16 @@ pub enum Hint {
     Spelling,
     /// None does anything, but some rely on the value of an argument.
     Assumption,
+    /// All are true when their argument is, but they differ in value.
+    Test,
 }
 
 impl Site<'_> {
     pub(super) fn hint(&self, name: &str) -> Option<Hint> {
-        self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint)
+        // Without a second definition, another build leaves the name as it is.
+        let has_alternative = self.definitions.directives_on(name).filter(|own| own.body.is_some()).nth(1).is_some();
+        let is_reserved = QUALIFIERS.contains(&name) || name.starts_with("__");
+        self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint).filter(|_| has_alternative || is_reserved)
     }
 
     /// The tokens that are left of each definition without its advice, if they are the same for all.
@@ -43,8 +48,44 @@ impl Site<'_> {
         let definitions = self.definitions.directives_on(name).filter(|own| own.body.is_some());
         let all = Vec::from_iter(definitions.map(|own| self.without_advice(own, depth.checked_sub(1)?)));
         let all: Vec<_> = all.into_iter().collect::<Option<_>>()?;
+        let mut words = self.definitions.directives_on(name).flat_map(|own| own.body.iter().flatten());
+        let aligns =
+            words.any(|word| word.to_ascii_lowercase().contains("align") && !WRAPPERS.contains(&word.as_str()));
+        if aligns && self.may_shape_type(name) {
+            return None;
+        }
         let are_alike = all.iter().all(|(_, rest)| *rest == all[0].1);
         all.into_iter().max().filter(|_| are_alike)
+    }
+
+    fn may_shape_type(&self, name: &str) -> bool {
+        let tokens = self.input.tokens;
+        let is_local_type = |index: usize| {
+            tokens.text(index) == "typedef"
+                || matches!(tokens.text(index), "struct" | "union")
+                    && (tokens.text(index + 1) == "{" || tokens.text(index + 2) == "{")
+        };
+        self.definitions.is_used_by_a_type(name)
+            || self.definitions.is_used_by_a_macro(name)
+            || self.body.span.clone().any(is_local_type)
+    }
+
+    /// Whether an `assert` stores, which it no longer does under `NDEBUG`.
+    pub(super) fn writes_in_assertion(&self) -> bool {
+        let program = self.input.program;
+        let mut roots = self.body.block.iter().flat_map(Stmt::all).flat_map(Stmt::values);
+        roots.any(|root| {
+            let parts = program.subexpressions(root);
+            let names = |expr: ExprId, start: &str| {
+                program.named_function(expr).is_some_and(|own| program[own].name.contains(start))
+            };
+            let writes = |expr: ExprId| {
+                matches!(program[expr].kind, ExprKind::Assign(..) | ExprKind::Update { .. })
+                    || ["memset", "memcpy", "memmove"].iter().any(|name| names(expr, name))
+            };
+            let parts = Vec::from_iter(parts);
+            parts.iter().any(|&part| names(part, "__assert")) && parts.into_iter().any(writes)
+        })
     }
 
     fn without_advice(&self, definition: &Macro, depth: usize) -> Option<(Hint, Vec<String>)> {
@@ -68,11 +109,15 @@ impl Site<'_> {
         }
         // Brackets are left out, so they must have nothing to group.
         let negations = body.iter().filter(|word| *word == "!").count();
-        (rest.len() <= usize::from(!assumes) && (assumes || negations % 2 == 0))
-            .then_some((if assumes { Hint::Assumption } else { Hint::Spelling }, rest))
+        let hint = match (assumes, negations) {
+            (true, _) => Hint::Assumption,
+            (false, 0) => Hint::Spelling,
+            (false, _) => Hint::Test,
+        };
+        (rest.len() <= usize::from(!assumes) && (assumes || negations % 2 == 0)).then_some((hint, rest))
     }
 
-    /// The macros that only the function calls, and only on parameters that it does not change.
+    /// The macros that only the function calls: assumptions on parameters that it does not change, and tests as conditions.
     pub(super) fn harmless_calls(&self) -> BTreeSet<String> {
         let (program, lexemes) = (self.input.program, lex_code(&self.input.source.text[self.bytes.clone()]));
         let mut steady = BTreeSet::from_iter(self.body.parameters.iter().map(|&id| program[id].name.as_str()));
@@ -92,18 +137,41 @@ impl Site<'_> {
         }
         let (mut harmless, mut others) = (BTreeSet::new(), BTreeSet::new());
         for (index, name) in lexemes.iter().enumerate().filter(|(_, lexeme)| lexeme.kind == Kind::Word) {
-            if self.hint(name.text) == Some(Hint::Assumption) {
-                let mut arguments = lexemes[index + 1..].iter().take_while(|own| own.text != ";");
-                let is_plain = arguments.all(|own| match own.kind {
-                    Kind::Word => steady.contains(own.text),
-                    _ => !["[", "*", "->", "."].contains(&own.text),
-                });
-                if is_plain { &mut harmless } else { &mut others }.insert(name.text.to_owned());
-            }
+            let is_plain = match self.hint(name.text) {
+                Some(Hint::Assumption) => has_steady_arguments(&lexemes[index + 1..], &steady),
+                Some(Hint::Test) => is_condition(&lexemes, index),
+                Some(Hint::Spelling) | None => continue,
+            };
+            if is_plain { &mut harmless } else { &mut others }.insert(name.text.to_owned());
         }
         harmless.retain(|name| !others.contains(name) && !self.definitions.is_used_by_a_macro(name));
         harmless
     }
+}
+
+/// Whether the statement that starts with `rest` only computes with the `steady` names.
+fn has_steady_arguments(rest: &[Lexeme<'_>], steady: &BTreeSet<&str>) -> bool {
+    let mut pairs = rest.windows(2).take_while(|pair| pair[0].text != ";");
+    pairs.all(|pair| match (pair[0].kind, pair[0].text) {
+        (Kind::Word, word) => steady.contains(word) && pair[1].text != "(",
+        (_, "==" | "!=" | "<=" | ">=") => true,
+        (_, sign) => !["[", "*", "->", ".", "++", "--"].contains(&sign) && !sign.ends_with('='),
+    })
+}
+
+/// Whether only the truth of the call at `name` counts.
+fn is_condition(lexemes: &[Lexeme<'_>], name: usize) -> bool {
+    let text = |index: usize| lexemes.get(index).map_or("", |lexeme| lexeme.text);
+    let mut depth = 0;
+    let close = (name + 1..lexemes.len()).find(|&index| {
+        depth += i32::from(text(index) == "(") - i32::from(text(index) == ")");
+        depth == 0
+    });
+    let opens = matches!(
+        (text(name.wrapping_sub(2)), text(name.wrapping_sub(1))),
+        ("if" | "while", "(") | (_, "&&" | "||" | "!")
+    );
+    opens && close.is_some_and(|close| matches!(text(close + 1), ")" | "&&" | "||"))
 }
 
 /// Passes the brackets of an attribute or a pragma. `None` if it may change what the code means.

@@ -13,8 +13,10 @@ mod conditionals;
 mod constants;
 mod definitions;
 mod hints;
+mod names;
 mod probe;
 mod reach;
+mod scan;
 mod spelling;
 
 use std::collections::{BTreeSet, HashMap};
@@ -48,6 +50,10 @@ pub struct Guards {
     checked: BTreeSet<Fact>,
     /// How many names the guards have declared.
     names: usize,
+    /// Whether a function that needs a guard must stay as it is.
+    is_impossible: bool,
+    /// Whether any has been written.
+    pub is_in_use: bool,
 }
 
 /// Writes the guards for one text of a file.
@@ -91,7 +97,7 @@ impl<'a> Writer<'a> {
             for fact in site.state_at_start(&name, role)? {
                 // A fragment has no file scope, so its declarations go in a block at its end.
                 let is_early = match fact {
-                    Fact::Excluded(_) => site.is_changed_by_files(&name),
+                    Fact::Excluded(_) => site.is_changed_later(&name),
                     _ => !body.is_fragment,
                 };
                 if is_early {
@@ -101,8 +107,17 @@ impl<'a> Writer<'a> {
                 }
             }
         }
+        if !facts.is_empty() || !at_start.is_empty() {
+            if self.guards.is_impossible {
+                return Err(Error::new("it needs a guard for its macros, and that does not compile in this file"));
+            }
+            self.guards.is_in_use = true;
+        }
         self.at_start.extend(at_start);
-        facts.retain(|fact| !self.guards.checked.contains(fact));
+        // After an `#undef`, the same words may check something else.
+        if !site.definitions.may_end_any() {
+            facts.retain(|fact| !self.guards.checked.contains(fact));
+        }
         if !site.definitions.conditionals.is_inside_one(site.offset) {
             self.guards.checked.extend(facts.iter().cloned());
         }
@@ -130,11 +145,16 @@ impl<'a> Writer<'a> {
 }
 
 impl Guards {
+    /// For a file in which they do not compile.
+    pub fn impossible() -> Self {
+        Self { is_impossible: true, ..Self::default() }
+    }
+
     fn new_name(&mut self, input: Input<'_>) -> String {
         loop {
             self.names += 1;
             let name = format!("scoptrim_guard_{}", self.names);
-            if !input.source.text.contains(&name) {
+            if !input.source.text.contains(&name) && !input.tokens.is_taken(&name) {
                 return name;
             }
         }

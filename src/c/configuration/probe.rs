@@ -11,7 +11,7 @@ use crate::c::source::{Kind, Macro, lexemes};
 
 const PROBE: &str = "__scoptrim_probe";
 /// They stand for something else at each place or time.
-const UNSTEADY: [&str; 8] =
+pub const UNSTEADY: [&str; 8] =
     ["__LINE__", "__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__COUNTER__", "__DATE__", "__TIME__", "__TIMESTAMP__"];
 
 impl Site<'_> {
@@ -51,9 +51,11 @@ impl Site<'_> {
             return Ok(vec![Fact::Excluded(format!("defined({name})"))]);
         };
         let mut facts = vec![Fact::Excluded(format!("!defined({name})"))];
+        // A name that the files have yet to define counts as 0 too.
+        let is_early = self.is_changed_later(name);
         facts.push(match (role, parameters, body.as_slice()) {
-            (Role::Tested, None, []) => Fact::Excluded(format!("{name} + 0 != 0")),
-            (Role::Tested, None, [number]) if number.parse::<u32>().is_ok() => {
+            (Role::Tested, None, []) if !is_early => Fact::Excluded(format!("{name} + 0 != 0")),
+            (Role::Tested, None, [number]) if number.parse::<u32>().is_ok_and(|value| value > 0 || !is_early) => {
                 Fact::Excluded(format!("{name} + 0 != {number}"))
             }
             _ => match plain_fact(name, found).filter(|_| role == Role::Tested) {

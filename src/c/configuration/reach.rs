@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::conditionals::ConditionalId;
-use super::definitions::{Definition, words};
+use super::definitions::{Definition, INCLUDER, words};
 use super::hints::Hint;
+use super::probe::UNSTEADY;
 use super::{Fact, Site};
 use crate::c::region::directives;
 use crate::c::source::{Kind, lex_code};
 
 /// They tell compilers apart, whether this one defines them or not.
-const COMPILER_PREFIXES: [&str; 6] = ["__GNUC", "__GCC", "__clang", "__INTEL", "__llvm", "__has_"];
-const LANGUAGE_PREFIXES: [&str; 3] = ["__cplusplus", "__STDC", "__STRICT_ANSI"];
+const COMPILER_PREFIXES: [&str; 7] = ["__STDC", "__GNUC", "__GCC", "__clang", "__INTEL", "__llvm", "__has_"];
+const LANGUAGE_PREFIXES: [&str; 4] = ["__cplusplus", "__STDC__", "__STDC_VERSION", "__STRICT_ANSI"];
+/// No user sets these, unlike `_DEBUG`.
+const SYSTEM_PREFIXES: [&str; 8] = ["__", "_MSC_", "_MSVC_", "_WIN", "_M_", "_AIX", "_CRAY", "_ARCH_"];
 
 /// How a name reaches the function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +45,7 @@ pub struct Needs {
 
 struct Walk<'a> {
     site: &'a Site<'a>,
-    /// Whether a macro's value or type is all that matters of it. Pasting also sees its spelling.
+    /// Whether a macro's value or type is all that matters of it. `#` and `##` also see its spelling.
     states_facts: bool,
     needs: Needs,
     words: BTreeSet<String>,
@@ -129,10 +132,18 @@ impl Site<'_> {
     fn is_the_compilers(&self, name: &str) -> bool {
         let is_defined = self.input.tokens.directives_on(name).next().is_some();
         let has_prefix = COMPILER_PREFIXES.iter().chain(&LANGUAGE_PREFIXES).any(|prefix| name.starts_with(prefix));
-        !self.is_given(name) && (has_prefix || is_defined && self.definitions.directives_on(name).next().is_none())
+        !self.is_given(name)
+            && (has_prefix
+                || UNSTEADY.contains(&name)
+                || is_defined && self.definitions.directives_on(name).next().is_none())
     }
 
-    pub(super) fn is_changed_by_files(&self, name: &str) -> bool {
+    /// Whether any file, the system's too, may change what the macro is at the start.
+    pub(super) fn is_changed_later(&self, name: &str) -> bool {
+        self.is_changed_by_files(name) || self.input.tokens.directives_on(name).nth(1).is_some()
+    }
+
+    fn is_changed_by_files(&self, name: &str) -> bool {
         self.definitions.directives_on(name).next().is_some()
     }
 }
@@ -162,14 +173,15 @@ impl Walk<'_> {
             self.pastes |= text.iter().any(|word| word == "##");
             self.pending.extend(words(&lex_code(&text.join(" "))));
         }
-        // Assertions that are switched on read more.
-        if name == "assert" && input.tokens.macro_at("NDEBUG", body.span.start).is_some_and(|own| own.body.is_some()) {
+        // Assertions that are switched on read more, and those that are switched off write less.
+        let is_off = || input.tokens.macro_at("NDEBUG", body.span.start).is_some_and(|own| own.body.is_some());
+        if name == "assert" && (is_off() || self.site.writes_in_assertion()) {
             self.tested_names(&["NDEBUG".to_owned()].into(), BTreeSet::new(), Scope::ButTheLanguage);
         }
         let scope = match self.site.hint(name) {
             Some(Hint::Spelling) => Scope::None,
-            Some(Hint::Assumption) if self.harmless_calls.contains(name) => Scope::None,
-            Some(Hint::Assumption) | None => Scope::ButTheLanguage,
+            Some(Hint::Assumption | Hint::Test) if self.harmless_calls.contains(name) => Scope::None,
+            Some(Hint::Assumption | Hint::Test) | None => Scope::ButTheLanguage,
         };
         definitions.of_name(name).for_each(|definition| self.definition(definition, scope));
     }
@@ -177,7 +189,7 @@ impl Walk<'_> {
     fn definition(&mut self, definition: &Definition, scope: Scope) {
         self.pending.extend(definition.uses.iter().cloned());
         self.pending.extend(self.pasted_names(definition));
-        self.pastes |= !definition.pasted.is_empty();
+        self.pastes |= !definition.pasted.is_empty() || definition.quotes;
         definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
         if definition.has_include {
             self.all_of_the_headers(scope);
@@ -189,9 +201,9 @@ impl Walk<'_> {
         if definition.pasted.is_empty() {
             return Vec::new();
         }
-        let fits = |name: &&String| definition.pasted.iter().any(|part| name.starts_with(part) || name.ends_with(part));
+
         let given = self.site.input.tokens.given_macros();
-        self.site.definitions.names().chain(&given).filter(fits).cloned().collect()
+        self.site.definitions.names().chain(&given).filter(|name| definition.may_build(name)).cloned().collect()
     }
 
     /// For text that has a file included in its middle.
@@ -212,12 +224,18 @@ impl Walk<'_> {
         }
         let conditional = &self.site.definitions.conditionals[id];
         let compilers = self.tested_names(&conditional.names, conditional.expanded.clone(), scope);
-        if compilers.is_empty() {
+        // Its outcome may also rest on a name that `##` builds, or on an include guard.
+        let definitions = self.site.definitions;
+        let mut read = conditional.names.iter().flat_map(|name| definitions.of_name(name));
+        let is_unsure = scope != Scope::None && read.any(|own| !own.pasted.is_empty() || own.is_under_include_guard);
+        if compilers.is_empty() && !is_unsure {
             return;
         }
         self.needs.conditionals.insert(conditional.tests.clone());
         // The outcome after the function may not be the one at the conditional.
-        if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) {
+        if conditional.expanded.iter().any(|name| definitions.may_end(name)) {
+            self.needs.outside.extend(compilers.into_iter().map(|name| (name, Role::Tested)));
+        } else if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) {
             self.needs.conditionals.extend(compilers.iter().map(|name| vec![format!("defined({name})")]));
         }
     }
@@ -242,7 +260,10 @@ impl Walk<'_> {
             if expanded.contains(&name) {
                 pending.extend(further.into_iter().filter(|own| expanded.insert(own.clone())));
             }
-            if scope != Scope::None || !name.starts_with('_') || name == "_OPENMP" || site.is_given(&name) {
+            if scope != Scope::None
+                || !SYSTEM_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+                || site.is_given(&name)
+            {
                 self.needs.outside.insert((name, Role::Tested));
             }
         }
@@ -258,6 +279,7 @@ impl Walk<'_> {
                 && input.tokens.directives_on(word).next().is_none()
                 && input.program.target.dialect.keyword(word).is_none()
                 && !word.starts_with("__")
+                && !["_Pragma", INCLUDER].contains(&word.as_str())
                 && !input.tokens.is_token(word)
         });
         self.needs.outside.extend(vanishing.into_iter().map(|word| (word, Role::Code)));

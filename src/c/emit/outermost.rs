@@ -69,6 +69,8 @@ impl<'a> Emitter<'a> {
             && self.is_edited(&(node.units.start..node.units.start + 1), known)?;
         let ends = match &node.kind {
             NodeKind::Loop(_) | NodeKind::Leaf => return Ok(false),
+            // Control enters its body at the labels, so only the `switch` can write that anew.
+            NodeKind::Switch(body) if !self.keeps_its_frame(body, known)? => return Ok(false),
             NodeKind::Block(_) => vec![node.stmt.span.start + 1, node.stmt.span.end - 1],
             _ => node.children().iter().flat_map(|own| [own.stmt.span.start, own.stmt.span.end]).collect(),
         };
@@ -95,7 +97,11 @@ impl<'a> Emitter<'a> {
         }
         code.splice(0..0, self.comments_left_in(&range));
         // An `if` without braces would take the `else` of the one around it.
-        if !is_item && !matches!(&code[..], [only] if only.is_closed()) {
+        let may_hide_if =
+            self.tokens.text(span.end) == "else" && span.clone().any(|index| self.tokens.text(index) == "if");
+        let is_closed = !may_hide_if && matches!(&code[..], [only] if only.is_closed());
+        // Braces would end the scope of a declaration that follows a label.
+        if !is_item && !is_closed && group[0].stmt.unlabelled().as_declaration().is_none() {
             code = vec![Code::Block(Code::unwrapped(code))];
         }
         Ok(self.in_place(range, indent(&render(&code, step), margin)))

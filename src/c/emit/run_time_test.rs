@@ -31,7 +31,9 @@ pub fn run_time_tests(
     let mut tests = Vec::from_iter(emitter.test(&known.subtract(&lowered.evaluator.assumptions.excluded)?, &known)?);
     let mut extents = BTreeMap::new();
     for object in BTreeSet::from_iter(pairs.iter().flat_map(|&(first, second)| [first, second])) {
-        extents.insert(object, emitter.extents(&speller, object, &assembly.reaches[&object], &known)?);
+        let own = emitter.extents(&speller, object, &assembly.reaches[&object], &known)?;
+        tests.extend(emitter.tests_against_wrapping(object, &assembly.reaches[&object], &own, &known)?);
+        extents.insert(object, own);
     }
     for (first, second) in pairs {
         for [first_start, first_end] in &extents[first] {
@@ -77,6 +79,42 @@ impl Emitter<'_> {
             }
         }
         Ok(extents)
+    }
+
+    /// Where data may end a loop or skip an access, the ranges need not exist, and their addresses may wrap around.
+    fn tests_against_wrapping(
+        &mut self,
+        object: ObjectId,
+        reaches: &[Reach],
+        extents: &[[String; 2]],
+        known: &Set,
+    ) -> Result<Vec<String>> {
+        let (lowered, evaluator) = (self.lowered, &self.lowered.evaluator);
+        let touches_all = lowered.stretches.is_empty() && !lowered.units.iter().any(|unit| unit.calls || unit.exits);
+        if touches_all || matches!(evaluator.unknowns[object].kind, ObjectKind::Variable(_)) {
+            return Ok(Vec::new());
+        }
+        let difference = self.program.target.difference_type();
+        let (mut huge, mut may_wrap) = (known.emptied()?, difference.bits < 64);
+        for Reach { stride, rows } in reaches {
+            let rows = rows.intersect_params(&known.params()?)?;
+            if rows.is_empty()? {
+                continue;
+            }
+            for row in [rows.extreme(0, false)?, rows.extreme(0, true)?] {
+                let domain = row.domain()?;
+                let bytes = Polynomial::of(&row, &domain)?.and_then(|row| row.multiply(stride));
+                let risk = bytes
+                    .map(|bytes| evaluator.where_it_may_pass(&bytes, *difference.range().end()))
+                    .transpose()?
+                    .flatten();
+                huge = huge.union(&risk.ok_or_else(|| refusal("an address may wrap around"))?.intersect(&domain)?)?;
+                may_wrap |= !evaluator.never(&row.lt(&row.like(0)?)?)?;
+            }
+        }
+        let size_test = if evaluator.never(&huge)? { None } else { self.test(&known.subtract(&huge)?, known)? };
+        let orders = extents.iter().filter(|_| may_wrap).map(|[start, end]| format!("{start} <= {end}"));
+        Ok(size_test.into_iter().chain(orders).collect())
     }
 
     fn address(

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use crate::c::COptions;
-use crate::c::library::{Callee, callee};
+use crate::c::library::{Callee, callee, standard_name};
 use crate::c::typed::{
-    Base, Connective, Declarator, ExprId, ExprKind, Initializer, PlaceId, Program, Storage, SymbolId, Type, TypeKind,
+    Base, Connective, Declarator, ExprId, ExprKind, Initializer, PlaceId, Program, Rank, Storage, SymbolId, Type,
+    TypeKind,
 };
 
 pub struct Effect {
@@ -52,6 +53,8 @@ pub enum EffectKind {
     Observable,
     /// An atomic access, after which other threads may have read and written all shared memory.
     Synchronize,
+    /// Code that the text does not show may run: other threads at a pragma, or a `cleanup` function.
+    Interlude,
     /// May read and write all that is reachable, and every name in its text.
     Unknown(ExprId),
 }
@@ -61,9 +64,20 @@ impl EffectKind {
     pub fn is_opaque(self) -> bool {
         match self {
             Self::Call { callee, .. } => callee.is_opaque(),
-            Self::Synchronize | Self::Unknown(_) => true,
+            Self::Synchronize | Self::Interlude | Self::Unknown(_) => true,
             Self::Read { .. } | Self::Write { .. } | Self::Declare(_) | Self::Initialize(_) => false,
             Self::FixLength(_) | Self::TakeAddress(_) | Self::Expose(_) | Self::Observable => false,
+        }
+    }
+
+    /// Whether it may call a function that returns twice, as `setjmp` does.
+    pub fn may_return_twice(self, program: &Program) -> bool {
+        match self {
+            Self::Call { callee, .. } => callee == Callee::ReturnsTwice,
+            Self::Unknown(expr) if let ExprKind::Unknown { symbols, .. } = &program[expr].kind => {
+                symbols.iter().any(|&symbol| program[symbol].returns_twice)
+            }
+            _ => false,
         }
     }
 
@@ -90,7 +104,7 @@ impl<'a> Walk<'a> {
         Self { program, options, guard: None, effects: Vec::new() }
     }
 
-    fn note(&mut self, kind: EffectKind, position: usize) {
+    pub fn note(&mut self, kind: EffectKind, position: usize) {
         self.effects.push(Effect { kind, position, guard: self.guard.clone() });
     }
 
@@ -236,16 +250,36 @@ impl<'a> Walk<'a> {
     }
 
     fn call(&mut self, call: ExprId, function: ExprId, arguments: &[ExprId]) {
-        let is_pointer = |index: usize| self.program[arguments[index]].ty.is_pointer();
+        let program = self.program;
+        let is_pointer = |index: usize| program[arguments[index]].ty.is_pointer();
+        let is_variable_text = |&argument: &ExprId| {
+            program[argument].ty.is_pointer()
+                && !matches!(program[program.unconverted(argument)].kind, ExprKind::Address(place) if matches!(program[place].base, Base::Text))
+        };
         let callee = match callee(self.program, self.options, function) {
             Callee::Fills if arguments.len() != 3 || !is_pointer(0) => Callee::Unknown,
             Callee::Copies if arguments.len() != 3 || !is_pointer(0) || !is_pointer(1) => Callee::Unknown,
             Callee::AllocatesZeros if arguments.len() != 2 => Callee::Unknown,
+            // `__builtin_nan` reads its string.
+            Callee::Pure if standard_name(program, function).is_some() && arguments.iter().any(is_variable_text) => {
+                Callee::OnlyReads
+            }
             callee => callee,
+        };
+        // An address can leave as a number, or through `%p`.
+        let returns_address = standard_name(program, function).is_none()
+            && program[call]
+                .ty
+                .as_int()
+                .is_some_and(|own| own.range().end() >= &(program.target.size_type().range().end() / 2));
+        let is_text = |argument: ExprId| {
+            program[argument].ty.element().and_then(Type::as_int).is_some_and(|own| own.rank == Rank::Char)
         };
         self.value(function);
         for &argument in arguments {
             match callee {
+                Callee::OnlyReads if returns_address => self.exposed(argument),
+                Callee::Formats if !is_text(argument) => self.exposed(argument),
                 Callee::OnlyReads | Callee::Formats | Callee::Fills | Callee::Copies | Callee::Frees => {
                     self.value(argument)
                 }
@@ -255,6 +289,9 @@ impl<'a> Walk<'a> {
         }
         if !matches!(callee, Callee::Pure | Callee::Math) {
             self.note(EffectKind::Call { call, callee }, self.program.span(call).start);
+        }
+        if self.options.keeps_errno && matches!(callee, Callee::Allocates | Callee::AllocatesZeros) {
+            self.note(EffectKind::Interlude, program.span(call).start);
         }
     }
 }

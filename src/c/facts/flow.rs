@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::effects::{Effect, EffectKind, Walk};
 use crate::c::COptions;
-use crate::c::library::Callee;
+
 use crate::c::typed::{Body, Declarator, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
 
 /// A position in `Flow::points`.
@@ -38,7 +38,7 @@ pub struct Flow {
 impl Flow {
     pub fn of(program: &Program, options: &COptions, body: &Body, block: &Stmt) -> Self {
         let mut builder =
-            Builder { program, options, flow: Self::default(), open: Vec::new(), jumps: Jumps::default() };
+            Builder { program, options, flow: Self::default(), open: Vec::new(), jumps: Jumps::default(), cleanups: 0 };
         builder.point(|walk| walk.lengths(&body.parameter_lengths));
         builder.statement(block);
         builder.finish()
@@ -146,6 +146,8 @@ struct Builder<'a> {
     /// The points from which control falls through to the next one.
     open: Vec<Point>,
     jumps: Jumps<'a>,
+    /// How many scopes around end with a `cleanup` function.
+    cleanups: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -180,8 +182,33 @@ impl<'a> Builder<'a> {
         point
     }
 
+    fn interlude(&mut self, position: usize) {
+        self.point(|walk| walk.note(EffectKind::Interlude, position));
+    }
+
     fn statement(&mut self, stmt: &'a Stmt) {
-        let start = self.point(|_| ());
+        let (program, span, start) = (self.program, &stmt.span, self.point(|_| ()));
+        let meets_before = !span.is_empty() && program.meeting_places.contains(&span.start);
+        let is_block = matches!(stmt.kind, StmtKind::Block(_)) && !span.is_empty();
+        let runs_cleanup = (is_block || matches!(stmt.kind, StmtKind::For { .. })) && program.runs_cleanup(stmt);
+        if meets_before {
+            self.interlude(span.start);
+        }
+        self.cleanups += usize::from(runs_cleanup);
+        self.parts(stmt, start);
+        self.cleanups -= usize::from(runs_cleanup);
+        // This thread may skip the statement, or assign only to copies of its variables.
+        if program.after_thread_pragmas.contains(&span.start) {
+            self.open.push(start);
+        }
+        if meets_before || runs_cleanup || is_block && program.meeting_places.contains(&(span.end - 1)) {
+            self.interlude(span.end - 1);
+        }
+        let end = self.point(|_| ());
+        self.flow.statements.insert(stmt, start..end + 1);
+    }
+
+    fn parts(&mut self, stmt: &'a Stmt, start: Point) {
         match &stmt.kind {
             StmtKind::Block(items) => items.iter().for_each(|item| self.statement(item)),
             StmtKind::Declaration(declaration) => {
@@ -222,10 +249,8 @@ impl<'a> Builder<'a> {
                 self.label(label, start);
                 self.statement(body);
             }
-            StmtKind::Jump(jump) => self.jump(jump),
+            StmtKind::Jump(jump) => self.jump(jump, stmt.span.start),
         }
-        let end = self.point(|_| ());
-        self.flow.statements.insert(stmt, start..end + 1);
     }
 
     /// A loop that tests first. Its step stands before its body, as in the source.
@@ -277,11 +302,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn jump(&mut self, jump: &'a Jump) {
-        let point = match jump {
-            Jump::Return(Some(value)) | Jump::ComputedGoto(value) => self.expression(*value, Walk::exposed),
-            _ => self.point(|_| ()),
-        };
+    fn jump(&mut self, jump: &'a Jump, position: usize) {
+        if let Jump::Return(Some(value)) | Jump::ComputedGoto(value) = jump {
+            self.expression(*value, Walk::exposed);
+        }
+        if self.cleanups > 0 {
+            self.interlude(position);
+        }
+        let point = self.point(|_| ());
         match jump {
             Jump::Goto(label) => self.jumps.gotos.push((Some(label), point)),
             Jump::ComputedGoto(_) => self.jumps.gotos.push((None, point)),
@@ -304,12 +332,11 @@ impl<'a> Builder<'a> {
             }
         }
         // `longjmp` may be behind any call.
-        let points_with = |flow: &Flow, test: fn(EffectKind) -> bool| {
+        let points_with = |flow: &Flow, test: &dyn Fn(EffectKind) -> bool| {
             Vec::from_iter(flow.effects_in(flow.all()).filter(|(_, own)| test(own.kind)).map(|(point, _)| point))
         };
-        let returns_twice = |kind| matches!(kind, EffectKind::Call { callee: Callee::ReturnsTwice, .. });
-        for target in points_with(&self.flow, returns_twice) {
-            self.link(&points_with(&self.flow, EffectKind::is_opaque), target);
+        for target in points_with(&self.flow, &|kind| kind.may_return_twice(self.program)) {
+            self.link(&points_with(&self.flow, &EffectKind::is_opaque), target);
         }
         self.flow
     }

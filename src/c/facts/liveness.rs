@@ -111,11 +111,8 @@ impl Memory<'_> {
     /// An automatic variable ends with its function, whoever has its address.
     fn automatic_liveness(&self, symbol: SymbolId) -> Liveness {
         let (facts, origin) = (self.facts, Origin::Variable(symbol));
-        let declares_cleanup =
-            |kind: EffectKind| matches!(kind, EffectKind::Declare(own) if facts.program[own].has_cleanup);
-        let has_cleanup = || facts.flow.effects_in(facts.flow.all()).any(|(_, effect)| declares_cleanup(effect.kind));
         match self.escape(origin) {
-            Some(escape) if !self.ends_function() || has_cleanup() => escape,
+            Some(escape) if !self.ends_function() || facts.program.runs_cleanup(facts.block) => escape,
             _ => self.later_reads(origin, Some(symbol)),
         }
     }

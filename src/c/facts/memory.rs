@@ -8,7 +8,7 @@ use super::{Access, EffectKind, Facts, Origin, Origins};
 use crate::c::COptions;
 use crate::c::library::Callee;
 use crate::c::source::Span;
-use crate::c::typed::{PlaceId, Projection, RecordId, Storage, Type, TypeKind};
+use crate::c::typed::{Base, Length, PlaceId, Projection, RecordId, Storage, Type, TypeKind};
 
 #[derive(Clone, Copy)]
 pub struct Memory<'a> {
@@ -72,7 +72,7 @@ impl Memory<'_> {
         !is_own || self.facts.pointers.has_escaped_by(&self.facts.flow, origin, points)
     }
 
-    /// The points of the region, in order, that may change or free the integer or pointer at `place`.
+    /// The points of the region, in order, that may allocate, change or free the integer or pointer at `place`.
     pub fn points_that_change(&self, origins: &Origins, place: PlaceId) -> Vec<Point> {
         let program = self.facts.program;
         let is_constant = |origin: &Origin| match origin {
@@ -89,12 +89,18 @@ impl Memory<'_> {
         let calls = self.facts.variables.opaque_points.iter().copied().filter(|&point| {
             self.points.contains(&point) && origins.iter().any(|&own| self.can_be_reached(own, &(point..point + 1)))
         });
-        let frees = |kind: EffectKind| {
-            let EffectKind::Call { call, callee: Callee::Frees } = kind else { return false };
-            let mut pointers = program.operands(call).into_iter().skip(1).filter(|&own| program[own].ty.is_pointer());
-            pointers.any(|pointer| self.may_overlap(&self.facts.origins(pointer), origins))
+        let starts_or_ends = |kind: EffectKind| match kind {
+            EffectKind::Call { call, callee: Callee::Allocates | Callee::AllocatesZeros } => {
+                self.may_overlap(&[Origin::Allocation(call)].into(), origins)
+            }
+            EffectKind::Call { call, callee: Callee::Frees } => {
+                let mut pointers =
+                    program.operands(call).into_iter().skip(1).filter(|&own| program[own].ty.is_pointer());
+                pointers.any(|pointer| self.may_overlap(&self.facts.origins(pointer), origins))
+            }
+            _ => false,
         };
-        let ends = self.facts.flow.effects_in(self.points.clone()).filter(|(_, effect)| frees(effect.kind));
+        let ends = self.facts.flow.effects_in(self.points.clone()).filter(|(_, effect)| starts_or_ends(effect.kind));
         Vec::from_iter(BTreeSet::from_iter(direct.chain(calls).chain(ends.map(|(point, _)| point))))
     }
 
@@ -114,11 +120,27 @@ impl Memory<'_> {
         let is_in_union = |place: PlaceId| fields(place).any(|(record, _)| program[record].is_union);
         let parts_from =
             |(record, index): (RecordId, usize)| fields(other).any(|own| own.0 == record && own.1 != index);
+        // Another record of the same type may lie in the open end of one.
+        let is_open_end = |(record, index): (RecordId, usize)| {
+            index + 1 == program[record].fields.len()
+                && matches!(
+                    program[record].fields[index].ty.kind,
+                    TypeKind::Array(_, Length::Unknown | Length::Fixed(0 | 1))
+                )
+        };
+        let pointer_to = |place: PlaceId| match program[place].base {
+            Base::Pointee(pointer) => {
+                program.loaded_variable(pointer).filter(|&symbol| self.facts.never_changes(symbol))
+            }
+            _ => None,
+        };
+        let may_nest = fields(place).chain(fields(other)).any(is_open_end)
+            && pointer_to(place).is_none_or(|own| pointer_to(other) != Some(own));
         if is_in_union(place) || is_in_union(other) {
             return true;
         }
         // Where both plainly come from one pointer, compilers do not go by types either.
-        !fields(place).any(parts_from)
+        (may_nest || !fields(place).any(parts_from))
             && (!access.origins.is_disjoint(origins) || types_may_alias(&program[other].ty, &program[place].ty))
     }
 }

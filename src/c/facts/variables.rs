@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{EffectKind, is_observable};
 use super::flow::{ENTRY, Flow, Point};
-use crate::c::library::Callee;
+
 use crate::c::typed::{Base, ExprKind, Program, Storage, SymbolId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,13 +56,10 @@ impl Variables {
                     }
                     None
                 }
-                EffectKind::Call { callee, .. } => {
-                    variables.has_second_return |= callee == Callee::ReturnsTwice;
-                    None
-                }
                 EffectKind::FixLength(_) | EffectKind::Expose(_) | EffectKind::Observable => None,
-                EffectKind::Synchronize => None,
+                EffectKind::Call { .. } | EffectKind::Synchronize | EffectKind::Interlude => None,
             };
+            variables.has_second_return |= effect.kind.may_return_twice(program);
             if let Some((symbol, how)) = used {
                 variables.uses.entry(symbol).or_default().push((point, how));
             }

@@ -67,6 +67,9 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
         collector.evaluator().results.clear();
         for point in points.filter(|&point| !flow.effects_at(point).is_empty()) {
             collector.lowering.move_to(point);
+            // A call that does not come back may run before any other part of its expression.
+            collector.evaluator().position.data_guards +=
+                usize::from(flow.effects_at(point).iter().any(|own| own.kind.is_opaque()));
             for effect in flow.effects_at(point) {
                 collector.guarded(effect)?;
             }
@@ -176,6 +179,7 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             EffectKind::Expose(_) => {}
             EffectKind::Call { call, callee } => self.call(effect, call, callee)?,
             EffectKind::Observable => self.found.has_effects = true,
+            EffectKind::Interlude => (self.found.has_effects, self.found.calls) = (true, true),
             EffectKind::Synchronize => self.run_any_code(
                 effect,
                 "this access is atomic or of an unknown type, so other threads may see all memory",

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 
-use crate::c::typed::{Label, Stmt, StmtKind, Storage};
+use crate::c::typed::{Label, Stmt, StmtKind};
 
 impl Lowering<'_, '_> {
     /// Whether a statement outside all loops must stay as it is written, with all that is in it.
@@ -35,11 +35,5 @@ impl Lowering<'_, '_> {
 
     fn has_address_of_label(&self, stmt: &Stmt) -> bool {
         matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.facts.body.addressed_labels.contains(name))
-    }
-
-    /// Whether two copies of `stmt` would not share a variable that its executions share.
-    pub(super) fn declares_static(&self, stmt: &Stmt) -> bool {
-        let mut declarators = stmt.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
-        declarators.any(|own| self.program[own.symbol].storage == Storage::StaticLocal)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::jumps::Enclosing;
 use super::{Lowering, NodeKind, Role};
-use crate::c::facts::EffectKind;
+
 use crate::c::region::pragmas;
 use crate::c::source::Span;
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
@@ -37,10 +37,7 @@ impl<'a> Lowering<'a, '_> {
         assigned.into_iter().for_each(|symbol| self.out.evaluator.forget(symbol));
 
         let mut unit = self.unit_of(&span, collected?, Role::Effect);
-        let declares_cleanup = |kind| matches!(kind, EffectKind::Declare(own) if self.program[own].has_cleanup);
-        unit.calls |= synchronizes
-            || self.has_pragma_inside(&span)
-            || self.facts.flow.effects_in(points.clone()).any(|(_, effect)| declares_cleanup(effect.kind));
+        unit.calls |= synchronizes || self.has_pragma_inside(&span);
         let targets = Vec::from_iter(jumps_out_of(run).into_iter().map(|jump| self.jumps.target(jump)));
         unit.exits = targets.contains(&None);
         self.push_unit(unit);

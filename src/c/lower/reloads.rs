@@ -4,7 +4,7 @@
 //! hold for a reading that runs whenever the statement does, and for a member of a record that is sure to exist.
 
 use super::{Role, Speller};
-use crate::c::facts::Use;
+use crate::c::facts::{Origin, Point, Use};
 use crate::c::source::{Kind, Span};
 use crate::c::symbolic::{Load, ObjectKind, Polynomial, Reading, Symbolic, UnknownId};
 use crate::c::typed::{Base, ExprId, ExprKind, PlaceId, Projection, Storage, SymbolId, is_name_part};
@@ -17,7 +17,11 @@ impl Speller<'_, '_> {
     pub(super) fn load(&self, unknown: UnknownId) -> Option<(PlaceId, String, Vec<SymbolId>)> {
         let (load, points) = (self.lowered.evaluator.unknowns[unknown].load.as_ref()?, &self.scene.points);
         let end = if self.is_before { points.start + 1 } else { points.end - 1 };
-        if load.lasts.start > points.start || end > load.lasts.end || !self.is_still_stored(load) {
+        if load.lasts.start > points.start
+            || end > load.lasts.end
+            || !self.is_still_stored(load)
+            || self.may_be_reused(load, end)
+        {
             return None;
         }
         let is_usable = |reading: &&Reading| self.is_sure(reading) || self.is_safe_member(load, reading.place);
@@ -37,6 +41,22 @@ impl Speller<'_, '_> {
         };
         load.lasts.start == self.lowered.evaluator.memory.points.start
             || load.readings.iter().any(|reading| self.is_sure(reading) && stays(reading))
+    }
+
+    /// Whether a store of another type may have taken over its memory before `end`. Only a later reading rules that out.
+    fn may_be_reused(&self, load: &Load, end: Point) -> bool {
+        let (memory, origins) = (&self.lowered.evaluator.memory, &self.lowered.evaluator.unknowns[load.holder].origins);
+        let Some(last) =
+            load.readings.iter().map(|reading| reading.point).max().filter(|&last| last < self.scene.points.start)
+        else {
+            return false;
+        };
+        let has_declared_type = origins.iter().all(|origin| matches!(origin, Origin::Variable(_)));
+        let mut later = memory.facts.accesses_in(&(last..end)).iter();
+        !has_declared_type
+            && later.any(|access| {
+                access.is_write && access.origins.is_disjoint(origins) && memory.may_overlap(&access.origins, origins)
+            })
     }
 
     /// Whether `place` is `g.a.b` or `p->a.b`, is at the address of `load` here, and its record exists.

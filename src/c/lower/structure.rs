@@ -106,7 +106,7 @@ impl<'a> Lowering<'a, '_> {
         self.land_at(stmt)?;
         let (entry, scene) =
             (self.out.evaluator.state.clone(), self.open_scene(stmt, stmt.span.clone(), points.clone()));
-        let (first_unit, first_step, jumps) = (self.out.units.len(), self.steps.len(), self.jumps.pending.len());
+        let (first_unit, first_step) = (self.out.units.len(), self.steps.len());
         let was_frozen = self.is_frozen;
         self.is_frozen |= scene.is_some() && self.must_keep_text(stmt);
         let kind = kind(self)?;
@@ -120,7 +120,7 @@ impl<'a> Lowering<'a, '_> {
                 || self.request.memory.is_live_at(symbol, points.end - 1)
         };
         let is_needed = self.steps[first_step..].iter().any(matters)
-            || self.jumps.pending.len() > jumps
+            || self.jumps.pending.iter().any(|jump| stmt.span.contains(&jump.token))
             || matches!(stmt.kind, StmtKind::Jump(_) | StmtKind::Labelled(..));
         Ok(Node { stmt, kind, units: first_unit..self.out.units.len(), entry, scene, is_needed })
     }
@@ -131,7 +131,7 @@ impl<'a> Lowering<'a, '_> {
             return self.directed(stmt);
         }
         match &stmt.kind {
-            StmtKind::Block(items) if self.runs_cleanup(items) => {
+            StmtKind::Block(_) | StmtKind::For { .. } if self.program.runs_cleanup(stmt) => {
                 self.opaque(whole, "a `cleanup` function may run at the end of this block, so it stays as it is")
             }
             StmtKind::Block(items) => self.sequence(items).map(NodeKind::Block),
@@ -149,11 +149,6 @@ impl<'a> Lowering<'a, '_> {
             StmtKind::Jump(Jump::ComputedGoto(_)) => Err(SetError::Failed("a computed `goto`".to_owned())),
             StmtKind::Jump(jump) => self.jump(stmt, jump).map(|()| NodeKind::Leaf),
         }
-    }
-
-    fn runs_cleanup(&self, items: &[Stmt]) -> bool {
-        let mut declarators = items.iter().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
-        declarators.any(|declarator| self.program[declarator.symbol].has_cleanup)
     }
 
     /// A guess at a loop's steps needs only the statements that assign tracked variables or jump.

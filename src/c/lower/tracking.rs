@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::c::facts::{Memory, Origin, is_observable};
+use crate::c::facts::{EffectKind, Memory, Origin, is_observable};
 use crate::c::region::Region;
 use crate::c::typed::{PlaceId, Stmt, StmtKind, SymbolId};
 
@@ -36,7 +36,9 @@ fn is_undisturbed_counter(memory: &Memory<'_>, region: &Region<'_>, symbol: Symb
     };
     let mut others = accesses.iter().filter(|access| !access.place.is_some_and(is_by_name));
     let has_jump = || region.statements.iter().flat_map(Stmt::all).any(|stmt| matches!(stmt.kind, StmtKind::Jump(_)));
+    let takes_address = |kind: EffectKind| matches!(kind, EffectKind::TakeAddress(place) if is_by_name(place));
     program[symbol].ty.as_int().is_some()
+        && !facts.flow.effects_in(memory.points.clone()).any(|(_, effect)| takes_address(effect.kind))
         && !is_observable(program, &program[symbol].ty)
         && !memory.region.contains(&program[symbol].position)
         && !facts.has_opaque_in(memory.points)

@@ -2,17 +2,25 @@
 
 use std::ops::Range;
 
-use crate::c::source::{Kind, Source, lex};
+use crate::c::source::{Kind, Lexeme, Source, lex};
 
-/// The names of the directives in `range`, but for pragmas and line numbers.
+/// These pragmas change how the rest of the file is read, as a `#define` does.
+const LASTING_PRAGMAS: [&str; 7] =
+    ["pack", "ms_struct", "scalar_storage_order", "push_macro", "pop_macro", "weak", "redefine_extname"];
+
+/// The names of the directives in `range`, but for line numbers and the pragmas that do not last.
 pub fn names(source: &Source, range: &Range<usize>) -> Vec<String> {
     let text = &source.text[range.clone()];
     if !text.contains('#') && !text.contains("%:") {
         return Vec::new();
     }
     let lines = lex(text).into_iter().filter(|lexeme| lexeme.kind == Kind::Directive);
-    let names = lines.filter_map(|line| Some(line.directive_parts().first()?.text.to_owned()));
-    names.filter(|name| name != "pragma" && name != "line" && name.parse::<u64>().is_err()).collect()
+    let name_of = |line: Lexeme<'_>| match Vec::from_iter(line.directive_parts().iter().map(|part| part.text))[..] {
+        ["pragma", kind, ..] if LASTING_PRAGMAS.contains(&kind) => Some(kind.to_owned()),
+        [] | ["pragma" | "line", ..] => None,
+        [name, ..] => name.parse::<u64>().is_err().then(|| name.to_owned()),
+    };
+    lines.filter_map(name_of).collect()
 }
 
 /// How a part of the source lies among the `#if` groups.

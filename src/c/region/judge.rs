@@ -100,7 +100,7 @@ impl<'a> Region<'a> {
         })
     }
 
-    /// Whether `span` has a directive other than a pragma inside, or tokens from another file.
+    /// Whether `span` has a directive such as `#if` inside, or tokens from another file.
     pub fn has_directive(&self, input: Input<'_>, span: &Span) -> bool {
         input.tokens.list[span.clone()].iter().any(|token| token.origin.is_none())
             || input.tokens.extent(span).is_some_and(|range| !directives::names(input.source, &range).is_empty())
@@ -134,6 +134,9 @@ impl<'a> Region<'a> {
 
 /// Why nothing in the function may change, if that is so.
 pub fn reason_to_keep(input: Input<'_>, body: &Body) -> Option<String> {
+    if let Some(cause) = input.tokens.misreading {
+        return Some(cause.to_owned());
+    }
     if body.symbol.is_some_and(|symbol| input.program[symbol].has_unknown_attribute) {
         return Some("it has an attribute that is not known".to_owned());
     }

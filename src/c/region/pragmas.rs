@@ -22,22 +22,6 @@ pub fn unknown_before(tokens: &Tokens, start: usize) -> Option<&str> {
     before_any(tokens, start..start + 1).iter().find(is_unknown).map(|pragma| pragma.words[0].as_str())
 }
 
-/// Whether a pragma only advises on the loop after it, so that each part of that loop can have it.
-fn is_loop_hint(pragma: &Pragma) -> bool {
-    let words = Vec::from_iter(pragma.words.iter().map(String::as_str));
-    let has_shape_clause =
-        words.iter().any(|word| ["collapse", "ordered", "lastprivate", "linear", "default", "tile"].contains(word));
-    !has_shape_clause
-        && matches!(
-            words.as_slice(),
-            ["GCC", "ivdep" | "unroll" | "novector", ..]
-                | ["clang", "loop", ..]
-                | ["unroll" | "nounroll" | "ivdep" | "vector" | "simd", ..]
-                | ["omp", "simd", ..]
-                | ["omp", "parallel", "for", ..]
-        )
-}
-
 /// The pragmas that stand just before one of these tokens.
 fn before_any(tokens: &Tokens, span: Span) -> &[Pragma] {
     let count = |position: usize| tokens.pragmas.partition_point(|pragma| pragma.position < position);
@@ -53,7 +37,7 @@ pub fn hints(source: &Source, tokens: &Tokens, stmt: &Stmt) -> Vec<Range<usize>>
     let mut hints: Vec<Range<usize>> = Vec::new();
     let StmtKind::For { .. } = stmt.kind else { return hints };
     let Some(own) = &tokens.list[stmt.span.start].origin else { return hints };
-    for pragma in before(tokens, stmt).iter().rev().take_while(|pragma| is_loop_hint(pragma)) {
+    for pragma in before(tokens, stmt).iter().rev().take_while(|pragma| pragma.is_loop_hint()) {
         let next = hints.first().unwrap_or(own).start;
         let is_adjacent =
             |line: &Range<usize>| source.text.get(line.end..next).is_some_and(|gap| lex_code(gap).is_empty());
@@ -79,13 +63,17 @@ pub fn is_directed_from_before(source: &Source, tokens: &Tokens, stmt: &Stmt) ->
 
 /// Whether a pragma other than a hint on a loop stands after the first token of `span`, and before its last.
 pub fn directs_within(tokens: &Tokens, span: &Span) -> bool {
-    before_any(tokens, span.start + 1..span.end).iter().any(|pragma| directs(pragma) && !is_loop_hint(pragma))
+    before_any(tokens, span.start + 1..span.end).iter().any(|pragma| directs(pragma) && !pragma.is_loop_hint())
 }
 
 /// Whether OpenMP or OpenACC may run `stmt` in several threads or lanes, each with variables of its own.
 pub fn has_threads(tokens: &Tokens, stmt: &Stmt) -> bool {
-    let mut first_words = before(tokens, stmt).iter().filter_map(|pragma| pragma.words.first());
-    first_words.any(|word| ["omp", "acc", "simd"].contains(&word.as_str()))
+    before(tokens, stmt).iter().any(Pragma::has_threads)
+}
+
+/// Whether each thread that runs `stmt` has a copy of `name`.
+pub fn privatizes(tokens: &Tokens, stmt: &Stmt, name: &str) -> bool {
+    before(tokens, stmt).iter().any(|pragma| pragma.privatizes(name))
 }
 
 /// Whether such a pragma stands before the `#pragma scop` at `offset`, whose first statement is `stmt`.

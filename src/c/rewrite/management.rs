@@ -84,6 +84,7 @@ impl Management<'_> {
             EffectKind::Call { call, callee: Callee::Allocates | Callee::AllocatesZeros } => self.holders(call),
             EffectKind::Call { call, callee: Callee::Frees } => self.release(call),
             EffectKind::Call { .. } | EffectKind::Observable | EffectKind::Synchronize | EffectKind::Unknown(_) => None,
+            EffectKind::Interlude => None,
         }))
     }
 

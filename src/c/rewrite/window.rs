@@ -103,11 +103,7 @@ fn grown(job: &Job<'_>, mut run: Range<usize>) -> Result<Range<usize>, Error> {
 /// The last token that may need a name or an object that `stmt` adds to its block.
 fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
     let (facts, program) = (job.memory.facts, job.input.program);
-    let stmt = std::iter::successors(Some(stmt), |own| match &own.kind {
-        StmtKind::Labelled(_, body) => Some(body),
-        _ => None,
-    });
-    let stmt = stmt.last().expect("it starts with the statement");
+    let stmt = stmt.unlabelled();
     if !matches!(stmt.kind, StmtKind::Declaration(_) | StmtKind::Evaluation(_)) && program.target.dialect.is_c99 {
         return stmt.span.start;
     }
@@ -142,8 +138,8 @@ fn window(job: &Job<'_>, run: Range<usize>) -> Result<Window, Error> {
     let statements = &job.region.statements[run];
     let marked = if is_whole { Some(job.marked.clone()) } else { Marked::of_run(input, statements) };
     let marked = marked.ok_or_else(|| Error::new("a macro reaches across an end of the region"))?;
-    if marked.span.clone().any(|index| tokens.text(index) == "static") {
-        return Err(Error::new("a `static` variable cannot be declared twice"));
+    if tokens.defines_symbol(&marked.span) {
+        return Err(Error::new("a `static` variable or an `asm` cannot be written twice"));
     }
     if input.may_use_counter(&marked.span) {
         return Err(Error::new("`__COUNTER__` cannot be expanded twice"));

@@ -89,6 +89,11 @@ impl Compiler {
         }
     }
 
+    /// Whether an `#include` of `path` may read the file itself.
+    pub fn is_own_file(&self, path: &str) -> bool {
+        Path::new(path).file_name() == Path::new(&self.name).file_name()
+    }
+
     /// The options in `CC`, and then the user's.
     pub fn flags(&self) -> Vec<String> {
         let given = self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned());

@@ -10,6 +10,18 @@ use super::lexer::lexemes_within;
 use super::tokens::MARKER;
 use super::{Kind, Lexeme, lexemes};
 
+/// The name in a line marker, without the escapes of a string.
+pub fn unescaped(name: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), name);
+    while let Some((before, after)) = rest.split_once('\\') {
+        let byte = after.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok());
+        let escaped = byte.map(char::from).or(after.chars().next());
+        plain.extend(before.chars().chain(escaped));
+        rest = &after[if byte.is_some() { 3 } else { escaped.map_or(0, char::len_utf8) }..];
+    }
+    plain + rest
+}
+
 /// Which file the preprocessor's output is from, as its line markers say.
 #[derive(Default)]
 pub struct Provenance<'a> {

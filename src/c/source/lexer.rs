@@ -101,11 +101,10 @@ pub fn plain_name(name: &str) -> Cow<'_, str> {
 }
 
 fn splice_length(bytes: &[u8], position: usize) -> usize {
-    match &bytes[position..] {
-        [b'\\', b'\n', ..] => 2,
-        [b'\\', b'\r', b'\n', ..] => 3,
-        _ => 0,
-    }
+    let [b'\\', rest @ ..] = &bytes[position..] else { return 0 };
+    // Compilers allow blanks before the end of the line.
+    let blanks = rest.iter().take_while(|byte| b" \t\r\x0B\x0C".contains(byte)).count();
+    if rest.get(blanks) == Some(&b'\n') { blanks + 2 } else { 0 }
 }
 
 fn ends_line(bytes: &[u8], position: usize) -> bool {

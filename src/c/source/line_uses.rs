@@ -2,19 +2,27 @@
 
 use std::collections::HashMap;
 
-use super::{Kind, Source, Tokens, lexemes};
+use super::{Kind, Lexeme, Source, Tokens, lexemes};
 
-const ASKING: [&str; 2] = ["__LINE__", "__builtin_LINE"];
+/// `#line` sets the file's name too.
+const ASKING: [&str; 5] = ["__LINE__", "__builtin_LINE", "__FILE__", "__FILE_NAME__", "__builtin_FILE"];
 
 impl Tokens {
     /// The offsets of the words that may expand to a line number. That of a failed `assert` is only a message.
-    pub(super) fn find_line_uses(&self, source: &Source, preprocessed: &str) -> Vec<usize> {
+    pub(super) fn find_line_uses<'a>(&'a self, source: &'a Source, preprocessed: &str) -> Vec<usize> {
         if !ASKING.iter().any(|word| source.text.contains(word) || preprocessed.contains(word)) {
             return Vec::new();
         }
         let mut known = HashMap::from([("assert", false)]);
-        let words = lexemes(&source.text).filter(|lexeme| lexeme.kind == Kind::Word);
-        words.filter(|word| self.asks_for_line(word.text, &mut known)).map(|word| word.range.start).collect()
+        let mut asks = |lexeme: &Lexeme<'a>| match lexeme.kind {
+            Kind::Word => self.asks_for_line(lexeme.text, &mut known),
+            Kind::Directive => {
+                let mut words = lexemes(&lexeme.text[1..]).map(|part| part.text);
+                matches!(words.next(), Some("if" | "elif")) && words.any(|word| self.asks_for_line(word, &mut known))
+            }
+            _ => false,
+        };
+        lexemes(&source.text).filter(|lexeme| asks(lexeme)).map(|lexeme| lexeme.range.start).collect()
     }
 
     fn asks_for_line<'a>(&'a self, word: &'a str, known: &mut HashMap<&'a str, bool>) -> bool {

@@ -5,12 +5,16 @@ mod headers;
 mod lexer;
 mod line_uses;
 mod macros;
+mod misreadings;
+mod numbering;
+mod pragmas;
 mod tokens;
 
 pub use compiler::Compiler;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes};
 pub use macros::Macro;
-pub use tokens::{Pragma, Span, Tokens};
+pub use pragmas::Pragma;
+pub use tokens::{Span, Tokens};
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -41,23 +45,6 @@ impl Source {
 
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_ends.partition_point(|&end| end < offset) + 1
-    }
-
-    /// The number of each line, after the text's own `#line` directives.
-    pub fn presumed_numbers(&self) -> &[usize] {
-        let mut number = 1;
-        let number_of = |line: &str| {
-            let rest = line.trim_start().strip_prefix('#').map(|rest| rest.trim_start().trim_start_matches("line"));
-            let stated = rest.and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-            let next = stated.unwrap_or(number + 1);
-            std::mem::replace(&mut number, next)
-        };
-        self.presumed_numbers.get_or_init(|| self.text[self.start()..].split('\n').map(number_of).collect())
-    }
-
-    /// What `__LINE__` is at `offset`.
-    pub fn presumed_line_of(&self, offset: usize) -> usize {
-        self.presumed_numbers()[self.line_of(offset) - 1]
     }
 
     /// The line that holds `offset`, with its line end.

@@ -11,14 +11,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::headers::{Provenance, used_lexemes};
+use super::headers::{Provenance, unescaped, used_lexemes};
 use super::macros::{Macro, Macros};
-use super::{Compiler, Kind, Lexeme, Source, lex, lex_code, lexemes};
+use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes};
 use crate::Error;
 
 pub const MARKER: &str = "__scoptrim_atom_";
 const MAX_TOKENS: usize = 3_000_000;
-const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
+pub const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
 
 /// A range of token indices.
 pub type Span = Range<usize>;
@@ -32,12 +32,11 @@ pub struct Token {
     pub is_from_system_header: bool,
 }
 
-pub struct Pragma {
-    /// The index of the token after it.
-    pub position: usize,
-    pub words: Vec<String>,
-    /// Its line in the source, unless a macro or a header made it.
-    pub origin: Option<Range<usize>>,
+impl Token {
+    /// Whether it may be `__FILE__`. The compiler reads our text from a pipe, and a build gives it another name.
+    pub fn has_file_name(&self) -> bool {
+        self.kind == Kind::String && self.text.contains("<stdin>")
+    }
 }
 
 #[derive(Default)]
@@ -53,6 +52,8 @@ pub struct Tokens {
     pub mentions_counter: bool,
     /// Where in the source a word may expand to its line number, in order.
     pub line_uses: Vec<usize>,
+    /// Why no edit to this file can be trusted, if that is so.
+    pub misreading: Option<&'static str>,
 }
 
 impl Tokens {
@@ -77,7 +78,8 @@ impl Tokens {
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
         let tokens = Self { preprocessed, mentions_counter, ..tokens };
-        Ok((Self { line_uses: tokens.find_line_uses(source, &tokens.preprocessed), ..tokens }, validity))
+        let tokens = Self { line_uses: tokens.find_line_uses(source, &tokens.preprocessed), ..tokens };
+        Ok((Self { misreading: tokens.find_misreading(source, compiler), ..tokens }, validity))
     }
 
     fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[(Kind, Range<usize>)]) -> Self {
@@ -114,7 +116,7 @@ impl Tokens {
             }
         }
         tokens.macros.finish();
-        tokens.user_headers = provenance.user_headers.into_iter().map(str::to_owned).collect();
+        tokens.user_headers = provenance.user_headers.into_iter().map(unescaped).collect();
         tokens
     }
 
@@ -162,6 +164,11 @@ impl Tokens {
                 && matches!(self.text(index), "struct" | "union" | "enum")
                 && (opens_body(index + 1) || opens_body(index + 2))
         })
+    }
+
+    /// Whether a second copy of `span` would define a second object or symbol: by `static`, or in assembly.
+    pub fn defines_symbol(&self, span: &Span) -> bool {
+        span.clone().any(|index| matches!(self.text(index), "static" | "asm" | "__asm" | "__asm__"))
     }
 
     /// Where in the source token `position` is, or the nearest one before it.
@@ -216,7 +223,12 @@ fn mark(source: &Source) -> (String, Vec<(Kind, Range<usize>)>) {
     let lexemes = lex_code(text);
     let (mut marked, mut atoms) = (String::new(), Vec::new());
     let (mut copied, mut index) = (0, 0);
+    let mut branch_ends = source.branch_ends(|bytes| source.text[bytes].contains("pragma")).into_iter().peekable();
     while let Some(first) = lexemes.get(index) {
+        while let Some(offset) = branch_ends.next_if(|&offset| offset <= start + first.range.start) {
+            marked.push_str(&text[std::mem::replace(&mut copied, offset - start)..offset - start]);
+            let _ = writeln!(marked, "#line {}", source.presumed_line_of(offset));
+        }
         let end = atom_end(&lexemes, index);
         let is_pragma =
             first.kind == Kind::Directive && first.directive_parts().first().is_some_and(|word| word.text == "pragma");

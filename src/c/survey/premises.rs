@@ -50,7 +50,7 @@ fn may_free(program: &Program, effect: EffectKind) -> bool {
         }
         EffectKind::Declare(symbol) => program[symbol].has_cleanup,
         // Another thread may free it, once it has been told to.
-        EffectKind::Synchronize | EffectKind::Unknown(_) => true,
+        EffectKind::Synchronize | EffectKind::Interlude | EffectKind::Unknown(_) => true,
         _ => false,
     }
 }
@@ -59,6 +59,7 @@ fn may_free(program: &Program, effect: EffectKind) -> bool {
 pub fn is_barrier(program: &Program, effect: EffectKind) -> bool {
     match effect {
         EffectKind::Call { .. } | EffectKind::Observable | EffectKind::Synchronize | EffectKind::Unknown(_) => true,
+        EffectKind::Interlude => true,
         // This is all the effect that the call of a pure function has.
         EffectKind::TakeAddress(place) => program[place].as_variable().is_some_and(|own| may_not_end(program, own)),
         EffectKind::Read { .. } | EffectKind::Write { .. } | EffectKind::Declare(_) | EffectKind::Initialize(_) => {

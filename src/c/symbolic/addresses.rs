@@ -213,6 +213,8 @@ impl Evaluator<'_> {
         match length {
             Length::Fixed(count) => Ok(Some(Polynomial::constant(count.into()))),
             Length::Unknown => Ok(None),
+            // In a formula, it has another value at each call.
+            Length::Variable(_) if self.arguments.is_some() => Ok(None),
             Length::Variable(expr) => {
                 if !self.lengths.contains_key(&expr) {
                     let value = self.earlier_length(expr)?;

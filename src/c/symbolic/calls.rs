@@ -34,7 +34,7 @@ impl Evaluator<'_> {
                 ExprKind::Arithmetic(Arithmetic::Divide, left, right) => [left, right],
                 _ => return Ok(None),
             },
-            ("abs" | "labs" | "llabs", &[only]) => [only, only],
+            ("abs" | "labs" | "llabs", &[only]) if !program.target.wraps_signed => [only, only],
             ("min" | "max" | "floord" | "ceild", &[left, right]) if ty.is_signed => [left, right],
             _ => return Ok(None),
         };

@@ -114,7 +114,10 @@ impl Evaluator<'_> {
             Symbolic::Integer(_) => return Ok(None),
             Symbolic::Unknown(unknown) => unknown,
         };
-        if self.unknowns[unknown].object.is_none() {
+        if let Some(object) = self.unknowns[unknown].object {
+            // Each use tells only what the pointer may hold on the paths that lead there.
+            self.unknowns.add_origins(object, origins);
+        } else {
             let Unknown { variable, load, levels, .. } = &self.unknowns[unknown];
             let label = match (variable, load) {
                 (Some(symbol), _) => self.program[*symbol].name.clone(),

@@ -149,6 +149,10 @@ impl Unknowns {
         ObjectId(self.objects.len() - 1)
     }
 
+    pub fn add_origins(&mut self, id: ObjectId, origins: Origins) {
+        self.objects[id.0].origins.extend(origins);
+    }
+
     pub fn loads(&self) -> impl Iterator<Item = &Load> {
         self.list.iter().filter_map(|unknown| unknown.load.as_ref())
     }
@@ -190,6 +194,11 @@ impl Unknowns {
         let numbered = (2..).map(|number| format!("{stem}_{number}"));
         let is_free = |name: &String| self.parameter(name).is_none() && !self.iterator_names.contains(name);
         [stem.clone()].into_iter().chain(numbered).find(is_free).expect("names do not run out")
+    }
+
+    /// Names for the subscripts of an array with this many dimensions.
+    pub fn subscript_names(&self, count: usize) -> Vec<String> {
+        (0..count).map(|position| self.fresh_name(&format!("index_{position}_"))).collect()
     }
 
     /// Loops that do not enclose each other may share a name.

@@ -140,13 +140,12 @@ impl Evaluator<'_> {
             }
             let wrapped =
                 wraps.iter().try_fold(reached.emptied()?, |all, wrap| all.union(&wrap.intersect(reached)?))?;
-            if wraps.is_empty() || self.assumptions.trust == Trust::Guess || self.never(&wrapped)? {
+            if wraps.is_empty() {
                 return Ok(true);
             }
-            if self.rule_out(&wrapped, &ORDINARY_SIZES)? {
-                let distorted = self.assumptions.distorted.union(&self.for_some_iteration(&wrapped)?)?.coalesce()?;
-                self.assumptions.computations[computed..].iter_mut().for_each(|own| own.unless = distorted.clone());
-                self.assumptions.distorted = distorted;
+            if self.rule_out_wrapping(&wrapped)? {
+                let Assumptions { computations, distorted, .. } = &mut self.assumptions;
+                computations[computed..].iter_mut().for_each(|own| own.unless = distorted.clone());
                 return Ok(true);
             }
         }
@@ -207,6 +206,19 @@ impl Evaluator<'_> {
             (*own, *barriers) = (excluded, self.position.barriers.min(*barriers));
         }
         Ok(is_testable)
+    }
+
+    /// As `rule_out`, for where the input goes on with other values than the model.
+    pub fn rule_out_wrapping(&mut self, wrapped: &Set) -> Result<bool> {
+        if self.assumptions.trust == Trust::Guess || self.never(wrapped)? {
+            return Ok(true);
+        }
+        let is_ruled_out = self.rule_out(wrapped, &ORDINARY_SIZES)?;
+        if is_ruled_out {
+            self.assumptions.distorted =
+                self.assumptions.distorted.union(&self.for_some_iteration(wrapped)?)?.coalesce()?;
+        }
+        Ok(is_ruled_out)
     }
 
     /// The parameter values at which `condition` holds in some iteration, as far as their types allow them.
@@ -286,7 +298,8 @@ impl Evaluator<'_> {
     }
 
     pub fn convert(&mut self, integer: Integer, ty: IntType) -> Result<Option<Integer>> {
-        let integer = if ty.bits > integer.ty.bits { known!(self.exact(integer)?) } else { integer };
+        let keeps_value = ty.bits > integer.ty.bits || ty == WHOLE_DOUBLE && integer.ty != ty;
+        let integer = if keeps_value { known!(self.exact(integer)?) } else { integer };
         Ok(Some(match integer.value.as_constant() {
             Some(constant) if ty != WHOLE_DOUBLE => Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty),
             _ => Integer { ty, ..integer },

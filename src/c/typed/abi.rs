@@ -79,8 +79,11 @@ impl Abi {
         } else {
             BitFields::SystemV
         };
-        let is_familiar = alignments != Alignments::Unfamiliar && !settings.has_hidden_flags();
-        let enumerations = if settings.is_on("-fshort-enums", "-fno-short-enums")
+        let changes_midway = settings.has_local_option("pack-struct") || settings.has_local_option("short-enums");
+        let is_familiar = alignments != Alignments::Unfamiliar && !settings.has_hidden_flags() && !changes_midway;
+        let enumerations = if changes_midway {
+            Enumerations::Unfamiliar
+        } else if settings.is_on("-fshort-enums", "-fno-short-enums")
             || settings.number("__ARM_SIZEOF_MINIMAL_ENUM") == Some(1)
         {
             Enumerations::Shortest

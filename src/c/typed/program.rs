@@ -61,6 +61,7 @@ pub struct Symbol {
     /// Whether compilers warn if this file-scope name is not used.
     pub is_static: bool,
     pub is_register: bool,
+    pub is_thread_local: bool,
     /// Whether another name may mean the same object or function: by an alias or an assembler name.
     pub has_alias: bool,
     /// Whether the linker may replace it, or leave it out.
@@ -111,6 +112,10 @@ pub struct Program {
     pub uses: BTreeMap<usize, SymbolId>,
     /// The words in the clauses of pragmas.
     pub pragma_words: BTreeSet<String>,
+    /// The tokens that follow a pragma of OpenMP or its like.
+    pub after_thread_pragmas: BTreeSet<usize>,
+    /// Those at which threads may wait for each other.
+    pub meeting_places: BTreeSet<usize>,
     pub(super) records: Vec<Record>,
     pub(super) exprs: Vec<Expr>,
     pub(super) places: Vec<Place>,
@@ -267,8 +272,15 @@ impl Program {
             }
     }
 
-    /// Whether a pragma names the symbol, and so may give threads copies of their own.
+    /// Whether a `cleanup` function may run where the scope of this block or loop ends.
+    pub fn runs_cleanup(&self, scope: &Stmt) -> bool {
+        let declarations = scope.children().into_iter().filter_map(|item| item.unlabelled().as_declaration());
+        declarations.flat_map(|own| &own.declarators).any(|declarator| self[declarator.symbol].has_cleanup)
+    }
+
+    /// Whether the threads of a pragma may have copies of their own: it names the symbol, or that is thread-local.
     pub fn is_in_pragma(&self, symbol: SymbolId) -> bool {
         self.pragma_words.contains(&self[symbol].name)
+            || self[symbol].is_thread_local && !self.after_thread_pragmas.is_empty()
     }
 }

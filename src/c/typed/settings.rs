@@ -60,6 +60,11 @@ impl<'a> Settings<'a> {
             || self.has_hidden_flags()
     }
 
+    /// Whether a pragma or an attribute names `option`, for or against.
+    pub fn has_local_option(&self, option: &str) -> bool {
+        self.local_options.contains(option)
+    }
+
     /// Whether one pragma has all of `words`.
     pub fn has_pragma(&self, words: &[&str]) -> bool {
         let has = |own: &[String], word: &str| own.iter().any(|found| found.eq_ignore_ascii_case(word));

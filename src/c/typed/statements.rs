@@ -79,6 +79,11 @@ impl Stmt {
         if let StmtKind::Declaration(declaration) = &self.kind { Some(declaration) } else { None }
     }
 
+    /// What follows its labels.
+    pub fn unlabelled(&self) -> &Self {
+        if let StmtKind::Labelled(_, body) = &self.kind { body.unlabelled() } else { self }
+    }
+
     /// The statements directly in it, in source order.
     pub fn children(&self) -> Vec<&Self> {
         match &self.kind {

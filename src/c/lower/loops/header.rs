@@ -4,7 +4,7 @@ use super::Shape;
 use super::inductions::{Guess, Induction};
 use crate::c::lower::Lowering;
 use crate::c::lower::collect::Collected;
-use crate::c::symbolic::{Integer, Level, ORDINARY_SIZES, Polynomial, Symbolic, known};
+use crate::c::symbolic::{Integer, Level, Polynomial, Symbolic, known};
 use crate::c::typed::{ExprId, IntType, SymbolId};
 use crate::sets::{Function, Result, Set};
 
@@ -93,7 +93,8 @@ impl<'a> Lowering<'a, '_> {
                 continue;
             };
             let after = point + 1..facts.flow.points_of(shape.body).start;
-            let is_alone = !facts.variables.is_assigned_in(symbol, &(shape.head()..point))
+            let is_alone = !self.wrong_guesses.contains(&(shape.stmt.span.start, Some(symbol)))
+                && !facts.variables.is_assigned_in(symbol, &(shape.head()..point))
                 && !facts.variables.is_assigned_in(symbol, &(point + 1..shape.points.end))
                 && facts.variables.uses_in(symbol, &after).is_empty();
             if let Some((distance, wraps)) = if is_alone { self.constant_step(symbol, step)? } else { None } {
@@ -184,7 +185,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let is_settled = self.out.evaluator.settle(opened, Some(&reached))? && {
             let overrun = self.note_how_it_ends(shape, course, guess, &domain, endless)?;
-            self.out.evaluator.rule_out(&overrun.intersect(&reached)?, &ORDINARY_SIZES)?
+            self.out.evaluator.rule_out_wrapping(&overrun.intersect(&reached)?)?
         };
         let header = Header { domain, stop, first_break, test };
         Ok(if is_settled { Ok(header) } else { Err("its counter or its bound may wrap around") })

@@ -193,6 +193,16 @@ impl<'a> Lowering<'a, '_> {
         let is_read_later = |symbol: SymbolId| self.request.memory.is_live_at(symbol, shape.end());
         let has_private_results = assigned.any(|symbol| is_outer(symbol) && is_read_later(symbol));
         counted.is_rigid |= has_private_results || counted.counter.is_none() || !counted.tail.is_empty();
+        // A call may ask which thread runs it, and what a thread has in memory of its own ends with the loop.
+        let has_copies = |symbol: SymbolId| {
+            let declared = &self.program[symbol];
+            declared.is_thread_local
+                || !self.facts.is_register(symbol) && pragmas::privatizes(input.tokens, shape.stmt, &declared.name)
+        };
+        let mut named = self.program.uses.range(shape.stmt.span.clone()).map(|(_, &symbol)| symbol);
+        if self.facts.has_opaque_in(&shape.points) || named.any(has_copies) {
+            (counted.is_rigid, counted.runs_every_trip) = (true, true);
+        }
         // Whether it is compiled with threads decides what its variables hold afterwards.
         counted.runs_every_trip |= shape.assigned.iter().any(|&symbol| is_outer(symbol) && is_read_later(symbol));
         shape.assigned.iter().for_each(|&symbol| self.out.evaluator.forget(symbol));

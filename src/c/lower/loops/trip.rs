@@ -31,6 +31,9 @@ impl<'a> Lowering<'a, '_> {
         let outer_positions = self.positions.clone();
         // The reads of the test get the position before the loop.
         *self.positions.last_mut().expect("there is an outermost level") += 1;
+        // A trip that may not come back, or may be the last, makes the later ones and their tests uncertain.
+        let may_end_early = self.may_end_early(shape);
+        self.jumps.guards += usize::from(may_end_early);
         self.enter(shape, &course, &guess.inductions)?;
         let mut header = match self.header(shape, &course, &guess, &entry.domain)? {
             Ok(header) => header,
@@ -39,9 +42,6 @@ impl<'a> Lowering<'a, '_> {
         let (tested, head) = (self.out.evaluator.state.clone(), std::mem::take(&mut header.test.steps));
         self.push_test_reads(shape, &mut header, &entry, outer_positions);
 
-        // A trip that may not come back, or may be the last, makes the later ones uncertain.
-        let may_end_early = self.may_end_early(shape);
-        self.jumps.guards += usize::from(may_end_early);
         self.out.evaluator.state.domain = header.domain.clone();
         let (start, inside) = (self.moment(), self.out.evaluator.state.clone());
         let trip = self.trip(shape, &course)?;
@@ -95,7 +95,13 @@ impl<'a> Lowering<'a, '_> {
         let carries_steps =
             loose.iter().any(|&symbol| is_live(symbol, trip_start)) || passes_on_steps && !head.is_empty();
         let has_results = shape.assigned.iter().any(|&symbol| is_followed(symbol) && is_live(symbol, shape.end()));
+        let mut far_exits = self.facts.flow.exits_of(&self.facts.flow.points_of(shape.body));
+        far_exits.retain(|exit| !shape.points.contains(exit));
         let loses_count = counter.is_some_and(|symbol| is_live(symbol, shape.end())) && last.is_none();
+        // A trip that is written on its own does not set the counter.
+        let jumps_with_count = counter.is_some_and(|symbol| {
+            far_exits.iter().any(|&exit| self.facts.variables.live(&self.facts.flow, symbol)[exit])
+        });
         // In a new loop, a `break` only ends its trip, and the header's steps would follow it.
         let skips_steps = has_real_break && !trip.tail.is_empty();
         let ends_irregularly = !others.is_empty() || has_real_break && (has_results || passes_on_steps) || loses_count;
@@ -110,9 +116,10 @@ impl<'a> Lowering<'a, '_> {
             tail: trip.tail,
             is_rigid: ends_irregularly
                 || skips_steps
+                || jumps_with_count
                 || trip.has_effects
                 || self.request.region.has_lasting_label(shape.stmt)
-                || self.declares_static(shape.stmt),
+                || self.request.input.tokens.defines_symbol(&shape.stmt.span),
             runs_last_trip: passes_on_steps,
             runs_every_trip: carries_steps
                 || passes_on_steps && ends_irregularly
@@ -199,7 +206,21 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         let next = course.iterator()?.add(&course.start.like(course.step)?)?;
-        for induction in guess.inductions.iter().filter(|_| domain.is_empty() != Ok(true)) {
+        if domain.is_empty()? {
+            return Ok(None);
+        }
+        if let (Some((counter, _)), Some(ty)) = (course.counter, course.ty) {
+            let expected = Polynomial::name(domain.context(), name)?.plus(&Polynomial::constant(course.step));
+            let expected = expected.map(|value| Symbolic::Integer(Integer::exact(value, ty)));
+            let error = expected.map(|own| self.movement(counter, &own)).transpose()?.flatten();
+            if !error
+                .filter(|(_, wraps)| course.wraps || !wraps)
+                .map_or(Ok(false), |(error, _)| error.is_zero_in(&domain))?
+            {
+                return Ok(Some(Some(counter)));
+            }
+        }
+        for induction in &guess.inductions {
             let mut error = None;
             if let Some(offset) = induction.offset.at(name, &next, &domain)?
                 && let Some(expected) = self.moved_by(induction, &offset)?

@@ -15,6 +15,10 @@ impl Builder<'_> {
         let unprototyped = |result: Type| Signature { result, parameters: None, is_variadic: false };
         let is_helper = is_fragment && BOUND_HELPERS.contains(&name);
         let known = self.known_signature(name);
+        // It may be a keyword that is newer than this grammar, such as `_Defer`.
+        if known.is_none() && matches!(name.as_bytes(), [b'_', b'A'..=b'Z', ..]) && !is_fragment {
+            self.misread = Some(position);
+        }
         let is_library = known.is_some() || is_helper || name.starts_with("__builtin_");
         let signature = known.or_else(|| match self.tokens.text(position + 1) {
             "(" if name.starts_with("__") => Some(unprototyped(opaque())),

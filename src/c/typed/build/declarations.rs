@@ -94,6 +94,7 @@ impl<'a> Builder<'a> {
         symbol.type_spelling.clone_from(&specifiers.spelling);
         symbol.is_static |= classes.is_static && !classes.is_inline;
         symbol.is_register = classes.is_register;
+        symbol.is_thread_local |= classes.is_thread_local;
         symbol.has_alias |= attributes.is_alias || assembler_name.is_some();
         symbol.is_weak |= attributes.is_weak;
         symbol.has_cleanup = attributes.has_unknown && storage == Storage::Automatic;

@@ -64,7 +64,7 @@ struct Builder<'a> {
     /// The values of enumerators and `constexpr` integers.
     constants: FxHashMap<SymbolId, i128>,
     /// The names that an alias or an assembler name refers to.
-    alias_targets: FxHashSet<&'a str>,
+    alias_targets: FxHashSet<String>,
     /// The functions that the program defines, and those whose body may not be what a call runs.
     defined: FxHashSet<SymbolId>,
     replaceable: FxHashSet<SymbolId>,
@@ -188,6 +188,9 @@ impl<'a> Builder<'a> {
 
     /// Resolves the names in tokens that are not parsed, and notes their jumps.
     fn mention(&mut self, span: Span) {
+        if self.tokens.defines_type_in_brackets(&span) {
+            self.misread = Some(span.start);
+        }
         for index in span {
             if matches!(self.tokens.text(index), "goto" | "return" | "break" | "continue") {
                 self.jumps.insert(index);

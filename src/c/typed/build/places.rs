@@ -124,7 +124,8 @@ impl Builder<'_> {
         let Some((element, units)) = self.program.target.string(self.tokens, &span) else {
             return self.unknown_operand(span);
         };
-        let length = units.map_or(Length::Unknown, |units| Length::Fixed(units.len() as u64));
+        let is_certain = !self.tokens.list[span.clone()].iter().any(|token| token.has_file_name());
+        let length = units.filter(|_| is_certain).map_or(Length::Unknown, |units| Length::Fixed(units.len() as u64));
         Operand::at(Base::Text, Type::array_of(Type::int(element), length), span)
     }
 

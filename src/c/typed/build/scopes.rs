@@ -91,6 +91,7 @@ impl<'a> Builder<'a> {
             promised_length: None,
             is_static: false,
             is_register: false,
+            is_thread_local: false,
             has_alias: false,
             is_weak: false,
             has_cleanup: false,

@@ -14,6 +14,7 @@ pub struct Classes {
     pub is_static: bool,
     pub is_register: bool,
     pub is_inline: bool,
+    pub is_thread_local: bool,
     pub is_constexpr: bool,
 }
 
@@ -56,6 +57,7 @@ impl Builder<'_> {
                     "extern" => specifiers.classes.is_extern = true,
                     "static" => specifiers.classes.is_static = true,
                     "register" => specifiers.classes.is_register = true,
+                    "_Thread_local" => specifiers.classes.is_thread_local = true,
                     "inline" => specifiers.classes.is_inline = true,
                     "constexpr" => (specifiers.classes.is_constexpr, qualifiers.is_const) = (true, true),
                     _ => is_auto |= text == "auto",

@@ -56,12 +56,15 @@ impl<'a> Builder<'a> {
 
     fn new(tokens: &'a Tokens, target: Target, counters: BTreeSet<&'a str>) -> Self {
         let clauses = tokens.pragmas.iter().flat_map(|pragma| pragma.words.iter().skip_while(|word| *word != "("));
+        let threaded = || tokens.pragmas.iter().filter(|pragma| pragma.has_threads());
         let program = Program {
             target,
             symbols: Vec::new(),
             bodies: Vec::new(),
             uses: BTreeMap::new(),
             pragma_words: clauses.cloned().collect(),
+            after_thread_pragmas: threaded().map(|pragma| pragma.position).collect(),
+            meeting_places: threaded().filter(|pragma| !pragma.is_loop_hint()).map(|pragma| pragma.position).collect(),
             records: Vec::new(),
             exprs: Vec::new(),
             places: Vec::new(),
@@ -189,32 +192,41 @@ impl<'a> Builder<'a> {
 
     /// Takes each word in the strings of `span` for the name of an object that has a second name.
     pub(super) fn note_alias_targets(&mut self, span: Span) {
-        for token in self.tokens.list[span].iter().filter(|token| token.kind == Kind::String) {
-            for word in token.text.split(|character| !is_name_part(character)).filter(|word| !word.is_empty()) {
-                // Some systems put an underscore before each name.
-                self.alias_targets.extend([word, word.strip_prefix('_').unwrap_or(word)]);
+        let is_part = |character: char| is_name_part(character) || character == '$' || !character.is_ascii();
+        // Adjacent strings are one.
+        for strings in self.tokens.list[span].split(|token| token.kind != Kind::String) {
+            let text = String::from_iter(strings.iter().map(|token| token.text.trim_matches('"')));
+            for word in text.split(|character| !is_part(character)).flat_map(|word| word.split('$').chain([word])) {
+                // Some systems put an underscore before each name, and `\01` keeps them from it.
+                let word = word.trim_start_matches(|first: char| first.is_ascii_digit());
+                self.alias_targets.extend([word, word.strip_prefix('_').unwrap_or(word)].map(str::to_owned));
             }
         }
     }
 
     /// Applies what may be said of a global anywhere in the unit, even after its uses.
     fn settle_identities(&mut self) {
-        let mut weak = Vec::new();
+        let (mut weak, mut has_variants) = (Vec::new(), false);
         for pragma in &self.tokens.pragmas {
             match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
                 ["weak", name] => weak.push(name),
                 ["weak", name, "=", other] => {
                     weak.push(name);
-                    self.alias_targets.extend([name, other]);
+                    self.alias_targets.extend([name, other].map(str::to_owned));
                 }
-                ["redefine_extname", name, other] => self.alias_targets.extend([name, other]),
+                ["redefine_extname", name, other] => self.alias_targets.extend([name, other].map(str::to_owned)),
+                ["omp", "declare", "variant", ..] | ["omp", "begin", "declare", "variant", ..] => has_variants = true,
                 _ => {}
             }
         }
         for (name, id) in &self.globals {
             let symbol = &mut self.program.symbols[id.0];
-            symbol.is_library &= !self.defined.contains(id) && !symbol.has_alias;
-            symbol.has_alias |= self.alias_targets.contains(name);
+            symbol.has_alias |= self.alias_targets.contains(*name);
+            symbol.is_library &= !self.defined.contains(id) && !symbol.has_alias && !has_variants;
+            // A call may run another function than the one that is declared.
+            if symbol.has_alias || has_variants {
+                (symbol.purity, symbol.formula) = (None, None);
+            }
             symbol.is_weak |= weak.contains(name);
             if symbol.is_weak || symbol.ty.is_opaque() || self.replaceable.contains(id) {
                 symbol.formula = None;

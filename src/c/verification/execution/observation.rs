@@ -90,6 +90,8 @@ impl Run<'_> {
     }
 
     pub(super) fn view(&mut self, objects: &BTreeSet<Address>) -> Result<View> {
+        // Each unknown call may add an object, which every later one has to look at.
+        self.spend(objects.len())?;
         let (mut view, mut namesakes) = (View::new(), BTreeMap::new());
         for &address in objects {
             let cells = self.memory.cells.get(&address);

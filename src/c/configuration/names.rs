@@ -1,0 +1,54 @@
+//! What the build at hand tells about the names that the user's files may define.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::c::input::Input;
+use crate::c::source::{Kind, Tokens};
+use crate::c::typed::{Storage, Symbol, TypeKind, after_brackets};
+
+pub struct Names<'a> {
+    /// With the tags of types.
+    pub globals: HashSet<&'a str>,
+    pub functions: HashSet<&'a str>,
+    /// The functions whose bodies a caller relies on: formulas, pure ones, and the library's, which a branch may define.
+    pub known_functions: HashSet<&'a str>,
+    header_paths: &'a BTreeSet<String>,
+    include_folders: Vec<PathBuf>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(Input { tokens, program, compiler, .. }: Input<'a>) -> Self {
+        let named = |is_wanted: fn(&Symbol) -> bool| -> HashSet<&str> {
+            program.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| symbol.name.as_str()).collect()
+        };
+        let mut globals = named(|own| matches!(own.storage, Storage::Global | Storage::Typedef | Storage::Enumerator));
+        globals.extend((0..tokens.list.len()).filter_map(|index| tag_after(tokens, index)));
+        let flags = compiler.flags();
+        let folders = flags.iter().enumerate().filter_map(|(index, flag)| match flag.strip_prefix("-I")? {
+            "" => flags.get(index + 1).map(String::as_str),
+            folder => Some(folder),
+        });
+        Self {
+            globals,
+            functions: named(|own| matches!(own.ty.kind, TypeKind::Function(_))),
+            known_functions: named(|own| own.formula.is_some() || own.purity.is_some() || own.is_library),
+            header_paths: &tokens.user_headers,
+            include_folders: folders.map(|folder| compiler.folder.join(folder)).collect(),
+        }
+    }
+
+    /// Whether `<name>` is none of the system's headers.
+    pub fn is_users_header(&self, name: &str) -> bool {
+        self.header_paths.iter().any(|path| Path::new(path).ends_with(name))
+            || self.include_folders.iter().any(|folder| folder.join(name).exists())
+    }
+}
+
+fn tag_after(tokens: &Tokens, keyword: usize) -> Option<&str> {
+    let mut index = matches!(tokens.text(keyword), "struct" | "union" | "enum").then_some(keyword + 1)?;
+    while tokens.text(index) == "[" || tokens.text(index + 1) == "(" && tokens.text(index).starts_with('_') {
+        index = after_brackets(tokens, index + usize::from(tokens.text(index) != "["));
+    }
+    tokens.list.get(index).filter(|token| token.kind == Kind::Word).map(|token| token.text.as_str())
+}

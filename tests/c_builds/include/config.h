@@ -1,0 +1,1 @@
+#define AT(i) (2 * (i))

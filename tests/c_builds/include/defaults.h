@@ -1,0 +1,4 @@
+#ifndef NO_DEFAULTS
+#define NO_DEFAULTS
+#define CLEAR
+#endif

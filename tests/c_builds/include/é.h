@@ -1,0 +1,5 @@
+#ifdef SPREAD
+#define AT(i) (2 * (i))
+#else
+#define AT(i) (i)
+#endif
