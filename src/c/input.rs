@@ -4,7 +4,7 @@ use super::COptions;
 
 use super::region::Marked;
 use super::source::{Compiler, Source, Span, Tokens, lex, readable};
-use super::typed::Program;
+use super::typed::{Program, Stmt, Storage};
 use crate::Simplifier;
 use crate::model::{Remark, RemarkKind};
 
@@ -57,6 +57,15 @@ impl Input<'_> {
     pub fn is_macro(self, name: &str, position: usize) -> bool {
         let Some(found) = self.tokens.macro_at(name, position) else { return false };
         found.parameters.is_none() && found.body.is_some_and(|body| body != [name])
+    }
+
+    /// Whether a second copy of `stmt` would define a second object or symbol, or declare a global with another type.
+    pub fn must_be_unique(self, stmt: &Stmt) -> bool {
+        let has = |words: &[&str]| stmt.span.clone().any(|index| words.contains(&self.tokens.text(index)));
+        let mut declarators = stmt.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
+        has(&["static", "asm", "__asm", "__asm__"])
+            || has(&["struct", "union", "enum"])
+                && declarators.any(|own| self.program[own.symbol].storage == Storage::Global)
     }
 
     /// Whether `span` may expand `__COUNTER__`. Each expansion changes all later ones, so none may go or be repeated.

@@ -144,14 +144,21 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
 
     let original = Input { source, tokens, program, marked, compiler, options, simplifier };
     let mut guards = Guards::default();
+    let plain = |edited: &str| rewrite::without_marks(edited).0[source.start()..].to_owned();
     let (mut edited, mut regions) = edit_functions(original, &mut guards)?;
     let is_fragment = program.bodies.iter().any(|body| body.is_fragment);
-    if guards.is_in_use
-        && !is_fragment
-        && compiler.check_syntax(&rewrite::without_marks(&edited).0[source.start()..]).is_err()
-    {
+    if guards.is_in_use && !is_fragment && compiler.check_syntax(&plain(&edited)).is_err() {
         guards = Guards::impossible();
         (edited, regions) = edit_functions(original, &mut guards)?;
+    }
+    if edited != source.text
+        && compiler.has_fatal_warning(&plain(&edited))
+        && !compiler.has_fatal_warning(&plain(&source.text))
+    {
+        (edited, regions) = (
+            source.text.clone(),
+            rewrite::all_left_alone(original, "the result would not compile under the warnings in CC")?,
+        );
     }
     let (text, places) = rewrite::without_marks(&edited);
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));

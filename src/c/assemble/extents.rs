@@ -31,14 +31,10 @@ impl Assembler<'_, '_> {
             lowered.nodes.iter().filter_map(|node| Some(lowered.speller_before(self.input, node.scene?)));
         if let ObjectKind::Variable(symbol) = lowered.evaluator.unknowns[object].kind {
             let is_open = |ty: &Type| matches!(ty.kind, TypeKind::Array(_, Length::Unknown) | TypeKind::Opaque);
-            let (declared, tokens) = (&program[symbol], self.input.tokens);
-            // A later declaration may be the one that gives the length.
-            let is_still_open = tokens.text(declared.position + 1) == "["
-                && tokens.text(declared.position + 2) == "]"
-                && declared
-                    .initializer
-                    .as_ref()
-                    .is_none_or(|own| own.span.start > lowered.evaluator.memory.region.start);
+            // A later declaration may be the one that gives the size.
+            let declared = &program[symbol];
+            let start = lowered.evaluator.memory.region.start.max(declared.position);
+            let is_still_open = declared.sized_at > start || !program.is_complete_at(&declared.ty, start);
             // Compilers take the addresses of two variables to differ, even if one is an alias.
             let is_sized = !program.has_part(&declared.ty, &is_open)
                 && !is_still_open

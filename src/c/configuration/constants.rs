@@ -91,8 +91,8 @@ impl Site<'_> {
             }
             _ => plain_fact(name, &found),
         };
-        // Compilers take a type for the same with and without that attribute.
-        fact.filter(|fact| !matches!(fact, Fact::Type(..)) || !self.definitions.mentions_may_alias())
+
+        fact.filter(|fact| !matches!(fact, Fact::Type(..)) || !self.definitions.has_disguised_type())
     }
 }
 

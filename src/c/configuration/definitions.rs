@@ -6,7 +6,7 @@ use super::conditionals::{ConditionalId, Conditionals};
 use super::names::Names;
 use super::scan::Scan;
 use crate::c::input::Input;
-use crate::c::source::{Kind, Lexeme, Macro, Source, lex_code, readable};
+use crate::c::source::{Kind, Lexeme, Macro, lex_code};
 
 /// Stands for the declarations that have a file included in their middle. What that file declares depends on them.
 pub const INCLUDER: &str = "#include";
@@ -42,6 +42,8 @@ pub struct Definitions {
     pub far_reaching: BTreeSet<String>,
     /// What chooses a user's header or a far-reaching setting, or could not be followed.
     pub bearing_on_all: Definition,
+    /// What chooses a header that is neither standard nor known to be the user's. Only switches matter in them.
+    pub around_other_headers: BTreeSet<ConditionalId>,
     pub header_words: BTreeSet<String>,
 }
 
@@ -55,8 +57,7 @@ impl Definition {
 impl Definitions {
     pub fn of(input: Input<'_>) -> Self {
         let (mut all, names) = (Self::default(), &Names::of(input));
-        for path in &input.tokens.user_headers {
-            let header = Source::new(&std::fs::read(input.compiler.folder.join(readable(path))).unwrap_or_default());
+        for header in input.tokens.read_user_headers(input.compiler) {
             all.header_words.extend(words(&lex_code(&header.text[header.start()..])));
             Scan::new(&mut all, names).file(&header);
         }
@@ -123,8 +124,10 @@ impl Definitions {
         !self.restored.is_empty() || self.list.iter().flat_map(|own| &own.directive).any(|own| own.body.is_none())
     }
 
-    pub fn mentions_may_alias(&self) -> bool {
-        self.list.iter().any(|own| own.uses.contains("may_alias") || own.uses.contains("__may_alias__"))
+    /// Whether a typedef has an attribute that compilers leave out when they compare types.
+    pub fn has_disguised_type(&self) -> bool {
+        let has = |own: &Definition, attribute: &str| own.uses.iter().any(|word| word.trim_matches('_') == attribute);
+        self.list.iter().any(|own| has(own, "may_alias") || has(own, "aligned") && own.uses.contains("typedef"))
     }
 
     /// Whether `name` may stand in the definition of a type.

@@ -31,7 +31,7 @@ pub enum Hint {
     Spelling,
     /// None does anything, but some rely on the value of an argument.
     Assumption,
-    /// All are true when their argument is, but they differ in value.
+    /// All are true when their argument is, but they differ in value or in brackets.
     Test,
 }
 
@@ -109,9 +109,10 @@ impl Site<'_> {
         }
         // Brackets are left out, so they must have nothing to group.
         let negations = body.iter().filter(|word| *word == "!").count();
+        let is_bare = body.last().is_some_and(|last| parameters.contains(last));
         let hint = match (assumes, negations) {
             (true, _) => Hint::Assumption,
-            (false, 0) => Hint::Spelling,
+            (false, 0) if !is_bare => Hint::Spelling,
             (false, _) => Hint::Test,
         };
         (rest.len() <= usize::from(!assumes) && (assumes || negations % 2 == 0)).then_some((hint, rest))

@@ -7,12 +7,23 @@ use crate::c::input::Input;
 use crate::c::source::{Kind, Tokens};
 use crate::c::typed::{Storage, Symbol, TypeKind, after_brackets};
 
+/// They only declare, so code that compiles with and without one means the same. `<tgmath.h>` is not such.
+const STANDARD_HEADERS: &str = "assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h locale.h math.h \
+    omp.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h \
+    threads.h time.h unistd.h wchar.h";
+
+pub fn is_standard_header(name: &str) -> bool {
+    STANDARD_HEADERS.split_whitespace().any(|known| known == name)
+}
+
 pub struct Names<'a> {
     /// With the tags of types.
     pub globals: HashSet<&'a str>,
     pub functions: HashSet<&'a str>,
     /// The functions whose bodies a caller relies on: formulas, pure ones, and the library's, which a branch may define.
     pub known_functions: HashSet<&'a str>,
+    /// The macros of the command line that are empty or a pragma, and so can stand between declarations.
+    pub bare_macros: BTreeSet<String>,
     header_paths: &'a BTreeSet<String>,
     include_folders: Vec<PathBuf>,
 }
@@ -29,8 +40,13 @@ impl<'a> Names<'a> {
             "" => flags.get(index + 1).map(String::as_str),
             folder => Some(folder),
         });
+        let is_bare = |name: &String| {
+            let body = tokens.macro_at_start(name).and_then(|found| found.body);
+            body.is_some_and(|words| words.is_empty() || words.iter().any(|word| word == "_Pragma"))
+        };
         Self {
             globals,
+            bare_macros: tokens.given_macros().into_iter().filter(is_bare).collect(),
             functions: named(|own| matches!(own.ty.kind, TypeKind::Function(_))),
             known_functions: named(|own| own.formula.is_some() || own.purity.is_some() || own.is_library),
             header_paths: &tokens.user_headers,

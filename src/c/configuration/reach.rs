@@ -16,6 +16,9 @@ const LANGUAGE_PREFIXES: [&str; 4] = ["__cplusplus", "__STDC__", "__STDC_VERSION
 /// No user sets these, unlike `_DEBUG`.
 const SYSTEM_PREFIXES: [&str; 8] = ["__", "_MSC_", "_MSVC_", "_WIN", "_M_", "_AIX", "_CRAY", "_ARCH_"];
 
+/// New text may call these, where the input does not.
+const NEW_TEXTS_NAMES: [&str; 3] = ["__builtin_memset", "__builtin_memcpy", "__builtin_malloc"];
+
 /// How a name reaches the function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -84,10 +87,12 @@ impl Site<'_> {
                 own_words.extend(words(&line));
             }
         }
+        own_words.extend(NEW_TEXTS_NAMES.map(str::to_owned).into_iter().filter(|name| self.is_changed_by_files(name)));
         let has_include = directives::names(source, &self.bytes).iter().any(|name| name.starts_with("include"));
         let mut walk = self.walk(harmless_calls, |walk| {
             walk.pending.extend(own_words.iter().cloned());
             walk.definition(&self.definitions.bearing_on_all, Scope::ButTheLanguage);
+            self.definitions.around_other_headers.iter().for_each(|&id| walk.conditional(id, Scope::None));
             for id in self.definitions.conditionals.within(&self.bytes) {
                 walk.conditional(id, if self.definitions.conditionals[id].has_code { Scope::All } else { Scope::None });
             }
@@ -151,7 +156,7 @@ impl Site<'_> {
 impl Walk<'_> {
     /// Follows a word of the code.
     fn word(&mut self, name: &str) {
-        let Site { input, definitions, body, .. } = *self.site;
+        let Site { input, definitions, .. } = *self.site;
         let is_given = self.site.is_given(name);
         let is_chosen = || definitions.of_name(name).flat_map(|own| &own.conditionals).any(|&id| self.can_choose(id));
         if self.states_facts
@@ -165,7 +170,10 @@ impl Walk<'_> {
             return;
         }
         let is_switch = definitions.tested.contains(name) && !self.site.is_the_compilers(name);
-        if is_given || is_switch && definitions.of_name(name).all(|own| !own.conditionals.is_empty()) {
+        if is_given
+            || is_switch
+                && definitions.of_name(name).all(|own| !own.conditionals.is_empty() || own.is_under_include_guard)
+        {
             self.needs.outside.insert((name.to_owned(), Role::Code));
         }
         if is_given {
@@ -174,8 +182,8 @@ impl Walk<'_> {
             self.pending.extend(words(&lex_code(&text.join(" "))));
         }
         // Assertions that are switched on read more, and those that are switched off write less.
-        let is_off = || input.tokens.macro_at("NDEBUG", body.span.start).is_some_and(|own| own.body.is_some());
-        if name == "assert" && (is_off() || self.site.writes_in_assertion()) {
+        let is_macro = |name: &str| input.tokens.directives_on(name).next().is_some();
+        if name.starts_with("assert") && is_macro(name) && (is_macro("NDEBUG") || self.site.writes_in_assertion()) {
             self.tested_names(&["NDEBUG".to_owned()].into(), BTreeSet::new(), Scope::ButTheLanguage);
         }
         let scope = match self.site.hint(name) {
@@ -224,10 +232,12 @@ impl Walk<'_> {
         }
         let conditional = &self.site.definitions.conditionals[id];
         let compilers = self.tested_names(&conditional.names, conditional.expanded.clone(), scope);
-        // Its outcome may also rest on a name that `##` builds, or on an include guard.
+        // Its outcome may also rest on a name that `##` builds, on an include guard, or on how a number is spelt.
         let definitions = self.site.definitions;
         let mut read = conditional.names.iter().flat_map(|name| definitions.of_name(name));
-        let is_unsure = scope != Scope::None && read.any(|own| !own.pasted.is_empty() || own.is_under_include_guard);
+        let is_unsure = scope != Scope::None
+            && (read.any(|own| !own.pasted.is_empty() || own.is_under_include_guard)
+                || conditional.expanded.iter().any(|name| self.site.is_given(name)));
         if compilers.is_empty() && !is_unsure {
             return;
         }

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::conditionals::ConditionalId;
 use super::definitions::{Definition, Definitions, INCLUDER, words};
-use super::names::Names;
+use super::names::{Names, is_standard_header};
 use crate::c::source::{Kind, Lexeme, Macro, Source, lex_code};
 
 /// In a pragma or an attribute, these change the meaning of code that does not name them.
-const FAR_REACHING: [&str; 11] = [
+const FAR_REACHING: [&str; 12] = [
     "optimize",
+    "COUNTER",
     "pack",
     "ms_struct",
     "scalar_storage_order",
@@ -100,7 +101,10 @@ impl<'a> Scan<'a> {
             if !self.nesting.is_in_function {
                 self.word_at_file_scope(previous, text);
             }
-            if self.all.far_reaching.contains(text) {
+            let starts_item = self.item.uses.is_empty();
+            let is_assembly = starts_item && text.trim_matches('_') == "asm";
+            let is_bare = starts_item && self.names.bare_macros.contains(text);
+            if self.all.far_reaching.contains(text) || text == "__COUNTER__" || is_assembly || is_bare {
                 let (around, everywhere) = (self.around(), &mut self.all.bearing_on_all);
                 everywhere.conditionals.extend(around);
                 everywhere.uses.insert(text.to_owned());
@@ -156,6 +160,7 @@ impl<'a> Scan<'a> {
         match directive.text {
             "if" | "ifdef" | "ifndef" => {
                 let id = (!is_include_guard).then(|| self.all.conditionals.open());
+                self.all.tested.extend(words(operands).into_iter().filter(|_| is_include_guard));
                 self.open.push((id, self.nesting));
                 self.add_branch(line);
             }
@@ -171,14 +176,16 @@ impl<'a> Scan<'a> {
                 }
             }
             "define" | "undef" => self.add_macro(line, operands),
-            "include" | "include_next" | "embed" => self.add_include(operands),
+            "include" | "include_next" | "import" | "embed" => self.add_include(operands),
             "pragma" => {
                 self.note_if_far_reaching(line.text);
                 if operands.first().is_some_and(|first| ["omp", "acc", "push_macro", "pop_macro"].contains(&first.text))
                 {
                     self.note_code();
                 }
-                if line.text.contains("_macro") {
+                if line.text.contains("_macro")
+                    || operands.first().is_some_and(|first| ["options", "align"].contains(&first.text))
+                {
                     let around = self.around();
                     self.all.bearing_on_all.conditionals.extend(around);
                 }
@@ -206,7 +213,10 @@ impl<'a> Scan<'a> {
         if line.text.contains("optimize") || line.text.contains("_Pragma") {
             self.note_if_far_reaching(line.text);
         }
-        if line.text.contains("_Pragma") && is_far_reaching(line.text) || !uses.is_disjoint(&self.all.far_reaching) {
+        if uses.iter().any(|word| is_far_reaching(word))
+            || line.text.contains("_Pragma") && is_far_reaching(line.text)
+            || !uses.is_disjoint(&self.all.far_reaching)
+        {
             self.all.far_reaching.insert(name.text.to_owned());
         }
         let quotes = body.unwrap_or(&[]).iter().any(|word| word == "#");
@@ -229,7 +239,12 @@ impl<'a> Scan<'a> {
     fn add_include(&mut self, operands: &[Lexeme<'_>]) {
         let is_users = match operands {
             [open, name @ .., _] if open.text == "<" => {
-                self.names.is_users_header(&String::from_iter(name.iter().map(|part| part.text)))
+                let name = String::from_iter(name.iter().map(|part| part.text));
+                if !is_standard_header(&name) {
+                    let around = self.around();
+                    self.all.around_other_headers.extend(around);
+                }
+                self.names.is_users_header(&name)
             }
             _ => !operands.is_empty(),
         };

@@ -6,9 +6,9 @@ use super::Fact;
 
 const MESSAGE: &str = "simplified under other macros: run scoptrim again";
 pub const TEXT_MACROS: &str = "#define SCOPTRIM_QUOTE(x) #x\n#define SCOPTRIM_TEXT(x) SCOPTRIM_QUOTE(x)\n";
-/// Value, size and sign. `~` and `*` bind to a part of `2 - 1`, which is not 1 in every place.
+/// Value, size and sign. `~`, `*` and `sizeof` bind to a part of `2 - 1`, which is not 1 in every place.
 const SAME_MACRO: &str = "#define SCOPTRIM_SAME(a, b) ((a) == (b) && (~+ a) == (~+ b) && (+ a * 0) == 0 && \\\n  \
-    sizeof(+ a) == sizeof(+ b) && (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
+    (sizeof + a) == sizeof(+ a) && sizeof(+ a) == sizeof(+ b) && (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
 
 /// Each line has the message, since compilers show the line that fails.
 pub fn lines(facts: &BTreeSet<Fact>, needs_block: bool, new_name: &mut dyn FnMut() -> String) -> String {
@@ -23,9 +23,9 @@ pub fn lines(facts: &BTreeSet<Fact>, needs_block: bool, new_name: &mut dyn FnMut
                 helpers.insert(SAME_MACRO);
                 format!("enum {{ {} = 1 / SCOPTRIM_SAME({text}, {literal}) }};", new_name())
             }
+            // Only pointers to one type have a difference.
             Fact::Type(text, spelling) => {
-                let name = new_name();
-                format!("{spelling} *{name}(void); {text} *{name}(void);")
+                format!("enum {{ {} = sizeof(({text} **)8 - ({spelling} **)8) }};", new_name())
             }
             Fact::Text(text, expansion) => {
                 helpers.insert(TEXT_MACROS);

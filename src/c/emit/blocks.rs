@@ -154,8 +154,15 @@ impl<'a> Emitter<'a> {
     }
 
     fn element_size(&self, pointer: &Type) -> Option<i128> {
-        let element = pointer.element().filter(|element| element.is_arithmetic() || element.is_aggregate())?;
-        self.program.size_of(element).filter(|&size| size > 0).map(i128::from)
+        self.program.size_of(self.sized_element(pointer)?).filter(|&size| size > 0).map(i128::from)
+    }
+
+    /// What `pointer` points to, if new text in the current scene may count in that.
+    pub(super) fn sized_element<'t>(&self, pointer: &'t Type) -> Option<&'t Type> {
+        let position = self.lowered.scenes[self.scene].span.start;
+        pointer
+            .element()
+            .filter(|own| (own.is_arithmetic() || own.is_aggregate()) && self.program.is_complete_at(own, position))
     }
 
     fn argument(&mut self, mut pointer: ExprId) -> Result<Start> {

@@ -124,8 +124,7 @@ impl Emitter<'_> {
         stride: &Polynomial,
         known: &Set,
     ) -> Result<String> {
-        let (name, element) =
-            (&pointer.text, pointer.ty.element().filter(|own| own.is_arithmetic() || own.is_aggregate()));
+        let (name, element) = (&pointer.text, self.sized_element(&pointer.ty));
         let element_size = element.map(|ty| self.lowered.evaluator.known_size_of(ty));
         let mut address = format!("{ADDRESS}{name}");
         if !pointer.offset.is_zero() {

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use crate::c::COptions;
 use crate::c::library::{Callee, callee, standard_name};
 use crate::c::typed::{
-    Base, Connective, Declarator, ExprId, ExprKind, Initializer, PlaceId, Program, Rank, Storage, SymbolId, Type,
-    TypeKind,
+    Base, Connective, Declarator, ExprId, ExprKind, Initializer, PlaceId, Program, Storage, SymbolId, Type, TypeKind,
 };
 
 pub struct Effect {
@@ -272,14 +271,15 @@ impl<'a> Walk<'a> {
                 .ty
                 .as_int()
                 .is_some_and(|own| own.range().end() >= &(program.target.size_type().range().end() / 2));
-        let is_text = |argument: ExprId| {
-            program[argument].ty.element().and_then(Type::as_int).is_some_and(|own| own.rank == Rank::Char)
-        };
+        let format = arguments.get(usize::from(standard_name(program, function) == Some("fprintf")));
+        let prints_address = format.is_none_or(|format| {
+            is_variable_text(format) || program.pointer_formats.range(program.span(*format).clone()).next().is_some()
+        });
         self.value(function);
         for &argument in arguments {
             match callee {
                 Callee::OnlyReads if returns_address => self.exposed(argument),
-                Callee::Formats if !is_text(argument) => self.exposed(argument),
+                Callee::Formats if prints_address => self.exposed(argument),
                 Callee::OnlyReads | Callee::Formats | Callee::Fills | Callee::Copies | Callee::Frees => {
                     self.value(argument)
                 }

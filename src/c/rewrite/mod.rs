@@ -86,6 +86,15 @@ pub fn simplify(
     Ok((replacements, results.into_iter().map(|result| result.report).collect()))
 }
 
+/// The regions of a file that stays as it is.
+pub fn all_left_alone(input: Input<'_>, cause: &str) -> Result<Vec<CRegion>, Error> {
+    let mut regions = Vec::new();
+    for body in &input.program.bodies {
+        regions.extend(left_alone(input, body, body.span.start, cause)?);
+    }
+    Ok(regions)
+}
+
 /// The regions of a function that stays as it is, for a `cause` at token `position`.
 fn left_alone(input: Input<'_>, body: &Body, position: usize, cause: &str) -> Result<Vec<CRegion>, Error> {
     let function = if body.name.is_empty() { "a function".to_owned() } else { format!("`{}`", body.name) };

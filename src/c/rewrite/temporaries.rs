@@ -128,6 +128,9 @@ impl Remover<'_, '_> {
             && !tokens.defines_type_in_brackets(span)
             && !self.input.may_use_counter(span)
             && self.entries.foreign_label(span).is_none()
+            && !span.clone().any(|index| {
+                tokens.text(index + 1) == ":" && self.facts.body.addressed_labels.contains(tokens.text(index))
+            })
             && self.changes.iter().all(is_clear_of)
     }
 

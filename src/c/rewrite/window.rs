@@ -71,6 +71,16 @@ fn grown(job: &Job<'_>, mut run: Range<usize>) -> Result<Range<usize>, Error> {
         for stmt in inside {
             end = end.max(index_of(last_dependent(job, stmt)) + 1);
         }
+        // After a jump backwards, earlier statements may use an object that the braces would end.
+        if inside.iter().any(|stmt| makes_object(job, stmt.unlabelled())) {
+            let earlier = job.entries.to_labels_in(&(job.memory.facts.body.span.start..span.start));
+            for &(label, _) in earlier.iter().filter(|&&(_, jump)| jump >= span.start) {
+                if label < statements[0].span.start {
+                    return Err(Error::new("the region declares something that may be used before it"));
+                }
+                start = start.min(index_of(label));
+            }
+        }
         let is_whole = job.marked.has_pragmas && run == (0..statements.len());
         let range = if is_whole { Some(job.marked.range.clone()) } else { tokens.extent(&span) };
         let nesting = directives::nesting(source, &range.ok_or_else(|| Error::new("a part is in another file"))?);
@@ -100,6 +110,17 @@ fn grown(job: &Job<'_>, mut run: Range<usize>) -> Result<Range<usize>, Error> {
     }
 }
 
+fn points_to_literal(job: &Job<'_>, stmt: &Stmt) -> bool {
+    let (flow, program) = (&job.memory.facts.flow, job.input.program);
+    flow.effects_in(flow.points_of(stmt)).any(|(_, effect)| matches!(effect.kind, EffectKind::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_))))
+}
+
+/// Whether `stmt` may add an object to its block that a pointer can reach.
+fn makes_object(job: &Job<'_>, stmt: &Stmt) -> bool {
+    let mut declarators = stmt.as_declaration().into_iter().flat_map(|own| &own.declarators);
+    points_to_literal(job, stmt) || declarators.any(|own| !job.memory.facts.is_register(own.symbol))
+}
+
 /// The last token that may need a name or an object that `stmt` adds to its block.
 fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
     let (facts, program) = (job.memory.facts, job.input.program);
@@ -112,13 +133,18 @@ fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
         .filter(|own| own.span.start <= stmt.span.start && stmt.span.end <= own.span.end && own.span != stmt.span);
     let last_of_block =
         || block.last().and_then(|own| own.children().pop()).map_or(stmt.span.start, |last| last.span.start);
-    let points_to_literal = |kind: EffectKind| matches!(kind, EffectKind::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_)));
-    let has_literal = facts.flow.effects_in(facts.flow.points_of(stmt)).any(|(_, own)| points_to_literal(own.kind));
     let symbols = stmt.as_declaration().into_iter().flat_map(|own| &own.declarators).map(|own| own.symbol);
-    let lasts = |symbol: SymbolId| program[symbol].has_cleanup || facts.has_escaped(Origin::Variable(symbol));
+    // The end of a variable-length array's scope may free what `alloca` has given since.
+    let has_alloca =
+        || (stmt.span.end..facts.body.span.end).any(|index| job.input.tokens.text(index).contains("alloca"));
+    let lasts = |symbol: SymbolId| {
+        program[symbol].has_cleanup
+            || program[symbol].ty.is_array() && program.size_of(&program[symbol].ty).is_none() && has_alloca()
+            || facts.has_escaped(Origin::Variable(symbol))
+    };
     let defines_type = stmt.as_declaration().is_some_and(|own| own.defines_type)
         || job.input.tokens.defines_type_in_brackets(&stmt.span);
-    if has_literal || defines_type || symbols.clone().any(lasts) {
+    if points_to_literal(job, stmt) || defines_type || symbols.clone().any(lasts) {
         return last_of_block();
     }
     let last_use = |symbol: SymbolId| {
@@ -133,13 +159,13 @@ fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
 }
 
 fn window(job: &Job<'_>, run: Range<usize>) -> Result<Window, Error> {
-    let (input, Input { source, tokens, .. }) = (job.input, job.input);
+    let (input, source) = (job.input, job.input.source);
     let is_whole = job.marked.has_pragmas && run.len() == job.region.statements.len();
     let statements = &job.region.statements[run];
     let marked = if is_whole { Some(job.marked.clone()) } else { Marked::of_run(input, statements) };
     let marked = marked.ok_or_else(|| Error::new("a macro reaches across an end of the region"))?;
-    if tokens.defines_symbol(&marked.span) {
-        return Err(Error::new("a `static` variable or an `asm` cannot be written twice"));
+    if statements.iter().any(|stmt| input.must_be_unique(stmt)) {
+        return Err(Error::new("a `static` variable, an `asm` or the declaration of a global cannot be written twice"));
     }
     if input.may_use_counter(&marked.span) {
         return Err(Error::new("`__COUNTER__` cannot be expanded twice"));
@@ -158,7 +184,8 @@ fn window(job: &Job<'_>, run: Range<usize>) -> Result<Window, Error> {
 /// A function has each label once, so the second copy's goes or gets another name.
 fn second_label(job: &Job<'_>, name: &str, label: usize) -> Option<Vec<Replacement>> {
     let (tokens, gotos) = (job.input.tokens, job.entries.to_labels_in(&(label..label + 1)));
-    if gotos.is_empty() {
+    // An attribute needs its label.
+    if gotos.is_empty() && !tokens.text(label + 2).starts_with("__attribute") {
         return Some(vec![deletion(job.input, &(label..label + 2))?]);
     }
     let numbered = (2..).map(|number| format!("{name}_original{number}"));

@@ -24,6 +24,7 @@ pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit
 /// Less than a line may have, so that only a line which crosses the start of a chunk can be too long.
 const CHUNK_BYTES: u64 = 512 << 10;
 const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
+const WITH_WARNINGS: [&str; 5] = ["-S", "-o", "/dev/null", "-x", "c"];
 /// They spare gcc what only its messages need, which is about a sixth of its time.
 const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-system-headers"];
 /// Those options change `__LINE__` within a macro's arguments. As a call of this name, each use of it
@@ -129,6 +130,12 @@ impl Compiler {
         self.run(&["-fsyntax-only", "-x", "c"], text).map(drop)
     }
 
+    /// Whether the user's flags make an error of a warning about `text`. Some come only with code generation.
+    pub fn has_fatal_warning(&self, text: &str) -> bool {
+        let is_strict = self.flags().iter().any(|flag| flag.starts_with("-Werror") || flag == "-pedantic-errors");
+        is_strict && self.run(&WITH_WARNINGS, text).is_err()
+    }
+
     /// Much quicker than `check_syntax`, but its complaint is of no use to people.
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
         let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
@@ -164,7 +171,8 @@ impl Compiler {
         input.write_all(&encode(text))?;
         input.rewind()?;
         let mut command = Command::new(&self.program);
-        command.args(&self.command[1..]).args(mode).args(&self.arguments).args(["-w", "-"]);
+        command.args(&self.command[1..]).args(mode).args(&self.arguments);
+        command.args((mode != WITH_WARNINGS).then_some("-w")).arg("-");
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?);
         run_within(self.time_limit, &mut command, |child| {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::headers::{Provenance, unescaped, used_lexemes};
 use super::macros::{Macro, Macros};
-use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes};
+use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
 use crate::Error;
 
 pub const MARKER: &str = "__scoptrim_atom_";
@@ -43,7 +43,7 @@ impl Token {
 pub struct Tokens {
     pub list: Vec<Token>,
     pub pragmas: Vec<Pragma>,
-    preprocessed: String,
+    pub(super) preprocessed: String,
     words: OnceCell<FxHashSet<String>>,
     token_texts: OnceCell<FxHashSet<String>>,
     macros: Macros,
@@ -78,7 +78,7 @@ impl Tokens {
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
         let tokens = Self { preprocessed, mentions_counter, ..tokens };
-        let tokens = Self { line_uses: tokens.find_line_uses(source, &tokens.preprocessed), ..tokens };
+        let tokens = Self { line_uses: tokens.find_line_uses(source, &tokens.read_user_headers(compiler)), ..tokens };
         Ok((Self { misreading: tokens.find_misreading(source, compiler), ..tokens }, validity))
     }
 
@@ -127,6 +127,11 @@ impl Tokens {
         self.directives_on(name).next().is_some() || self.words.get_or_init(|| words().collect()).contains(name)
     }
 
+    pub fn read_user_headers(&self, compiler: &Compiler) -> Vec<Source> {
+        let bytes = |path: &String| std::fs::read(compiler.folder.join(readable(path))).unwrap_or_default();
+        self.user_headers.iter().map(|path| Source::new(&bytes(path))).collect()
+    }
+
     /// Whether a token has this text.
     pub fn is_token(&self, text: &str) -> bool {
         self.token_texts.get_or_init(|| self.list.iter().map(|token| token.text.clone()).collect()).contains(text)
@@ -164,11 +169,6 @@ impl Tokens {
                 && matches!(self.text(index), "struct" | "union" | "enum")
                 && (opens_body(index + 1) || opens_body(index + 2))
         })
-    }
-
-    /// Whether a second copy of `span` would define a second object or symbol: by `static`, or in assembly.
-    pub fn defines_symbol(&self, span: &Span) -> bool {
-        span.clone().any(|index| matches!(self.text(index), "static" | "asm" | "__asm" | "__asm__"))
     }
 
     /// Where in the source token `position` is, or the nearest one before it.

@@ -56,6 +56,8 @@ pub struct Symbol {
     pub initializer: Option<Rc<Initializer>>,
     /// Whether only its initializer gives the length of its array.
     pub is_sized_by_initializer: bool,
+    /// The token of the first declaration that gives its size.
+    pub sized_at: usize,
     /// The `n` of a parameter `a[static n]`.
     pub promised_length: Option<ExprId>,
     /// Whether compilers warn if this file-scope name is not used.
@@ -116,6 +118,8 @@ pub struct Program {
     pub after_thread_pragmas: BTreeSet<usize>,
     /// Those at which threads may wait for each other.
     pub meeting_places: BTreeSet<usize>,
+    /// The strings that, as a format, may print a pointer.
+    pub pointer_formats: BTreeSet<usize>,
     pub(super) records: Vec<Record>,
     pub(super) exprs: Vec<Expr>,
     pub(super) places: Vec<Place>,
@@ -270,6 +274,11 @@ impl Program {
                 TypeKind::Record(record) => self[*record].fields.iter().any(|field| self.has_part(&field.ty, test)),
                 _ => false,
             }
+    }
+
+    /// Whether `sizeof` works on a record, or an array of records, before token `position`.
+    pub fn is_complete_at(&self, ty: &Type, position: usize) -> bool {
+        !matches!(ty.innermost().kind, TypeKind::Record(record) if self[record].end > position)
     }
 
     /// Whether a `cleanup` function may run where the scope of this block or loop ends.

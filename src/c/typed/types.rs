@@ -131,6 +131,8 @@ pub struct Type {
 pub struct Record {
     pub is_union: bool,
     pub fields: Vec<Field>,
+    /// The token after its definition.
+    pub end: usize,
     /// `None` if it is incomplete, or its layout is not certain.
     pub layout: Option<Layout>,
 }

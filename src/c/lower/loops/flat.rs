@@ -35,7 +35,7 @@ impl<'a> Lowering<'a, '_> {
             && course.start.as_constant()? == Some(0)
             && program.loaded_variable(left) == Some(counter)
             && !reads_assigned
-            && !self.request.input.tokens.defines_symbol(&shape.stmt.span)
+            && !self.request.input.must_be_unique(shape.stmt)
             && !shape.assigned.iter().any(is_read_later)
             && !shape.body.all().any(|stmt| matches!(stmt.kind, StmtKind::Jump(_) | StmtKind::Labelled(..)));
         known!(is_plain.then_some(()));

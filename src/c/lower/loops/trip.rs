@@ -119,7 +119,7 @@ impl<'a> Lowering<'a, '_> {
                 || jumps_with_count
                 || trip.has_effects
                 || self.request.region.has_lasting_label(shape.stmt)
-                || self.request.input.tokens.defines_symbol(&shape.stmt.span),
+                || self.request.input.must_be_unique(shape.stmt),
             runs_last_trip: passes_on_steps,
             runs_every_trip: carries_steps
                 || passes_on_steps && ends_irregularly

@@ -124,7 +124,7 @@ impl<'a> Builder<'a> {
                 offset: None,
                 bit_field: None,
             }));
-            return self.add_record(Record { is_union: false, fields, layout: None });
+            return self.add_record(Record { is_union: false, fields, ..Record::default() });
         }
         if usage.is_counter || self.counters.contains(path) {
             return self.int();

@@ -62,8 +62,12 @@ impl<'a> Builder<'a> {
                 place(&self.program, &members, is_union, &attributes, self.packings.within(&self.span(node)));
             let start = |index: usize| placement.as_ref().map(|placement| placement.starts[index]);
             let fields = members.into_iter().enumerate().filter_map(|(index, member)| self.field(member, start(index)));
-            let record =
-                Record { is_union, fields: fields.collect(), layout: placement.as_ref().map(|all| all.layout) };
+            let record = Record {
+                is_union,
+                end: self.span(node).end,
+                fields: fields.collect(),
+                layout: placement.as_ref().map(|all| all.layout),
+            };
             self.program.records[id.0] = record;
         }
         ty.may_alias |= attributes.may_alias;

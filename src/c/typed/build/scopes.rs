@@ -57,6 +57,9 @@ impl<'a> Builder<'a> {
         let id = match self.globals.get(name) {
             Some(&id) if storage == Storage::Global => {
                 let known = &mut self.program.symbols[id.0];
+                if matches!(known.ty.kind, TypeKind::Array(_, Length::Unknown)) {
+                    known.sized_at = position;
+                }
                 known.ty = composite(&known.ty, ty);
                 known.scope.end = known.scope.end.max(end);
                 id
@@ -88,6 +91,7 @@ impl<'a> Builder<'a> {
             type_spelling: "int".to_owned(),
             initializer: None,
             is_sized_by_initializer: false,
+            sized_at: position,
             promised_length: None,
             is_static: false,
             is_register: false,

@@ -7,7 +7,7 @@ use super::packing::Packings;
 use super::scopes::Scope;
 use super::{Builder, Rule, after_brackets, is_name_part, opaque};
 use crate::c::source::{Kind, Span, Tokens};
-use crate::c::typed::{Body, Program, Storage, Symbol, Target};
+use crate::c::typed::{Body, Program, Storage, Symbol, Target, TypeKind};
 
 /// The longest function, in tokens, that is read to see whether it is one formula.
 const MAX_FORMULA_TOKENS: usize = 120;
@@ -34,6 +34,14 @@ impl Program {
             .any(changes)
             .then(|| Builder::new(tokens, self.target.clone(), counters.clone()).unit(true, &|_| false))
     }
+}
+
+fn may_print_pointer(tokens: &Tokens, index: usize) -> bool {
+    // A conversion that the string leaves open may be any.
+    let is_pointer = |rest: &str| {
+        rest.chars().find(|own| own.is_ascii_alphabetic() || *own == '\\').is_none_or(|own| matches!(own, 'p' | '\\'))
+    };
+    tokens.list[index].kind == Kind::String && tokens.text(index).replace("%%", "").split('%').skip(1).any(is_pointer)
 }
 
 impl<'a> Builder<'a> {
@@ -65,6 +73,7 @@ impl<'a> Builder<'a> {
             pragma_words: clauses.cloned().collect(),
             after_thread_pragmas: threaded().map(|pragma| pragma.position).collect(),
             meeting_places: threaded().filter(|pragma| !pragma.is_loop_hint()).map(|pragma| pragma.position).collect(),
+            pointer_formats: (0..tokens.list.len()).filter(|&index| may_print_pointer(tokens, index)).collect(),
             records: Vec::new(),
             exprs: Vec::new(),
             places: Vec::new(),
@@ -217,6 +226,14 @@ impl<'a> Builder<'a> {
                 ["redefine_extname", name, other] => self.alias_targets.extend([name, other].map(str::to_owned)),
                 ["omp", "declare", "variant", ..] | ["omp", "begin", "declare", "variant", ..] => has_variants = true,
                 _ => {}
+            }
+        }
+        // The C library has two names for some objects, such as `environ` and `__environ`.
+        for (name, id) in &self.globals {
+            if let Some(plain) = name.strip_prefix("__").filter(|plain| self.globals.contains_key(plain))
+                && !matches!(self.program[*id].ty.kind, TypeKind::Function(_))
+            {
+                self.alias_targets.extend([name, plain].map(str::to_owned));
             }
         }
         for (name, id) in &self.globals {

@@ -1,0 +1,1 @@
+#define TRACE(p) p[1]=p[0]

@@ -1,0 +1,3 @@
+#ifndef LOCAL
+#define LOCAL
+#endif
