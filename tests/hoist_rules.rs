@@ -183,7 +183,7 @@ const CASES: &[Case] = &[
     lifts("LOOP if (c[i]) o[i] = a[i]; else o[k] = 0;", "o[i] = a_i; else").with(SIZED),
     lifts("\n#pragma GCC unroll 2\n  LOOP o[i] = a[k];", "a[k] : 0;\n#pragma GCC unroll 2\n"),
     stays("\n#pragma omp parallel for\n  LOOP GUARDED", "other threads").with(SIZED),
-    stays("LOOP {\n#pragma HLS pipeline\n  GUARDED }", "leaves no place").with(SIZED),
+    stays("LOOP {\n#pragma HLS pipeline\n  GUARDED }", "would cross").with(SIZED),
     lifts("LOOP o[i] = c[i] ? NEG*a : 0;", "NEG loaded_a").with("int a[restrict static 1]"),
     stays("LOOP { l: int x = c[i] ? a[i] : 0; o[i] = x; }", "leaves no place").with(SIZED),
     // Steps that are undefined although the address is good.

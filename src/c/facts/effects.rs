@@ -52,7 +52,7 @@ pub enum EffectKind {
     Observable,
     /// An atomic access, after which other threads may have read and written all shared memory.
     Synchronize,
-    /// Code that the text does not show may run: other threads at a pragma, or a `cleanup` function.
+    /// Memory may change where the text shows no store: by other threads at a pragma, or by a `cleanup` function.
     Interlude,
     /// May read and write all that is reachable, and every name in its text.
     Unknown(ExprId),
@@ -266,11 +266,9 @@ impl<'a> Walk<'a> {
             callee => callee,
         };
         // An address can leave as a number, or through `%p`.
-        let returns_address = standard_name(program, function).is_none()
-            && program[call]
-                .ty
-                .as_int()
-                .is_some_and(|own| own.range().end() >= &(program.target.size_type().range().end() / 2));
+        let is_wide =
+            program.size_of(&program[call].ty).is_none_or(|size| 8 * size >= program.target.size_type().bits.into());
+        let returns_address = is_wide && standard_name(program, function).is_none();
         let format = arguments.get(usize::from(standard_name(program, function) == Some("fprintf")));
         let prints_address = format.is_none_or(|format| {
             is_variable_text(format) || program.pointer_formats.range(program.span(*format).clone()).next().is_some()

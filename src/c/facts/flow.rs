@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::effects::{Effect, EffectKind, Walk};
 use crate::c::COptions;
 
-use crate::c::typed::{Body, Declarator, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
+use crate::c::typed::{Base, Body, Declarator, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
 
 /// A position in `Flow::points`.
 pub type Point = usize;
@@ -320,10 +320,30 @@ impl<'a> Builder<'a> {
         self.open.clear();
     }
 
+    /// A compound literal that is reached again within its block is the same object, and gets its first value anew.
+    fn renew_literals(&mut self) {
+        let program = self.program;
+        let is_literal = |effect: &&Effect| matches!(effect.kind, EffectKind::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_)));
+        for node in &mut self.flow.nodes {
+            let renewal = node.effects.iter().find(is_literal).map(|own| Effect {
+                kind: EffectKind::Interlude,
+                position: own.position,
+                guard: None,
+            });
+            node.effects.extend(renewal);
+        }
+    }
+
     fn finish(mut self) -> Flow {
         let Jumps { returns, gotos, labels, .. } = std::mem::take(&mut self.jumps);
         self.open.extend(returns);
         self.point(|_| ());
+        let goes_back = |&(label, from): &(Option<&str>, Point)| {
+            label.is_none_or(|own| labels.get(own).is_some_and(|&target| target < from))
+        };
+        if gotos.iter().any(goes_back) {
+            self.renew_literals();
+        }
         for (label, from) in gotos {
             // A label without a point is inside an unknown expression, or outside a fragment.
             match label.and_then(|label| labels.get(label)) {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::collect::Collected;
 use super::{Extent, Lowering, Reference, Role, Site, Unit, constant_bits};
+use crate::c::facts::is_observable;
 use crate::c::library::standard_name;
 use crate::c::source::Span;
 use crate::c::symbolic::{Address, ObjectKind, Polynomial, known};
@@ -62,8 +63,18 @@ impl Lowering<'_, '_> {
             block.form = None;
         }
         unit.references[block.target].site = Some(site);
+        let arguments =
+            unit.references.iter().enumerate().filter(|(index, own)| !own.is_write() && Some(*index) != block.source);
+        let references = Vec::from_iter(arguments.map(|(_, own)| own.clone()));
+        let has_cells =
+            matches!(&unit.references[block.target].extent, Extent::Bytes(count) if count.as_constant() > Some(0));
+        let (span, points) = (unit.span.clone(), unit.points.clone());
         unit.block = Some(block);
         self.push_unit(unit);
+        // A block without cells has no instance in the model, and still evaluates its arguments.
+        if !has_cells {
+            self.push_passive(&span, Collected { points, references, ..Collected::default() });
+        }
     }
 
     pub(super) fn block_call(&mut self, span: &Span, call: ExprId, collected: Collected) -> Result<()> {
@@ -171,9 +182,17 @@ impl Lowering<'_, '_> {
 
     /// The value of `factor`, unless it may wrap around to a size that can be allocated.
     fn exact_count(&mut self, factor: ExprId) -> Result<Option<Polynomial>> {
-        let changes_something =
-            |part: ExprId| matches!(self.program[part].kind, ExprKind::Assign(..) | ExprKind::Update { .. });
-        if self.program.subexpressions(factor).any(changes_something) {
+        // A `malloc` in its place may have the factor twice.
+        let does_more_than_read = |part: ExprId| match self.program[part].kind {
+            ExprKind::Load(place) => is_observable(self.program, &self.program[place].ty),
+            ExprKind::Assign(..)
+            | ExprKind::Update { .. }
+            | ExprKind::Call(..)
+            | ExprKind::Prepared(..)
+            | ExprKind::Unknown { .. } => true,
+            _ => false,
+        };
+        if self.program.subexpressions(factor).any(does_more_than_read) {
             return Ok(None);
         }
         self.out.evaluator.settled_without_trust(|this| {
