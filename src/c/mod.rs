@@ -143,23 +143,8 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     options.check_names(program)?;
 
     let original = Input { source, tokens, program, marked, compiler, options, simplifier };
-    let mut guards = Guards::default();
-    let plain = |edited: &str| rewrite::without_marks(edited).0[source.start()..].to_owned();
-    let (mut edited, mut regions) = edit_functions(original, &mut guards)?;
-    let is_fragment = program.bodies.iter().any(|body| body.is_fragment);
-    if guards.is_in_use && !is_fragment && compiler.check_syntax(&plain(&edited)).is_err() {
-        guards = Guards::impossible();
-        (edited, regions) = edit_functions(original, &mut guards)?;
-    }
-    if edited != source.text
-        && compiler.has_fatal_warning(&plain(&edited))
-        && !compiler.has_fatal_warning(&plain(&source.text))
-    {
-        (edited, regions) = (
-            source.text.clone(),
-            rewrite::all_left_alone(original, "the result would not compile under the warnings in CC")?,
-        );
-    }
+
+    let (edited, regions, mut guards) = edit_compilably(original)?;
     let (text, places) = rewrite::without_marks(&edited);
     let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
     let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
@@ -168,6 +153,24 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     }
     simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)
+}
+
+/// As `edit_functions`, without the edits whose guards or warnings the compiler refuses.
+fn edit_compilably(input: Input<'_>) -> Result<(String, Vec<CRegion>, Guards), Error> {
+    let (Input { source, program, compiler, .. }, mut guards) = (input, Guards::default());
+    let plain = |text: &str| rewrite::without_marks(text).0[source.start()..].to_owned();
+    let (mut edited, mut regions) = edit_functions(input, &mut guards)?;
+    let is_fragment = program.bodies.iter().any(|body| body.is_fragment);
+    if guards.is_in_use && !is_fragment && compiler.check_syntax(&plain(&edited)).is_err() {
+        guards = Guards::impossible();
+        (edited, regions) = edit_functions(input, &mut guards)?;
+    }
+    let fails = |text: &str| compiler.has_fatal_warning(&plain(text));
+    if edited != source.text && fails(&edited) && !fails(&source.text) {
+        let regions = rewrite::all_left_alone(input, "the result would not compile under the warnings in CC")?;
+        return Ok((source.text.clone(), regions, Guards::default()));
+    }
+    Ok((edited, regions, guards))
 }
 
 /// The new text, with the marks that the checker goes by.

@@ -25,19 +25,19 @@ impl Replacement {
 
 /// Why `replacements` cannot be made, if they would move a use of `__LINE__`.
 pub fn moved_line_use(input: Input<'_>, replacements: &[Replacement]) -> Option<(usize, &'static str)> {
-    let names_file = |own: &Replacement| {
-        let mut lines =
-            input.source.text[own.range.clone()].lines().filter_map(|line| line.trim_start().strip_prefix('#'));
-        lines.any(|line| {
-            line.contains('"') && line.trim_start().starts_with(|first: char| first == 'l' || first.is_ascii_digit())
-        })
-    };
+    let names_file = |own: &Replacement| input.source.text[own.range.clone()].lines().any(is_line_with_file_name);
     let is_replaced = |offset: &&usize| {
         replacements.iter().any(|own| own.range.contains(offset) || own.range.start < **offset && names_file(own))
     };
     let offset = *input.tokens.line_uses.iter().find(is_replaced)?;
     let position = input.tokens.list.iter().position(|own| own.origin.as_ref().is_some_and(|own| own.end > offset))?;
     Some((position, "new text would change what `__LINE__` or `__FILE__` is here"))
+}
+
+/// Whether it is `#line 7 "file"` or `# 7 "file"`.
+fn is_line_with_file_name(line: &str) -> bool {
+    let Some(rest) = line.trim_start().strip_prefix('#').map(str::trim_start) else { return false };
+    rest.contains('"') && (rest.starts_with("line") || rest.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// The whole file after `replacements`, each of which gets the line ends of its place.

@@ -75,7 +75,7 @@ impl Site<'_> {
         let program = self.input.program;
         let mut roots = self.body.block.iter().flat_map(Stmt::all).flat_map(Stmt::values);
         roots.any(|root| {
-            let parts = program.subexpressions(root);
+            let parts = Vec::from_iter(program.subexpressions(root));
             let names = |expr: ExprId, start: &str| {
                 program.named_function(expr).is_some_and(|own| program[own].name.contains(start))
             };
@@ -83,7 +83,7 @@ impl Site<'_> {
                 matches!(program[expr].kind, ExprKind::Assign(..) | ExprKind::Update { .. })
                     || ["memset", "memcpy", "memmove"].iter().any(|name| names(expr, name))
             };
-            let parts = Vec::from_iter(parts);
+
             parts.iter().any(|&part| names(part, "__assert")) && parts.into_iter().any(writes)
         })
     }

@@ -52,9 +52,7 @@ impl Source {
         for (words, next_line) in self.directives() {
             match words.first().map_or("", String::as_str) {
                 "if" | "ifdef" | "ifndef" => open.push(vec![next_line]),
-                "elif" | "elifdef" | "elifndef" | "else" => {
-                    open.iter_mut().last().into_iter().for_each(|group| group.push(next_line))
-                }
+                "elif" | "elifdef" | "elifndef" | "else" if let Some(group) = open.last_mut() => group.push(next_line),
                 "endif" => {
                     if let Some(group) = open.pop().filter(|group| is_changed(group[0]..next_line)) {
                         ends.extend(group[1..].iter().copied().chain([next_line]));
