@@ -2,9 +2,10 @@
 
 use super::COptions;
 
+use super::facts::is_observable;
 use super::region::Marked;
 use super::source::{Compiler, Source, Span, Tokens, lex, readable};
-use super::typed::{Program, Stmt, Storage};
+use super::typed::{Program, Stmt, Storage, Symbol, SymbolId};
 use crate::Simplifier;
 use crate::model::{Remark, RemarkKind};
 
@@ -57,6 +58,17 @@ impl Input<'_> {
     pub fn is_macro(self, name: &str, position: usize) -> bool {
         let Some(found) = self.tokens.macro_at(name, position) else { return false };
         found.parameters.is_none() && found.body.is_some_and(|body| body != [name])
+    }
+
+    /// A statement that does nothing, after which compilers no longer call `symbol` unused.
+    pub fn idle_use(self, symbol: SymbolId) -> String {
+        let Symbol { name, ty, storage, .. } = &self.program[symbol];
+        match storage {
+            Storage::Typedef => format!("(void)({name} *)0;"),
+            // Its name alone would be a read that others can see.
+            _ if is_observable(self.program, ty) && !ty.is_array() => format!("(void)sizeof {name};"),
+            _ => format!("(void){name};"),
+        }
     }
 
     /// Whether a second copy of `stmt` would define a second object or symbol, or declare a global with another type.

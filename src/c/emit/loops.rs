@@ -67,9 +67,7 @@ impl<'a> Emitter<'a> {
                 .map(|own| own.symbol)
                 .collect::<Vec<_>>();
             let unused = Vec::from_iter(declared.iter().filter(|&&symbol| self.would_be_unused(symbol, start)));
-            let uses = Vec::from_iter(
-                unused.iter().map(|&&own| Code::Text(format!("(void){};", self.program[own].name), false)),
-            );
+            let uses = Vec::from_iter(unused.iter().map(|&&own| Code::Text(self.input.idle_use(own), false)));
             let text = Code::Text(self.copy(&clause.span, Vec::new())?, !declared.is_empty());
             before.splice(0..0, [text].into_iter().chain(uses));
         }

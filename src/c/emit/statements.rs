@@ -184,15 +184,21 @@ impl<'a> Emitter<'a> {
             return Ok(Vec::new());
         }
         let (mut code, mut follows_statement) = (Vec::new(), false);
+        let mut uses = Vec::from_iter(unused.iter().map(|&symbol| Code::Text(self.input.idle_use(symbol), false)));
         for (item, own) in items.iter().zip(written.into_iter().rev()) {
+            let is_declared = |&symbol: &SymbolId| self.program[symbol].position < item.stmt.span.start;
+            if unused.iter().all(is_declared)
+                && item.stmt.as_declaration().is_none()
+                && self.tokens.has_fallthrough(&item.stmt.span)
+            {
+                code.append(&mut uses);
+            }
             code.extend(self.gap(item.stmt.span.start, follows_statement, !own.is_empty(), &self.hints(item.stmt)));
             follows_statement = !own.is_empty();
             code.extend(own);
         }
         code.extend(self.gap(block.span.end - 1, follows_statement, true, &[]));
-        code.extend(
-            unused.into_iter().map(|symbol| Code::Text(format!("(void){};", self.program[symbol].name), false)),
-        );
+        code.extend(uses);
         Ok(code)
     }
 

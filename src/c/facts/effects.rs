@@ -42,6 +42,7 @@ pub enum EffectKind {
     FixLength(ExprId),
     TakeAddress(PlaceId),
     /// This pointer goes where nothing follows it: into memory, an integer, a call or the result.
+    /// Or this is the difference of two pointers, which may be an address.
     Expose(ExprId),
     /// A call of a function that is not pure.
     Call {
@@ -178,10 +179,14 @@ impl<'a> Walk<'a> {
             &ExprKind::Unary(_, operand) => self.value(operand),
             &(ExprKind::Arithmetic(_, left, right)
             | ExprKind::Compare(_, left, right)
-            | ExprKind::Offset { pointer: left, distance: right, .. }
-            | ExprKind::Distance(left, right)) => {
+            | ExprKind::Offset { pointer: left, distance: right, .. }) => {
                 self.value(left);
                 self.value(right);
+            }
+            &ExprKind::Distance(left, right) => {
+                self.value(left);
+                self.value(right);
+                self.note(EffectKind::Expose(expr), position);
             }
             &ExprKind::Comma(first, second) => {
                 self.discarded(first);

@@ -144,6 +144,12 @@ impl Pointers {
     fn find_escapes(&mut self, program: &Program, body: &Body, flow: &Flow, variables: &Variables) {
         for (point, effect) in flow.effects_in(flow.all()) {
             let escaping = match (effect.kind, stored_pointer(program, effect)) {
+                // Some code makes a number of an address by subtracting null, or the address of another object.
+                (EffectKind::Expose(expr), _) if let ExprKind::Distance(left, right) = program[expr].kind => {
+                    let mut unshared = &self.of_value(program, left) ^ &self.of_value(program, right);
+                    unshared.retain(|origin| matches!(origin, Origin::Variable(_) | Origin::Allocation(_)));
+                    unshared
+                }
                 (EffectKind::Expose(pointer), _) => self.of_value(program, pointer),
                 (_, Some((target, value))) if !target.is_some_and(|symbol| self.followed.contains(&symbol)) => {
                     self.of_value(program, value)

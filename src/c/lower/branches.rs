@@ -29,7 +29,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn affine_test(&mut self, stmt: &Stmt, test: ExprId, point: Point) -> Result<Option<Set>> {
-        let only_reads = |kind: EffectKind| matches!(kind, EffectKind::Read { .. } | EffectKind::TakeAddress(_));
+        let only_reads = |kind: EffectKind| {
+            matches!(kind, EffectKind::Read { .. } | EffectKind::TakeAddress(_) | EffectKind::Expose(_))
+        };
         if !self.facts.flow.effects_at(point).iter().all(|effect| only_reads(effect.kind)) {
             return Ok(None);
         }

@@ -121,6 +121,7 @@ impl<'a> Lowering<'a, '_> {
         };
         let is_needed = self.steps[first_step..].iter().any(matters)
             || self.jumps.pending.iter().any(|jump| stmt.span.contains(&jump.token))
+            || matches!(stmt.kind, StmtKind::Evaluation(None)) && self.request.input.tokens.has_fallthrough(&stmt.span)
             || matches!(stmt.kind, StmtKind::Jump(_) | StmtKind::Labelled(..));
         Ok(Node { stmt, kind, units: first_unit..self.out.units.len(), entry, scene, is_needed })
     }

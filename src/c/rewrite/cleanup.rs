@@ -65,7 +65,7 @@ pub(super) fn finish<'a>(
             change.marked.has_pragmas && change.window.is_none() && is_concerned && unused.fits_after(symbol, change)
         };
         match changes.iter().position(is_host) {
-            Some(host) => pieces[host].uses.push(unused.statement(symbol)),
+            Some(host) => pieces[host].uses.push(input.idle_use(symbol)),
             None => loose.extend(unused.insertion(symbol, position, &facts.body.span, &rewritten)),
         }
     }

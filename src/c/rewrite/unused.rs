@@ -48,14 +48,6 @@ impl<'a> Unused<'a> {
         }
     }
 
-    pub fn statement(&self, symbol: SymbolId) -> String {
-        let declared = &self.input.program[symbol];
-        match declared.storage {
-            Storage::Typedef => format!("(void)({} *)0;", declared.name),
-            _ => format!("(void){};", declared.name),
-        }
-    }
-
     /// Whether a statement after the region of `change` runs, and can name `symbol`.
     pub fn fits_after(&self, symbol: SymbolId, change: &Change<'_>) -> bool {
         let (declared, region) = (&self.input.program[symbol], &change.marked.span);
@@ -99,7 +91,7 @@ impl<'a> Unused<'a> {
                 }
             }
             let fits = is_in_scope && !self.is_hidden(symbol, item.span.end) && tokens.is_boundary(item.span.end);
-            return insertion_after(self.input, &item.span, &self.statement(symbol)).filter(|_| fits);
+            return insertion_after(self.input, &item.span, &self.input.idle_use(symbol)).filter(|_| fits);
         }
     }
 }
@@ -107,6 +99,8 @@ impl<'a> Unused<'a> {
 fn ends_in_jump(stmt: &Stmt) -> bool {
     match &stmt.kind {
         StmtKind::Jump(_) => true,
+        // It has an attribute, such as `fallthrough`.
+        StmtKind::Evaluation(None) => stmt.span.len() > 1,
         StmtKind::Block(items) => items.last().is_some_and(ends_in_jump),
         StmtKind::Labelled(_, body) => ends_in_jump(body),
         StmtKind::If(_, then, Some(otherwise)) => ends_in_jump(then) && ends_in_jump(otherwise),

@@ -171,6 +171,11 @@ impl Tokens {
         })
     }
 
+    /// Whether `span` has the attribute `fallthrough`, which only a `case` may follow.
+    pub fn has_fallthrough(&self, span: &Span) -> bool {
+        span.clone().any(|index| self.text(index).trim_matches('_') == "fallthrough")
+    }
+
     /// Where in the source token `position` is, or the nearest one before it.
     pub fn offset_of(&self, position: usize) -> usize {
         let mut before = self.list.iter().take(position + 1).rev();
