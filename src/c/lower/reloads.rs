@@ -121,7 +121,7 @@ impl Speller<'_, '_> {
             let mut uses = facts.variables.uses_in(symbol, evaluator.memory.points).iter();
             let is_set_earlier = facts.never_changes(symbol) || uses.all(|(_, how)| *how == Use::Read);
             self.is_visible(symbol)
-                && !self.is_hidden_inside(symbol)
+                && !self.is_lost_inside(symbol)
                 && (!facts.is_register(symbol) || is_set_earlier && self.can_read(symbol))
         };
         // A pointer that is itself in memory may have changed since.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::{Lowered, Lowering};
 use crate::c::facts::{Effect, EffectKind, Point, Use};
 use crate::c::input::Input;
-use crate::c::source::Span;
+use crate::c::source::{Pragma, Span};
 use crate::c::symbolic::{
     Atom, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
 };
@@ -147,7 +147,7 @@ impl Speller<'_, '_> {
     fn variable(&self, symbol: SymbolId) -> Option<Spelling> {
         let (facts, declared) = (self.lowered.evaluator.memory.facts, &self.input.program[symbol]);
         let is_assigned = !self.is_before && facts.variables.is_assigned_in(symbol, &self.scene.points);
-        let needs_copy = is_assigned || !self.is_before && self.is_hidden_inside(symbol);
+        let needs_copy = is_assigned || !self.is_before && self.is_lost_inside(symbol);
         let ty = integer_type(&declared.ty).filter(|_| self.can_read(symbol))?;
         Some(Spelling { text: declared.name.clone(), ty, symbols: vec![symbol], needs_copy })
     }
@@ -162,7 +162,12 @@ impl Speller<'_, '_> {
             };
             facts.flow.effects_at(point).iter().any(is_read)
         });
-        self.is_visible(symbol) && (is_read_first || facts.is_set_at(symbol, self.scene.points.start))
+        // A recursive call may have changed a static since the input last needed it.
+        let may_be_stale = self.is_static(symbol)
+            && facts.has_opaque_in(&facts.flow.all())
+            && facts.is_register(symbol)
+            && !facts.variables.live(&facts.flow, symbol)[self.scene.points.start];
+        self.is_visible(symbol) && !may_be_stale && (is_read_first || facts.is_set_at(symbol, self.scene.points.start))
     }
 
     pub fn is_visible(&self, symbol: SymbolId) -> bool {
@@ -176,8 +181,19 @@ impl Speller<'_, '_> {
         is_in_scope && !self.namesakes(symbol).any(hides) && !self.input.is_macro(&declared.name, position)
     }
 
-    pub(super) fn is_hidden_inside(&self, symbol: SymbolId) -> bool {
-        self.namesakes(symbol).any(|other| self.scene.span.contains(&self.input.program[other].position))
+    fn is_static(&self, symbol: SymbolId) -> bool {
+        self.input.program[symbol].storage == Storage::StaticLocal
+    }
+
+    /// Whether its name may mean another value somewhere in the statement, though that does not assign it: by an inner
+    /// declaration, a thread's copy or a recursive call.
+    pub(super) fn is_lost_inside(&self, symbol: SymbolId) -> bool {
+        let (Input { program, tokens, .. }, facts) = (self.input, self.lowered.evaluator.memory.facts);
+        let privatizes =
+            |pragma: &Pragma| facts.body.span.contains(&pragma.position) && pragma.privatizes(&program[symbol].name);
+        self.namesakes(symbol).any(|other| self.scene.span.contains(&program[other].position))
+            || program.is_in_pragma(symbol) && tokens.pragmas.iter().any(privatizes)
+            || self.is_static(symbol) && facts.is_register(symbol) && facts.has_opaque_in(&self.scene.points)
     }
 
     fn namesakes(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {

@@ -5,7 +5,7 @@ use super::inductions::{Guess, Induction};
 use crate::c::lower::Lowering;
 use crate::c::lower::collect::Collected;
 use crate::c::symbolic::{Integer, Level, Polynomial, Symbolic, known};
-use crate::c::typed::{ExprId, IntType, SymbolId};
+use crate::c::typed::{ExprId, IntType, Storage, SymbolId};
 use crate::sets::{Function, Result, Set};
 
 /// The values that the iterator would take if nothing stopped it.
@@ -93,7 +93,10 @@ impl<'a> Lowering<'a, '_> {
                 continue;
             };
             let after = point + 1..facts.flow.points_of(shape.body).start;
-            let is_alone = !self.wrong_guesses.contains(&(shape.stmt.span.start, Some(symbol)))
+            // After a call and a `break`, new text would read what a recursive call has left in a static.
+            let may_be_stale = program[symbol].storage == Storage::StaticLocal && facts.has_opaque_in(&shape.points);
+            let is_alone = !may_be_stale
+                && !self.wrong_guesses.contains(&(shape.stmt.span.start, Some(symbol)))
                 && !facts.variables.is_assigned_in(symbol, &(shape.head()..point))
                 && !facts.variables.is_assigned_in(symbol, &(point + 1..shape.points.end))
                 && facts.variables.uses_in(symbol, &after).is_empty();
