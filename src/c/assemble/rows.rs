@@ -84,10 +84,15 @@ impl Assembler<'_, '_> {
         if is_vouched_for {
             return Ok(Some((column, 0)));
         }
-        let mut candidates = Vec::new();
+        let backwards = self.where_rows_go_backwards(&column, &length, occasion.runs)?;
+        let (evaluator, mut candidates) = (&mut self.lowered.evaluator, Vec::new());
         for carry in [0, -1, 1] {
             let column = column.sub(&length.times(carry)?)?;
-            let outside = column.lt(&length.like(0)?)?.union(&length.le(&column)?)?.intersect(occasion.runs)?;
+            let outside = column
+                .lt(&length.like(0)?)?
+                .union(&length.le(&column)?)?
+                .intersect(occasion.runs)?
+                .union(&backwards)?;
             if evaluator.never(&outside)? {
                 return Ok(Some((column, carry)));
             }
@@ -103,6 +108,24 @@ impl Assembler<'_, '_> {
             }
         }
         Ok(None)
+    }
+
+    /// Where an unsigned `length` stands for a negative one, so that the subscript wraps around into the object.
+    /// An access whose `column` goes far into such a row would leave every object.
+    fn where_rows_go_backwards(&self, column: &Function, length: &Function, runs: &Set) -> Result<Set> {
+        let (unknowns, widest) =
+            (&self.lowered.evaluator.unknowns, *self.input.program.target.difference_type().range().end());
+        let is_negative = length.like(widest)?.lt(length)?;
+        let is_unsigned = |name: &String| {
+            unknowns.parameter(name).is_some_and(|own| *own.range.start() == 0 && *own.range.end() > widest)
+        };
+        if !is_negative.used_parameters()?.iter().any(is_unsigned) {
+            return runs.emptied();
+        }
+        let iterators =
+            Vec::from_iter(runs.parameters()?.into_iter().filter(|name| unknowns.parameter(name).is_none()));
+        let goes_far = column.like(widest / 16)?.lt(column)?.intersect(runs)?.exists_parameters(&iterators)?;
+        is_negative.intersect(runs)?.subtract(&goes_far)
     }
 
     /// Whether the access subscripts, by name, an array of `stride` cells that starts at cell `start`.

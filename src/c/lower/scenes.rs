@@ -167,7 +167,19 @@ impl Speller<'_, '_> {
             && facts.has_opaque_in(&facts.flow.all())
             && facts.is_register(symbol)
             && !facts.variables.live(&facts.flow, symbol)[self.scene.points.start];
-        self.is_visible(symbol) && !may_be_stale && (is_read_first || facts.is_set_at(symbol, self.scene.points.start))
+        // A run-time test cannot go by what holds only if it passes.
+        let doubtful = self
+            .lowered
+            .evaluator
+            .assumptions
+            .distorted_from
+            .filter(|&from| self.is_before && from < self.scene.points.start);
+        let may_be_distorted =
+            doubtful.is_some_and(|from| facts.variables.is_assigned_in(symbol, &(from..self.scene.points.start)));
+        self.is_visible(symbol)
+            && !may_be_stale
+            && !may_be_distorted
+            && (is_read_first || facts.is_set_at(symbol, self.scene.points.start))
     }
 
     pub fn is_visible(&self, symbol: SymbolId) -> bool {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::integers::WHOLE_DOUBLE;
 use super::{Atom, Evaluator, Integer, Parameter, ParameterKind, Polynomial, known};
+use crate::c::facts::Point;
 use crate::c::typed::IntType;
 use crate::sets::{Function, Result, Set};
 
@@ -56,6 +57,8 @@ pub struct Assumptions {
     pub excluded: Set,
     /// The part of them at which a value so far has wrapped around.
     pub distorted: Set,
+    /// The first point from which variables may then hold other values than the model says.
+    pub distorted_from: Option<Point>,
     /// The part of them that only keeps new bounds from overflowing.
     pub huge: Option<Set>,
     /// The fewest barriers before anything that `excluded` is about.
@@ -66,12 +69,18 @@ pub struct Assumptions {
 }
 
 impl Assumptions {
+    /// Notes that all which has wrapped around so far may come before the computations from number `first` on.
+    pub fn doubt_computations_from(&mut self, first: usize) {
+        self.computations[first..].iter_mut().for_each(|own| own.unless = self.distorted.clone());
+    }
+
     pub(super) fn new(trust: Trust, always: &Set) -> Result<Self> {
         let excluded = always.emptied()?;
         Ok(Self {
             trust,
             distorted: excluded.clone(),
             excluded,
+            distorted_from: None,
             huge: None,
             barriers_before_excluded: usize::MAX,
             computations: Vec::new(),
@@ -144,8 +153,7 @@ impl Evaluator<'_> {
                 return Ok(true);
             }
             if self.rule_out_wrapping(&wrapped)? {
-                let Assumptions { computations, distorted, .. } = &mut self.assumptions;
-                computations[computed..].iter_mut().for_each(|own| own.unless = distorted.clone());
+                self.assumptions.doubt_computations_from(computed);
                 return Ok(true);
             }
         }
@@ -215,6 +223,8 @@ impl Evaluator<'_> {
         }
         let is_ruled_out = self.rule_out(wrapped, &ORDINARY_SIZES)?;
         if is_ruled_out {
+            let start = self.position.nest.as_ref().map_or(self.position.point, |nest| nest.start);
+            self.assumptions.distorted_from.get_or_insert(start);
             self.assumptions.distorted =
                 self.assumptions.distorted.union(&self.for_some_iteration(wrapped)?)?.coalesce()?;
         }
@@ -257,7 +267,7 @@ impl Evaluator<'_> {
         Ok(Some(Integer::exact(value, ty)))
     }
 
-    /// As `exact`. Products cannot be checked, but at the width of a pointer, one that wraps is no offset into an object.
+    /// As `exact`. At the width of a pointer, a product wraps as addresses do. `rows` checks its strides.
     pub fn as_offset(&mut self, integer: Integer) -> Result<Option<Polynomial>> {
         if integer.value.degree() > 1
             && integer.ty.bits == self.program.target.size_type().bits

@@ -100,11 +100,14 @@ enum Attempt<'a> {
 impl<'a> Lowering<'a, '_> {
     pub(super) fn repetition(&mut self, stmt: &'a Stmt) -> Result<NodeKind<'a>> {
         let (shape, start) = (self.shape(stmt), self.checkpoint());
+        let computed = self.out.evaluator.assumptions.computations.len();
         loop {
             let attempt = self.attempt(&shape)?;
             self.out.evaluator.position.nest.take_if(|_| self.out.evaluator.state.levels.is_empty());
             match attempt {
                 Attempt::Counted(counted) => {
+                    // The end of one trip comes before the start of the next.
+                    self.out.evaluator.assumptions.doubt_computations_from(computed);
                     if self.out.evaluator.state.levels.is_empty() {
                         self.out.loop_points.push(self.facts.flow.points_of(stmt));
                     }
