@@ -112,6 +112,8 @@ impl Emitter<'_> {
                 may_wrap |= !evaluator.never(&row.lt(&row.like(0)?)?)?;
             }
         }
+        // Compilers warn about a test of what a type implies.
+        let known = &known.intersect(&evaluator.parameters_within(&huge.parameters()?, None)?)?;
         let size_test = if evaluator.never(&huge)? { None } else { self.test(&known.subtract(&huge)?, known)? };
         let orders = extents.iter().filter(|_| may_wrap).map(|[start, end]| format!("{start} <= {end}"));
         Ok(size_test.into_iter().chain(orders).collect())
