@@ -16,6 +16,7 @@ mod rows;
 mod stretches;
 mod touches;
 mod wipes;
+mod wrapped_rows;
 
 use std::collections::{BTreeMap, BTreeSet};
 

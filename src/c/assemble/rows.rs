@@ -59,40 +59,38 @@ impl Assembler<'_, '_> {
         occasion: &Occasion<'_>,
     ) -> Result<Option<Vec<Function>>> {
         let (mut parts, mut rest, mut inner) = (Vec::new(), subscript.clone(), Polynomial::constant(1));
+        let mut lengths = Vec::new();
         for stride in strides.iter().rev() {
             let length = known!(stride.divide_exactly(&inner));
             let (quotient, remainder) = known!(rest.divide(&length));
             let is_vouched_for = self.is_kept_in_row(occasion, stride, &known!(quotient.multiply(stride)));
+            let length = known!(self.lowered.evaluator.affine(&length)?);
             let (column, carry) = known!(self.column(&remainder, &length, occasion, is_vouched_for)?);
             parts.insert(0, column);
+            lengths.insert(0, length);
             (rest, inner) = (known!(quotient.plus(&Polynomial::constant(carry))), stride.clone());
         }
         parts.insert(0, known!(self.lowered.evaluator.affine(&rest)?));
-        Ok(Some(parts))
+        Ok(self.rule_out_wrapped_rows(&parts, &lengths, occasion.runs)?.then_some(parts))
     }
 
     /// `remainder` as a column within `length`, and by how many rows that moves the access.
     fn column(
         &mut self,
         remainder: &Polynomial,
-        length: &Polynomial,
+        length: &Function,
         occasion: &Occasion<'_>,
         is_vouched_for: bool,
     ) -> Result<Option<(Function, i128)>> {
         let evaluator = &mut self.lowered.evaluator;
-        let (column, length) = (known!(evaluator.affine(remainder)?), known!(evaluator.affine(length)?));
+        let column = known!(evaluator.affine(remainder)?);
         if is_vouched_for {
             return Ok(Some((column, 0)));
         }
-        let backwards = self.where_rows_go_backwards(&column, &length, occasion.runs)?;
-        let (evaluator, mut candidates) = (&mut self.lowered.evaluator, Vec::new());
+        let mut candidates = Vec::new();
         for carry in [0, -1, 1] {
             let column = column.sub(&length.times(carry)?)?;
-            let outside = column
-                .lt(&length.like(0)?)?
-                .union(&length.le(&column)?)?
-                .intersect(occasion.runs)?
-                .union(&backwards)?;
+            let outside = column.lt(&length.like(0)?)?.union(&length.le(&column)?)?.intersect(occasion.runs)?;
             if evaluator.never(&outside)? {
                 return Ok(Some((column, carry)));
             }
@@ -108,24 +106,6 @@ impl Assembler<'_, '_> {
             }
         }
         Ok(None)
-    }
-
-    /// Where an unsigned `length` stands for a negative one, so that the subscript wraps around into the object.
-    /// An access whose `column` goes far into such a row would leave every object.
-    fn where_rows_go_backwards(&self, column: &Function, length: &Function, runs: &Set) -> Result<Set> {
-        let (unknowns, widest) =
-            (&self.lowered.evaluator.unknowns, *self.input.program.target.difference_type().range().end());
-        let is_negative = length.like(widest)?.lt(length)?;
-        let is_unsigned = |name: &String| {
-            unknowns.parameter(name).is_some_and(|own| *own.range.start() == 0 && *own.range.end() > widest)
-        };
-        if !is_negative.used_parameters()?.iter().any(is_unsigned) {
-            return runs.emptied();
-        }
-        let iterators =
-            Vec::from_iter(runs.parameters()?.into_iter().filter(|name| unknowns.parameter(name).is_none()));
-        let goes_far = column.like(widest / 16)?.lt(column)?.intersect(runs)?.exists_parameters(&iterators)?;
-        is_negative.intersect(runs)?.subtract(&goes_far)
     }
 
     /// Whether the access subscripts, by name, an array of `stride` cells that starts at cell `start`.

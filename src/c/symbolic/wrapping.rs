@@ -66,6 +66,8 @@ pub struct Assumptions {
     pub computations: Vec<Computation>,
     /// Where a value computed so far has wrapped around. `settle` deals with them.
     pub wraps: Vec<Set>,
+    /// Whether an offset has a product that may wrap all the way around.
+    pub has_wrapping_products: bool,
 }
 
 impl Assumptions {
@@ -85,6 +87,7 @@ impl Assumptions {
             barriers_before_excluded: usize::MAX,
             computations: Vec::new(),
             wraps: Vec::new(),
+            has_wrapping_products: false,
         })
     }
 }
@@ -267,12 +270,15 @@ impl Evaluator<'_> {
         Ok(Some(Integer::exact(value, ty)))
     }
 
-    /// As `exact`. At the width of a pointer, a product wraps as addresses do. `rows` checks its strides.
+    /// As `exact`. At the width of a pointer, a product wraps as addresses do. Its rows are checked later.
     pub fn as_offset(&mut self, integer: Integer) -> Result<Option<Polynomial>> {
         if integer.value.degree() > 1
             && integer.ty.bits == self.program.target.size_type().bits
             && integer.ty.bits >= 64
         {
+            let signed = IntType { is_signed: true, ..integer.ty }.range();
+            self.assumptions.has_wrapping_products |=
+                !signed.contains(integer.bounds.start()) || !signed.contains(integer.bounds.end());
             return Ok(Some(integer.value));
         }
         Ok(self.exact(integer)?.map(|exact| exact.value))
