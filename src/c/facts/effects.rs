@@ -81,6 +81,11 @@ impl EffectKind {
         }
     }
 
+    /// Whether it takes the address of a compound literal.
+    pub fn points_to_literal(self, program: &Program) -> bool {
+        matches!(self, Self::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_)))
+    }
+
     /// The variable that it gives a value, or takes the value from.
     pub fn assigned_variable(self, program: &Program) -> Option<SymbolId> {
         match self {

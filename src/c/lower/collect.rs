@@ -9,7 +9,7 @@ use crate::c::facts::{Effect, EffectKind, Guard, Origin, Point, through_argument
 use crate::c::library::{Callee, standard_name};
 use crate::c::source::Span;
 use crate::c::symbolic::{Address, Evaluator, Polynomial, Symbolic, integer_type, known};
-use crate::c::typed::{Arithmetic, Base, ExprId, ExprKind, PlaceId, Storage, SymbolId, Type};
+use crate::c::typed::{Arithmetic, ExprId, ExprKind, PlaceId, Storage, SymbolId, Type};
 use crate::model::AccessKind;
 use crate::sets::{Result, Set};
 
@@ -173,9 +173,7 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             EffectKind::FixLength(length) if self.is_uncertain => drop(self.evaluator().lengths.insert(length, None)),
             EffectKind::FixLength(length) => self.evaluator().fix_length(length)?,
             // A test around the statement would end the life of a compound literal.
-            EffectKind::TakeAddress(place) => {
-                self.found.has_effects |= matches!(program[place].base, Base::Temporary(_))
-            }
+            EffectKind::TakeAddress(_) => self.found.has_effects |= effect.kind.points_to_literal(program),
             EffectKind::Expose(_) => {}
             EffectKind::Call { call, callee } => self.call(effect, call, callee)?,
             EffectKind::Observable => self.found.has_effects = true,

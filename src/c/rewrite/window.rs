@@ -11,11 +11,11 @@ use super::overlap;
 use crate::Error;
 use crate::c::assemble::Assembly;
 use crate::c::emit::{NewText, run_time_tests};
-use crate::c::facts::{EffectKind, Origin};
+use crate::c::facts::Origin;
 use crate::c::input::Input;
 use crate::c::region::{Marked, directives, pragmas, span_of};
 use crate::c::replacement::Replacement;
-use crate::c::typed::{Base, Label, Stmt, StmtKind, SymbolId};
+use crate::c::typed::{Label, Stmt, StmtKind, SymbolId};
 
 /// How many earlier statements are tried as the place of a test that cannot be spelt.
 const MAX_STARTS: usize = 12;
@@ -112,7 +112,7 @@ fn grown(job: &Job<'_>, mut run: Range<usize>) -> Result<Range<usize>, Error> {
 
 fn points_to_literal(job: &Job<'_>, stmt: &Stmt) -> bool {
     let (flow, program) = (&job.memory.facts.flow, job.input.program);
-    flow.effects_in(flow.points_of(stmt)).any(|(_, effect)| matches!(effect.kind, EffectKind::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_))))
+    flow.effects_in(flow.points_of(stmt)).any(|(_, effect)| effect.kind.points_to_literal(program))
 }
 
 /// Whether `stmt` may add an object to its block that a pointer can reach.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Flow, Node, Point, comma_operands};
 use crate::c::COptions;
 use crate::c::facts::effects::{Effect, EffectKind, Walk};
-use crate::c::typed::{Base, Body, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
+use crate::c::typed::{Body, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
 
 impl Flow {
     pub fn of(program: &Program, options: &COptions, body: &Body, block: &Stmt) -> Self {
@@ -214,7 +214,7 @@ impl<'a> Builder<'a> {
     /// A compound literal that is reached again within its block is the same object, and gets its first value anew.
     fn renew_literals(&mut self) {
         let program = self.program;
-        let is_literal = |effect: &&Effect| matches!(effect.kind, EffectKind::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_)));
+        let is_literal = |effect: &&Effect| effect.kind.points_to_literal(program);
         for node in &mut self.flow.nodes {
             let renewal = node.effects.iter().find(is_literal).map(|own| Effect {
                 kind: EffectKind::Interlude,
