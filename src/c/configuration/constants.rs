@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Fact, Site};
-use crate::c::source::{Kind, Macro, Span, lex};
-use crate::c::typed::{ExprId, Rank, Stmt, Storage};
+use crate::c::source::{Kind, Macro, Span, Tokens, lex};
+use crate::c::typed::{ExprId, Rank, Stmt, Storage, after_brackets};
 
 const TYPE_WORDS: [&str; 10] =
     ["char", "short", "int", "long", "signed", "unsigned", "float", "double", "const", "volatile"];
+
+/// They pass on or compare the exact type of a value. The underscores at their ends are left out.
+const TYPE_QUERIES: [&str; 6] =
+    ["Generic", "auto_type", "auto", "builtin_types_compatible_p", "builtin_choose_expr", "builtin_classify_type"];
 
 /// A name or a macro call that is an integer constant.
 pub struct Constant {
@@ -22,6 +26,9 @@ impl Site<'_> {
     /// Those that mean the same at the guard.
     pub(super) fn constants(&self) -> Vec<Constant> {
         let (input, program, tokens) = (self.input, self.input.program, self.input.tokens);
+        if self.definitions.sees_types_of_constants {
+            return Vec::new();
+        }
         let roots = self.body.block.iter().flat_map(Stmt::all).flat_map(Stmt::values);
         // An implicit conversion has the tokens of its operand, which comes later and replaces it.
         let mut by_place = BTreeMap::new();
@@ -92,8 +99,31 @@ impl Site<'_> {
             _ => plain_fact(name, &found),
         };
 
-        fact.filter(|fact| !matches!(fact, Fact::Type(..)) || !self.definitions.has_disguised_type())
+        fact.filter(|fact| match fact {
+            Fact::Type(..) => !self.definitions.has_disguised_type(),
+            _ => !self.definitions.sees_types_of_constants,
+        })
     }
+}
+
+/// Whether the user's code may tell `8` from `(char)8`, or `8L` from `8LL`.
+pub fn asks_for_type_of_constant(tokens: &Tokens) -> bool {
+    let word = |index: usize| tokens.text(index).trim_matches('_');
+    let mut users = (0..tokens.list.len())
+        .filter(|&index| tokens.list[index].origin.is_some() || !tokens.list[index].is_from_system_header);
+    users.any(|index| match word(index) {
+        "sizeof" | "Alignof" | "alignof" | "typeof" | "typeof_unqual" => has_literal_operand(tokens, index),
+        other => TYPE_QUERIES.contains(&other),
+    })
+}
+
+/// Whether the operand of the keyword at `keyword` is a literal, or ends in one after a comma.
+fn has_literal_operand(tokens: &Tokens, keyword: usize) -> bool {
+    let start = keyword + 1 + usize::from(tokens.text(keyword + 1) == "-");
+    let end = if tokens.text(start) == "(" { after_brackets(tokens, start) } else { start + 1 };
+    let operand = tokens.list.get(start..end).unwrap_or_default();
+    let mut backwards = operand.iter().rev().filter(|own| !["(", ")", "-"].contains(&own.text.as_str()));
+    backwards.next().is_some_and(|last| last.kind == Kind::Number) && backwards.next().is_none_or(|own| own.text == ",")
 }
 
 /// What a macro stands for, if that is an integer literal or the keywords of a type.

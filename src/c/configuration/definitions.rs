@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::conditionals::{ConditionalId, Conditionals};
+use super::constants::asks_for_type_of_constant;
 use super::names::Names;
 use super::scan::Scan;
 use crate::c::input::Input;
@@ -45,6 +46,8 @@ pub struct Definitions {
     /// What chooses a header that is neither standard nor known to be the user's. Only switches matter in them.
     pub around_other_headers: BTreeSet<ConditionalId>,
     pub header_words: BTreeSet<String>,
+    /// Whether more may matter of a constant than its value, and its size and sign after promotion.
+    pub sees_types_of_constants: bool,
 }
 
 impl Definition {
@@ -57,15 +60,16 @@ impl Definition {
 impl Definitions {
     pub fn of(input: Input<'_>) -> Self {
         let (mut all, names) = (Self::default(), &Names::of(input));
-        for header in input.tokens.read_user_headers(input.compiler) {
+        for header in &input.tokens.header_sources {
             all.header_words.extend(words(&lex_code(&header.text[header.start()..])));
-            Scan::new(&mut all, names).file(&header);
+            Scan::new(&mut all, names).file(header);
         }
         all.conditionals.start_main_file();
         Scan::new(&mut all, names).file(input.source);
         all.index();
         all.add_names_from_macros(names);
         all.index();
+        all.sees_types_of_constants = asks_for_type_of_constant(input.tokens);
         all
     }
 

@@ -158,7 +158,11 @@ impl Walk<'_> {
     fn word(&mut self, name: &str) {
         let Site { input, definitions, .. } = *self.site;
         let is_given = self.site.is_given(name);
-        let is_chosen = || definitions.of_name(name).flat_map(|own| &own.conditionals).any(|&id| self.can_choose(id));
+        let is_chosen = || {
+            definitions
+                .of_name(name)
+                .any(|own| own.is_under_include_guard || own.conditionals.iter().any(|&id| self.can_choose(id)))
+        };
         if self.states_facts
             && (is_given || is_chosen())
             && let Some(fact) = self.site.fact_about(name)

@@ -16,8 +16,8 @@ struct Macros<'a> {
 
 impl Tokens {
     /// The offsets of the words that may expand to a line number. That of a failed `assert` is only a message.
-    pub(super) fn find_line_uses<'a>(&'a self, source: &'a Source, headers: &'a [Source]) -> Vec<usize> {
-        let texts = || headers.iter().chain([source]).map(|file| &file.text[file.start()..]);
+    pub(super) fn find_line_uses<'a>(&'a self, source: &'a Source) -> Vec<usize> {
+        let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
         if !ASKING.iter().any(|word| texts().chain([self.preprocessed.as_str()]).any(|text| text.contains(word))) {
             return Vec::new();
         }

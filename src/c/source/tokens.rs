@@ -48,6 +48,8 @@ pub struct Tokens {
     token_texts: OnceCell<FxHashSet<String>>,
     macros: Macros,
     pub user_headers: BTreeSet<String>,
+    /// Their texts, in the same order.
+    pub header_sources: Vec<Source>,
     /// Whether `__COUNTER__` is in the file, or in the body of a macro.
     pub mentions_counter: bool,
     /// Where in the source a word may expand to its line number, in order.
@@ -77,8 +79,9 @@ impl Tokens {
         }
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
-        let tokens = Self { preprocessed, mentions_counter, ..tokens };
-        let tokens = Self { line_uses: tokens.find_line_uses(source, &tokens.read_user_headers(compiler)), ..tokens };
+        let header_sources = tokens.read_user_headers(compiler);
+        let tokens = Self { preprocessed, mentions_counter, header_sources, ..tokens };
+        let tokens = Self { line_uses: tokens.find_line_uses(source), ..tokens };
         Ok((Self { misreading: tokens.find_misreading(source, compiler), ..tokens }, validity))
     }
 
@@ -127,7 +130,7 @@ impl Tokens {
         self.directives_on(name).next().is_some() || self.words.get_or_init(|| words().collect()).contains(name)
     }
 
-    pub fn read_user_headers(&self, compiler: &Compiler) -> Vec<Source> {
+    fn read_user_headers(&self, compiler: &Compiler) -> Vec<Source> {
         let bytes = |path: &String| std::fs::read(compiler.folder.join(readable(path))).unwrap_or_default();
         self.user_headers.iter().map(|path| Source::new(&bytes(path))).collect()
     }
