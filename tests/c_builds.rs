@@ -1,7 +1,8 @@
 //! Runs each program of `tests/c_builds/` before and after, under the compiler and macros that its first comment names.
 //!
 //! `cc:` is the compiler and `flags:` are scoptrim's. The result must compile and print the same under those.
-//! Under the `other:` command, it must print the same as its input, or not compile.
+//! Under the `other:` command, it must print the same as its input, or not compile. That needs a result that
+//! differs from its input, unless the command is given as `or:`.
 
 mod support;
 
@@ -51,11 +52,10 @@ fn check(path: &PathBuf) -> Result<(), String> {
         }
     };
     compare(&own, false)?;
-    match words("other:") {
-        Some(_) if result.stdout == input => Err(format!("nothing changed:\n{}", result.stderr)),
-        Some(other) => compare(&other, true),
-        None => Ok(()),
+    if words("other:").is_some() && result.stdout == input {
+        return Err(format!("nothing changed:\n{}", result.stderr));
     }
+    words("other:").or(words("or:")).map_or(Ok(()), |other| compare(&other, true))
 }
 
 #[test]

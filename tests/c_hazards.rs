@@ -75,6 +75,7 @@ fn text_is_read_or_kept() {
         case(LOCAL, "__attribute__((cleanup(use)))", "__attribute__((aligned(8)))"),
         case(LOCAL, "__attribute__((vendor_mapped))", "__attribute__((unused))"),
         case(HEAD, "__attribute__((vendor_kernel))", "__attribute__((target(\"sse2\"), section(\".fast\")))"),
+        case(HEAD, "const char *text = R\"(\")\";", "const char *text = \"R\";"),
         case(HEAD, "#pragma vendor kernel", "#pragma message \"fast\""),
         case("void f(int *a) {\n@\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n", "#pragma vendor publish", "#pragma region"),
         case("void f(int *a) {\n@\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n", "_Pragma(\"vendor publish\")", ""),
@@ -194,6 +195,17 @@ fn identity_follows_declarations() {
         "int g[4], r;\nextern int v[4]@;\nvoid f(void) {\n  g[0] = 1; /*!*/\n  r = v[0];\n  g[0] = 2;\n}\n";
     const CALL: &str = "int g;\n@\nint f(int n) {\n  g = 1; /*!*/\n  n = max(n, 1);\n  g = 2;\n  return n;\n}\n";
     let cases = [
+        target(
+            "double round(double);\nvoid f(double *a) {\n  a[0] = round(a[1]); /*!*/\n  a[0] = 2;\n}\n",
+            "gcc -std=c89",
+            "gcc -std=c99",
+        ),
+        case(
+            "@ int first(void) { return 0; }\nvoid f(int *a) {\n  a[0] = 1; /*!*/\n  a[first()] = 2;\n}\n",
+            "",
+            "static",
+        )
+        .under("gcc -fPIC"),
         case(TWO_NAMES, " __attribute__((alias(\"g\")))", ""),
         case(TWO_NAMES, " __asm__(\"g\")", ""),
         case(TWO_NAMES, ";\n#pragma weak v = g\n", ""),

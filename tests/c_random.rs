@@ -31,7 +31,8 @@ fn simplify(folder: &Path, seed: u64, mut program: Program) -> Result<Simplified
     let flags = program.flags.iter().map(String::as_str);
     let done = scoptrim(folder, &Vec::from_iter(["simplify", "kernel.c", "--verify"].into_iter().chain(flags)));
     let simplified = Simplified { seed, program, result: done.stdout, is_proved: done.status == 0 };
-    if [0, 3].contains(&done.status) { Ok(simplified) } else { Err(simplified.blamed_for(&done.stderr)) }
+    let is_vetoed = ["would not compile", "does not confirm its"].iter().any(|words| done.stderr.contains(words));
+    if [0, 3].contains(&done.status) && !is_vetoed { Ok(simplified) } else { Err(simplified.blamed_for(&done.stderr)) }
 }
 
 impl Simplified {

@@ -118,6 +118,22 @@ fn line_directives_point_into_the_input() {
 }
 
 #[test]
+fn a_flag_of_the_build_is_passed_on_or_known_to_be_irrelevant() {
+    for (flags, is_trimmed) in [
+        ("--unsigned-char", false),
+        ("-Xclang -fwchar-type=short", false),
+        ("-Wp,-D_FORTIFY_SOURCE=0,-funsigned-char", false),
+        ("-fwrapv", false),
+        ("-Wp,-U_FORTIFY_SOURCE,-MD,k.d -g3 -Wall -ffunction-sections -fstack-protector-strong -x c -o k.o", true),
+    ] {
+        let database = json!([{ "directory": ".", "file": "k.c", "command": format!("cc -DFROM=0 {flags} -c k.c") }]);
+        let folder = tree(&[("compile_commands.json", &database.to_string()), ("k.c", KERNEL)]);
+        let run = scoptrim(folder.path(), &["simplify", "-p", ".", "--exact", "-o", "out"]);
+        assert_eq!(text(folder.path(), "out/k.c") != KERNEL, is_trimmed, "{flags}: {}", run.stderr);
+    }
+}
+
+#[test]
 fn a_file_whose_flags_are_in_doubt_is_left_alone() {
     let entry =
         |file: &str, flags: &str| json!({ "directory": ".", "file": file, "command": format!("cc {flags} -c {file}") });

@@ -20,6 +20,7 @@ mod survey;
 mod symbolic;
 mod typed;
 mod verification;
+mod vetting;
 
 use std::io::Read;
 use std::path::Path;
@@ -33,7 +34,7 @@ use crate::{Allocation, Error, Outcome, SafeLoads, Simplifier, Verdict};
 use configuration::{Guards, Writer};
 use input::Input;
 use parsed::{Parsed, Wanted};
-use source::{Compiler, Source};
+use source::{Compiler, Source, Span};
 
 /// Generated code has sums of thousands of terms, and each is a level of recursion.
 const STACK_BYTES: usize = 1 << 30;
@@ -155,34 +156,47 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     Ok(simplified)
 }
 
-/// As `edit_functions`, without the edits whose guards or warnings the compiler refuses.
+/// As `edit_functions`, without the edits that the compiler speaks against.
 fn edit_compilably(input: Input<'_>) -> Result<(String, Vec<CRegion>, Guards), Error> {
-    let (Input { source, program, compiler, .. }, mut guards) = (input, Guards::default());
-    let plain = |text: &str| rewrite::without_marks(text).0[source.start()..].to_owned();
-    let (mut edited, mut regions) = edit_functions(input, &mut guards)?;
-    let is_fragment = program.bodies.iter().any(|body| body.is_fragment);
-    if guards.is_in_use && !is_fragment && compiler.check_syntax(&plain(&edited)).is_err() {
-        guards = Guards::impossible();
-        (edited, regions) = edit_functions(input, &mut guards)?;
+    let (Input { source, program, .. }, mut guards) = (input, Guards::default());
+    let mut edited = edit_functions(input, &mut guards)?;
+    if edited.functions.is_empty() || program.bodies.iter().any(|body| body.is_fragment) {
+        return Ok((edited.text, edited.regions, guards));
     }
-    let fails = |text: &str| compiler.has_fatal_warning(&plain(text));
-    if edited != source.text && fails(&edited) && !fails(&source.text) {
-        let regions = rewrite::all_left_alone(input, "the result would not compile under the warnings in CC")?;
-        return Ok((source.text.clone(), regions, Guards::default()));
+    let compiles = |edited: &Edited| vetting::compiles(input, &rewrite::without_marks(&edited.text).0);
+    let mut objection = vetting::doubt_about_types(input, &edited.functions);
+    if objection.is_none() && !compiles(&edited) && vetting::compiles(input, &source.text) {
+        if guards.is_in_use {
+            guards = Guards::impossible();
+            edited = edit_functions(input, &mut guards)?;
+        }
+        objection = (!compiles(&edited)).then(|| "the result would not compile under the flags in CC".to_owned());
     }
-    Ok((edited, regions, guards))
+    Ok(match objection {
+        Some(cause) => (source.text.clone(), rewrite::all_left_alone(input, &cause)?, Guards::default()),
+        None => (edited.text, edited.regions, guards),
+    })
 }
 
-/// The new text, with the marks that the checker goes by.
-fn edit_functions(input: Input<'_>, guards: &mut Guards) -> Result<(String, Vec<CRegion>), Error> {
+struct Edited {
+    /// With the marks that the checker goes by.
+    text: String,
+    regions: Vec<CRegion>,
+    /// Those that change.
+    functions: Vec<Span>,
+}
+
+fn edit_functions(input: Input<'_>, guards: &mut Guards) -> Result<Edited, Error> {
+    let mut functions = Vec::new();
     let (mut replacements, mut regions, mut guard_writer) = (Vec::new(), Vec::new(), Writer::new(input, guards));
     for body in &input.program.bodies {
         let (own_replacements, own_regions) = rewrite::simplify(input, body, &mut guard_writer)?;
+        functions.extend((!own_replacements.is_empty()).then(|| body.span.clone()));
         replacements.extend(own_replacements);
         regions.extend(own_regions);
     }
     replacements.splice(..0, guard_writer.finish());
-    Ok((replacement::edited_file(input, replacements), regions))
+    Ok(Edited { text: replacement::edited_file(input, replacements), regions, functions })
 }
 
 fn error_at(source: &Source, offset: usize, message: &str) -> Error {

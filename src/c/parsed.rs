@@ -2,7 +2,7 @@
 
 use super::error_at;
 use super::region::{Marked, marked_by_pragmas};
-use super::source::{Compiler, Source, Span, Tokens};
+use super::source::{Compiler, Source, Span, Tokens, lone_return};
 use super::typed::{Program, Target, has_function_definition};
 use crate::Error;
 
@@ -38,8 +38,7 @@ impl Parsed {
 
     fn read(bytes: &[u8], compiler: &Compiler, wanted: Wanted, was_fragment: bool) -> Result<Self, Error> {
         let source = Source::new(bytes);
-        let mut returns = source.text.match_indices('\r').map(|(offset, _)| offset);
-        if let Some(offset) = returns.find(|offset| !source.text[offset + 1..].starts_with(['\n', '\r'])) {
+        if let Some(offset) = lone_return(&source.text) {
             let message = "a line ends in a carriage return alone: save the file with LF or CRLF";
             return Err(error_at(&source, offset, message));
         }

@@ -48,3 +48,13 @@ CASE(store_kept_for_a_free_of_its_own, 0, 0) {
   free(t);
   return 0;
 }
+
+int first[64];
+extern int set_to_first[64];
+void name_it(void) { __asm__(".set\tset_to_first, first"); }
+
+CASE(store_kept_for_a_name_that_assembly_gives, 0, 0) {
+  EACH(i) { first[i] = 1; h[i] = i ? set_to_first[i - 1] : 0; }
+  EACH(i) first[i] = 2;
+  return 0;
+}

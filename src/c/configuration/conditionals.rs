@@ -99,6 +99,13 @@ impl Conditionals {
     }
 }
 
+/// Whether only C++ takes the branch after this `#if`.
+pub fn starts_cxx_branch(line: &Lexeme<'_>) -> bool {
+    let parts = line.directive_parts();
+    let words = Vec::from_iter(parts.iter().map(|part| part.text).filter(|word| !["defined", "(", ")"].contains(word)));
+    matches!(words[..], ["if" | "ifdef", "__cplusplus"])
+}
+
 /// Each with whether it is expanded. The operand of `__has_include` and its like is no macro.
 fn tested_names(operands: &[Lexeme<'_>]) -> Vec<(String, bool)> {
     let (mut names, mut is_in_query, mut follows_defined) = (Vec::new(), false, false);

@@ -26,7 +26,7 @@ impl Site<'_> {
     /// Those that mean the same at the guard.
     pub(super) fn constants(&self) -> Vec<Constant> {
         let (input, program, tokens) = (self.input, self.input.program, self.input.tokens);
-        if self.definitions.sees_types_of_constants {
+        if self.definitions.sees_types_of_constants || !self.is_read_as_at_guard {
             return Vec::new();
         }
         let roots = self.body.block.iter().flat_map(Stmt::all).flat_map(Stmt::values);
@@ -57,6 +57,17 @@ impl Site<'_> {
         found.into_iter().map(|((text, literal), places)| Constant { text, literal, places }).collect()
     }
 
+    /// Whether another build's text for a macro could mean one thing in the function and another at the guard.
+    pub(super) fn hides_outer_name(&self) -> bool {
+        let (program, tokens, span) = (self.input.program, self.input.tokens, &self.body.span);
+        let mut locals =
+            program.symbols.iter().filter(|own| span.contains(&own.position) && own.storage != Storage::Global);
+        let defines_tag =
+            |index: usize| ["struct", "union", "enum"].contains(&tokens.text(index)) && tokens.text(index + 2) == "{";
+        !self.body.is_fragment
+            && (locals.any(|own| self.definitions.outer_names.contains(&own.name)) || span.clone().any(defines_tag))
+    }
+
     fn means_the_same_at_guard(&self, span: &Span) -> bool {
         let (program, tokens) = (self.input.program, self.input.tokens);
         let is_plain = |index: usize| match program.uses.get(&index).map(|&symbol| &program[symbol]) {
@@ -85,7 +96,10 @@ impl Site<'_> {
     pub(super) fn fact_about(&self, name: &str) -> Option<Fact> {
         let (program, tokens) = (self.input.program, self.input.tokens);
         let found = tokens.macro_at(name, self.body.span.start)?;
-        if self.definitions.may_end(name) || tokens.macro_at(name, self.position)?.body != found.body {
+        if self.definitions.may_end(name)
+            || !self.is_read_as_at_guard
+            || tokens.macro_at(name, self.position)?.body != found.body
+        {
             return None;
         }
         let is_typedef = |word: &str| {
@@ -117,13 +131,20 @@ pub fn asks_for_type_of_constant(tokens: &Tokens) -> bool {
     })
 }
 
-/// Whether the operand of the keyword at `keyword` is a literal, or ends in one after a comma.
+/// Whether the operand of the keyword at `keyword` ends in a literal that no operator has converted.
 fn has_literal_operand(tokens: &Tokens, keyword: usize) -> bool {
-    let start = keyword + 1 + usize::from(tokens.text(keyword + 1) == "-");
+    let is_prefix = |index: &usize| {
+        tokens.text(*index) == "-" || tokens.list[*index].kind == Kind::Word && tokens.text(*index).starts_with("__")
+    };
+    let start = keyword + 1 + (keyword + 1..tokens.list.len()).take_while(is_prefix).count();
     let end = if tokens.text(start) == "(" { after_brackets(tokens, start) } else { start + 1 };
     let operand = tokens.list.get(start..end).unwrap_or_default();
-    let mut backwards = operand.iter().rev().filter(|own| !["(", ")", "-"].contains(&own.text.as_str()));
-    backwards.next().is_some_and(|last| last.kind == Kind::Number) && backwards.next().is_none_or(|own| own.text == ",")
+    let mut backwards = operand.iter().rev().filter(|own| !["(", ")", "-", ";", "}"].contains(&own.text.as_str()));
+    backwards.next().is_some_and(|last| last.kind == Kind::Number)
+        && backwards.next().is_none_or(|own| {
+            !["+", "*", "/", "%", "<", ">", "==", "!=", ":"].contains(&own.text.as_str())
+                || operand.iter().any(|own| own.text == "{")
+        })
 }
 
 /// What a macro stands for, if that is an integer literal or the keywords of a type.

@@ -39,18 +39,39 @@ pub struct Definitions {
     pub tested: BTreeSet<String>,
     /// The macros that a `pop_macro` restores, which the preprocessor's output does not show.
     pub restored: BTreeSet<String>,
-    /// The macros that bring a far-reaching pragma or attribute.
-    pub far_reaching: BTreeSet<String>,
     /// What chooses a user's header or a far-reaching setting, or could not be followed.
     pub bearing_on_all: Definition,
     /// What chooses a header that is neither standard nor known to be the user's. Only switches matter in them.
     pub around_other_headers: BTreeSet<ConditionalId>,
+    /// What chooses a standard header, which may define a name that the files test.
+    pub around_standard_headers: BTreeSet<ConditionalId>,
+    /// The names of objects, types and constants that any build may have at file scope.
+    pub outer_names: BTreeSet<String>,
     pub header_words: BTreeSet<String>,
     /// Whether more may matter of a constant than its value, and its size and sign after promotion.
     pub sees_types_of_constants: bool,
 }
 
 impl Definition {
+    /// A `#define` or `#undef`, wherever it stands.
+    pub fn of_macro(line: &str) -> Option<Self> {
+        let (parts, directive) = (lex_code(&line[1..]), Macro::parse(line)?);
+        let (parameters, body) =
+            (directive.parameters.as_deref().unwrap_or(&[]), directive.body.as_deref().unwrap_or(&[]));
+        let is_fixed = |word: &String| !parameters.contains(word) && word != "__VA_ARGS__";
+        // `, ## __VA_ARGS__` only drops a comma.
+        let pastes = body.windows(3).filter(|three| three[1] == "##" && three[0] != ",");
+        let pasted = pastes.map(|three| [&three[0], &three[2]].into_iter().find(|side| is_fixed(side)));
+        Some(Self {
+            defines: [parts[1].text.to_owned()].into(),
+            uses: words(&parts[2..]).into_iter().filter(is_fixed).collect(),
+            pasted: pasted.map(|part| part.cloned().unwrap_or_default()).collect(),
+            quotes: body.iter().any(|word| word == "#"),
+            directive: Some(directive),
+            ..Self::default()
+        })
+    }
+
     /// Whether its `##` may give `name`.
     pub fn may_build(&self, name: &str) -> bool {
         self.pasted.iter().any(|part| name.contains(part))
@@ -64,6 +85,7 @@ impl Definitions {
             all.header_words.extend(words(&lex_code(&header.text[header.start()..])));
             Scan::new(&mut all, names).file(header);
         }
+        all.outer_names.extend(names.outer_objects_and_types().map(str::to_owned));
         all.conditionals.start_main_file();
         Scan::new(&mut all, names).file(input.source);
         all.index();

@@ -6,7 +6,7 @@ use super::Site;
 use crate::c::source::{Kind, Lexeme, Macro, lex_code};
 use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
 
-const QUALIFIERS: [&str; 11] = [
+const QUALIFIERS: [&str; 10] = [
     "restrict",
     "__restrict",
     "__restrict__",
@@ -15,7 +15,6 @@ const QUALIFIERS: [&str; 11] = [
     "__inline__",
     "__forceinline",
     "register",
-    "extern",
     "\"C\"",
     "__extension__",
 ];
@@ -92,16 +91,22 @@ impl Site<'_> {
         let (parameters, body) = (definition.parameters.as_deref().unwrap_or(&[]), definition.body.as_deref()?);
         let has = |list: &[&str]| body.iter().any(|word| list.contains(&word.as_str()));
         let (assumes, wraps) = (has(&ASSUMPTIONS), has(&WRAPPERS));
-        let (mut words, mut rest) = (body.iter().map(String::as_str), Vec::new());
+        if assumes && !is_whole_statement(body) {
+            return None;
+        }
+        let (mut words, mut rest) = (body.iter().map(String::as_str).peekable(), Vec::new());
         while let Some(word) = words.next() {
             let parameter = parameters.iter().position(|own| own == word);
             match word {
                 "__attribute__" | "__declspec" | "_Alignas" | "alignas" | "_Pragma" => skip_decoration(&mut words)?,
                 "(" | ")" => {}
+                "extern" if words.peek() == Some(&"\"C\"") => {}
                 _ if QUALIFIERS.contains(&word) || WRAPPERS.contains(&word) || ASSUMPTIONS.contains(&word) => {}
                 "if" | "!" | "{" | "}" | ";" | "0" if assumes => {}
                 "!" if wraps => {}
                 "," if wraps => break,
+                // Its brackets group nothing: they make a call.
+                _ if words.peek() == Some(&"(") => return None,
                 _ if assumes && parameter.is_some() => {}
                 _ if self.meaning(word, depth) == Some((Hint::Spelling, Vec::new())) && parameter.is_none() => {}
                 _ => rest.push(parameter.map_or(word.to_owned(), |position| format!("#{position}"))),
@@ -148,6 +153,18 @@ impl Site<'_> {
         harmless.retain(|name| !others.contains(name) && !self.definitions.is_used_by_a_macro(name));
         harmless
     }
+}
+
+/// Whether no `if` or `while` in `body` can govern what follows a use of it.
+fn is_whole_statement(body: &[String]) -> bool {
+    let text = body.join(" ");
+    let inner = text.strip_prefix("do { ").and_then(|rest| rest.strip_suffix("} while ( 0 )"));
+    let words = Vec::from_iter(inner.unwrap_or(&text).split(' '));
+    let ends_test = || text.ends_with("__builtin_unreachable ( )");
+    !words.iter().any(|word| ["do", "while"].contains(word))
+        && (inner.is_some()
+            || !words.iter().any(|word| ["if", "{", "}", ";"].contains(word))
+            || ends_test() && !words.contains(&";"))
 }
 
 /// Whether the statement that starts with `rest` only computes with the `steady` names.

@@ -13,11 +13,14 @@ mod conditionals;
 mod constants;
 mod definitions;
 mod hints;
+mod items;
 mod names;
+mod pragmas;
 mod probe;
 mod reach;
 mod scan;
 mod spelling;
+mod traits;
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -76,6 +79,8 @@ struct Site<'a> {
     offset: usize,
     /// A token at which the macros are as at `offset`.
     position: usize,
+    /// Whether each name that the guard can see means the same in the function.
+    is_read_as_at_guard: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -88,6 +93,9 @@ impl<'a> Writer<'a> {
         let input = self.input;
         let site = Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body);
         let needs = site.needs();
+        if needs.repeats_counter {
+            return Err(Error::new("a guard would repeat a condition that uses `__COUNTER__`"));
+        }
         let mut facts = needs.facts;
         for tests in needs.conditionals {
             facts.extend(site.branch_taken(&tests, &mut self.outcomes));
@@ -178,14 +186,16 @@ impl<'a> Site<'a> {
         let line = source.line_around(extent.start).start;
         let is_prefix =
             source.text[line..extent.start].chars().all(|own| own.is_alphanumeric() || "_ \t".contains(own));
-        Self {
+        let site = Self {
+            is_read_as_at_guard: false,
             input,
             definitions,
             body,
             bytes: if is_prefix { line } else { extent.start }..extent.end,
             offset,
             position,
-        }
+        };
+        Self { is_read_as_at_guard: !site.hides_outer_name(), ..site }
     }
 }
 

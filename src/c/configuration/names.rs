@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::traits::Traits;
 use crate::c::input::Input;
 use crate::c::source::{Kind, Tokens};
-use crate::c::typed::{Storage, Symbol, TypeKind, after_brackets};
+use crate::c::typed::{Dialect, Storage, Symbol, TypeKind, after_brackets};
 
 /// They only declare, so code that compiles with and without one means the same. `<tgmath.h>` is not such.
 const STANDARD_HEADERS: &str = "assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h locale.h math.h \
@@ -19,7 +20,10 @@ pub fn is_standard_header(name: &str) -> bool {
 pub struct Names<'a> {
     /// With the tags of types.
     pub globals: HashSet<&'a str>,
-    pub functions: HashSet<&'a str>,
+    pub traits: Traits,
+    tokens: &'a Tokens,
+    dialect: Dialect,
+    functions: HashSet<&'a str>,
     /// The functions whose bodies a caller relies on: formulas, pure ones, and the library's, which a branch may define.
     pub known_functions: HashSet<&'a str>,
     /// The macros of the command line that are empty or a pragma, and so can stand between declarations.
@@ -29,7 +33,8 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn of(Input { tokens, program, compiler, .. }: Input<'a>) -> Self {
+    pub fn of(input: Input<'a>) -> Self {
+        let Input { tokens, program, compiler, .. } = input;
         let named = |is_wanted: fn(&Symbol) -> bool| -> HashSet<&str> {
             program.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| symbol.name.as_str()).collect()
         };
@@ -46,12 +51,37 @@ impl<'a> Names<'a> {
         };
         Self {
             globals,
+            traits: Traits::of(input),
+            tokens,
+            dialect: program.target.dialect,
             bare_macros: tokens.given_macros().into_iter().filter(is_bare).collect(),
             functions: named(|own| matches!(own.ty.kind, TypeKind::Function(_))),
             known_functions: named(|own| own.formula.is_some() || own.purity.is_some() || own.is_library),
             header_paths: &tokens.user_headers,
             include_folders: folders.map(|folder| compiler.folder.join(folder)).collect(),
         }
+    }
+
+    /// Whether any build is known to have such a macro.
+    pub fn is_macro(&self, word: &str) -> bool {
+        self.traits.macros.contains(word) || self.tokens.directives_on(word).next().is_some()
+    }
+
+    pub fn is_systems_macro(&self, word: &str) -> bool {
+        self.is_macro(word) && !self.traits.macros.contains(word)
+    }
+
+    /// Whether `word(...) {` at file scope is sure to start a function.
+    pub fn is_function(&self, word: &str) -> bool {
+        let is_plain_name = word.starts_with(char::is_alphabetic)
+            && self.dialect.keyword(word).is_none()
+            && !["alignas", "typeof", "typeof_unqual"].contains(&word);
+        !self.is_macro(word) && (is_plain_name || self.functions.contains(word))
+    }
+
+    /// The names that a constant expression at file scope can use in this build.
+    pub fn outer_objects_and_types(&self) -> impl Iterator<Item = &str> {
+        self.globals.difference(&self.functions).copied()
     }
 
     /// Whether `<name>` is none of the system's headers.

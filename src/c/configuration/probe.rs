@@ -47,28 +47,24 @@ impl Site<'_> {
 
     /// The facts by which a macro is, before the first line, as it is now.
     pub(super) fn state_at_start(&self, name: &str, role: Role) -> Result<Vec<Fact>, Error> {
-        let Some(found @ Macro { body: Some(body), parameters, .. }) = &self.input.tokens.macro_at_start(name) else {
+        let Some(found) = self.input.tokens.macro_at_start(name).filter(|found| found.body.is_some()) else {
             return Ok(vec![Fact::Excluded(format!("defined({name})"))]);
         };
         let mut facts = vec![Fact::Excluded(format!("!defined({name})"))];
-        // A name that the files have yet to define counts as 0 too.
-        let is_early = self.is_changed_later(name);
-        facts.push(match (role, parameters, body.as_slice()) {
-            (Role::Tested, None, []) if !is_early => Fact::Excluded(format!("{name} + 0 != 0")),
-            (Role::Tested, None, [number]) if number.parse::<u32>().is_ok_and(|value| value > 0 || !is_early) => {
-                Fact::Excluded(format!("{name} + 0 != {number}"))
+        match (role, plain_fact(name, &found)) {
+            (Role::Defined, _) => {}
+            (Role::Computed, Some(fact)) => facts.push(fact),
+            _ => {
+                for arguments in sample_arguments(&found) {
+                    facts.push(self.text_of(name, &arguments)?);
+                }
             }
-            _ => match plain_fact(name, found).filter(|_| role == Role::Tested) {
-                Some(fact) => fact,
-                None => self.text_of(name, parameters.as_deref())?,
-            },
-        });
+        }
         Ok(facts)
     }
 
     /// No header has been read at the start, so the text owes nothing to how a system spells its macros.
-    fn text_of(&self, name: &str, parameters: Option<&[String]>) -> Result<Fact, Error> {
-        let arguments = parameters.map_or(String::new(), |list| format!("({})", list.concat().replace("...", "_")));
+    fn text_of(&self, name: &str, arguments: &str) -> Result<Fact, Error> {
         let traps = String::from_iter(UNSTEADY.map(|own| format!("#undef {own}\n#define {own} {PROBE}\n")));
         let text = format!("{traps}{TEXT_MACROS}SCOPTRIM_TEXT(({name}{arguments}))\n");
         let output = self.input.compiler.preprocess(&text).unwrap_or_default();
@@ -79,4 +75,15 @@ impl Site<'_> {
             _ => Err(Error::new(format!("no guard can tell whether a later build sets the macro `{name}` alike"))),
         }
     }
+}
+
+/// What follows a macro's name in uses that show all of its meaning. Another definition may call its parameters
+/// otherwise, or take a part of `...`.
+fn sample_arguments(found: &Macro) -> Vec<String> {
+    let Some(parameters) = &found.parameters else { return vec![String::new()] };
+    let count = parameters.split(|word| word == ",").filter(|words| !words.is_empty()).count();
+    let list =
+        |count: usize| format!("({})", Vec::from_iter((1..=count).map(|own| format!("scoptrim_{own}"))).join(","));
+    let is_variadic = parameters.iter().any(|word| word == "...");
+    (count..=count + if is_variadic { 2 } else { 0 }).map(list).collect()
 }

@@ -16,13 +16,32 @@ const LANGUAGE_PREFIXES: [&str; 4] = ["__cplusplus", "__STDC__", "__STDC_VERSION
 /// No user sets these, unlike `_DEBUG`.
 const SYSTEM_PREFIXES: [&str; 8] = ["__", "_MSC_", "_MSVC_", "_WIN", "_M_", "_AIX", "_CRAY", "_ARCH_"];
 
+/// The parts of the names of the predefined macros that describe the target, which is the same in every build.
+const ABOUT_THE_TARGET: [&str; 12] = [
+    "SIZEOF",
+    "_TYPE__",
+    "_MAX__",
+    "_MIN__",
+    "_WIDTH__",
+    "__FLT",
+    "DBL_",
+    "__ATOMIC_",
+    "ORDER_",
+    "_BIT__",
+    "INT",
+    "_PREFIX__",
+];
 /// New text may call these, where the input does not.
-const NEW_TEXTS_NAMES: [&str; 3] = ["__builtin_memset", "__builtin_memcpy", "__builtin_malloc"];
+const NEW_TEXTS_NAMES: [&str; 3] = ["__builtin_memset", "__builtin_memmove", "__builtin_malloc"];
 
 /// How a name reaches the function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    Tested,
+    /// A condition asks whether it is defined.
+    Defined,
+    /// A condition computes with it.
+    Computed,
+    /// Its very tokens matter.
     Code,
 }
 
@@ -44,6 +63,8 @@ pub struct Needs {
     pub outside: BTreeSet<(String, Role)>,
     /// The tests of each conditional that the compiler's own macros decide.
     pub conditionals: BTreeSet<Vec<String>>,
+    /// Whether one of those may expand `__COUNTER__`.
+    pub repeats_counter: bool,
 }
 
 struct Walk<'a> {
@@ -65,7 +86,7 @@ impl Site<'_> {
         let (mut facts, mut covered) = (BTreeSet::new(), Vec::new());
         for constants in self.constants() {
             let walk = self.walk(harmless_calls, |walk| walk.pending.extend(words(&lex_code(&constants.text))));
-            let Needs { facts: inner, outside, conditionals } = &walk.needs;
+            let Needs { facts: inner, outside, conditionals, .. } = &walk.needs;
             // Their values depend on the place.
             if ["__LINE__", "__COUNTER__"].iter().any(|word| walk.words.contains(*word)) {
                 continue;
@@ -171,8 +192,12 @@ impl Walk<'_> {
                 self.pending.extend(words(&lex_code(spelling)));
             }
             self.needs.facts.insert(fact);
-            return;
+            // A declaration may have had the name before the macro took it.
+            let declarations =
+                definitions.of_name(name).filter(|own| own.directive.is_none() && input.tokens.is_token(name));
+            return declarations.for_each(|declaration| self.definition(declaration, Scope::ButTheLanguage));
         }
+        self.ask_about_compiler(name);
         let is_switch = definitions.tested.contains(name) && !self.site.is_the_compilers(name);
         if is_given
             || is_switch
@@ -196,6 +221,16 @@ impl Walk<'_> {
             Some(Hint::Assumption | Hint::Test) | None => Scope::ButTheLanguage,
         };
         definitions.of_name(name).for_each(|definition| self.definition(definition, scope));
+    }
+
+    /// Code, too, may compute with what tells compilers and their modes apart.
+    fn ask_about_compiler(&mut self, name: &str) {
+        let is_predefined = self.site.input.tokens.macro_at_start(name).is_some_and(|own| !own.is_from_command_line);
+        if name.starts_with("__has_") || name.starts_with("__is_") || name == "__builtin_has_attribute" {
+            self.needs.conditionals.insert(vec!["defined(__clang__)".to_owned()]);
+        } else if is_predefined && !ABOUT_THE_TARGET.iter().any(|part| name.contains(part)) {
+            self.needs.outside.insert((name.to_owned(), Role::Computed));
+        }
     }
 
     fn definition(&mut self, definition: &Definition, scope: Scope) {
@@ -236,19 +271,22 @@ impl Walk<'_> {
         }
         let conditional = &self.site.definitions.conditionals[id];
         let compilers = self.tested_names(&conditional.names, conditional.expanded.clone(), scope);
-        // Its outcome may also rest on a name that `##` builds, on an include guard, or on how a number is spelt.
         let definitions = self.site.definitions;
+        // Such a name is checked at the top of the file, before any header could define it.
+        if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) && scope != Scope::None {
+            definitions.around_standard_headers.iter().for_each(|&id| self.conditional(id, Scope::None));
+        }
+        // Its outcome may also rest on a name that `##` builds, or on an include guard.
         let mut read = conditional.names.iter().flat_map(|name| definitions.of_name(name));
-        let is_unsure = scope != Scope::None
-            && (read.any(|own| !own.pasted.is_empty() || own.is_under_include_guard)
-                || conditional.expanded.iter().any(|name| self.site.is_given(name)));
+        let is_unsure = scope != Scope::None && read.any(|own| !own.pasted.is_empty() || own.is_under_include_guard);
+        self.needs.repeats_counter |= compilers.iter().any(|name| name == "__COUNTER__");
         if compilers.is_empty() && !is_unsure {
             return;
         }
         self.needs.conditionals.insert(conditional.tests.clone());
         // The outcome after the function may not be the one at the conditional.
         if conditional.expanded.iter().any(|name| definitions.may_end(name)) {
-            self.needs.outside.extend(compilers.into_iter().map(|name| (name, Role::Tested)));
+            self.needs.outside.extend(compilers.into_iter().map(|name| (name, Role::Computed)));
         } else if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) {
             self.needs.conditionals.extend(compilers.iter().map(|name| vec![format!("defined({name})")]));
         }
@@ -257,6 +295,7 @@ impl Walk<'_> {
     /// Follows the names of a condition. Returns those among them that are the compiler's, and matter.
     fn tested_names(&mut self, names: &BTreeSet<String>, mut expanded: BTreeSet<String>, scope: Scope) -> Vec<String> {
         let (site, mut pending, mut compilers) = (self.site, Vec::from_iter(names.iter().cloned()), Vec::new());
+        let (mut outside, mut pastes) = (Vec::new(), false);
         while let Some(name) = pending.pop() {
             if site.is_the_compilers(&name) {
                 let is_language = LANGUAGE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
@@ -268,19 +307,27 @@ impl Walk<'_> {
             let given = site.input.tokens.macro_at_start(&name).and_then(|found| found.body).unwrap_or_default();
             let mut further = Vec::from_iter(words(&lex_code(&given.join(" "))));
             for definition in site.definitions.of_name(&name).filter(|own| own.directive.is_some()) {
+                pastes |= expanded.contains(&name) && !definition.pasted.is_empty();
                 further.extend(definition.uses.iter().cloned().chain(self.pasted_names(definition)));
                 definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
             }
             if expanded.contains(&name) {
+                pastes |= given.iter().any(|word| word == "##");
                 pending.extend(further.into_iter().filter(|own| expanded.insert(own.clone())));
             }
             if scope != Scope::None
                 || !SYSTEM_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
                 || site.is_given(&name)
             {
-                self.needs.outside.insert((name, Role::Tested));
+                outside.push(name);
             }
         }
+        let role = |name: &String| match (expanded.contains(name), pastes) {
+            (false, _) => Role::Defined,
+            (true, false) => Role::Computed,
+            (true, true) => Role::Code,
+        };
+        self.needs.outside.extend(outside.into_iter().map(|name| (name.clone(), role(&name))));
         compilers
     }
 

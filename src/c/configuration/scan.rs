@@ -2,55 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::conditionals::ConditionalId;
+use super::conditionals::{ConditionalId, starts_cxx_branch};
 use super::definitions::{Definition, Definitions, INCLUDER, words};
+use super::items::Items;
 use super::names::{Names, is_standard_header};
-use crate::c::source::{Kind, Lexeme, Macro, Source, lex_code};
-
-/// In a pragma or an attribute, these change the meaning of code that does not name them.
-const FAR_REACHING: [&str; 12] = [
-    "optimize",
-    "COUNTER",
-    "pack",
-    "ms_struct",
-    "scalar_storage_order",
-    "weak",
-    "alias",
-    "redefine_extname",
-    "threadprivate",
-    "FENV_ACCESS",
-    "FENV_ROUND",
-    "float_control",
-];
+use super::pragmas;
+use super::traits::is_far_reaching;
+use crate::c::source::{Kind, Lexeme, Source, lex_code};
 
 /// The state of the scan of one file.
 pub struct Scan<'a> {
     all: &'a mut Definitions,
     names: &'a Names<'a>,
-    /// The conditionals around, each with the nesting at its start. `None` is an include guard.
-    open: Vec<(Option<ConditionalId>, Nesting)>,
-    nesting: Nesting,
-    item: Definition,
-    /// What the item defined before its last brackets. If it is a function, those have its parameters.
-    before_brackets: BTreeSet<String>,
-    /// Of a function, the part before its block.
-    head: Option<Definition>,
-    /// Whether a branch opens or closes a file-scope item that the others do not, so that the items are unsure.
-    is_confused: bool,
+    open: Vec<Branch>,
+    items: Items<'a>,
+}
+
+struct Branch {
+    /// `None` for an include guard.
+    conditional: Option<ConditionalId>,
+    is_for_cxx: bool,
 }
 
 impl<'a> Scan<'a> {
     pub fn new(all: &'a mut Definitions, names: &'a Names<'a>) -> Self {
-        Self {
-            all,
-            names,
-            open: Vec::new(),
-            nesting: Nesting::default(),
-            item: Definition::default(),
-            before_brackets: BTreeSet::new(),
-            head: None,
-            is_confused: false,
-        }
+        Self { all, names, open: Vec::new(), items: Items::new(names) }
     }
 
     pub fn file(mut self, source: &Source) {
@@ -65,93 +41,55 @@ impl<'a> Scan<'a> {
         for (index, lexeme) in lexemes.iter().enumerate() {
             if lexeme.kind == Kind::Directive {
                 self.directive(lexeme, index == 0 && has_include_guard(lexemes));
-                met.extend(self.open.last().and_then(|(id, _)| *id));
-            } else {
-                self.token(previous, lexeme);
+                met.extend(self.open.last().and_then(|branch| branch.conditional));
+                continue;
+            }
+            self.note_code();
+            if !self.open.iter().any(|branch| branch.is_for_cxx) {
+                if self.reaches_far(previous, &lexemes[index..]) {
+                    self.note_far_reaching(words(with_arguments(&lexemes[index..])));
+                }
+                self.items.token(previous, lexeme, self.around());
                 previous = lexeme.text;
             }
         }
-        if self.nesting.depth > 0 || self.is_confused {
+        if self.items.is_confused || self.items.has_open_brackets() {
             self.all.bearing_on_all.conditionals.extend(met);
             self.all.bearing_on_all.uses.extend(words(lexemes));
         }
+        self.all.outer_names.append(&mut self.items.conditional_names);
         // The file may be the middle of another's declaration.
-        self.item.uses.insert(INCLUDER.to_owned());
-        self.all.list.push(self.item);
+        self.items.current.uses.insert(INCLUDER.to_owned());
+        self.all.list.extend(self.items.finished.into_iter().chain([self.items.current]));
     }
 
     fn around(&self) -> BTreeSet<ConditionalId> {
-        self.open.iter().filter_map(|(id, _)| *id).collect()
+        self.open.iter().filter_map(|branch| branch.conditional).collect()
     }
 
     fn note_code(&mut self) {
         self.around().into_iter().for_each(|id| self.all.conditionals.note_code(id));
     }
 
-    fn note_if_far_reaching(&mut self, text: &str) {
-        if is_far_reaching(text) {
-            let around = self.around();
-            self.all.bearing_on_all.conditionals.extend(around);
-        }
+    /// Notes that the conditionals around, and the definitions of `words`, bear on every function.
+    fn note_far_reaching(&mut self, words: impl IntoIterator<Item = String>) {
+        let around = self.around();
+        self.all.bearing_on_all.conditionals.extend(around);
+        self.all.bearing_on_all.uses.extend(words);
     }
 
-    fn token(&mut self, previous: &str, lexeme: &Lexeme<'_>) {
-        let text = lexeme.text;
-        if lexeme.kind == Kind::Word {
-            if !self.nesting.is_in_function {
-                self.word_at_file_scope(previous, text);
-            }
-            let starts_item = self.item.uses.is_empty();
-            let is_assembly = starts_item && text.trim_matches('_') == "asm";
-            let is_bare = starts_item && self.names.bare_macros.contains(text);
-            if self.all.far_reaching.contains(text) || text == "__COUNTER__" || is_assembly || is_bare {
-                let (around, everywhere) = (self.around(), &mut self.all.bearing_on_all);
-                everywhere.conditionals.extend(around);
-                everywhere.uses.insert(text.to_owned());
-            }
-            self.item.uses.insert(text.to_owned());
-        }
-        if !self.open.is_empty() {
-            self.note_code();
-            self.item.conditionals.extend(self.around());
-        }
-        if text == "(" && self.nesting.depth == 0 && self.nesting.brackets == 0 && !previous.starts_with("__attribute")
-        {
-            self.before_brackets.clone_from(&self.item.defines);
-        }
-        let starts_block = text == "{" && previous == ")" && self.nesting.depth == 0;
-        if starts_block && self.may_be_function() {
-            self.nesting.is_in_function = true;
-            let (defines, uses) = (std::mem::take(&mut self.before_brackets), self.item.uses.clone());
-            self.head = Some(Definition {
-                defines,
-                uses,
-                conditionals: self.item.conditionals.clone(),
-                ..Definition::default()
-            });
-        }
-        if self.nesting.ends_item(previous, text) {
-            let (item, head) = (std::mem::take(&mut self.item), self.head.take());
-            let is_known = item.defines.iter().any(|name| self.names.known_functions.contains(name.as_str()));
-            let is_function = std::mem::take(&mut self.nesting).is_in_function;
-            self.all.list.push(head.filter(|_| is_function && !is_known).unwrap_or(item));
-        }
-    }
-
-    /// Whether a `) {` starts a block. It may also start an initializer, or follow an attribute of a type.
-    fn may_be_function(&self) -> bool {
-        let has_tag = ["struct", "union", "enum"].iter().any(|word| self.item.uses.contains(*word));
-        let names_function = self.item.defines.iter().any(|name| self.names.functions.contains(name.as_str()));
-        !self.nesting.has_initializer && (names_function || !has_tag)
-    }
-
-    fn word_at_file_scope(&mut self, previous: &str, word: &str) {
-        if self.names.globals.contains(word) {
-            self.item.defines.insert(word.to_owned());
-        }
-        if ["(", ","].contains(&previous) && !self.open.is_empty() {
-            self.note_if_far_reaching(word);
-        }
+    /// Whether the first token of `code` may change the meaning of code that does not name it.
+    fn reaches_far(&self, previous: &str, code: &[Lexeme<'_>]) -> bool {
+        let (word, traits) = (code[0].text, &self.names.traits);
+        let is_attribute = ["(", ",", "::"].contains(&previous) && is_far_reaching(word);
+        let is_assembly = word.trim_matches('_') == "asm";
+        code[0].kind == Kind::Word
+            && (word == "__COUNTER__"
+                || traits.far_reaching.contains(word)
+                || is_attribute && !self.items.is_in_function()
+                || is_assembly && !self.items.is_in_function()
+                || self.items.is_between_items() && self.names.bare_macros.contains(word)
+                || pragmas::operand(code, &traits.pragma_wrappers).is_some_and(|words| !traits.is_local_pragma(&words)))
     }
 
     fn directive(&mut self, line: &Lexeme<'_>, is_include_guard: bool) {
@@ -159,35 +97,31 @@ impl<'a> Scan<'a> {
         let Some((directive, operands)) = parts.split_first() else { return };
         match directive.text {
             "if" | "ifdef" | "ifndef" => {
-                let id = (!is_include_guard).then(|| self.all.conditionals.open());
+                let conditional = (!is_include_guard).then(|| self.all.conditionals.open());
                 self.all.tested.extend(words(operands).into_iter().filter(|_| is_include_guard));
-                self.open.push((id, self.nesting));
+                self.open.push(Branch { conditional, is_for_cxx: starts_cxx_branch(line) });
+                self.items.open_group();
                 self.add_branch(line);
             }
-            "elif" | "elifdef" | "elifndef" | "else" => {
-                self.nesting = self.open.last().map_or(self.nesting, |(_, at_start)| *at_start);
+            "elif" | "elifdef" | "elifndef" | "else" if let Some(branch) = self.open.last_mut() => {
+                branch.is_for_cxx = false;
+                self.items.next_branch();
                 self.add_branch(line);
             }
             "endif" => {
                 self.add_branch(line);
-                if let Some((id, at_start)) = self.open.pop() {
-                    let has_else = id.is_some_and(|id| self.all.conditionals[id].has_else);
-                    self.is_confused |= !has_else && (at_start.depth == 0) != (self.nesting.depth == 0);
-                }
+                let conditional = self.open.pop().and_then(|branch| branch.conditional);
+                self.items.close_group(conditional.is_some_and(|id| self.all.conditionals[id].has_else));
             }
-            "define" | "undef" => self.add_macro(line, operands),
+            "define" | "undef" => self.add_macro(line),
             "include" | "include_next" | "import" | "embed" => self.add_include(operands),
             "pragma" => {
-                self.note_if_far_reaching(line.text);
-                if operands.first().is_some_and(|first| ["omp", "acc", "push_macro", "pop_macro"].contains(&first.text))
-                {
-                    self.note_code();
+                let is_local = self.names.traits.is_local_pragma(operands);
+                if !is_local {
+                    self.note_far_reaching(words(operands));
                 }
-                if line.text.contains("_macro")
-                    || operands.first().is_some_and(|first| ["options", "align"].contains(&first.text))
-                {
-                    let around = self.around();
-                    self.all.bearing_on_all.conditionals.extend(around);
+                if !is_local || operands.first().is_some_and(|first| ["omp", "acc"].contains(&first.text)) {
+                    self.note_code();
                 }
             }
             _ => {}
@@ -195,54 +129,26 @@ impl<'a> Scan<'a> {
     }
 
     fn add_branch(&mut self, line: &Lexeme<'_>) {
-        if let Some(&(Some(id), _)) = self.open.last() {
+        if let Some(id) = self.open.last().and_then(|branch| branch.conditional) {
             self.all.conditionals.add(id, line);
             self.all.tested.extend(self.all.conditionals[id].names.iter().cloned());
         }
     }
 
-    fn add_macro(&mut self, line: &Lexeme<'_>, operands: &[Lexeme<'_>]) {
-        let (Some(name), Some(directive)) = (operands.first(), Macro::parse(line.text)) else { return };
-        let (parameters, body) = (directive.parameters.as_deref().unwrap_or(&[]), directive.body.as_deref());
-        let is_fixed = |word: &String| !parameters.contains(word) && word != "__VA_ARGS__";
-        let uses = BTreeSet::from_iter(words(&operands[1..]).into_iter().filter(is_fixed));
-        // `, ## __VA_ARGS__` only drops a comma.
-        let pastes = body.unwrap_or(&[]).windows(3).filter(|three| three[1] == "##" && three[0] != ",");
-        let pasted = pastes.map(|three| [&three[0], &three[2]].into_iter().find(|side| is_fixed(side)));
-        let pasted = pasted.map(|part| part.cloned().unwrap_or_default()).collect();
-        if line.text.contains("optimize") || line.text.contains("_Pragma") {
-            self.note_if_far_reaching(line.text);
-        }
-        if uses.iter().any(|word| is_far_reaching(word))
-            || line.text.contains("_Pragma") && is_far_reaching(line.text)
-            || !uses.is_disjoint(&self.all.far_reaching)
-        {
-            self.all.far_reaching.insert(name.text.to_owned());
-        }
-        let quotes = body.unwrap_or(&[]).iter().any(|word| word == "#");
-        let is_under_include_guard = self.open.first().is_some_and(|(id, _)| id.is_none());
+    fn add_macro(&mut self, line: &Lexeme<'_>) {
+        let Some(definition) = Definition::of_macro(line.text) else { return };
+        let is_under_include_guard = self.open.first().is_some_and(|branch| branch.conditional.is_none());
         self.note_code();
-        let (defines, conditionals) = ([name.text.to_owned()].into(), self.around());
-        let directive = Some(directive);
-        self.all.list.push(Definition {
-            defines,
-            uses,
-            conditionals,
-            directive,
-            pasted,
-            has_include: false,
-            quotes,
-            is_under_include_guard,
-        });
+        self.all.list.push(Definition { conditionals: self.around(), is_under_include_guard, ..definition });
     }
 
     fn add_include(&mut self, operands: &[Lexeme<'_>]) {
         let is_users = match operands {
             [open, name @ .., _] if open.text == "<" => {
-                let name = String::from_iter(name.iter().map(|part| part.text));
-                if !is_standard_header(&name) {
-                    let around = self.around();
-                    self.all.around_other_headers.extend(around);
+                let (name, around) = (String::from_iter(name.iter().map(|part| part.text)), self.around());
+                match is_standard_header(&name) {
+                    true => self.all.around_standard_headers.extend(around),
+                    false => self.all.around_other_headers.extend(around),
                 }
                 self.names.is_users_header(&name)
             }
@@ -250,43 +156,23 @@ impl<'a> Scan<'a> {
         };
         if is_users {
             self.note_code();
-            self.item.has_include |= !self.item.uses.is_empty();
-            self.item.defines.extend(self.item.has_include.then(|| INCLUDER.to_owned()));
-            let (around, everywhere) = (self.around(), &mut self.all.bearing_on_all);
-            everywhere.conditionals.extend(around);
-            everywhere.uses.extend(words(operands).into_iter().filter(|_| operands[0].kind == Kind::Word));
+            if !self.items.is_between_items() {
+                self.items.current.has_include = true;
+                self.items.current.defines.insert(INCLUDER.to_owned());
+            }
+            self.note_far_reaching(words(operands).into_iter().filter(|_| operands[0].kind == Kind::Word));
         }
     }
 }
 
-fn is_far_reaching(text: &str) -> bool {
-    let mut words = text.split(|own: char| !own.is_alphanumeric() && own != '_');
-    words.any(|word| FAR_REACHING.contains(&word.trim_matches('_')))
-}
-
-/// Where a scan stands within a file-scope item.
-#[derive(Clone, Copy, Default)]
-struct Nesting {
-    depth: usize,
-    is_in_function: bool,
-    has_initializer: bool,
-    brackets: i32,
-}
-
-impl Nesting {
-    fn ends_item(&mut self, previous: &str, text: &str) -> bool {
-        self.has_initializer |= text == "=" && self.brackets == 0;
-        self.brackets += i32::from(text == "(") - i32::from(text == ")");
-        match text {
-            // The braces of `extern "C"` open no scope.
-            "{" if self.depth == 0 && previous.starts_with('"') => return true,
-            "}" if self.depth == 0 => return true,
-            "{" => self.depth += 1,
-            "}" => self.depth -= 1,
-            _ => {}
-        }
-        self.depth == 0 && (text == ";" || text == "}" && self.is_in_function)
-    }
+/// The first token of `code`, with the brackets that follow it.
+fn with_arguments<'c>(code: &'c [Lexeme<'c>]) -> &'c [Lexeme<'c>] {
+    let mut depth = 0;
+    let is_inside = |own: &&Lexeme<'_>| {
+        depth += i32::from(own.text == "(") - i32::from(own.text == ")");
+        depth > 0
+    };
+    &code[..1 + code[1..].iter().take_while(is_inside).count()]
 }
 
 /// Whether the file starts with `#ifndef X` and `#define X`, and its last line ends that group.

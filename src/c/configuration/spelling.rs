@@ -6,6 +6,8 @@ use super::Fact;
 
 const MESSAGE: &str = "simplified under other macros: run scoptrim again";
 pub const TEXT_MACROS: &str = "#define SCOPTRIM_QUOTE(x) #x\n#define SCOPTRIM_TEXT(x) SCOPTRIM_QUOTE(x)\n";
+/// Compilers leave attributes out when they compare types. A text with one is longer than this.
+const LONGEST_TYPE: usize = "unsigned long long int".len();
 /// Value, size and sign. `~`, `*` and `sizeof` bind to a part of `2 - 1`, which is not 1 in every place.
 const SAME_MACRO: &str = "#define SCOPTRIM_SAME(a, b) ((a) == (b) && (~+ a) == (~+ b) && (+ a * 0) == 0 && \\\n  \
     (sizeof + a) == sizeof(+ a) && sizeof(+ a) == sizeof(+ b) && (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
@@ -25,7 +27,9 @@ pub fn lines(facts: &BTreeSet<Fact>, needs_block: bool, new_name: &mut dyn FnMut
             }
             // Only pointers to one type have a difference.
             Fact::Type(text, spelling) => {
-                format!("enum {{ {} = sizeof(({text} **)8 - ({spelling} **)8) }};", new_name())
+                helpers.insert(TEXT_MACROS);
+                let is_short = format!("sizeof SCOPTRIM_TEXT({text}) <= {}", LONGEST_TYPE.max(spelling.len()) + 1);
+                format!("enum {{ {} = sizeof(({text} **)8 - ({spelling} **)8) / ({is_short}) }};", new_name())
             }
             Fact::Text(text, expansion) => {
                 helpers.insert(TEXT_MACROS);

@@ -121,7 +121,7 @@ impl<'a> Emitter<'a> {
                 let ExprKind::Load(source) = program[value].kind else { return Err(refusal("a load got lost")) };
                 // Both sides may be one object.
                 let source = self.address_of(source, true).and_then(|source| self.moved(&source, offset, known))?;
-                ("__builtin_memmove".to_owned(), self.address_of(target, false)?, source)
+                (self.builtin("memmove")?, self.address_of(target, false)?, source)
             }
             BlockForm::Zeros(symbol) => {
                 let (name, ty) = (&program[symbol].name, &program[symbol].ty);
@@ -133,7 +133,7 @@ impl<'a> Emitter<'a> {
                     length: length_of(ty),
                     is_const: false,
                 };
-                ("__builtin_memset".to_owned(), start, "0".to_owned())
+                (self.builtin("memset")?, start, "0".to_owned())
             }
         };
         let size = match self.in_elements(&target, length, known)? {

@@ -103,7 +103,7 @@ impl Emitter<'_> {
         let is_plain = program.symbols.iter().any(is_declared)
             && self.facts.locals_called("malloc").next().is_none()
             && self.tokens.directives_on("malloc").next().is_none();
-        let name = if is_plain { "malloc" } else { "__builtin_malloc" };
+        let name = if is_plain { "malloc".to_owned() } else { self.builtin("malloc")? };
         let is_constant = |factor: ExprId| program.constant(factor).is_some_and(|value| value > 0);
         let [count, size] =
             if is_constant(arguments[1]) { [arguments[0], arguments[1]] } else { [arguments[1], arguments[0]] };
@@ -120,6 +120,14 @@ impl Emitter<'_> {
             return Ok(allocation);
         }
         Ok(format!("({count_text} <= (__SIZE_TYPE__)-1 / {size_text} ? {allocation} : (void *)0)"))
+    }
+
+    /// The spelling of a standard function that needs no header.
+    pub(super) fn builtin(&self, name: &str) -> Result<String> {
+        if self.program.redefines(name) {
+            return Err(refusal(&format!("the file has a `{name}` of its own")));
+        }
+        Ok(format!("__builtin_{name}"))
     }
 
     /// An argument of type `size_t`, as an operand of a product.

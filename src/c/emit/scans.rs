@@ -4,6 +4,7 @@ use super::code::Code;
 use super::terms::{apply, substitute};
 use super::{Emitter, refusal};
 use crate::c::lower::{Counter, Spelling};
+use crate::c::region::pragmas;
 
 use crate::c::typed::{IntType, Stmt};
 use crate::sets::{Function, Operation, Result, Scan, Set, SetError, Term, scan};
@@ -147,6 +148,7 @@ impl<'a> Emitter<'a> {
         let signed = |term: Term| if axis.counts_down { apply(Operation::Negate, [term]) } else { term };
         let (start, sign) = (self.value(&signed(start.clone()), known)?, if axis.counts_down { -1 } else { 1 });
         let (visits, progress) = (self.visits.len(), self.progress());
+        let has_threads = axis.hinted.is_some_and(|stmt| pragmas::has_threads(self.tokens, stmt));
         // The iterator counts itself if it can hold every count, the one past the end too.
         for (name, spelling, declared_type) in self.counters(axis) {
             let (count, in_isl) = (Function::parameter(known.context(), &name)?, signed(Term::Name(name.clone())));
@@ -162,6 +164,11 @@ impl<'a> Emitter<'a> {
                 // The counter's own type must not be taken for granted while asking whether it suffices.
                 if !this.fits(&start.value, ty, known)?
                     || !this.with_spelling(&name, None, |this| this.fits(&next, ty, &runs))?
+                {
+                    return Ok(None);
+                }
+                if has_threads
+                    && !(test.starts_with(&format!("{text} ")) && this.holds_bound(ty, condition, sign, known)?)
                 {
                     return Ok(None);
                 }
@@ -194,6 +201,19 @@ impl<'a> Emitter<'a> {
             });
         }
         Err(refusal("a loop counter could overflow every integer type"))
+    }
+
+    /// Whether `ty` holds the end of a loop of isl's, also where that is empty. OpenMP converts it to the counter's type.
+    fn holds_bound(&mut self, ty: IntType, condition: &Term, sign: i128, known: &Set) -> Result<bool> {
+        let Term::Apply(comparison @ (Operation::Less | Operation::AtMost), operands) = condition else {
+            return Ok(false);
+        };
+        let progress = self.progress();
+        let bound = self.value(&operands[1], known)?.value;
+        self.go_back(&progress);
+        // It may be written with either comparison.
+        let other = bound.add(&bound.like(if *comparison == Operation::Less { -1 } else { 1 })?)?;
+        Ok(self.fits(&bound.times(sign)?, ty, known)? && self.fits(&other.times(sign)?, ty, known)?)
     }
 }
 

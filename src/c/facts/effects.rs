@@ -81,6 +81,11 @@ impl EffectKind {
         }
     }
 
+    /// Whether it may leave its expression by a jump.
+    pub fn may_jump(self, program: &Program) -> bool {
+        matches!(self, Self::Unknown(expr) if matches!(program[expr].kind, ExprKind::Unknown { may_jump: true, .. }))
+    }
+
     /// Whether it takes the address of a compound literal.
     pub fn points_to_literal(self, program: &Program) -> bool {
         matches!(self, Self::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_)))
@@ -276,9 +281,7 @@ impl<'a> Walk<'a> {
             callee => callee,
         };
         // An address can leave as a number, or through `%p`.
-        let is_wide =
-            program.size_of(&program[call].ty).is_none_or(|size| 8 * size >= program.target.size_type().bits.into());
-        let returns_address = is_wide && standard_name(program, function).is_none();
+        let returns_address = standard_name(program, function).is_none();
         let format = arguments.get(usize::from(standard_name(program, function) == Some("fprintf")));
         let prints_address = format.is_none_or(|format| {
             is_variable_text(format) || program.pointer_formats.range(program.span(*format).clone()).next().is_some()

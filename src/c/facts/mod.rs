@@ -47,7 +47,7 @@ impl<'a> Facts<'a> {
     /// `block` is that of `body`.
     pub fn of(program: &'a Program, options: &COptions, body: &'a Body, block: &'a Stmt) -> Self {
         let flow = Flow::of(program, options, body, block);
-        let variables = Variables::of(program, &flow);
+        let variables = Variables::of(program, &flow, block);
         let pointers = Pointers::of(program, body, &flow, &variables);
         let roles = Roles::of(program, &flow, block);
         let mut locals: HashMap<&str, Vec<SymbolId>> = HashMap::new();

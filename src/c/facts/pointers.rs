@@ -162,6 +162,9 @@ impl Pointers {
             };
             escaping.into_iter().for_each(|origin| self.note_escape(origin, point, effect.position));
         }
+        for &symbol in &variables.shared {
+            self.note_escape(Origin::Variable(symbol), ENTRY, program[symbol].position);
+        }
         // A second return comes back to all memory, as a call through an unseen pointer would.
         if variables.has_second_return {
             let named = program.uses.range(body.span.clone()).map(|(_, &symbol)| Origin::Variable(symbol));

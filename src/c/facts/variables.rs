@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::effects::{EffectKind, is_observable};
 use super::flow::{ENTRY, Flow, Point};
 
-use crate::c::typed::{Base, ExprKind, Program, Storage, SymbolId};
+use crate::c::typed::{Base, ExprKind, Program, Stmt, Storage, SymbolId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
@@ -27,6 +27,8 @@ pub struct Variables {
     uses: FxHashMap<SymbolId, Vec<(Point, Use)>>,
     /// Those whose address is taken, or that something unknown names.
     addressed: FxHashSet<SymbolId>,
+    /// Those that other threads use out of the order of the control flow.
+    pub shared: BTreeSet<SymbolId>,
     /// The points at which any code may run.
     pub opaque_points: Vec<Point>,
     pub has_second_return: bool,
@@ -35,15 +37,18 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn of(program: &Program, flow: &Flow) -> Self {
-        let mut variables = Self::default();
+    pub fn of(program: &Program, flow: &Flow, block: &Stmt) -> Self {
+        let shared = shared_with_threads(program, flow, block);
+        let mut variables = Self { addressed: shared.iter().copied().collect(), shared, ..Self::default() };
+        let jumps = flow.effects_in(flow.all()).filter(|(_, effect)| effect.kind.may_jump(program));
+        let left_midway = BTreeSet::from_iter(jumps.map(|(point, _)| point));
         for (point, effect) in flow.effects_in(flow.all()) {
-            let set = if effect.guard.is_some() { Use::MaybeSet } else { Use::Set };
+            let set = if effect.guard.is_some() || left_midway.contains(&point) { Use::MaybeSet } else { Use::Set };
             let used = match effect.kind {
                 EffectKind::Read { place, .. } => program[place].as_variable().zip(Some(Use::Read)),
                 EffectKind::Write { place, .. } => program[place].as_variable().zip(Some(set)),
                 EffectKind::Declare(symbol) => Some((symbol, Use::Declared)),
-                EffectKind::Initialize(symbol) => Some((symbol, Use::Set)),
+                EffectKind::Initialize(symbol) => Some((symbol, set)),
                 EffectKind::TakeAddress(place) => {
                     if let Base::Variable(symbol) = program[place].base {
                         variables.addressed.insert(symbol);
@@ -134,4 +139,18 @@ impl Variables {
         };
         !self.unset.borrow_mut().entry(symbol).or_insert_with(compute)[point]
     }
+}
+
+/// The outer variables of a statement that may run later, as a task does, and the outer pointers that threads set.
+fn shared_with_threads(program: &Program, flow: &Flow, block: &Stmt) -> BTreeSet<SymbolId> {
+    let mut shared = BTreeSet::new();
+    for stmt in block.all().filter(|stmt| program.meeting_places.contains(&stmt.span.start)) {
+        let is_outer = |symbol: &SymbolId| program[*symbol].position < stmt.span.start;
+        let assigned = flow.effects_in(flow.points_of(stmt)).filter_map(|(_, own)| own.kind.assigned_variable(program));
+        shared.extend(assigned.filter(|&symbol| program[symbol].ty.is_pointer()).filter(is_outer));
+        if program.deferred_statements.contains(&stmt.span.start) {
+            shared.extend(program.uses.range(stmt.span.clone()).map(|(_, &symbol)| symbol).filter(is_outer));
+        }
+    }
+    shared
 }

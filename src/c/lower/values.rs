@@ -41,7 +41,21 @@ fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
         _ => return None,
     };
     let rounded = if ty == FloatType::Float { f64::from(number as f32) } else { number };
-    (program.target.has_plain_floats && !program.target.has_strict_floats || number == 0.0).then_some(rounded)
+    let is_zero = match &program[expr].kind {
+        // A tiny literal may keep more digits than its type has.
+        ExprKind::Floating(text) => text.trim_end_matches(['f', 'F']).chars().all(|digit| "0.".contains(digit)),
+        _ => number == 0.0,
+    };
+    (program.target.has_plain_floats && !program.target.has_strict_floats || is_zero).then_some(rounded)
+}
+
+/// Whether a result of this type may have more digits than the type, so that storing it changes it.
+fn may_have_excess_precision(program: &Program, ty: &Type) -> bool {
+    match ty.kind {
+        TypeKind::Float(_) => !program.target.has_plain_floats,
+        TypeKind::Number { .. } => !program.bodies.first().is_some_and(|body| body.is_fragment),
+        _ => false,
+    }
 }
 
 /// The value with these bits in a scalar of this type. Zero is the same in every type.
@@ -91,7 +105,9 @@ impl Lowering<'_, '_> {
                 None
             }
             ExprKind::Assign(_, value) => builder.value(*value),
-            ExprKind::Update { operator, operand, computed_in, .. } if !computed_in.is_pointer() => {
+            ExprKind::Update { operator, operand, computed_in, .. }
+                if !computed_in.is_pointer() && !may_have_excess_precision(self.program, computed_in) =>
+            {
                 let ty = &self.program[store].ty;
                 let old = builder.load(store).and_then(|old| builder.converted(old, ty, computed_in))?;
                 let operands = vec![old, builder.value(*operand)?];
@@ -127,6 +143,7 @@ impl Builder<'_, '_, '_> {
         let name = match &program[expr].kind {
             ExprKind::Load(_) | ExprKind::Assign(..) => return self.load(expr),
             ExprKind::Update { .. } => return None,
+            _ if may_have_excess_precision(program, ty) => return None,
             ExprKind::Floating(text) => return self.operation(&format!("literal{}", escaped(text)), &[ty], Vec::new()),
             &ExprKind::Convert(operand) => {
                 let value = self.value(operand)?;

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::c::facts::{EffectKind, Facts};
+use crate::c::facts::Facts;
 use crate::c::source::Span;
-use crate::c::typed::{ExprKind, Jump, Label, Stmt, StmtKind};
+use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 
 pub struct Entries {
     /// The tokens of a label and of a `goto` or `switch` that may go there, sorted.
@@ -30,9 +30,7 @@ impl Entries {
             }
         }
         for (_, effect) in facts.flow.effects_in(facts.flow.all()) {
-            if let EffectKind::Unknown(expr) = effect.kind
-                && let ExprKind::Unknown { may_jump: true, .. } = facts.program[expr].kind
-            {
+            if effect.kind.may_jump(facts.program) {
                 wild.push((effect.position, "a jump inside an expression"));
             }
         }

@@ -72,6 +72,9 @@ impl<'a> Region<'a> {
         if statements.first().is_some_and(is_directed_from_outside) {
             return obstacle(span.start, "a pragma before it applies to its first statement");
         }
+        if around[1..].iter().any(|outer| pragmas::restricts_inside(tokens, outer)) {
+            return obstacle(span.start, "a pragma around it fixes its loops, or the names that it may use");
+        }
         let is_shared = around[1..]
             .iter()
             .any(|outer| pragmas::is_directed(source, tokens, outer) || pragmas::has_threads(tokens, outer));

@@ -71,6 +71,16 @@ pub fn has_threads(tokens: &Tokens, stmt: &Stmt) -> bool {
     before(tokens, stmt).iter().any(Pragma::has_threads)
 }
 
+/// Whether a pragma before `stmt` leaves no room for other loops or names inside it.
+pub fn restricts_inside(tokens: &Tokens, stmt: &Stmt) -> bool {
+    before(tokens, stmt).iter().any(Pragma::restricts_its_inside)
+}
+
+/// Whether a pragma after the first token of `span` has `name` as an operand.
+pub fn is_named_within(tokens: &Tokens, span: &Span, name: &str) -> bool {
+    before_any(tokens, span.start + 1..span.end).iter().flat_map(Pragma::operands).any(|word| word == name)
+}
+
 /// Whether each thread that runs `stmt` has a copy of `name`.
 pub fn privatizes(tokens: &Tokens, stmt: &Stmt, name: &str) -> bool {
     before(tokens, stmt).iter().any(|pragma| pragma.privatizes(name))

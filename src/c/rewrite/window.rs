@@ -139,6 +139,7 @@ fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
         || (stmt.span.end..facts.body.span.end).any(|index| job.input.tokens.text(index).contains("alloca"));
     let lasts = |symbol: SymbolId| {
         program[symbol].has_cleanup
+            || program.is_in_pragma(symbol)
             || program[symbol].ty.is_array() && program.size_of(&program[symbol].ty).is_none() && has_alloca()
             || facts.has_escaped(Origin::Variable(symbol))
     };

@@ -130,10 +130,14 @@ impl Compiler {
         self.run(&["-fsyntax-only", "-x", "c"], text).map(drop)
     }
 
-    /// Whether the user's flags make an error of a warning about `text`. Some come only with code generation.
-    pub fn has_fatal_warning(&self, text: &str) -> bool {
-        let is_strict = self.flags().iter().any(|flag| flag.starts_with("-Werror") || flag == "-pedantic-errors");
-        is_strict && self.run(&WITH_WARNINGS, text).is_err()
+    /// Whether the user's flags make errors of warnings.
+    pub fn has_fatal_warnings(&self) -> bool {
+        self.flags().iter().any(|flag| flag.starts_with("-Werror") || flag == "-pedantic-errors")
+    }
+
+    /// Compiles `text` as far as assembly, with its warnings.
+    pub fn check_code(&self, text: &str) -> Result<(), Error> {
+        self.run(&WITH_WARNINGS, text).map(drop)
     }
 
     /// Much quicker than `check_syntax`, but its complaint is of no use to people.

@@ -1,6 +1,7 @@
 //! Splits C text into preprocessing tokens, comments and directives.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::ops::Range;
 
 const PUNCTUATORS: [&str; 24] = [
@@ -100,6 +101,52 @@ pub fn plain_name(name: &str) -> Cow<'_, str> {
     plain.into()
 }
 
+/// The first carriage return that ends a line alone. Compilers end the line there, and the lexer does not.
+pub fn lone_return(text: &str) -> Option<usize> {
+    let mut returns = text.match_indices('\r').map(|(offset, _)| offset);
+    returns.find(|offset| !text[offset + 1..].starts_with(['\n', '\r']))
+}
+
+/// Whether a line splice joins two parts of a name, a number, an operator or the sign of a comment, or a name
+/// and the bracket that may make it a macro with parameters.
+pub fn has_spliced_token(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let strings = LazyCell::new(|| string_ranges(text));
+    let is_inside_string = |offset: usize| {
+        (*strings)
+            .get(strings.partition_point(|own: &Range<usize>| own.end <= offset))
+            .is_some_and(|own| own.start <= offset)
+    };
+    memchr::memchr_iter(b'\\', bytes).filter(|&offset| offset > 0 && splice_length(bytes, offset) > 0).any(|offset| {
+        let mut next = offset;
+        while splice_length(bytes, next) > 0 {
+            next += splice_length(bytes, next);
+        }
+        let pair = [bytes[offset - 1], bytes.get(next).copied().unwrap_or(b' ')];
+        let mut signs =
+            PUNCTUATORS.iter().chain(DIGRAPHS.iter().map(|(digraph, _)| digraph)).chain(&["/*", "*/", "//"]);
+        let is_joined = pair.iter().all(|&byte| is_word_part(byte) || b".'\"".contains(&byte)) && pair != *b"\"\""
+            || is_word_part(pair[0]) && pair[1] == b'('
+            || signs.any(|sign| sign.as_bytes().windows(2).any(|own| own == pair));
+        is_joined && !is_inside_string(offset)
+    })
+}
+
+/// Where the strings of `text` are, also those in directives, in order.
+fn string_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    for lexeme in lexemes(text) {
+        if lexeme.kind == Kind::String {
+            ranges.push(lexeme.range);
+        } else if lexeme.kind == Kind::Directive {
+            let start = lexeme.range.end - lexeme.text.len() + 1;
+            let strings = lexeme.directive_parts().into_iter().filter(|part| part.kind == Kind::String);
+            ranges.extend(strings.map(|part| start + part.range.start..start + part.range.end));
+        }
+    }
+    ranges
+}
+
 fn splice_length(bytes: &[u8], position: usize) -> usize {
     let [b'\\', rest @ ..] = &bytes[position..] else { return 0 };
     // Compilers allow blanks before the end of the line.
@@ -185,7 +232,12 @@ fn token(bytes: &[u8], start: usize) -> (Kind, usize) {
         [b'u', b'8', b'"' | b'\'', ..] => quoted(start + 2),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
             let is_sign = |at: usize| matches!(bytes[at], b'+' | b'-') && b"eEpP".contains(&bytes[at - 1]);
-            let is_separator = |at: usize| bytes[at] == b'\'' && bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit);
+            // Before C23, `1'a'` is a number and a character.
+            let is_character =
+                |at: usize| bytes.get(at + 2) == Some(&b'\'') && !bytes.get(at + 3).is_some_and(u8::is_ascii_hexdigit);
+            let is_separator = |at: usize| {
+                bytes[at] == b'\'' && bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit) && !is_character(at)
+            };
             let goes_on = |at: usize| is_word_part(bytes[at]) || bytes[at] == b'.' || is_sign(at) || is_separator(at);
             (Kind::Number, run(start + 1, &goes_on))
         }

@@ -1,33 +1,73 @@
 //! Text in which the way from the tokens back to the source cannot be trusted. No function of such a file changes.
 
+use super::lexer::{has_spliced_token, lone_return, plain_name};
 use super::tokens::{KEYWORDS_BEFORE_BRACKETS, MARKER};
-use super::{Compiler, Kind, Source, Tokens, lexemes, readable};
+use super::{Compiler, Kind, Lexeme, Source, Tokens, lexemes, readable};
 
 /// Those that can start a directive, continue a line or hide a quote.
 const TRIGRAPHS: [&str; 3] = ["??=", "??/", "??'"];
 
 impl Tokens {
     pub(super) fn find_misreading(&self, source: &Source, compiler: &Compiler) -> Option<&'static str> {
-        let (text, is_strict) = (&source.text, self.first_macro("__STRICT_ANSI__").is_some());
+        let is_strict = self.first_macro("__STRICT_ANSI__").is_some();
         let has_trigraphs = is_strict || compiler.flags().iter().any(|flag| flag.ends_with("trigraphs"));
         let has_line_comments = !is_strict || self.first_macro("__STDC_VERSION__").is_some();
         let is_redefined = |keyword: &&str| self.directives_on(keyword).next().is_some();
+        let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
         if KEYWORDS_BEFORE_BRACKETS.iter().any(is_redefined) {
             Some("a keyword such as `if` or `sizeof` is a macro")
         } else if self.list.iter().any(|token| token.text.contains(MARKER)) {
             Some("the arguments of a macro start in another macro, or have a directive inside")
         } else if self.user_headers.iter().any(|path| compiler.is_own_file(&readable(path))) {
             Some("the file includes itself")
-        } else if has_trigraphs && TRIGRAPHS.iter().any(|trigraph| text.contains(trigraph)) {
+        } else if has_trigraphs && texts().any(|text| TRIGRAPHS.iter().any(|trigraph| text.contains(trigraph))) {
             Some("the file has trigraphs")
+        } else if texts().any(|text| lone_return(text).is_some()) {
+            Some("a line of a header ends in a carriage return alone")
+        } else if texts().any(has_raw_string) {
+            Some("the file has a raw string")
+        } else if texts().any(has_spliced_token) {
+            Some("a backslash continues a line in the middle of a token")
+        } else if texts().any(|text| self.has_escaped_macro_or_namesake(text, source)) {
+            Some("a name is spelt with `\\u` in a directive, or both with and without it")
         } else if !has_line_comments
-            && lexemes(text).any(|own| own.kind == Kind::Comment && own.text.starts_with("//*"))
+            && texts().flat_map(lexemes).any(|own| own.kind == Kind::Comment && own.text.starts_with("//*"))
         {
             Some("`//*` is a division in C89")
+        } else if self.preprocessed.contains("__builtin_COLUMN") {
+            Some("the file asks for a column, with `__builtin_COLUMN`")
         } else if !self.line_uses.is_empty() && !source.has_certain_numbers() {
             Some("the file uses `__LINE__`, and a macro or an `#if` decides on a `#line`")
         } else {
             None
         }
     }
+
+    /// The guard compares names as they are spelt.
+    fn has_escaped_macro_or_namesake(&self, text: &str, source: &Source) -> bool {
+        let is_escaped = |own: &Lexeme<'_>| own.kind == Kind::Word && own.text.contains('\\');
+        let has_other_spelling = |word: &str| {
+            let (plain, mut files) = (plain_name(word), self.header_sources.iter().chain([source]));
+            let is_namesake = |own: Lexeme<'_>| is_escaped(&own) && own.text != word && plain_name(own.text) == plain;
+            self.directives_on(word).next().is_some()
+                || files.any(|file| file.text.contains(&*plain) || lexemes(&file.text).any(is_namesake))
+        };
+        (text.contains("\\u") || text.contains("\\U"))
+            && lexemes(text).any(|own| match own.kind {
+                Kind::Directive => own.directive_parts().iter().any(is_escaped),
+                _ => is_escaped(&own) && has_other_spelling(own.text),
+            })
+    }
+}
+
+/// gcc reads `R"(...)"` in C too. The lexer does not, and would take a quote inside for its end.
+fn has_raw_string(text: &str) -> bool {
+    let starts_one = |own: Lexeme<'_>, text: &str| {
+        ["R", "LR", "uR", "UR", "u8R"].contains(&own.text) && text[own.range.end..].starts_with('"')
+    };
+    text.contains("R\"")
+        && lexemes(text).any(|own| match own.kind {
+            Kind::Directive => own.directive_parts().into_iter().any(|part| starts_one(part, &own.text[1..])),
+            _ => starts_one(own, text),
+        })
 }

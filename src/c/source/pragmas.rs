@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-/// The clauses of OpenMP that mean the same on each part of a loop as on the whole.
-const DIVISIBLE_CLAUSES: &str =
-    "simd schedule num_threads if proc_bind shared private reduction simdlen aligned nontemporal ,";
+/// The clauses of OpenMP that mean the same on each part of a loop as on the whole, if their operands are constant.
+const DIVISIBLE_CLAUSES: &str = "simd schedule num_threads if proc_bind simdlen ,";
+/// Those that list variables, and do not read them.
+const LISTING_CLAUSES: &str = "shared private aligned nontemporal";
+/// The words that choose among the ways of a clause.
+const MODES: &str = "static dynamic guided auto runtime monotonic nonmonotonic simd parallel master primary close spread \
+    enable disable full assume_safety fixed scalable";
 
 pub struct Pragma {
     /// The index of the token after it.
@@ -20,13 +24,45 @@ impl Pragma {
         self.words.first().is_some_and(|word| ["omp", "acc", "simd"].contains(&word.as_str()))
     }
 
+    /// Whether it may change the layout of a type, or the type of a literal.
+    pub fn may_change_types(&self) -> bool {
+        match Vec::from_iter(self.words.iter().map(String::as_str))[..] {
+            ["pack" | "ms_struct" | "scalar_storage_order" | "options" | "align", ..] => true,
+            ["GCC", "optimize" | "push_options" | "pop_options" | "reset_options", ..] => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it binds the loops inside its statement to their shape, or says which names may stand there.
+    pub fn restricts_its_inside(&self) -> bool {
+        let restricts =
+            |word: &String| ["collapse", "ordered", "tile", "default", "defaultmap"].contains(&word.as_str());
+        self.has_threads() && self.words.iter().any(restricts)
+    }
+
+    /// The words that may be the names of variables.
+    pub fn operands(&self) -> impl Iterator<Item = &String> {
+        self.words.iter().skip(1).skip_while(|word| self.has_threads() && *word != "(")
+    }
+
+    /// Whether its statement may still be running when the next one starts.
+    pub fn may_defer(&self) -> bool {
+        let defers =
+            |word: &String| ["task", "taskloop", "nowait", "async", "section", "sections"].contains(&word.as_str());
+        self.has_threads() && self.words.iter().any(defers)
+    }
+
     /// Whether it only advises on the loop after it, so that each part of that loop can have it.
     pub fn is_loop_hint(&self) -> bool {
         match Vec::from_iter(self.words.iter().map(String::as_str)).as_slice() {
-            ["GCC", "ivdep" | "unroll" | "novector", ..] | ["clang", "loop", ..] => true,
-            ["unroll" | "nounroll" | "ivdep" | "vector", ..] => true,
-            ["omp", "parallel", "for", clauses @ ..] | ["omp", "simd", clauses @ ..] | ["simd", clauses @ ..] => {
-                are_divisible(clauses)
+            ["GCC", "ivdep" | "unroll" | "novector", rest @ ..] | ["unroll" | "nounroll" | "ivdep", rest @ ..] => {
+                rest.iter().all(|word| is_constant(word))
+            }
+            ["clang", "loop", options @ ..] | ["vector", options @ ..] => {
+                clauses(options).all(|(_, operands)| operands.iter().all(|word| is_constant(word)))
+            }
+            ["omp", "parallel", "for", rest @ ..] | ["omp", "simd", rest @ ..] | ["simd", rest @ ..] => {
+                clauses(rest).all(is_divisible)
             }
             _ => false,
         }
@@ -41,19 +77,35 @@ impl Pragma {
     }
 }
 
-/// Their operands must have no effects, and name whole variables.
-fn are_divisible(clauses: &[&str]) -> bool {
-    let (mut depth, mut follows_name) = (0, false);
-    clauses.iter().all(|&word| {
-        let is_call =
-            std::mem::replace(&mut follows_name, word.ends_with(|last: char| last.is_alphanumeric() || last == '_'));
-        depth += i32::from(word == "(") - i32::from(word == ")");
-        let assigns = word.ends_with('=') && !["==", "!=", "<=", ">="].contains(&word);
-        match word {
-            "(" => depth == 1 || !is_call,
-            ")" => true,
-            _ if depth == 0 => DIVISIBLE_CLAUSES.split_whitespace().any(|known| known == word),
-            _ => !assigns && !["[", "++", "--", "inscan"].contains(&word),
-        }
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// Each clause's name, and what stands in its brackets.
+fn clauses<'w>(mut words: &'w [&'w str]) -> impl Iterator<Item = (&'w str, &'w [&'w str])> {
+    std::iter::from_fn(move || {
+        let (name, rest) = words.split_first()?;
+        let mut depth = 0;
+        let is_inside = |word: &&&str| {
+            depth += i32::from(**word == "(") - i32::from(**word == ")");
+            depth > 0
+        };
+        let length = rest.iter().take_while(is_inside).count();
+        words = rest.get(length + usize::from(length > 0)..).unwrap_or_default();
+        Some((*name, &rest[length.min(1)..length]))
     })
+}
+
+/// No stage follows what a hint reads, so it may read nothing.
+fn is_constant(word: &str) -> bool {
+    !word.starts_with(|first: char| first.is_alphabetic() || "_$\\".contains(first) || !first.is_ascii())
+        || is_in(MODES, word)
+}
+
+fn is_divisible((name, operands): (&str, &[&str])) -> bool {
+    let mut parts = operands.splitn(2, |word| *word == ":");
+    let (list, rest) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let is_list = list.iter().skip(1).step_by(2).all(|word| *word == ",");
+    is_in(DIVISIBLE_CLAUSES, name) && operands.iter().all(|word| is_constant(word))
+        || is_in(LISTING_CLAUSES, name) && is_list && rest.iter().all(|word| is_constant(word))
 }

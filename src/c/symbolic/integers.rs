@@ -68,7 +68,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Unary(Unary::Not, _) | ExprKind::Compare(..) | ExprKind::Logical(..) => self.truth(expr, ty)?,
             &ExprKind::Choice(test, if_true, if_false) => self.choice(test, if_true, if_false)?,
-            &ExprKind::Distance(left, right) => {
+            &ExprKind::Distance(left, right) if !program.target.wraps_pointers => {
                 let (first, second) = (known!(self.pointer(left)?), known!(self.pointer(right)?));
                 let distance = self.distance(&first, &second, known!(program[left].ty.element()))?;
                 distance.map(|distance| Integer::exact(distance, ty))

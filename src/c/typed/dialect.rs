@@ -2,16 +2,23 @@
 
 use super::settings::Settings;
 
+/// Of those whose effects are known.
+const C89_FUNCTIONS: &str = "abs acos asin atan atan2 calloc ceil cos cosh exp fabs floor fmod free labs ldexp log log10 \
+    malloc memcmp memcpy memmove memset pow printf puts sin sinh sqrt strcmp strlen strncmp tan tanh";
+
 #[derive(Clone, Copy, Default)]
 pub struct Dialect {
     pub is_clang: bool,
     pub is_c23: bool,
     pub is_c99: bool,
+    is_c11: bool,
+    /// Whether only the names of its standard are reserved.
+    is_strict: bool,
     has_gnu_keywords: bool,
     /// Elsewhere `_Float32` and its like are typedefs.
     has_float_keywords: bool,
     /// Whether the names of the standard library mean its functions without a header.
-    pub is_hosted: bool,
+    is_hosted: bool,
     /// Whether one enumerator too large for `int` changes the type of the others too.
     pub widens_all_enumerators: bool,
     pub has_float_literals: bool,
@@ -29,6 +36,8 @@ impl Dialect {
             // Earlier compilers accept drafts of C23 without its keywords.
             is_c23: version >= 202311 || version > 201710 && (gcc >= Some(13) || clang >= Some(15)),
             is_c99: version >= 199901,
+            is_c11: version >= 201112,
+            is_strict: settings.defines("__STRICT_ANSI__"),
             has_gnu_keywords: settings.is_on("-fasm", "-fno-asm")
                 || !settings.defines("__STRICT_ANSI__") && !settings.has_flag(&["-fno-asm", "-fno-gnu-keywords"]),
             has_float_keywords: gcc >= Some(7),
@@ -39,6 +48,17 @@ impl Dialect {
             has_unicode_text: !settings.has_flag(&["-fexec-charset", "-fwide-exec-charset", "-finput-charset"])
                 && !settings.defines("__MVS__"),
         }
+    }
+
+    /// Whether this name, which some version of the library has, is the library's without a header.
+    pub fn reserves(self, name: &str) -> bool {
+        self.is_hosted
+            && match name {
+                _ if !self.is_strict => true,
+                "alloca" => false,
+                "aligned_alloc" => self.is_c11,
+                _ => self.is_c99 || C89_FUNCTIONS.split_whitespace().any(|known| known == name),
+            }
     }
 
     /// The main spelling of `text`, if it is a keyword.

@@ -20,6 +20,7 @@ mod tests;
 mod types;
 
 pub use build::{after_brackets, has_function_definition, is_harmless_attribute, is_name_part};
+pub use dialect::Dialect;
 pub use expressions::{
     Arithmetic, Base, Comparison, Connective, Expr, ExprId, ExprKind, Initializer, InitializerPart, Place, PlaceId,
     Projection, Unary,

@@ -62,6 +62,8 @@ pub struct Symbol {
     pub promised_length: Option<ExprId>,
     /// Whether compilers warn if this file-scope name is not used.
     pub is_static: bool,
+    /// Whether no other file can name it.
+    pub has_internal_linkage: bool,
     pub is_register: bool,
     pub is_thread_local: bool,
     /// Whether another name may mean the same object or function: by an alias or an assembler name.
@@ -118,6 +120,8 @@ pub struct Program {
     pub after_thread_pragmas: BTreeSet<usize>,
     /// Those at which threads may wait for each other.
     pub meeting_places: BTreeSet<usize>,
+    /// Those of them whose statement may run while the code after it does.
+    pub deferred_statements: BTreeSet<usize>,
     /// The strings that, as a format, may print a pointer.
     pub pointer_formats: BTreeSet<usize>,
     pub(super) records: Vec<Record>,
@@ -285,6 +289,11 @@ impl Program {
     pub fn runs_cleanup(&self, scope: &Stmt) -> bool {
         let declarations = scope.children().into_iter().filter_map(|item| item.unlabelled().as_declaration());
         declarations.flat_map(|own| &own.declarators).any(|declarator| self[declarator.symbol].has_cleanup)
+    }
+
+    /// Whether the unit gives a name of the standard library a meaning of its own, which `__builtin_` then has too.
+    pub fn redefines(&self, name: &str) -> bool {
+        self.symbols.iter().any(|own| own.name == name && own.storage == Storage::Global && !own.is_library)
     }
 
     /// Whether the threads of a pragma may have copies of their own: it names the symbol, or that is thread-local.

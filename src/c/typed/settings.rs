@@ -4,13 +4,14 @@ use crate::c::source::Tokens;
 
 pub struct Settings<'a> {
     pub tokens: &'a Tokens,
-    flags: &'a [String],
+    /// Each in its usual spelling.
+    flags: Vec<String>,
     /// The options in `optimize` pragmas and attributes, joined. Each counts for the whole unit.
     local_options: String,
 }
 
 impl<'a> Settings<'a> {
-    pub fn new(tokens: &'a Tokens, flags: &'a [String]) -> Self {
+    pub fn new(tokens: &'a Tokens, flags: &[String]) -> Self {
         let mut local_options = String::new();
         for pragma in tokens.pragmas.iter().filter(|pragma| pragma.words.iter().any(|word| word == "optimize")) {
             local_options.extend(pragma.words.iter().map(String::as_str));
@@ -21,7 +22,11 @@ impl<'a> Settings<'a> {
             }
         }
         // Adjacent strings are one.
-        Self { tokens, flags, local_options: local_options.replace('"', "") }
+        Self {
+            tokens,
+            flags: flags.iter().flat_map(|flag| usual_spellings(flag)).collect(),
+            local_options: local_options.replace('"', ""),
+        }
     }
 
     /// The body of a macro that the compiler defines itself.
@@ -42,9 +47,9 @@ impl<'a> Settings<'a> {
         self.flags.iter().any(|flag| prefixes.iter().any(|prefix| flag.starts_with(prefix)))
     }
 
-    /// Whether some flags are in a file, where we do not see them.
+    /// Whether some flags are in a file, where we do not see them, or go past the rules of the compiler's driver.
     pub fn has_hidden_flags(&self) -> bool {
-        self.has_flag(&["@", "--config"])
+        self.has_flag(&["@", "-fconfig", "-specs", "-fspecs", "-wrapper", "-Xclang", "-fplugin"])
     }
 
     /// Whether `on` is given after any `off`.
@@ -70,4 +75,17 @@ impl<'a> Settings<'a> {
         let has = |own: &[String], word: &str| own.iter().any(|found| found.eq_ignore_ascii_case(word));
         self.tokens.pragmas.iter().any(|pragma| words.iter().all(|word| has(&pragma.words, word)))
     }
+}
+
+/// The flags that one word of the command line stands for. gcc takes `--wrapv` for `-fwrapv`.
+fn usual_spellings(word: &str) -> Vec<String> {
+    if let Some(list) = word.strip_prefix("-Wp,") {
+        return list.split(',').flat_map(usual_spellings).collect();
+    }
+    let machine = word.strip_prefix("--machine-").or_else(|| word.strip_prefix("--machine="));
+    vec![match (machine, word.strip_prefix("--")) {
+        (Some(option), _) => format!("-m{option}"),
+        (None, Some(option)) => format!("-f{option}"),
+        (None, None) => word.to_owned(),
+    }]
 }

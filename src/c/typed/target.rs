@@ -11,12 +11,16 @@ use crate::c::source::Tokens;
 pub struct Target {
     /// Whether signed overflow may be defined to wrap, anywhere in the unit.
     pub wraps_signed: bool,
+    /// The same for pointers.
+    pub wraps_pointers: bool,
     pub has_strict_aliasing: bool,
     /// Whether the rounding mode or the exception flags may matter.
     pub has_strict_floats: bool,
     /// Whether `float` and `double` are IEEE's, are computed in their own precision, and `1.0` is a `double`.
     pub has_plain_floats: bool,
     pub is_little_endian: bool,
+    /// Whether the code may go in a shared library, whose functions another module can replace.
+    pub is_interposable: bool,
     pub(super) abi: Abi,
     pub dialect: Dialect,
     /// In bytes, by `Rank`.
@@ -58,12 +62,17 @@ impl Target {
         let dialect = Dialect::of(&settings);
         Ok(Self {
             wraps_signed: settings.may_ask_for("wrapv") || settings.may_ask_for("no-strict-overflow"),
+            wraps_pointers: ["wrapv-pointer", "no-strict-overflow"].iter().any(|option| settings.may_ask_for(option))
+                || dialect.is_clang && settings.may_ask_for("wrapv"),
             has_strict_aliasing: !settings.may_ask_for("no-strict-aliasing"),
             has_strict_floats: has_strict_floats(&settings),
             has_plain_floats: has_plain_floats(&settings, dialect),
             is_little_endian: settings
                 .words("__BYTE_ORDER__")
                 .is_some_and(|order| order == ["__ORDER_LITTLE_ENDIAN__"]),
+            is_interposable: settings.defines("__PIC__")
+                && !settings.defines("__PIE__")
+                && !settings.is_on("-fno-semantic-interposition", "-fsemantic-interposition"),
             abi: Abi::of(&settings),
             dialect,
             integer_sizes,

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::c::source::{Kind, Span, Tokens};
 use crate::c::typed::{
-    Base, Body, ExprId, ExprKind, FloatType, Jump, Label, Program, RecordId, Stmt, StmtKind, Symbol, Type, TypeKind,
+    Base, Body, ExprId, ExprKind, FloatType, Jump, Label, Program, RecordId, Stmt, StmtKind, Symbol, SymbolId, Type,
+    TypeKind,
 };
 
 /// Each claim repeats its expression, so long ones are left out. Their parts are not.
@@ -24,12 +25,36 @@ pub struct Claims<'a> {
     pending: BTreeSet<String>,
     /// What to write before each token.
     insertions: BTreeMap<usize, String>,
+    /// If only the essentials are claimed: those that have been, by their tokens and the symbols in them.
+    essentials: Option<BTreeSet<(String, Vec<SymbolId>)>>,
 }
 
 impl<'a> Claims<'a> {
     pub fn new(program: &'a Program, tokens: &'a Tokens) -> Self {
         let (records, roots, pending, insertions) = Default::default();
-        Self { program, tokens, records, types: 0, values: 0, unclaimed: None, roots, pending, insertions }
+        Self {
+            program,
+            tokens,
+            records,
+            types: 0,
+            values: 0,
+            unclaimed: None,
+            roots,
+            pending,
+            insertions,
+            essentials: None,
+        }
+    }
+
+    /// Claims each constant, cast and variable once. The types of all other expressions follow from those.
+    pub fn of_essentials(program: &'a Program, tokens: &'a Tokens) -> Self {
+        Self { essentials: Some(BTreeSet::new()), ..Self::new(program, tokens) }
+    }
+
+    /// Adds the claims about these functions, and about the initializers and formulas behind them.
+    pub fn bodies(&mut self, bodies: &[&Body]) {
+        bodies.iter().for_each(|body| self.body(body));
+        symbols_behind(self.program, bodies).into_iter().for_each(|id| self.symbol(&self.program[id]));
     }
 
     pub fn body(&mut self, body: &Body) {
@@ -53,7 +78,7 @@ impl<'a> Claims<'a> {
         let (mut text, mut pragmas) = (String::new(), self.tokens.pragmas.iter().peekable());
         for index in 0..=end {
             while let Some(pragma) = pragmas.next_if(|pragma| pragma.position == index) {
-                if pragma.words.first().is_some_and(|word| word == "pack") {
+                if pragma.may_change_types() {
                     text += &format!("\n#pragma {}\n", pragma.words.join(" "));
                 }
             }
@@ -110,6 +135,9 @@ impl<'a> Claims<'a> {
     }
 
     fn wrap(&mut self, span: &Span) {
+        if self.pending.is_empty() {
+            return;
+        }
         let claims = String::from_iter(std::mem::take(&mut self.pending));
         let opening = format!("__builtin_choose_expr(sizeof(struct {{\n{claims} char any; }}), (");
         self.insertions.entry(span.start).or_default().push_str(&opening);
@@ -125,7 +153,7 @@ impl<'a> Claims<'a> {
 
     fn expression(&mut self, expr: ExprId) {
         let program = self.program;
-        let (span, ty, mut operands) = (program.span(expr), &program[expr].ty, program.operands(expr));
+        let (span, ty) = (program.span(expr), &program[expr].ty);
         let is_implicit = matches!(program[expr].kind, ExprKind::Convert(inner) if program.span(inner) == span);
         let place = match program[expr].kind {
             ExprKind::Load(place)
@@ -134,6 +162,12 @@ impl<'a> Claims<'a> {
             | ExprKind::Update { target: place, .. } => Some(place),
             _ => None,
         };
+        if self.essentials.is_some() && !self.is_new_essential(expr) {
+            if let Some(Base::Variable(symbol)) = place.map(|place| &program[place].base) {
+                self.variable(*symbol, span);
+            }
+            return self.operands(expr).into_iter().for_each(|operand| self.expression(operand));
+        }
         let is_bit_field = place.is_some_and(|place| program.bit_field(place).is_some());
         // gcc gives a bit-field a type of its own.
         let is_comparable = !is_implicit && (program.target.dialect.is_clang || !is_bit_field);
@@ -159,26 +193,69 @@ impl<'a> Claims<'a> {
             ExprKind::Update { target, operand, computed_in, .. } if computed_in.kind == program[*operand].ty.kind => {
                 self.is_computed_in([program.place_span(*target), program.span(*operand)], computed_in);
             }
+            _ => {}
+        }
+        if let Some(place) = place
+            && let Some(text) = self.spelled(program.place_span(place)).filter(|_| !is_bit_field)
+        {
+            self.has_type(&text, &program[place].ty);
+        }
+        self.operands(expr).into_iter().for_each(|operand| self.expression(operand));
+    }
+
+    /// Those that tokens of their own spell.
+    fn operands(&self, expr: ExprId) -> Vec<ExprId> {
+        let (program, mut operands) = (self.program, self.program.operands(expr));
+        match &program[expr].kind {
             ExprKind::Prepared(_, value) => operands = vec![*value],
             // A builtin can only be called.
             ExprKind::Call(function, arguments) if program.named_function(*function).is_some() => {
                 operands.clone_from(arguments)
             }
-            _ => {}
-        }
-        if let Some(place) = place {
-            if let Some(text) = self.spelled(program.place_span(place)).filter(|_| !is_bit_field) {
-                self.has_type(&text, &program[place].ty);
-            }
             // No tokens spell the sum in `p[i]`.
-            if let Base::Pointee(pointer) = program[place].base
-                && self.tokens.text(program.span_with_brackets(pointer).end - 1) == "]"
-                && matches!(program[pointer].kind, ExprKind::Offset { distance, .. } if program.span(distance).end < program.span(pointer).end)
+            ExprKind::Load(place)
+            | ExprKind::Address(place)
+            | ExprKind::Assign(place, _)
+            | ExprKind::Update { target: place, .. }
+                if let Base::Pointee(pointer) = program[*place].base
+                    && self.tokens.text(program.span_with_brackets(pointer).end - 1) == "]"
+                    && matches!(program[pointer].kind, ExprKind::Offset { distance, .. } if program.span(distance).end < program.span(pointer).end) =>
             {
                 operands.splice(..1, program.operands(pointer));
             }
+            _ => {}
         }
-        operands.into_iter().for_each(|operand| self.expression(operand));
+        operands
+    }
+
+    fn is_new_essential(&mut self, expr: ExprId) -> bool {
+        let (program, span) = (self.program, self.program.span(expr));
+        let is_essential = span.len() <= MAX_TOKENS
+            && match program[expr].kind {
+                ExprKind::Convert(operand) => program.span(operand) != span,
+                _ => program.constant(expr).is_some(),
+            };
+        // Plain numbers say what they are, and tables have many.
+        let is_plain = span.len() == 1 && self.tokens.text(span.start).parse::<i16>().is_ok();
+        let words = match &program[expr].kind {
+            ExprKind::Floating(text) => {
+                text.trim_start_matches(|own: char| own.is_ascii_digit() || ".eE+-".contains(own)).to_owned()
+            }
+            _ if is_essential && !is_plain => self.spelled(span).unwrap_or_default(),
+            _ => return false,
+        };
+        let symbols = program.uses.range(span.clone()).map(|(_, &symbol)| symbol).collect();
+        self.essentials.as_mut().is_some_and(|known| known.insert((words, symbols)))
+    }
+
+    /// The claim about the type of a variable that is used in `span`, unless it has been made.
+    fn variable(&mut self, symbol: SymbolId, span: &Span) {
+        let declared = &self.program[symbol];
+        let is_named = self.program.uses.range(span.clone()).any(|(_, &used)| used == symbol);
+        let key = (declared.name.clone(), vec![symbol]);
+        if is_named && self.essentials.as_mut().is_some_and(|known| known.insert(key)) {
+            self.has_type(&declared.name, &declared.ty);
+        }
     }
 
     fn is_computed_in(&mut self, operands: [&Span; 2], ty: &Type) {
@@ -248,4 +325,18 @@ impl<'a> Claims<'a> {
             }
         }
     }
+}
+
+/// The symbols that the functions declare or use, and those in their initializers and formulas.
+pub fn symbols_behind(program: &Program, bodies: &[&Body]) -> BTreeSet<SymbolId> {
+    let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(bodies.iter().map(|body| body.span.clone())));
+    while let Some(span) = pending.pop() {
+        for (_, &id) in program.uses.range(span) {
+            if found.insert(id) {
+                pending.extend(program[id].initializer.as_ref().map(|own| own.span.clone()));
+                pending.extend(program[id].formula.as_ref().map(|own| program.span(own.value).clone()));
+            }
+        }
+    }
+    found
 }

@@ -2,12 +2,10 @@
 //!
 //! The models and the runs all start from the typed form, so a fault in that would pass every other check.
 
-use std::collections::BTreeSet;
-
-use super::claims::Claims;
+use super::claims::{Claims, symbols_behind};
 use crate::c::parsed::Parsed;
 use crate::c::source::{Compiler, Kind, Span};
-use crate::c::typed::{Body, ExprKind, Program, Projection, Stmt, SymbolId};
+use crate::c::typed::{Body, ExprKind, Program, Projection, Stmt};
 
 /// `changed` has a token of each function. Fails with what is left unconfirmed.
 pub fn confirm(file: &Parsed, compiler: &Compiler, changed: &[usize]) -> Result<(), String> {
@@ -23,14 +21,13 @@ pub fn confirm(file: &Parsed, compiler: &Compiler, changed: &[usize]) -> Result<
         return span.clone().find(asks_size).map_or(Ok(()), |position| unconfirmed("the size", position));
     }
     let mut claims = Claims::new(program, tokens);
+    claims.bodies(&bodies);
     for body in &bodies {
-        claims.body(body);
         if let Some(position) = bit_field_seen_as_bytes(program, body) {
             return unconfirmed("the place of the bit-field", position);
         }
     }
     for symbol in symbols_behind(program, &bodies).into_iter().map(|id| &program[id]) {
-        claims.symbol(symbol);
         if let Some(position) = symbol.initializer.as_ref().and_then(|own| computed_designator(file, &own.span)) {
             return unconfirmed("the designator", position);
         }
@@ -42,20 +39,6 @@ pub fn confirm(file: &Parsed, compiler: &Compiler, changed: &[usize]) -> Result<
         let reason = error.message().lines().next().unwrap_or_default();
         format!("the C compiler does not confirm the types and constants ({reason})")
     })
-}
-
-/// The symbols that the functions declare or use, and those in their initializers and formulas.
-fn symbols_behind(program: &Program, bodies: &[&Body]) -> BTreeSet<SymbolId> {
-    let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(bodies.iter().map(|body| body.span.clone())));
-    while let Some(span) = pending.pop() {
-        for (_, &id) in program.uses.range(span) {
-            if found.insert(id) {
-                pending.extend(program[id].initializer.as_ref().map(|own| own.span.clone()));
-                pending.extend(program[id].formula.as_ref().map(|own| program.span(own.value).clone()));
-            }
-        }
-    }
-    found
 }
 
 /// No constant expression tells where a bit-field lies. That matters once its record is seen as another type.

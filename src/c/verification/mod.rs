@@ -100,7 +100,7 @@ fn prove(
         let restored = restored
             .map(|text| parse(&text, compiler, input))
             .transpose()
-            .map_err(|error| Failure(error.to_string()))?;
+            .map_err(|_| Failure("the regions inside it could not be put back as they were".to_owned()))?;
         let file = restored.as_ref().or(passing.as_ref()).unwrap_or(after);
         let Parsed { source, tokens, marked, program, .. } = file;
         let view = Input { source, tokens, program, marked, compiler, options, simplifier };

@@ -7,72 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
+use super::compiler_flags::{is_about_the_language, is_irrelevant};
 use super::compiler_names::BuildCompiler;
 use crate::cli::input::{decode, read_bytes};
 use crate::cli::paths::resolved;
 
 /// Flags with a path, in the same word or the next.
 const PATH_FLAGS: [&str; 7] = ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
-/// The starts of the flags that change the language or its predefined macros.
-const LANGUAGE_FLAGS: &[&str] = &[
-    "--target=",
-    "--std=",
-    "-nostdinc",
-    "-undef",
-    "-trigraphs",
-    "-fhosted",
-    "-fbuiltin",
-    "-fasm",
-    "-fno-asm",
-    "-fno-gnu-keywords",
-    "-fno-short-",
-    "-fno-signed-bitfields",
-    "-fpack-struct",
-    "-fsso-struct",
-    "-fplan9-extensions",
-    "-fexec-charset",
-    "-fwide-exec-charset",
-    "-finput-charset",
-    "-fexcess-precision",
-    "-ffp-",
-    "-ftrapping-math",
-    "-fno-fast-math",
-    "-ffinite-math-only",
-    "-fopenacc",
-    "-fno-pic",
-    "-fno-pie",
-    "-fsanitize=",
-    "-std=",
-    "-ansi",
-    "-m",
-    "-O",
-    "-pthread",
-    "-fopenmp",
-    "-fsigned-",
-    "-funsigned-",
-    "-fno-signed-char",
-    "-fno-unsigned-char",
-    "-ffreestanding",
-    "-fno-builtin",
-    "-fshort-",
-    "-fsingle-precision-constant",
-    "-fms-extensions",
-    "-fgnu89-inline",
-    "-ffast-math",
-    "-fpic",
-    "-fPIC",
-    "-fpie",
-    "-fPIE",
-];
-/// Flags that give a meaning to what scoptrim takes to be undefined, or that make arithmetic observable.
-const UNSAFE_FLAGS: [&str; 6] =
-    ["-fwrapv", "-ftrapv", "-fno-strict-overflow", "-fno-strict-aliasing", "-frounding-math", "-fsignaling-nans"];
-
-/// The starts of the flags that bring in others, which are not seen.
-const HIDING_FLAGS: [&str; 6] = ["@", "--config", "-specs", "--specs", "-Xpreprocessor", "-Wp,"];
-/// They change no type, and no macro that a program tests.
-const HARMLESS_FLAGS: [&str; 5] =
-    ["specs=nano.specs", "specs=nosys.specs", "specs=rdimon.specs", "-Wp,-M", "_FORTIFY_SOURCE"];
 
 #[derive(serde::Deserialize)]
 struct Entry {
@@ -101,6 +42,8 @@ enum Argument<'a> {
     IncludeFolder(PathBuf),
     Include(PathBuf),
     Other(OsString),
+    /// It may give a meaning to what scoptrim takes to be undefined, or bring in flags that are not seen.
+    Unknown(&'a str),
 }
 
 /// The database that `-p` names.
@@ -155,17 +98,13 @@ impl Compilation {
     }
 
     fn unsafe_word(&self) -> Option<&str> {
-        let hides_flags = |word: &str| {
-            HIDING_FLAGS.iter().any(|flag| word.starts_with(flag))
-                && !HARMLESS_FLAGS.iter().any(|own| word.contains(own))
-        };
-        self.words.iter().map(String::as_str).find(|word| UNSAFE_FLAGS.contains(word) || hides_flags(word))
+        self.arguments()
+            .into_iter()
+            .find_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
-        self.compiler == other.compiler
-            && self.unsafe_word() == other.unsafe_word()
-            && self.arguments() == other.arguments()
+        self.compiler == other.compiler && self.arguments() == other.arguments()
     }
 
     /// Only what bears on the meaning of the file is taken over. The command itself is never run.
@@ -187,12 +126,12 @@ impl Compilation {
             Argument::IncludeFolder(folder) => options.include_folder(folder),
             Argument::Include(header) => options.include(header),
             Argument::Other(word) => options.compiler_argument(word),
+            Argument::Unknown(_) => options,
         })
     }
 
     fn arguments(&self) -> Vec<Argument<'_>> {
         let place = |path: &str| resolved(&self.directory.join(path));
-        let is_language_flag = |word: &str| LANGUAGE_FLAGS.iter().any(|flag| word.starts_with(flag));
         let (mut arguments, mut words) = (Vec::new(), self.words.iter().map(String::as_str).skip(1).peekable());
         while let Some(word) = words.next() {
             let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
@@ -213,11 +152,13 @@ impl Compilation {
                 arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));
             } else if word == "-arch" {
                 arguments.extend([word].into_iter().chain(words.next()).map(|own| Argument::Other(own.into())));
-            } else if ["-mllvm", "-Xclang", "-Xassembler", "-Xlinker"].contains(&word) {
-                // The next word is a flag for another program, unless it is one that is read above.
-                words.next_if(|next| is_language_flag(next));
-            } else if is_language_flag(word) {
+            } else if ["-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
+                // The next word is a flag for another program.
+                words.next();
+            } else if is_about_the_language(word) {
                 arguments.push(Argument::Other(word.into()));
+            } else if !(is_irrelevant(word) || word == "-x" && words.peek() == Some(&"c")) {
+                arguments.push(Argument::Unknown(word));
             }
         }
         arguments

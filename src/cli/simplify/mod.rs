@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod compile_commands;
+mod compiler_flags;
 mod compiler_names;
 mod formats;
 mod overwrites;

@@ -26,6 +26,17 @@ pub fn array_stem(value: &str) -> String {
     unquoted(value).replace(|letter: char| !letter.is_alphanumeric(), "_")
 }
 
+/// The text of the module's or a call's assembly, with a blank for each escape.
+fn assembly_in(line: &str) -> Option<String> {
+    let (_, rest) = line.split_once('"').filter(|(before, _)| before.split(' ').any(|word| word == "asm"))?;
+
+    let mut parts = rest.split('"').next()?.split('\\');
+    Some(
+        parts.next()?.to_owned()
+            + &String::from_iter(parts.map(|part| format!(" {}", part.get(2..).unwrap_or_default()))),
+    )
+}
+
 impl<'a> Globals<'a> {
     pub fn of(module: &'a str) -> Self {
         let mut globals = Self::default();
@@ -37,9 +48,8 @@ impl<'a> Globals<'a> {
                 let name = tokens(line).into_iter().find_map(|token| token.strip_prefix('@')).unwrap_or_default();
                 globals.defined.extend(line.starts_with("define ").then_some(name));
                 globals.headers.insert(name, tokens(line));
-            } else if let Some(text) = line.strip_prefix(ASSEMBLY) {
-                for word in text.replace("\\09", " ").split(|own: char| !own.is_alphanumeric() && !"_.$".contains(own))
-                {
+            } else if let Some(text) = assembly_in(line) {
+                for word in text.split(|own: char| !own.is_alphanumeric() && !"_.$".contains(own)) {
                     globals.aliases.entry(array_stem(&format!("@{word}"))).or_default().push(ASSEMBLY.to_owned());
                 }
             } else if line.starts_with('@') && (line.contains(" alias ") || line.starts_with("@\"\\01")) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Flow, Node, Point, comma_operands};
 use crate::c::COptions;
 use crate::c::facts::effects::{Effect, EffectKind, Walk};
-use crate::c::typed::{Body, ExprId, ExprKind, Jump, Label, Program, Stmt, StmtKind};
+use crate::c::typed::{Body, ExprId, Jump, Label, Program, Stmt, StmtKind};
 
 impl Flow {
     pub fn of(program: &Program, options: &COptions, body: &Body, block: &Stmt) -> Self {
@@ -52,11 +52,7 @@ impl<'a> Builder<'a> {
     fn point(&mut self, visit: impl FnOnce(&mut Walk<'a>)) -> Point {
         let (mut walk, point) = (Walk::new(self.program, self.options), self.flow.nodes.len());
         visit(&mut walk);
-        let may_jump = |effect: &Effect| {
-            matches!(effect.kind, EffectKind::Unknown(expr)
-                if matches!(self.program[expr].kind, ExprKind::Unknown { may_jump: true, .. }))
-        };
-        if walk.effects.iter().any(may_jump) {
+        if walk.effects.iter().any(|effect| effect.kind.may_jump(self.program)) {
             let Jumps { breaks, continues, returns, gotos, .. } = &mut self.jumps;
             [breaks, continues, returns].into_iter().for_each(|list| list.push(point));
             gotos.push((None, point));

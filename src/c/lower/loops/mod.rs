@@ -147,7 +147,12 @@ impl<'a> Lowering<'a, '_> {
         self.move_to(shape.head());
         let after_init = shape.init.map_or(shape.stmt.span.start, |init| init.span.end)..shape.stmt.span.end;
         let scene = self.open_scene(shape.stmt, after_init, shape.points.clone());
-        let attempt = match self.request.rows.get(&shape.stmt.span.start).filter(|_| !self.is_guessing()) {
+        let attempt = match self
+            .request
+            .rows
+            .get(&shape.stmt.span.start)
+            .filter(|_| !self.is_guessing() && !self.has_pragma_on_counter(shape))
+        {
             Some(rows) if let Some(nest) = self.flat_nest(shape, rows)? => nest,
             _ => self.counted(shape)?,
         };
@@ -184,6 +189,8 @@ impl<'a> Lowering<'a, '_> {
     /// A hint is repeated on each part of its loop, which needs a plain counter, and no variables of its own.
     fn keep_meaning_of_hints(&mut self, shape: &Shape<'a>, counted: &mut Loop<'a>) {
         let input = self.request.input;
+        // A pragma is copied as it stands, so a variable that it names must stay one.
+        counted.is_rigid |= self.has_pragma_on_counter(shape);
         if !pragmas::has_threads(input.tokens, shape.stmt) {
             return;
         }
@@ -209,6 +216,20 @@ impl<'a> Lowering<'a, '_> {
         // Whether it is compiled with threads decides what its variables hold afterwards.
         counted.runs_every_trip |= shape.assigned.iter().any(|&symbol| is_outer(symbol) && is_read_later(symbol));
         shape.assigned.iter().for_each(|&symbol| self.out.evaluator.forget(symbol));
+    }
+
+    fn has_pragma_on_counter(&self, shape: &Shape<'a>) -> bool {
+        let effects = self.facts.flow.effects_in(shape.points.start..self.facts.flow.points_of(shape.body).start);
+        let counters = effects
+            .filter_map(|(_, own)| own.kind.assigned_variable(self.program))
+            .chain(shape.assigned.iter().copied());
+        counters
+            .filter(|&symbol| {
+                self.program.is_in_pragma(symbol) && self.program[symbol].position < shape.body.span.start
+            })
+            .any(|symbol| {
+                pragmas::is_named_within(self.request.input.tokens, &shape.stmt.span, &self.program[symbol].name)
+            })
     }
 
     /// A loop whose bounds are data in this region may be affine in a region that is one trip.

@@ -93,6 +93,7 @@ impl<'a> Builder<'a> {
         let (classes, symbol) = (specifiers.classes, &mut self.program.symbols[id.0]);
         symbol.type_spelling.clone_from(&specifiers.spelling);
         symbol.is_static |= classes.is_static && !classes.is_inline;
+        symbol.has_internal_linkage |= classes.is_static;
         symbol.is_register = classes.is_register;
         symbol.is_thread_local |= classes.is_thread_local;
         symbol.has_alias |= attributes.is_alias || assembler_name.is_some();

@@ -20,8 +20,10 @@ impl<'a> Builder<'a> {
         if !self.tokens.list[shape.name.unwrap_or(span.start)].is_from_system_header {
             self.defined.insert(symbol);
         }
-        // A call of an inline function that is not static may go to a definition in another file.
-        if specifiers.classes.is_inline && !specifiers.classes.is_static && !self.program[symbol].is_static {
+        // A call of such a function may go to a definition in another file.
+        if (specifiers.classes.is_inline || self.program.target.is_interposable)
+            && !self.program[symbol].has_internal_linkage
+        {
             self.replaceable.insert(symbol);
         }
         let Parameters { mut scope, list, mut lengths } = shape.parameters.take().unwrap_or_else(|| {

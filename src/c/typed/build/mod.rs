@@ -11,6 +11,7 @@ mod enumerations;
 mod expressions;
 mod fragments;
 mod functions;
+mod identities;
 mod initializers;
 mod items;
 mod layout;

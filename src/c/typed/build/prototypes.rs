@@ -118,7 +118,7 @@ impl Builder<'_> {
         let find_in = |math, others| find_math(math, plain).or_else(|| Some((find(others, plain)?, FloatType::Double)));
         let (parts, real) = if is_builtin {
             find_in(MATH, STANDARD).or_else(|| find_in(BUILTIN_MATH, BUILTIN))?
-        } else if self.program.target.dialect.is_hosted {
+        } else if self.program.target.dialect.reserves(name) {
             find_in(MATH, STANDARD)?
         } else {
             return None;

@@ -94,6 +94,7 @@ impl<'a> Builder<'a> {
             sized_at: position,
             promised_length: None,
             is_static: false,
+            has_internal_linkage: false,
             is_register: false,
             is_thread_local: false,
             has_alias: false,

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::items::{Item, items, takes_brackets};
 use super::packing::Packings;
 use super::scopes::Scope;
-use super::{Builder, Rule, after_brackets, is_name_part, opaque};
-use crate::c::source::{Kind, Span, Tokens};
-use crate::c::typed::{Body, Program, Storage, Symbol, Target, TypeKind};
+use super::{Builder, Rule, after_brackets, opaque};
+use crate::c::source::{Kind, Pragma, Span, Tokens};
+use crate::c::typed::{Body, Program, Storage, Symbol, Target};
 
 /// The longest function, in tokens, that is read to see whether it is one formula.
 const MAX_FORMULA_TOKENS: usize = 120;
@@ -41,7 +41,10 @@ fn may_print_pointer(tokens: &Tokens, index: usize) -> bool {
     let is_pointer = |rest: &str| {
         rest.chars().find(|own| own.is_ascii_alphabetic() || *own == '\\').is_none_or(|own| matches!(own, 'p' | '\\'))
     };
-    tokens.list[index].kind == Kind::String && tokens.text(index).replace("%%", "").split('%').skip(1).any(is_pointer)
+    let text = tokens.text(index);
+    let may_spell_percent = || text.split('\\').skip(1).any(|rest| rest.starts_with(['0', '4', 'x', 'u', 'U']));
+    tokens.list[index].kind == Kind::String
+        && (may_spell_percent() || text.replace("%%", "").split('%').skip(1).any(is_pointer))
 }
 
 impl<'a> Builder<'a> {
@@ -63,7 +66,7 @@ impl<'a> Builder<'a> {
     }
 
     fn new(tokens: &'a Tokens, target: Target, counters: BTreeSet<&'a str>) -> Self {
-        let clauses = tokens.pragmas.iter().flat_map(|pragma| pragma.words.iter().skip_while(|word| *word != "("));
+        let clauses = tokens.pragmas.iter().flat_map(Pragma::operands);
         let threaded = || tokens.pragmas.iter().filter(|pragma| pragma.has_threads());
         let program = Program {
             target,
@@ -73,6 +76,7 @@ impl<'a> Builder<'a> {
             pragma_words: clauses.cloned().collect(),
             after_thread_pragmas: threaded().map(|pragma| pragma.position).collect(),
             meeting_places: threaded().filter(|pragma| !pragma.is_loop_hint()).map(|pragma| pragma.position).collect(),
+            deferred_statements: threaded().filter(|pragma| pragma.may_defer()).map(|pragma| pragma.position).collect(),
             pointer_formats: (0..tokens.list.len()).filter(|&index| may_print_pointer(tokens, index)).collect(),
             records: Vec::new(),
             exprs: Vec::new(),
@@ -101,12 +105,10 @@ impl<'a> Builder<'a> {
     }
 
     fn external_declaration(&mut self, span: &Span) {
-        let outcome = self.read(Rule::external, span, "", |builder, nodes| match nodes.first() {
-            Some(node) if node.as_rule() == Rule::declaration => {
+        let outcome = self.read(Rule::external, span, "", |builder, nodes| {
+            if let Some(node) = nodes.first().filter(|node| node.as_rule() == Rule::declaration) {
                 builder.declaration(node);
             }
-            // Assembly may give any name in it another.
-            _ => builder.note_alias_targets(span.clone()),
         });
         if outcome.is_err() {
             self.declare_as_opaque(span);
@@ -197,57 +199,5 @@ impl<'a> Builder<'a> {
         let id = self.declare(position, opaque(), storage);
         let symbol = &mut self.program.symbols[id.0];
         (symbol.has_alias, symbol.is_weak) = (storage == Storage::Global, storage == Storage::Global);
-    }
-
-    /// Takes each word in the strings of `span` for the name of an object that has a second name.
-    pub(super) fn note_alias_targets(&mut self, span: Span) {
-        let is_part = |character: char| is_name_part(character) || character == '$' || !character.is_ascii();
-        // Adjacent strings are one.
-        for strings in self.tokens.list[span].split(|token| token.kind != Kind::String) {
-            let text = String::from_iter(strings.iter().map(|token| token.text.trim_matches('"')));
-            for word in text.split(|character| !is_part(character)).flat_map(|word| word.split('$').chain([word])) {
-                // Some systems put an underscore before each name, and `\01` keeps them from it.
-                let word = word.trim_start_matches(|first: char| first.is_ascii_digit());
-                self.alias_targets.extend([word, word.strip_prefix('_').unwrap_or(word)].map(str::to_owned));
-            }
-        }
-    }
-
-    /// Applies what may be said of a global anywhere in the unit, even after its uses.
-    fn settle_identities(&mut self) {
-        let (mut weak, mut has_variants) = (Vec::new(), false);
-        for pragma in &self.tokens.pragmas {
-            match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
-                ["weak", name] => weak.push(name),
-                ["weak", name, "=", other] => {
-                    weak.push(name);
-                    self.alias_targets.extend([name, other].map(str::to_owned));
-                }
-                ["redefine_extname", name, other] => self.alias_targets.extend([name, other].map(str::to_owned)),
-                ["omp", "declare", "variant", ..] | ["omp", "begin", "declare", "variant", ..] => has_variants = true,
-                _ => {}
-            }
-        }
-        // The C library has two names for some objects, such as `environ` and `__environ`.
-        for (name, id) in &self.globals {
-            if let Some(plain) = name.strip_prefix("__").filter(|plain| self.globals.contains_key(plain))
-                && !matches!(self.program[*id].ty.kind, TypeKind::Function(_))
-            {
-                self.alias_targets.extend([name, plain].map(str::to_owned));
-            }
-        }
-        for (name, id) in &self.globals {
-            let symbol = &mut self.program.symbols[id.0];
-            symbol.has_alias |= self.alias_targets.contains(*name);
-            symbol.is_library &= !self.defined.contains(id) && !symbol.has_alias && !has_variants;
-            // A call may run another function than the one that is declared.
-            if symbol.has_alias || has_variants {
-                (symbol.purity, symbol.formula) = (None, None);
-            }
-            symbol.is_weak |= weak.contains(name);
-            if symbol.is_weak || symbol.ty.is_opaque() || self.replaceable.contains(id) {
-                symbol.formula = None;
-            }
-        }
     }
 }

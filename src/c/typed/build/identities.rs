@@ -1,0 +1,98 @@
+//! Which globals may have a second name, or another definition than the one that the unit shows.
+
+use super::Builder;
+use super::words::{after_brackets, is_name_part};
+use crate::c::source::{Kind, Span};
+use crate::c::typed::TypeKind;
+
+/// With these, assembly can make names that its text does not spell.
+const NAME_BUILDERS: [&str; 4] = [".macro", ".irp", ".include", ".altmacro"];
+
+impl Builder<'_> {
+    /// Goes by the tokens, so that it finds them in functions that are not read, too.
+    fn note_second_names(&mut self) {
+        let tokens = self.tokens;
+        for index in (0..tokens.list.len()).filter(|&index| !tokens.list[index].is_from_system_header) {
+            let is_assembly = self.keyword_at(index) == Some("asm");
+            if !is_assembly && !["alias", "weakref", "ifunc"].contains(&tokens.text(index).trim_matches('_')) {
+                continue;
+            }
+            let Some(open) = (index + 1..index + 5).find(|&at| tokens.text(at) == "(") else { continue };
+            let end = after_brackets(tokens, open);
+            // The strings after a colon are constraints.
+            self.note_alias_targets(open..(open..end).find(|&at| tokens.text(at).starts_with(':')).unwrap_or(end));
+            if is_assembly {
+                self.note_names_declared_before(index);
+            }
+        }
+    }
+
+    /// The names between `extern` and the assembler name at token `position`.
+    fn note_names_declared_before(&mut self, position: usize) {
+        let tokens = self.tokens;
+        let length = (0..position).rev().take_while(|&at| ![";", "{", "}"].contains(&tokens.text(at))).count();
+        let words = (position - length..position).map(|at| tokens.text(at));
+        if words.clone().any(|word| word == "extern") {
+            self.alias_targets.extend(words.map(str::to_owned));
+        }
+    }
+
+    /// Takes each word in the strings of `span` for the name of an object that has a second name.
+    pub(super) fn note_alias_targets(&mut self, span: Span) {
+        let tokens = self.tokens;
+        let is_string = |index: &usize| tokens.list[*index].kind == Kind::String;
+        let is_part = |character: char| is_name_part(character) || character == '$' || !character.is_ascii();
+        // Adjacent strings are one.
+        for start in span.clone().filter(|index| is_string(index) && !is_string(&(index - 1))) {
+            let strings = start..start + (start..span.end).take_while(is_string).count();
+            let units = self.program.target.string(tokens, &strings).and_then(|(_, units)| units);
+            let text = units.map(|units| String::from_iter(units.into_iter().filter_map(char::from_u32)));
+            let Some(text) = text.filter(|text| !NAME_BUILDERS.iter().any(|word| text.contains(word))) else {
+                return self.alias_targets.extend(tokens.list.iter().map(|token| token.text.clone()));
+            };
+            for word in text.split(|character| !is_part(character)).flat_map(|word| word.split('$').chain([word])) {
+                // Some systems put an underscore before each name.
+                self.alias_targets.extend([word, word.strip_prefix('_').unwrap_or(word)].map(str::to_owned));
+            }
+        }
+    }
+
+    /// Applies what may be said of a global anywhere in the unit, even after its uses.
+    pub(super) fn settle_identities(&mut self) {
+        self.note_second_names();
+        let (mut weak, mut has_variants) = (Vec::new(), false);
+        for pragma in &self.tokens.pragmas {
+            match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
+                ["weak", name] => weak.push(name),
+                ["weak", name, "=", other] => {
+                    weak.push(name);
+                    self.alias_targets.extend([name, other].map(str::to_owned));
+                }
+                ["redefine_extname", name, other] => self.alias_targets.extend([name, other].map(str::to_owned)),
+                ["omp", "declare", "variant", ..] | ["omp", "begin", "declare", "variant", ..] => has_variants = true,
+                _ => {}
+            }
+        }
+        // The C library has two names for some objects, such as `environ` and `__environ`.
+        for (name, id) in &self.globals {
+            if let Some(plain) = name.strip_prefix("__").filter(|plain| self.globals.contains_key(plain))
+                && !matches!(self.program[*id].ty.kind, TypeKind::Function(_))
+            {
+                self.alias_targets.extend([name, plain].map(str::to_owned));
+            }
+        }
+        for (name, id) in &self.globals {
+            let symbol = &mut self.program.symbols[id.0];
+            symbol.has_alias |= self.alias_targets.contains(*name);
+            symbol.is_library &= !self.defined.contains(id) && !symbol.has_alias && !has_variants;
+            // A call may run another function than the one that is declared.
+            if symbol.has_alias || has_variants {
+                (symbol.purity, symbol.formula) = (None, None);
+            }
+            symbol.is_weak |= weak.contains(name);
+            if symbol.is_weak || symbol.ty.is_opaque() || self.replaceable.contains(id) {
+                symbol.formula = None;
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What the flags of a build mean for its files. A flag that is in no list here may mean anything.
+
+/// The starts of those that change the language or its predefined macros.
+const ABOUT_THE_LANGUAGE: &str = "--target= --std= -nostdinc -undef -trigraphs -fhosted -fbuiltin -fasm -fno-asm -fno-gnu-keywords \
+    -fno-short- -fno-signed-bitfields -fpack-struct -fsso-struct -fplan9-extensions -fexec-charset \
+    -fwide-exec-charset -finput-charset -fexcess-precision -ffp- -ftrapping-math -fno-fast-math \
+    -ffinite-math-only -fopenacc -fno-pic -fno-pie -fsanitize= -std= -ansi -m -O -pthread -fopenmp \
+    -fsigned- -funsigned- -fno-signed-char -fno-unsigned-char -ffreestanding -fno-builtin -fshort- \
+    -fsingle-precision-constant -fms-extensions -fgnu89-inline -ffast-math -fpic -fPIC -fpie -fPIE \
+    -fstack-protector -fno-stack-protector -fmath-errno -fno-math-errno -fcf-protection -fexceptions \
+    -fno-exceptions -fno-inline -funsafe-math-optimizations -fassociative-math -freciprocal-math \
+    -fno-signed-zeros -fno-trapping-math -fno-finite-math-only -fno-PIC -fno-PIE -fno-sanitize \
+    -fasynchronous-unwind-tables -fno-asynchronous-unwind-tables -fblocks -fno-semantic-interposition \
+    -fno-openmp";
+/// The starts of those that bear only on messages, the quality of the code or linking.
+const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -static -rdynamic -pie -no-pie -pg -Qunused-arguments \
+    -save-temps -no-canonical-prefixes -nostdlib -nostartfiles --coverage --param \
+    --serialize-diagnostics -fdiagnostics- -fno-diagnostics- -fcolor-diagnostics -fno-color-diagnostics \
+    -fansi-escape-codes -fmessage-length -fmax-errors -ferror-limit -ffunction-sections -fdata-sections \
+    -fomit-frame-pointer -fno-omit-frame-pointer -fvisibility -flto -fno-lto -ffat-lto-objects \
+    -fno-fat-lto-objects -fcommon -fno-common -fstrict-aliasing -fstrict-overflow \
+    -fstack-clash-protection -fstack-usage -funroll- -fno-unroll- -ftree- -fno-tree- -fvectorize \
+    -fno-vectorize -fslp-vectorize -fno-slp-vectorize -finline- -falign- -fplt -fno-plt -funwind-tables \
+    -fno-unwind-tables -fprofile- -ftest-coverage -fcoverage- -fdebug- -ffile-prefix-map \
+    -fmacro-prefix-map -fuse-ld -fopt-info -ftime- -fno-optimize-sibling-calls -fno-ident \
+    -specs=nano.specs -specs=nosys.specs -specs=rdimon.specs --specs=nano.specs --specs=nosys.specs \
+    --specs=rdimon.specs";
+const MODES: [&str; 7] = ["-c", "-S", "-w", "-v", "-s", "-xc", "--"];
+
+fn starts_with_one_of(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|start| word.starts_with(start))
+}
+
+pub fn is_about_the_language(word: &str) -> bool {
+    starts_with_one_of(ABOUT_THE_LANGUAGE, word)
+}
+
+/// Whether the file means the same without `word`.
+pub fn is_irrelevant(word: &str) -> bool {
+    if let Some(list) = word.strip_prefix("-Wp,") {
+        let is_fortification =
+            |part: &str| ["-D", "-U"].iter().any(|own| part.starts_with(&format!("{own}_FORTIFY_SOURCE")));
+        return list
+            .split(',')
+            .all(|part| !part.starts_with(['-', '@']) || part.starts_with("-M") || is_fortification(part));
+    }
+    !word.starts_with(['-', '@']) || MODES.contains(&word) || starts_with_one_of(ABOUT_THE_OUTPUT, word)
+}

@@ -1,0 +1,1 @@
+#ifdef WIDE#define LAST 3#else#define LAST 2#endif
