@@ -184,6 +184,8 @@ fn another_compiler_is_refused_only_if_it_gets_other_code() {
         (choice("WIDTH 8", "WIDTH 4"), "a[n + WIDTH] = 1;", true),
         (choice("WIDTH (2 + 2)", "WIDTH 4"), "a[n + WIDTH] = 1;", false),
         (String::new(), "#ifdef __clang__\na[n] = 1;\n#endif", true),
+        ("#if __GNUC__ >= 4\n#endif\n#define JOIN(a, b) a##b".to_owned(), "a[n + JOIN(1, 0)] = 1;", false),
+        (String::new(), "a[n] = __GNUC__;", true),
         (String::new(), "#if __GNUC__ >= 4\na[n] = 1;\n#endif", false),
     ] {
         let folder = changed(&head, statement, &[]);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::definitions::words;
 use crate::c::source::{Kind, Lexeme};
 
 /// A position in `Conditionals::list`.
@@ -18,6 +19,8 @@ pub struct Conditional {
     pub names: BTreeSet<String>,
     /// Those of which more matters than whether they are defined.
     pub expanded: BTreeSet<String>,
+    /// The operands of `__has_include` and its like, which count only if they are macros.
+    pub queried: BTreeSet<String>,
     /// Whether a branch has more than advice to one compiler.
     pub has_code: bool,
     pub has_else: bool,
@@ -65,7 +68,9 @@ impl Conditionals {
             "ifndef" | "elifndef" => format!("!defined({})", first.text),
             _ => line.text[1..][first.range.start..last.range.end].replace('\r', ""),
         });
+        conditional.queried.extend(words(operands));
         for (name, is_expanded) in tested_names(operands) {
+            conditional.queried.remove(&name);
             conditional.expanded.extend((is_expanded && !directive.text.ends_with("def")).then(|| name.clone()));
             conditional.names.insert(name);
         }
@@ -106,7 +111,7 @@ pub fn starts_cxx_branch(line: &Lexeme<'_>) -> bool {
     matches!(words[..], ["if" | "ifdef", "__cplusplus"])
 }
 
-/// Each with whether it is expanded. The operand of `__has_include` and its like is no macro.
+/// Each with whether it is expanded.  The operands of `__has_include` and its like are left out.
 fn tested_names(operands: &[Lexeme<'_>]) -> Vec<(String, bool)> {
     let (mut names, mut is_in_query, mut follows_defined) = (Vec::new(), false, false);
     for part in operands {

@@ -18,9 +18,27 @@ const QUALIFIERS: [&str; 10] = [
     "\"C\"",
     "__extension__",
 ];
-/// Each returns its first argument.
-const WRAPPERS: [&str; 2] = ["__builtin_expect", "__builtin_assume_aligned"];
-const ASSUMPTIONS: [&str; 6] = ["__builtin_assume", "__assume", "__builtin_unreachable", "void", "do", "while"];
+/// What is left of a definition without its brackets, qualifiers and attributes, and what that means. `x` is the
+/// first parameter, and `k` a number or another one.
+const SHAPES: [(&str, Hint, &str); 17] = [
+    ("", Hint::Spelling, ""),
+    ("static", Hint::Spelling, "static"),
+    ("extern", Hint::Spelling, "extern"),
+    ("x", Hint::Spelling, "x"),
+    ("__builtin_expect x , k", Hint::Spelling, "x"),
+    ("__builtin_assume_aligned x , k", Hint::Spelling, "x"),
+    ("! ! x", Hint::Test, "x"),
+    ("__builtin_expect ! ! x , k", Hint::Test, "x"),
+    ("void k", Hint::Assumption, ""),
+    ("void x", Hint::Assumption, ""),
+    ("__builtin_assume x", Hint::Assumption, ""),
+    ("__assume x", Hint::Assumption, ""),
+    ("__builtin_unreachable", Hint::Assumption, ""),
+    ("do { } while k", Hint::Assumption, ""),
+    ("do { void x ; } while k", Hint::Assumption, ""),
+    ("do { if ! x __builtin_unreachable ; } while k", Hint::Assumption, ""),
+    ("do { if ! x { __builtin_unreachable ; } } while k", Hint::Assumption, ""),
+];
 /// How deep macros may use each other.
 const MAX_DEPTH: usize = 6;
 
@@ -30,7 +48,7 @@ pub enum Hint {
     Spelling,
     /// None does anything, but some rely on the value of an argument.
     Assumption,
-    /// All are true when their argument is, but they differ in value or in brackets.
+    /// All are true when their argument is, but they differ in value.
     Test,
 }
 
@@ -42,14 +60,14 @@ impl Site<'_> {
         self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint).filter(|_| has_alternative || is_reserved)
     }
 
-    /// The tokens that are left of each definition without its advice, if they are the same for all.
-    fn meaning(&self, name: &str, depth: usize) -> Option<(Hint, Vec<String>)> {
+    /// What each definition comes to without its advice, if that is the same for all.
+    fn meaning(&self, name: &str, depth: usize) -> Option<(Hint, &'static str)> {
         let definitions = self.definitions.directives_on(name).filter(|own| own.body.is_some());
         let all = Vec::from_iter(definitions.map(|own| self.without_advice(own, depth.checked_sub(1)?)));
         let all: Vec<_> = all.into_iter().collect::<Option<_>>()?;
         let mut words = self.definitions.directives_on(name).flat_map(|own| own.body.iter().flatten());
         let aligns =
-            words.any(|word| word.to_ascii_lowercase().contains("align") && !WRAPPERS.contains(&word.as_str()));
+            words.any(|word| word.to_ascii_lowercase().contains("align") && word != "__builtin_assume_aligned");
         if aligns && self.may_shape_type(name) {
             return None;
         }
@@ -87,40 +105,35 @@ impl Site<'_> {
         })
     }
 
-    fn without_advice(&self, definition: &Macro, depth: usize) -> Option<(Hint, Vec<String>)> {
+    fn without_advice(&self, definition: &Macro, depth: usize) -> Option<(Hint, &'static str)> {
         let (parameters, body) = (definition.parameters.as_deref().unwrap_or(&[]), definition.body.as_deref()?);
-        let has = |list: &[&str]| body.iter().any(|word| list.contains(&word.as_str()));
-        let (assumes, wraps) = (has(&ASSUMPTIONS), has(&WRAPPERS));
-        if assumes && !is_whole_statement(body) {
-            return None;
-        }
-        let (mut words, mut rest) = (body.iter().map(String::as_str).peekable(), Vec::new());
+        let (mut words, mut shape) = (body.iter().map(String::as_str).peekable(), Vec::new());
         while let Some(word) = words.next() {
-            let parameter = parameters.iter().position(|own| own == word);
-            match word {
-                "__attribute__" | "__declspec" | "_Alignas" | "alignas" | "_Pragma" => skip_decoration(&mut words)?,
-                "(" | ")" => {}
-                "extern" if words.peek() == Some(&"\"C\"") => {}
-                _ if QUALIFIERS.contains(&word) || WRAPPERS.contains(&word) || ASSUMPTIONS.contains(&word) => {}
-                "if" | "!" | "{" | "}" | ";" | "0" if assumes => {}
-                "!" if wraps => {}
-                "," if wraps => break,
-                // Its brackets group nothing: they make a call.
-                _ if words.peek() == Some(&"(") => return None,
-                _ if assumes && parameter.is_some() => {}
-                _ if self.meaning(word, depth) == Some((Hint::Spelling, Vec::new())) && parameter.is_none() => {}
-                _ => rest.push(parameter.map_or(word.to_owned(), |position| format!("#{position}"))),
+            match (word, parameters.iter().position(|own| own == word)) {
+                // Only brackets make one operand of any argument.
+                (_, Some(0))
+                    if words.peek().is_some_and(|next| [")", ","].contains(next))
+                        && body.windows(2).any(|pair| pair == ["(", word]) =>
+                {
+                    shape.push("x")
+                }
+                (_, Some(1..)) | ("0" | "1" | "16" | "32" | "64", _) => shape.push("k"),
+                ("x" | "k", _) | (_, Some(0)) => return None,
+                ("__attribute__" | "__declspec" | "_Alignas" | "alignas" | "_Pragma", _) => {
+                    skip_decoration(&mut words)?
+                }
+                ("(" | ")", _) => {}
+                ("extern", _) if words.peek() == Some(&"\"C\"") => {}
+                _ if QUALIFIERS.contains(&word)
+                    || self.meaning(word, depth) == Some((Hint::Spelling, "")) && words.peek() != Some(&"(") => {}
+                _ => shape.push(word),
             }
         }
-        // Brackets are left out, so they must have nothing to group.
-        let negations = body.iter().filter(|word| *word == "!").count();
-        let is_bare = body.last().is_some_and(|last| parameters.contains(last));
-        let hint = match (assumes, negations) {
-            (true, _) => Hint::Assumption,
-            (false, 0) if !is_bare => Hint::Spelling,
-            (false, _) => Hint::Test,
-        };
-        (rest.len() <= usize::from(!assumes) && (assumes || negations % 2 == 0)).then_some((hint, rest))
+        let repeats = shape.contains(&"while") && !body.ends_with(&["(", "0", ")"].map(str::to_owned));
+        let has_empty_brackets = shape.is_empty() && body.first().is_some_and(|first| first == "(");
+        let &(_, hint, rest) =
+            SHAPES.iter().find(|(known, ..)| *known == shape.join(" ") && !repeats && !has_empty_brackets)?;
+        Some((hint, rest))
     }
 
     /// The macros that only the function calls: assumptions on parameters that it does not change, and tests as conditions.
@@ -153,18 +166,6 @@ impl Site<'_> {
         harmless.retain(|name| !others.contains(name) && !self.definitions.is_used_by_a_macro(name));
         harmless
     }
-}
-
-/// Whether no `if` or `while` in `body` can govern what follows a use of it.
-fn is_whole_statement(body: &[String]) -> bool {
-    let text = body.join(" ");
-    let inner = text.strip_prefix("do { ").and_then(|rest| rest.strip_suffix("} while ( 0 )"));
-    let words = Vec::from_iter(inner.unwrap_or(&text).split(' '));
-    let ends_test = || text.ends_with("__builtin_unreachable ( )");
-    !words.iter().any(|word| ["do", "while"].contains(word))
-        && (inner.is_some()
-            || !words.iter().any(|word| ["if", "{", "}", ";"].contains(word))
-            || ends_test() && !words.contains(&";"))
 }
 
 /// Whether the statement that starts with `rest` only computes with the `steady` names.

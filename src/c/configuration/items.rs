@@ -61,7 +61,7 @@ impl<'a> Items<'a> {
         }
     }
 
-    pub fn is_in_function(&self) -> bool {
+    fn is_in_function(&self) -> bool {
         self.nesting.is_in_function
     }
 

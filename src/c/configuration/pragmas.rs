@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use crate::c::source::{Kind, Lexeme, lex_code};
 
 /// The first words of those that only give a message, or advise on the next loop.
-const LOCAL: [&str; 16] = [
-    "once",
+const LOCAL: [&str; 15] = [
     "message",
     "warning",
     "region",

@@ -166,7 +166,7 @@ impl Site<'_> {
 
     /// Whether any file, the system's too, may change what the macro is at the start.
     pub(super) fn is_changed_later(&self, name: &str) -> bool {
-        self.is_changed_by_files(name) || self.input.tokens.directives_on(name).nth(1).is_some()
+        self.is_changed_by_files(name) || self.input.tokens.is_changed_after_start(name)
     }
 
     fn is_changed_by_files(&self, name: &str) -> bool {
@@ -228,14 +228,14 @@ impl Walk<'_> {
         let is_predefined = self.site.input.tokens.macro_at_start(name).is_some_and(|own| !own.is_from_command_line);
         if name.starts_with("__has_") || name.starts_with("__is_") || name == "__builtin_has_attribute" {
             self.needs.conditionals.insert(vec!["defined(__clang__)".to_owned()]);
-        } else if is_predefined && !ABOUT_THE_TARGET.iter().any(|part| name.contains(part)) {
+        } else if is_predefined && (name.contains("FAST") || !ABOUT_THE_TARGET.iter().any(|part| name.contains(part))) {
             self.needs.outside.insert((name.to_owned(), Role::Computed));
         }
     }
 
     fn definition(&mut self, definition: &Definition, scope: Scope) {
         self.pending.extend(definition.uses.iter().cloned());
-        self.pending.extend(self.pasted_names(definition));
+        self.pending.extend(self.pasted_names(definition).into_iter().filter(|name| !self.site.is_the_compilers(name)));
         self.pastes |= !definition.pasted.is_empty() || definition.quotes;
         definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
         if definition.has_include {
@@ -270,14 +270,17 @@ impl Walk<'_> {
             return;
         }
         let conditional = &self.site.definitions.conditionals[id];
-        let compilers = self.tested_names(&conditional.names, conditional.expanded.clone(), scope);
+        let is_macro = |name: &&String| self.site.is_given(name) || self.site.is_changed_by_files(name);
+        let queried = BTreeSet::from_iter(conditional.queried.iter().filter(is_macro).cloned());
+        let (names, expanded) = (&conditional.names | &queried, &conditional.expanded | &queried);
+        let compilers = self.tested_names(&names, expanded.clone(), scope);
         let definitions = self.site.definitions;
         // Such a name is checked at the top of the file, before any header could define it.
-        if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) && scope != Scope::None {
+        if names.iter().chain(&compilers).any(|name| self.site.is_changed_later(name)) && scope != Scope::None {
             definitions.around_standard_headers.iter().for_each(|&id| self.conditional(id, Scope::None));
         }
         // Its outcome may also rest on a name that `##` builds, or on an include guard.
-        let mut read = conditional.names.iter().flat_map(|name| definitions.of_name(name));
+        let mut read = names.iter().flat_map(|name| definitions.of_name(name));
         let is_unsure = scope != Scope::None && read.any(|own| !own.pasted.is_empty() || own.is_under_include_guard);
         self.needs.repeats_counter |= compilers.iter().any(|name| name == "__COUNTER__");
         if compilers.is_empty() && !is_unsure {
@@ -285,8 +288,10 @@ impl Walk<'_> {
         }
         self.needs.conditionals.insert(conditional.tests.clone());
         // The outcome after the function may not be the one at the conditional.
-        if conditional.expanded.iter().any(|name| definitions.may_end(name)) {
-            self.needs.outside.extend(compilers.into_iter().map(|name| (name, Role::Computed)));
+        if expanded.iter().any(|name| definitions.may_end(name)) {
+            self.needs.outside.extend(
+                compilers.into_iter().filter(|name| !name.starts_with("__has_")).map(|name| (name, Role::Computed)),
+            );
         } else if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) {
             self.needs.conditionals.extend(compilers.iter().map(|name| vec![format!("defined({name})")]));
         }
@@ -300,6 +305,10 @@ impl Walk<'_> {
             if site.is_the_compilers(&name) {
                 let is_language = LANGUAGE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
                 if scope == Scope::All || scope == Scope::ButTheLanguage && !is_language {
+                    // A build may define it before the system header does.
+                    if site.input.tokens.macro_at_start(&name).is_none() && site.is_changed_later(&name) {
+                        outside.push(name.clone());
+                    }
                     compilers.push(name);
                 }
                 continue;

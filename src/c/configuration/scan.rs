@@ -86,8 +86,8 @@ impl<'a> Scan<'a> {
         code[0].kind == Kind::Word
             && (word == "__COUNTER__"
                 || traits.far_reaching.contains(word)
-                || is_attribute && !self.items.is_in_function()
-                || is_assembly && !self.items.is_in_function()
+                || is_attribute
+                || is_assembly
                 || self.items.is_between_items() && self.names.bare_macros.contains(word)
                 || pragmas::operand(code, &traits.pragma_wrappers).is_some_and(|words| !traits.is_local_pragma(&words)))
     }

@@ -9,8 +9,8 @@ use crate::c::input::Input;
 use crate::c::source::{Kind, Lexeme, lex_code, lexemes};
 
 /// In an attribute or a macro, these change the meaning of code that does not name them.
-const FAR_REACHING: [&str; 8] =
-    ["optimize", "COUNTER", "pack", "ms_struct", "scalar_storage_order", "weak", "weakref", "alias"];
+const FAR_REACHING: [&str; 9] =
+    ["asm", "optimize", "COUNTER", "pack", "ms_struct", "scalar_storage_order", "weak", "weakref", "alias"];
 
 #[derive(Default)]
 pub struct Traits {

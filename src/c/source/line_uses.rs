@@ -1,57 +1,93 @@
 //! Where a file asks for its own line numbers, which an edit must then keep.
 
-use std::collections::HashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, Lexeme, Source, Tokens, lex_code, lexemes};
 
 /// `#line` sets the file's name too.
 const ASKING: [&str; 5] = ["__LINE__", "__builtin_LINE", "__FILE__", "__FILE_NAME__", "__builtin_FILE"];
 
-struct Macros<'a> {
-    /// Whether each word that has been followed asks.
-    known: HashMap<&'a str, bool>,
-    /// The definitions in the user's files, also in the branches that another build takes.
-    written: HashMap<&'a str, Vec<&'a str>>,
+/// The macros of the user's files, also in the branches that another build takes, and of the command line.
+pub struct WrittenMacros<'a> {
+    /// For each word, the macros that have it in a definition.
+    users: FxHashMap<&'a str, Vec<&'a str>>,
+    names: FxHashSet<&'a str>,
+    /// All that `##` could join, if a macro has that.
+    pieces: FxHashSet<&'a str>,
+}
+
+impl<'a> WrittenMacros<'a> {
+    pub fn of(tokens: &'a Tokens, source: &'a Source) -> Self {
+        let texts = || tokens.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
+        let with_macros = texts().filter(|text| text.contains("define")).flat_map(lexemes);
+        let mut lines = Vec::from_iter(with_macros.filter(|own| own.kind == Kind::Directive).map(|own| own.text));
+        lines.extend(tokens.given_macros().iter().filter_map(|name| Some(tokens.directives_on(name).next()?.1)));
+        let (mut users, mut names) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+        for line in &lines {
+            if let [directive, name, rest @ ..] = &lex_code(&line[1..])[..]
+                && directive.text == "define"
+            {
+                names.insert(name.text);
+                rest.iter().for_each(|word| users.entry(word.text).or_default().push(name.text));
+            }
+        }
+        let mut pieces = FxHashSet::default();
+        if users.contains_key("##") {
+            pieces.extend(texts().chain(lines.iter().map(|line| &line[1..])).flat_map(lexemes).map(|own| own.text));
+        }
+        Self { users, names, pieces }
+    }
+
+    /// Whether `name` is made of several pieces.
+    pub fn may_paste(&self, name: &str) -> bool {
+        let mut ends = vec![0];
+        for end in (1..=name.len()).filter(|&end| name.is_char_boundary(end)) {
+            let is_piece = |&start: &usize| end - start < name.len() && self.pieces.contains(&name[start..end]);
+            if ends.iter().any(is_piece) {
+                ends.push(end);
+            }
+        }
+        ends.contains(&name.len())
+    }
 }
 
 impl Tokens {
-    /// The offsets of the words that may expand to a line number. That of a failed `assert` is only a message.
-    pub(super) fn find_line_uses<'a>(&'a self, source: &'a Source) -> Vec<usize> {
-        let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
-        if !ASKING.iter().any(|word| texts().chain([self.preprocessed.as_str()]).any(|text| text.contains(word))) {
+    /// The offsets of the words that may expand to a line number.
+    pub(super) fn find_line_uses(&self, source: &Source, macros: &WrittenMacros<'_>) -> Vec<usize> {
+        let texts = self.header_sources.iter().chain([source]).map(|file| file.text.as_str());
+        let is_spelt = |word: &&str| texts.clone().chain([self.preprocessed.as_str()]).any(|text| text.contains(word));
+        let mut pending = Vec::from_iter(ASKING.into_iter().filter(|word| is_spelt(word) || macros.may_paste(word)));
+        if pending.is_empty() {
             return Vec::new();
         }
-        let mut macros = Macros { known: HashMap::from([("assert", false)]), written: HashMap::new() };
-        for line in texts().flat_map(lexemes).filter(|lexeme| lexeme.kind == Kind::Directive) {
-            if let [directive, name, ..] = &lex_code(&line.text[1..])[..]
-                && directive.text == "define"
-            {
-                macros.written.entry(name.text).or_default().push(line.text);
+        let (mut asking, active) = (FxHashSet::default(), self.users_in_this_build());
+        while let Some(word) = pending.pop() {
+            // The line of a failed `assert` is only a message.
+            if (word != "assert" || macros.names.contains(word)) && asking.insert(word) {
+                pending.extend([&macros.users, &active].into_iter().filter_map(|users| users.get(word)).flatten());
+                pending.extend(macros.may_paste(word).then_some("##"));
             }
         }
-        let mut asks = |lexeme: &Lexeme<'a>| match lexeme.kind {
-            Kind::Word => self.asks_for_line(lexeme.text, &mut macros),
+        let asks = |lexeme: &Lexeme<'_>| match lexeme.kind {
+            Kind::Word => asking.contains(lexeme.text),
             Kind::Directive => {
                 let mut words = lexemes(&lexeme.text[1..]).map(|part| part.text);
-                matches!(words.next(), Some("if" | "elif")) && words.any(|word| self.asks_for_line(word, &mut macros))
+                matches!(words.next(), Some("if" | "elif")) && words.any(|word| asking.contains(word))
             }
             _ => false,
         };
-        lexemes(&source.text).filter(|lexeme| asks(lexeme)).map(|lexeme| lexeme.range.start).collect()
+        lexemes(&source.text).filter(asks).map(|lexeme| lexeme.range.start).collect()
     }
 
-    fn asks_for_line<'a>(&'a self, word: &'a str, macros: &mut Macros<'a>) -> bool {
-        if let Some(&answer) = macros.known.get(word) {
-            return answer;
+    /// For each word, the macros of this build that have it in a definition.
+    fn users_in_this_build(&self) -> FxHashMap<&str, Vec<&str>> {
+        let mut users = FxHashMap::<_, Vec<_>>::default();
+        for line in self.preprocessed.lines().filter_map(|line| line.strip_prefix("#define ")) {
+            let mut words = lexemes(line).filter(|own| own.kind == Kind::Word).map(|own| own.text);
+            let name = words.next().unwrap_or_default();
+            words.for_each(|word| users.entry(word).or_default().push(name));
         }
-        macros.known.insert(word, false);
-        let written = macros.written.get(word).cloned().unwrap_or_default();
-        let lines = self.directives_on(word).map(|(_, line)| line).chain(written);
-        let mut inner = lines.flat_map(|line| lexemes(&line[1..]).skip(2));
-        let answer =
-            ASKING.contains(&word) || inner.any(|own| own.kind == Kind::Word && self.asks_for_line(own.text, macros));
-        macros.known.insert(word, answer);
-        answer
+        users
     }
 
     /// Whether the next token is the line in a call such as `__assert_fail("test", "file", 12, ...)`.

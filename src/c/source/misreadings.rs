@@ -36,6 +36,8 @@ impl Tokens {
             Some("`//*` is a division in C89")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
+        } else if self.preprocessed.contains("__BASE_FILE__") || texts().any(|text| text.contains("__BASE_FILE__")) {
+            Some("the file uses `__BASE_FILE__`")
         } else if !self.line_uses.is_empty() && !source.has_certain_numbers() {
             Some("the file uses `__LINE__`, and a macro or an `#if` decides on a `#line`")
         } else {

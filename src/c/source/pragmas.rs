@@ -6,6 +6,9 @@ use std::ops::Range;
 const DIVISIBLE_CLAUSES: &str = "simd schedule num_threads if proc_bind simdlen ,";
 /// Those that list variables, and do not read them.
 const LISTING_CLAUSES: &str = "shared private aligned nontemporal";
+/// The other directives and clauses under which a statement may hold any loops and names.
+const OPEN_CONSTRUCTS: &str = "omp parallel for single master masked critical section sections task nowait firstprivate \
+    lastprivate reduction safelen";
 /// The words that choose among the ways of a clause.
 const MODES: &str = "static dynamic guided auto runtime monotonic nonmonotonic simd parallel master primary close spread \
     enable disable full assume_safety fixed scalable";
@@ -33,11 +36,13 @@ impl Pragma {
         }
     }
 
-    /// Whether it binds the loops inside its statement to their shape, or says which names may stand there.
+    /// Whether it may bind the loops inside its statement to their shape, or say which names may stand there.
     pub fn restricts_its_inside(&self) -> bool {
-        let restricts =
-            |word: &String| ["collapse", "ordered", "tile", "default", "defaultmap"].contains(&word.as_str());
-        self.has_threads() && self.words.iter().any(restricts)
+        let words = Vec::from_iter(self.words.iter().map(String::as_str));
+        self.has_threads()
+            && clauses(&words).any(|(name, _)| {
+                ![OPEN_CONSTRUCTS, DIVISIBLE_CLAUSES, LISTING_CLAUSES].iter().any(|list| is_in(list, name))
+            })
     }
 
     /// The words that may be the names of variables.

@@ -12,6 +12,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::headers::{Provenance, unescaped, used_lexemes};
+use super::line_uses::WrittenMacros;
 use super::macros::{Macro, Macros};
 use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
 use crate::Error;
@@ -80,8 +81,11 @@ impl Tokens {
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
         let header_sources = tokens.read_user_headers(compiler);
-        let tokens = Self { preprocessed, mentions_counter, header_sources, ..tokens };
-        let tokens = Self { line_uses: tokens.find_line_uses(source), ..tokens };
+        let tokens = Self { preprocessed, header_sources, ..tokens };
+        let macros = WrittenMacros::of(&tokens, source);
+        let (line_uses, mentions_counter) =
+            (tokens.find_line_uses(source, &macros), mentions_counter || macros.may_paste("__COUNTER__"));
+        let tokens = Self { line_uses, mentions_counter, ..tokens };
         Ok((Self { misreading: tokens.find_misreading(source, compiler), ..tokens }, validity))
     }
 
@@ -214,6 +218,10 @@ impl Tokens {
     /// The last `#define` or `#undef` of `name` before the file's first line.
     pub fn macro_at_start(&self, name: &str) -> Option<Macro> {
         self.macros.on(name, &self.preprocessed).rfind(|found| found.is_early)?.parse(&self.preprocessed)
+    }
+
+    pub fn is_changed_after_start(&self, name: &str) -> bool {
+        self.macros.on(name, &self.preprocessed).any(|found| !found.is_early)
     }
 
     pub fn given_macros(&self) -> Vec<String> {

@@ -124,6 +124,8 @@ pub struct Program {
     pub deferred_statements: BTreeSet<usize>,
     /// The strings that, as a format, may print a pointer.
     pub pointer_formats: BTreeSet<usize>,
+    /// The names that may be those of something else to the assembler.
+    pub(super) assembler_names: BTreeSet<String>,
     pub(super) records: Vec<Record>,
     pub(super) exprs: Vec<Expr>,
     pub(super) places: Vec<Place>,
@@ -293,7 +295,8 @@ impl Program {
 
     /// Whether the unit gives a name of the standard library a meaning of its own, which `__builtin_` then has too.
     pub fn redefines(&self, name: &str) -> bool {
-        self.symbols.iter().any(|own| own.name == name && own.storage == Storage::Global && !own.is_library)
+        self.assembler_names.contains(name)
+            || self.symbols.iter().any(|own| own.name == name && own.storage == Storage::Global && !own.is_library)
     }
 
     /// Whether the threads of a pragma may have copies of their own: it names the symbol, or that is thread-local.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
-use super::compiler_flags::{is_about_the_language, is_irrelevant};
+use super::compiler_flags::{is_about_the_language, is_irrelevant, macros_for_preprocessor};
 use super::compiler_names::BuildCompiler;
 use crate::cli::input::{decode, read_bytes};
 use crate::cli::paths::resolved;
@@ -114,6 +114,10 @@ impl Compilation {
             _ => COptions::default(),
         };
         let mut arguments = self.arguments();
+        // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
+        let has_debug_information =
+            self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");
+        arguments.extend(has_debug_information.then(|| Argument::Other("-g".into())));
         // `cc` would refuse the flags of another target.
         if !matches!(self.compiler, BuildCompiler::Found(_)) && self.obstacle().is_some() {
             let names_target =
@@ -155,6 +159,8 @@ impl Compilation {
             } else if ["-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
                 // The next word is a flag for another program.
                 words.next();
+            } else if let Some(macros) = macros_for_preprocessor(word) {
+                arguments.extend(macros.into_iter().map(|own| Argument::Other(format!("-Wp,{own}").into())));
             } else if is_about_the_language(word) {
                 arguments.push(Argument::Other(word.into()));
             } else if !(is_irrelevant(word) || word == "-x" && words.peek() == Some(&"c")) {

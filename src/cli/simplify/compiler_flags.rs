@@ -35,14 +35,20 @@ pub fn is_about_the_language(word: &str) -> bool {
     starts_with_one_of(ABOUT_THE_LANGUAGE, word)
 }
 
+/// A part of a `-Wp,` list that asks for a file of dependencies, or names that.
+fn is_about_dependencies(part: &str) -> bool {
+    part.starts_with("-M") || !part.starts_with(['-', '@'])
+}
+
+/// The `-D` and `-U` in a `-Wp,` list, unless it has something else that matters.
+pub fn macros_for_preprocessor(word: &str) -> Option<Vec<&str>> {
+    let parts = word.strip_prefix("-Wp,")?.split(',').filter(|part| !is_about_dependencies(part));
+    parts.map(|part| (part.len() > 2 && (part.starts_with("-D") || part.starts_with("-U"))).then_some(part)).collect()
+}
+
 /// Whether the file means the same without `word`.
 pub fn is_irrelevant(word: &str) -> bool {
-    if let Some(list) = word.strip_prefix("-Wp,") {
-        let is_fortification =
-            |part: &str| ["-D", "-U"].iter().any(|own| part.starts_with(&format!("{own}_FORTIFY_SOURCE")));
-        return list
-            .split(',')
-            .all(|part| !part.starts_with(['-', '@']) || part.starts_with("-M") || is_fortification(part));
-    }
-    !word.starts_with(['-', '@']) || MODES.contains(&word) || starts_with_one_of(ABOUT_THE_OUTPUT, word)
+    !word.starts_with(['-', '@'])
+        || MODES.contains(&word)
+        || starts_with_one_of(ABOUT_THE_OUTPUT, word) && !word.starts_with("-Wp,")
 }

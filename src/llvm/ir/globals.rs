@@ -26,11 +26,11 @@ pub fn array_stem(value: &str) -> String {
     unquoted(value).replace(|letter: char| !letter.is_alphanumeric(), "_")
 }
 
-/// The text of the module's or a call's assembly, with a blank for each escape.
+/// The text of the module's or a call's assembly and its operands, with a blank for each escape.
 fn assembly_in(line: &str) -> Option<String> {
     let (_, rest) = line.split_once('"').filter(|(before, _)| before.split(' ').any(|word| word == "asm"))?;
 
-    let mut parts = rest.split('"').next()?.split('\\');
+    let mut parts = rest.split('\\');
     Some(
         parts.next()?.to_owned()
             + &String::from_iter(parts.map(|part| format!(" {}", part.get(2..).unwrap_or_default()))),
@@ -49,7 +49,8 @@ impl<'a> Globals<'a> {
                 globals.defined.extend(line.starts_with("define ").then_some(name));
                 globals.headers.insert(name, tokens(line));
             } else if let Some(text) = assembly_in(line) {
-                for word in text.split(|own: char| !own.is_alphanumeric() && !"_.$".contains(own)) {
+                let words = text.split(|own: char| !own.is_alphanumeric() && !"_.$".contains(own));
+                for word in words.flat_map(|word| word.split('$').chain([word])) {
                     globals.aliases.entry(array_stem(&format!("@{word}"))).or_default().push(ASSEMBLY.to_owned());
                 }
             } else if line.starts_with('@') && (line.contains(" alias ") || line.starts_with("@\"\\01")) {

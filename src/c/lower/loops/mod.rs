@@ -141,6 +141,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn attempt(&mut self, shape: &Shape<'a>) -> Result<Attempt<'a>> {
+        if self.may_mix_up_threads(shape) {
+            return Ok(Attempt::Uncounted("threads may run it, and its function has a thread-local variable"));
+        }
         let first_step = self.steps.len();
         let init = shape.init.map(|init| self.first_clause(init)).transpose()?;
         let started = self.steps[first_step..].to_vec();
@@ -206,8 +209,7 @@ impl<'a> Lowering<'a, '_> {
         // A call may ask which thread runs it, and what a thread has in memory of its own ends with the loop.
         let has_copies = |symbol: SymbolId| {
             let declared = &self.program[symbol];
-            declared.is_thread_local
-                || !self.facts.is_register(symbol) && pragmas::privatizes(input.tokens, shape.stmt, &declared.name)
+            !self.facts.is_register(symbol) && pragmas::privatizes(input.tokens, shape.stmt, &declared.name)
         };
         let mut named = self.program.uses.range(shape.stmt.span.clone()).map(|(_, &symbol)| symbol);
         if self.facts.has_opaque_in(&shape.points) || named.any(has_copies) {
@@ -216,6 +218,13 @@ impl<'a> Lowering<'a, '_> {
         // Whether it is compiled with threads decides what its variables hold afterwards.
         counted.runs_every_trip |= shape.assigned.iter().any(|&symbol| is_outer(symbol) && is_read_later(symbol));
         shape.assigned.iter().for_each(|&symbol| self.out.evaluator.forget(symbol));
+    }
+
+    /// The model has one value for a variable, inside the loop and outside.
+    fn may_mix_up_threads(&self, shape: &Shape<'a>) -> bool {
+        let mut named = self.program.uses.range(self.facts.body.span.clone());
+        pragmas::has_threads(self.request.input.tokens, shape.stmt)
+            && named.any(|(_, &symbol)| self.program[symbol].is_thread_local)
     }
 
     fn has_pragma_on_counter(&self, shape: &Shape<'a>) -> bool {

@@ -19,8 +19,10 @@ impl Builder<'_> {
             }
             let Some(open) = (index + 1..index + 5).find(|&at| tokens.text(at) == "(") else { continue };
             let end = after_brackets(tokens, open);
-            // The strings after a colon are constraints.
-            self.note_alias_targets(open..(open..end).find(|&at| tokens.text(at).starts_with(':')).unwrap_or(end));
+            // After a colon, the strings are constraints, and the words may be put into the text.
+            let colon = (open..end).find(|&at| tokens.text(at).starts_with(':')).unwrap_or(end);
+            self.note_alias_targets(open..colon);
+            self.alias_targets.extend((colon..end).map(|at| tokens.text(at).to_owned()));
             if is_assembly {
                 self.note_names_declared_before(index);
             }
@@ -60,7 +62,7 @@ impl Builder<'_> {
     /// Applies what may be said of a global anywhere in the unit, even after its uses.
     pub(super) fn settle_identities(&mut self) {
         self.note_second_names();
-        let (mut weak, mut has_variants) = (Vec::new(), false);
+        let (mut weak, mut per_thread, mut has_variants) = (Vec::new(), Vec::new(), false);
         for pragma in &self.tokens.pragmas {
             match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
                 ["weak", name] => weak.push(name),
@@ -69,9 +71,13 @@ impl Builder<'_> {
                     self.alias_targets.extend([name, other].map(str::to_owned));
                 }
                 ["redefine_extname", name, other] => self.alias_targets.extend([name, other].map(str::to_owned)),
+                ["omp", "threadprivate", ref names @ ..] => per_thread.extend(names.iter().copied()),
                 ["omp", "declare", "variant", ..] | ["omp", "begin", "declare", "variant", ..] => has_variants = true,
                 _ => {}
             }
+        }
+        for symbol in &mut self.program.symbols {
+            symbol.is_thread_local |= per_thread.contains(&symbol.name.as_str());
         }
         // The C library has two names for some objects, such as `environ` and `__environ`.
         for (name, id) in &self.globals {
@@ -81,6 +87,7 @@ impl Builder<'_> {
                 self.alias_targets.extend([name, plain].map(str::to_owned));
             }
         }
+        self.program.assembler_names = self.alias_targets.iter().cloned().collect();
         for (name, id) in &self.globals {
             let symbol = &mut self.program.symbols[id.0];
             symbol.has_alias |= self.alias_targets.contains(*name);
