@@ -28,6 +28,7 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod assembly;
 mod c;
 mod error;
 mod explain;

@@ -80,6 +80,11 @@ impl Input<'_> {
                 && declarators.any(|own| self.program[own.symbol].storage == Storage::Global)
     }
 
+    /// Whether `span` declares a tag or enumerators where only a type name was needed.
+    pub fn declares_type_in_passing(self, span: &Span) -> bool {
+        self.tokens.defines_type_in_brackets(span) || self.program.names_tag_first(span)
+    }
+
     /// Whether `span` may expand `__COUNTER__`. Each expansion changes all later ones, so none may go or be repeated.
     pub fn may_use_counter(self, span: &Span) -> bool {
         let is_expanded = |index: usize| {

@@ -3,7 +3,7 @@
 use super::{Assembler, Extra, Touch};
 use crate::c::facts::{EffectKind, Origin, Point};
 use crate::c::library::Callee;
-use crate::c::lower::{Site, constant_bits, constant_value, integer_value};
+use crate::c::lower::{Site, constant_bits, constant_value, integer_value, may_differ_from_its_bits};
 use crate::c::symbolic::{Level, ObjectKind, known};
 use crate::c::typed::{ExprId, Initializer, Length, Program, Storage, Type, TypeKind};
 use crate::model::{AccessKind, Value};
@@ -36,7 +36,7 @@ fn is_dense(program: &Program, ty: &Type) -> bool {
                 && size == program.size_of(ty)
                 && fields.iter().all(|field| field.bit_field.is_none() && is_dense(program, &field.ty))
         }
-        _ => true,
+        _ => !may_differ_from_its_bits(program, ty),
     }
 }
 

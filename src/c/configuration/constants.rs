@@ -114,19 +114,27 @@ impl Site<'_> {
         };
 
         fact.filter(|fact| match fact {
-            Fact::Type(..) => !self.definitions.has_disguised_type(),
+            Fact::Type(..) => !self.definitions.has_disguised_type,
             _ => !self.definitions.sees_types_of_constants,
         })
     }
 }
 
-/// Whether the user's code may tell `8` from `(char)8`, or `8L` from `8LL`.
+/// Whether the user's code may tell `8` from `(char)8`, `8L` from `8LL`, or `-1` from `(-1)`.
 pub fn asks_for_type_of_constant(tokens: &Tokens) -> bool {
     let word = |index: usize| tokens.text(index).trim_matches('_');
     let mut users = (0..tokens.list.len())
         .filter(|&index| tokens.list[index].origin.is_some() || !tokens.list[index].is_from_system_header);
     users.any(|index| match word(index) {
         "sizeof" | "Alignof" | "alignof" | "typeof" | "typeof_unqual" => has_literal_operand(tokens, index),
+
+        "[" => {
+            let mut before = (0..index).rev().filter(|&at| tokens.text(at) != ")");
+            before.next().is_some_and(|at| {
+                tokens.list[at].kind == Kind::Number
+                    && (at + 1 == index || ["(", "-"].contains(&tokens.text(at.saturating_sub(1))))
+            })
+        }
         other => TYPE_QUERIES.contains(&other),
     })
 }

@@ -50,6 +50,8 @@ pub struct Definitions {
     pub header_words: BTreeSet<String>,
     /// Whether more may matter of a constant than its value, and its size and sign after promotion.
     pub sees_types_of_constants: bool,
+    /// Whether a typedef may have an attribute that compilers leave out when they compare types.
+    pub has_disguised_type: bool,
 }
 
 impl Definition {
@@ -91,6 +93,7 @@ impl Definitions {
         all.index();
         all.add_names_from_macros(names);
         all.index();
+        all.has_disguised_type = all.finds_disguised_type();
         all.sees_types_of_constants = asks_for_type_of_constant(input.tokens);
         all
     }
@@ -150,10 +153,21 @@ impl Definitions {
         !self.restored.is_empty() || self.list.iter().flat_map(|own| &own.directive).any(|own| own.body.is_none())
     }
 
-    /// Whether a typedef has an attribute that compilers leave out when they compare types.
-    pub fn has_disguised_type(&self) -> bool {
-        let has = |own: &Definition, attribute: &str| own.uses.iter().any(|word| word.trim_matches('_') == attribute);
-        self.list.iter().any(|own| has(own, "may_alias") || has(own, "aligned") && own.uses.contains("typedef"))
+    fn finds_disguised_type(&self) -> bool {
+        self.list.iter().any(|own| {
+            self.may_bring(own, "may_alias") || self.may_bring(own, "typedef") && self.may_bring(own, "aligned")
+        })
+    }
+
+    /// Whether `definition` or one of its macros has this keyword or attribute.
+    fn may_bring(&self, definition: &Definition, wanted: &str) -> bool {
+        let (mut seen, mut pending) = (BTreeSet::new(), Vec::from_iter(&definition.uses));
+        while let Some(word) = pending.pop() {
+            if seen.insert(word) {
+                pending.extend(self.of_name(word).filter(|own| own.directive.is_some()).flat_map(|own| &own.uses));
+            }
+        }
+        seen.iter().any(|word| word.trim_matches('_') == wanted)
     }
 
     /// Whether `name` may stand in the definition of a type.

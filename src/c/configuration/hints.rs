@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Site;
+use super::{Fact, Site, pragmas};
 use crate::c::source::{Kind, Lexeme, Macro, lex_code};
 use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
 
@@ -20,13 +20,12 @@ const QUALIFIERS: [&str; 10] = [
 ];
 /// What is left of a definition without its brackets, qualifiers and attributes, and what that means. `x` is the
 /// first parameter, and `k` a number or another one.
-const SHAPES: [(&str, Hint, &str); 17] = [
+const SHAPES: [(&str, Hint, &str); 16] = [
     ("", Hint::Spelling, ""),
     ("static", Hint::Spelling, "static"),
     ("extern", Hint::Spelling, "extern"),
     ("x", Hint::Spelling, "x"),
     ("__builtin_expect x , k", Hint::Spelling, "x"),
-    ("__builtin_assume_aligned x , k", Hint::Spelling, "x"),
     ("! ! x", Hint::Test, "x"),
     ("__builtin_expect ! ! x , k", Hint::Test, "x"),
     ("void k", Hint::Assumption, ""),
@@ -60,18 +59,30 @@ impl Site<'_> {
         self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint).filter(|_| has_alternative || is_reserved)
     }
 
+    /// For a hint: what keeps another build from leaving its name as it is, where that might compile too.
+    pub(super) fn stays_a_macro(&self, name: &str) -> Option<Fact> {
+        let may_be_called = self.definitions.directives_on(name).any(|own| own.parameters.is_some());
+        let is_defined = self.input.tokens.macro_at(name, self.body.span.start).is_some_and(|own| own.body.is_some());
+        let may_differ = may_be_called || self.definitions.outer_names.contains(name) && !QUALIFIERS.contains(&name);
+        may_differ.then(|| Fact::Excluded(format!("{}defined({name})", if is_defined { "!" } else { "" })))
+    }
+
     /// What each definition comes to without its advice, if that is the same for all.
     fn meaning(&self, name: &str, depth: usize) -> Option<(Hint, &'static str)> {
         let definitions = self.definitions.directives_on(name).filter(|own| own.body.is_some());
         let all = Vec::from_iter(definitions.map(|own| self.without_advice(own, depth.checked_sub(1)?)));
         let all: Vec<_> = all.into_iter().collect::<Option<_>>()?;
         let mut words = self.definitions.directives_on(name).flat_map(|own| own.body.iter().flatten());
-        let aligns =
-            words.any(|word| word.to_ascii_lowercase().contains("align") && word != "__builtin_assume_aligned");
+        let aligns = words.any(|word| word.to_ascii_lowercase().contains("align"));
         if aligns && self.may_shape_type(name) {
             return None;
         }
-        let are_alike = all.iter().all(|(_, rest)| *rest == all[0].1);
+        let counts = self
+            .definitions
+            .directives_on(name)
+            .filter(|own| own.body.is_some())
+            .map(|own| own.parameters.as_ref().map(Vec::len));
+        let are_alike = all.iter().all(|(_, rest)| *rest == all[0].1) && BTreeSet::from_iter(counts).len() == 1;
         all.into_iter().max().filter(|_| are_alike)
     }
 
@@ -117,11 +128,10 @@ impl Site<'_> {
                 {
                     shape.push("x")
                 }
-                (_, Some(1..)) | ("0" | "1" | "16" | "32" | "64", _) => shape.push("k"),
+                (_, Some(1..)) | ("0" | "1", _) => shape.push("k"),
                 ("x" | "k", _) | (_, Some(0)) => return None,
-                ("__attribute__" | "__declspec" | "_Alignas" | "alignas" | "_Pragma", _) => {
-                    skip_decoration(&mut words)?
-                }
+                ("__attribute__" | "__declspec" | "_Alignas" | "alignas", _) => skip_attribute(&mut words)?,
+                ("_Pragma", _) => skip_advice(&mut words)?,
                 ("(" | ")", _) => {}
                 ("extern", _) if words.peek() == Some(&"\"C\"") => {}
                 _ if QUALIFIERS.contains(&word)
@@ -193,8 +203,15 @@ fn is_condition(lexemes: &[Lexeme<'_>], name: usize) -> bool {
     opens && close.is_some_and(|close| matches!(text(close + 1), ")" | "&&" | "||"))
 }
 
-/// Passes the brackets of an attribute or a pragma. `None` if it may change what the code means.
-fn skip_decoration<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<()> {
+/// Passes the operand of `_Pragma`. `None` if it may change what the code means.
+fn skip_advice<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<()> {
+    let ("(", text, ")") = (words.next()?, words.next()?, words.next()?) else { return None };
+    let pragma = lex_code(text.strip_prefix('"')?.strip_suffix('"')?);
+    (pragmas::is_local(&pragma) && !pragma.iter().any(|word| ["omp", "acc", "simd"].contains(&word.text))).then_some(())
+}
+
+/// The same for the brackets of an attribute.
+fn skip_attribute<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<()> {
     let (mut depth, mut name_depth) = (0, None);
     for word in words {
         depth += i32::from(word == "(") - i32::from(word == ")");
@@ -205,9 +222,6 @@ fn skip_decoration<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<()> 
         let is_name = word.starts_with(|first: char| first.is_alphabetic() || first == '_');
         let is_attribute = is_name && depth == *name_depth.get_or_insert(depth);
         if is_attribute && !is_harmless_attribute(name) && !["aligned", "align"].contains(&name) {
-            return None;
-        }
-        if word.starts_with("\"omp") || word.starts_with("\"acc") {
             return None;
         }
     }

@@ -66,6 +66,8 @@ pub struct Writer<'a> {
     definitions: Option<Definitions>,
     /// What holds before the first line. The files change these macros, so later lines cannot tell.
     at_start: BTreeSet<Fact>,
+    /// Where the last guard stands.
+    last_offset: usize,
     /// The outcome of each condition, in each state of the macros.
     outcomes: HashMap<(String, usize), Option<bool>>,
 }
@@ -85,7 +87,7 @@ struct Site<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(input: Input<'a>, guards: &'a mut Guards) -> Self {
-        Self { input, guards, definitions: None, at_start: BTreeSet::new(), outcomes: HashMap::new() }
+        Self { input, guards, definitions: None, at_start: BTreeSet::new(), last_offset: 0, outcomes: HashMap::new() }
     }
 
     /// The lines to follow a function that changes. Fails if a macro that it uses cannot be guarded.
@@ -122,10 +124,12 @@ impl<'a> Writer<'a> {
             self.guards.is_in_use = true;
         }
         self.at_start.extend(at_start);
-        // After an `#undef`, the same words may check something else.
-        if !site.definitions.may_end_any() {
-            facts.retain(|fact| !self.guards.checked.contains(fact));
+        // After a `#define` or an `#undef`, the same words may check something else.
+        let since_last = std::mem::replace(&mut self.last_offset, site.offset).min(site.offset)..site.offset;
+        if site.definitions.may_end_any() || directives::nesting(input.source, &since_last).has_others {
+            self.guards.checked.clear();
         }
+        facts.retain(|fact| !self.guards.checked.contains(fact));
         if !site.definitions.conditionals.is_inside_one(site.offset) {
             self.guards.checked.extend(facts.iter().cloned());
         }

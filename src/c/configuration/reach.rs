@@ -220,6 +220,9 @@ impl Walk<'_> {
             Some(Hint::Assumption | Hint::Test) if self.harmless_calls.contains(name) => Scope::None,
             Some(Hint::Assumption | Hint::Test) | None => Scope::ButTheLanguage,
         };
+        if scope == Scope::None {
+            self.needs.facts.extend(self.site.stays_a_macro(name));
+        }
         definitions.of_name(name).for_each(|definition| self.definition(definition, scope));
     }
 
@@ -348,8 +351,8 @@ impl Walk<'_> {
             definitions.of_name(word).next().is_none()
                 && input.tokens.directives_on(word).next().is_none()
                 && input.program.target.dialect.keyword(word).is_none()
-                && !word.starts_with("__")
-                && !["_Pragma", INCLUDER].contains(&word.as_str())
+                && !["_Pragma", "__builtin", "__has_", "__VA_", INCLUDER].iter().any(|start| word.starts_with(start))
+                && !UNSTEADY.contains(&word.as_str())
                 && !input.tokens.is_token(word)
         });
         self.needs.outside.extend(vanishing.into_iter().map(|word| (word, Role::Code)));

@@ -20,11 +20,17 @@ impl Lowering<'_, '_> {
             None
         } else if stmt.all().any(|inner| self.has_address_of_label(inner)) {
             Some("has a label whose address is taken")
+        } else if let StmtKind::If(test, ..) = stmt.kind
+            && !self.program.target.dialect.is_c99
+            && input.declares_type_in_passing(self.program.span_with_brackets(test))
+        {
+            // In C89 that type outlasts the `if`.
+            Some("defines a type in its test")
         } else if matches!(stmt.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Labelled(..)) {
             None
         } else if self.request.region.has_directive(input, &stmt.span) {
             Some("has a directive such as `#if` inside")
-        } else if input.tokens.defines_type_in_brackets(&stmt.span) {
+        } else if input.declares_type_in_passing(&stmt.span) {
             Some("defines a type inside an expression")
         } else if input.may_use_counter(&stmt.span) {
             Some("may use `__COUNTER__`")

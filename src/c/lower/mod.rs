@@ -27,7 +27,7 @@ pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
 pub use scenes::{PointerSpelling, Scene, Speller, Spelling};
 pub use structure::{Node, NodeKind};
 pub use units::{Extent, Reference, Role, Site, Unit};
-pub use values::{constant_bits, constant_value, integer_value};
+pub use values::{constant_bits, constant_value, integer_value, may_differ_from_its_bits};
 
 use super::facts::{Facts, Memory, Point};
 use super::input::Input;

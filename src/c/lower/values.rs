@@ -49,9 +49,11 @@ fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
     (program.target.has_plain_floats && !program.target.has_strict_floats || is_zero).then_some(rounded)
 }
 
-/// Whether a result of this type may have more digits than the type, so that storing it changes it.
-fn may_have_excess_precision(program: &Program, ty: &Type) -> bool {
+/// Whether a value of this type may be other than the bits that memory has or gets: by excess precision, padding, or
+/// a NaN that a load changes.
+pub fn may_differ_from_its_bits(program: &Program, ty: &Type) -> bool {
     match ty.kind {
+        TypeKind::Float(FloatType::LongDouble) => true,
         TypeKind::Float(_) => !program.target.has_plain_floats,
         TypeKind::Number { .. } => !program.bodies.first().is_some_and(|body| body.is_fragment),
         _ => false,
@@ -106,7 +108,7 @@ impl Lowering<'_, '_> {
             }
             ExprKind::Assign(_, value) => builder.value(*value),
             ExprKind::Update { operator, operand, computed_in, .. }
-                if !computed_in.is_pointer() && !may_have_excess_precision(self.program, computed_in) =>
+                if !computed_in.is_pointer() && !may_differ_from_its_bits(self.program, computed_in) =>
             {
                 let ty = &self.program[store].ty;
                 let old = builder.load(store).and_then(|old| builder.converted(old, ty, computed_in))?;
@@ -141,9 +143,10 @@ impl Builder<'_, '_, '_> {
             return constant_value(ty, bits);
         }
         let name = match &program[expr].kind {
+            _ if may_differ_from_its_bits(program, ty) => return None,
             ExprKind::Load(_) | ExprKind::Assign(..) => return self.load(expr),
             ExprKind::Update { .. } => return None,
-            _ if may_have_excess_precision(program, ty) => return None,
+
             ExprKind::Floating(text) => return self.operation(&format!("literal{}", escaped(text)), &[ty], Vec::new()),
             &ExprKind::Convert(operand) => {
                 let value = self.value(operand)?;

@@ -125,7 +125,7 @@ impl Remover<'_, '_> {
         let has_pragma = tokens.pragmas.iter().any(|pragma| (span.start + 1..span.end).contains(&pragma.position));
         tokens.exact_extent(span).is_some_and(|range| directives::names(source, &range).is_empty())
             && !has_pragma
-            && !tokens.defines_type_in_brackets(span)
+            && !self.input.declares_type_in_passing(span)
             && !self.input.may_use_counter(span)
             && self.entries.foreign_label(span).is_none()
             && !span.clone().any(|index| {

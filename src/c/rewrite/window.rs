@@ -143,8 +143,8 @@ fn last_dependent(job: &Job<'_>, stmt: &Stmt) -> usize {
             || program[symbol].ty.is_array() && program.size_of(&program[symbol].ty).is_none() && has_alloca()
             || facts.has_escaped(Origin::Variable(symbol))
     };
-    let defines_type = stmt.as_declaration().is_some_and(|own| own.defines_type)
-        || job.input.tokens.defines_type_in_brackets(&stmt.span);
+    let defines_type =
+        stmt.as_declaration().is_some_and(|own| own.defines_type) || job.input.declares_type_in_passing(&stmt.span);
     if points_to_literal(job, stmt) || defines_type || symbols.clone().any(lasts) {
         return last_of_block();
     }

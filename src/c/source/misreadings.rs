@@ -24,15 +24,15 @@ impl Tokens {
             Some("the file has trigraphs")
         } else if texts().any(|text| lone_return(text).is_some()) {
             Some("a line of a header ends in a carriage return alone")
+        } else if texts().any(has_odd_header_name) {
+            Some("the name of a header has a quote or the sign of a comment")
         } else if texts().any(has_raw_string) {
             Some("the file has a raw string")
         } else if texts().any(has_spliced_token) {
             Some("a backslash continues a line in the middle of a token")
         } else if texts().any(|text| self.has_escaped_macro_or_namesake(text, source)) {
             Some("a name is spelt with `\\u` in a directive, or both with and without it")
-        } else if !has_line_comments
-            && texts().flat_map(lexemes).any(|own| own.kind == Kind::Comment && own.text.starts_with("//*"))
-        {
+        } else if !has_line_comments && texts().any(|text| text.contains("//*")) {
             Some("`//*` is a division in C89")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
@@ -60,6 +60,15 @@ impl Tokens {
                 _ => is_escaped(&own) && has_other_spelling(own.text),
             })
     }
+}
+
+/// The lexer does not know that `<a/*b>` is one token after `include`.
+fn has_odd_header_name(text: &str) -> bool {
+    text.split("include").skip(1).any(|rest| {
+        let name = rest.trim_start_matches("_next").trim_start_matches([' ', '\t', '(']).strip_prefix('<');
+        name.and_then(|name| name.split(['>', '\n']).next())
+            .is_some_and(|name| ["/*", "//", "'", "\""].iter().any(|sign| name.contains(sign)))
+    })
 }
 
 /// gcc reads `R"(...)"` in C too. The lexer does not, and would take a quote inside for its end.

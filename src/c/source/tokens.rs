@@ -171,11 +171,16 @@ impl Tokens {
         let mut depth = 0;
         span.clone().any(|index| {
             depth += i32::from(self.text(index) == "(") - i32::from(self.text(index) == ")");
-            let opens_body = |at: usize| matches!(self.text(at), "{" | ":") || self.text(at).starts_with("__attribute");
+            let opens_body = |at: usize| matches!(self.text(at), "{" | ":") || self.starts_attribute(at);
             depth > 0
                 && matches!(self.text(index), "struct" | "union" | "enum")
                 && (opens_body(index + 1) || opens_body(index + 2))
         })
+    }
+
+    fn starts_attribute(&self, index: usize) -> bool {
+        ["__attribute", "__declspec", "_Alignas", "alignas"].iter().any(|word| self.text(index).starts_with(word))
+            || self.text(index) == "[" && self.text(index + 1) == "["
     }
 
     /// Whether `span` has the attribute `fallthrough`, which only a `case` may follow.

@@ -126,6 +126,8 @@ pub struct Program {
     pub pointer_formats: BTreeSet<usize>,
     /// The names that may be those of something else to the assembler.
     pub(super) assembler_names: BTreeSet<String>,
+    /// The tokens of the `struct` and `union` that declare a tag only by naming it first.
+    pub(super) first_mentions: BTreeSet<usize>,
     pub(super) records: Vec<Record>,
     pub(super) exprs: Vec<Expr>,
     pub(super) places: Vec<Place>,
@@ -291,6 +293,10 @@ impl Program {
     pub fn runs_cleanup(&self, scope: &Stmt) -> bool {
         let declarations = scope.children().into_iter().filter_map(|item| item.unlabelled().as_declaration());
         declarations.flat_map(|own| &own.declarators).any(|declarator| self[declarator.symbol].has_cleanup)
+    }
+
+    pub fn names_tag_first(&self, span: &Span) -> bool {
+        self.first_mentions.range(span.clone()).next().is_some()
     }
 
     /// Whether the unit gives a name of the standard library a meaning of its own, which `__builtin_` then has too.

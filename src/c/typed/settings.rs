@@ -6,6 +6,8 @@ pub struct Settings<'a> {
     pub tokens: &'a Tokens,
     /// Each in its usual spelling.
     flags: Vec<String>,
+    /// Whether a `-Wp,` list has more than macros and dependencies.
+    has_forwarded_option: bool,
     /// The options in `optimize` pragmas and attributes, joined. Each counts for the whole unit.
     local_options: String,
 }
@@ -24,7 +26,14 @@ impl<'a> Settings<'a> {
         // Adjacent strings are one.
         Self {
             tokens,
-            flags: flags.iter().flat_map(|flag| usual_spellings(flag)).collect(),
+            flags: flags.iter().map(|flag| usual_spelling(flag)).collect(),
+            has_forwarded_option: flags
+                .iter()
+                .filter_map(|flag| flag.strip_prefix("-Wp,"))
+                .flat_map(|list| list.split(','))
+                .any(|part| {
+                    part.starts_with(['-', '@']) && !["-D", "-U", "-M"].iter().any(|start| part.starts_with(start))
+                }),
             local_options: local_options.replace('"', ""),
         }
     }
@@ -49,7 +58,17 @@ impl<'a> Settings<'a> {
 
     /// Whether some flags are in a file, where we do not see them, or go past the rules of the compiler's driver.
     pub fn has_hidden_flags(&self) -> bool {
-        self.has_flag(&["@", "-fconfig", "-specs", "-fspecs", "-wrapper", "-Xclang", "-fplugin"])
+        self.has_forwarded_option
+            || self.has_flag(&[
+                "@",
+                "-fconfig",
+                "-specs",
+                "-fspecs",
+                "-wrapper",
+                "-Xclang",
+                "-Xpreprocessor",
+                "-fplugin",
+            ])
     }
 
     /// Whether `on` is given after any `off`.
@@ -61,13 +80,13 @@ impl<'a> Settings<'a> {
     pub fn may_ask_for(&self, option: &str) -> bool {
         let opposite = option.strip_prefix("no-").map_or_else(|| format!("no-{option}"), str::to_owned);
         self.is_on(&format!("-f{option}"), &format!("-f{opposite}"))
-            || self.local_options.contains(option)
+            || self.has_local_option(option)
             || self.has_hidden_flags()
     }
 
-    /// Whether a pragma or an attribute names `option`, for or against.
+    /// Whether a pragma or an attribute may name `option`, for or against. An escape may spell any.
     pub fn has_local_option(&self, option: &str) -> bool {
-        self.local_options.contains(option)
+        self.local_options.contains(option) || self.local_options.contains('\\')
     }
 
     /// Whether one pragma has all of `words`.
@@ -77,15 +96,12 @@ impl<'a> Settings<'a> {
     }
 }
 
-/// The flags that one word of the command line stands for. gcc takes `--wrapv` for `-fwrapv`.
-fn usual_spellings(word: &str) -> Vec<String> {
-    if let Some(list) = word.strip_prefix("-Wp,") {
-        return list.split(',').flat_map(usual_spellings).collect();
-    }
+/// gcc takes `--wrapv` for `-fwrapv`.
+fn usual_spelling(word: &str) -> String {
     let machine = word.strip_prefix("--machine-").or_else(|| word.strip_prefix("--machine="));
-    vec![match (machine, word.strip_prefix("--")) {
+    match (machine, word.strip_prefix("--")) {
         (Some(option), _) => format!("-m{option}"),
         (None, Some(option)) => format!("-f{option}"),
         (None, None) => word.to_owned(),
-    }]
+    }
 }

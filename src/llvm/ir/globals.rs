@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Instruction;
 use super::tokens::{tokens, unquoted};
+use crate::assembly::{may_build_names, names_in};
 
 /// A second return from these is an edge that no block shows, even without the attribute.
 const RETURNING_TWICE: [&str; 4] = ["setjmp", "getcontext", "savectx", "vfork"];
@@ -14,6 +15,7 @@ const ASSEMBLY: &str = "module asm";
 pub struct Globals<'a> {
     /// For a name as Polly spells it: the others that may mean the same memory.
     aliases: HashMap<String, Vec<String>>,
+
     /// The tokens that declare each function, by its name without the sigil.
     headers: HashMap<&'a str, Vec<&'a str>>,
     defined: HashSet<&'a str>,
@@ -39,7 +41,7 @@ fn assembly_in(line: &str) -> Option<String> {
 
 impl<'a> Globals<'a> {
     pub fn of(module: &'a str) -> Self {
-        let mut globals = Self::default();
+        let (mut globals, mut may_all_be_one) = (Self::default(), false);
         for line in module.lines() {
             if let Some(group) = line.strip_prefix("attributes #") {
                 let mut words = group.split_whitespace();
@@ -49,13 +51,17 @@ impl<'a> Globals<'a> {
                 globals.defined.extend(line.starts_with("define ").then_some(name));
                 globals.headers.insert(name, tokens(line));
             } else if let Some(text) = assembly_in(line) {
-                let words = text.split(|own: char| !own.is_alphanumeric() && !"_.$".contains(own));
-                for word in words.flat_map(|word| word.split('$').chain([word])) {
+                may_all_be_one |= may_build_names(&text);
+                for word in names_in(&text) {
                     globals.aliases.entry(array_stem(&format!("@{word}"))).or_default().push(ASSEMBLY.to_owned());
                 }
             } else if line.starts_with('@') && (line.contains(" alias ") || line.starts_with("@\"\\01")) {
                 globals.add_alias(&tokens(line));
             }
+        }
+        let all = module.lines().filter(|line| may_all_be_one && line.starts_with('@'));
+        for stem in Vec::from_iter(all.map(|line| array_stem(tokens(line)[0]))) {
+            globals.aliases.entry(stem).or_default().push(ASSEMBLY.to_owned());
         }
         globals
     }

@@ -1,12 +1,10 @@
 //! Which globals may have a second name, or another definition than the one that the unit shows.
 
 use super::Builder;
-use super::words::{after_brackets, is_name_part};
+use super::words::after_brackets;
+use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
 use crate::c::typed::TypeKind;
-
-/// With these, assembly can make names that its text does not spell.
-const NAME_BUILDERS: [&str; 4] = [".macro", ".irp", ".include", ".altmacro"];
 
 impl Builder<'_> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
@@ -43,16 +41,15 @@ impl Builder<'_> {
     pub(super) fn note_alias_targets(&mut self, span: Span) {
         let tokens = self.tokens;
         let is_string = |index: &usize| tokens.list[*index].kind == Kind::String;
-        let is_part = |character: char| is_name_part(character) || character == '$' || !character.is_ascii();
         // Adjacent strings are one.
         for start in span.clone().filter(|index| is_string(index) && !is_string(&(index - 1))) {
             let strings = start..start + (start..span.end).take_while(is_string).count();
             let units = self.program.target.string(tokens, &strings).and_then(|(_, units)| units);
             let text = units.map(|units| String::from_iter(units.into_iter().filter_map(char::from_u32)));
-            let Some(text) = text.filter(|text| !NAME_BUILDERS.iter().any(|word| text.contains(word))) else {
+            let Some(text) = text.filter(|text| !may_build_names(text)) else {
                 return self.alias_targets.extend(tokens.list.iter().map(|token| token.text.clone()));
             };
-            for word in text.split(|character| !is_part(character)).flat_map(|word| word.split('$').chain([word])) {
+            for word in names_in(&text) {
                 // Some systems put an underscore before each name.
                 self.alias_targets.extend([word, word.strip_prefix('_').unwrap_or(word)].map(str::to_owned));
             }
@@ -65,6 +62,13 @@ impl Builder<'_> {
         let (mut weak, mut per_thread, mut has_variants) = (Vec::new(), Vec::new(), false);
         for pragma in &self.tokens.pragmas {
             match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
+                // Clang expands their macros, and does not print what it gets.
+                ["weak" | "redefine_extname", ref names @ ..]
+                    if names.iter().any(|own| self.tokens.directives_on(own).next().is_some()) =>
+                {
+                    weak.extend(self.globals.keys().copied());
+                    self.alias_targets.extend(self.globals.keys().map(|&name| name.to_owned()));
+                }
                 ["weak", name] => weak.push(name),
                 ["weak", name, "=", other] => {
                     weak.push(name);

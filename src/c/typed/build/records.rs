@@ -35,6 +35,9 @@ impl<'a> Builder<'a> {
         let known =
             tag.and_then(|tag| if body.is_some() { self.scope().tags.get(tag).cloned() } else { self.lookup_tag(tag) });
         specifiers.defines_type |= known.is_none() || body.is_some();
+        if known.is_none() && body.is_none() {
+            self.program.first_mentions.insert(self.position(node));
+        }
         let mut ty = known.unwrap_or_else(|| self.new_record(tag, is_union));
         let mut attributes = Attributes::default();
         self.read_attributes(&children(node), &mut attributes);

@@ -56,6 +56,10 @@ impl<'a> Builder<'a> {
         let (name, end) = (self.tokens.text(position), self.scopes[level].end);
         let id = match self.globals.get(name) {
             Some(&id) if storage == Storage::Global => {
+                // The symbol keeps its first position, so later stages would not see what it hides here.
+                if self.lookup(name).is_some_and(|hidden| hidden != id) {
+                    self.misread = Some(position);
+                }
                 let known = &mut self.program.symbols[id.0];
                 if matches!(known.ty.kind, TypeKind::Array(_, Length::Unknown)) {
                     known.sized_at = position;

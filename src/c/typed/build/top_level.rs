@@ -79,6 +79,7 @@ impl<'a> Builder<'a> {
             deferred_statements: threaded().filter(|pragma| pragma.may_defer()).map(|pragma| pragma.position).collect(),
             pointer_formats: (0..tokens.list.len()).filter(|&index| may_print_pointer(tokens, index)).collect(),
             assembler_names: BTreeSet::new(),
+            first_mentions: BTreeSet::new(),
             records: Vec::new(),
             exprs: Vec::new(),
             places: Vec::new(),
