@@ -266,7 +266,7 @@ fn a_fragment_whose_loop_goes_is_proved() {
 }
 
 #[test]
-fn a_size_is_proved_only_if_the_compiler_confirms_it() {
+fn a_size_is_used_only_if_the_compiler_confirms_it() {
     let text = "struct s { char c; int i; };\nvoid f(int n, char *a) { a[8] = 1; a[4] = 1; a[sizeof(struct s)] = 2; \
                 a[sizeof(n + 1)] = 2; }\n";
     assert_eq!(verdict_on(text, COptions::default()), Verdict::Proved);
@@ -274,6 +274,8 @@ fn a_size_is_proved_only_if_the_compiler_confirms_it() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("cc"), "#!/bin/sh\nexec cc -fpack-struct \"$@\"\n").unwrap();
     support::succeed(folder.path(), "sh", &["-c", "cp cc packing && chmod +x packing"]);
-    let verdict = verdict_on(text, COptions::default().compiler(folder.path().join("packing")));
-    assert!(matches!(&verdict, Verdict::Tested { cause, .. } if cause.contains("does not confirm")), "{verdict}");
+    let options = COptions::default().autodetect().compiler(folder.path().join("packing"));
+    let file = CFile::simplify(text.as_bytes(), Path::new("a.c"), &options, &Simplifier::default().exact()).unwrap();
+    assert_eq!(file.output, file.input);
+    assert!(file.regions[0].outcome.remarks[0].message.contains("does not confirm"));
 }

@@ -50,6 +50,10 @@ impl Site<'_> {
         let Some(found) = self.input.tokens.macro_at_start(name).filter(|found| found.body.is_some()) else {
             return Ok(vec![Fact::Excluded(format!("defined({name})"))]);
         };
+        let is_replaced = |word: &String| self.is_given(word) && self.is_changed_later(word);
+        if role != Role::Defined && found.body.iter().flatten().any(is_replaced) {
+            return Err(unguardable(name));
+        }
         let mut facts = vec![Fact::Excluded(format!("!defined({name})"))];
         match (role, plain_fact(name, &found)) {
             (Role::Defined, _) => {}
@@ -72,9 +76,13 @@ impl Site<'_> {
             Some(last) if last.kind == Kind::String && !last.text.contains(PROBE) => {
                 Ok(Fact::Text(format!("{name}{arguments}"), last.text.to_owned()))
             }
-            _ => Err(Error::new(format!("no guard can tell whether a later build sets the macro `{name}` alike"))),
+            _ => Err(unguardable(name)),
         }
     }
+}
+
+fn unguardable(name: &str) -> Error {
+    Error::new(format!("no guard can tell whether a later build sets the macro `{name}` alike"))
 }
 
 /// What follows a macro's name in uses that show all of its meaning. Another definition may call its parameters

@@ -121,6 +121,11 @@ impl Site<'_> {
                 walk.all_of_the_headers(Scope::All);
             }
         });
+        // A given macro is checked at the top of the file, and may be set to a name that the files replace further down.
+        if walk.needs.outside.iter().any(|(name, role)| *role != Role::Defined && self.is_given(name)) {
+            let replaced = self.definitions.names().filter(|name| self.definitions.may_end(name));
+            walk.needs.outside.extend(replaced.map(|name| (name.clone(), Role::Defined)));
+        }
         walk.needs.facts.extend(facts);
         walk.needs
     }
@@ -150,7 +155,7 @@ impl Site<'_> {
     }
 
     /// Whether the command line or a header that it names defines the macro.
-    fn is_given(&self, name: &str) -> bool {
+    pub(super) fn is_given(&self, name: &str) -> bool {
         self.input.tokens.macro_at_start(name).is_some_and(|found| found.is_from_command_line)
     }
 

@@ -143,8 +143,11 @@ impl<'a> Scan<'a> {
     }
 
     fn add_include(&mut self, operands: &[Lexeme<'_>]) {
-        let is_users = match operands {
-            [open, name @ .., _] if open.text == "<" => {
+        let name_end =
+            operands.iter().position(|own| own.text == ">" && operands[0].text == "<").map_or(0, |last| last + 1);
+        let (header, rest) = operands.split_at(name_end);
+        let is_users = match header {
+            [_, name @ .., _] => {
                 let (name, around) = (String::from_iter(name.iter().map(|part| part.text)), self.around());
                 match is_standard_header(&name) {
                     true => self.all.around_standard_headers.extend(around),
@@ -154,13 +157,13 @@ impl<'a> Scan<'a> {
             }
             _ => !operands.is_empty(),
         };
-        if is_users {
+        if is_users || !rest.is_empty() {
             self.note_code();
             if !self.items.is_between_items() {
                 self.items.current.has_include = true;
                 self.items.current.defines.insert(INCLUDER.to_owned());
             }
-            self.note_far_reaching(words(operands).into_iter().filter(|_| operands[0].kind == Kind::Word));
+            self.note_far_reaching(words(rest));
         }
     }
 }

@@ -7,6 +7,8 @@ use super::{Compiler, Kind, Lexeme, Source, Tokens, lexemes, readable};
 /// Those that can start a directive, continue a line or hide a quote.
 const TRIGRAPHS: [&str; 3] = ["??=", "??/", "??'"];
 
+const MESSAGES: [&str; 3] = ["warning", "error", "mark"];
+
 impl Tokens {
     pub(super) fn find_misreading(&self, source: &Source, compiler: &Compiler) -> Option<&'static str> {
         let is_strict = self.first_macro("__STRICT_ANSI__").is_some();
@@ -26,6 +28,12 @@ impl Tokens {
             Some("a line of a header ends in a carriage return alone")
         } else if texts().any(has_odd_header_name) {
             Some("the name of a header has a quote or the sign of a comment")
+        } else if texts().any(has_open_comment_in_message) {
+            Some("a comment starts in the text of `#warning` or the like, and goes on past its line")
+        } else if texts().any(|text| text.contains('\0')) {
+            Some("the file has a NUL byte")
+        } else if texts().any(|text| text.contains("system_header") && text.contains("include")) {
+            Some("`#pragma system_header` hides which headers are the user's")
         } else if texts().any(has_raw_string) {
             Some("the file has a raw string")
         } else if texts().any(has_spliced_token) {
@@ -69,6 +77,13 @@ fn has_odd_header_name(text: &str) -> bool {
         name.and_then(|name| name.split(['>', '\n']).next())
             .is_some_and(|name| ["/*", "//", "'", "\""].iter().any(|sign| name.contains(sign)))
     })
+}
+
+/// Clang takes the rest of such a line for plain text, and gcc does not.
+fn has_open_comment_in_message(text: &str) -> bool {
+    let is_message = |line: &Lexeme<'_>| line.directive_parts().iter().take(2).any(|own| MESSAGES.contains(&own.text));
+    let mut lines = lexemes(text).filter(|own| own.kind == Kind::Directive && own.text.contains('\n'));
+    MESSAGES.iter().any(|word| text.contains(word)) && lines.any(|line| line.text.contains("/*") && is_message(&line))
 }
 
 /// gcc reads `R"(...)"` in C too. The lexer does not, and would take a quote inside for its end.

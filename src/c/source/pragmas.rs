@@ -29,11 +29,11 @@ impl Pragma {
 
     /// Whether it may change the layout of a type, or the type of a literal.
     pub fn may_change_types(&self) -> bool {
-        match Vec::from_iter(self.words.iter().map(String::as_str))[..] {
-            ["pack" | "ms_struct" | "scalar_storage_order" | "options" | "align", ..] => true,
-            ["GCC", "optimize" | "push_options" | "pop_options" | "reset_options", ..] => true,
-            _ => false,
-        }
+        matches!(
+            Vec::from_iter(self.words.iter().map(String::as_str))[..],
+            ["pack" | "ms_struct" | "scalar_storage_order" | "options" | "align", ..]
+                | ["GCC", "optimize" | "push_options" | "pop_options" | "reset_options", ..]
+        )
     }
 
     /// Whether it may bind the loops inside its statement to their shape, or say which names may stand there.
@@ -45,9 +45,11 @@ impl Pragma {
             })
     }
 
-    /// The words that may be the names of variables.
+    /// The words that may be the names of variables that it reads or copies.
     pub fn operands(&self) -> impl Iterator<Item = &String> {
-        self.words.iter().skip(1).skip_while(|word| self.has_threads() && *word != "(")
+        let is_about_linking =
+            self.words.first().is_some_and(|first| ["weak", "redefine_extname"].contains(&first.as_str()));
+        self.words.iter().skip(1).skip_while(move |word| is_about_linking || self.has_threads() && *word != "(")
     }
 
     /// Whether its statement may still be running when the next one starts.
@@ -111,6 +113,8 @@ fn is_divisible((name, operands): (&str, &[&str])) -> bool {
     let mut parts = operands.splitn(2, |word| *word == ":");
     let (list, rest) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     let is_list = list.iter().skip(1).step_by(2).all(|word| *word == ",");
-    is_in(DIVISIBLE_CLAUSES, name) && operands.iter().all(|word| is_constant(word))
+    // A chunk's trips share a thread, and chunks are counted from the first trip.
+    let has_chunks = name == "schedule" && operands.iter().any(|word| [",", "runtime"].contains(word));
+    !has_chunks && is_in(DIVISIBLE_CLAUSES, name) && operands.iter().all(|word| is_constant(word))
         || is_in(LISTING_CLAUSES, name) && is_list && rest.iter().all(|word| is_constant(word))
 }

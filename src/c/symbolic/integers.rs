@@ -126,20 +126,28 @@ impl Evaluator<'_> {
 
     /// The result has the type of `left`.
     pub fn arithmetic(&mut self, operator: Arithmetic, left: Integer, right: Integer) -> Result<Option<Integer>> {
-        let ty = left.ty;
+        let (ty, wraps_signed) = (left.ty, self.program.target.wraps_signed);
         let power = || {
             let count = right.value.as_constant().filter(|count| (0..i128::from(ty.bits).min(63)).contains(count))?;
             Some(1 << count)
         };
         match operator {
-            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply => self.ring(operator, left, right),
+            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply => {
+                self.ring(operator, left, right, wraps_signed)
+            }
             _ if ty == WHOLE_DOUBLE => Ok(None),
             // Compilers let a shift move a one into the sign bit.
             Arithmetic::ShiftLeft => {
                 let factor = Integer::exact(Polynomial::constant(known!(power())), ty);
                 match left.value.as_constant() {
                     Some(value) => Ok(value.checked_mul(known!(power())).map(|own| constant(ty.wrapped(own), ty))),
-                    None => self.ring(Arithmetic::Multiply, left, factor),
+                    // C89 defines it on the bits.
+                    None => self.ring(
+                        Arithmetic::Multiply,
+                        left,
+                        factor,
+                        wraps_signed || !self.program.target.dialect.is_c99,
+                    ),
                 }
             }
             Arithmetic::ShiftRight => self.division(operator, left, known!(power())),
@@ -150,10 +158,16 @@ impl Evaluator<'_> {
         }
     }
 
-    fn ring(&mut self, operator: Arithmetic, left: Integer, right: Integer) -> Result<Option<Integer>> {
+    fn ring(
+        &mut self,
+        operator: Arithmetic,
+        left: Integer,
+        right: Integer,
+        wraps_signed: bool,
+    ) -> Result<Option<Integer>> {
         let ty = left.ty;
         // Signed overflow is undefined, so only other arithmetic may go on from a wrapped value.
-        let wraps = !ty.is_signed || self.program.target.wraps_signed || ty == WHOLE_DOUBLE;
+        let wraps = !ty.is_signed || wraps_signed || ty == WHOLE_DOUBLE;
         let (left, right) = if wraps { (left, right) } else { (known!(self.exact(left)?), known!(self.exact(right)?)) };
         let (value, combine): (_, fn(i128, i128) -> i128) = match operator {
             Arithmetic::Add => (left.value.plus(&right.value), i128::saturating_add),

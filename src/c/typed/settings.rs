@@ -14,16 +14,6 @@ pub struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub fn new(tokens: &'a Tokens, flags: &[String]) -> Self {
-        let mut local_options = String::new();
-        for pragma in tokens.pragmas.iter().filter(|pragma| pragma.words.iter().any(|word| word == "optimize")) {
-            local_options.extend(pragma.words.iter().map(String::as_str));
-        }
-        for (index, token) in tokens.list.iter().enumerate() {
-            if matches!(token.text.as_str(), "optimize" | "__optimize__") && tokens.text(index + 1) == "(" {
-                local_options.extend((index..super::after_brackets(tokens, index + 1)).map(|at| tokens.text(at)));
-            }
-        }
-        // Adjacent strings are one.
         Self {
             tokens,
             flags: flags.iter().map(|flag| usual_spelling(flag)).collect(),
@@ -34,7 +24,7 @@ impl<'a> Settings<'a> {
                 .any(|part| {
                     part.starts_with(['-', '@']) && !["-D", "-U", "-M"].iter().any(|start| part.starts_with(start))
                 }),
-            local_options: local_options.replace('"', ""),
+            local_options: operands_of(tokens, "optimize"),
         }
     }
 
@@ -89,11 +79,28 @@ impl<'a> Settings<'a> {
         self.local_options.contains(option) || self.local_options.contains('\\')
     }
 
+    /// Whether a pragma or an attribute may take instructions from a function, or move its arithmetic to another unit.
+    pub fn may_narrow_target(&self) -> bool {
+        let choices = operands_of(self.tokens, "target") + &operands_of(self.tokens, "target_clones");
+        ["fpmath", "no-", "arch=", "general-regs", "\\"].iter().any(|word| choices.contains(word))
+    }
+
     /// Whether one pragma has all of `words`.
     pub fn has_pragma(&self, words: &[&str]) -> bool {
         let has = |own: &[String], word: &str| own.iter().any(|found| found.eq_ignore_ascii_case(word));
         self.tokens.pragmas.iter().any(|pragma| words.iter().all(|word| has(&pragma.words, word)))
     }
+}
+
+/// The text of all pragmas and attributes of this name, joined, since adjacent strings are one.
+fn operands_of(tokens: &Tokens, name: &str) -> String {
+    let is_name = |word: &str| word.trim_matches('_') == name;
+    let pragmas = tokens.pragmas.iter().filter(|pragma| pragma.words.iter().any(|word| is_name(word)));
+    let attributes =
+        (0..tokens.list.len()).filter(|&index| is_name(tokens.text(index)) && tokens.text(index + 1) == "(");
+    let attributes =
+        attributes.flat_map(|index| index..super::after_brackets(tokens, index + 1)).map(|at| tokens.text(at));
+    String::from_iter(pragmas.flat_map(|pragma| &pragma.words).map(String::as_str).chain(attributes)).replace('"', "")
 }
 
 /// gcc takes `--wrapv` for `-fwrapv`.

@@ -199,6 +199,7 @@ fn has_plain_floats(settings: &Settings<'_>, dialect: Dialect) -> bool {
         dialect.is_clang && !is_x87 && !settings.defines("__m68k__") && !settings.defines("_AIX")
     };
     keeps_precision
+        && !settings.may_narrow_target()
         && settings.number("__FLT_MANT_DIG__") == Some(24)
         && settings.number("__DBL_MANT_DIG__") == Some(53)
         && !settings.may_ask_for("single-precision-constant")

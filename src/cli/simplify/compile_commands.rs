@@ -154,7 +154,7 @@ impl Compilation {
                 arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
             } else if word == "-target" {
                 arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));
-            } else if word == "-arch" {
+            } else if ["-arch", "-meabi", "-mthread-model"].contains(&word) {
                 arguments.extend([word].into_iter().chain(words.next()).map(|own| Argument::Other(own.into())));
             } else if ["-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
                 // The next word is a flag for another program.

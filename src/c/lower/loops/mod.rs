@@ -206,10 +206,13 @@ impl<'a> Lowering<'a, '_> {
         let is_read_later = |symbol: SymbolId| self.request.memory.is_live_at(symbol, shape.end());
         let has_private_results = assigned.any(|symbol| is_outer(symbol) && is_read_later(symbol));
         counted.is_rigid |= has_private_results || counted.counter.is_none() || !counted.tail.is_empty();
-        // A call may ask which thread runs it, and what a thread has in memory of its own ends with the loop.
+        // A call may ask which thread runs it, and what a thread keeps from trip to trip ends with the loop.
+        let trip_start = self.facts.flow.points_of(shape.body).start;
         let has_copies = |symbol: SymbolId| {
             let declared = &self.program[symbol];
-            !self.facts.is_register(symbol) && pragmas::privatizes(input.tokens, shape.stmt, &declared.name)
+            pragmas::privatizes(input.tokens, shape.stmt, &declared.name)
+                && counted.counter.as_ref().is_none_or(|counter| counter.symbol != symbol)
+                && (!self.facts.is_register(symbol) || self.facts.variables.live(&self.facts.flow, symbol)[trip_start])
         };
         let mut named = self.program.uses.range(shape.stmt.span.clone()).map(|(_, &symbol)| symbol);
         if self.facts.has_opaque_in(&shape.points) || named.any(has_copies) {

@@ -105,5 +105,11 @@ impl Builder<'_> {
                 symbol.formula = None;
             }
         }
+        // A builtin may call the function of its plain name.
+        for (name, id) in &self.globals {
+            if name.strip_prefix("__builtin_").is_some_and(|plain| self.program.redefines(plain)) {
+                self.program.symbols[id.0].is_library = false;
+            }
+        }
     }
 }
