@@ -201,6 +201,12 @@ fn assertions_that_were_off_cannot_be_switched_on() {
 }
 
 #[test]
+fn brackets_from_the_macros_of_another_build_do_not_widen_the_guard() {
+    let head = "#ifdef TIMED\n#define START {\n#define STOP }\n#else\n#define START\n#define STOP\n#endif\nvoid g(void) { START STOP }";
+    assert_eq!(complaint(&changed(head, "", &[]), &["gcc", "-DTIMED"]), "");
+}
+
+#[test]
 fn a_fixed_macro_needs_no_guard() {
     let folder = changed("#define SKIP 4\n#define AT(x) (x + SKIP)", "a[AT(n)] = SKIP;", &[]);
     assert!(!fs::read_to_string(folder.path().join("out.c")).unwrap().contains("scoptrim"));

@@ -232,6 +232,18 @@ fn identity_follows_declarations() {
 }
 
 #[test]
+fn a_loop_with_chunks_keeps_its_header() {
+    for (schedule, keeps_header) in [("static, 4", true), ("runtime", true), ("static", false)] {
+        let fill = "for (int i = 0; i < 8; i++)";
+        let text = format!(
+            "void f(int *a) {{\n#pragma omp parallel for schedule({schedule})\n  {fill} a[i] = 1;\n  for (int i = 0; i < 3; i++) a[i] = 2;\n}}\n"
+        );
+        let result = simplify("gcc -fopenmp", &text).unwrap().stdout;
+        assert_eq!((result != text, result.contains(fill)), (true, keeps_header), "{result}");
+    }
+}
+
+#[test]
 fn a_later_run_may_read_a_static() {
     let cases = [
         case("int f(int n) {\n  static int t;\n  int r = @;\n  t = n; /*!*/\n  return r;\n}\n", "t", "n"),
@@ -256,7 +268,6 @@ fn other_threads_see_what_is_stored_before_they_are_met() {
         case(SHARED, "flag = 1; while (flag) {}", ""),
         case(SHARED, "__atomic_thread_fence(__ATOMIC_SEQ_CST);", ""),
         case(SHARED, "__sync_synchronize();", ""),
-case("void f(int *a) {\n#pragma omp parallel for schedule(@)\n  for (int i = 0; i < 8; i++) a[i] = 1; /*!*/\n  for (int i = 0; i < 3; i++) a[i] = 2;\n}\n", "static, 4", "static").under("gcc -fopenmp"),
         case(SHARED, "#pragma omp barrier\n;", ";").under("gcc -fopenmp"),
         case(SHARED, "#pragma omp flush\n;", ";").under("gcc -fopenmp"),
         case("void f(int *a) {\n  for (int i = 0; i < 8; i++) a[i] = 1; /*!*/\n@\n  for (int i = 0; i < 8; i++) a[i] = 2;\n}\n", "#pragma omp for", "#pragma omp simd").under("gcc -fopenmp"),

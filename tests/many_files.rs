@@ -134,6 +134,18 @@ fn a_flag_of_the_build_is_passed_on_or_known_to_be_irrelevant() {
 }
 
 #[test]
+fn the_result_compiles_under_the_warnings_of_the_build() {
+    let source = "#define ZERO 0\n".to_owned() + &KERNEL.replace("a[i] = 0", "a[i] = ZERO");
+    for (warnings, is_trimmed) in [("-Werror -Wunused-macros", false), ("-Wunused-macros", true)] {
+        let command = format!("gcc -DFROM=0 {warnings} -c k.c");
+        let database = json!([{ "directory": ".", "file": "k.c", "command": command }]);
+        let folder = tree(&[("compile_commands.json", &database.to_string()), ("k.c", &source)]);
+        let run = scoptrim(folder.path(), &["simplify", "-p", ".", "--exact", "-o", "out"]);
+        assert_eq!(text(folder.path(), "out/k.c") != source, is_trimmed, "{warnings}: {}", run.stderr);
+    }
+}
+
+#[test]
 fn a_file_whose_flags_are_in_doubt_is_left_alone() {
     let entry =
         |file: &str, flags: &str| json!({ "directory": ".", "file": file, "command": format!("cc {flags} -c {file}") });

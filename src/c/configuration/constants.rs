@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Fact, Site};
-use crate::c::source::{Kind, Macro, Span, Tokens, lex};
+use crate::c::source::{Kind, Macro, Span, Tokens, lex, plain_name};
 use crate::c::typed::{ExprId, Rank, Stmt, Storage, after_brackets};
 
 const TYPE_WORDS: [&str; 10] =
@@ -62,10 +62,14 @@ impl Site<'_> {
         let (program, tokens, span) = (self.input.program, self.input.tokens, &self.body.span);
         let mut locals =
             program.symbols.iter().filter(|own| span.contains(&own.position) && own.storage != Storage::Global);
-        let defines_tag =
-            |index: usize| ["struct", "union", "enum"].contains(&tokens.text(index)) && tokens.text(index + 2) == "{";
+        let declares_tag = |index: usize| {
+            let only_refers = tokens.list.get(index + 1).is_some_and(|tag| tag.kind == Kind::Word)
+                && !["{", ":", "(", ";"].contains(&tokens.text(index + 2));
+            ["struct", "union", "enum"].contains(&tokens.text(index)) && !only_refers
+        };
         !self.body.is_fragment
-            && (locals.any(|own| self.definitions.outer_names.contains(&own.name)) || span.clone().any(defines_tag))
+            && (locals.any(|own| self.definitions.outer_names.contains(&*plain_name(&own.name)))
+                || span.clone().any(declares_tag))
     }
 
     fn means_the_same_at_guard(&self, span: &Span) -> bool {
@@ -112,11 +116,8 @@ impl Site<'_> {
             }
             _ => plain_fact(name, &found),
         };
-
-        fact.filter(|fact| match fact {
-            Fact::Type(..) => !self.definitions.has_disguised_type,
-            _ => !self.definitions.sees_types_of_constants,
-        })
+        let is_disguised = matches!(fact, Some(Fact::Type(..))) && self.definitions.has_disguised_type;
+        fact.filter(|_| !is_disguised && !self.definitions.sees_types_of_constants)
     }
 }
 

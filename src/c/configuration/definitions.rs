@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::conditionals::{ConditionalId, Conditionals};
 use super::constants::asks_for_type_of_constant;
 use super::names::Names;
+use super::probe::macros_of_headers;
 use super::scan::Scan;
 use crate::c::input::Input;
-use crate::c::source::{Kind, Lexeme, Macro, lex_code};
+use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name};
 
 /// Stands for the declarations that have a file included in their middle. What that file declares depends on them.
 pub const INCLUDER: &str = "#include";
@@ -45,7 +46,11 @@ pub struct Definitions {
     pub around_other_headers: BTreeSet<ConditionalId>,
     /// What chooses a standard header, which may define a name that the files test.
     pub around_standard_headers: BTreeSet<ConditionalId>,
-    /// The names of objects, types and constants that any build may have at file scope.
+    /// The headers that those choose.
+    pub optional_headers: BTreeSet<String>,
+    /// The names that the files define, and that one of these headers makes a macro.
+    pub taken_by_optional_headers: BTreeSet<String>,
+    /// The names that any build may have at file scope.
     pub outer_names: BTreeSet<String>,
     pub header_words: BTreeSet<String>,
     /// Whether more may matter of a constant than its value, and its size and sign after promotion.
@@ -61,9 +66,14 @@ impl Definition {
         let (parameters, body) =
             (directive.parameters.as_deref().unwrap_or(&[]), directive.body.as_deref().unwrap_or(&[]));
         let is_fixed = |word: &String| !parameters.contains(word) && word != "__VA_ARGS__";
+        let is_name_part = |word: &String| {
+            is_fixed(word)
+                && word != "__VA_OPT__"
+                && !word.starts_with(|sign: char| sign.is_ascii_punctuation() && sign != '_')
+        };
         // `, ## __VA_ARGS__` only drops a comma.
         let pastes = body.windows(3).filter(|three| three[1] == "##" && three[0] != ",");
-        let pasted = pastes.map(|three| [&three[0], &three[2]].into_iter().find(|side| is_fixed(side)));
+        let pasted = pastes.map(|three| [&three[0], &three[2]].into_iter().find(|side| is_name_part(side)));
         Some(Self {
             defines: [parts[1].text.to_owned()].into(),
             uses: words(&parts[2..]).into_iter().filter(is_fixed).collect(),
@@ -87,15 +97,26 @@ impl Definitions {
             all.header_words.extend(words(&lex_code(&header.text[header.start()..])));
             Scan::new(&mut all, names).file(header);
         }
-        all.outer_names.extend(names.outer_objects_and_types().map(str::to_owned));
+        all.outer_names.extend(names.globals.iter().map(ToString::to_string));
         all.conditionals.start_main_file();
         Scan::new(&mut all, names).file(input.source);
         all.index();
         all.add_names_from_macros(names);
         all.index();
+        all.taken_by_optional_headers = all.names_taken_by_optional_headers(input);
         all.has_disguised_type = all.finds_disguised_type();
         all.sees_types_of_constants = asks_for_type_of_constant(input.tokens);
         all
+    }
+
+    fn names_taken_by_optional_headers(&self, input: Input<'_>) -> BTreeSet<String> {
+        if self.optional_headers.is_empty() {
+            return BTreeSet::new();
+        }
+        let macros = macros_of_headers(input.compiler, &self.optional_headers);
+        let is_own = |name: &str| self.of_name(name).any(|own| own.directive.is_some() || input.tokens.is_token(name));
+        let is_taken = |name: &&String| macros.as_ref().is_none_or(|macros| macros.contains(*name)) && is_own(name);
+        self.by_name.keys().filter(is_taken).cloned().collect()
     }
 
     fn index(&mut self) {
@@ -126,13 +147,13 @@ impl Definitions {
         let (mut seen, mut pending) = (BTreeSet::from([start]), vec![start]);
         while let Some(name) = pending.pop() {
             for definition in self.of_name(name).filter(|own| own.directive.is_some()) {
-                let candidates = names.globals.iter().copied().chain(self.by_name.keys().map(String::as_str));
+                let candidates = names.globals.iter().map(|own| &**own).chain(self.by_name.keys().map(String::as_str));
                 let built =
                     candidates.take_while(|_| !definition.pasted.is_empty()).filter(|own| definition.may_build(own));
                 pending.extend(definition.uses.iter().map(String::as_str).chain(built).filter(|&own| seen.insert(own)));
             }
         }
-        seen.into_iter().filter(|name| names.globals.contains(name)).map(str::to_owned).collect()
+        seen.into_iter().filter(|name| names.globals.contains(*name)).map(str::to_owned).collect()
     }
 
     pub fn of_name(&self, name: &str) -> impl Iterator<Item = &Definition> + Clone {
@@ -189,5 +210,5 @@ impl Definitions {
 
 pub fn words(parts: &[Lexeme<'_>]) -> BTreeSet<String> {
     let words = parts.iter().filter(|part| part.kind == Kind::Word && part.text != "defined");
-    words.map(|part| part.text.to_owned()).collect()
+    words.map(|part| plain_name(part.text).into_owned()).collect()
 }

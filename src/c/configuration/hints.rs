@@ -1,9 +1,10 @@
 //! Macros that say one thing in the words of each compiler, such as `RESTRICT` or `LIKELY(x)`.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::{Fact, Site, pragmas};
-use crate::c::source::{Kind, Lexeme, Macro, lex_code};
+use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name};
 use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
 
 const QUALIFIERS: [&str; 10] = [
@@ -149,19 +150,19 @@ impl Site<'_> {
     /// The macros that only the function calls: assumptions on parameters that it does not change, and tests as conditions.
     pub(super) fn harmless_calls(&self) -> BTreeSet<String> {
         let (program, lexemes) = (self.input.program, lex_code(&self.input.source.text[self.bytes.clone()]));
-        let mut steady = BTreeSet::from_iter(self.body.parameters.iter().map(|&id| program[id].name.as_str()));
+        let mut steady = BTreeSet::from_iter(self.body.parameters.iter().map(|&id| plain_name(&program[id].name)));
         let roots = self.body.block.iter().flat_map(Stmt::all).flat_map(Stmt::values);
         for expr in roots.flat_map(|root| program.subexpressions(root)) {
             if let ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. } | ExprKind::Address(place) =
                 program[expr].kind
                 && let Some(symbol) = program[place].as_variable()
             {
-                steady.remove(program[symbol].name.as_str());
+                steady.remove(&plain_name(&program[symbol].name));
             }
         }
         for symbol in program.uses.range(self.body.span.clone()).map(|(_, &symbol)| &program[symbol]) {
             if symbol.storage != Storage::Parameter {
-                steady.remove(symbol.name.as_str());
+                steady.remove(&plain_name(&symbol.name));
             }
         }
         let (mut harmless, mut others) = (BTreeSet::new(), BTreeSet::new());
@@ -179,7 +180,7 @@ impl Site<'_> {
 }
 
 /// Whether the statement that starts with `rest` only computes with the `steady` names.
-fn has_steady_arguments(rest: &[Lexeme<'_>], steady: &BTreeSet<&str>) -> bool {
+fn has_steady_arguments(rest: &[Lexeme<'_>], steady: &BTreeSet<Cow<'_, str>>) -> bool {
     let mut pairs = rest.windows(2).take_while(|pair| pair[0].text != ";");
     pairs.all(|pair| match (pair[0].kind, pair[0].text) {
         (Kind::Word, word) => steady.contains(word) && pair[1].text != "(",

@@ -9,7 +9,7 @@ use std::mem::take;
 use super::conditionals::ConditionalId;
 use super::definitions::Definition;
 use super::names::Names;
-use crate::c::source::{Kind, Lexeme};
+use crate::c::source::{Kind, Lexeme, plain_name};
 
 /// Where the text stands within an item.
 #[derive(Clone, Default)]
@@ -106,6 +106,7 @@ impl<'a> Items<'a> {
     pub fn token(&mut self, previous: &str, lexeme: &Lexeme<'_>, conditionals: BTreeSet<ConditionalId>) {
         let (text, is_outermost) = (lexeme.text, !self.has_open_brackets());
         if lexeme.kind == Kind::Word {
+            let text = &*plain_name(text);
             let is_chosen = !conditionals.is_empty() && self.may_declare();
             self.conditional_names.extend(is_chosen.then(|| text.to_owned()));
             // A branch may declare what another gets as a macro of the system's, such as `bool`.
@@ -124,7 +125,7 @@ impl<'a> Items<'a> {
             "=" if is_outermost => self.nesting.has_initializer = true,
             "(" => {
                 if is_outermost {
-                    self.before_brackets = (previous.to_owned(), self.current.defines.clone());
+                    self.before_brackets = (plain_name(previous).into_owned(), self.current.defines.clone());
                 }
                 self.nesting.closers.push(")");
             }
@@ -146,19 +147,16 @@ impl<'a> Items<'a> {
     }
 
     fn start_function(&mut self) {
-        let (name, defines) = self.before_brackets.clone();
         let Definition { uses, conditionals, has_include, .. } = &self.current;
         let head = Definition {
-            defines,
+            defines: self.before_brackets.1.clone(),
             uses: uses.clone(),
             conditionals: conditionals.clone(),
             has_include: *has_include,
             ..Definition::default()
         };
-        // Another branch may have given the block the head of a function that is known.
-        let is_known = self.names.known_functions.contains(name.as_str())
-            || self.groups.iter().any(|own| own.holds_item)
-                && head.defines.iter().any(|own| self.names.known_functions.contains(own.as_str()));
+        // Brackets or another branch may make any word of the head the function's name.
+        let is_known = head.uses.iter().any(|word| self.names.known_functions.contains(word.as_str()));
         self.head = (!is_known).then_some(head);
         self.nesting.is_in_function = true;
     }

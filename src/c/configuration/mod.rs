@@ -199,7 +199,10 @@ impl<'a> Site<'a> {
             offset,
             position,
         };
-        Self { is_read_as_at_guard: !site.hides_outer_name(), ..site }
+        let first_token = tokens.extent(&body.span).map_or(whole.start, |own| own.start);
+        let may_redefine =
+            !definitions.restored.is_empty() || directives::nesting(source, &(first_token..offset)).has_others;
+        Self { is_read_as_at_guard: !may_redefine && !site.hides_outer_name(), ..site }
     }
 }
 

@@ -1,11 +1,12 @@
 //! What the build at hand tells about the names that the user's files may define.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::traits::Traits;
 use crate::c::input::Input;
-use crate::c::source::{Kind, Tokens};
+use crate::c::source::{Kind, Tokens, plain_name};
 use crate::c::typed::{Dialect, Storage, Symbol, TypeKind, after_brackets};
 
 /// They only declare, so code that compiles with and without one means the same. `<tgmath.h>` is not such.
@@ -19,13 +20,13 @@ pub fn is_standard_header(name: &str) -> bool {
 
 pub struct Names<'a> {
     /// With the tags of types.
-    pub globals: HashSet<&'a str>,
+    pub globals: HashSet<Cow<'a, str>>,
     pub traits: Traits,
     tokens: &'a Tokens,
     dialect: Dialect,
-    functions: HashSet<&'a str>,
+    functions: HashSet<Cow<'a, str>>,
     /// The functions whose bodies a caller relies on: formulas, pure ones, and the library's, which a branch may define.
-    pub known_functions: HashSet<&'a str>,
+    pub known_functions: HashSet<Cow<'a, str>>,
     /// The macros of the command line that are empty or a pragma, and so can stand between declarations.
     pub bare_macros: BTreeSet<String>,
     header_paths: &'a BTreeSet<String>,
@@ -35,11 +36,11 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn of(input: Input<'a>) -> Self {
         let Input { tokens, program, compiler, .. } = input;
-        let named = |is_wanted: fn(&Symbol) -> bool| -> HashSet<&str> {
-            program.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| symbol.name.as_str()).collect()
+        let named = |is_wanted: fn(&Symbol) -> bool| -> HashSet<Cow<'_, str>> {
+            program.symbols.iter().filter(|symbol| is_wanted(symbol)).map(|symbol| plain_name(&symbol.name)).collect()
         };
         let mut globals = named(|own| matches!(own.storage, Storage::Global | Storage::Typedef | Storage::Enumerator));
-        globals.extend((0..tokens.list.len()).filter_map(|index| tag_after(tokens, index)));
+        globals.extend((0..tokens.list.len()).filter_map(|index| tag_after(tokens, index)).map(plain_name));
         let flags = compiler.flags();
         let folders = flags.iter().enumerate().filter_map(|(index, flag)| match flag.strip_prefix("-I")? {
             "" => flags.get(index + 1).map(String::as_str),
@@ -77,11 +78,6 @@ impl<'a> Names<'a> {
             && self.dialect.keyword(word).is_none()
             && !["alignas", "typeof", "typeof_unqual"].contains(&word);
         !self.is_macro(word) && (is_plain_name || self.functions.contains(word))
-    }
-
-    /// The names that a constant expression at file scope can use in this build.
-    pub fn outer_objects_and_types(&self) -> impl Iterator<Item = &str> {
-        self.globals.difference(&self.functions).copied()
     }
 
     /// Whether `<name>` is none of the system's headers.

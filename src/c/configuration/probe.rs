@@ -1,13 +1,13 @@
 //! Asks the preprocessor how a condition comes out, and what a given macro stands for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::constants::plain_fact;
 use super::reach::Role;
 use super::spelling::TEXT_MACROS;
 use super::{Fact, Site};
 use crate::Error;
-use crate::c::source::{Kind, Macro, lexemes};
+use crate::c::source::{Compiler, Kind, Macro, lexemes};
 
 const PROBE: &str = "__scoptrim_probe";
 /// They stand for something else at each place or time.
@@ -79,6 +79,14 @@ impl Site<'_> {
             _ => Err(unguardable(name)),
         }
     }
+}
+
+/// The macros that there are after these system headers. `None` if the compiler cannot tell.
+pub fn macros_of_headers(compiler: &Compiler, headers: &BTreeSet<String>) -> Option<BTreeSet<String>> {
+    let include = |name: &String| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
+    let output = compiler.preprocess(&String::from_iter(headers.iter().map(include))).ok()?;
+    let lines = lexemes(&output).filter(|lexeme| lexeme.kind == Kind::Directive);
+    Some(lines.filter_map(|line| Some(line.directive_parts().get(1)?.text.to_owned())).collect())
 }
 
 fn unguardable(name: &str) -> Error {

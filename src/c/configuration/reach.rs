@@ -183,6 +183,9 @@ impl Walk<'_> {
     /// Follows a word of the code.
     fn word(&mut self, name: &str) {
         let Site { input, definitions, .. } = *self.site;
+        if definitions.taken_by_optional_headers.contains(name) {
+            definitions.around_standard_headers.iter().for_each(|&id| self.conditional(id, Scope::ButTheLanguage));
+        }
         let is_given = self.site.is_given(name);
         let is_chosen = || {
             definitions

@@ -149,9 +149,14 @@ impl<'a> Scan<'a> {
         let is_users = match header {
             [_, name @ .., _] => {
                 let (name, around) = (String::from_iter(name.iter().map(|part| part.text)), self.around());
-                match is_standard_header(&name) {
-                    true => self.all.around_standard_headers.extend(around),
-                    false => self.all.around_other_headers.extend(around),
+                if is_standard_header(&name) {
+                    self.all.optional_headers.extend((!around.is_empty()).then(|| name.clone()));
+                    self.all.around_standard_headers.extend(around);
+                } else if name == "tgmath.h" {
+                    // It gives calls that compile without it another type.
+                    self.note_far_reaching([]);
+                } else {
+                    self.all.around_other_headers.extend(around);
                 }
                 self.names.is_users_header(&name)
             }

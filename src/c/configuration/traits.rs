@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::conditionals::starts_cxx_branch;
 use super::definitions::Definition;
 use super::pragmas;
 use crate::c::input::Input;
@@ -20,7 +19,7 @@ pub struct Traits {
     pub far_reaching: BTreeSet<String>,
     /// Those that make a pragma of their first argument.
     pub pragma_wrappers: BTreeSet<String>,
-    /// Those that open or close a bracket for the text around them.
+    /// Those that open or close a bracket for the text around them, in this build.
     pub unbalanced: BTreeSet<String>,
 }
 
@@ -34,7 +33,10 @@ struct Line<'a> {
 impl Traits {
     pub fn of(Input { source, tokens, .. }: Input<'_>) -> Self {
         let files = tokens.header_sources.iter().chain([source]);
-        let written = files.flat_map(|file| directives_for_c(&file.text[file.start()..]));
+        let written = files
+            .flat_map(|file| lexemes(&file.text[file.start()..]))
+            .filter(|own| own.kind == Kind::Directive)
+            .map(|line| line.text);
         let given = tokens.given_macros();
         let given = given.iter().filter_map(|name| Some(tokens.directives_on(name).next()?.1));
         let lines = Vec::from_iter(written.chain(given).filter_map(Line::of));
@@ -42,7 +44,11 @@ impl Traits {
         // Whether a use of a wrapper reaches far is known only once all wrappers are.
         traits.grow(&lines, |traits| &mut traits.pragma_wrappers, Self::is_wrapper);
         traits.grow(&lines, |traits| &mut traits.far_reaching, Self::reaches_far);
-        traits.grow(&lines, |traits| &mut traits.unbalanced, Self::is_unbalanced);
+        // What a function uses is declared in this build, so only this build's brackets decide where.
+        let active = Vec::from_iter(
+            traits.macros.iter().flat_map(|name| tokens.directives_on(name)).filter_map(|(_, line)| Line::of(line)),
+        );
+        traits.grow(&active, |traits| &mut traits.unbalanced, Self::is_unbalanced);
         traits
     }
 
@@ -119,21 +125,4 @@ impl<'a> Line<'a> {
 
 pub fn is_far_reaching(word: &str) -> bool {
     FAR_REACHING.contains(&word.trim_matches('_'))
-}
-
-/// The directives of a file, but for those that only C++ sees.
-fn directives_for_c(text: &str) -> Vec<&str> {
-    let (mut is_for_cxx, mut found) = (Vec::new(), Vec::new());
-    for line in lexemes(text).filter(|lexeme| lexeme.kind == Kind::Directive) {
-        match line.directive_parts().first().map_or("", |first| first.text) {
-            "if" | "ifdef" | "ifndef" => is_for_cxx.push(starts_cxx_branch(&line)),
-            "elif" | "elifdef" | "elifndef" | "else" if let Some(innermost) = is_for_cxx.last_mut() => {
-                *innermost = false
-            }
-            "endif" => drop(is_for_cxx.pop()),
-            _ if is_for_cxx.contains(&true) => {}
-            _ => found.push(line.text),
-        }
-    }
-    found
 }

@@ -81,6 +81,11 @@ pub fn is_named_within(tokens: &Tokens, span: &Span, name: &str) -> bool {
     before_any(tokens, span.start + 1..span.end).iter().flat_map(Pragma::operands).any(|word| word == name)
 }
 
+/// Whether a trip of the loop `stmt` may rely on the one before, which only its count puts on the same thread.
+pub fn has_chunks(tokens: &Tokens, stmt: &Stmt) -> bool {
+    before(tokens, stmt).iter().any(Pragma::has_chunks)
+}
+
 /// Whether each thread that runs `stmt` has a copy of `name`.
 pub fn privatizes(tokens: &Tokens, stmt: &Stmt, name: &str) -> bool {
     before(tokens, stmt).iter().any(|pragma| pragma.privatizes(name))

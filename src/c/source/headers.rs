@@ -66,7 +66,8 @@ struct Item {
     /// Its parts of the outline's lists.
     names: Range<usize>,
     directives: Range<usize>,
-    has_users_token: bool,
+    /// Whether it has a token of the user's, or may give something a second name.
+    is_needed: bool,
     is_enumeration: bool,
     is_function: bool,
 }
@@ -82,7 +83,7 @@ struct Outline<'a> {
 impl<'a> Outline<'a> {
     fn of(preprocessed: &'a str) -> Self {
         let (mut outline, mut provenance, mut item) = (Self::default(), Provenance::default(), Item::default());
-        let (mut depth, mut previous, mut name, mut is_users) = (0, [0; 2], None, true);
+        let (mut depth, mut previous, mut name, mut is_users) = (0, [b';'; 2], None, true);
         for lexeme in lexemes(preprocessed) {
             if lexeme.kind == Kind::Directive {
                 provenance.follow(lexeme.text);
@@ -100,7 +101,8 @@ impl<'a> Outline<'a> {
                 name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
                 item.is_enumeration |= lexeme.text == "enum";
             }
-            item.has_users_token |= is_users;
+            let starts_assembly = matches!(previous[1], b';' | b'}') && lexeme.text.trim_matches('_') == "asm";
+            item.is_needed |= is_users || starts_assembly && depth == 0 || lexeme.text.trim_matches('_') == "alias";
             item.is_function |= depth == 0 && sign == b'{' && previous[1] == b')';
             depth += i32::from(matches!(sign, b'(' | b'{')) - i32::from(matches!(sign, b')' | b'}'));
             previous = [previous[1], sign];
@@ -108,7 +110,7 @@ impl<'a> Outline<'a> {
                 item = outline.close(item, lexeme.range.end);
             }
         }
-        outline.close(Item { has_users_token: true, ..item }, preprocessed.len());
+        outline.close(Item { is_needed: true, ..item }, preprocessed.len());
         outline
     }
 
@@ -126,7 +128,7 @@ pub fn used_lexemes(preprocessed: &str) -> impl Iterator<Item = Lexeme<'_>> {
     let Outline { items, declared, directives } = Outline::of(preprocessed);
     let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
     for (item, is_used) in items.iter().zip(&mut is_used).rev() {
-        *is_used = item.has_users_token || declared[item.names.clone()].iter().any(|name| needed.contains(name));
+        *is_used = item.is_needed || declared[item.names.clone()].iter().any(|name| needed.contains(name));
         if *is_used {
             let own = lexemes_within(preprocessed, item.bytes.clone());
             needed.extend(

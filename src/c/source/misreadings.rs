@@ -13,7 +13,9 @@ impl Tokens {
     pub(super) fn find_misreading(&self, source: &Source, compiler: &Compiler) -> Option<&'static str> {
         let is_strict = self.first_macro("__STRICT_ANSI__").is_some();
         let has_trigraphs = is_strict || compiler.flags().iter().any(|flag| flag.ends_with("trigraphs"));
-        let has_line_comments = !is_strict || self.first_macro("__STDC_VERSION__").is_some();
+        let version = self.first_macro("__STDC_VERSION__").and_then(|found| found.body);
+        let has_line_comments = !is_strict || version.is_some();
+        let is_before_c23 = version.is_none_or(|words| words.concat().as_str() < "202000L");
         let is_redefined = |keyword: &&str| self.directives_on(keyword).next().is_some();
         let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
         if KEYWORDS_BEFORE_BRACKETS.iter().any(is_redefined) {
@@ -42,6 +44,11 @@ impl Tokens {
             Some("a name is spelt with `\\u` in a directive, or both with and without it")
         } else if !has_line_comments && texts().any(|text| text.contains("//*")) {
             Some("`//*` is a division in C89")
+        } else if is_strict
+            && is_before_c23
+            && texts().any(|text| text.contains("elifdef") || text.contains("elifndef"))
+        {
+            Some("compilers differ on `#elifdef` before C23")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
         } else if self.preprocessed.contains("__BASE_FILE__") || texts().any(|text| text.contains("__BASE_FILE__")) {

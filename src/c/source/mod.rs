@@ -11,7 +11,7 @@ mod pragmas;
 mod tokens;
 
 pub use compiler::Compiler;
-pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return};
+pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use pragmas::Pragma;
 pub use tokens::{Span, Tokens};

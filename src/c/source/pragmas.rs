@@ -52,6 +52,13 @@ impl Pragma {
         self.words.iter().skip(1).skip_while(move |word| is_about_linking || self.has_threads() && *word != "(")
     }
 
+    /// Whether it may put runs of trips on one thread, counted from the first trip.
+    pub fn has_chunks(&self) -> bool {
+        let words = Vec::from_iter(self.words.iter().map(String::as_str));
+        clauses(&words)
+            .any(|(name, operands)| name == "schedule" && operands.iter().any(|word| [",", "runtime"].contains(word)))
+    }
+
     /// Whether its statement may still be running when the next one starts.
     pub fn may_defer(&self) -> bool {
         let defers =
@@ -113,8 +120,6 @@ fn is_divisible((name, operands): (&str, &[&str])) -> bool {
     let mut parts = operands.splitn(2, |word| *word == ":");
     let (list, rest) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     let is_list = list.iter().skip(1).step_by(2).all(|word| *word == ",");
-    // A chunk's trips share a thread, and chunks are counted from the first trip.
-    let has_chunks = name == "schedule" && operands.iter().any(|word| [",", "runtime"].contains(word));
-    !has_chunks && is_in(DIVISIBLE_CLAUSES, name) && operands.iter().all(|word| is_constant(word))
+    is_in(DIVISIBLE_CLAUSES, name) && operands.iter().all(|word| is_constant(word))
         || is_in(LISTING_CLAUSES, name) && is_list && rest.iter().all(|word| is_constant(word))
 }

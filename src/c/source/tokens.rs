@@ -12,6 +12,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::headers::{Provenance, unescaped, used_lexemes};
+use super::lexer::plain_name;
 use super::line_uses::WrittenMacros;
 use super::macros::{Macro, Macros};
 use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
@@ -34,6 +35,10 @@ pub struct Token {
 }
 
 impl Token {
+    fn plain_text(&self) -> String {
+        if self.kind == Kind::Word { plain_name(&self.text).into_owned() } else { self.text.clone() }
+    }
+
     /// Whether it may be `__FILE__`. The compiler reads our text from a pipe, and a build gives it another name.
     pub fn has_file_name(&self) -> bool {
         self.kind == Kind::String && self.text.contains("<stdin>")
@@ -141,7 +146,7 @@ impl Tokens {
 
     /// Whether a token has this text.
     pub fn is_token(&self, text: &str) -> bool {
-        self.token_texts.get_or_init(|| self.list.iter().map(|token| token.text.clone()).collect()).contains(text)
+        self.token_texts.get_or_init(|| self.list.iter().map(Token::plain_text).collect()).contains(text)
     }
 
     /// A number that two positions share only if all macros are the same at both.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
-use super::compiler_flags::{is_about_the_language, is_irrelevant, macros_for_preprocessor};
+use super::compiler_flags::{is_about_the_language, is_about_warnings, is_irrelevant, macros_for_preprocessor};
 use super::compiler_names::BuildCompiler;
 use crate::cli::input::{decode, read_bytes};
 use crate::cli::paths::resolved;
@@ -118,6 +118,11 @@ impl Compilation {
         let has_debug_information =
             self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");
         arguments.extend(has_debug_information.then(|| Argument::Other("-g".into())));
+        // They may make an error of a new warning, and only the build's own compiler is sure to know them.
+        if matches!(self.compiler, BuildCompiler::Found(_)) {
+            let warnings = self.words.iter().filter(|word| is_about_warnings(word));
+            arguments.extend(warnings.map(|word| Argument::Other(word.into())));
+        }
         // `cc` would refuse the flags of another target.
         if !matches!(self.compiler, BuildCompiler::Found(_)) && self.obstacle().is_some() {
             let names_target =

@@ -11,7 +11,7 @@ const ABOUT_THE_LANGUAGE: &str = "--target= --std= -nostdinc -undef -trigraphs -
     -fno-exceptions -fno-inline -funsafe-math-optimizations -fassociative-math -freciprocal-math \
     -fno-signed-zeros -fno-trapping-math -fno-finite-math-only -fno-PIC -fno-PIE -fno-sanitize \
     -fasynchronous-unwind-tables -fno-asynchronous-unwind-tables -fblocks -fno-semantic-interposition \
-    -fno-openmp";
+    -fno-openmp -finline -funwind-tables -fno-unwind-tables";
 /// The starts of those that bear only on messages, the quality of the code or linking.
 const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -static -rdynamic -pie -no-pie -pg -Qunused-arguments \
     -save-temps -no-canonical-prefixes -nostdlib -nostartfiles --coverage --param \
@@ -20,8 +20,8 @@ const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -stati
     -fomit-frame-pointer -fno-omit-frame-pointer -fvisibility -flto -fno-lto -ffat-lto-objects \
     -fno-fat-lto-objects -fcommon -fno-common -fstrict-aliasing -fstrict-overflow \
     -fstack-clash-protection -fstack-usage -funroll- -fno-unroll- -ftree- -fno-tree- -fvectorize \
-    -fno-vectorize -fslp-vectorize -fno-slp-vectorize -finline- -falign- -fplt -fno-plt -funwind-tables \
-    -fno-unwind-tables -fprofile- -ftest-coverage -fcoverage- -fdebug- -ffile-prefix-map \
+    -fno-vectorize -fslp-vectorize -fno-slp-vectorize -falign- -fplt -fno-plt \
+    -fprofile- -ftest-coverage -fcoverage- -fdebug- -ffile-prefix-map \
     -fmacro-prefix-map -fuse-ld -fopt-info -ftime- -fno-optimize-sibling-calls -fno-ident \
     -specs=nano.specs -specs=nosys.specs -specs=rdimon.specs --specs=nano.specs --specs=nosys.specs \
     --specs=rdimon.specs";
@@ -33,6 +33,10 @@ fn starts_with_one_of(list: &str, word: &str) -> bool {
 
 pub fn is_about_the_language(word: &str) -> bool {
     starts_with_one_of(ABOUT_THE_LANGUAGE, word)
+}
+
+pub fn is_about_warnings(word: &str) -> bool {
+    word == "-w" || starts_with_one_of("-W -pedantic", word) && !starts_with_one_of("-Wp, -Wa, -Wl,", word)
 }
 
 /// A part of a `-Wp,` list that asks for a file of dependencies, or names that.

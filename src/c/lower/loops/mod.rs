@@ -215,7 +215,10 @@ impl<'a> Lowering<'a, '_> {
                 && (!self.facts.is_register(symbol) || self.facts.variables.live(&self.facts.flow, symbol)[trip_start])
         };
         let mut named = self.program.uses.range(shape.stmt.span.clone()).map(|(_, &symbol)| symbol);
-        if self.facts.has_opaque_in(&shape.points) || named.any(has_copies) {
+        if self.facts.has_opaque_in(&shape.points)
+            || named.any(has_copies)
+            || pragmas::has_chunks(input.tokens, shape.stmt)
+        {
             (counted.is_rigid, counted.runs_every_trip) = (true, true);
         }
         // Whether it is compiled with threads decides what its variables hold afterwards.

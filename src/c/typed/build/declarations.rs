@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
         symbol.returns_twice |= attributes.returns_twice;
         symbol.has_unknown_attribute |= is_function && attributes.has_strange;
         if is_function && storage == Storage::Global {
-            symbol.is_library |= is_from_system || is_standard && !classes.is_static;
+            symbol.is_library |= (is_from_system || is_standard) && !classes.is_static;
             symbol.purity = attributes.purity.or(symbol.purity);
         }
         if let Some(name) = assembler_name {

@@ -10,31 +10,32 @@ impl Builder<'_> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
     fn note_second_names(&mut self) {
         let tokens = self.tokens;
-        for index in (0..tokens.list.len()).filter(|&index| !tokens.list[index].is_from_system_header) {
+        for index in 0..tokens.list.len() {
             let is_assembly = self.keyword_at(index) == Some("asm");
             if !is_assembly && !["alias", "weakref", "ifunc"].contains(&tokens.text(index).trim_matches('_')) {
                 continue;
             }
+            let declared = if is_assembly { self.words_of_extern_before(index) } else { Vec::new() };
+            // The C library renames some of its functions, which stay what they are. `declare_shape` sees to objects.
+            if tokens.list[index].is_from_system_header && !declared.is_empty() {
+                continue;
+            }
+            self.alias_targets.extend(declared);
             let Some(open) = (index + 1..index + 5).find(|&at| tokens.text(at) == "(") else { continue };
             let end = after_brackets(tokens, open);
             // After a colon, the strings are constraints, and the words may be put into the text.
             let colon = (open..end).find(|&at| tokens.text(at).starts_with(':')).unwrap_or(end);
             self.note_alias_targets(open..colon);
             self.alias_targets.extend((colon..end).map(|at| tokens.text(at).to_owned()));
-            if is_assembly {
-                self.note_names_declared_before(index);
-            }
         }
     }
 
-    /// The names between `extern` and the assembler name at token `position`.
-    fn note_names_declared_before(&mut self, position: usize) {
+    /// The words of the declaration before the assembler name at token `position`, if `extern` is among them.
+    fn words_of_extern_before(&self, position: usize) -> Vec<String> {
         let tokens = self.tokens;
         let length = (0..position).rev().take_while(|&at| ![";", "{", "}"].contains(&tokens.text(at))).count();
         let words = (position - length..position).map(|at| tokens.text(at));
-        if words.clone().any(|word| word == "extern") {
-            self.alias_targets.extend(words.map(str::to_owned));
-        }
+        if words.clone().any(|word| word == "extern") { words.map(str::to_owned).collect() } else { Vec::new() }
     }
 
     /// Takes each word in the strings of `span` for the name of an object that has a second name.
