@@ -1,6 +1,6 @@
 /* A switch chooses a type that may alias.
    cc: gcc -O2
-   other: gcc -O2 -DANY
+   or: gcc -O2 -DANY
 */
 typedef short any_short __attribute__((may_alias));
 #ifdef ANY

@@ -24,6 +24,8 @@ pub struct Conditional {
     /// Whether a branch has more than advice to one compiler.
     pub has_code: bool,
     pub has_else: bool,
+    /// The definitions of its file that come before it, as positions in `Definitions::list`.
+    pub earlier_definitions: Range<usize>,
     /// For one of the main file: where each of its directives starts.
     starts: Vec<usize>,
 }
@@ -48,8 +50,8 @@ impl Conditionals {
         self.first_of_main = self.list.len();
     }
 
-    pub fn open(&mut self) -> ConditionalId {
-        self.list.push(Conditional::default());
+    pub fn open(&mut self, earlier_definitions: Range<usize>) -> ConditionalId {
+        self.list.push(Conditional { earlier_definitions, ..Conditional::default() });
         ConditionalId(self.list.len() - 1)
     }
 

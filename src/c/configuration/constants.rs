@@ -62,14 +62,9 @@ impl Site<'_> {
         let (program, tokens, span) = (self.input.program, self.input.tokens, &self.body.span);
         let mut locals =
             program.symbols.iter().filter(|own| span.contains(&own.position) && own.storage != Storage::Global);
-        let declares_tag = |index: usize| {
-            let only_refers = tokens.list.get(index + 1).is_some_and(|tag| tag.kind == Kind::Word)
-                && !["{", ":", "(", ";"].contains(&tokens.text(index + 2));
-            ["struct", "union", "enum"].contains(&tokens.text(index)) && !only_refers
-        };
         !self.body.is_fragment
             && (locals.any(|own| self.definitions.outer_names.contains(&*plain_name(&own.name)))
-                || span.clone().any(declares_tag))
+                || span.clone().any(|index| declares_tag(tokens, index)))
     }
 
     fn means_the_same_at_guard(&self, span: &Span) -> bool {
@@ -119,6 +114,15 @@ impl Site<'_> {
         let is_disguised = matches!(fact, Some(Fact::Type(..))) && self.definitions.has_disguised_type;
         fact.filter(|_| !is_disguised && !self.definitions.sees_types_of_constants)
     }
+}
+
+/// Whether the token at `index` may start the declaration of a struct, a union or an enumeration.
+pub fn declares_tag(tokens: &Tokens, index: usize) -> bool {
+    let only_refers = || {
+        tokens.list.get(index + 1).is_some_and(|tag| tag.kind == Kind::Word)
+            && !["{", ":", "(", ";"].contains(&tokens.text(index + 2))
+    };
+    ["struct", "union", "enum"].contains(&tokens.text(index)) && !only_refers()
 }
 
 /// Whether the user's code may tell `8` from `(char)8`, `8L` from `8LL`, or `-1` from `(-1)`.

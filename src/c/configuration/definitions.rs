@@ -170,6 +170,13 @@ impl Definitions {
         self.restored.contains(name) || self.directives_on(name).any(|directive| directive.body.is_none())
     }
 
+    /// Whether the files leave the macro as it is from the start of a conditional on.
+    pub fn is_settled_at(&self, name: &str, id: ConditionalId) -> bool {
+        let mut directives =
+            self.by_name.get(name).into_iter().flatten().filter(|&&own| self.list[own].directive.is_some());
+        !self.may_end(name) && directives.all(|own| self.conditionals[id].earlier_definitions.contains(own))
+    }
+
     pub fn may_end_any(&self) -> bool {
         !self.restored.is_empty() || self.list.iter().flat_map(|own| &own.directive).any(|own| own.body.is_none())
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use super::constants::declares_tag;
 use super::{Fact, Site, pragmas};
 use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name};
 use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
@@ -39,6 +40,8 @@ const SHAPES: [(&str, Hint, &str); 16] = [
     ("do { if ! x __builtin_unreachable ; } while k", Hint::Assumption, ""),
     ("do { if ! x { __builtin_unreachable ; } } while k", Hint::Assumption, ""),
 ];
+/// These neither store, nor load through a pointer.
+const PLAIN_SIGNS: &str = "( , == != <= >= < > && || ! + - / % & | ^ ~ << >> ? :";
 /// How deep macros may use each other.
 const MAX_DEPTH: usize = 6;
 
@@ -89,11 +92,7 @@ impl Site<'_> {
 
     fn may_shape_type(&self, name: &str) -> bool {
         let tokens = self.input.tokens;
-        let is_local_type = |index: usize| {
-            tokens.text(index) == "typedef"
-                || matches!(tokens.text(index), "struct" | "union")
-                    && (tokens.text(index + 1) == "{" || tokens.text(index + 2) == "{")
-        };
+        let is_local_type = |index: usize| tokens.text(index) == "typedef" || declares_tag(tokens, index);
         self.definitions.is_used_by_a_type(name)
             || self.definitions.is_used_by_a_macro(name)
             || self.body.span.clone().any(is_local_type)
@@ -141,9 +140,11 @@ impl Site<'_> {
             }
         }
         let repeats = shape.contains(&"while") && !body.ends_with(&["(", "0", ")"].map(str::to_owned));
-        let has_empty_brackets = shape.is_empty() && body.first().is_some_and(|first| first == "(");
+        let is_call = |three: &[String]| three[1..] == [")", "("] && three[0] != "void";
+        let has_odd_brackets =
+            body.windows(3).any(is_call) || shape.is_empty() && body.first().is_some_and(|first| first == "(");
         let &(_, hint, rest) =
-            SHAPES.iter().find(|(known, ..)| *known == shape.join(" ") && !repeats && !has_empty_brackets)?;
+            SHAPES.iter().find(|(known, ..)| *known == shape.join(" ") && !repeats && !has_odd_brackets)?;
         Some((hint, rest))
     }
 
@@ -184,8 +185,9 @@ fn has_steady_arguments(rest: &[Lexeme<'_>], steady: &BTreeSet<Cow<'_, str>>) ->
     let mut pairs = rest.windows(2).take_while(|pair| pair[0].text != ";");
     pairs.all(|pair| match (pair[0].kind, pair[0].text) {
         (Kind::Word, word) => steady.contains(word) && pair[1].text != "(",
-        (_, "==" | "!=" | "<=" | ">=") => true,
-        (_, sign) => !["[", "*", "->", ".", "++", "--"].contains(&sign) && !sign.ends_with('='),
+        (Kind::Number, _) => true,
+        (_, ")") => pair[1].text != "(",
+        (_, sign) => PLAIN_SIGNS.split_whitespace().any(|plain| plain == sign),
     })
 }
 

@@ -109,8 +109,10 @@ impl<'a> Items<'a> {
             let text = &*plain_name(text);
             let is_chosen = !conditionals.is_empty() && self.may_declare();
             self.conditional_names.extend(is_chosen.then(|| text.to_owned()));
-            // A branch may declare what another gets as a macro of the system's, such as `bool`.
-            let is_stand_in = is_chosen && self.names.is_systems_macro(text);
+            // A branch may declare what another gets as a macro, such as `bool`.
+            let is_stand_in = is_chosen
+                && (self.names.is_systems_macro(text)
+                    || self.names.is_macro(text) && !self.nesting.closers.contains(&"]") && !self.is_between_items());
             if is_stand_in || !self.is_in_function() && self.names.globals.contains(text) {
                 self.current.defines.insert(text.to_owned());
             }

@@ -30,7 +30,7 @@ impl Site<'_> {
                     facts.push(Fact::Excluded(format!("!({test})")));
                     break;
                 }
-                // This build cannot have reached it, and the conditional around it is guarded.
+                // Either this build has not reached it, or its macros have changed since. Both are guarded otherwise.
                 None => break,
             }
         }
@@ -57,7 +57,14 @@ impl Site<'_> {
         let mut facts = vec![Fact::Excluded(format!("!defined({name})"))];
         match (role, plain_fact(name, &found)) {
             (Role::Defined, _) => {}
-            (Role::Computed, Some(fact)) => facts.push(fact),
+            (Role::Computed, Some(fact)) => {
+                // An `#if` computes in the widest types, where `~0u` is not `0xFFFFFFFF`.
+                if let Fact::Constant(_, literal) = &fact {
+                    facts.push(Fact::Excluded(format!("({name} + 0) != {literal}")));
+                    facts.push(Fact::Excluded(format!("(({name} + 0) * 0 - 1 < 0) != ({literal} * 0 - 1 < 0)")));
+                }
+                facts.push(fact);
+            }
             _ => {
                 for arguments in sample_arguments(&found) {
                     facts.push(self.text_of(name, &arguments)?);

@@ -13,6 +13,8 @@ use crate::c::source::{Kind, lex_code};
 /// They tell compilers apart, whether this one defines them or not.
 const COMPILER_PREFIXES: [&str; 7] = ["__STDC", "__GNUC", "__GCC", "__clang", "__INTEL", "__llvm", "__has_"];
 const LANGUAGE_PREFIXES: [&str; 4] = ["__cplusplus", "__STDC__", "__STDC_VERSION", "__STRICT_ANSI"];
+/// They decide what `__has_builtin` and its like answer.
+const COMPILER_VERSION: [&str; 2] = ["__GNUC__", "__clang_major__"];
 /// No user sets these, unlike `_DEBUG`.
 const SYSTEM_PREFIXES: [&str; 8] = ["__", "_MSC_", "_MSVC_", "_WIN", "_M_", "_AIX", "_CRAY", "_ARCH_"];
 
@@ -201,8 +203,9 @@ impl Walk<'_> {
             }
             self.needs.facts.insert(fact);
             // A declaration may have had the name before the macro took it.
-            let declarations =
-                definitions.of_name(name).filter(|own| own.directive.is_none() && input.tokens.is_token(name));
+            let declarations = definitions
+                .of_name(name)
+                .filter(|own| own.directive.is_none() && (input.tokens.is_token(name) || !own.conditionals.is_empty()));
             return declarations.for_each(|declaration| self.definition(declaration, Scope::ButTheLanguage));
         }
         self.ask_about_compiler(name);
@@ -284,7 +287,7 @@ impl Walk<'_> {
         let is_macro = |name: &&String| self.site.is_given(name) || self.site.is_changed_by_files(name);
         let queried = BTreeSet::from_iter(conditional.queried.iter().filter(is_macro).cloned());
         let (names, expanded) = (&conditional.names | &queried, &conditional.expanded | &queried);
-        let compilers = self.tested_names(&names, expanded.clone(), scope);
+        let compilers = self.tested_names(&names, expanded, scope);
         let definitions = self.site.definitions;
         // Such a name is checked at the top of the file, before any header could define it.
         if names.iter().chain(&compilers).any(|name| self.site.is_changed_later(name)) && scope != Scope::None {
@@ -298,14 +301,28 @@ impl Walk<'_> {
             return;
         }
         self.needs.conditionals.insert(conditional.tests.clone());
-        // The outcome after the function may not be the one at the conditional.
-        if expanded.iter().any(|name| definitions.may_end(name)) {
-            self.needs.outside.extend(
-                compilers.into_iter().filter(|name| !name.starts_with("__has_")).map(|name| (name, Role::Computed)),
-            );
-        } else if conditional.names.iter().any(|name| self.site.is_changed_by_files(name)) {
-            self.needs.conditionals.extend(compilers.iter().map(|name| vec![format!("defined({name})")]));
+        // Where the guard may get another outcome than the conditional, the compiler's macros must be the same.
+        if !self.is_settled(id, &names) {
+            for name in compilers.iter().filter(|name| !UNSTEADY.contains(&name.as_str())) {
+                let pinned = if name.starts_with("__has_") { &COMPILER_VERSION[..] } else { &[name.as_str()] };
+                self.needs.outside.extend(pinned.iter().map(|&own| (own.to_owned(), Role::Computed)));
+            }
         }
+    }
+
+    /// Whether `names`, and all that they expand to, mean the same anywhere after the conditional.
+    fn is_settled(&self, id: ConditionalId, names: &BTreeSet<String>) -> bool {
+        let Site { input, definitions, .. } = *self.site;
+        let (mut seen, mut pending) = (names.clone(), Vec::from_iter(names));
+        while let Some(name) = pending.pop() {
+            let is_set_by_system = !self.site.is_changed_by_files(name) && input.tokens.is_changed_after_start(name);
+            if is_set_by_system || UNSTEADY.contains(&name.as_str()) || !definitions.is_settled_at(name, id) {
+                return false;
+            }
+            let further = definitions.of_name(name).filter(|own| own.directive.is_some()).flat_map(|own| &own.uses);
+            pending.extend(further.filter(|&own| seen.insert(own.clone())));
+        }
+        true
     }
 
     /// Follows the names of a condition. Returns those among them that are the compiler's, and matter.

@@ -16,6 +16,8 @@ pub struct Scan<'a> {
     names: &'a Names<'a>,
     open: Vec<Branch>,
     items: Items<'a>,
+    /// How many definitions the files before it have.
+    first_definition: usize,
 }
 
 struct Branch {
@@ -26,7 +28,7 @@ struct Branch {
 
 impl<'a> Scan<'a> {
     pub fn new(all: &'a mut Definitions, names: &'a Names<'a>) -> Self {
-        Self { all, names, open: Vec::new(), items: Items::new(names) }
+        Self { first_definition: all.list.len(), all, names, open: Vec::new(), items: Items::new(names) }
     }
 
     pub fn file(mut self, source: &Source) {
@@ -97,7 +99,8 @@ impl<'a> Scan<'a> {
         let Some((directive, operands)) = parts.split_first() else { return };
         match directive.text {
             "if" | "ifdef" | "ifndef" => {
-                let conditional = (!is_include_guard).then(|| self.all.conditionals.open());
+                let conditional =
+                    (!is_include_guard).then(|| self.all.conditionals.open(self.first_definition..self.all.list.len()));
                 self.all.tested.extend(words(operands).into_iter().filter(|_| is_include_guard));
                 self.open.push(Branch { conditional, is_for_cxx: starts_cxx_branch(line) });
                 self.items.open_group();
@@ -114,6 +117,7 @@ impl<'a> Scan<'a> {
                 self.items.close_group(conditional.is_some_and(|id| self.all.conditionals[id].has_else));
             }
             "define" | "undef" => self.add_macro(line),
+            "assert" | "unassert" => self.note_far_reaching([]),
             "include" | "include_next" | "import" | "embed" => self.add_include(operands),
             "pragma" => {
                 let is_local = self.names.traits.is_local_pragma(operands);

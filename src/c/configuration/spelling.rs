@@ -8,8 +8,10 @@ const MESSAGE: &str = "simplified under other macros: run scoptrim again";
 pub const TEXT_MACROS: &str = "#define SCOPTRIM_QUOTE(x) #x\n#define SCOPTRIM_TEXT(x) SCOPTRIM_QUOTE(x)\n";
 /// Compilers leave attributes out when they compare types. A text with one is longer than this.
 const LONGEST_TYPE: usize = "unsigned long long int".len();
-/// Value, size and sign. `2 - 1` is not 1 in every place, and does not compile after a cast to `void`.
-const SAME_MACRO: &str = "#define SCOPTRIM_SAME(a, b) ((a) == (b) && sizeof((void)+ a, +(a)) == sizeof(+ b) && \\\n  \
+/// Value, size and sign of an integer. `2 - 1` is not 1 in every place, and does not compile after a cast to `void`.
+/// `1, 1` is too many arguments.
+const SAME_MACRO: &str = "#define SCOPTRIM_INTEGER(a) ((a) | 0)\n\
+    #define SCOPTRIM_SAME(a, b) (SCOPTRIM_INTEGER(a) == (b) && sizeof((void)+ a, +(a)) == sizeof(+ b) && \\\n  \
     (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
 
 /// Each line has the message, since compilers show the line that fails.

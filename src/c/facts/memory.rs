@@ -148,8 +148,8 @@ impl Memory<'_> {
 /// Whether C lets accesses of these types touch one object (C11 6.5p7).
 fn types_may_alias(first: &Type, second: &Type) -> bool {
     let aliases_all = |ty: &Type| match ty.kind {
-        TypeKind::Int(int) => int.bits == 8 || ty.may_alias,
-        TypeKind::Bool | TypeKind::Float(_) | TypeKind::Pointer(_) => ty.may_alias,
+        TypeKind::Int(int) => int.bits == 8,
+        TypeKind::Bool | TypeKind::Float(_) | TypeKind::Pointer(_) => false,
         _ => true,
     };
     aliases_all(first)

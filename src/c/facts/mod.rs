@@ -107,6 +107,20 @@ impl<'a> Facts<'a> {
         self.is_register(symbol) && assignments == usize::from(is_initialized)
     }
 
+    /// Whether the compiler may need the value of a constant where nothing loads it, as in a `case` label.
+    pub fn may_be_folded(&self, symbol: SymbolId) -> bool {
+        let declared = &self.program[symbol];
+        let mentions = || {
+            self.program
+                .uses
+                .range(declared.position..declared.scope.end.max(declared.position))
+                .filter(|(_, used)| **used == symbol)
+                .count()
+        };
+        let loads = self.variables.uses_in(symbol, &self.flow.all()).iter().filter(|(_, how)| *how == Use::Read);
+        declared.ty.is_const && mentions() > loads.count()
+    }
+
     pub fn accesses_in(&self, points: &Range<Point>) -> &[Access] {
         let [start, end] =
             [points.start, points.end].map(|limit| self.accesses.partition_point(|own| own.point < limit));

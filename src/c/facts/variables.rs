@@ -87,7 +87,10 @@ impl Variables {
             let live = self.live(flow, symbol);
             let after_calls = self.opaque_points.iter().flat_map(|&point| flow.successors(point).iter().copied());
             let mut critical = after_calls.chain(self.opaque_points.iter().copied()).chain([ENTRY]);
-            !critical.any(|point| live[point])
+            // Within one expression, the call may come between a store and a load.
+            let is_read_beside_call =
+                |&(point, how): &(Point, Use)| how == Use::Read && self.opaque_points.binary_search(&point).is_ok();
+            !critical.any(|point| live[point]) && !self.uses_in(symbol, &flow.all()).iter().any(is_read_beside_call)
         };
         is_plain
             && match declared.storage {

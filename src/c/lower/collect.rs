@@ -306,7 +306,10 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             let distance = evaluator.subscript(*operand, element)?.and_then(|own| own.times(sign));
             return Ok(Some(Symbolic::Pointer(evaluator.moved(start, element, distance)?)));
         }
-        let (ty, wide) = (known!(program[symbol].ty.as_int()), known!(integer_type(computed_in)));
+        let (ty, wide) = (
+            known!(program[symbol].ty.as_int().and(integer_type(&program[symbol].ty))),
+            known!(integer_type(computed_in)),
+        );
         evaluator.settled_without_trust(|this| {
             // The operand first, so that a sum of data makes no parameter of its start.
             let (operand, old) = (known!(this.integer(*operand)?), known!(this.as_integer(old, symbol)?));

@@ -296,7 +296,10 @@ impl<'a> Lowering<'a, '_> {
                     !is_braced && !declared.type_spelling.is_empty() && !declared.type_spelling.contains("auto");
                 let write = unit.references.iter_mut().find(|own| own.is_write()).expect("it has one write");
                 (write.value, write.site) = (value, Some(Site::Initializer(initializer.span.clone())));
-                if !is_constant && (!takes_zero || matches!(declared.ty.kind, TypeKind::Number { .. })) {
+                let needs_value = || {
+                    matches!(declared.ty.kind, TypeKind::Number { .. }) || self.facts.may_be_folded(declarator.symbol)
+                };
+                if !is_constant && (!takes_zero || needs_value()) {
                     unit.freeze();
                 }
                 self.push_unit(unit);

@@ -49,6 +49,10 @@ impl Tokens {
             && texts().any(|text| text.contains("elifdef") || text.contains("elifndef"))
         {
             Some("compilers differ on `#elifdef` before C23")
+        } else if is_before_c23 && texts().any(has_digit_separator) {
+            Some("a quote follows a digit, which before C23 starts a character constant")
+        } else if compiler.flags().iter().any(|flag| flag == "-fwritable-strings") {
+            Some("strings may be written to")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
         } else if self.preprocessed.contains("__BASE_FILE__") || texts().any(|text| text.contains("__BASE_FILE__")) {
@@ -91,6 +95,21 @@ fn has_open_comment_in_message(text: &str) -> bool {
     let is_message = |line: &Lexeme<'_>| line.directive_parts().iter().take(2).any(|own| MESSAGES.contains(&own.text));
     let mut lines = lexemes(text).filter(|own| own.kind == Kind::Directive && own.text.contains('\n'));
     MESSAGES.iter().any(|word| text.contains(word)) && lines.any(|line| line.text.contains("/*") && is_message(&line))
+}
+
+fn has_digit_separator(text: &str) -> bool {
+    let is_separated = |own: &Lexeme<'_>| {
+        own.kind == Kind::Number
+            && own.text.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+            && own.text.contains('\'')
+    };
+    let may_have_one =
+        text.match_indices('\'').any(|(at, _)| text[..at].ends_with(|own: char| own.is_ascii_alphanumeric()));
+    may_have_one
+        && lexemes(text).any(|own| match own.kind {
+            Kind::Directive => own.directive_parts().iter().any(is_separated),
+            _ => is_separated(&own),
+        })
 }
 
 /// gcc reads `R"(...)"` in C too. The lexer does not, and would take a quote inside for its end.

@@ -40,8 +40,9 @@ impl Integer {
     }
 }
 
+/// `None` also for `unsigned __int128`, whose upper half has no place in our numbers.
 pub fn integer_type(ty: &Type) -> Option<IntType> {
-    if ty.kind == TypeKind::Bool { Some(BOOL) } else { ty.as_int() }
+    if ty.kind == TypeKind::Bool { Some(BOOL) } else { ty.as_int().filter(|int| int.is_signed || int.bits < 128) }
 }
 
 impl Evaluator<'_> {

@@ -13,6 +13,7 @@ pub struct Target {
     pub wraps_signed: bool,
     /// The same for pointers.
     pub wraps_pointers: bool,
+    /// False also in a unit with `may_alias`, since compilers differ on which types that reaches.
     pub has_strict_aliasing: bool,
     /// Whether the rounding mode or the exception flags may matter.
     pub has_strict_floats: bool,
@@ -60,11 +61,12 @@ impl Target {
         };
         let required_type = |name: &str| named_type(name).ok_or_else(|| missing(name));
         let dialect = Dialect::of(&settings);
+        let has_may_alias = tokens.list.iter().any(|token| token.text.trim_matches('_') == "may_alias");
         Ok(Self {
             wraps_signed: settings.may_ask_for("wrapv") || settings.may_ask_for("no-strict-overflow"),
             wraps_pointers: ["wrapv-pointer", "no-strict-overflow"].iter().any(|option| settings.may_ask_for(option))
                 || dialect.is_clang && settings.may_ask_for("wrapv"),
-            has_strict_aliasing: !settings.may_ask_for("no-strict-aliasing"),
+            has_strict_aliasing: !settings.may_ask_for("no-strict-aliasing") && !has_may_alias,
             has_strict_floats: has_strict_floats(&settings),
             has_plain_floats: has_plain_floats(&settings, dialect),
             is_little_endian: settings

@@ -121,8 +121,6 @@ pub struct Type {
     pub is_restrict: bool,
     pub is_atomic: bool,
     pub is_enumeration: bool,
-    /// Whether `may_alias` lets it touch an object of any type.
-    pub may_alias: bool,
     /// What a typedef's `aligned` attribute asks for.
     pub alignment: Option<u64>,
 }
@@ -163,7 +161,7 @@ impl Type {
             is_restrict: false,
             is_atomic: false,
             is_enumeration: false,
-            may_alias: false,
+
             alignment: None,
         }
     }
@@ -199,7 +197,7 @@ impl Type {
         self.is_volatile |= other.is_volatile;
         self.is_restrict |= other.is_restrict;
         self.is_atomic |= other.is_atomic;
-        self.may_alias |= other.may_alias;
+
         self
     }
 

@@ -6,7 +6,7 @@ use crate::c::typed::Purity;
 
 /// Attributes that change neither a type nor what a program stores.
 const HARMLESS: &str = "access alloc_align alloc_size always_inline artificial assume_aligned availability cold common \
-    counted_by deprecated designated_init dllexport dllimport error fallthrough flag_enum flatten format format_arg \
+    deprecated designated_init dllexport dllimport error fallthrough flag_enum flatten format format_arg \
     hot leaf likely malloc maybe_unused no_instrument_function no_sanitize no_sanitize_address no_stack_protector \
     noclone nocommon nodebug nodiscard noinline noipa nonnull nonstring noreturn Noreturn nothrow reproducible \
     returns_nonnull sentinel tls_model unavailable unlikely unsequenced unused visibility warn_unused_result warning";
@@ -34,7 +34,7 @@ pub struct Attributes {
     /// Whether one asks for an alignment whose value is not certain.
     pub has_unknown_alignment: bool,
     pub is_packed: bool,
-    pub may_alias: bool,
+
     pub is_weak: bool,
     pub is_alias: bool,
     /// The tokens of its assembler name.
@@ -94,7 +94,8 @@ impl Builder<'_> {
             "aligned" if is_gnu => return self.read_alignment(arguments, attributes),
             "packed" if is_gnu => attributes.is_packed = true,
             "aligned" | "packed" => attributes.has_unknown_alignment = true,
-            "may_alias" => attributes.may_alias = true,
+            // The target sees to it.
+            "may_alias" => {}
             "weak" => attributes.is_weak = true,
             "alias" | "weakref" | "ifunc" => {
                 attributes.is_alias = true;

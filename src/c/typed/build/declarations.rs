@@ -129,6 +129,6 @@ impl<'a> Builder<'a> {
         if storage == Storage::Typedef {
             ty.alignment = attributes.alignment.or(ty.alignment);
         }
-        if attributes.may_alias { ty.qualified_like(&Type { may_alias: true, ..opaque() }) } else { ty }
+        ty
     }
 }

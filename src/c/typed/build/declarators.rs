@@ -50,8 +50,7 @@ impl<'a> Builder<'a> {
         let mut shape = self.shape(&specifiers, &parts[1]);
         shape.lengths.splice(0..0, specifiers.lengths);
         let attributes = &shape.attributes;
-        if attributes.has_unknown || attributes.affect_layout() || attributes.may_alias || specifiers.classes.is_static
-        {
+        if attributes.has_unknown || attributes.affect_layout() || specifiers.classes.is_static {
             shape.ty = opaque();
         }
         shape
@@ -70,7 +69,7 @@ impl<'a> Builder<'a> {
         self.derive(node, &mut shape, &mut inner);
         self.read_attributes(&children(node), &mut shape.attributes);
         // Within a declarator, an attribute may be about the name or about a type on the way to it.
-        shape.attributes.has_unknown |= inner.has_unknown || inner.may_alias;
+        shape.attributes.has_unknown |= inner.has_unknown;
         shape.attributes.changes_numbers |= inner.changes_numbers;
         shape.attributes.has_unknown_alignment |= inner.affect_layout();
         shape.attributes.is_weak |= inner.is_weak;

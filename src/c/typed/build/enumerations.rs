@@ -26,7 +26,6 @@ impl Builder<'_> {
         if attributes.has_unknown || attributes.alignment.is_some() || attributes.has_unknown_alignment {
             ty = opaque();
         }
-        ty.may_alias = attributes.may_alias;
         specifiers.defines_type = true;
         self.scope().tags.extend(tag.map(|tag| (tag, ty.clone())));
         ty

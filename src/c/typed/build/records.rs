@@ -38,12 +38,12 @@ impl<'a> Builder<'a> {
         if known.is_none() && body.is_none() {
             self.program.first_mentions.insert(self.position(node));
         }
-        let mut ty = known.unwrap_or_else(|| self.new_record(tag, is_union));
+        let ty = known.unwrap_or_else(|| self.new_record(tag, is_union));
         let mut attributes = Attributes::default();
         self.read_attributes(&children(node), &mut attributes);
         let Some(body) = body else {
             // Clang applies such attributes to the definition that follows, and gcc does not.
-            if attributes.has_unknown || attributes.affect_layout() || attributes.may_alias {
+            if attributes.has_unknown || attributes.affect_layout() {
                 self.scope().tags.extend(tag.map(|tag| (tag, opaque())));
                 return opaque();
             }
@@ -73,7 +73,6 @@ impl<'a> Builder<'a> {
             };
             self.program.records[id.0] = record;
         }
-        ty.may_alias |= attributes.may_alias;
         self.scope().tags.extend(tag.map(|tag| (tag, ty.clone())));
         ty
     }
@@ -109,7 +108,7 @@ impl<'a> Builder<'a> {
                 attributes.has_unknown |= bits.is_none();
                 width = Some(bits.unwrap_or(0));
             }
-            if attributes.has_unknown || attributes.may_alias {
+            if attributes.has_unknown {
                 ty = opaque();
             }
             members.push(Member { name: name.to_owned(), ty, width, attributes });

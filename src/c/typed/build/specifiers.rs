@@ -174,7 +174,7 @@ impl Builder<'_> {
         };
         match self.text(node) {
             "_Atomic" => qualified(ty, &Type { is_atomic: true, ..opaque() }),
-            "typeof_unqual" => Type { alignment: ty.alignment, may_alias: ty.may_alias, ..ty.unqualified() },
+            "typeof_unqual" => Type { alignment: ty.alignment, ..ty.unqualified() },
             _ => ty,
         }
     }
