@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Fact, Site};
 use crate::c::source::{Kind, Macro, Span, Tokens, lex, plain_name};
 use crate::c::typed::{ExprId, Rank, Stmt, Storage, after_brackets};
+use crate::c::verification::claims::symbols_behind;
 
 const TYPE_WORDS: [&str; 10] =
     ["char", "short", "int", "long", "signed", "unsigned", "float", "double", "const", "volatile"];
@@ -60,8 +61,9 @@ impl Site<'_> {
     /// Whether another build's text for a macro could mean one thing in the function and another at the guard.
     pub(super) fn hides_outer_name(&self) -> bool {
         let (program, tokens, span) = (self.input.program, self.input.tokens, &self.body.span);
-        let mut locals =
-            program.symbols.iter().filter(|own| span.contains(&own.position) && own.storage != Storage::Global);
+        let own = program.symbols.iter().filter(|own| span.contains(&own.position) && own.storage != Storage::Global);
+        let formulas = symbols_behind(program, &[self.body]).into_iter().filter_map(|id| program[id].formula.as_ref());
+        let mut locals = own.chain(formulas.flat_map(|formula| &formula.parameters).map(|&id| &program[id]));
         !self.body.is_fragment
             && (locals.any(|own| self.definitions.outer_names.contains(&*plain_name(&own.name)))
                 || span.clone().any(|index| declares_tag(tokens, index)))

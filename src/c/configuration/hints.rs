@@ -60,14 +60,16 @@ impl Site<'_> {
         // Without a second definition, another build leaves the name as it is.
         let has_alternative = self.definitions.directives_on(name).filter(|own| own.body.is_some()).nth(1).is_some();
         let is_reserved = QUALIFIERS.contains(&name) || name.starts_with("__");
-        self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint).filter(|_| has_alternative || is_reserved)
+        self.meaning(name, MAX_DEPTH)
+            .map(|(hint, _)| hint)
+            .filter(|_| (has_alternative || is_reserved) && !self.definitions.may_end(name))
     }
 
     /// For a hint: what keeps another build from leaving its name as it is, where that might compile too.
     pub(super) fn stays_a_macro(&self, name: &str) -> Option<Fact> {
-        let may_be_called = self.definitions.directives_on(name).any(|own| own.parameters.is_some());
         let is_defined = self.input.tokens.macro_at(name, self.body.span.start).is_some_and(|own| own.body.is_some());
-        let may_differ = may_be_called || self.definitions.outer_names.contains(name) && !QUALIFIERS.contains(&name);
+        let may_be_called = self.definitions.directives_on(name).any(|own| own.parameters.is_some());
+        let may_differ = may_be_called || !QUALIFIERS.contains(&name);
         may_differ.then(|| Fact::Excluded(format!("{}defined({name})", if is_defined { "!" } else { "" })))
     }
 

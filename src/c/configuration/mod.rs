@@ -51,6 +51,7 @@ enum Fact {
 pub struct Guards {
     /// The facts that every build checks already.
     checked: BTreeSet<Fact>,
+    checked_at_start: BTreeSet<Fact>,
     /// How many names the guards have declared.
     names: usize,
     /// Whether a function that needs a guard must stay as it is.
@@ -141,7 +142,7 @@ impl<'a> Writer<'a> {
     /// The lines for the start of the file.
     pub fn finish(mut self) -> Option<Replacement> {
         let (input, source) = (self.input, self.input.source);
-        self.at_start.retain(|fact| self.guards.checked.insert(fact.clone()));
+        self.at_start.retain(|fact| self.guards.checked_at_start.insert(fact.clone()));
         if self.at_start.is_empty() {
             return None;
         }

@@ -27,8 +27,7 @@ pub struct Names<'a> {
     functions: HashSet<Cow<'a, str>>,
     /// The functions whose bodies a caller relies on: formulas, pure ones, and the library's, which a branch may define.
     pub known_functions: HashSet<Cow<'a, str>>,
-    /// The macros of the command line that are empty or a pragma, and so can stand between declarations.
-    pub bare_macros: BTreeSet<String>,
+
     header_paths: &'a BTreeSet<String>,
     include_folders: Vec<PathBuf>,
 }
@@ -46,16 +45,12 @@ impl<'a> Names<'a> {
             "" => flags.get(index + 1).map(String::as_str),
             folder => Some(folder),
         });
-        let is_bare = |name: &String| {
-            let body = tokens.macro_at_start(name).and_then(|found| found.body);
-            body.is_some_and(|words| words.is_empty() || words.iter().any(|word| word == "_Pragma"))
-        };
         Self {
             globals,
             traits: Traits::of(input),
             tokens,
             dialect: program.target.dialect,
-            bare_macros: tokens.given_macros().into_iter().filter(is_bare).collect(),
+
             functions: named(|own| matches!(own.ty.kind, TypeKind::Function(_))),
             known_functions: named(|own| own.formula.is_some() || own.purity.is_some() || own.is_library),
             header_paths: &tokens.user_headers,

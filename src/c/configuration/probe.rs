@@ -50,7 +50,7 @@ impl Site<'_> {
         let Some(found) = self.input.tokens.macro_at_start(name).filter(|found| found.body.is_some()) else {
             return Ok(vec![Fact::Excluded(format!("defined({name})"))]);
         };
-        let is_replaced = |word: &String| self.is_given(word) && self.is_changed_later(word);
+        let is_replaced = |word: &String| word == name || self.is_given(word) && self.is_changed_later(word);
         if role != Role::Defined && found.body.iter().flatten().any(is_replaced) {
             return Err(unguardable(name));
         }
@@ -108,5 +108,5 @@ fn sample_arguments(found: &Macro) -> Vec<String> {
     let list =
         |count: usize| format!("({})", Vec::from_iter((1..=count).map(|own| format!("scoptrim_{own}"))).join(","));
     let is_variadic = parameters.iter().any(|word| word == "...");
-    (count..=count + if is_variadic { 2 } else { 0 }).map(list).collect()
+    if is_variadic { count - 1..=count + 2 } else { count..=count }.map(list).collect()
 }

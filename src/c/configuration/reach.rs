@@ -212,7 +212,9 @@ impl Walk<'_> {
         let is_switch = definitions.tested.contains(name) && !self.site.is_the_compilers(name);
         if is_given
             || is_switch
-                && definitions.of_name(name).all(|own| !own.conditionals.is_empty() || own.is_under_include_guard)
+                && definitions
+                    .of_name(name)
+                    .all(|own| own.directive.is_none() || !own.conditionals.is_empty() || own.is_under_include_guard)
         {
             self.needs.outside.insert((name.to_owned(), Role::Code));
         }

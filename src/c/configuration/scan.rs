@@ -90,7 +90,6 @@ impl<'a> Scan<'a> {
                 || traits.far_reaching.contains(word)
                 || is_attribute
                 || is_assembly
-                || self.items.is_between_items() && self.names.bare_macros.contains(word)
                 || pragmas::operand(code, &traits.pragma_wrappers).is_some_and(|words| !traits.is_local_pragma(&words)))
     }
 

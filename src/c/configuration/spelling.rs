@@ -12,7 +12,7 @@ const LONGEST_TYPE: usize = "unsigned long long int".len();
 /// `1, 1` is too many arguments.
 const SAME_MACRO: &str = "#define SCOPTRIM_INTEGER(a) ((a) | 0)\n\
     #define SCOPTRIM_SAME(a, b) (SCOPTRIM_INTEGER(a) == (b) && sizeof((void)+ a, +(a)) == sizeof(+ b) && \\\n  \
-    (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
+    (~+ a) == (~+ b) && (0 * + a - 1 > 0) == (0 * + b - 1 > 0))\n";
 
 /// Each line has the message, since compilers show the line that fails.
 pub fn lines(facts: &BTreeSet<Fact>, needs_block: bool, new_name: &mut dyn FnMut() -> String) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::definitions::Definition;
+use super::definitions::{Definition, words};
 use super::pragmas;
 use crate::c::input::Input;
 use crate::c::source::{Kind, Lexeme, lex_code, lexemes};
@@ -15,7 +15,7 @@ const FAR_REACHING: [&str; 9] =
 pub struct Traits {
     /// All that the user's files or the command line define.
     pub macros: BTreeSet<String>,
-    /// Those that bring a far-reaching pragma or attribute.
+    /// Those that may bring a far-reaching pragma or attribute.
     pub far_reaching: BTreeSet<String>,
     /// Those that make a pragma of their first argument.
     pub pragma_wrappers: BTreeSet<String>,
@@ -33,14 +33,18 @@ struct Line<'a> {
 impl Traits {
     pub fn of(Input { source, tokens, .. }: Input<'_>) -> Self {
         let files = tokens.header_sources.iter().chain([source]);
-        let written = files
-            .flat_map(|file| lexemes(&file.text[file.start()..]))
-            .filter(|own| own.kind == Kind::Directive)
-            .map(|line| line.text);
-        let given = tokens.given_macros();
-        let given = given.iter().filter_map(|name| Some(tokens.directives_on(name).next()?.1));
+        let directives =
+            files.flat_map(|file| lexemes(&file.text[file.start()..])).filter(|own| own.kind == Kind::Directive);
+        let directives = Vec::from_iter(directives);
+        let written = directives.iter().map(|line| line.text);
+        let given_names = tokens.given_macros();
+        let given = given_names.iter().filter_map(|name| Some(tokens.directives_on(name).next()?.1));
         let lines = Vec::from_iter(written.chain(given).filter_map(Line::of));
         let mut traits = Self { macros: lines.iter().map(|line| line.name.to_owned()).collect(), ..Self::default() };
+        // Another build may put a pragma where this one has nothing.
+        let settable = BTreeSet::from_iter(directives.iter().flat_map(tested_words).chain(given_names.iter().cloned()));
+        let empty = lines.iter().filter(|line| line.rest.is_empty() && settable.contains(line.name));
+        traits.far_reaching.extend(empty.map(|line| line.name.to_owned()));
         // Whether a use of a wrapper reaches far is known only once all wrappers are.
         traits.grow(&lines, |traits| &mut traits.pragma_wrappers, Self::is_wrapper);
         traits.grow(&lines, |traits| &mut traits.far_reaching, Self::reaches_far);
@@ -120,6 +124,13 @@ impl<'a> Line<'a> {
 
     fn may_build_one_of(&self, names: &BTreeSet<String>) -> bool {
         !self.definition.pasted.is_empty() && names.iter().any(|name| self.definition.may_build(name))
+    }
+}
+
+fn tested_words(directive: &Lexeme<'_>) -> BTreeSet<String> {
+    match &directive.directive_parts()[..] {
+        [name, operands @ ..] if name.text.contains("if") => words(operands),
+        _ => BTreeSet::new(),
     }
 }
 
