@@ -92,3 +92,8 @@ fn random_regions_keep_their_result() {
 fn random_functions_keep_their_result() {
     check_family(functions::program);
 }
+
+#[test]
+fn random_networks_keep_their_result() {
+    check_family(random_c::networks::program);
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::COptions;
-use super::typed::{ExprId, ExprKind, Program, Purity, Storage, SymbolId, TypeKind};
+use super::typed::{ExprId, ExprKind, Program, Purity, Returned, Storage, SymbolId, TypeKind};
 
 /// The `<math.h>` functions that touch no memory but `errno`, without their `f` or `l`.
 const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 fdim fma fmod \
@@ -40,6 +40,10 @@ pub enum Callee {
     /// `calloc`
     AllocatesZeros,
     Frees,
+    /// A function of the file, which has an `Interface`.
+    Followed {
+        is_opaque: bool,
+    },
     /// `setjmp`
     ReturnsTwice,
     Unknown,
@@ -52,6 +56,7 @@ impl Callee {
             Self::OnlyReads | Self::Formats | Self::ReturnsTwice | Self::Unknown => true,
             Self::Pure | Self::Math | Self::Fills | Self::Copies => false,
             Self::Allocates | Self::AllocatesZeros | Self::Frees => false,
+            Self::Followed { is_opaque } => is_opaque,
         }
     }
 }
@@ -100,7 +105,7 @@ fn declared_kind(program: &Program, function: SymbolId, depth: usize, known: &mu
         _ if symbol.returns_twice || is_in(RETURN_TWICE, bare_name) => Callee::ReturnsTwice,
         _ if symbol.is_library => library_kind(program, &symbol.name),
         (Some(Purity::Const), _) => Callee::Pure,
-        (_, Some(formula)) if depth > 0 => formula_kind(program, formula.value, depth, known),
+        (_, Some(formula)) if depth > 0 => formula_kind(program, &formula.result, depth, known),
         (Some(Purity::Pure), _) if returns_number => Callee::OnlyReads,
         _ => Callee::Unknown,
     };
@@ -127,10 +132,10 @@ fn library_kind(program: &Program, full_name: &str) -> Callee {
     }
 }
 
-/// A function that is one `return` is pure if it loads only its parameters, and calls only pure functions.
-fn formula_kind(program: &Program, value: ExprId, depth: usize, known: &mut Kinds) -> Callee {
+/// A formula is pure if it loads only its parameters, and calls only pure functions.
+fn formula_kind(program: &Program, result: &Returned, depth: usize, known: &mut Kinds) -> Callee {
     let mut kind = Callee::Pure;
-    for expr in program.subexpressions(value) {
+    for expr in result.expressions().into_iter().flat_map(|root| program.subexpressions(root)) {
         let own = match program[expr].kind {
             ExprKind::Load(place) => match program[place].as_variable().map(|symbol| &program[symbol]) {
                 Some(symbol) if symbol.storage == Storage::Parameter && !symbol.ty.is_volatile => Callee::Pure,

@@ -1,7 +1,9 @@
 //! C in and out. `docs/c.md` says what is modelled, and how.
 
 mod assemble;
+mod calls;
 mod configuration;
+mod editing;
 mod emit;
 mod explanation;
 mod facts;
@@ -16,6 +18,7 @@ mod region;
 mod replacement;
 mod rewrite;
 mod source;
+mod summary;
 mod survey;
 mod symbolic;
 mod typed;
@@ -31,10 +34,10 @@ pub use verification::verify_c;
 use crate::input::read_limited;
 use crate::model::{AccessId, Remark, RemarkKind, Scop, StatementId};
 use crate::{Allocation, Error, Outcome, SafeLoads, Simplifier, Verdict};
-use configuration::{Guards, Writer};
+use editing::{Edited, edit_compilably};
 use input::Input;
 use parsed::{Parsed, Wanted};
-use source::{Compiler, Source, Span};
+use source::{Compiler, Source};
 
 /// Generated code has sums of thousands of terms, and each is a level of recursion.
 const STACK_BYTES: usize = 1 << 30;
@@ -145,58 +148,17 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
 
     let original = Input { source, tokens, program, marked, compiler, options, simplifier };
 
-    let (edited, regions, mut guards) = edit_compilably(original)?;
-    let (text, places) = rewrite::without_marks(&edited);
-    let verdict = options.verifies.then(|| verification::check((&file, compiler, options), &regions, &text, &places));
+    let Edited { text, regions, mut guards, functions } = edit_compilably(original)?;
+    let (text, places) = rewrite::without_marks(&text);
+    let verdict = options
+        .verifies
+        .then(|| verification::check((&file, compiler, options), (&regions, &functions), &text, &places));
     let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
     if options.hoists_loads {
         hoist::apply(&mut simplified, original, wanted, &mut guards)?;
     }
     simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)
-}
-
-/// As `edit_functions`, without the edits that the compiler speaks against.
-fn edit_compilably(input: Input<'_>) -> Result<(String, Vec<CRegion>, Guards), Error> {
-    let (Input { source, program, .. }, mut guards) = (input, Guards::default());
-    let mut edited = edit_functions(input, &mut guards)?;
-    if edited.functions.is_empty() || program.bodies.iter().any(|body| body.is_fragment) {
-        return Ok((edited.text, edited.regions, guards));
-    }
-    let compiles = |edited: &Edited| vetting::compiles(input, &rewrite::without_marks(&edited.text).0);
-    let mut objection = vetting::doubt_about_types(input, &edited.functions);
-    if objection.is_none() && !compiles(&edited) && vetting::compiles(input, &source.text) {
-        if guards.is_in_use {
-            guards = Guards::impossible();
-            edited = edit_functions(input, &mut guards)?;
-        }
-        objection = (!compiles(&edited)).then(|| "the result would not compile under the flags in CC".to_owned());
-    }
-    Ok(match objection {
-        Some(cause) => (source.text.clone(), rewrite::all_left_alone(input, &cause)?, Guards::default()),
-        None => (edited.text, edited.regions, guards),
-    })
-}
-
-struct Edited {
-    /// With the marks that the checker goes by.
-    text: String,
-    regions: Vec<CRegion>,
-    /// Those that change.
-    functions: Vec<Span>,
-}
-
-fn edit_functions(input: Input<'_>, guards: &mut Guards) -> Result<Edited, Error> {
-    let mut functions = Vec::new();
-    let (mut replacements, mut regions, mut guard_writer) = (Vec::new(), Vec::new(), Writer::new(input, guards));
-    for body in &input.program.bodies {
-        let (own_replacements, own_regions) = rewrite::simplify(input, body, &mut guard_writer)?;
-        functions.extend((!own_replacements.is_empty()).then(|| body.span.clone()));
-        replacements.extend(own_replacements);
-        regions.extend(own_regions);
-    }
-    replacements.splice(..0, guard_writer.finish());
-    Ok(Edited { text: replacement::edited_file(input, replacements), regions, functions })
 }
 
 fn error_at(source: &Source, offset: usize, message: &str) -> Error {

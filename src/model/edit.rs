@@ -115,6 +115,8 @@ pub enum RemarkKind {
     Unprofitable,
     /// A load was lifted out of its guard or its loop.
     Hoisted,
+    /// A call of the function needs only a part of what that writes.
+    Call,
 }
 
 impl Remark {

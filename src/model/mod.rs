@@ -8,9 +8,10 @@ mod apply;
 mod build;
 mod copy;
 mod edit;
+mod exposure;
 mod grain;
 mod importer;
-mod next_run;
+
 mod scop;
 #[cfg(test)]
 mod sketch;

@@ -55,6 +55,7 @@ pub fn remark_kind(remark: &Remark) -> &'static str {
         RemarkKind::Blocker => "blocker",
         RemarkKind::Unprofitable => "unprofitable",
         RemarkKind::Hoisted => "hoisted",
+        RemarkKind::Call => "call",
         _ => "input",
     }
 }

@@ -18,6 +18,11 @@ impl Set {
         })
     }
 
+    /// Reads what `text` has given for a set, in this or another context.
+    pub(crate) fn from_notation(context: &Context, text: &str) -> Result<Self> {
+        super::Notation::parse(text).map_err(|error| super::SetError::Failed(error.message))?.to_set(context)
+    }
+
     pub(crate) fn negated(&self) -> Result<Self> {
         self.universe()?.subtract(self)
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 struct block { int n; unsigned char data[]; };
-void f(struct block *outer, int *restrict c) {
+__attribute__((weak)) void f(struct block *outer, int *restrict c) {
   struct block *inner = (struct block *)outer->data;
   for (int i = 0; i < inner->n; i++) c[i] = 1;
   outer->data[0] = 0;

@@ -4,7 +4,7 @@
 // has: scoptrim: the original
 #include <stdio.h>
 
-static int by_stride(int *restrict a, size_t stride) {
+__attribute__((weak)) int by_stride(int *restrict a, size_t stride) {
   for (size_t y = 0; y <= 4; y += 4)
     for (size_t x = 0; x < 2; x++)
       a[y * stride + x] = (int)y;
@@ -14,7 +14,7 @@ static int by_stride(int *restrict a, size_t stride) {
   return corner;
 }
 
-static int by_row(int *restrict a, size_t row, size_t n) {
+__attribute__((weak)) int by_row(int *restrict a, size_t row, size_t n) {
   int sum = 0;
   for (size_t y = row; y == row && y > 0; y--)
     for (size_t x = 0; x < n; x++)

@@ -2,7 +2,7 @@
 // expect: unchanged
 // flags: --autodetect
 #include <stdio.h>
-void f(int *c) {
+__attribute__((weak)) void f(int *c) {
   int k = 1;
   for (int j = 0; j < 12; j++) c[j] = 1;
   for (int i = 0; i < 12; i += k) { c[i] = 2; k++; }

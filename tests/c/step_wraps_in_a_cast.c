@@ -2,7 +2,7 @@
 // expect: unchanged
 // flags: --autodetect
 #include <stdio.h>
-void f(int head, int tail, int *c) {
+__attribute__((weak)) void f(int head, int tail, int *c) {
   int k = 0;
   for (int i = head; i != tail; i = (unsigned char)(i + 1)) c[k++] = 1;
   for (int j = 0; j < 2; j++) c[j] = 2;

@@ -2,7 +2,7 @@
 // expect: changed
 // flags: --autodetect
 #include <stdio.h>
-void f(int mode, int *c) {
+__attribute__((weak)) void f(int mode, int *c) {
   switch (mode) {
   case 0: c[1] = 1; goto out;
   case 1: c[1] = 2;

@@ -2,7 +2,7 @@
 // expect: unchanged
 // flags: --autodetect
 #include <stdio.h>
-void f(int n, int *c) {
+__attribute__((weak)) void f(int n, int *c) {
   size_t last = n - 1;
   for (int i = 0; i < 8; i++) c[i] = 1;
   if ((double)last < 4)

@@ -9,6 +9,7 @@ pub mod programs;
 pub mod random;
 pub mod random_c;
 pub mod reaching;
+pub mod twins;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -109,14 +109,11 @@ impl Assembler<'_, '_> {
             for (cells, value) in values.into_iter().flatten() {
                 let touched = self.precisely_touched(array)?.tuple_to_parameters(&names)?;
                 let write = Touch::new(array, AccessKind::MustWrite, self.element_named(&names)?);
-                self.extras.push(Extra {
-                    purpose: "initial",
-                    domain: touched.intersect(&cells)?,
-                    levels: names.iter().map(|name| Level { name: name.clone(), counts_down: false }).collect(),
-                    positions: vec![-1 - self.extras.len() as i32],
-                    touches: vec![Touch { value: Some(value), is_precise: true, ..write }],
-                    has_effects: true,
-                });
+                let levels = names.iter().map(|name| Level { name: name.clone(), counts_down: false }).collect();
+                let (positions, write) =
+                    (vec![-1 - self.extras.len() as i32], Touch { value: Some(value), is_precise: true, ..write });
+                let extra = Extra::new("initial", touched.intersect(&cells)?, levels, positions, vec![write]);
+                self.extras.push(Extra { has_effects: true, ..extra });
             }
         }
         Ok(())

@@ -39,6 +39,9 @@ impl Assembler<'_, '_> {
             ScopDraft { name: name.to_owned(), context, parameters, statements, live_out: names(&live_out.whole) };
         let mut scop = draft.build()?;
         scop.keep_for_next_run(&names(&live_out.read_again))?;
+        for (&array, elements) in &live_out.demanded {
+            scop.keep_elements(&self.arrays[array].name, elements)?;
+        }
         Ok(scop)
     }
 

@@ -10,10 +10,11 @@ use num_integer::gcd;
 use super::paths::{Path, object_type, path};
 use super::rows::row_strides;
 use crate::c::lower::{Extent, Lowered, Reference};
-use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, identifier};
-use crate::c::typed::{Program, RecordId};
+use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, Step, identifier};
+use crate::c::typed::{Length, Program, RecordId, Type};
 use crate::sets::Result;
 
+#[derive(Default)]
 pub(super) struct Array {
     pub name: String,
     /// `None` for one that only the model has.
@@ -28,6 +29,8 @@ pub(super) struct Array {
     pub cell: Option<u64>,
     /// Whether each change to an element is a write to it in the model, and each write that the model drops goes.
     pub has_values: bool,
+    /// The steps from its object to an element, one for each subscript before it is split, and the element's type.
+    pub way: Option<(Vec<Step>, Type)>,
 }
 
 impl Array {
@@ -84,9 +87,8 @@ impl Layout {
             object: Some(object),
             instance,
             strides: vec![Vec::new(); instance + subscripts],
-            outer_stride: None,
-            cell: None,
             has_values: true,
+            ..Array::default()
         });
         self.arrays.len() - 1
     }
@@ -107,14 +109,14 @@ impl Layout {
         let instance = reference(lowered, members[0]).address.instance.len();
         let (mut arrays, mut blurred) = (BTreeMap::new(), Vec::new());
         for (&member, path) in members.iter().zip(paths) {
-            let Some(Path { fields, subscripts, outer_stride }) = path else {
+            let Some(Path { fields, subscripts, outer_stride, steps, scalar }) = path else {
                 blurred.push(member);
                 continue;
             };
             let array = *arrays.entry(fields).or_insert_with_key(|fields| {
                 let array =
                     self.add_array(lowered, object, &field_names(program, fields), [instance, subscripts.len()]);
-                self.arrays[array].outer_stride = outer_stride;
+                (self.arrays[array].outer_stride, self.arrays[array].way) = (outer_stride, Some(steps).zip(scalar));
                 if let (Extent::Scalar(ty), [], 0 | 1) =
                     (&reference(lowered, member).extent, &**fields, subscripts.len())
                 {
@@ -136,6 +138,9 @@ impl Layout {
         let instance = reference(lowered, members[0]).address.instance.len();
         let (array, size) = (self.add_array(lowered, object, "", [instance, 1]), Polynomial::constant(cell));
         (self.arrays[array].cell, self.arrays[array].outer_stride) = (u64::try_from(cell).ok(), Some(size.clone()));
+        self.arrays[array].way = cell_type(lowered, members[0], cell).map(|ty| {
+            (vec![Step::Element { index: None, ty: ty.clone(), stride: Some(size.clone()), is_bounded: false }], ty)
+        });
         for &member in members {
             let in_cells = |bytes: Polynomial| bytes.divide_exactly(&size);
             let range = byte_range(lowered, member).and_then(|[start, count]| in_cells(start).zip(in_cells(count)));
@@ -189,6 +194,14 @@ impl Layout {
 
 fn reference<'l>(lowered: &'l Lowered<'_>, (unit, position): Member) -> &'l Reference {
     &lowered.units[unit].references[position]
+}
+
+/// The scalar that the object is made of, if a cell is one. Otherwise its bytes.
+fn cell_type(lowered: &Lowered<'_>, first: Member, cell: i128) -> Option<Type> {
+    let (program, size) = (lowered.evaluator.program, u64::try_from(cell).ok()?);
+    let scalar = object_type(&lowered.evaluator, reference(lowered, first)).map(|whole| whole.innermost().clone());
+    let scalar = scalar.filter(|ty| ty.is_arithmetic() && program.size_of(ty) == Some(size));
+    Some(scalar.unwrap_or_else(|| Type::array_of(program.target.byte(), Length::Fixed(size))))
 }
 
 fn is_blurred(lowered: &Lowered<'_>, reference: &Reference) -> bool {

@@ -1,6 +1,6 @@
 //! Which arrays matter after the region.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Assembler;
 use super::overlap::Overlap;
@@ -8,18 +8,20 @@ use crate::c::facts::{EffectKind, Liveness, Origin};
 use crate::c::library::is_zero;
 use crate::c::symbolic::{ObjectId, ObjectKind};
 use crate::c::typed::{ExprId, ExprKind};
-use crate::sets::Result;
+use crate::sets::{Result, Set};
 
 #[derive(Default)]
 pub(super) struct LiveOut {
     pub whole: BTreeSet<usize>,
     /// Those of which only what the region reads in its next run matters.
     pub read_again: BTreeSet<usize>,
+    /// Those of which the rest of the file needs only these elements.
+    pub demanded: BTreeMap<usize, Set>,
 }
 
 impl LiveOut {
     pub fn contains(&self, array: usize) -> bool {
-        self.whole.contains(&array) || self.read_again.contains(&array)
+        self.whole.contains(&array) || self.read_again.contains(&array) || self.demanded.contains_key(&array)
     }
 }
 
@@ -44,6 +46,9 @@ impl Assembler<'_, '_> {
                 Liveness::NextRun if is_unconditional && !is_tracked && !shared.contains(&id) && keeps_its_layout() => {
                     live_out.read_again.insert(index);
                 }
+                Liveness::Demanded if !is_tracked && let Some(elements) = self.demanded(index)? => {
+                    live_out.demanded.extend((!elements.is_empty()?).then_some((index, elements)));
+                }
                 _ => drop(live_out.whole.insert(index)),
             }
         }
@@ -57,7 +62,7 @@ impl Assembler<'_, '_> {
         let pointer = match object.kind {
             ObjectKind::Variable(_) => return true,
             ObjectKind::Pointee(unknown) => evaluator.unknowns[unknown].variable,
-            ObjectKind::Rows(_) | ObjectKind::Untraced => None,
+            ObjectKind::Rows(_) | ObjectKind::Untraced | ObjectKind::Call => None,
         };
         let is_start = |value: ExprId| {
             let source = program.unconverted(value);

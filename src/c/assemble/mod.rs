@@ -3,7 +3,9 @@
 //! Objects are laid out as arrays, and references become touches of their elements. What the model has no
 //! notion of, such as overlap, calls and tests on data, is then expressed by further touches.
 
+mod calls;
 mod constants;
+mod demand;
 mod draft;
 mod extents;
 mod grain;
@@ -12,8 +14,11 @@ mod live_out;
 mod overlap;
 mod paths;
 mod reach;
+mod reliance;
+mod roots;
 mod rows;
 mod stretches;
+mod summary;
 mod touches;
 mod wipes;
 mod wrapped_rows;
@@ -23,12 +28,14 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use extents::Reach;
 
 use super::input::Input;
-use super::lower::{Lowered, Reference, Request, Role, lower};
+use super::lower::{Lowered, Reference, Request, Role, Unit, lower};
 use super::source::Span;
+use super::summary::Terms;
 use super::symbolic::{Level, ObjectId, Polynomial, Trust};
 use crate::Error;
-use crate::model::{AccessId, AccessKind, Scop, Value};
+use crate::model::{AccessId, AccessKind, Scop, StatementId, Value};
 use crate::sets::{self, Context, Set};
+use calls::Probe;
 use layout::{Array, Layout};
 
 /// A model whose first statements are the units.
@@ -45,6 +52,12 @@ pub struct Assembly<'a> {
     pub reaches: BTreeMap<ObjectId, Vec<Reach>>,
     /// For each access of each unit, the position of the reference that it stands for.
     sources: Vec<Vec<Option<usize>>>,
+    arrays: Vec<Array>,
+    /// For each statement that only the model has: the unit whose call it is a part of.
+    owners: Vec<Option<usize>>,
+    /// The must-writes that data may let control skip.
+    skippable: BTreeSet<AccessId>,
+    probes: Vec<Probe>,
 }
 
 impl Assembly<'_> {
@@ -52,6 +65,12 @@ impl Assembly<'_> {
         let unit = id.statement().position();
         let position = (*self.sources.get(unit)?.get(id.position())?)?;
         Some(&self.lowered.units[unit].references[position])
+    }
+
+    /// The unit that a statement is, or is a part of.
+    pub fn unit_of(&self, statement: StatementId) -> Option<&Unit> {
+        let (units, position) = (&self.lowered.units, statement.position());
+        units.get(position).or_else(|| Some(&units[self.owners[position - units.len()]?]))
     }
 
     /// The positions of the accesses that stand for one reference of a unit.
@@ -81,12 +100,27 @@ struct Touch {
     /// Whether each instance touches one known element.
     is_precise: bool,
     is_pinned: bool,
+    /// Whether it is a must-write that data may let control skip.
+    is_skippable: bool,
+    /// For a part of what a callee does: `elements`, for each value of its subscripts.
+    by_subscripts: Option<Set>,
 }
 
 impl Touch {
     fn new(array: usize, kind: AccessKind, elements: Set) -> Self {
         let step = u16::from(kind != AccessKind::Read);
-        Self { array, kind, elements, step, reference: None, value: None, is_precise: false, is_pinned: false }
+        Self {
+            array,
+            kind,
+            elements,
+            step,
+            reference: None,
+            value: None,
+            is_precise: false,
+            is_pinned: false,
+            is_skippable: false,
+            by_subscripts: None,
+        }
     }
 
     fn is_write(&self) -> bool {
@@ -96,7 +130,9 @@ impl Touch {
 
 /// A statement that only the model has.
 struct Extra {
-    purpose: &'static str,
+    purpose: String,
+    /// The unit whose call it is a part of.
+    owner: Option<usize>,
     domain: Set,
     levels: Vec<Level>,
     positions: Vec<i32>,
@@ -104,7 +140,14 @@ struct Extra {
     has_effects: bool,
 }
 
+impl Extra {
+    fn new(purpose: &str, domain: Set, levels: Vec<Level>, positions: Vec<i32>, touches: Vec<Touch>) -> Self {
+        Self { purpose: purpose.to_owned(), owner: None, domain, levels, positions, touches, has_effects: false }
+    }
+}
+
 struct Assembler<'a, 'r> {
+    terms: Option<&'r Terms>,
     input: Input<'a>,
     isl: &'r Context,
     lowered: Lowered<'a>,
@@ -125,8 +168,10 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     }
     let Layout { arrays, spots } = layout;
     let (input, isl) = (request.input, request.isl);
-    let mut assembler = Assembler { input, isl, lowered, arrays, touches: Vec::new(), extras: Vec::new() };
+    let mut assembler =
+        Assembler { terms: request.ties.terms, input, isl, lowered, arrays, touches: Vec::new(), extras: Vec::new() };
     assembler.touch_elements(spots)?;
+    assembler.doubt_kills_among_other_effects();
     let reaches = if request.trust == Trust::Testable { assembler.reaches()? } else { BTreeMap::new() };
     let overlap = assembler.find_overlap(&reaches);
     let live_out = assembler.live_out(&overlap)?;
@@ -137,11 +182,29 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     assembler.read_what_overlaps(&overlap)?;
     assembler.let_stretches_be_skipped()?;
     assembler.tie_arms_to_tests()?;
+    let probes = assembler.separate_writes_of_callees()?;
     assembler.drop_needless_exclusion()?;
     let scop = assembler.build(name, whole, &live_out)?;
     let sources = assembler.touches.iter().map(|own| own.iter().map(|touch| touch.reference).collect()).collect();
     let overlap::Overlap { assumed_apart, overlapping } = overlap;
-    Ok(Assembly { lowered: assembler.lowered, scop, assumed_apart, overlapping, rows, reaches, sources })
+    let touches = assembler.touches.iter().chain(assembler.extras.iter().map(|extra| &extra.touches)).flatten();
+    let skippable =
+        scop.access_slots().zip(touches).filter(|(_, touch)| touch.is_skippable).map(|(own, _)| own.id).collect();
+    let Assembler { lowered, arrays, extras, .. } = assembler;
+    let owners = extras.iter().map(|extra| extra.owner).collect();
+    Ok(Assembly {
+        lowered,
+        scop,
+        assumed_apart,
+        overlapping,
+        rows,
+        reaches,
+        sources,
+        arrays,
+        owners,
+        skippable,
+        probes,
+    })
 }
 
 impl Assembler<'_, '_> {

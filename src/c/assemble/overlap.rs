@@ -62,7 +62,7 @@ impl Assembler<'_, '_> {
                 unknowns[unknown].load.as_ref().map(|load| (load.holder, Some(&load.offset)))
             }
             ObjectKind::Rows(holder) => Some((holder, None)),
-            ObjectKind::Variable(_) | ObjectKind::Untraced => None,
+            ObjectKind::Variable(_) | ObjectKind::Untraced | ObjectKind::Call => None,
         };
         let is_copy = |object: &Object| object.origins.iter().any(|origin| matches!(origin, Origin::Foreign(_)));
         match (holder(first), holder(second)) {

@@ -12,6 +12,10 @@ pub(super) struct Path {
     pub subscripts: Vec<Option<Polynomial>>,
     /// The bytes from one value of the first subscript to the next, if no field comes before it.
     pub outer_stride: Option<Polynomial>,
+    /// The steps that lead to any scalar of its kind.
+    pub steps: Vec<Step>,
+    /// That scalar's type, unless it is a bit-field.
+    pub scalar: Option<Type>,
 }
 
 /// The type of the object as `reference` sees it. A pointer points into an array without an end.
@@ -39,6 +43,12 @@ pub(super) fn path(evaluator: &Evaluator<'_>, whole: &Type, reference: &Referenc
                     path.outer_stride.clone_from(stride);
                 }
                 path.subscripts.push(index.clone());
+                path.steps.push(Step::Element {
+                    index: None,
+                    ty: ty.clone(),
+                    stride: stride.clone(),
+                    is_bounded: false,
+                });
                 reached = element;
             }
             (Step::Element { index: Some(index), ty, .. }, _) if index.is_zero() && has_same_shape(ty, reached) => {}
@@ -50,6 +60,7 @@ pub(super) fn path(evaluator: &Evaluator<'_>, whole: &Type, reference: &Referenc
                     return Ok(None);
                 }
                 path.fields.push((record, index));
+                path.steps.push(step.clone());
             }
             _ => return Ok(None),
         }
@@ -59,6 +70,7 @@ pub(super) fn path(evaluator: &Evaluator<'_>, whole: &Type, reference: &Referenc
         Extent::Bits(_) => true,
         Extent::Bytes(_) | Extent::Unknown => false,
     };
+    path.scalar = matches!(reference.extent, Extent::Scalar(_)).then(|| reached.clone());
     Ok(is_scalar.then_some(path))
 }
 

@@ -2,6 +2,8 @@
 
 use super::live_out::LiveOut;
 use super::{Assembler, Touch};
+use crate::c::facts::Origin;
+use crate::c::symbolic::ObjectId;
 use crate::model::AccessKind;
 use crate::sets::Result;
 
@@ -28,12 +30,16 @@ impl Assembler<'_, '_> {
                 let is_reached = unit.calls && is_reachable;
                 // After a `return`, only what others can reach by then is of use.
                 let is_left = unit.exits && live_out.contains(array) && (is_reachable || !only_returns);
-                let is_read = may_come_first(first_write[array]) && (is_reached || is_left);
-                for (kind, is_wanted) in [(AccessKind::Read, is_read), (AccessKind::MayWrite, is_reached)] {
-                    if is_wanted {
-                        let touch = Touch::new(array, kind, self.anywhere_in(array)?);
-                        self.touches[index].push(touch);
-                    }
+                let is_seen = is_reached && !self.is_scratch(object);
+                if may_come_first(first_write[array]) && (is_seen || is_left) {
+                    let demanded = live_out.demanded.get(&array).filter(|_| !is_seen).cloned();
+                    let read =
+                        Touch::new(array, AccessKind::Read, demanded.map_or_else(|| self.anywhere_in(array), Ok)?);
+                    self.touches[index].push(read);
+                }
+                if is_reached {
+                    let write = Touch::new(array, AccessKind::MayWrite, self.anywhere_in(array)?);
+                    self.touches[index].push(write);
                 }
             }
             // Its own stores may come before or after the call.
@@ -44,5 +50,11 @@ impl Assembler<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether all code that unknown code can call writes the object before it reads it.
+    fn is_scratch(&self, object: ObjectId) -> bool {
+        let is_scratch = |origin: &Origin| matches!(origin, Origin::Variable(symbol) if self.terms.is_some_and(|terms| terms.scratch.contains(symbol)));
+        self.lowered.evaluator.unknowns[object].origins.iter().all(is_scratch)
     }
 }

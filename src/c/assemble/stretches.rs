@@ -69,6 +69,7 @@ impl Assembler<'_, '_> {
                 }
             }
         }
+        skippable.into_iter().for_each(|(unit, position)| self.touches[unit][position].is_skippable = true);
         self.lowered.stretches = stretches;
         Ok(())
     }
@@ -141,7 +142,7 @@ impl Assembler<'_, '_> {
             let mut positions = Vec::from_iter(positions.iter().map(|&position| position as i32));
             positions.resize(levels.len() + 1, 0);
             positions.push(order);
-            self.extras.push(Extra { purpose, domain, levels, positions, touches, has_effects: false });
+            self.extras.push(Extra::new(purpose, domain, levels, positions, touches));
         }
         Ok(())
     }
@@ -169,15 +170,7 @@ impl Assembler<'_, '_> {
             name.push('_');
         }
         let strides = vec![Vec::new(); dimensions];
-        self.arrays.push(Array {
-            name,
-            object: None,
-            instance: 0,
-            strides,
-            outer_stride: None,
-            cell: None,
-            has_values: false,
-        });
+        self.arrays.push(Array { name, strides, ..Array::default() });
         self.arrays.len() - 1
     }
 }

@@ -3,7 +3,7 @@
 use super::layout::Spot;
 use super::rows::Occasion;
 use super::{Assembler, Touch};
-use crate::c::lower::{BlockDimension, Extent, Reference};
+use crate::c::lower::{BlockDimension, Extent, Part, Reference};
 use crate::c::symbolic::{Level, Polynomial, known};
 use crate::model::AccessKind;
 use crate::sets::{Function, Result, Set};
@@ -102,7 +102,27 @@ impl Assembler<'_, '_> {
         Ok(Some(sweep))
     }
 
+    /// All the elements of a callee's footprint. `None` for a certain write whose elements are not known.
+    fn touch_for_part(
+        &mut self,
+        unit: usize,
+        reference: &Reference,
+        part: &Part,
+        spot: &Spot,
+    ) -> Result<Option<Touch>> {
+        let (by_subscripts, is_exact) = match spot.count.as_constant() {
+            Some(1) => self.elements(unit, reference, spot, &reference.runs)?,
+            _ => self.range(unit, reference, spot)?,
+        };
+        known!((is_exact || reference.kind != AccessKind::MustWrite).then_some(()));
+        let elements = by_subscripts.exists_parameters(&part.subscripts)?.simplified()?;
+        Ok(Some(Touch { by_subscripts: Some(by_subscripts), ..Touch::new(spot.array, reference.kind, elements) }))
+    }
+
     fn touches_at(&mut self, unit: usize, reference: &Reference, spot: &Spot) -> Result<Vec<Touch>> {
+        if let Some(part) = &reference.part {
+            return Ok(Vec::from_iter(self.touch_for_part(unit, reference, part, spot)?));
+        }
         let touch = |(elements, is_precise): (Set, bool), has_value: bool| {
             let is_uncertain = reference.is_write() && !is_precise;
             let kind = if is_uncertain { AccessKind::MayWrite } else { reference.kind };
@@ -117,21 +137,22 @@ impl Assembler<'_, '_> {
                 let cells = (0..count).map(|cell| spot.at(&Polynomial::constant(cell)));
                 cells.map(|cell| Ok(touch(self.elements(unit, reference, &cell, &reference.runs)?, false))).collect()
             }
-            _ => Ok(vec![touch((self.range(unit, reference, spot)?, false), false)]),
+            _ => Ok(vec![touch((self.range(unit, reference, spot)?.0, false), false)]),
         }
     }
 
-    /// All the cells that `spot` covers.
-    fn range(&mut self, unit: usize, reference: &Reference, spot: &Spot) -> Result<Set> {
+    /// All the cells that `spot` covers, and whether it is sure to cover each.
+    fn range(&mut self, unit: usize, reference: &Reference, spot: &Spot) -> Result<(Set, bool)> {
         let levels = self.lowered.units[unit].levels.clone();
         let Some(sweep) = self.sweep(spot, &levels, &reference.runs)? else {
             let mut anywhere = spot.at(&Polynomial::default());
             anywhere.subscripts.truncate(self.arrays[spot.array].instance);
             anywhere.subscripts.resize(spot.subscripts.len(), None);
-            return Ok(self.elements(unit, reference, &anywhere, &reference.runs)?.0);
+            return Ok((self.elements(unit, reference, &anywhere, &reference.runs)?.0, false));
         };
         let names = Vec::from_iter(sweep.dimensions.into_iter().map(|own| own.name));
-        self.elements(unit, reference, &spot.at(&sweep.offset), &sweep.domain)?.0.exists_parameters(&names)
+        let (elements, is_precise) = self.elements(unit, reference, &spot.at(&sweep.offset), &sweep.domain)?;
+        Ok((elements.exists_parameters(&names)?, is_precise))
     }
 
     /// The elements at `spot` where `runs` holds, and whether all their subscripts are known.

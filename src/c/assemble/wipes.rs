@@ -66,7 +66,10 @@ impl Assembler<'_, '_> {
     }
 }
 
-fn is_fill(program: &Program, unit: &Unit, reference: &Reference) -> bool {
+pub(super) fn is_fill(program: &Program, unit: &Unit, reference: &Reference) -> bool {
+    if let Some(part) = &reference.part {
+        return part.is_fill;
+    }
     let stores_constant = |store: ExprId| matches!(program[store].kind, ExprKind::Assign(_, value) if constant_bits(program, value).is_some());
     match (&reference.site, &unit.block, &reference.extent) {
         (Some(Site::Statement(_)), Some(block), _) => block.fill.is_some(),

@@ -23,6 +23,8 @@ pub struct Conditional {
     pub queried: BTreeSet<String>,
     /// Whether a branch has more than advice to one compiler.
     pub has_code: bool,
+    /// Whether a branch has more than directives.
+    pub has_tokens: bool,
     pub has_else: bool,
     /// The definitions of its file that come before it, as positions in `Definitions::list`.
     pub earlier_definitions: Range<usize>,
@@ -80,6 +82,16 @@ impl Conditionals {
 
     pub fn note_code(&mut self, id: ConditionalId) {
         self.list[id.0].has_code = true;
+    }
+
+    pub fn note_token(&mut self, id: ConditionalId) {
+        self.list[id.0].has_tokens = true;
+    }
+
+    /// Those that choose tokens, and do not start within one of these parts of the main file.
+    pub fn with_tokens_outside(&self, parts: &[Range<usize>]) -> Vec<ConditionalId> {
+        let is_outside = |id: &ConditionalId| !parts.iter().any(|part| part.contains(&self[*id].starts[0]));
+        self.of_headers().chain(self.of_main().filter(is_outside)).filter(|&id| self[id].has_tokens).collect()
     }
 
     pub fn of_headers(&self) -> impl Iterator<Item = ConditionalId> {

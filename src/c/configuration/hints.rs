@@ -60,9 +60,9 @@ impl Site<'_> {
         // Without a second definition, another build leaves the name as it is.
         let has_alternative = self.definitions.directives_on(name).filter(|own| own.body.is_some()).nth(1).is_some();
         let is_reserved = QUALIFIERS.contains(&name) || name.starts_with("__");
-        self.meaning(name, MAX_DEPTH)
-            .map(|(hint, _)| hint)
-            .filter(|_| (has_alternative || is_reserved) && !self.definitions.may_end(name))
+        // Otherwise the guard cannot tell whether it was a macro where it was used.
+        let is_steady = QUALIFIERS.contains(&name) || !self.definitions.may_end(name);
+        self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint).filter(|_| (has_alternative || is_reserved) && is_steady)
     }
 
     /// For a hint: what keeps another build from leaving its name as it is, where that might compile too.

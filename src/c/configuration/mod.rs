@@ -91,11 +91,12 @@ impl<'a> Writer<'a> {
         Self { input, guards, definitions: None, at_start: BTreeSet::new(), last_offset: 0, outcomes: HashMap::new() }
     }
 
-    /// The lines to follow a function that changes. Fails if a macro that it uses cannot be guarded.
-    pub fn after(&mut self, body: &Body) -> Result<Option<Replacement>, Error> {
+    /// The lines to follow a function that changes, or on which a change rests. Fails if a macro that it uses cannot be
+    /// guarded. With the flag, they also stand for all code outside the file's functions.
+    pub fn after(&mut self, body: &Body, covers_file_scope: bool) -> Result<Option<Replacement>, Error> {
         let input = self.input;
         let site = Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body);
-        let needs = site.needs();
+        let needs = site.needs(covers_file_scope);
         if needs.repeats_counter {
             return Err(Error::new("a guard would repeat a condition that uses `__COUNTER__`"));
         }

@@ -83,7 +83,7 @@ struct Walk<'a> {
 }
 
 impl Site<'_> {
-    pub(super) fn needs(&self) -> Needs {
+    pub(super) fn needs(&self, covers_file_scope: bool) -> Needs {
         let (source, harmless_calls) = (self.input.source, &self.harmless_calls());
         let (mut facts, mut covered) = (BTreeSet::new(), Vec::new());
         for constants in self.constants() {
@@ -118,6 +118,9 @@ impl Site<'_> {
             self.definitions.around_other_headers.iter().for_each(|&id| walk.conditional(id, Scope::None));
             for id in self.definitions.conditionals.within(&self.bytes) {
                 walk.conditional(id, if self.definitions.conditionals[id].has_code { Scope::All } else { Scope::None });
+            }
+            if covers_file_scope {
+                walk.all_of_the_file_scope();
             }
             if has_include {
                 walk.all_of_the_headers(Scope::All);
@@ -269,6 +272,21 @@ impl Walk<'_> {
         self.site.definitions.names().chain(&given).filter(|name| definition.may_build(name)).cloned().collect()
     }
 
+    /// Another build may add a use of a function or a variable anywhere.
+    fn all_of_the_file_scope(&mut self) {
+        let Site { input, definitions, .. } = *self.site;
+        let functions = Vec::from_iter(input.program.bodies.iter().filter_map(|body| input.tokens.extent(&body.span)));
+        for declaration in definitions.list.iter().filter(|own| own.directive.is_none()) {
+            self.pending.extend(declaration.uses.iter().cloned());
+        }
+        for header in &input.tokens.header_sources {
+            self.pending.extend(words(&lex_code(&header.text[header.start()..])));
+        }
+        for id in definitions.conditionals.with_tokens_outside(&functions) {
+            self.own_conditional(id, Scope::ButTheLanguage);
+        }
+    }
+
     /// For text that has a file included in its middle.
     fn all_of_the_headers(&mut self, scope: Scope) {
         let definitions = self.site.definitions;
@@ -282,7 +300,13 @@ impl Walk<'_> {
     }
 
     fn conditional(&mut self, id: ConditionalId, scope: Scope) {
-        if !self.can_choose(id) || !self.conditionals.insert((id, scope)) {
+        if self.can_choose(id) {
+            self.own_conditional(id, scope);
+        }
+    }
+
+    fn own_conditional(&mut self, id: ConditionalId, scope: Scope) {
+        if !self.conditionals.insert((id, scope)) {
             return;
         }
         let conditional = &self.site.definitions.conditionals[id];

@@ -48,6 +48,7 @@ impl<'a> Scan<'a> {
             }
             self.note_code();
             if !self.open.iter().any(|branch| branch.is_for_cxx) {
+                self.around().into_iter().for_each(|id| self.all.conditionals.note_token(id));
                 if self.reaches_far(previous, &lexemes[index..]) {
                     self.note_far_reaching(words(with_arguments(&lexemes[index..])));
                 }

@@ -37,6 +37,13 @@ pub fn list(facts: &Facts<'_>) -> Vec<Access> {
             EffectKind::Initialize(symbol) if !facts.is_register(symbol) => {
                 note([Origin::Variable(symbol)].into(), true, None)
             }
+            EffectKind::Call { call, callee: Callee::Followed { .. } } => {
+                for (roots, is_write) in
+                    facts.interface_at(call).into_iter().flat_map(|own| [(&own.reads, false), (&own.writes, true)])
+                {
+                    roots.iter().for_each(|&root| note(facts.origins_at(call, root), is_write, None));
+                }
+            }
             EffectKind::Call { call, callee } => {
                 for (pointer, is_write) in through_arguments(facts, call, callee) {
                     note(facts.origins(pointer), is_write, None);
@@ -48,7 +55,7 @@ pub fn list(facts: &Facts<'_>) -> Vec<Access> {
     accesses
 }
 
-/// The pointers that a call reads or, with the flag, writes through without their escaping.
+/// The pointers that a call of the library reads or, with the flag, writes through without their escaping.
 pub fn through_arguments(facts: &Facts<'_>, call: ExprId, callee: Callee) -> Vec<(ExprId, bool)> {
     let ExprKind::Call(_, arguments) = &facts.program[call].kind else { return Vec::new() };
     let pointers = arguments.iter().copied().filter(|&argument| facts.program[argument].ty.is_pointer());
@@ -58,6 +65,6 @@ pub fn through_arguments(facts: &Facts<'_>, call: ExprId, callee: Callee) -> Vec
         Callee::OnlyReads => pointers.map(|pointer| (pointer, false)).collect(),
         Callee::Formats => pointers.flat_map(|pointer| [(pointer, false), (pointer, true)]).collect(),
         Callee::Pure | Callee::Math | Callee::Allocates | Callee::AllocatesZeros | Callee::Frees => Vec::new(),
-        Callee::ReturnsTwice | Callee::Unknown => Vec::new(),
+        Callee::Followed { .. } | Callee::ReturnsTwice | Callee::Unknown => Vec::new(),
     }
 }

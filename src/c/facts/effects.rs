@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::{Callees, Interface};
 use crate::c::COptions;
 use crate::c::library::{Callee, callee, standard_name};
 use crate::c::typed::{
@@ -105,13 +106,14 @@ impl EffectKind {
 pub struct Walk<'a> {
     program: &'a Program,
     options: &'a COptions,
+    callees: &'a Callees,
     guard: Option<Rc<Guard>>,
     pub effects: Vec<Effect>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(program: &'a Program, options: &'a COptions) -> Self {
-        Self { program, options, guard: None, effects: Vec::new() }
+    pub fn new(program: &'a Program, options: &'a COptions, callees: &'a Callees) -> Self {
+        Self { program, options, callees, guard: None, effects: Vec::new() }
     }
 
     pub fn note(&mut self, kind: EffectKind, position: usize) {
@@ -263,6 +265,14 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// That of a followed function, if the call has a prototype to convert its arguments by.
+    fn interface_for(&self, function: ExprId, arguments: &[ExprId]) -> Option<&'a Interface> {
+        let TypeKind::Function(signature) = &self.program[function].ty.element()?.kind else { return None };
+        let fits = signature.parameters.as_ref().map_or(arguments.is_empty(), |all| all.len() == arguments.len());
+        let interface = self.callees.followed.get(&self.program.named_function(function)?)?;
+        (fits && interface.parameters == arguments.len()).then_some(interface)
+    }
+
     fn call(&mut self, call: ExprId, function: ExprId, arguments: &[ExprId]) {
         let program = self.program;
         let is_pointer = |index: usize| program[arguments[index]].ty.is_pointer();
@@ -270,7 +280,15 @@ impl<'a> Walk<'a> {
             program[argument].ty.is_pointer()
                 && !matches!(program[program.unconverted(argument)].kind, ExprKind::Address(place) if matches!(program[place].base, Base::Text))
         };
+        let interface = self.interface_for(function, arguments);
         let callee = match callee(self.program, self.options, function) {
+            Callee::Unknown if let Some(Interface { is_pure, is_opaque, .. }) = interface => {
+                if *is_pure {
+                    Callee::Pure
+                } else {
+                    Callee::Followed { is_opaque: *is_opaque }
+                }
+            }
             Callee::Fills if arguments.len() != 3 || !is_pointer(0) => Callee::Unknown,
             Callee::Copies if arguments.len() != 3 || !is_pointer(0) || !is_pointer(1) => Callee::Unknown,
             Callee::AllocatesZeros if arguments.len() != 2 => Callee::Unknown,
@@ -287,15 +305,18 @@ impl<'a> Walk<'a> {
             is_variable_text(format) || program.pointer_formats.range(program.span(*format).clone()).next().is_some()
         });
         self.value(function);
-        for &argument in arguments {
+        for (position, &argument) in arguments.iter().enumerate() {
             match callee {
+                Callee::Followed { .. } if interface.is_some_and(|own| !own.escaping.contains(&position)) => {
+                    self.value(argument)
+                }
                 Callee::OnlyReads if returns_address => self.exposed(argument),
                 Callee::Formats if prints_address => self.exposed(argument),
                 Callee::OnlyReads | Callee::Formats | Callee::Fills | Callee::Copies | Callee::Frees => {
                     self.value(argument)
                 }
                 Callee::Pure | Callee::Math | Callee::Allocates | Callee::AllocatesZeros => self.exposed(argument),
-                Callee::ReturnsTwice | Callee::Unknown => self.exposed(argument),
+                Callee::Followed { .. } | Callee::ReturnsTwice | Callee::Unknown => self.exposed(argument),
             }
         }
         if !matches!(callee, Callee::Pure | Callee::Math) {

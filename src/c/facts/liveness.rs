@@ -10,6 +10,8 @@ pub enum Liveness {
     None,
     /// The elements that the region itself may read when it runs again.
     NextRun,
+    /// The elements that the rest of the file needs once the function has returned.
+    Demanded,
     ReadLater,
     /// All, because of the escape at this token.
     Escapes(usize),
@@ -47,7 +49,7 @@ impl Memory<'_> {
         let mut names = pointers.map(|(&pointer, _)| pointer).chain([name]);
         if names.any(|symbol| listed.contains(&program[symbol].name)) {
             Liveness::Visible
-        } else if found == Liveness::Visible && !is_scalar {
+        } else if matches!(found, Liveness::Visible | Liveness::Demanded) && !is_scalar {
             Liveness::None
         } else {
             found
@@ -58,6 +60,9 @@ impl Memory<'_> {
         let (facts, program) = (self.facts, self.facts.program);
         match origin {
             Origin::Literal => Liveness::None,
+            _ if facts.has_known_readers(origin) && !self.is_shared && !self.may_be_read_later(origin) => {
+                Liveness::Demanded
+            }
             Origin::Argument(_) | Origin::Restricted(_) | Origin::Foreign(_) => Liveness::Visible,
             Origin::Allocation(_) if self.is_shared => Liveness::Visible,
             Origin::Allocation(_) => self.escape(origin).unwrap_or_else(|| self.later_reads(origin, None)),
@@ -74,6 +79,15 @@ impl Memory<'_> {
                 Storage::Global | Storage::Undeclared | Storage::Typedef | Storage::Enumerator => Liveness::Visible,
             },
         }
+    }
+
+    /// Whether the function may read the object after the region, under any name.
+    fn may_be_read_later(&self, origin: Origin) -> bool {
+        let (facts, origins) = (self.facts, Origins::from([origin]));
+        let is_later = facts.flow.reached_from(facts.flow.exits_of(self.points), |_| false);
+        let mut reads = facts.accesses.iter().filter(|access| !access.is_write && is_later[access.point]);
+        facts.variables.opaque_points.iter().any(|&point| is_later[point])
+            || reads.any(|read| self.may_overlap(&read.origins, &origins))
     }
 
     fn escape(&self, origin: Origin) -> Option<Liveness> {

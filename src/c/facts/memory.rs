@@ -8,7 +8,7 @@ use super::{Access, EffectKind, Facts, Origin, Origins};
 use crate::c::COptions;
 use crate::c::library::Callee;
 use crate::c::source::Span;
-use crate::c::typed::{Base, Length, PlaceId, Projection, RecordId, Storage, Type, TypeKind};
+use crate::c::typed::{Base, Length, PlaceId, Projection, RecordId, Storage, SymbolId, Type, TypeKind};
 
 #[derive(Clone, Copy)]
 pub struct Memory<'a> {
@@ -24,8 +24,26 @@ pub struct Memory<'a> {
 }
 
 impl Memory<'_> {
+    /// Whether the region is all of its function.
+    pub fn is_whole_body(&self) -> bool {
+        *self.points == self.facts.flow.points_of_run(self.facts.items())
+    }
+
+    /// Whether a parameter enters the region with the value of its argument.
+    pub fn holds_argument(&self, parameter: SymbolId) -> bool {
+        let facts = self.facts;
+        facts.never_changes(parameter)
+            || facts.is_register(parameter)
+                && self.is_whole_body()
+                && !facts.variables.is_assigned_in(parameter, &(0..self.points.start))
+    }
+
     pub fn may_overlap(&self, first: &Origins, second: &Origins) -> bool {
-        first.iter().any(|&one| second.iter().any(|&other| self.may_meet(one, other) && self.may_meet(other, one)))
+        first.iter().any(|&one| {
+            second.iter().any(|&other| {
+                self.may_meet(one, other) && self.may_meet(other, one) && !self.facts.are_kept_apart(one, other)
+            })
+        })
     }
 
     /// False if what is known about `own` alone keeps it apart from `other`.

@@ -1,8 +1,10 @@
 //! What one function does, from its typed form: effects, control flow, variables and pointers.
 
 mod accesses;
+mod callers;
 mod effects;
 mod flow;
+mod interface;
 mod liveness;
 mod memory;
 mod pointers;
@@ -13,8 +15,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 pub use accesses::{Access, through_arguments};
+pub use callers::Callers;
 pub use effects::{Effect, EffectKind, Guard, is_observable};
 pub use flow::{ENTRY, Flow, Point, comma_operands};
+pub use interface::{Callees, Interface, Root, is_constant};
 pub use liveness::Liveness;
 pub use memory::Memory;
 pub use pointers::{Origin, Origins};
@@ -39,24 +43,44 @@ pub struct Facts<'a> {
     pub roles: Roles,
     /// The accesses to memory other than registers, in the order of their points.
     pub accesses: Vec<Access>,
+    pub callees: Callees,
+    pub callers: Callers,
     /// All that the function declares, by name.
     locals: HashMap<&'a str, Vec<SymbolId>>,
 }
 
 impl<'a> Facts<'a> {
     /// `block` is that of `body`.
-    pub fn of(program: &'a Program, options: &COptions, body: &'a Body, block: &'a Stmt) -> Self {
-        let flow = Flow::of(program, options, body, block);
+    pub fn of(program: &'a Program, options: &COptions, body: &'a Body, block: &'a Stmt, callees: Callees) -> Self {
+        let flow = Flow::of(program, options, &callees, body, block);
         let variables = Variables::of(program, &flow, block);
         let pointers = Pointers::of(program, body, &flow, &variables);
-        let roles = Roles::of(program, &flow, block);
+        let roles = Roles::of(program, &callees, &flow, block);
         let mut locals: HashMap<&str, Vec<SymbolId>> = HashMap::new();
         for (index, symbol) in program.symbols.iter().enumerate().filter(|(_, own)| body.span.contains(&own.position)) {
             locals.entry(&symbol.name).or_default().push(SymbolId(index));
         }
-        let mut facts = Self { program, body, block, flow, variables, pointers, roles, accesses: Vec::new(), locals };
+        let mut facts = Self {
+            program,
+            body,
+            block,
+            flow,
+            variables,
+            pointers,
+            roles,
+            accesses: Vec::new(),
+            callees,
+            callers: Callers::default(),
+            locals,
+        };
         facts.accesses = accesses::list(&facts);
         facts
+    }
+
+    /// Those of the same function under other options.
+    pub fn under(&self, options: &COptions) -> Self {
+        let facts = Self::of(self.program, options, self.body, self.block, self.callees.clone());
+        Self { callers: self.callers.clone(), ..facts }
     }
 
     /// Whether it is a scalar that nothing but its name, in this call of the function, reads or writes.

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Callees;
 use super::effects::EffectKind;
 use super::flow::Flow;
 use super::is_followable;
@@ -19,7 +20,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub fn of(program: &Program, flow: &Flow, block: &Stmt) -> Self {
+    pub fn of(program: &Program, callees: &Callees, flow: &Flow, block: &Stmt) -> Self {
         let (mut roles, mut sizes, mut tests) = (Self::default(), Vec::new(), Vec::new());
         for stmt in block.all() {
             match stmt.kind {
@@ -49,6 +50,15 @@ impl Roles {
                     }
                 }
                 EffectKind::FixLength(length) => sizes.push(length),
+                EffectKind::Call { call, callee: Callee::Followed { .. } } => {
+                    let interface = program.called_function(call).and_then(|function| callees.followed.get(&function));
+                    let decides = |&(position, &argument): &(usize, &ExprId)| {
+                        program[argument].ty.is_pointer() || interface.is_some_and(|own| own.sizes.contains(&position))
+                    };
+                    sizes.extend(
+                        program.arguments(call).iter().enumerate().filter(decides).map(|(_, &argument)| argument),
+                    );
+                }
                 EffectKind::Call { call, callee: Callee::Fills | Callee::Copies | Callee::AllocatesZeros } => {
                     sizes.push(call)
                 }

@@ -10,7 +10,7 @@ mod variables;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::configuration::{Guards, Writer};
-use super::facts::{Facts, Memory};
+use super::facts::{Callees, Facts, Memory};
 use super::input::Input;
 use super::parsed::{Parsed, Wanted};
 use super::region::{Detector, Entries, Marked, Region, is_loop, reason_to_keep};
@@ -37,7 +37,7 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted, guards: &mut
         let guard = match moved_line_use(input, &own_replacements) {
             Some((_, cause)) => Err(Error::new(cause)),
             None if own_replacements.is_empty() => Ok(None),
-            None => guard_writer.after(body),
+            None => guard_writer.after(body, false),
         };
         match guard {
             Ok(guard) => {
@@ -66,10 +66,11 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted, guards: &mut
 /// The edits for one function, and a remark on each load that moves or cannot.
 fn hoist(input: Input<'_>, body: &Body) -> Result<(Vec<Replacement>, Vec<Remark>), Error> {
     let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
-    let (Ok(block), false, None) = (&body.block, body.is_fragment, reason_to_keep(input, body)) else {
+    let (Ok(block), false, None) = (&body.block, body.is_fragment, reason_to_keep(input.tokens, input.program, body))
+    else {
         return Ok((replacements, remarks));
     };
-    let facts = &Facts::of(input.program, input.options, body, block);
+    let facts = &Facts::of(input.program, input.options, body, block, Callees::default());
     let (detector, mut variables) = (Detector { input, facts, entries: &Entries::of(facts) }, Variables::new(input));
     let statements = BTreeMap::from_iter(block.all().map(|stmt| ((stmt.span.start, stmt.span.end), stmt)));
     for marked in detector.regions() {

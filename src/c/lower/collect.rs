@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Extent, Lowering, Reference};
+use super::{Extent, FollowedCall, Lowering, Reference};
 use crate::c::facts::{Effect, EffectKind, Guard, Origin, Point, through_arguments};
 use crate::c::library::{Callee, standard_name};
 use crate::c::source::Span;
@@ -23,6 +23,7 @@ pub struct Collected {
     pub known_loads: Vec<(ExprId, Symbolic)>,
     /// The calls of `memset`, `memcpy` and `memmove`.
     pub block_calls: Vec<ExprId>,
+    pub followed: Vec<FollowedCall>,
     /// Each `calloc` whose result a variable gets, with where that points.
     pub zeroed: Option<(ExprId, Address)>,
     /// Whether it does what no reference stands for, or stores under a guard.
@@ -143,6 +144,9 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             }
             Symbolic::Integer(_) | Symbolic::Pointer(_) => false,
         };
+        if matches!(value, Symbolic::Unknown(_)) && !self.lowering.is_guessing() {
+            self.lowering.blind_reads.push(symbol);
+        }
         self.found.known_loads.extend((!is_data).then_some((expr, value)));
         !is_data
     }
@@ -175,6 +179,9 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             // A test around the statement would end the life of a compound literal.
             EffectKind::TakeAddress(_) => self.found.has_effects |= effect.kind.points_to_literal(program),
             EffectKind::Expose(_) => {}
+            EffectKind::Call { call, callee: Callee::Followed { is_opaque } } => {
+                self.followed_call(effect, call, is_opaque)?
+            }
             EffectKind::Call { call, callee } => self.call(effect, call, callee)?,
             EffectKind::Observable => self.found.has_effects = true,
             EffectKind::Interlude => (self.found.has_effects, self.found.calls) = (true, true),
@@ -319,6 +326,26 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
         })
     }
 
+    fn followed_call(&mut self, effect: &Effect, call: ExprId, is_opaque: bool) -> Result<()> {
+        let (followed, references) = self.lowering.follow(call, self.write_kind(effect) == AccessKind::MustWrite)?;
+        self.found.has_effects |= !followed.summary.can_go;
+        self.found.references.extend(references);
+        self.found.followed.push(followed);
+        if is_opaque {
+            let name = self.name_of_callee(call);
+            self.run_any_code(
+                effect,
+                format!("{name} does what is not modelled, and may touch all memory that unknown code can reach"),
+            );
+        }
+        Ok(())
+    }
+
+    fn name_of_callee(&self, call: ExprId) -> String {
+        let program = self.lowering.program;
+        program.called_function(call).map_or("this call".to_owned(), |own| format!("`{}`", program[own].name))
+    }
+
     fn call(&mut self, effect: &Effect, call: ExprId, callee: Callee) -> Result<()> {
         let (program, facts) = (self.lowering.program, self.lowering.facts);
         let ExprKind::Call(function, arguments) = &program[call].kind else { return Ok(()) };
@@ -336,9 +363,9 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
         if is_block {
             self.found.block_calls.push(call);
         } else if callee.is_opaque() {
-            let name = program
-                .named_function(*function)
-                .map_or("this call".to_owned(), |own| format!("`{}`", program[own].name));
+            let name = self.name_of_callee(call);
+            let cause = program.called_function(call).and_then(|own| facts.callees.unfollowed.get(&own));
+            let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
             let is_math = standard_name(program, *function).is_some()
                 && !arguments.iter().any(|&own| program[own].ty.is_pointer());
             let what = if is_math && callee == Callee::OnlyReads {
@@ -346,7 +373,7 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             } else {
                 "may read and write all memory that it can reach"
             };
-            self.run_any_code(effect, format!("{name} {what}"));
+            self.run_any_code(effect, format!("{name} {what}{cause}"));
         } else {
             self.found.has_effects = true;
         }

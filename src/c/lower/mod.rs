@@ -6,6 +6,7 @@
 
 mod blocks;
 mod branches;
+mod calls;
 mod collect;
 mod frozen;
 mod jumps;
@@ -22,6 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use blocks::{Block, BlockDimension, BlockForm};
+pub use calls::{FollowedCall, Part, bound_name};
 pub use jumps::{Moment, Stretch};
 pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
 pub use scenes::{PointerSpelling, Scene, Speller, Spelling};
@@ -32,6 +34,7 @@ pub use values::{constant_bits, constant_value, integer_value, may_differ_from_i
 use super::facts::{Facts, Memory, Point};
 use super::input::Input;
 use super::region::Region;
+use super::summary::Ties;
 use super::symbolic::{Evaluator, Polynomial, Trust};
 use super::typed::{Program, Stmt, SymbolId};
 use crate::sets::{Context, Result, SetError};
@@ -65,6 +68,7 @@ pub struct Request<'a, 'r> {
     pub trust: Trust,
     /// The rows in which each of these loops, by its first token, is to count.
     pub rows: &'r BTreeMap<usize, Vec<Polynomial>>,
+    pub ties: Ties<'r>,
 }
 
 struct Lowering<'a, 'r> {
@@ -77,6 +81,8 @@ struct Lowering<'a, 'r> {
     positions: Vec<usize>,
     /// The variable of each step so far.
     steps: Vec<SymbolId>,
+    /// The tracked variable of each read so far that has not found a known value.
+    blind_reads: Vec<SymbolId>,
     /// The unit that tests the innermost enclosing branch on data.
     control: Option<usize>,
     /// Whether the text around the current place must stay as it is.
@@ -105,10 +111,15 @@ pub fn lower<'a>(request: Request<'a, '_>) -> Result<Lowered<'a>> {
         jumps: Jumps::of(memory.points, region.statements),
         positions: vec![0],
         steps: Vec::new(),
+        blind_reads: Vec::new(),
         control: None,
         is_frozen: false,
         wrong_guesses: BTreeSet::new(),
     };
+    for (&position, &value) in request.ties.terms.iter().flat_map(|terms| &terms.constants) {
+        let parameter = memory.facts.body.parameters.get(position).filter(|&&own| memory.holds_argument(own));
+        lowering.out.evaluator.given.extend(parameter.map(|&own| (own, value)));
+    }
     lowering.out.nodes = lowering.sequence(region.statements)?;
     if !lowering.jumps.pending.is_empty() {
         return Err(SetError::Failed("a jump could not be followed to its label".to_owned()));

@@ -25,6 +25,7 @@ impl<'a> Lowering<'a, '_> {
         let (points, span) = (self.facts.flow.points_of_run(run), run[0].span.start..run[run.len() - 1].span.end);
         self.note(span.start, cause);
         let assigned = self.assigned_in(points.clone());
+        self.blind_reads.extend(&assigned);
         let evaluator = &mut self.out.evaluator;
         evaluator.tracked.retain(|symbol| !assigned.contains(symbol));
         let nest = evaluator.position.nest.clone();

@@ -43,19 +43,28 @@ impl Speller<'_, '_> {
             || load.readings.iter().any(|reading| self.is_sure(reading) && stays(reading))
     }
 
-    /// Whether a store of another type may have taken over its memory before `end`. Only a later reading rules that out.
+    /// Whether a store of another type or record may have taken over its memory before `end`. Only a later reading
+    /// that is sure to run rules that out.
     fn may_be_reused(&self, load: &Load, end: Point) -> bool {
         let (memory, origins) = (&self.lowered.evaluator.memory, &self.lowered.evaluator.unknowns[load.holder].origins);
-        let Some(last) =
-            load.readings.iter().map(|reading| reading.point).max().filter(|&last| last < self.scene.points.start)
-        else {
-            return false;
+        let program = self.input.program;
+        let runs = |own: &&Reading| self.is_sure(own) || Some(own.point) == self.scene.first_evaluation;
+        let sure = load.readings.iter().filter(runs).map(|reading| reading.point).max();
+        let last = sure.or(load.readings.iter().map(|reading| reading.point).min());
+        let Some(last) = last.filter(|&last| last < self.scene.points.start) else { return false };
+        let pointer_to = |place: PlaceId| match program[place].base {
+            Base::Pointee(pointer) => program.loaded_variable(pointer).filter(|&own| memory.facts.never_changes(own)),
+            _ => None,
         };
+        let is_in_same_record =
+            |place: PlaceId| pointer_to(place).is_some() && pointer_to(place) == pointer_to(load.place);
         let has_declared_type = origins.iter().all(|origin| matches!(origin, Origin::Variable(_)));
         let mut later = memory.facts.accesses_in(&(last..end)).iter();
         !has_declared_type
             && later.any(|access| {
-                access.is_write && access.origins.is_disjoint(origins) && memory.may_overlap(&access.origins, origins)
+                access.is_write
+                    && !access.place.is_some_and(is_in_same_record)
+                    && memory.may_overlap(&access.origins, origins)
             })
     }
 
@@ -130,6 +139,7 @@ impl Speller<'_, '_> {
                 !program[inner].as_variable().is_some_and(|symbol| facts.is_register(symbol))
                     && !evaluator.steady_loads.contains(&part)
             }
+            ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Prepared(..) | ExprKind::Unknown { .. } => true,
             _ => false,
         };
         let mut parts = program.place_operands(place).into_iter().flat_map(|own| program.subexpressions(own));

@@ -20,7 +20,7 @@ pub struct Scene {
     pub points: Range<Point>,
     pub(super) variables: Rc<BTreeMap<SymbolId, Symbolic>>,
     /// The first point that does something, if the statement is sure to run it.
-    first_evaluation: Option<Point>,
+    pub(super) first_evaluation: Option<Point>,
     /// How many statements that may not come back can run before it.
     pub barriers: usize,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::collect::Collected;
-use super::{Block, Lowering};
+use super::{Block, FollowedCall, Lowering, Part};
 use crate::c::facts::Point;
 use crate::c::source::Span;
 use crate::c::symbolic::{Address, Level, Polynomial, Symbolic};
@@ -67,12 +67,13 @@ pub struct Reference {
     pub value: Option<Value>,
     /// `None` for a read, and for a write that must stay.
     pub site: Option<Site>,
+    pub part: Option<Part>,
 }
 
 impl Reference {
     pub(super) fn new(address: Address, extent: Extent, kind: AccessKind, runs: Set, position: usize) -> Self {
         let step = u16::from(kind != AccessKind::Read);
-        Self { address, extent, kind, runs, step, position, expr: None, value: None, site: None }
+        Self { address, extent, kind, runs, step, position, expr: None, value: None, site: None, part: None }
     }
 
     pub fn is_write(&self) -> bool {
@@ -110,6 +111,7 @@ pub struct Unit {
     /// The loads of tracked variables that the model has no read for, each with its value.
     pub known_loads: Vec<(ExprId, Symbolic)>,
     pub block: Option<Block>,
+    pub followed: Vec<FollowedCall>,
     /// The test that decides whether it runs.
     pub control: Option<usize>,
     pub scene: usize,
@@ -148,6 +150,7 @@ impl<'a> Lowering<'a, '_> {
             steps: collected.steps,
             known_loads: collected.known_loads,
             block: None,
+            followed: collected.followed,
             control: self.control,
             scene: self.out.scenes.len().saturating_sub(1),
             hidden_levels: Vec::new(),
@@ -158,7 +161,12 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub(super) fn push_unit(&mut self, mut unit: Unit) -> usize {
+        // What a callee writes gets statements of its own: one place before the unit, and two after it.
+        let has_callees_writes = unit.references.iter().any(|own| own.is_write() && own.part.is_some());
+        let [before, after] = if has_callees_writes { [1, 2] } else { [0, 0] };
+        (0..before).for_each(|_| drop(self.moment()));
         unit.positions = self.moment().positions;
+        (0..after).for_each(|_| drop(self.moment()));
         if self.is_frozen {
             unit.freeze();
         }
@@ -191,6 +199,8 @@ impl<'a> Lowering<'a, '_> {
         let is_plain = is_plain && collected.steps.iter().all(|step| step.start >= innermost);
         if is_plain && collected.block_calls == [top] && collected.writes().count() == 1 {
             self.block_call(span, top, collected)?;
+        } else if is_plain && Self::is_only_call(&collected, top) {
+            self.call_statement(span, top, collected)?;
         } else if is_plain && !chain.is_empty() && chain.len() == collected.writes().count() {
             self.stores(span, &chain, collected)?;
         } else if collected.only_reads() && !collected.references.is_empty() {
@@ -278,7 +288,7 @@ impl<'a> Lowering<'a, '_> {
         let is_plain = !collected.has_effects
             && collected.steps.is_empty()
             && collected.block_calls.is_empty()
-            && collected.writes().map(|write| write.expr).eq([None])
+            && collected.writes().map(|write| (write.expr, write.part.is_some())).eq([(None, false)])
             && !collected.references.iter().any(|own| !own.is_write() && reads_length(own));
         match declarator.initializer.as_deref().filter(|_| is_plain) {
             None => self.push_passive(span, collected),

@@ -152,6 +152,7 @@ impl Builder<'_, '_, '_> {
                 let value = self.value(operand)?;
                 return self.converted(value, &program[operand].ty, ty);
             }
+            ExprKind::Call(..) if self.lowering.facts.pointers.callee(expr).is_some() => return None,
             ExprKind::Call(function, arguments) => return self.call(*function, arguments),
             ExprKind::Unary(operator, _) => format!("{operator:?}"),
             ExprKind::Arithmetic(operator, ..) => format!("{operator:?}"),
@@ -184,7 +185,7 @@ impl Builder<'_, '_, '_> {
         if has_same_shape(from, to) { Some(value) } else { self.operation("convert", &[from, to], vec![value]) }
     }
 
-    /// A function that a unit without effects calls is pure. A string as its argument only chooses a NaN.
+    /// For a pure function. A string as its argument only chooses a NaN.
     fn call(&mut self, function: ExprId, arguments: &[ExprId]) -> Option<Value> {
         let (program, tokens) = (self.lowering.program, self.lowering.request.input.tokens);
         let mut name = escaped(&program[program.named_function(function)?].name);

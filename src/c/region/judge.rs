@@ -6,8 +6,8 @@ use super::{Entries, FALLBACK_COMMENT, Marked, directives, pragmas};
 use crate::c::facts::Facts;
 use crate::c::input::Input;
 use crate::c::lower::final_label;
-use crate::c::source::Span;
-use crate::c::typed::{Body, Label, Stmt, StmtKind};
+use crate::c::source::{Span, Tokens};
+use crate::c::typed::{Body, Label, Program, Stmt, StmtKind};
 use crate::model::MAX_STATEMENTS;
 
 /// Statements inside statements. Each `else if` is a level.
@@ -136,14 +136,14 @@ impl<'a> Region<'a> {
 }
 
 /// Why nothing in the function may change, if that is so.
-pub fn reason_to_keep(input: Input<'_>, body: &Body) -> Option<String> {
-    if let Some(cause) = input.tokens.misreading {
+pub fn reason_to_keep(tokens: &Tokens, program: &Program, body: &Body) -> Option<String> {
+    if let Some(cause) = tokens.misreading {
         return Some(cause.to_owned());
     }
-    if body.symbol.is_some_and(|symbol| input.program[symbol].has_unknown_attribute) {
+    if body.symbol.is_some_and(|symbol| program[symbol].has_unknown_attribute) {
         return Some("it has an attribute that is not known".to_owned());
     }
-    let word = pragmas::unknown_before(input.tokens, body.span.start).filter(|_| !body.is_fragment)?;
+    let word = pragmas::unknown_before(tokens, body.span.start).filter(|_| !body.is_fragment)?;
     Some(format!("`#pragma {word}` before it is not known"))
 }
 

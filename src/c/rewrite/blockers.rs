@@ -37,7 +37,10 @@ struct Blockers<'b, 'a> {
 /// Each blocker, with the token that it is about.
 pub fn blockers<'a>(job: &Job<'a>, rewrite: &Rewrite<'a>) -> Vec<(usize, String)> {
     let references = rewrite.model.assembly.lowered.units.iter().flat_map(|unit| &unit.references);
-    let stores = references.filter(|own| own.site.is_some()).map(|own| (own.position, own.address.object));
+    let unknowns = &rewrite.model.assembly.lowered.evaluator.unknowns;
+    let stores = references
+        .filter(|own| own.site.is_some() && unknowns[own.address.object].kind != ObjectKind::Call)
+        .map(|own| (own.position, own.address.object));
     let stores = BTreeMap::from_iter(stores);
     let written = stores.iter().rev().map(|(&position, &object)| (object, position)).collect();
     let blockers = Blockers { job, rewrite, stores, written };
@@ -107,7 +110,7 @@ impl Blockers<'_, '_> {
         let (job, model, old_facts) = (self.job, &self.rewrite.model, self.job.memory.facts);
         let options = &hints.iter().fold(job.input.options.clone(), |options, hint| self.with_hint(options, hint));
         let changes_calls = hints.iter().any(|hint| matches!(hint, Hint::Allocators(_)));
-        let new_facts = changes_calls.then(|| Facts::of(job.input.program, options, old_facts.body, old_facts.block));
+        let new_facts = changes_calls.then(|| old_facts.under(options));
         let memory = Memory { options, facts: new_facts.as_ref().unwrap_or(old_facts), ..job.memory };
         let trial = Job { input: Input { options, ..job.input }, memory, ..*job };
         let Ok(other) = trial.hopeful_model(model.scop.isl()) else { return BTreeSet::new() };
@@ -184,7 +187,7 @@ fn likely_allocator(facts: &Facts<'_>, call: ExprId) -> Option<(String, String)>
             && facts.origins(*argument).contains(&Origin::Foreign(call))
     };
     let puts = facts.flow.effects_in(facts.flow.all()).filter_map(|(_, effect)| match effect.kind {
-        EffectKind::Call { call: later, callee: Callee::Unknown } => {
+        EffectKind::Call { call: later, callee: Callee::Unknown | Callee::Followed { .. } } => {
             program.operands(later).iter().any(takes_it_back).then_some(later)
         }
         _ => None,

@@ -25,6 +25,7 @@ pub(super) fn finish<'a>(
     facts: &'a Facts<'a>,
     entries: &'a Entries,
     changed: &mut [(&Change<'a>, &mut CRegion)],
+    rewritten_in_file: &[Span],
 ) -> Vec<Replacement> {
     if changed.is_empty() {
         return Vec::new();
@@ -56,8 +57,10 @@ pub(super) fn finish<'a>(
         let inside = change.text.replacements.iter().filter(|own| !is_superseded(own)).cloned().collect();
         Pieces { inside, uses: Vec::new() }
     }));
-    let (unused, rewritten) =
-        (Unused::new(input, facts), Vec::from_iter(changes.iter().flat_map(|own| &own.text.rewritten)));
+    let (unused, rewritten) = (
+        Unused::new(input, facts, rewritten_in_file),
+        Vec::from_iter(changes.iter().flat_map(|own| &own.text.rewritten)),
+    );
     for (symbol, position) in unused.among(&lost, &mentions) {
         // Text outside pragmas stays in its order, so these uses stand together.
         let is_host = |change: &&Change<'_>| {

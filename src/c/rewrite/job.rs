@@ -7,11 +7,12 @@ use crate::c::assemble::{Assembly, assemble};
 use crate::c::emit::{NewText, OVERFLOW, emit};
 use crate::c::facts::Memory;
 use crate::c::input::Input;
-use crate::c::lower::Request;
+use crate::c::lower::{Request, Role};
 use crate::c::region::{Entries, Marked, Region};
 use crate::c::source::Span;
+use crate::c::summary::{Reliance, Ties};
 use crate::c::symbolic::Trust;
-use crate::c::verification::Promise;
+use crate::c::verification::{Claims, Promise};
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};
@@ -25,6 +26,7 @@ pub struct Job<'a> {
     pub input: Input<'a>,
     pub memory: Memory<'a>,
     pub entries: &'a Entries,
+    pub ties: Ties<'a>,
     pub region: &'a Region<'a>,
     pub marked: &'a Marked,
     pub name: &'a str,
@@ -64,6 +66,13 @@ impl Model<'_> {
         gains
     }
 
+    /// Another function may then no longer store what the test reads.
+    fn has_lost_a_test(&self) -> bool {
+        let mut tests =
+            self.assembly.lowered.units.iter().zip(&self.scop.slots).filter(|(unit, _)| unit.role == Role::Test);
+        tests.any(|(_, statement)| statement.slots.iter().any(|access| access.is_changed))
+    }
+
     fn needs_test(&self) -> Result<bool, Error> {
         let excluded = &self.assembly.lowered.evaluator.assumptions.excluded;
         Ok(!self.assembly.assumed_apart.is_empty() || !excluded.is_empty()?)
@@ -76,7 +85,9 @@ impl<'a> Job<'a> {
         let hopeful = self.hopeful_model(&Context::new()?)?;
         // In one context, the second model finds much of its work done.
         let (isl, is_safe) = (hopeful.scop.isl().clone(), !hopeful.needs_test()?);
-        if hopeful.outcome.edits.is_empty() || is_safe {
+        // What a function needs of its callees must hold without a test.
+        let has_calls = hopeful.assembly.lowered.units.iter().any(|unit| !unit.followed.is_empty());
+        if hopeful.outcome.edits.is_empty() && !has_calls || is_safe {
             return self.write(hopeful).and_then(|rewrite| self.tested(rewrite));
         }
         let (hopeful, mut safe) = (self.write(hopeful), self.write(self.model(&isl, Trust::Nothing, &[])?)?);
@@ -104,24 +115,29 @@ impl<'a> Job<'a> {
     }
 
     fn assembly(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Assembly<'a>, Error> {
-        let Self { input, memory, region, name, .. } = *self;
-        let request = Request { input, memory, region, isl, trust, rows: &BTreeMap::new() };
+        let Self { input, memory, region, name, ties, .. } = *self;
+        let request = Request { input, memory, region, isl, trust, rows: &BTreeMap::new(), ties };
         // Without its shortcuts, isl has more to do.
         let factor = if isl.is_plain() { 8 } else { 2 };
         isl.with_budget(factor * self.budget(), || assemble(request, name, whole))
     }
 
-    /// What the new text of `model` must run. The checker models the input again, in a context of its own.
-    pub fn promise(&self, model: &Model<'_>) -> Promise {
+    /// Nothing is known of a text under a run-time test, since its fallback may run.
+    pub fn reliance(&self, model: &Model<'_>) -> Reliance {
+        if self.ties.terms.is_none() || model.needs_test().unwrap_or(true) {
+            return Reliance::default();
+        }
+        let find = || model.assembly.reliance(self.input, &model.scop);
+        model.scop.isl().with_budget(2 * self.budget(), find).unwrap_or_default()
+    }
+
+    /// What the text of `model` must run, and may rely on. The checker models the input again, in a context of its own.
+    pub fn promise(&self, model: &Model<'_>, reliance: &Reliance, is_rewritten: bool) -> Promise {
         let assembly =
             Context::plain().map_err(Error::from).and_then(|isl| self.assembly(&isl, model.trust, &model.whole));
-        Promise::new(
-            self.input,
-            assembly,
-            &model.assembly.lowered.evaluator.assumptions.excluded,
-            self.marked,
-            model.trust,
-        )
+        let excluded = &model.assembly.lowered.evaluator.assumptions.excluded;
+        let claims = Claims { kept: &model.scop, excluded, trust: model.trust, reliance, ties: self.ties };
+        Promise::new(self.input, assembly, claims, self.marked, is_rewritten)
     }
 
     fn model(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Model<'a>, Error> {
@@ -162,7 +178,7 @@ impl<'a> Job<'a> {
     }
 
     fn emit(&self, model: &Model<'a>) -> Result<Option<NewText>, Error> {
-        if model.outcome.edits.is_empty() {
+        if model.outcome.edits.is_empty() && !(self.ties.terms.is_some() && model.has_lost_a_test()) {
             return Ok(None);
         }
         let emit = || emit(self.input, &model.assembly, &model.scop);

@@ -12,17 +12,19 @@ mod temporaries;
 mod unused;
 mod window;
 
+pub use region::Simplified;
 pub use surroundings::without_marks;
 
 use super::CRegion;
-use super::configuration::Writer;
+
 use super::emit::NewText;
 use super::explanation::allocations;
 use super::facts::Facts;
 use super::input::Input;
-use super::region::{Detector, Entries, Marked, reason_to_keep};
+use super::region::{Detector, Entries, Marked};
 use super::replacement::{Replacement, moved_line_use};
 use super::source::Span;
+use super::summary::Ties;
 use super::typed::{Body, Stmt};
 use crate::Error;
 use crate::model::RemarkKind;
@@ -53,37 +55,40 @@ fn encloses(outer: &Span, inner: &Span) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
-pub fn simplify(
-    input: Input<'_>,
-    body: &Body,
-    guards: &mut Writer<'_>,
-) -> Result<(Vec<Replacement>, Vec<CRegion>), Error> {
-    let block = match &body.block {
-        Ok(block) => block,
-        Err(position) => return Ok((Vec::new(), left_alone(input, body, *position, "this C cannot be read")?)),
-    };
-    if let Some(cause) = reason_to_keep(input, body) {
-        return Ok((Vec::new(), left_alone(input, body, body.span.start, &cause)?));
-    }
-    let facts = &Facts::of(input.program, input.options, body, block);
-    let entries = &Entries::of(facts);
-    let mut results = search::simplify_all(Detector { input, facts, entries })?;
+/// The regions of one function, in order.
+pub fn simplify_regions<'a>(
+    input: Input<'a>,
+    facts: &'a Facts<'a>,
+    entries: &'a Entries,
+    ties: Ties<'_>,
+) -> Result<Vec<Simplified<'a>>, Error> {
+    let mut results = search::simplify_all(Detector { input, facts, entries }, ties)?;
     if input.options.explains {
         let allocations = allocations(input, facts);
         results.iter_mut().for_each(|result| result.report.allocations.clone_from(&allocations));
     }
+    Ok(results)
+}
+
+/// The tokens whose text the regions write anew.
+pub fn rewritten(results: &[Simplified<'_>]) -> Vec<Span> {
+    results.iter().flat_map(|result| &result.change).flat_map(|change| change.text.rewritten.iter().cloned()).collect()
+}
+
+/// Why a function stays as it is after all, and at which token.
+pub type Refusal = (usize, String);
+
+/// All the replacements for a function. `rewritten` are the tokens that the whole file writes anew.
+pub fn finish<'a>(
+    input: Input<'a>,
+    facts: &'a Facts<'a>,
+    entries: &'a Entries,
+    results: &mut [Simplified<'a>],
+    rewritten: &[Span],
+) -> Result<Vec<Replacement>, Refusal> {
     let changed = results.iter_mut().filter_map(|result| Some((result.change.as_ref()?, &mut result.report)));
-    let mut replacements = cleanup::finish(input, facts, entries, &mut Vec::from_iter(changed));
-    if let Some((position, cause)) = moved_line_use(input, &replacements) {
-        return Ok((Vec::new(), left_alone(input, body, position, cause)?));
-    }
-    if !replacements.is_empty() {
-        match guards.after(body) {
-            Ok(guard) => replacements.extend(guard),
-            Err(error) => return Ok((Vec::new(), left_alone(input, body, body.span.start, error.message())?)),
-        }
-    }
-    Ok((replacements, results.into_iter().map(|result| result.report).collect()))
+    let replacements = cleanup::finish(input, facts, entries, &mut Vec::from_iter(changed), rewritten);
+    moved_line_use(input, &replacements).map_or(Ok(replacements), |(position, cause)| Err((position, cause.to_owned())))
 }
 
 /// The regions of a file that stays as it is.
@@ -96,7 +101,7 @@ pub fn all_left_alone(input: Input<'_>, cause: &str) -> Result<Vec<CRegion>, Err
 }
 
 /// The regions of a function that stays as it is, for a `cause` at token `position`.
-fn left_alone(input: Input<'_>, body: &Body, position: usize, cause: &str) -> Result<Vec<CRegion>, Error> {
+pub fn left_alone(input: Input<'_>, body: &Body, position: usize, cause: &str) -> Result<Vec<CRegion>, Error> {
     let function = if body.name.is_empty() { "a function".to_owned() } else { format!("`{}`", body.name) };
     let (regions, words) = if input.marked.is_empty() {
         let range = input.tokens.offset_of(body.span.start)..input.tokens.offset_of(body.span.end - 1) + 1;

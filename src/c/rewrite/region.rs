@@ -13,6 +13,7 @@ use crate::c::input::Input;
 use crate::c::lower::{Role, Unit};
 use crate::c::region::{Detector, Marked, Region, is_loop};
 use crate::c::source::Span;
+use crate::c::summary::{Reliance, Ties};
 use crate::c::survey::survey;
 use crate::c::symbolic::{ObjectKind, ParameterKind};
 use crate::c::typed::{Stmt, StmtKind, SymbolId};
@@ -21,13 +22,14 @@ use crate::model::{Reason, Remark, RemarkKind, ScopSpec};
 use crate::{Error, Outcome};
 
 /// What became of one region.
-pub(super) struct Simplified<'a> {
+pub struct Simplified<'a> {
     pub span: Span,
     /// Empty if the region cannot be modelled at all.
     pub statements: &'a [Stmt],
     pub report: CRegion,
-    pub change: Option<Change<'a>>,
-    pub effort: Effort,
+    pub reliance: Reliance,
+    pub(super) change: Option<Change<'a>>,
+    pub(super) effort: Effort,
     /// A measure of what was removed.
     pub gain: usize,
     /// Statements in which a region of their own would see more.
@@ -68,6 +70,7 @@ pub(super) fn left_alone(input: Input<'_>, marked: &Marked, remark: Remark) -> R
 
 pub(super) fn simplify<'a>(
     Detector { input, facts, entries }: Detector<'a>,
+    ties: Ties<'_>,
     removed: &BTreeSet<Point>,
     marked: Marked,
 ) -> Result<Simplified<'a>, Error> {
@@ -77,6 +80,7 @@ pub(super) fn simplify<'a>(
             span: marked.span.clone(),
             statements,
             report: left_alone(input, &marked, remark)?,
+            reliance: Reliance::default(),
             change: None,
             effort: Effort::Failed(cause.to_owned()),
             gain: 0,
@@ -92,7 +96,7 @@ pub(super) fn simplify<'a>(
     let (statements, points) = (region.statements, &facts.flow.points_of_run(region.statements));
     let memory =
         Memory { facts, options: input.options, region: &marked.span, points, removed, is_shared: region.is_shared };
-    let job = Job { input, memory, entries, region: &region, marked: &marked, name: &name(input, &marked) };
+    let job = Job { input, memory, entries, ties, region: &region, marked: &marked, name: &name(input, &marked) };
     let rewrite = match job.run() {
         Ok(rewrite) => rewrite,
         Err(error) => return failure(statements, RemarkKind::GaveUp, marked.span.start, error.message()),
@@ -107,11 +111,13 @@ pub(super) fn simplify<'a>(
         _ => Vec::new(),
     };
     let unexplored = model.assembly.lowered.unexplored.iter().filter_map(|run| find_run(statements, run)).collect();
-    let report = report(&job, model, text.is_some());
+    let reliance = job.reliance(&model);
+    let report = report(&job, model, &reliance, text.is_some());
     Ok(Simplified {
         span: marked.span.clone(),
         statements,
         report,
+        reliance,
         effort: if is_incomplete { Effort::Incomplete } else { Effort::Complete },
         gain,
         unexplored,
@@ -121,8 +127,10 @@ pub(super) fn simplify<'a>(
     })
 }
 
-fn report(job: &Job<'_>, model: Model<'_>, is_changed: bool) -> CRegion {
-    let promise = (job.input.options.verifies && is_changed).then(|| job.promise(&model));
+fn report(job: &Job<'_>, model: Model<'_>, reliance: &Reliance, is_changed: bool) -> CRegion {
+    let is_relied_on = !reliance.demands.is_empty() || reliance.needs.is_some();
+    let promise =
+        (job.input.options.verifies && (is_changed || is_relied_on)).then(|| job.promise(&model, reliance, is_changed));
     let (Job { input, marked, region, .. }, Model { assembly, scop, outcome, .. }) = (*job, model);
     let ((line, last_line), original) = (lines(input, marked), assembly.scop.clone());
     let loads = input.options.explains.then(|| {
@@ -134,7 +142,10 @@ fn report(job: &Job<'_>, model: Model<'_>, is_changed: bool) -> CRegion {
         stores: original.writes().map(|write| write.id).filter(|&id| assembly.is_written_in_source(id)).collect(),
         scop,
         loads: loads.and_then(Result::ok),
-        statement_lines: assembly.lowered.units.iter().map(|unit| input.line_of(unit.span.start)).collect(),
+        statement_lines: original
+            .statements()
+            .map(|own| assembly.unit_of(own.id).map_or(line, |unit| input.line_of(unit.span.start)))
+            .collect(),
         promise,
         is_minor: is_detected && !region.statements.iter().flat_map(Stmt::all).any(is_loop),
         ..CRegion::unchanged(line, last_line, original, outcome)
@@ -174,6 +185,7 @@ fn removed_points(input: Input<'_>, model: &Model<'_>, text: &NewText) -> Vec<Po
         let mut uses = input.program.uses.range(unit.span.clone());
         matches!(unit.role, Role::Store | Role::Test)
             && unit.steps.is_empty()
+            && unit.followed.is_empty()
             && text.rewritten.iter().any(|span| encloses(span, &unit.span))
             && uses.all(|(position, symbol)| !copied.contains(position) && !generated.contains(symbol))
     };

@@ -14,12 +14,13 @@ use super::region::{self, Effort, Simplified};
 use crate::Error;
 use crate::c::facts::Point;
 use crate::c::region::{Detector, Marked, is_loop};
+use crate::c::summary::Ties;
 use crate::c::typed::Stmt;
 use crate::model::RemarkKind;
 
 /// The regions in order, each before those inside it.
-pub(super) fn simplify_all(detector: Detector<'_>) -> Result<Vec<Simplified<'_>>, Error> {
-    let mut search = Search { detector, removed: BTreeSet::new() };
+pub(super) fn simplify_all<'a>(detector: Detector<'a>, ties: Ties<'_>) -> Result<Vec<Simplified<'a>>, Error> {
+    let mut search = Search { detector, ties, removed: BTreeSet::new() };
     let mut results = search.regions(detector.regions())?;
     results.sort_by_key(|result| (result.span.start, Reverse(result.span.end)));
     Ok(results)
@@ -31,13 +32,14 @@ fn merit(results: &[Simplified<'_>]) -> (usize, Reverse<usize>) {
     (results.iter().map(|result| result.gain).sum(), Reverse(duplicated.sum()))
 }
 
-struct Search<'a> {
+struct Search<'a, 't> {
+    ties: Ties<'t>,
     detector: Detector<'a>,
     /// The points that no longer run.
     removed: BTreeSet<Point>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Search<'a, '_> {
     fn regions(&mut self, regions: Vec<Marked>) -> Result<Vec<Simplified<'a>>, Error> {
         let mut results = Vec::new();
         for marked in regions.into_iter().rev() {
@@ -49,7 +51,7 @@ impl<'a> Search<'a> {
     fn whole_or_in_parts(&mut self, marked: Marked) -> Result<Vec<Simplified<'a>>, Error> {
         let detector = self.detector;
         let can_be_split = !marked.has_pragmas && !detector.facts.body.is_fragment;
-        let whole = region::simplify(detector, &self.removed, marked)?;
+        let whole = region::simplify(detector, self.ties, &self.removed, marked)?;
         let parts = match &whole.effort {
             Effort::Failed(_) if can_be_split => {
                 detector.plain_parts(whole.statements).unwrap_or_else(|| detector.halves(whole.statements))

@@ -11,6 +11,8 @@ use crate::c::source::Span;
 use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId, TypeKind};
 
 pub struct Unused<'a> {
+    /// The tokens that the whole file writes anew, in order.
+    rewritten: &'a [Span],
     input: Input<'a>,
     facts: &'a Facts<'a>,
     /// The tokens that name a variable only to store to it.
@@ -18,8 +20,8 @@ pub struct Unused<'a> {
 }
 
 impl<'a> Unused<'a> {
-    pub fn new(input: Input<'a>, facts: &'a Facts<'a>) -> Self {
-        Self { input, facts, stores: facts.stores_by_name().collect() }
+    pub fn new(input: Input<'a>, facts: &'a Facts<'a>, rewritten: &'a [Span]) -> Self {
+        Self { rewritten, input, facts, stores: facts.stores_by_name().collect() }
     }
 
     /// Of the symbols that have `lost` a mention at some token, those that `mentions` do not use.
@@ -38,7 +40,14 @@ impl<'a> Unused<'a> {
         let declared = &program[symbol];
         match declared.storage {
             Storage::Global => {
-                declared.is_static && !program.uses.iter().any(|(at, used)| *used == symbol && !function.contains(at))
+                let stays = |at: &usize| {
+                    let next = self.rewritten.partition_point(|span| span.end <= *at);
+                    !function.contains(at) && self.rewritten.get(next).is_none_or(|span| !span.contains(at))
+                };
+                // Only clang warns about an `inline` one, and only in the file itself.
+                let is_own = self.input.tokens.list[declared.position].origin.is_some();
+                (declared.is_static || declared.has_internal_linkage && is_own)
+                    && !program.uses.iter().any(|(at, used)| *used == symbol && stays(at))
             }
             Storage::Automatic | Storage::Parameter | Storage::StaticLocal => {
                 !matches!(declared.ty.kind, TypeKind::Function(_))

@@ -95,6 +95,11 @@ impl Compiler {
         Path::new(path).file_name() == Path::new(&self.name).file_name()
     }
 
+    /// Whether other files are meant to include this one.
+    pub fn is_for_header(&self) -> bool {
+        Path::new(&self.name).extension().is_some_and(|ending| ending != "c" && ending != "i")
+    }
+
     /// The options in `CC`, and then the user's.
     pub fn flags(&self) -> Vec<String> {
         let given = self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned());

@@ -25,6 +25,7 @@ use super::input::Input;
 use super::lower::{Lowered, Request, Unit, lower};
 use super::region::Region;
 use super::source::Span;
+use super::summary::Ties;
 use super::symbolic::{Computation, Evaluator, Level, ParameterKind, Position, Trust};
 use super::typed::{PlaceId, Program, Stmt, StmtKind, SymbolId};
 use crate::sets::{Context, Result, Set};
@@ -90,7 +91,15 @@ struct Surveyor<'a, 'n> {
 pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, isl: &Context) -> Result<Survey> {
     let budget = BUDGET + BUDGET_PER_TOKEN * memory.region.len() as u64;
     isl.with_budget(budget, || {
-        let lowered = lower(Request { input, memory, region, isl, trust: Trust::Nothing, rows: &BTreeMap::new() })?;
+        let lowered = lower(Request {
+            input,
+            memory,
+            region,
+            isl,
+            trust: Trust::Nothing,
+            rows: &BTreeMap::new(),
+            ties: Ties::default(),
+        })?;
         let Lowered { nodes, units, stretches, scenes, unexplored, mut evaluator, .. } = lowered;
         let mut surveyor = Surveyor {
             input,

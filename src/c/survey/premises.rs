@@ -44,7 +44,10 @@ impl Premises {
 
 fn may_free(program: &Program, effect: EffectKind) -> bool {
     match effect {
-        EffectKind::Call { call, callee: Callee::Frees | Callee::ReturnsTwice | Callee::Unknown } => {
+        EffectKind::Call {
+            call,
+            callee: Callee::Frees | Callee::Followed { is_opaque: true } | Callee::ReturnsTwice | Callee::Unknown,
+        } => {
             let ExprKind::Call(function, _) = program[call].kind else { return true };
             !standard_name(program, function).is_some_and(|name| FREE_NOTHING.contains(&name))
         }
@@ -76,7 +79,8 @@ fn may_not_end(program: &Program, function: SymbolId) -> bool {
         if program[next].purity.is_some() && !program[next].is_library {
             return true;
         }
-        let parts = program[next].formula.iter().flat_map(|formula| program.subexpressions(formula.value));
+        let roots = program[next].formula.iter().flat_map(|formula| formula.result.expressions());
+        let parts = roots.flat_map(|root| program.subexpressions(root));
         pending.extend(parts.filter_map(|part| program.named_function(part)).filter(|&callee| seen.insert(callee)));
     }
     false

@@ -33,7 +33,7 @@ impl Surveyor<'_, '_> {
             // A weak one may be absent, or have another size.
             ObjectKind::Variable(symbol) => return (!program[symbol].is_weak).then(|| program[symbol].ty.clone()),
             ObjectKind::Pointee(unknown) => unknown,
-            ObjectKind::Rows(_) | ObjectKind::Untraced => return None,
+            ObjectKind::Rows(_) | ObjectKind::Untraced | ObjectKind::Call => return None,
         };
         let symbol = unknowns[unknown].variable.filter(|&own| program[own].storage == Storage::Parameter)?;
         let is_argument = facts.never_changes(symbol)

@@ -241,10 +241,9 @@ impl Evaluator<'_> {
         let is_parameters = facts.body.parameter_lengths.contains(&expr);
         let is_steady = |part: ExprId| match program[part].kind {
             ExprKind::Load(place) => program[place].as_variable().is_some_and(|symbol| {
-                let is_intact = is_parameters
-                    && *points == facts.flow.points_of_run(facts.items())
-                    && !facts.variables.is_assigned_in(symbol, &(0..points.start));
-                program[symbol].ty.is_const || facts.never_changes(symbol) || is_intact && facts.is_register(symbol)
+                program[symbol].ty.is_const
+                    || facts.never_changes(symbol)
+                    || is_parameters && self.memory.holds_argument(symbol)
             }),
             ExprKind::Assign(..) | ExprKind::Update { .. } => false,
             _ => true,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::integers::WHOLE_DOUBLE;
 use super::{Evaluator, Integer, Polynomial, integer_type, known};
 use crate::c::library::{Callee, callee, standard_name};
-use crate::c::typed::{Arithmetic, ExprId, ExprKind, IntType, SymbolId};
+use crate::c::typed::{Arithmetic, ExprId, ExprKind, IntType, Returned, SymbolId};
 use crate::sets::Result;
 
 const MAX_INLINING_DEPTH: usize = 16;
@@ -24,7 +24,7 @@ impl Evaluator<'_> {
                 known!((Some(value.ty) == integer_type(&program[parameter].ty)).then_some(()));
                 values.insert(parameter, value);
             }
-            return Ok(self.closed(formula.value, values)?.filter(|value| value.ty == ty));
+            return Ok(self.closed(&formula.result, values)?.filter(|value| value.ty == ty));
         }
         let name = known!(standard_name(program, function)).to_ascii_lowercase();
         let operands = match (name.as_str(), arguments) {
@@ -57,12 +57,23 @@ impl Evaluator<'_> {
         Ok(Polynomial::of(&value, &self.state.domain)?.map(|value| Integer { value, ty, bounds }))
     }
 
-    /// The value of an expression that stands elsewhere, and has no variables but `arguments`.
-    pub(super) fn closed(&mut self, expr: ExprId, arguments: BTreeMap<SymbolId, Integer>) -> Result<Option<Integer>> {
+    fn returned(&mut self, result: &Returned) -> Result<Option<Integer>> {
+        match result {
+            &Returned::Value(value) => self.integer(value),
+            Returned::Either(test, arms) => self.choice(*test, |this, holds| this.returned(&arms[usize::from(!holds)])),
+        }
+    }
+
+    /// A value that stands elsewhere, and has no variables but `arguments`.
+    pub(super) fn closed(
+        &mut self,
+        result: &Returned,
+        arguments: BTreeMap<SymbolId, Integer>,
+    ) -> Result<Option<Integer>> {
         known!((self.inlining_depth < MAX_INLINING_DEPTH).then_some(()));
         let outer = self.arguments.replace(arguments);
         self.inlining_depth += 1;
-        let value = self.integer(expr);
+        let value = self.returned(result);
         self.inlining_depth -= 1;
         self.arguments = outer;
         value

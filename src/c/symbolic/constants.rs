@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Evaluator, Integer, Polynomial, known};
 use crate::c::facts::is_observable;
-use crate::c::typed::{Base, IntType, PlaceId, Projection};
+use crate::c::typed::{Base, IntType, PlaceId, Projection, Returned};
 use crate::sets::Result;
 
 /// Larger tables are data.
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
                     (start == offset && part.bit_field.is_none() && part.ty.kind == reached.kind).then_some(part.value);
             }
         }
-        let value = known!(self.closed(known!(value), BTreeMap::new())?);
+        let value = known!(self.closed(&Returned::Value(known!(value)), BTreeMap::new())?);
         let constant = known!(value.value.as_constant().filter(|_| value.ty == ty));
         Ok(Some(Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty)))
     }

@@ -68,7 +68,9 @@ impl Evaluator<'_> {
                 self.arithmetic(operator, left, right)?
             }
             ExprKind::Unary(Unary::Not, _) | ExprKind::Compare(..) | ExprKind::Logical(..) => self.truth(expr, ty)?,
-            &ExprKind::Choice(test, if_true, if_false) => self.choice(test, if_true, if_false)?,
+            &ExprKind::Choice(test, if_true, if_false) => {
+                self.choice(test, |this, holds| this.integer(if holds { if_true } else { if_false }))?
+            }
             &ExprKind::Distance(left, right) if !program.target.wraps_pointers => {
                 let (first, second) = (known!(self.pointer(left)?), known!(self.pointer(right)?));
                 let distance = self.distance(&first, &second, known!(program[left].ty.element()))?;
@@ -118,10 +120,15 @@ impl Evaluator<'_> {
         Ok(Some(Integer { value, ty, bounds: 0..=1 }))
     }
 
-    fn choice(&mut self, test: ExprId, if_true: ExprId, if_false: ExprId) -> Result<Option<Integer>> {
+    /// `arm` gives the value for each outcome of the test.
+    pub(super) fn choice(
+        &mut self,
+        test: ExprId,
+        arm: impl Fn(&mut Self, bool) -> Result<Option<Integer>>,
+    ) -> Result<Option<Integer>> {
         let holds = known!(self.condition(test)?);
-        let first = known!(self.under(&holds, |this| this.integer(if_true))?);
-        let second = known!(self.under(&holds.negated()?, |this| this.integer(if_false))?);
+        let first = known!(self.under(&holds, |this| arm(this, true))?);
+        let second = known!(self.under(&holds.negated()?, |this| arm(this, false))?);
         Ok(self.select(Some(&holds), &first.value, &second.value)?.map(|value| first.or(&second, value)))
     }
 

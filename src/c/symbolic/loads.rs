@@ -64,6 +64,9 @@ impl Evaluator<'_> {
             Symbolic::Unknown(unknown) => {
                 let is_size = facts.roles.sizes.contains(&symbol);
                 let is_from_entry = self.unknowns.entry_values.get(&symbol) == Some(&unknown);
+                if let Some(&value) = self.given.get(&symbol).filter(|_| is_from_entry) {
+                    return Ok(integer_type(&declared.ty).map(|ty| Integer::exact(Polynomial::constant(value), ty)));
+                }
                 // Where a value is only tested, it is cheaper to take the test for one on data.
                 known!((self.unknowns[unknown].levels.is_empty() && (is_size || is_from_entry)).then_some(()));
                 let value = self.parameter(unknown, &declared.name, known!(integer_type(&declared.ty)), is_size)?;
@@ -281,6 +284,19 @@ impl Evaluator<'_> {
             self.unknowns.variables.insert(symbol, object);
         }
         self.unknowns.variables[&symbol]
+    }
+
+    /// What stands for the current run of a call of `function`.
+    pub fn run_of_call(&mut self, function: SymbolId) -> Result<Address> {
+        let object = self.unknowns.add_object(Object {
+            kind: ObjectKind::Call,
+            origins: Origins::new(),
+            variable: None,
+            label: format!("call of {}", self.program[function].name),
+            overlaps_itself: false,
+            is_distinct: true,
+        });
+        Ok(Address { object, instance: self.iterators(self.state.levels.len())?, path: Vec::new() })
     }
 
     /// Any part of one of `origins`.

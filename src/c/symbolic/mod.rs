@@ -77,6 +77,8 @@ pub struct Evaluator<'a> {
     pub steady_loads: BTreeSet<ExprId>,
     /// Whether a load from memory may become a new parameter.
     pub takes_new_parameters: bool,
+    /// The parameters that enter the region with these values.
+    pub given: BTreeMap<SymbolId, i128>,
     /// Inside a formula or a constant's initializer: its parameters, which are all the variables that it has.
     arguments: Option<BTreeMap<SymbolId, Integer>>,
     inlining_depth: usize,
@@ -99,6 +101,7 @@ impl<'a> Evaluator<'a> {
             constants: BTreeMap::new(),
             steady_loads: BTreeSet::new(),
             takes_new_parameters: true,
+            given: BTreeMap::new(),
             arguments: None,
             inlining_depth: 0,
         })

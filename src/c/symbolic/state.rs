@@ -7,6 +7,9 @@ use super::{Address, Evaluator, Integer, Polynomial, Unknown, UnknownId, known};
 use crate::c::typed::SymbolId;
 use crate::sets::{Function, Result, Set};
 
+/// How many cases of a partly known value pass a join.
+const MAX_CASES: usize = 4;
+
 #[derive(Clone)]
 pub enum Symbolic {
     Integer(Integer),
@@ -51,7 +54,15 @@ impl State {
 
 impl Evaluator<'_> {
     pub fn value_in(&mut self, state: &State, symbol: SymbolId) -> Symbolic {
-        state.variables.get(&symbol).cloned().unwrap_or_else(|| Symbolic::Unknown(self.unknowns.on_entry(symbol)))
+        match state.variables.get(&symbol) {
+            Some(&Symbolic::Unknown(unknown)) => {
+                let case =
+                    self.unknowns[unknown].cases.iter().find(|(holds, _)| state.domain.is_subset(holds) == Ok(true));
+                case.map_or(Symbolic::Unknown(unknown), |(_, value)| Symbolic::Integer(value.clone()))
+            }
+            Some(known) => known.clone(),
+            None => Symbolic::Unknown(self.unknowns.on_entry(symbol)),
+        }
     }
 
     pub fn value_of(&mut self, symbol: SymbolId) -> Symbolic {
@@ -87,12 +98,29 @@ impl Evaluator<'_> {
         let is_exclusive = own.domain.is_disjoint(&other.domain)?;
         for &symbol in BTreeSet::from_iter(own.variables.keys().chain(other.variables.keys())) {
             let (first, second) = (self.value_in(&own, symbol), self.value_in(&other, symbol));
-            match self.either(symbol, first, second, is_exclusive.then_some(&own.domain))? {
+            match self.either(symbol, first.clone(), second.clone(), is_exclusive.then_some(&own.domain))? {
                 Some(value) => self.state.set(symbol, value),
+                None if is_exclusive && self.memory.is_live_at(symbol, self.position.point) => {
+                    let cases = [self.cases_of(first, &own.domain)?, self.cases_of(second, &other.domain)?].concat();
+                    let unknown = Unknown { cases, ..Unknown::of_variable(symbol, self.state.levels.clone()) };
+                    self.state.set(symbol, Symbolic::Unknown(self.unknowns.add(unknown)));
+                }
                 None => self.forget(symbol),
             }
         }
         Ok(())
+    }
+
+    /// The parts of `domain` in which `value` is a known integer.
+    fn cases_of(&self, value: Symbolic, domain: &Set) -> Result<Vec<(Set, Integer)>> {
+        match value {
+            Symbolic::Integer(integer) => Ok(vec![(domain.clone(), integer)]),
+            Symbolic::Unknown(unknown) => {
+                let cases = self.unknowns[unknown].cases.iter().take(MAX_CASES);
+                cases.map(|(holds, value)| Ok((holds.intersect(domain)?, value.clone()))).collect()
+            }
+            Symbolic::Pointer(_) => Ok(Vec::new()),
+        }
     }
 
     /// The value that is `first` where `chooses_first` holds, and else `second`.
@@ -142,10 +170,20 @@ impl Evaluator<'_> {
         }
         let (domain, zero) = (&self.state.domain, Function::constant(&self.isl, 0)?);
         let holds = known!(chooses_first).gist(domain)?;
-        if let (Some(one), Some(other)) = (first.to_function(&self.isl)?, second.to_function(&self.isl)?)
-            && excess.as_constant().is_none()
+        // What both have stays outside the cases, where later differences can cancel it.
+        let shared = first.terms().filter(|term| !term.0.is_empty() && second.terms().any(|other| other == *term));
+        let shared = known!(
+            shared
+                .map(|(factors, factor)| Polynomial::term(factors.to_vec(), factor))
+                .try_fold(Polynomial::default(), |sum, term| sum.plus(&term))
+        );
+        let (one, other) = (known!(first.minus(&shared)), known!(second.minus(&shared)));
+        if let (Some(one), Some(other), None) =
+            (one.to_function(&self.isl)?, other.to_function(&self.isl)?, excess.as_constant())
         {
-            return Polynomial::of(&Function::select(&holds, &one, &other)?, domain);
+            return Ok(
+                Polynomial::of(&Function::select(&holds, &one, &other)?, domain)?.and_then(|own| own.plus(&shared))
+            );
         }
         let switch = known!(Polynomial::of(&Function::select(&holds, &zero.like(1)?, &zero)?, domain)?);
         Ok(switch.multiply(&excess).and_then(|excess| excess.plus(second)))

@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
-use super::{Atom, Level, Polynomial};
+use super::{Atom, Integer, Level, Polynomial};
 use crate::c::facts::{Origins, Point};
 use crate::c::typed::{IntType, PlaceId, SymbolId, is_name_part};
-use crate::sets;
+use crate::sets::{self, Set};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UnknownId(usize);
@@ -26,6 +26,8 @@ pub struct Unknown {
     pub levels: Vec<Level>,
     pub parameter: Option<String>,
     pub object: Option<ObjectId>,
+    /// Conditions under which it is known after all, since affine tests have led past an assignment.
+    pub cases: Vec<(Set, Integer)>,
 }
 
 impl Unknown {
@@ -93,6 +95,8 @@ pub enum ObjectKind {
     Rows(ObjectId),
     /// Any part of its origins.
     Untraced,
+    /// No memory, but the fact that a call has run. What its callee writes depends on that.
+    Call,
 }
 
 #[derive(Default)]

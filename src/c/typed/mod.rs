@@ -25,7 +25,7 @@ pub use expressions::{
     Arithmetic, Base, Comparison, Connective, Expr, ExprId, ExprKind, Initializer, InitializerPart, Place, PlaceId,
     Projection, Unary,
 };
-pub use program::{Body, Formula, Program, Purity, Storage, Symbol, SymbolId};
+pub use program::{Body, Formula, Program, Purity, Returned, Storage, Symbol, SymbolId};
 pub use statements::{Declaration, Declarator, Jump, Label, Stmt, StmtKind};
 pub use target::Target;
 pub use types::{

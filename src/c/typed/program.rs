@@ -34,11 +34,28 @@ pub enum Purity {
     Pure,
 }
 
-/// A function whose body is one `return`.
+/// A function whose body only chooses among `return`s.
 #[derive(Debug)]
 pub struct Formula {
     pub parameters: Vec<SymbolId>,
-    pub value: ExprId,
+    pub result: Returned,
+}
+
+#[derive(Debug)]
+pub enum Returned {
+    Value(ExprId),
+    /// The first if the test holds.
+    Either(ExprId, Box<[Self; 2]>),
+}
+
+impl Returned {
+    /// Its tests and values.
+    pub fn expressions(&self) -> Vec<ExprId> {
+        match self {
+            &Self::Value(value) => vec![value],
+            Self::Either(test, arms) => [vec![*test], arms[0].expressions(), arms[1].expressions()].concat(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -77,6 +94,8 @@ pub struct Symbol {
     pub is_library: bool,
     /// For a function: never set for a weak one, or for one that another definition may replace.
     pub formula: Option<Formula>,
+    /// For a function: whether each call runs the body that the unit has, with one argument of its type for each parameter.
+    pub has_plain_body: bool,
     pub purity: Option<Purity>,
     pub returns_twice: bool,
     /// For a function: whether an attribute may give its statements another meaning.
@@ -199,6 +218,20 @@ impl Program {
     pub fn named_function(&self, callee: ExprId) -> Option<SymbolId> {
         let ExprKind::Address(place) = self[callee].kind else { return None };
         self[place].as_variable().filter(|&symbol| matches!(self[symbol].ty.kind, TypeKind::Function(_)))
+    }
+
+    /// The function, if `call` is a call that names one.
+    pub fn called_function(&self, call: ExprId) -> Option<SymbolId> {
+        if let ExprKind::Call(function, _) = self[call].kind { self.named_function(function) } else { None }
+    }
+
+    /// Empty unless `call` is a call.
+    pub fn arguments(&self, call: ExprId) -> &[ExprId] {
+        if let ExprKind::Call(_, arguments) = &self[call].kind { arguments } else { &[] }
+    }
+
+    pub fn global_called(&self, name: &str) -> Option<SymbolId> {
+        self.symbols.iter().position(|own| own.storage == Storage::Global && own.name == name).map(SymbolId)
     }
 
     /// The expressions directly in `expr`, those of its place too.

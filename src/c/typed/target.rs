@@ -111,6 +111,10 @@ impl Target {
         sized(&self.integer_sizes, rank, is_signed)
     }
 
+    pub fn byte(&self) -> Type {
+        Type::int(IntType { rank: Rank::Char, bits: 8, is_signed: false })
+    }
+
     /// The standard integer types from rank `least` on, in order.
     pub(super) fn integers_from(&self, least: Rank, is_signed: bool) -> impl Iterator<Item = IntType> {
         let ranks = [Rank::Char, Rank::Short, Rank::Int, Rank::Long, Rank::LongLong];

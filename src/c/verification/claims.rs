@@ -69,7 +69,7 @@ impl<'a> Claims<'a> {
                 self.root(part.value);
             }
         }
-        symbol.formula.iter().for_each(|formula| self.root(formula.value));
+        symbol.formula.iter().flat_map(|formula| formula.result.expressions()).for_each(|root| self.root(root));
     }
 
     /// Preprocessed C that compiles only if all claims hold.
@@ -334,7 +334,8 @@ pub fn symbols_behind(program: &Program, bodies: &[&Body]) -> BTreeSet<SymbolId>
         for (_, &id) in program.uses.range(span) {
             if found.insert(id) {
                 pending.extend(program[id].initializer.as_ref().map(|own| own.span.clone()));
-                pending.extend(program[id].formula.as_ref().map(|own| program.span(own.value).clone()));
+                let roots = program[id].formula.iter().flat_map(|formula| formula.result.expressions());
+                pending.extend(roots.map(|root| program.span(root).clone()));
             }
         }
     }

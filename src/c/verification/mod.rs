@@ -8,7 +8,7 @@ mod rereading;
 mod tests;
 
 pub use execution::compare;
-pub use rereading::Promise;
+pub use rereading::{Claims, Promise};
 
 use std::io::Read;
 use std::ops::Range;
@@ -16,7 +16,7 @@ use std::path::Path;
 
 use super::input::Input;
 use super::parsed::{Parsed, Wanted};
-use super::source::{Compiler, encode};
+use super::source::{Compiler, Span, encode};
 use super::{COptions, CRegion, STACK_BYTES};
 use crate::input::read_limited;
 use crate::{Error, Scop, Simplifier, Verdict, verify};
@@ -45,10 +45,11 @@ pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: 
 }
 
 /// Proves each region's removals on its model, checks that the new text runs what the model has
-/// kept, has the compiler confirm the typed form, and runs both files. `places` are those of the rewritten regions in `output`.
+/// kept, has the compiler confirm the typed form, and runs both files.
+/// `functions` are those that the result rests on, and `places` those of the rewritten regions in `output`.
 pub fn check(
     (input, compiler, options): (&Parsed, &Compiler, &COptions),
-    regions: &[CRegion],
+    (regions, functions): (&[CRegion], &[Span]),
     output: &str,
     places: &[Range<usize>],
 ) -> Result<Verdict, Error> {
@@ -57,7 +58,7 @@ pub fn check(
     }
     let after = parse(output, compiler, input)?;
     let mut verdict = prove((input, compiler, options), regions, &after, places)?;
-    let changed = Vec::from_iter(regions.iter().filter_map(|region| Some(region.promise.as_ref()?.marked.span.start)));
+    let changed = Vec::from_iter(functions.iter().map(|span| span.start));
     if verdict == Verdict::Proved
         && let Err(cause) = confirmation::confirm(input, compiler, &changed)
     {
@@ -83,7 +84,8 @@ fn prove(
     after: &Parsed,
     places: &[Range<usize>],
 ) -> Result<Verdict, Error> {
-    let rewritten = Vec::from_iter(regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?))));
+    let promised = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?)));
+    let (rewritten, relied_on): (Vec<_>, Vec<_>) = promised.partition(|(_, promise)| promise.is_rewritten);
     let sites = rewritten.iter().zip(places).map(|(&(_, promise), place)| Site { promise, place: place.clone() });
     let sites = Vec::from_iter(sites);
     assert_eq!(sites.len(), rewritten.len(), "each rewritten region has a place");
@@ -107,7 +109,7 @@ fn prove(
         reread(reading, kept, input, Output { file, input: view, lacks_fallbacks, temporaries }, &place)
     };
     let mut verdict = Verdict::Proved;
-    for (index, (region, promise)) in rewritten.iter().enumerate() {
+    for (index, (region, promise)) in rewritten.iter().chain(&relied_on).enumerate() {
         let unproved = |part: &str, Failure(cause): Failure| Verdict::Tested {
             runs: 0,
             size: 0,
@@ -119,7 +121,7 @@ fn prove(
         });
         verdict = verdict.and(match modelled {
             Ok((reading, kept)) => {
-                let text = reread_site(index, reading, &kept);
+                let text = if promise.is_rewritten { reread_site(index, reading, &kept) } else { Ok(()) };
                 let text =
                     text.map_or_else(|failure| unproved("the new text of the region", failure), |()| Verdict::Proved);
                 verify(&reading.original, &kept)?.and(text)

@@ -3,13 +3,14 @@
 //! Every program is defined and deterministic: each subscript carries an interval that must fit its array,
 //! integers grow by at most a constant per statement, temporaries are filled before use, and all NaNs hash alike.
 //!
-//! The kernels here have marked regions. Those of `functions` are whole functions.
+//! The kernels here have marked regions. Those of `functions` are whole functions, and those of `networks` call each other.
 //!
 //! Templates write `@` for the seed suffix and `$` for the element type.
 
 mod expressions;
 pub mod functions;
 mod loops;
+pub mod networks;
 mod program;
 mod statements;
 

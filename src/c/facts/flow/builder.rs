@@ -4,13 +4,21 @@ use rustc_hash::FxHashMap;
 
 use super::{Flow, Node, Point, comma_operands};
 use crate::c::COptions;
+use crate::c::facts::Callees;
 use crate::c::facts::effects::{Effect, EffectKind, Walk};
 use crate::c::typed::{Body, ExprId, Jump, Label, Program, Stmt, StmtKind};
 
 impl Flow {
-    pub fn of(program: &Program, options: &COptions, body: &Body, block: &Stmt) -> Self {
-        let mut builder =
-            Builder { program, options, flow: Self::default(), open: Vec::new(), jumps: Jumps::default(), cleanups: 0 };
+    pub fn of(program: &Program, options: &COptions, callees: &Callees, body: &Body, block: &Stmt) -> Self {
+        let mut builder = Builder {
+            program,
+            options,
+            callees,
+            flow: Self::default(),
+            open: Vec::new(),
+            jumps: Jumps::default(),
+            cleanups: 0,
+        };
         builder.point(|walk| walk.lengths(&body.parameter_lengths));
         builder.statement(block);
         builder.finish()
@@ -33,6 +41,7 @@ struct Jumps<'a> {
 struct Builder<'a> {
     program: &'a Program,
     options: &'a COptions,
+    callees: &'a Callees,
     flow: Flow,
     /// The points from which control falls through to the next one.
     open: Vec<Point>,
@@ -50,7 +59,7 @@ impl<'a> Builder<'a> {
     }
 
     fn point(&mut self, visit: impl FnOnce(&mut Walk<'a>)) -> Point {
-        let (mut walk, point) = (Walk::new(self.program, self.options), self.flow.nodes.len());
+        let (mut walk, point) = (Walk::new(self.program, self.options, self.callees), self.flow.nodes.len());
         visit(&mut walk);
         if walk.effects.iter().any(|effect| effect.kind.may_jump(self.program)) {
             let Jumps { breaks, continues, returns, gotos, .. } = &mut self.jumps;

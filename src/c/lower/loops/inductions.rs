@@ -147,8 +147,9 @@ impl<'a> Lowering<'a, '_> {
             };
             let known = guess.inductions.len();
             for (symbol, (distance, wraps)) in distances {
-                let names = Vec::from_iter(distance.names().into_iter().map(str::to_owned));
                 let depth = self.out.evaluator.state.levels.len() + 1;
+                let distance = distance_of_reassigned(course, &distance, symbol, depth)?.unwrap_or(distance);
+                let names = Vec::from_iter(distance.names().into_iter().map(str::to_owned));
                 if names.iter().all(|name| !is_placeholder(name, depth))
                     && let Some(offset) = self.sum_over_trips(course, &distance)?
                     && let Some(start) = self.known_start(symbol, open[&symbol].clone())?
@@ -231,6 +232,20 @@ impl<'a> Lowering<'a, '_> {
         self.facts.has_opaque_in(&shape.points)
             || shape.body.all().any(|stmt| matches!(&stmt.kind, StmtKind::Jump(jump) if *jump != Jump::Continue))
     }
+}
+
+/// For a variable that each trip sets without regard to the values that it starts with: how far that is from what the trip
+/// before has set.
+fn distance_of_reassigned(
+    course: &Course,
+    distance: &Polynomial,
+    symbol: SymbolId,
+    depth: usize,
+) -> Result<Option<Polynomial>> {
+    let value = known!(distance.plus(&Polynomial::name(course.visited.context(), &placeholder_name(symbol, depth))?));
+    known!(value.names().iter().all(|name| !is_placeholder(name, depth)).then_some(()));
+    let earlier = course.iterator()?.sub(&course.start.like(course.step)?)?;
+    Ok(value.minus(&known!(value.at(&course.level.name, &earlier, &course.visited)?)))
 }
 
 /// For the start of a trip of the loop at this depth.

@@ -28,7 +28,7 @@ impl<'a> Lowering<'a, '_> {
         let (entry, first_step, first_jump) =
             (self.out.evaluator.state.clone(), self.steps.len(), self.jumps.pending.len());
         let (straight, barriers) = (self.jumps.straight.clone(), self.out.evaluator.position.barriers);
-        let outer_positions = self.positions.clone();
+        let (outer_positions, first_read) = (self.positions.clone(), self.blind_reads.len());
         // The reads of the test get the position before the loop.
         *self.positions.last_mut().expect("there is an outermost level") += 1;
         // A trip that may not come back, or may be the last, makes the later ones and their tests uncertain.
@@ -88,7 +88,12 @@ impl<'a> Lowering<'a, '_> {
         let is_followed =
             |symbol: SymbolId| Some(symbol) == counter || guess.inductions.iter().any(|own| own.symbol == symbol);
         let is_live = |symbol: SymbolId, point| self.request.memory.is_live_at(symbol, point);
-        let loose = Vec::from_iter(self.steps[first_step..].iter().copied().filter(|&symbol| !is_followed(symbol)));
+        // A read that finds a known value has it from its own trip.
+        let may_outlast_trip =
+            |symbol: SymbolId| self.blind_reads[first_read..].contains(&symbol) || is_live(symbol, shape.end());
+        let loose =
+            self.steps[first_step..].iter().copied().filter(|&symbol| !is_followed(symbol) && may_outlast_trip(symbol));
+        let loose = Vec::from_iter(loose);
         let passes_on_steps = loose.iter().any(|&symbol| is_live(symbol, shape.head()) || is_live(symbol, shape.end()));
         // What each trip sets before it reads it needs only the last one.
         let trip_start = self.facts.flow.points_of(shape.body).start;

@@ -6,7 +6,10 @@ use super::declarators::{Parameter, Parameters};
 use super::scopes::Scope;
 use super::{Builder, Node, Rule, child, children};
 use crate::c::source::Span;
-use crate::c::typed::{Body, ExprId, Formula, Jump, Stmt, StmtKind, Storage, SymbolId, TypeKind};
+use crate::c::typed::{Body, ExprId, Formula, Jump, Returned, Stmt, StmtKind, Storage, SymbolId, TypeKind};
+
+/// A function with more ways to its end is no formula.
+const MAX_RETURNS: usize = 8;
 
 impl<'a> Builder<'a> {
     pub(super) fn function(&mut self, node: &Node<'_>) -> Body {
@@ -51,8 +54,10 @@ impl<'a> Builder<'a> {
         let is_plain = !is_old_style && !is_variadic && lengths.is_empty() && self.misread.is_none();
         let addressed_labels = self.addressed_labels(&span);
         let known = &mut self.program.symbols[symbol.0];
-        known.formula =
-            only_result(&block).filter(|_| is_plain).map(|value| Formula { parameters: parameters.clone(), value });
+        known.has_plain_body = !is_old_style && !is_variadic && self.misread.is_none();
+        known.formula = returned_by(&[&block], &mut MAX_RETURNS.clone())
+            .filter(|_| is_plain)
+            .map(|result| Formula { parameters: parameters.clone(), result });
         Body {
             span,
             is_fragment: false,
@@ -92,10 +97,18 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The value, if the block is one `return`.
-fn only_result(block: &Stmt) -> Option<ExprId> {
-    match block.children()[..] {
-        [Stmt { kind: StmtKind::Jump(Jump::Return(value)), .. }] => *value,
+/// What `statements` return, if they do nothing but test and return.
+fn returned_by(statements: &[&Stmt], returns_left: &mut usize) -> Option<Returned> {
+    let (first, rest) = statements.split_first()?;
+    match &first.kind {
+        StmtKind::Block(_) => returned_by(&[&first.children(), rest].concat(), returns_left),
+        StmtKind::Jump(Jump::Return(value)) => value.map(Returned::Value),
+        StmtKind::If(test, then, otherwise) => {
+            *returns_left = returns_left.checked_sub(1)?;
+            let if_true = returned_by(&[&[&**then], rest].concat(), returns_left)?;
+            let if_false = returned_by(&[otherwise.as_deref().as_slice(), rest].concat(), returns_left)?;
+            Some(Returned::Either(*test, [if_true, if_false].into()))
+        }
         _ => None,
     }
 }

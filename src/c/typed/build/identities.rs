@@ -99,11 +99,11 @@ impl Builder<'_> {
             symbol.is_library &= !self.defined.contains(id) && !symbol.has_alias && !has_variants;
             // A call may run another function than the one that is declared.
             if symbol.has_alias || has_variants {
-                (symbol.purity, symbol.formula) = (None, None);
+                (symbol.purity, symbol.formula, symbol.has_plain_body) = (None, None, false);
             }
             symbol.is_weak |= weak.contains(name);
             if symbol.is_weak || symbol.ty.is_opaque() || self.replaceable.contains(id) {
-                symbol.formula = None;
+                (symbol.formula, symbol.has_plain_body) = (None, false);
             }
         }
         // A builtin may call the function of its plain name.

@@ -105,6 +105,7 @@ impl<'a> Builder<'a> {
             is_weak: false,
             has_cleanup: false,
             is_library: false,
+            has_plain_body: false,
             formula: None,
             purity: None,
             has_unknown_attribute: false,

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::{Discriminant, discriminant};
 
+use super::entries::Entries;
 use super::objects::Objects;
 use super::observation::{Effect, objects_in};
 use super::value::Value;
-use super::{Result, Run, Side, Stop, Trial};
+use super::{Result, Run, Setting, Side, Stop, Trial};
 use crate::c::COptions;
 use crate::c::parsed::Parsed;
 use crate::c::source::readable;
@@ -40,10 +41,13 @@ fn compare_files(before: Side<'_>, after: Side<'_>, options: &COptions) -> Verdi
         |name: &&str| new.get(name).is_some_and(|body| parameters(before, old[name]) == parameters(after, body));
     let is_local = has_same_frame && old.keys().all(is_comparable);
     let mut verdict = Verdict::Proved;
-    for name in old.keys().filter(|name| !is_local || !is_same(name)) {
+    let setting = Setting { options, entries: &Entries::of(before, options) };
+    let both = |name: &str| [(before, old[name]), (after, new[name])];
+    for name in &setting.entries.leading_to(old.keys().copied().filter(|name| !is_local || !is_same(name))) {
         let is_static = old[name].symbol.is_some_and(|id| before.program[id].is_static);
         if is_comparable(name) {
-            verdict = verdict.and(compare_function([(before, old[name]), (after, new[name])], options));
+            let readers = Vec::from_iter(setting.entries.readers_after(name).filter(is_comparable).map(both));
+            verdict = verdict.and(compare_function(both(name), &readers, setting));
         } else if !is_static {
             let cause = format!("`{}` is missing, or has other parameters", readable(name));
             verdict = verdict.and(Verdict::Tested { runs: 0, size: 0, cause });
@@ -96,7 +100,12 @@ fn has_inner_restrict(program: &Program, body: &Body) -> bool {
     program.uses.range(body.span.clone()).any(|(_, symbol)| has_it(&program[*symbol]))
 }
 
-fn compare_function(sides: [(Side<'_>, &Body); 2], options: &COptions) -> Verdict {
+/// A function in both files.
+type Pair<'a> = [(Side<'a>, &'a Body); 2];
+
+/// The `readers` may show what the function leaves in private variables.
+fn compare_function(sides: Pair<'_>, readers: &[Pair<'_>], setting: Setting<'_>) -> Verdict {
+    let options = setting.options;
     let tests_overlap = !options.assumes_no_alias
         && options.temporaries.is_empty()
         && options.live_out.is_none()
@@ -107,15 +116,16 @@ fn compare_function(sides: [(Side<'_>, &Body); 2], options: &COptions) -> Verdic
     });
     for trial in trials {
         let objects = RefCell::new(Objects::default());
-        let [mut old, mut new] = sides.map(|(side, _)| Run::new(side, options, trial, &objects, steps));
-        let outcome = old.enter(sides[0].1, sides[0]).and_then(|expected| match new.enter(sides[1].1, sides[0]) {
-            Ok(found) => difference([&mut old, &mut new], [expected, found]),
-            Err(Stop::Undefined(cause)) => {
-                let found = format!("{cause}, at line {}", new.file.line_of(new.position));
-                Ok(Some(old.counterexample("the run".to_owned(), "a normal end".to_owned(), found)))
-            }
-            Err(stop) => Err(stop),
-        });
+        let [mut old, mut new] = sides.map(|(side, _)| Run::new(side, setting, trial, &objects, steps));
+        let outcome =
+            old.enter_among(0, sides, readers).and_then(|expected| match new.enter_among(1, sides, readers) {
+                Ok(found) => difference([&mut old, &mut new], [expected, found]),
+                Err(Stop::Undefined(cause)) => {
+                    let found = format!("{cause}, at line {}", new.file.line_of(new.position));
+                    Ok(Some(old.counterexample("the run".to_owned(), "a normal end".to_owned(), found)))
+                }
+                Err(stop) => Err(stop),
+            });
         steps = old.steps_left.min(new.steps_left);
         match outcome {
             Ok(Some(counterexample)) => return Verdict::Differs(counterexample),
@@ -137,16 +147,30 @@ fn compare_function(sides: [(Side<'_>, &Body); 2], options: &COptions) -> Verdic
 }
 
 impl<'a> Run<'a> {
-    /// Calls a function with the arguments that the first file's parameters call for. A static
-    /// variable carries values from call to call, so then there are two.
-    fn enter(&mut self, body: &'a Body, (first_side, first): (Side<'_>, &Body)) -> Result<Value> {
-        let (program, pairs) = (self.program, body.parameters.iter().zip(&first.parameters));
-        let arguments = pairs.map(|(&own, &original)| self.argument(&program[own].ty, &first_side.program[original]));
-        let arguments = arguments.collect::<Result<Vec<Value>>>()?;
-        if first_side.program.symbols.iter().any(|symbol| symbol.storage == Storage::StaticLocal) {
-            self.function(body, &arguments)?;
+    /// Runs the function of one `side`. A static variable carries values from call to call, so then there are two,
+    /// with the `readers` between them.
+    fn enter_among(&mut self, side: usize, function: Pair<'a>, readers: &[Pair<'a>]) -> Result<Value> {
+        let has_static_local =
+            function[0].0.program.symbols.iter().any(|symbol| symbol.storage == Storage::StaticLocal);
+        let arguments = self.arguments_for(side, function)?;
+        if has_static_local || !self.private_objects.is_empty() {
+            self.function(function[side].1, &arguments)?;
         }
-        self.function(body, &arguments)
+        for &reader in readers {
+            let (body, arguments) = (reader[side].1, self.arguments_for(side, reader)?);
+            let result = self.function(body, &arguments)?;
+            let view = self.view(&self.visible_objects(objects_in(&result), true))?;
+            let description = format!("a later call of {}", body.name);
+            self.effects.push(Effect { description, position: body.span.start, operands: vec![result], view });
+        }
+        self.function(function[side].1, &arguments)
+    }
+
+    /// Those that the first file's parameters call for.
+    fn arguments_for(&mut self, side: usize, function: Pair<'a>) -> Result<Vec<Value>> {
+        let (program, (first_side, first)) = (self.program, function[0]);
+        let pairs = function[side].1.parameters.iter().zip(&first.parameters);
+        pairs.map(|(&own, &original)| self.argument(&program[own].ty, &first_side.program[original])).collect()
     }
 
     fn counterexample(&self, element: String, expected: String, found: String) -> Counterexample {

@@ -6,6 +6,7 @@
 mod calls;
 mod cells;
 mod comparison;
+mod entries;
 mod expressions;
 mod inputs;
 mod layout;
@@ -17,7 +18,7 @@ mod statements;
 mod value;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub use comparison::compare;
 
@@ -57,11 +58,20 @@ struct Side<'a> {
     program: &'a Program,
 }
 
+/// What all runs share.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    options: &'a COptions,
+    entries: &'a entries::Entries<'a>,
+}
+
 struct Run<'a> {
     file: &'a Parsed,
     program: &'a Program,
     options: &'a COptions,
     trial: Trial,
+    /// The names of the variables at file scope that only the file can see.
+    private_objects: &'a BTreeSet<&'a str>,
     /// Shared by both files, so that one name has one address and one initial value.
     objects: &'a RefCell<Objects>,
     memory: Memory,
@@ -85,8 +95,15 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(side: Side<'a>, options: &'a COptions, trial: Trial, objects: &'a RefCell<Objects>, steps: u64) -> Self {
+    fn new(
+        side: Side<'a>,
+        Setting { options, entries }: Setting<'a>,
+        trial: Trial,
+        objects: &'a RefCell<Objects>,
+        steps: u64,
+    ) -> Self {
         Self {
+            private_objects: &entries.private_objects,
             file: side.file,
             program: side.program,
             options,

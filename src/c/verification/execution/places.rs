@@ -130,6 +130,7 @@ impl Run<'_> {
             return Ok(address);
         }
         let symbol = &self.program[id];
+        let is_private = symbol.storage == Storage::Global && self.private_objects.contains(symbol.name.as_str());
         let address = match symbol.storage {
             // A jump has passed its declaration.
             Storage::Automatic => return Ok(self.local(id)),
@@ -137,19 +138,21 @@ impl Run<'_> {
             Storage::Undeclared if symbol.ty.is_integer() => {
                 self.objects.borrow_mut().named(&symbol.name, Owner::Program)
             }
-            Storage::Global | Storage::Undeclared => self.objects.borrow_mut().named(&symbol.name, Owner::Caller),
+            Storage::Global | Storage::Undeclared if !is_private => {
+                self.objects.borrow_mut().named(&symbol.name, Owner::Caller)
+            }
             _ => self.new_object(&symbol.name, Owner::Program),
         };
         self.bind(id, address);
         if symbol.storage == Storage::Undeclared && symbol.ty.is_aggregate() {
             self.memory.shapeless.insert(address);
         }
-        let is_static_local = symbol.storage == Storage::StaticLocal;
+        let has_known_start = symbol.storage == Storage::StaticLocal || is_private;
         self.presetting(|run| match &symbol.initializer {
-            Some(value) if is_static_local || symbol.ty.innermost().is_const => {
+            Some(value) if has_known_start || symbol.ty.innermost().is_const => {
                 run.initialize(address, &symbol.ty, value)
             }
-            None if is_static_local => run.write_bytes(address, Content::Repeated(0), run.size_of(&symbol.ty)?),
+            None if has_known_start => run.write_bytes(address, Content::Repeated(0), run.size_of(&symbol.ty)?),
             _ => Ok(()),
         })?;
         Ok(address)

@@ -20,6 +20,7 @@ mod nest;
 mod order;
 mod parts;
 mod relating;
+mod reliance;
 mod skips;
 mod sources;
 mod temporaries;
@@ -32,13 +33,14 @@ use std::ops::Range;
 
 use crate::Error;
 use crate::c::assemble::Assembly;
-use crate::c::facts::{Facts, Memory, is_followable};
+use crate::c::facts::{Callees, Callers, Facts, Memory, is_followable};
 use crate::c::input::Input;
 use crate::c::lower::{Request, lower};
 use crate::c::parsed::Parsed;
 use crate::c::region::{Marked, Region};
+use crate::c::summary::{Constants, Reliance, Terms, Ties};
 use crate::c::symbolic::{Polynomial, Trust};
-use crate::c::typed::{Stmt, StmtKind};
+use crate::c::typed::{Program, Stmt, StmtKind};
 use crate::model::Scop;
 use crate::sets::{self, Set, SetError};
 use agreement::Comparison;
@@ -55,7 +57,20 @@ const BUDGET_PER_TOKEN: u64 = 6_000;
 /// A region as it was before its text was rewritten.
 pub struct Promise {
     pub marked: Marked,
+    /// If not, the text stays, and only other functions rest on what the passes have found.
+    pub is_rewritten: bool,
     pub reading: Result<Reading, Failure>,
+}
+
+/// What the passes have found, in their context.
+#[derive(Clone, Copy)]
+pub struct Claims<'c> {
+    pub kept: &'c Scop,
+    /// What the run-time test rules out.
+    pub excluded: &'c Set,
+    pub trust: Trust,
+    pub reliance: &'c Reliance,
+    pub ties: Ties<'c>,
 }
 
 /// The checker's own model of a region.
@@ -71,30 +86,34 @@ pub struct Reading {
     tracked: BTreeSet<String>,
     /// The rows of each loop that counts in rows, by the tokens of its header.
     rows: BTreeMap<String, Vec<Polynomial>>,
+    /// What it takes from the other functions.
+    callees: Callees,
+    callers: Callers,
+    constants: Constants,
 }
 
 impl Promise {
-    /// `excluded` is what the run-time test rules out, in the context of the passes.
     pub fn new(
         input: Input<'_>,
         assembly: Result<Assembly<'_>, Error>,
-        excluded: &Set,
+        claims: Claims<'_>,
         region: &Marked,
-        trust: Trust,
+        is_rewritten: bool,
     ) -> Self {
-        let reading = assembly.and_then(|assembly| Reading::new(input, assembly, excluded, region, trust));
-        Self { marked: region.clone(), reading: reading.map_err(|error| Failure(error.message().to_owned())) }
+        let reading = assembly.and_then(|assembly| Reading::new(input, assembly, claims, region));
+        Self {
+            marked: region.clone(),
+            is_rewritten,
+            reading: reading.map_err(|error| Failure(error.message().to_owned())),
+        }
     }
 }
 
 impl Reading {
-    fn new(
-        input: Input<'_>,
-        assembly: Assembly<'_>,
-        excluded: &Set,
-        region: &Marked,
-        trust: Trust,
-    ) -> Result<Self, Error> {
+    fn new(input: Input<'_>, assembly: Assembly<'_>, claims: Claims<'_>, region: &Marked) -> Result<Self, Error> {
+        let (Claims { excluded, trust, ties, .. }, facts) = (claims, assembly.lowered.evaluator.memory.facts);
+        assembly.scop.isl().with_budget(4 * budget(region), || reliance::check(input, &assembly, claims))?;
+        let constants = ties.terms.map(|terms| terms.constants.clone()).unwrap_or_default();
         let (writes, evaluator) = (Write::all_of(&assembly), &assembly.lowered.evaluator);
         let (original, excluded) = (assembly.scop.clone(), assembly.scop.parse_set(&excluded.text()?)?);
         let undefined = evaluator.undefined_until(evaluator.assumptions.barriers_before_excluded).ok();
@@ -108,7 +127,18 @@ impl Reading {
             loops.filter_map(|stmt| Some((header(input, stmt)?, assembly.rows[&stmt.span.start].clone()))).collect();
         let read = || Ok(Nest { excluded, ..Reader::new(assembly.lowered)?.finish()? });
         let nest = original.isl().with_budget(budget(region), read);
-        Ok(Self { original, trust, undefined, nest, writes, tracked, rows })
+        Ok(Self {
+            original,
+            trust,
+            undefined,
+            nest,
+            writes,
+            tracked,
+            rows,
+            callees: facts.callees.clone(),
+            callers: facts.callers.clone(),
+            constants,
+        })
     }
 
     /// The passes' result in the checker's context, if both have modelled the region alike.
@@ -208,7 +238,7 @@ fn check(
     trust: Trust,
 ) -> Result<(), Failure> {
     let (old, after, input) = (promise.nest.as_ref().map_err(Failure::clone)?, output.file, output.input);
-    let facts = facts_around(input, marked, &promise.tracked)?;
+    let facts = facts_around(input, marked, promise, &before.program)?;
     let region = Region::of(input, &facts, marked).map_err(|(_, cause)| Failure(cause))?;
     let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
     let (options, is_shared) = (input.options, region.is_shared);
@@ -216,7 +246,9 @@ fn check(
     let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !promise.rows.is_empty());
     let rows =
         &loops.filter_map(|own| Some((own.span.start, promise.rows.get(&header(input, own)?)?.clone()))).collect();
-    let request = Request { input, memory, region: &region, isl: kept.isl(), trust, rows };
+    let terms = Terms { constants: promise.constants.clone(), ..Terms::default() };
+    let ties = Ties { summaries: None, terms: Some(&terms) };
+    let request = Request { input, memory, region: &region, isl: kept.isl(), trust, rows, ties };
     let mut reader = Reader::new(lower(request)?)?;
 
     let of_units = |units: &[usize]| Vec::from_iter(units.iter().flat_map(|&unit| promise.writes[unit].clone()));
@@ -256,14 +288,20 @@ fn check(
     prove(Guess::Next).or_else(|failure| prove(Guess::First).map_err(|_| failure))
 }
 
-/// The facts of the function that holds the region, so that the variables with the names `tracked` are tracked again.
-fn facts_around<'a>(input: Input<'a>, marked: &Marked, tracked: &BTreeSet<String>) -> Result<Facts<'a>, Failure> {
-    let program = input.program;
+/// The facts of the function that holds the region, so that the same variables are tracked and the same calls followed.
+fn facts_around<'a>(
+    input: Input<'a>,
+    marked: &Marked,
+    promise: &Reading,
+    before: &Program,
+) -> Result<Facts<'a>, Failure> {
+    let (program, tracked) = (input.program, &promise.tracked);
     let body = program.bodies.iter().rfind(|body| body.span.start <= marked.span.start);
     let Some((body, block)) = body.and_then(|body| Some((body, body.block.as_ref().ok()?))) else {
         return Err(Failure("the function cannot be read".to_owned()));
     };
-    let mut facts = Facts::of(program, input.options, body, block);
+    let mut facts = Facts::of(program, input.options, body, block, promise.callees.translated(before, program));
+    facts.callers = promise.callers.translated(before, program);
     let named = program.uses.range(body.span.clone()).map(|(_, &symbol)| symbol);
     let declared = tracked.iter().flat_map(|name| facts.locals_called(name));
     for symbol in BTreeSet::from_iter(named.chain(declared)) {

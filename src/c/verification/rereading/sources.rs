@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         match self.lowered.evaluator.unknowns[object].kind {
             ObjectKind::Variable(symbol) => Ok(Some(self.named(symbol, "address"))),
             ObjectKind::Pointee(unknown) => self.source_of(unknown),
-            ObjectKind::Rows(_) | ObjectKind::Untraced => Ok(None),
+            ObjectKind::Rows(_) | ObjectKind::Untraced | ObjectKind::Call => Ok(None),
         }
     }
 

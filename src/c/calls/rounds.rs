@@ -1,0 +1,215 @@
+//! Simplifies the functions, callers first, and again until each has gone by what the others now need.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::summaries::Originals;
+use super::terms::{full_demand, remarks, terms_of};
+use super::{CallGraph, Function};
+use crate::Error;
+use crate::c::facts::Root;
+use crate::c::input::Input;
+use crate::c::rewrite::{Simplified, simplify_regions};
+use crate::c::summary::{Constants, Demand, Footprint, Summaries, Summary, Terms, Ties, covers, merged};
+use crate::c::typed::SymbolId;
+use crate::sets::{self, Context};
+
+/// A round takes what is needed one call further back. Past this many, callers go by the input's callees.
+const MAX_ROUNDS: usize = 200;
+/// Work for joining or comparing the footprints of one function.
+const BUDGET: u64 = 8_000_000;
+
+/// A function as it has been simplified.
+struct Version<'g> {
+    regions: Vec<Simplified<'g>>,
+    terms: Terms,
+    /// For the calls in it that run, each with the index of its callee.
+    demands: Vec<(usize, Demand)>,
+}
+
+struct Rounds<'g> {
+    input: Input<'g>,
+    graph: &'g CallGraph<'g>,
+    originals: Originals<'g, 'g>,
+    /// The checker relies on what is found here, so isl alone answers.
+    isl: Context,
+    /// For each function: those that call it.
+    callers: Vec<BTreeSet<usize>>,
+    /// `None` for one that no call runs any more.
+    versions: Vec<Option<Version<'g>>>,
+    /// What each version needs, if that is less than the input's function does.
+    needs: Vec<Option<Vec<Footprint>>>,
+    /// Whether a callee's needs have changed since each was simplified.
+    is_stale: Vec<bool>,
+    refines: bool,
+}
+
+/// The regions of each function of the graph.
+pub fn simplify_all<'g>(input: Input<'g>, graph: &'g CallGraph<'g>) -> Result<Vec<Vec<Simplified<'g>>>, Error> {
+    let count = graph.functions.len();
+    let mut rounds = Rounds {
+        input,
+        graph,
+        originals: Originals::new(input, graph),
+        isl: Context::plain()?,
+        callers: vec![BTreeSet::new(); count],
+        versions: (0..count).map(|_| None).collect(),
+        needs: vec![None; count],
+        is_stale: vec![true; count],
+        refines: true,
+    };
+    for caller in 0..count {
+        for (_, callee) in graph.calls_of(caller) {
+            rounds.callers[callee].insert(caller);
+        }
+    }
+    let mut done = 0;
+    while rounds.round()? {
+        done += 1;
+        if done == MAX_ROUNDS {
+            (rounds.refines, rounds.needs, rounds.is_stale) = (false, vec![None; count], vec![true; count]);
+        }
+    }
+    (0..count).map(|index| rounds.finished(index)).collect()
+}
+
+impl<'g> Rounds<'g> {
+    /// Returns whether any function was simplified anew.
+    fn round(&mut self) -> Result<bool, Error> {
+        let resting = self.resting();
+        let is_read = |symbol: &SymbolId| resting.iter().any(|own| own.root == Root::Global(*symbol));
+        let scratch =
+            Rc::new(BTreeSet::from_iter(self.graph.private_objects.iter().copied().filter(|own| !is_read(own))));
+        let mut has_worked = false;
+        for (index, function) in self.graph.functions.iter().enumerate() {
+            let demands = self.demands_on(index);
+            if function.facts.callers.are_all_known && demands.is_empty() {
+                self.versions[index] = None;
+                continue;
+            }
+            let terms = self.isl.with_budget(BUDGET, || terms_of(&self.isl, function, &demands, &resting, &scratch));
+            let terms = terms.unwrap_or_default();
+            let is_current =
+                self.versions[index].as_ref().is_some_and(|old| self.are_alike(function, &old.terms, &terms));
+            if self.is_stale[index] || !is_current {
+                self.simplify(index, terms)?;
+                has_worked = true;
+            }
+        }
+        Ok(has_worked)
+    }
+
+    fn demands_on(&self, callee: usize) -> Vec<&Demand> {
+        let versions = self.callers[callee].iter().filter_map(|&caller| self.versions[caller].as_ref());
+        versions
+            .flat_map(|version| &version.demands)
+            .filter(|(own, _)| *own == callee)
+            .map(|(_, demand)| demand)
+            .collect()
+    }
+
+    /// What an entry point may read of the private variables before it has written it, whatever its arguments are.
+    fn resting(&self) -> Vec<Footprint> {
+        let is_private =
+            |root: &Root| matches!(root, Root::Global(symbol) if self.graph.private_objects.contains(symbol));
+        let mut all = Vec::new();
+        for (index, Function { facts, interface, .. }) in self.graph.functions.iter().enumerate() {
+            if !facts.callers.are_all_known && interface.reads.iter().any(is_private) {
+                let summary = self.summary_at(index, &Constants::new());
+                all.extend(summary.needs.iter().filter(|own| is_private(&own.root)).cloned());
+            }
+        }
+        let for_any_arguments = |own: &Footprint| match own.view() {
+            Some(view) if view.strides.iter().any(|stride| stride.as_constant().is_none()) => {
+                Ok(Footprint::anywhere(own.root))
+            }
+            _ => own.map(&self.isl, |set| set.exists_parameters(&set.parameters()?)),
+        };
+        let join = || merged(&self.isl, all.iter().map(for_any_arguments).collect::<sets::Result<Vec<_>>>()?);
+        self.isl
+            .with_budget(BUDGET, join)
+            .unwrap_or_else(|_| all.iter().map(|own| Footprint::anywhere(own.root)).collect())
+    }
+
+    fn are_alike(&self, function: &Function<'_>, old: &Terms, new: &Terms) -> bool {
+        let is_alike =
+            |root: Root| !matches!(root, Root::Global(own) if old.scratch.contains(&own) != new.scratch.contains(&own));
+        old.constants == new.constants
+            && (!function.interface.is_opaque || function.interface.roots().all(is_alike))
+            && self.are_equal(old.demand.as_deref(), new.demand.as_deref())
+    }
+
+    fn are_equal(&self, first: Option<&[Footprint]>, second: Option<&[Footprint]>) -> bool {
+        let Some((first, second)) = first.zip(second) else { return first.is_none() && second.is_none() };
+        let compare = || Ok(covers(&self.isl, first, second)? && covers(&self.isl, second, first)?);
+        self.isl.with_budget(BUDGET, compare).unwrap_or_else(|_: sets::SetError| false)
+    }
+
+    fn simplify(&mut self, index: usize, terms: Terms) -> Result<(), Error> {
+        let (function, before) = (&self.graph.functions[index], self.callers[index].first().map(|_| self.claim(index)));
+        let ties = if function.facts.is_tied() {
+            Ties { summaries: Some(self), terms: Some(&terms) }
+        } else {
+            Ties::default()
+        };
+        let regions = simplify_regions(self.input, &function.facts, &function.entries, ties)?;
+        let mut demands = Vec::new();
+        for (call, callee) in self.graph.calls_of(index) {
+            let stated = regions.iter().flat_map(|region| &region.reliance.demands).filter(|own| own.call == call);
+            let mut stated = Vec::from_iter(stated.cloned());
+            if stated.is_empty() {
+                stated.push(full_demand(call, &self.graph.functions[callee]));
+            }
+            demands.extend(stated.into_iter().filter(|own| own.arguments.is_some()).map(|own| (callee, own)));
+        }
+        self.needs[index] =
+            if let ([only], true) = (&regions[..], self.refines) { only.reliance.needs.clone() } else { None };
+        (self.versions[index], self.is_stale[index]) = (Some(Version { regions, terms, demands }), false);
+        if let Some((constants, needs)) = before {
+            let (own_constants, own_needs) = self.claim(index);
+            if !self.are_equal(Some(&needs), Some(&own_needs)) || constants != own_constants {
+                self.callers[index].iter().for_each(|&caller| self.is_stale[caller] = true);
+            }
+        }
+        Ok(())
+    }
+
+    /// The constants under which the function has been simplified, and what calls with those are taken to need.
+    fn claim(&self, index: usize) -> (Constants, Vec<Footprint>) {
+        let constants = self.versions[index].as_ref().map(|own| own.terms.constants.clone()).unwrap_or_default();
+        let needs = self.summary_at(index, &constants).needs.clone();
+        (constants, needs)
+    }
+
+    fn summary_at(&self, index: usize, constants: &Constants) -> Rc<Summary> {
+        let original = self.originals.at(index, constants);
+        match self.versions[index].as_ref().zip(self.needs[index].as_ref()) {
+            Some((version, needs)) if version.terms.constants == original.constants => {
+                Summary { needs: needs.clone(), ..Summary::clone(&original) }.into()
+            }
+            _ => original,
+        }
+    }
+
+    /// The function's regions. The first that changes says what its calls need.
+    fn finished(&mut self, index: usize) -> Result<Vec<Simplified<'g>>, Error> {
+        let mut regions = self.versions[index].as_mut().map(|own| std::mem::take(&mut own.regions)).unwrap_or_default();
+        if let Some(first) = regions.iter_mut().find(|region| !region.report.outcome.edits.is_empty()) {
+            for demand in self.demands_on(index) {
+                first.report.outcome.remarks.extend(remarks(
+                    self.input,
+                    &self.isl,
+                    &self.graph.functions[index],
+                    demand,
+                )?);
+            }
+        }
+        Ok(regions)
+    }
+}
+
+impl Summaries for Rounds<'_> {
+    fn of(&self, function: SymbolId, constants: &Constants) -> Rc<Summary> {
+        self.summary_at(self.graph.index_of(function).expect("a followed function is in the graph"), constants)
+    }
+}

@@ -1,0 +1,87 @@
+//! Elements of the memory that a function shares with its caller.
+
+use super::View;
+use crate::c::facts::Root;
+use crate::sets::{Context, Result, Set};
+
+/// A larger set gives way to a simpler one.
+const MAX_PIECES: usize = 64;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Footprint {
+    pub root: Root,
+    /// `None` is any part of the root. Otherwise a set of subscripts, whose parameters are `Argument`s.
+    pub elements: Option<(View, String)>,
+}
+
+impl Footprint {
+    pub fn anywhere(root: Root) -> Self {
+        Self { root, elements: None }
+    }
+
+    /// At least `set`.
+    pub fn around(root: Root, view: &View, set: &Set) -> Result<Self> {
+        let set = set.coalesce()?;
+        let set = if set.piece_count()? > MAX_PIECES { set.convex_superset()? } else { set };
+        Ok(Self::exactly(root, view, &set)?.unwrap_or(Self::anywhere(root)))
+    }
+
+    /// `None` if `set` is too large to pass on.
+    pub fn exactly(root: Root, view: &View, set: &Set) -> Result<Option<Self>> {
+        let set = set.coalesce()?.remove_redundancies()?.drop_unused_params()?;
+        let text = set.text()?;
+        let is_fit = set.piece_count()? <= MAX_PIECES && Set::from_notation(set.context(), &text).is_ok();
+        Ok(is_fit.then(|| Self { root, elements: Some((view.clone(), text)) }))
+    }
+
+    pub fn view(&self) -> Option<&View> {
+        self.elements.as_ref().map(|(view, _)| view)
+    }
+
+    pub fn set(&self, isl: &Context) -> Result<Option<Set>> {
+        self.elements.as_ref().map(|(_, text)| Set::from_notation(isl, text)).transpose()
+    }
+
+    /// At least what `change` makes of its set.
+    pub fn map(&self, isl: &Context, change: impl Fn(Set) -> Result<Set>) -> Result<Self> {
+        match self.view().zip(self.set(isl)?) {
+            Some((view, set)) => Self::around(self.root, view, &change(set)?),
+            None => Ok(self.clone()),
+        }
+    }
+}
+
+/// At least the same elements, with one footprint for each view.
+pub fn merged(isl: &Context, footprints: impl IntoIterator<Item = Footprint>) -> Result<Vec<Footprint>> {
+    let mut all: Vec<Footprint> = Vec::new();
+    for footprint in footprints {
+        let Some(set) = footprint.set(isl)? else {
+            all.retain(|own| own.root != footprint.root);
+            all.push(footprint);
+            continue;
+        };
+        match all.iter_mut().find(|own| can_hold(own, &footprint)) {
+            Some(known) if *known == footprint => {}
+            Some(known) => *known = known.map(isl, |own| own.union(&set))?,
+            None => all.push(footprint),
+        }
+    }
+    Ok(all)
+}
+
+/// Whether each of `inner` plainly lies within one of `outer`.
+pub fn covers(isl: &Context, outer: &[Footprint], inner: &[Footprint]) -> Result<bool> {
+    for footprint in inner.iter().filter(|own| !outer.contains(own)) {
+        let Some(holder) = outer.iter().find(|own| can_hold(own, footprint)) else { return Ok(false) };
+        if let Some((all, part)) = holder.set(isl)?.zip(footprint.set(isl)?)
+            && !part.is_subset(&all)?
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn can_hold(outer: &Footprint, inner: &Footprint) -> bool {
+    outer.root == inner.root && (outer.elements.is_none() || outer.view() == inner.view())
+}
