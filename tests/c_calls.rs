@@ -56,6 +56,15 @@ fn a_result_from_several_returns_can_be_a_subscript() {
 }
 
 #[test]
+fn a_constant_table_of_subscripts_is_followed_into_the_callee() {
+    let text = after_fill(
+        "static @ int at[2] = {0, 2};\nstatic int pick(const int *p, const int *which) {\n  int s = 0;\n  for (int i = 0; i < 2; i++) s += p[which[i]];\n  return s;\n}\nint f(void) { int t[3] = {0}; fill(t); return pick(t, at); }",
+    );
+    let other_entry = text.replace('@', "const").replace("{0, 2}", "{0, @}").leak();
+    check_each(&[case(text, "", "const"), case(other_entry, "1", "2")], check);
+}
+
+#[test]
 fn a_function_that_others_can_call_keeps_all() {
     let caller = "int f(void) { int t[2]; fill(t); return t[0]; }\n";
     let around = |text: &str| &*format!("{}{caller}", text.replace("FILL", &FILL.replace("static ", ""))).leak();

@@ -3,10 +3,13 @@
 mod support;
 
 use std::fs;
-use std::process::Command;
 
-use support::programs::{build, check_each, compile, output_of};
+use support::programs::{build, check_each, output_of};
 use support::twins::{case, check, simplify, target};
+
+const TWO_STORES: &str = "void f(int *restrict a, int n) {\n  a[0] = 1; /*!*/\n  @\n  a[0] = 2;\n}\n";
+const LOCAL: &str = "void use(void *);\nvoid f(int n) {\n  int t @;\n  t = n; /*!*/\n}\n";
+const HEAD: &str = "@\nvoid f(int *a) {\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n";
 
 #[test]
 fn text_is_read_or_kept() {
@@ -185,6 +188,13 @@ fn a_loop_with_chunks_keeps_its_header() {
         let result = simplify("gcc -fopenmp", &text).unwrap().stdout;
         assert_eq!((result != text, result.contains(fill)), (true, keeps_header), "{result}");
     }
+}
+
+#[test]
+fn counters_that_are_set_anew_or_under_a_test_are_known() {
+    const COPIED: &str = "void f(int *restrict a, int *restrict b) {\n  a[8] = 1; /*!*/\n  for (int m = 0, c = @; m < 8; m++, c = m) b[m] = a[c];\n  a[8] = 2;\n}\n";
+    const PADDED: &str = "void f(int *restrict a, int *restrict b) {\n  a[8] = 1; /*!*/\n  int at = 8;\n  for (int i = 0, next = 0; i < 12; i++) {\n    if (i < 2) {} else if (i < 10) at = next++;\n    if (@) b[i] = a[at];\n  }\n  a[8] = 2;\n}\n";
+    check_each(&[case(COPIED, "8", "0"), case(PADDED, "i < 10", "i >= 2 && i < 10")], check);
 }
 
 #[test]

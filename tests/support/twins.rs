@@ -62,7 +62,3 @@ pub fn check(case: &Case) -> Result<(), String> {
     }
     Ok(())
 }
-
-const TWO_STORES: &str = "void f(int *restrict a, int n) {\n  a[0] = 1; /*!*/\n  @\n  a[0] = 2;\n}\n";
-const LOCAL: &str = "void use(void *);\nvoid f(int n) {\n  int t @;\n  t = n; /*!*/\n}\n";
-const HEAD: &str = "@\nvoid f(int *a) {\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n";

@@ -36,7 +36,7 @@ pub fn terms_of(
     let mut constants = Default::default();
     if let (true, [first, ..]) = (facts.callers.are_all_known, demands) {
         constants = first.constants.clone();
-        constants.retain(|position, value| demands.iter().all(|own| own.constants.get(position) == Some(value)));
+        constants.retain(|position, value| demands.iter().all(|own| own.constants.get(position) == Some(&*value)));
         // What other arguments would need does not matter, so the simplest set will do.
         let mut occurring = Set::always(isl)?.with_name("E")?.emptied()?;
         for text in demands.iter().flat_map(|demand| &demand.arguments) {

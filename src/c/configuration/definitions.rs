@@ -177,10 +177,6 @@ impl Definitions {
         !self.may_end(name) && directives.all(|own| self.conditionals[id].earlier_definitions.contains(own))
     }
 
-    pub fn may_end_any(&self) -> bool {
-        !self.restored.is_empty() || self.list.iter().flat_map(|own| &own.directive).any(|own| own.body.is_none())
-    }
-
     fn finds_disguised_type(&self) -> bool {
         self.list.iter().any(|own| {
             self.may_bring(own, "may_alias") || self.may_bring(own, "typedef") && self.may_bring(own, "aligned")

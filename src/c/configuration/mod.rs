@@ -28,10 +28,10 @@ use std::ops::Range;
 use super::input::Input;
 use super::region::directives;
 use super::replacement::Replacement;
-use super::source::{Kind, lex, lexemes};
+use super::source::{Kind, lex, lex_code, lexemes};
 use super::typed::Body;
 use crate::Error;
-use definitions::Definitions;
+use definitions::{Definitions, words};
 
 /// One thing that the guard checks.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,8 +128,9 @@ impl<'a> Writer<'a> {
         self.at_start.extend(at_start);
         // After a `#define` or an `#undef`, the same words may check something else.
         let since_last = std::mem::replace(&mut self.last_offset, site.offset).min(site.offset)..site.offset;
-        if site.definitions.may_end_any() || directives::nesting(input.source, &since_last).has_others {
-            self.guards.checked.clear();
+        if !site.definitions.restored.is_empty() || directives::nesting(input.source, &since_last).has_others {
+            let is_steady = |test: &str| words(&lex_code(test)).iter().all(|name| !site.is_changed_later(name));
+            self.guards.checked.retain(|fact| matches!(fact, Fact::Excluded(test) if is_steady(test)));
         }
         facts.retain(|fact| !self.guards.checked.contains(fact));
         if !site.definitions.conditionals.is_inside_one(site.offset) {

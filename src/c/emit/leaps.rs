@@ -35,7 +35,7 @@ impl Emitter<'_> {
                 continue;
             }
             let mut rest = class.clone();
-            for piece in class.pieces()? {
+            for piece in [around_the_work(inner, classes, class)?, class.pieces()?].concat() {
                 let trips = piece.intersect(&rest)?;
                 if let Some(leap) = leap_over(inner, &trips, known)? {
                     rest = rest.subtract(&trips)?;
@@ -100,4 +100,16 @@ fn leap_over(inner: &Loop<'_>, trips: &Set, known: &Set) -> Result<Option<Leap>>
         distances.push((induction.symbol, distance));
     }
     Ok(Some(Leap { first_trip: iterator.eq(&first)?.intersect(trips)?.simplified()?, distances }))
+}
+
+/// The trips of `idle` before and after all that run a unit. Its own pieces may interleave.
+fn around_the_work(inner: &Loop<'_>, classes: &[Set], idle: &Set) -> Result<Vec<Set>> {
+    if idle.piece_count()? == 1 || !idle.divides_parameter(&inner.level.name)? {
+        return Ok(Vec::new());
+    }
+    let working = classes.iter().try_fold(idle.emptied()?, |all, class| all.union(class))?.subtract(idle)?;
+    let working = working.parameters_to_tuple(std::slice::from_ref(&inner.level.name))?;
+    let iterator = Function::parameter(idle.context(), &inner.level.name)?;
+    let ends = [iterator.lt(&working.extreme(0, false)?)?, working.extreme(0, true)?.lt(&iterator)?];
+    ends.iter().map(|end| end.intersect(idle)).collect()
 }

@@ -8,7 +8,7 @@ use super::{Extent, Lowering, Reference, Role, Site};
 use crate::c::facts::Root;
 use crate::c::source::Span;
 use crate::c::summary::{Argument, Constants, Footprint, Summary, View};
-use crate::c::symbolic::{Address, Level, Polynomial, Step, known};
+use crate::c::symbolic::{Address, Constant, Level, Polynomial, Step, known};
 use crate::c::typed::ExprId;
 use crate::model::AccessKind;
 use crate::sets::{Function, Result, Set, SetError};
@@ -78,7 +78,16 @@ impl Lowering<'_, '_> {
             })?;
             values.extend(value.map(|own| (position, own.value)));
         }
-        let constants = Constants::from_iter(values.iter().filter_map(|(&at, value)| Some((at, value.as_constant()?))));
+        let integers =
+            values.iter().filter_map(|(&position, value)| Some((position, Constant::Integer(value.as_constant()?))));
+        let mut constants = Constants::from_iter(integers);
+        for &root in interface.reads.iter().filter(|_| summaries.is_some()) {
+            if let Root::Argument(position) = root
+                && let Some(address) = evaluator.pointer(arguments[position])?
+            {
+                constants.extend(evaluator.table_at(&address).map(|table| (position, table)));
+            }
+        }
         let summary = summaries.map_or_else(|| Summary::rough(interface).into(), |all| all.of(function, &constants));
         let (mut binding, mut bound, mut roots) = (evaluator.state.domain.clone(), BTreeSet::new(), BTreeMap::new());
         for footprint in summary.footprints() {

@@ -116,9 +116,9 @@ pub fn lower<'a>(request: Request<'a, '_>) -> Result<Lowered<'a>> {
         is_frozen: false,
         wrong_guesses: BTreeSet::new(),
     };
-    for (&position, &value) in request.ties.terms.iter().flat_map(|terms| &terms.constants) {
+    for (&position, value) in request.ties.terms.iter().flat_map(|terms| &terms.constants) {
         let parameter = memory.facts.body.parameters.get(position).filter(|&&own| memory.holds_argument(own));
-        lowering.out.evaluator.given.extend(parameter.map(|&own| (own, value)));
+        lowering.out.evaluator.given.extend(parameter.map(|&own| (own, value.clone())));
     }
     lowering.out.nodes = lowering.sequence(region.statements)?;
     if !lowering.jumps.pending.is_empty() {

@@ -10,10 +10,11 @@ pub use footprint::{Footprint, covers, merged};
 pub use view::{Argument, Size, View};
 
 use super::facts::{Interface, Root};
+use super::symbolic::Constant;
 use super::typed::{ExprId, SymbolId};
 
-/// The values of integer arguments, by their positions.
-pub type Constants = BTreeMap<usize, i128>;
+/// What is known of the arguments, by their positions.
+pub type Constants = BTreeMap<usize, Constant>;
 
 /// What a call does to its caller's memory, element by element.
 #[derive(Clone, Default)]

@@ -1,16 +1,70 @@
-//! The values of `const` objects, from their initializers.
+//! The values of `const` objects, from their initializers, and of the arguments that are known.
 
 use std::collections::BTreeMap;
 
-use super::{Evaluator, Integer, Polynomial, known};
-use crate::c::facts::is_observable;
-use crate::c::typed::{Base, IntType, PlaceId, Projection, Returned};
-use crate::sets::Result;
+use super::{Address, Evaluator, Integer, ObjectKind, Polynomial, known};
+use crate::c::facts::{is_constant, is_observable};
+use crate::c::typed::{Base, ExprId, ExprKind, IntType, Length, PlaceId, Projection, Returned, TypeKind};
+use crate::sets::{Function, Result};
 
 /// Larger tables are data.
 const MAX_PARTS: usize = 256;
 
+/// A longer table is not passed to a callee.
+const MAX_ENTRIES: u64 = 8;
+
+/// An argument that is known.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Constant {
+    Integer(i128),
+    /// It points to the start of a constant array of these integers.
+    Table(IntType, Vec<i128>),
+}
+
 impl Evaluator<'_> {
+    /// The constant integers that start at `address`, if they are few.
+    pub fn table_at(&self, address: &Address) -> Option<Constant> {
+        let program = self.program;
+        address.offset(program).filter(Polynomial::is_zero)?;
+        let ObjectKind::Variable(symbol) = self.unknowns[address.object].kind else {
+            return self.given_at(address).cloned();
+        };
+        let declared = Some(&program[symbol]).filter(|own| is_constant(program, symbol) && !own.is_weak)?;
+        let TypeKind::Array(element, Length::Fixed(length @ ..=MAX_ENTRIES)) = &declared.ty.kind else { return None };
+        let (ty, size, mut entries) = (element.as_int()?, program.size_of(element)?, vec![0; *length as usize]);
+        for part in &declared.initializer.as_ref().filter(|own| own.zeroes_rest)?.parts {
+            let entry = entries.get_mut(usize::try_from(part.offset? / size).ok()?)?;
+            *entry = program.constant(part.value).filter(|_| part.ty.kind == element.kind)?;
+        }
+        Some(Constant::Table(ty, entries))
+    }
+
+    /// What is given for the parameter into whose memory `address` points.
+    fn given_at(&self, address: &Address) -> Option<&Constant> {
+        let ObjectKind::Pointee(unknown) = self.unknowns[address.object].kind else { return None };
+        let parameter =
+            self.unknowns[unknown].variable.filter(|own| self.unknowns.entry_values.get(own) == Some(&unknown))?;
+        self.given.get(&parameter)
+    }
+
+    /// The value of `load`, by cases, if it is sure to read one entry of a table that is given.
+    pub(super) fn entry_of_given_table(&mut self, load: ExprId, ty: IntType) -> Result<Option<Integer>> {
+        let program = self.program;
+        known!(self.given.values().find(|own| matches!(own, Constant::Table(..))));
+        let ExprKind::Load(place) = program[load].kind else { return Ok(None) };
+        known!((program.bit_field(place).is_none() && !is_observable(program, &program[place].ty)).then_some(()));
+        let address = known!(self.address(place)?);
+        let Some(Constant::Table(own_type, entries)) = self.given_at(&address) else { return Ok(None) };
+        let offset = known!(known!(address.offset(program).filter(|_| *own_type == ty)).to_function(&self.isl)?);
+        let (mut value, mut rest) = (offset.like(0)?, self.state.domain.clone());
+        for (index, &entry) in (0..).zip(entries) {
+            let is_read = offset.eq(&offset.like(index * i128::from(ty.bits / 8))?)?;
+            (value, rest) = (Function::select(&is_read, &offset.like(entry)?, &value)?, rest.subtract(&is_read)?);
+        }
+        known!(rest.is_empty()?.then_some(()));
+        Ok(Polynomial::of(&value, &self.state.domain)?.map(|value| Integer::exact(value, ty)))
+    }
+
     /// The number that `place` starts with and keeps, if it is a fixed part of a `const` variable.
     pub(super) fn constant_object(&mut self, place: PlaceId, ty: IntType) -> Result<Option<Integer>> {
         let program = self.program;

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::unknowns::{Load, Reading};
 use super::{
-    Address, Evaluator, Integer, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Step, Symbolic,
-    Trust, Unknown, UnknownId, integer_type, known,
+    Address, Constant, Evaluator, Integer, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Step,
+    Symbolic, Trust, Unknown, UnknownId, integer_type, known,
 };
 use crate::c::facts::{Access, Origin, Origins, Point, is_observable};
 use crate::c::typed::{Base, ExprId, ExprKind, IntType, PlaceId, Projection, Storage, SymbolId};
@@ -43,6 +43,9 @@ impl Evaluator<'_> {
         if let Some((symbol, value)) = self.tracked_value(expr) {
             return self.as_integer(value, symbol);
         }
+        if let Some(value) = self.entry_of_given_table(expr, ty)? {
+            return Ok(Some(value));
+        }
         let unknown = known!(self.loaded_unknown(expr, Some(ty))?);
         if self.unknowns[unknown].parameter.is_none() && !self.takes_new_parameters {
             return Ok(None);
@@ -64,7 +67,7 @@ impl Evaluator<'_> {
             Symbolic::Unknown(unknown) => {
                 let is_size = facts.roles.sizes.contains(&symbol);
                 let is_from_entry = self.unknowns.entry_values.get(&symbol) == Some(&unknown);
-                if let Some(&value) = self.given.get(&symbol).filter(|_| is_from_entry) {
+                if let Some(&Constant::Integer(value)) = self.given.get(&symbol).filter(|_| is_from_entry) {
                     return Ok(integer_type(&declared.ty).map(|ty| Integer::exact(Polynomial::constant(value), ty)));
                 }
                 // Where a value is only tested, it is cheaper to take the test for one on data.

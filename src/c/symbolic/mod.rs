@@ -20,6 +20,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use addresses::{Address, Step, has_same_shape};
+pub use constants::Constant;
 pub use integers::{Integer, integer_type};
 pub use polynomial::{Atom, MAX_PIECES, Polynomial};
 pub use state::{Level, State, Symbolic};
@@ -78,7 +79,7 @@ pub struct Evaluator<'a> {
     /// Whether a load from memory may become a new parameter.
     pub takes_new_parameters: bool,
     /// The parameters that enter the region with these values.
-    pub given: BTreeMap<SymbolId, i128>,
+    pub given: BTreeMap<SymbolId, Constant>,
     /// Inside a formula or a constant's initializer: its parameters, which are all the variables that it has.
     arguments: Option<BTreeMap<SymbolId, Integer>>,
     inlining_depth: usize,
