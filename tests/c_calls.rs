@@ -150,6 +150,13 @@ fn a_static_is_live_where_an_entry_point_may_read_it_first() {
 }
 
 #[test]
+fn a_length_in_a_parameter_may_read_a_static() {
+    const TEXT: &str = "static int s;\nstatic int n(void) { return s; }\nint h(void) { s = 1; return n(); }\nint g(char (*a)[@]) { return sizeof *a; }\n\
+                        int f(void) {\n  s = 3; /*!*/\n  return g(0);\n}\n";
+    check_each(&[case(TEXT, "n()", "2"), case(TEXT, "s", "2")], check);
+}
+
+#[test]
 fn parameters_need_no_test_if_all_calls_keep_them_apart() {
     const TEXT: &str = "static void g(int *p, int *q) {\n  p[0] = 1; /*!*/\n  p[0] = q[0];\n}\nvoid f(int *a, int *b) {\n  int t[1] = {0};\n  g(a, t);\n  @\n}\n";
     check_each(&[case(TEXT, "g(a, b);", "g(b, t);")], |own| {
@@ -174,5 +181,18 @@ fn the_report_names_the_call_and_why_another_is_not_followed() {
         ["after the call of `fill` at line 9, only { p[", "first by `first` at line 10", "it is recursive", "proved"]
     {
         assert!(report.contains(words), "{words}: {report}");
+    }
+}
+
+#[test]
+fn a_buffer_that_a_callee_no_longer_reads_causes_no_warning() {
+    for filling in ["fill(t);", "t[0] = 1;\n  t[1] = 2; /*!*/"] {
+        let text = format!(
+            "{FILL}static void join(int *out, const int *in) {{\n  out[0] = 7;\n  out[1] = in[1];\n}}\n\
+             int f(void) {{\n  int t[2], u[2];\n  {filling}\n  join(u, t);\n  return u[0];\n}}\n\
+             int g(void) {{\n  int v[2];\n  fill(v);\n  return v[0];\n}}\n"
+        );
+        let result = simplify("gcc -Wall -Werror", &text).unwrap();
+        assert!(!result.stdout.contains("= 2;") && result.status == 0, "{}{}", result.stdout, result.stderr);
     }
 }

@@ -111,7 +111,7 @@ impl Assembler<'_, '_> {
         let unknowns = &self.lowered.evaluator.unknowns;
         let is_run =
             |touch: &&Touch| self.arrays[touch.array].object.is_some_and(|id| unknowns[id].kind == ObjectKind::Call);
-        let run = self.touches[unit].iter().find(is_run)?;
+        let run = self.touches[unit].iter().filter(|touch| touch.is_write()).find(is_run)?;
         Some(Touch::new(run.array, AccessKind::Read, run.elements.clone()))
     }
 

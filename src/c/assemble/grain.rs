@@ -54,11 +54,14 @@ impl Assembler<'_, '_> {
     }
 
     /// Outside all loops, a test on the sizes would cost as much as the test or the register that it saves.
+    /// Around a call, it would mostly repeat the bounds of the callee's loops.
     fn is_indivisible(&self, unit: &Unit) -> bool {
         let evaluator = &self.lowered.evaluator;
         let is_register = |object: ObjectId| matches!(evaluator.unknowns[object].kind, ObjectKind::Variable(own) if evaluator.memory.facts.is_register(own));
         let mut writes = unit.references.iter().filter(|reference| reference.is_write());
-        unit.is_indivisible || unit.levels.is_empty() && writes.all(|write| is_register(write.address.object))
+        let is_call = writes.clone().any(|write| evaluator.unknowns[write.address.object].kind == ObjectKind::Call);
+        unit.is_indivisible
+            || unit.levels.is_empty() && (is_call || writes.all(|write| is_register(write.address.object)))
     }
 
     /// `malloc` can stand for a `calloc` only if the product can be checked, by dividing by a constant.

@@ -20,7 +20,8 @@ impl Assembly<'_> {
                 demands.push(self.demand(input, kept, index, call)?);
             }
         }
-        let needs = self.lowered.evaluator.memory.is_whole_body().then(|| self.needs(kept)).transpose()?;
+        let memory = self.lowered.evaluator.memory;
+        let needs = (memory.is_whole_body() && !memory.facts.works_on_entry()).then(|| self.needs(kept)).transpose()?;
         Ok(Reliance { needs, demands })
     }
 

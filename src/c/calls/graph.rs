@@ -161,7 +161,7 @@ fn callees_of(program: &Program, body: &Body, known: &Callees) -> Callees {
 fn obstacle(facts: &Facts<'_>, symbol: SymbolId, is_recursive: bool) -> Option<&'static str> {
     let declared = &facts.program[symbol];
     let is_variadic = matches!(&declared.ty.kind, TypeKind::Function(signature) if signature.is_variadic);
-    let entry = 0..facts.flow.points_of(facts.block).start;
+
     if is_recursive {
         Some("it is recursive")
     } else if is_variadic {
@@ -172,7 +172,7 @@ fn obstacle(facts: &Facts<'_>, symbol: SymbolId, is_recursive: bool) -> Option<&
         Some("another definition may replace it, or its parameters are not plain")
     } else if facts.variables.has_second_return {
         Some("it calls a function that returns twice")
-    } else if !facts.accesses_in(&entry).is_empty() || facts.has_opaque_in(&entry) {
+    } else if facts.works_on_entry() {
         Some("the sizes of its parameters come from memory")
     } else {
         None

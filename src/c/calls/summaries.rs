@@ -65,8 +65,8 @@ impl<'g, 'a> Originals<'g, 'a> {
         Function { facts, entries, interface, .. }: &Function<'a>,
         constants: &Constants,
     ) -> Result<Summary, Error> {
-        if facts.items().is_empty() {
-            return Err(Error::new("it has no statement"));
+        if facts.items().is_empty() || facts.works_on_entry() {
+            return Err(Error::new("its statements are not all that it does"));
         }
         let (input, isl) = (self.input, &Context::plain()?);
         let marked = Marked { span: span_of(facts.items()), range: 0..0, has_pragmas: false };

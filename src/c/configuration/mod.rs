@@ -95,7 +95,8 @@ impl<'a> Writer<'a> {
     /// guarded. With the flag, they also stand for all code outside the file's functions.
     pub fn after(&mut self, body: &Body, covers_file_scope: bool) -> Result<Option<Replacement>, Error> {
         let input = self.input;
-        let site = Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body);
+        let site =
+            Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body, covers_file_scope);
         let needs = site.needs(covers_file_scope);
         if needs.repeats_counter {
             return Err(Error::new("a guard would repeat a condition that uses `__COUNTER__`"));
@@ -177,14 +178,16 @@ impl Guards {
 }
 
 impl<'a> Site<'a> {
-    /// The guard follows the function. It ends the file if a macro or an `#if` reaches across the function's end.
-    fn new(input: Input<'a>, definitions: &'a Definitions, body: &'a Body) -> Self {
+    /// The guard follows the function. It ends the file if a macro or an `#if` reaches across the function's end, or
+    /// if it `covers_file_scope` and a build could skip the function.
+    fn new(input: Input<'a>, definitions: &'a Definitions, body: &'a Body, covers_file_scope: bool) -> Self {
         let Input { source, tokens, .. } = input;
         let whole = source.start()..source.text.len();
         let extent = tokens.extent(&body.span).filter(|_| !body.is_fragment).unwrap_or(whole.clone());
         let nesting = directives::nesting(source, &extent);
         let ends_plainly = tokens.is_boundary(body.span.end) && nesting.open == 0 && !nesting.leaves_branch;
-        let (offset, position) = if ends_plainly && extent != whole {
+        let may_be_missed = covers_file_scope && definitions.conditionals.is_inside_one(extent.end);
+        let (offset, position) = if ends_plainly && !may_be_missed && extent != whole {
             (past_comments(&source.text, extent.end, source.line_around(extent.end).end), body.span.end - 1)
         } else {
             (whole.end, tokens.list.len())

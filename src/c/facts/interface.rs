@@ -197,6 +197,13 @@ impl Facts<'_> {
         })
     }
 
+    /// Whether the lengths in the parameters' types touch memory, themselves or through a call.
+    pub fn works_on_entry(&self) -> bool {
+        let entry = 0..self.flow.points_of(self.block).start;
+        let calls = self.flow.effects_in(entry.clone()).any(|(_, own)| matches!(own.kind, EffectKind::Call { .. }));
+        calls || !self.accesses_in(&entry).is_empty() || self.has_opaque_in(&entry)
+    }
+
     /// `origins`, with what each `restrict` local was set from in its place.
     pub fn sources_of(&self, origins: &Origins) -> Origins {
         let sources = origins.iter().flat_map(|&origin| match origin {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::collect::Collected;
 use super::{Extent, Lowering, Reference, Role, Site};
-use crate::c::facts::Root;
+use crate::c::facts::{Origin, Root};
 use crate::c::source::Span;
 use crate::c::summary::{Argument, Constants, Footprint, Summary, View};
-use crate::c::symbolic::{Address, Constant, Level, Polynomial, Step, known};
-use crate::c::typed::ExprId;
+use crate::c::symbolic::{Address, Constant, Level, ObjectKind, Polynomial, Step, known};
+use crate::c::typed::{ExprId, Storage, Type};
 use crate::model::AccessKind;
 use crate::sets::{Function, Result, Set, SetError};
 
@@ -60,7 +60,47 @@ impl Lowering<'_, '_> {
         for (footprint, kind, write) in needs.chain(kills).chain(writes) {
             references.extend(self.reference_for(&instance, footprint, kind, write)?);
         }
+        let is_touched = |position: &usize| summary.footprints().any(|own| own.root == Root::Argument(*position));
+        for position in (0..self.program.arguments(expr).len()).filter(|own| !is_touched(own)) {
+            references.splice(..0, self.read_for_compilers(expr, position)?);
+        }
         Ok((instance.call, references))
+    }
+
+    /// gcc warns about a pointer to `const` into local memory that nothing has written, even if the callee ignores it.
+    /// So such an argument keeps a call that was to write there, or else the first element.
+    fn read_for_compilers(&mut self, call: ExprId, position: usize) -> Result<Option<Reference>> {
+        let (program, argument) = (self.program, self.program.arguments(call)[position]);
+        let pointee = known!(program[argument].ty.element().filter(|own| own.innermost().is_const));
+        let is_local = |origin: &Origin| match origin {
+            Origin::Variable(symbol) => program[*symbol].storage == Storage::Automatic,
+            other => matches!(other, Origin::Allocation(_)),
+        };
+        known!(self.facts.origins(argument).iter().any(is_local).then_some(()));
+        let address = self.out.evaluator.pointee(argument)?;
+        let writes_there = |own: &Reference| own.is_write() && own.address.object == address.object;
+        let is_lone_run = |own: &&Reference| {
+            let is_run = own.is_write() && self.out.evaluator.unknowns[own.address.object].kind == ObjectKind::Call;
+            is_run && own.address.instance.is_empty()
+        };
+        let writers = self.out.units.iter().filter(|unit| unit.references.iter().any(writes_there));
+        let (address, extent) = match writers.flat_map(|unit| &unit.references).find(is_lone_run) {
+            Some(run) => (run.address.clone(), run.extent.clone()),
+            None => (address, self.extent_of_element(pointee)),
+        };
+        let (domain, start) = (self.out.evaluator.state.domain.clone(), program.span(call).start);
+        let part = Part { call, subscripts: Vec::new(), write: None, is_fill: false };
+        Ok(Some(Reference { part: Some(part), ..Reference::new(address, extent, AccessKind::Read, domain, start) }))
+    }
+
+    fn extent_of_element(&self, element: &Type) -> Extent {
+        match self.program.size_of(element) {
+            Some(size) if !element.is_arithmetic() && !element.is_pointer() => {
+                Extent::Bytes(Polynomial::constant(size.into()))
+            }
+            Some(_) => Extent::Scalar(element.clone()),
+            None => Extent::Unknown,
+        }
     }
 
     fn instance(&mut self, expr: ExprId, is_certain: bool) -> Result<Instance> {
@@ -140,10 +180,7 @@ impl Lowering<'_, '_> {
         let runs = runs.exists_parameters(&Vec::from_iter(BTreeSet::from_iter(arguments)))?.coalesce()?;
         let subscripts = part.subscripts.iter().map(|name| Polynomial::name(self.request.isl, name));
         let address = self.element_in(start, view, &subscripts.collect::<Result<Vec<_>>>()?, &instance.values)?;
-        let extent = match self.program.size_of(&view.element) {
-            Some(size) if view.element.is_array() => Extent::Bytes(Polynomial::constant(size.into())),
-            _ => Extent::Scalar(view.element.clone()),
-        };
+        let extent = self.extent_of_element(&view.element);
         Ok(Some(Reference { part: Some(part), ..Reference::new(address, extent, kind, runs, position) }))
     }
 
