@@ -141,8 +141,8 @@ impl<'g> Rounds<'g> {
 
     fn are_equal(&self, first: Option<&[Footprint]>, second: Option<&[Footprint]>) -> bool {
         let Some((first, second)) = first.zip(second) else { return first.is_none() && second.is_none() };
-        let compare = || Ok(covers(&self.isl, first, second)? && covers(&self.isl, second, first)?);
-        self.isl.with_budget(BUDGET, compare).unwrap_or_else(|_: sets::SetError| false)
+        let compare = || sets::Result::Ok(covers(&self.isl, first, second)? && covers(&self.isl, second, first)?);
+        self.isl.with_budget(BUDGET, compare).unwrap_or(false)
     }
 
     fn simplify(&mut self, index: usize, terms: Terms) -> Result<(), Error> {
