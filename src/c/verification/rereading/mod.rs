@@ -53,6 +53,9 @@ use variables::Reader;
 /// Work for modelling the new text and for comparing it: a base, and more for each token.
 const BUDGET: u64 = 12_000_000;
 const BUDGET_PER_TOKEN: u64 = 6_000;
+/// Text that a split adds runs under strides and bounds, which cost more to read.
+const BUDGET_PER_ADDED_TOKEN: u64 = 100_000;
+const MAX_ADDED_TOKENS: usize = 500;
 
 /// A region as it was before its text was rewritten.
 pub struct Promise {
@@ -219,8 +222,9 @@ pub fn reread(
     place: &Range<usize>,
 ) -> Result<(), Failure> {
     let marked = Marked { span: views::tokens_at(output.file, place), range: place.clone(), has_pragmas: false };
-    let budget =
-        budget(&marked).max(BUDGET + BUDGET_PER_TOKEN * promise.nest.as_ref().map_or(0, |nest| nest.span.len() as u64));
+    let (old_length, new_length) = (promise.nest.as_ref().map_or(0, |nest| nest.span.len()), marked.span.len());
+    let added = new_length.saturating_sub(old_length).min(MAX_ADDED_TOKENS);
+    let budget = BUDGET + BUDGET_PER_TOKEN * old_length.max(new_length) as u64 + BUDGET_PER_ADDED_TOKEN * added as u64;
     let attempt =
         |trust: Trust| kept.isl().with_budget(budget, || check(promise, kept, before, (output, &marked), trust));
     // With trust, the lowering may assume more than the proof needs.
