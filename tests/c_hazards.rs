@@ -51,6 +51,11 @@ fn the_target_is_the_compilers() {
             "clang-22",
         ),
         target(
+            "void f(char *a) {\n  a[0] = 1; /*!*/\n  a[0] = 2;\n}\n",
+            "gcc -finput-charset=cp932",
+            "gcc -finput-charset=ISO-8859-1",
+        ),
+        target(
             "enum e { A };\nvoid f(char *a) {\n  a[4] = 1; /*!*/\n  a[sizeof(enum e)] = 2;\n}\n",
             "gcc -fshort-enums",
             "gcc",

@@ -5,7 +5,7 @@ use super::COptions;
 use super::facts::is_observable;
 use super::region::Marked;
 use super::source::{Compiler, Source, Span, Tokens, lex, readable};
-use super::typed::{Program, Stmt, Storage, Symbol, SymbolId};
+use super::typed::{Declarator, Program, Stmt, Storage, Symbol, SymbolId};
 use crate::Simplifier;
 use crate::model::{Remark, RemarkKind};
 
@@ -90,6 +90,30 @@ impl Input<'_> {
         let is_expanded = |index: usize| {
             self.tokens.list[index].origin.clone().is_none_or(|own| self.source.text[own] != *self.tokens.text(index))
         };
-        self.tokens.mentions_counter && span.clone().any(is_expanded)
+        self.tokens.mentions_counter && (span.clone().any(is_expanded) || self.has_macro_around(span))
+    }
+
+    /// Whether the source between the tokens on either side of `span` names a macro, which may leave no token.
+    fn has_macro_around(self, span: &Span) -> bool {
+        let (text, list) = (&self.source.text, &self.tokens.list);
+        let start = list[..span.start].iter().rev().find_map(|own| own.origin.as_ref()).map_or(0, |own| own.end);
+        let end = list[span.end..].iter().find_map(|own| own.origin.as_ref()).map_or(text.len(), |own| own.start);
+        let mut words =
+            text.get(start..end).unwrap_or(text).split(|own: char| !own.is_alphanumeric() && !"_$".contains(own));
+        words.any(|word| word == "__COUNTER__" || self.tokens.directives_on(word).next().is_some())
+    }
+
+    /// Whether `stmt` declares a global with an attribute or an assembler name, which hold for the rest of the file.
+    pub fn qualifies_global(self, stmt: &Stmt) -> bool {
+        let is_global = |own: &Declarator| self.program[own.symbol].storage == Storage::Global;
+        let qualifies = |index: usize| {
+            let word = self.tokens.text(index).trim_matches('_');
+            ["attribute", "asm", "declspec", "Alignas", "alignas"].contains(&word)
+                || word == "[" && self.tokens.text(index + 1) == "["
+        };
+        stmt.all().any(|own| {
+            own.as_declaration().is_some_and(|own| own.declarators.iter().any(is_global))
+                && own.span.clone().any(qualifies)
+        })
     }
 }

@@ -8,7 +8,7 @@ use super::names::Names;
 use super::probe::macros_of_headers;
 use super::scan::Scan;
 use crate::c::input::Input;
-use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name};
+use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name, pragma_in_string};
 
 /// Stands for the declarations that have a file included in their middle. What that file declares depends on them.
 pub const INCLUDER: &str = "#include";
@@ -212,6 +212,7 @@ impl Definitions {
 }
 
 pub fn words(parts: &[Lexeme<'_>]) -> BTreeSet<String> {
-    let words = parts.iter().filter(|part| part.kind == Kind::Word && part.text != "defined");
+    let all = parts.iter().cloned().chain(parts.iter().flat_map(pragma_in_string));
+    let words = all.filter(|part| part.kind == Kind::Word && part.text != "defined");
     words.map(|part| plain_name(part.text).into_owned()).collect()
 }

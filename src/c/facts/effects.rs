@@ -87,9 +87,13 @@ impl EffectKind {
         matches!(self, Self::Unknown(expr) if matches!(program[expr].kind, ExprKind::Unknown { may_jump: true, .. }))
     }
 
-    /// Whether it takes the address of a compound literal.
+    /// Whether it may take the address of a compound literal.
     pub fn points_to_literal(self, program: &Program) -> bool {
-        matches!(self, Self::TakeAddress(place) if matches!(program[place].base, Base::Temporary(_)))
+        match self {
+            Self::TakeAddress(place) => matches!(program[place].base, Base::Temporary(_)),
+            Self::Unknown(expr) => matches!(program[expr].kind, ExprKind::Unknown { may_have_literal: true, .. }),
+            _ => false,
+        }
     }
 
     /// The variable that it gives a value, or takes the value from.

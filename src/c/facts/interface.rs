@@ -71,7 +71,7 @@ impl Interface {
     pub fn of(facts: &Facts<'_>) -> Self {
         let mut interface = Self {
             parameters: facts.body.parameters.len(),
-            is_opaque: facts.has_opaque_in(&facts.flow.all()),
+            is_opaque: facts.has_opaque_in(&facts.flow.all()) || names_thread_local(facts),
             ..Self::default()
         };
         interface.note_parameters(facts);
@@ -89,6 +89,10 @@ impl Interface {
     }
 
     fn note_parameters(&mut self, facts: &Facts<'_>) {
+        // A clause may read through any pointer that it names.
+        for (_, held) in facts.pointers.held.iter().filter(|(pointer, _)| facts.program.is_in_pragma(**pointer)) {
+            self.note_escapes(facts, held);
+        }
         for (position, &parameter) in facts.body.parameters.iter().enumerate() {
             let (ty, is_followed) = (&facts.program[parameter].ty, facts.pointers.held.contains_key(&parameter));
             if ty.is_pointer() && (!is_followed || facts.has_escaped(Origin::Argument(parameter))) {
@@ -114,8 +118,11 @@ impl Interface {
                         self.must_run |= access.is_write;
                         self.is_opaque |= facts.has_escaped(origin) || program[symbol].has_alias;
                     }
-                    Origin::Variable(symbol) => self.is_opaque |= program[symbol].is_thread_local,
-                    Origin::Allocation(_) | Origin::Argument(_) | Origin::Restricted(_) | Origin::Literal => {}
+                    Origin::Variable(_)
+                    | Origin::Allocation(_)
+                    | Origin::Argument(_)
+                    | Origin::Restricted(_)
+                    | Origin::Literal => {}
                 }
             }
         }
@@ -168,6 +175,11 @@ impl Interface {
 pub fn is_constant(program: &Program, symbol: SymbolId) -> bool {
     let declared = &program[symbol];
     declared.ty.innermost().is_const && !is_observable(program, &declared.ty) && !declared.has_alias
+}
+
+/// Even the address of such a variable depends on the thread.
+fn names_thread_local(facts: &Facts<'_>) -> bool {
+    facts.program.uses.range(facts.body.span.clone()).any(|(_, &symbol)| facts.program[symbol].is_thread_local)
 }
 
 fn jumps_back(block: &Stmt) -> bool {

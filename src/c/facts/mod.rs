@@ -131,7 +131,8 @@ impl<'a> Facts<'a> {
         self.is_register(symbol) && assignments == usize::from(is_initialized)
     }
 
-    /// Whether the compiler may need the value of a constant where nothing loads it, as in a `case` label.
+    /// Whether the compiler may need the value of a constant where nothing loads it, as in a `case` label or the
+    /// initializer of a `static`.
     pub fn may_be_folded(&self, symbol: SymbolId) -> bool {
         let declared = &self.program[symbol];
         let mentions = || {
@@ -142,7 +143,12 @@ impl<'a> Facts<'a> {
                 .count()
         };
         let loads = self.variables.uses_in(symbol, &self.flow.all()).iter().filter(|(_, how)| *how == Use::Read);
-        declared.ty.is_const && mentions() > loads.count()
+        let is_in_static = || {
+            let declarators = self.block.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
+            let statics = declarators.filter(|own| self.program[own.symbol].storage == Storage::StaticLocal);
+            statics.flat_map(|own| self.program.uses.range(own.span.clone())).any(|(_, used)| *used == symbol)
+        };
+        declared.ty.is_const && (mentions() > loads.count() || is_in_static())
     }
 
     pub fn accesses_in(&self, points: &Range<Point>) -> &[Access] {

@@ -32,6 +32,8 @@ impl Lowering<'_, '_> {
             Some("has a directive such as `#if` inside")
         } else if input.declares_type_in_passing(&stmt.span) {
             Some("defines a type inside an expression")
+        } else if input.qualifies_global(stmt) {
+            Some("declares a global with an attribute")
         } else if input.may_use_counter(&stmt.span) {
             Some("may use `__COUNTER__`")
         } else {

@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use crate::c::source::{Kind, Lexeme, Source, lex};
-
-/// These pragmas change how the rest of the file is read, as a `#define` does.
-const LASTING_PRAGMAS: [&str; 7] =
-    ["pack", "ms_struct", "scalar_storage_order", "push_macro", "pop_macro", "weak", "redefine_extname"];
+use crate::c::source::{Kind, Lexeme, Source, is_lasting_pragma, lex};
 
 /// The names of the directives in `range`, but for line numbers and the pragmas that do not last.
 pub fn names(source: &Source, range: &Range<usize>) -> Vec<String> {
@@ -16,7 +12,7 @@ pub fn names(source: &Source, range: &Range<usize>) -> Vec<String> {
     }
     let lines = lex(text).into_iter().filter(|lexeme| lexeme.kind == Kind::Directive);
     let name_of = |line: Lexeme<'_>| match Vec::from_iter(line.directive_parts().iter().map(|part| part.text))[..] {
-        ["pragma", kind, ..] if LASTING_PRAGMAS.contains(&kind) => Some(kind.to_owned()),
+        ["pragma", ref words @ ..] if is_lasting_pragma(words) => Some(words[0].to_owned()),
         [] | ["pragma" | "line", ..] => None,
         [name, ..] => name.parse::<u64>().is_err().then(|| name.to_owned()),
     };

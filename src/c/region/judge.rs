@@ -143,6 +143,9 @@ pub fn reason_to_keep(tokens: &Tokens, program: &Program, body: &Body) -> Option
     if body.symbol.is_some_and(|symbol| program[symbol].has_unknown_attribute) {
         return Some("it has an attribute that is not known".to_owned());
     }
+    if pragmas::has_lasting_operator(tokens, &body.span) {
+        return Some("a `_Pragma` in it changes how the rest of the file is read".to_owned());
+    }
     let word = pragmas::unknown_before(tokens, body.span.start).filter(|_| !body.is_fragment)?;
     Some(format!("`#pragma {word}` before it is not known"))
 }

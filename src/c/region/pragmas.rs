@@ -22,6 +22,11 @@ pub fn unknown_before(tokens: &Tokens, start: usize) -> Option<&str> {
     before_any(tokens, start..start + 1).iter().find(is_unknown).map(|pragma| pragma.words[0].as_str())
 }
 
+/// Whether a `_Pragma` inside `span` changes how the rest of the file is read.
+pub fn has_lasting_operator(tokens: &Tokens, span: &Span) -> bool {
+    before_any(tokens, span.start + 1..span.end).iter().any(|pragma| pragma.origin.is_none() && pragma.lasts())
+}
+
 /// The pragmas that stand just before one of these tokens.
 fn before_any(tokens: &Tokens, span: Span) -> &[Pragma] {
     let count = |position: usize| tokens.pragmas.partition_point(|pragma| pragma.position < position);

@@ -2,10 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Lexeme, Source, Tokens, lex_code, lexemes};
+use super::{Kind, Lexeme, Source, Tokens, lex_code, lexemes, pragma_in_string};
 
 /// `#line` sets the file's name too.
 const ASKING: [&str; 5] = ["__LINE__", "__builtin_LINE", "__FILE__", "__FILE_NAME__", "__builtin_FILE"];
+
+/// The directives in which such a word can change the program.
+const EXPANDING: [&str; 6] = ["if", "elif", "pragma", "embed", "include", "include_next"];
 
 /// The macros of the user's files, also in the branches that another build takes, and of the command line.
 pub struct WrittenMacros<'a> {
@@ -28,7 +31,9 @@ impl<'a> WrittenMacros<'a> {
                 && directive.text == "define"
             {
                 names.insert(name.text);
-                rest.iter().for_each(|word| users.entry(word.text).or_default().push(name.text));
+                for word in rest.iter().cloned().chain(rest.iter().flat_map(pragma_in_string)) {
+                    users.entry(word.text).or_default().push(name.text);
+                }
             }
         }
         let mut pieces = FxHashSet::default();
@@ -72,9 +77,9 @@ impl Tokens {
             Kind::Word => asking.contains(lexeme.text),
             Kind::Directive => {
                 let mut words = lexemes(&lexeme.text[1..]).map(|part| part.text);
-                matches!(words.next(), Some("if" | "elif")) && words.any(|word| asking.contains(word))
+                words.next().is_some_and(|name| EXPANDING.contains(&name)) && words.any(|word| asking.contains(word))
             }
-            _ => false,
+            _ => pragma_in_string(lexeme).iter().any(|word| asking.contains(word.text)),
         };
         lexemes(&source.text).filter(asks).map(|lexeme| lexeme.range.start).collect()
     }

@@ -9,6 +9,10 @@ const TRIGRAPHS: [&str; 3] = ["??=", "??/", "??'"];
 
 const MESSAGES: [&str; 3] = ["warning", "error", "mark"];
 
+/// In these, no byte of a longer character can be taken for a character of C.
+const PLAIN_CHARSETS: [&str; 9] =
+    ["utf8", "ascii", "usascii", "iso8859", "latin", "cp125", "windows125", "euc", "koi8"];
+
 impl Tokens {
     pub(super) fn find_misreading(&self, source: &Source, compiler: &Compiler) -> Option<&'static str> {
         let is_strict = self.first_macro("__STRICT_ANSI__").is_some();
@@ -51,8 +55,14 @@ impl Tokens {
             Some("compilers differ on `#elifdef` before C23")
         } else if is_before_c23 && texts().any(has_digit_separator) {
             Some("a quote follows a digit, which before C23 starts a character constant")
-        } else if compiler.flags().iter().any(|flag| flag == "-fwritable-strings") {
-            Some("strings may be written to")
+        } else if let Some(cause) = compiler.flags().iter().find_map(|flag| misread_under(flag)) {
+            Some(cause)
+        } else if texts().any(restores_macro_by_operator) {
+            Some("`_Pragma` may save or restore a macro")
+        } else if self.has_attributes_by_pragma() {
+            Some("a pragma such as `clang attribute` applies to the declarations after it")
+        } else if self.list.windows(2).any(|pair| pair[0].text.trim_matches('_') == "omp" && pair[1].text == "::") {
+            Some("a directive of OpenMP is written as an attribute")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
         } else if self.preprocessed.contains("__BASE_FILE__") || texts().any(|text| text.contains("__BASE_FILE__")) {
@@ -62,6 +72,12 @@ impl Tokens {
         } else {
             None
         }
+    }
+
+    /// A system header ends what it starts.
+    fn has_attributes_by_pragma(&self) -> bool {
+        let is_users = |position: usize| self.list.get(position).is_some_and(|own| !own.is_from_system_header);
+        self.pragmas.iter().any(|pragma| pragma.may_give_attributes() && is_users(pragma.position))
     }
 
     /// The guard compares names as they are spelt.
@@ -79,6 +95,34 @@ impl Tokens {
                 _ => is_escaped(&own) && has_other_spelling(own.text),
             })
     }
+}
+
+/// A flag may stand inside another, such as `-Wp,`.
+fn misread_under(flag: &str) -> Option<&'static str> {
+    let is_plain = |name: &str| {
+        let name = name.to_ascii_lowercase().replace(['-', '_'], "");
+        PLAIN_CHARSETS.iter().any(|start| name.starts_with(start))
+    };
+    if flag.contains("-fwritable-strings") {
+        Some("strings may be written to")
+    } else if flag.contains("-fms-volatile") || flag.contains("volatile:ms") {
+        Some("`volatile` accesses synchronize threads")
+    } else if flag.contains("-fdirectives-only") {
+        Some("`-fdirectives-only` keeps the macros from being expanded")
+    } else if flag.split_once("-finput-charset=").is_some_and(|(_, name)| !is_plain(name)) {
+        Some("in its character set, a part of a character may look like a backslash")
+    } else {
+        None
+    }
+}
+
+/// The preprocessor does not print these pragmas, so only their own lines show where they act.
+fn restores_macro_by_operator(text: &str) -> bool {
+    let names_one = |text: &str| text.contains("push_macro") || text.contains("pop_macro");
+    let is_own_line = |own: &Lexeme<'_>| {
+        own.kind == Kind::Directive && own.directive_parts().first().is_some_and(|first| first.text == "pragma")
+    };
+    names_one(text) && lexemes(text).any(|own| own.kind != Kind::Comment && names_one(own.text) && !is_own_line(&own))
 }
 
 /// The lexer does not know that `<a/*b>` is one token after `include`.

@@ -13,7 +13,7 @@ mod tokens;
 pub use compiler::Compiler;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
-pub use pragmas::Pragma;
+pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
 pub use tokens::{Span, Tokens};
 
 use std::cell::OnceCell;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{Kind, Lexeme, lex_code, lexemes};
+
 /// The clauses of OpenMP that mean the same on each part of a loop as on the whole, if their operands are constant.
 const DIVISIBLE_CLAUSES: &str = "simd schedule num_threads if proc_bind simdlen ,";
 /// Those that list variables, and do not read them.
@@ -12,6 +14,36 @@ const OPEN_CONSTRUCTS: &str = "omp parallel for single master masked critical se
 /// The words that choose among the ways of a clause.
 const MODES: &str = "static dynamic guided auto runtime monotonic nonmonotonic simd parallel master primary close spread \
     enable disable full assume_safety fixed scalable";
+
+/// The first words of those that change how the rest of the file is read, as a `#define` does.
+const LASTING: &str = "pack ms_struct scalar_storage_order options align push_macro pop_macro weak redefine_extname \
+    data_seg bss_seg const_seg code_seg section init_seg strict_gs_check function intrinsic alloc_text optimize";
+/// The second words of such pragmas of gcc and clang.
+const LASTING_IN_COMPILER: &str =
+    "visibility optimize target push_options pop_options reset_options poison assume_nonnull";
+/// The second words of clang's pragmas that put nothing on the declarations after them.
+const PLAIN_IN_CLANG: &str = "loop fp diagnostic optimize system_header deprecated final restrict_expansion poison \
+    assume_nonnull max_tokens_here max_tokens_total unsafe_buffer_usage dependency __debug";
+/// The first words of those in which compilers expand macros.
+const EXPANDED: &str = "omp acc simd unroll unroll_and_jam clang GCC pack options align weak redefine_extname";
+
+/// `words` follow the `pragma`.
+pub fn is_lasting_pragma(words: &[&str]) -> bool {
+    match words {
+        ["GCC" | "clang", second, ..] => is_in(LASTING_IN_COMPILER, second),
+        [first, ..] => is_in(LASTING, first),
+        [] => false,
+    }
+}
+
+/// The tokens in a string that `_Pragma` could make a pragma of, with macros in it.
+pub fn pragma_in_string<'a>(lexeme: &Lexeme<'a>) -> Vec<Lexeme<'a>> {
+    let Some((_, inside)) = lexeme.text.split_once('"').filter(|_| lexeme.kind == Kind::String) else {
+        return Vec::new();
+    };
+    let is_pragma = lexemes(inside).next().is_some_and(|first| is_in(EXPANDED, first.text));
+    if is_pragma { lex_code(inside.trim_end_matches('"')) } else { Vec::new() }
+}
 
 pub struct Pragma {
     /// The index of the token after it.
@@ -25,6 +57,15 @@ impl Pragma {
     /// Whether it may run a statement in several threads or lanes, or wait for them.
     pub fn has_threads(&self) -> bool {
         self.words.first().is_some_and(|word| ["omp", "acc", "simd"].contains(&word.as_str()))
+    }
+
+    pub fn lasts(&self) -> bool {
+        is_lasting_pragma(&Vec::from_iter(self.words.iter().map(String::as_str)))
+    }
+
+    /// Whether it may give attributes to the declarations after it.
+    pub(super) fn may_give_attributes(&self) -> bool {
+        matches!(&self.words[..], [first, second, ..] if first == "clang" && !is_in(PLAIN_IN_CLANG, second))
     }
 
     /// Whether it may change the layout of a type, or the type of a literal.

@@ -69,6 +69,8 @@ pub enum ExprKind {
     Unknown {
         symbols: Vec<SymbolId>,
         may_jump: bool,
+        /// Whether it may hold a compound literal, which lives on to the end of its block.
+        may_have_literal: bool,
     },
 }
 

@@ -20,7 +20,7 @@ use crate::c::facts::{Point, comma_operands};
 use crate::c::region::pragmas;
 use crate::c::source::Span;
 use crate::c::symbolic::Level;
-use crate::c::typed::{ExprId, IntType, Jump, Label, Stmt, StmtKind, SymbolId};
+use crate::c::typed::{ExprId, IntType, Jump, Label, Stmt, StmtKind, Symbol, SymbolId};
 use crate::sets::{Function, Result, Set};
 
 pub struct Loop<'a> {
@@ -226,11 +226,12 @@ impl<'a> Lowering<'a, '_> {
         shape.assigned.iter().for_each(|&symbol| self.out.evaluator.forget(symbol));
     }
 
-    /// The model has one value for a variable, inside the loop and outside.
+    /// The model has one value for a variable or a `const` function, inside the loop and outside.
     fn may_mix_up_threads(&self, shape: &Shape<'a>) -> bool {
         let mut named = self.program.uses.range(self.facts.body.span.clone());
+        let is_per_thread = |own: &Symbol| own.is_thread_local || own.purity.is_some() && !own.is_library;
         pragmas::has_threads(self.request.input.tokens, shape.stmt)
-            && named.any(|(_, &symbol)| self.program[symbol].is_thread_local)
+            && named.any(|(_, &symbol)| is_per_thread(&self.program[symbol]))
     }
 
     fn has_pragma_on_counter(&self, shape: &Shape<'a>) -> bool {

@@ -77,10 +77,8 @@ impl Builder<'_> {
                     end = after_brackets(self.tokens, end);
                 }
                 let (name, arguments) = (name.trim_matches('_'), index + 2..(end - 1).max(index + 2));
-                let has_gnu_prefix =
-                    self.tokens.text(index - 1) == "::" && self.tokens.text(index - 2).trim_matches('_') == "gnu";
-                // Without that prefix, `[[const]]` promises nothing.
-                if is_gnu || has_gnu_prefix || !["const", "pure"].contains(&name) {
+                // In `[[...]]`, compilers ignore these in most places.
+                if is_gnu || !["const", "pure"].contains(&name) {
                     self.attribute(name, arguments, is_gnu, attributes);
                 }
             }

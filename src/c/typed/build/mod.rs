@@ -214,6 +214,7 @@ impl<'a> Builder<'a> {
         };
         let named = BTreeSet::from_iter(self.program.uses.range(span.clone()).map(|(_, id)| *id).filter(is_outside));
         let may_jump = self.jumps.range(span.clone()).next().is_some();
-        self.add(ExprKind::Unknown { symbols: named.into_iter().collect(), may_jump }, ty, span)
+        let may_have_literal = span.clone().any(|at| self.tokens.text(at) == ")" && self.tokens.text(at + 1) == "{");
+        self.add(ExprKind::Unknown { symbols: named.into_iter().collect(), may_jump, may_have_literal }, ty, span)
     }
 }

@@ -80,7 +80,7 @@ fn an_unknown_expression_has_its_names_and_jumps() {
              if (a) asm(\"\" : \"+r\"(b)); __imag__ z = a; ({ int t = b; if (t) return; }); }",
     );
     let unknowns = program.bodies[0].block.as_ref().unwrap().all().filter_map(|stmt| match stmt.kind {
-        StmtKind::Evaluation(Some(value)) if let ExprKind::Unknown { symbols, may_jump } = &program[value].kind => {
+        StmtKind::Evaluation(Some(value)) if let ExprKind::Unknown { symbols, may_jump, .. } = &program[value].kind => {
             Some((String::from_iter(symbols.iter().map(|id| program[*id].name.as_str())), *may_jump))
         }
         _ => None,
