@@ -84,9 +84,11 @@ impl Set {
             Detail::Number(2 * position as i128 + i128::from(is_greatest)),
             {
                 let context = self.context();
-                let line = Self::always(context)?.to_each_of(self)?.select_outputs(position..position + 1)?.raw()?;
+                let line = Self::always(context)?.to_each_of(self)?.select_outputs(position..position + 1)?;
+                let raw = line.raw()?;
                 let values =
-                    context.made(if is_greatest { line.lexmax_pw_multi_aff() } else { line.lexmin_pw_multi_aff() })?;
+                    context.made(if is_greatest { raw.lexmax_pw_multi_aff() } else { raw.lexmin_pw_multi_aff() })?;
+                line.check_optimum(|| Map::new(context, context.made(values.copy())?.as_map()), is_greatest)?;
                 Function::new(context, values.get_at(0))?.coalesce()
             }
         )

@@ -35,9 +35,7 @@ impl Map {
         pub fn intersect_range(range: &Set) -> Self = intersect_range unless intersect_range;
         /// A simpler map that agrees with this one on `known`.
         pub(crate) fn gist_domain(known: &Set) -> Self = gist_domain;
-        /// The lexicographically first image of each tuple.
-        pub(crate) fn lexmin() -> Self = lexmin;
-        pub(crate) fn lexmax() -> Self = lexmax;
+
         /// `{ [x -> y] -> x }`
         pub(crate) fn domain_map() -> Self = domain_map;
         /// `{ [x -> y] -> y }`

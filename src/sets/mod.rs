@@ -21,6 +21,7 @@ mod matrix;
 mod memo;
 mod notation;
 mod numbers;
+mod optima;
 mod points;
 mod relation;
 mod samples;
