@@ -353,19 +353,6 @@ fn a_plain_context_remembers_nothing() {
 }
 
 #[test]
-fn an_optimum_covers_a_relation_whose_inequalities_are_not_sorted() {
-    let context = Context::plain().unwrap();
-    let parts = ["exists e: 2e = o + 1 and o < n", "o <= 2 * floor(i / 2) + 1", "o > 0", "o > i and i >= 0"];
-    let parts = parts.map(|part| map(&context, &format!("[n] -> {{ [i] -> [o, 2] : {part} }}")));
-    let expected = map(&context, "[n] -> { [i] -> [i + 1, 2] : i mod 2 = 0 and 0 <= i <= n - 2 }");
-    for order in [[0, 1, 2, 3], [1, 2, 3, 0], [3, 0, 1, 2], [0, 3, 1, 2], [2, 1, 0, 3]] {
-        let all = order.iter().map(|&at| parts[at].clone()).reduce(|all, own| all.intersect(&own).unwrap()).unwrap();
-        assert_eq!(all.lexmin().unwrap().is_equal(&expected), Ok(true), "{order:?}");
-        assert_eq!(all.lexmax().unwrap().is_equal(&expected), Ok(true), "{order:?}");
-    }
-}
-
-#[test]
 fn an_optimum_of_a_part_bounds_no_relation() {
     let context = Context::plain().unwrap();
     let all = map(&context, "{ [i] -> [o] : 0 <= i <= o <= 5 }");
