@@ -72,7 +72,9 @@ impl Map {
 
     /// Fails if isl has just missed a part of this map in finding `optimum`.
     pub(super) fn check_optimum(&self, optimum: impl FnOnce() -> Result<Self>, is_greatest: bool) -> Result<()> {
-        if IS_SEARCH_WRAPPED.load(Ordering::Relaxed) || self.is_bounded_by(&optimum()?, is_greatest)? {
+        // Without a piece there is no search, which would show whether it is wrapped.
+        let is_trusted = IS_SEARCH_WRAPPED.load(Ordering::Relaxed) || self.piece_count()? == 0;
+        if is_trusted || self.is_bounded_by(&optimum()?, is_greatest)? {
             Ok(())
         } else {
             Err(SetError::Failed("isl gave a wrong optimum".to_owned()))
