@@ -111,7 +111,7 @@ impl Generator {
             71..75 => format!(
                 "for (int i = 0; i < 2; i++)\n  for (int j = 0; j < n; j++)\n    {out}[i * n + j] = {source}[j];\n"
             ),
-            75..79 => format!("memset({out} + {from}, 0, ({to}) * sizeof($));\n"),
+            75..79 => format!("memset(&{out}[{from}], 0, ({to}) * sizeof($));\n"),
             79..83 => format!("{out}[{shift}] = {source}[{constant}];\n"),
             83..86 => format!("for (int i = 0; i < 4; i++)\n  {target} = {source}[(unsigned){source}[i] % 8];\n"),
             86..90 => format!("if ({source}[{shift}] > 4)\n  return sum;\n"),
