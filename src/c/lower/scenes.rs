@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::rc::Rc;
+
+use rpds::RedBlackTreeMap;
 
 use super::{Lowered, Lowering};
 use crate::c::facts::{Effect, EffectKind, Point, Use};
@@ -18,7 +19,7 @@ use crate::c::typed::{IntType, Rank, Stmt, StmtKind, Storage, SymbolId, Type};
 pub struct Scene {
     pub span: Span,
     pub points: Range<Point>,
-    pub(super) variables: Rc<BTreeMap<SymbolId, Symbolic>>,
+    pub(super) variables: RedBlackTreeMap<SymbolId, Symbolic>,
     /// The first point that does something, if the statement is sure to run it.
     pub(super) first_evaluation: Option<Point>,
     /// How many statements that may not come back can run before it.

@@ -1,7 +1,8 @@
 //! What is known at one place of a region: where it runs, and what its variables hold.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::collections::BTreeSet;
+
+use rpds::RedBlackTreeMap;
 
 use super::{Address, Evaluator, Integer, Polynomial, Unknown, UnknownId, known};
 use crate::c::typed::SymbolId;
@@ -38,17 +39,18 @@ pub struct State {
     pub domain: Set,
     /// The enclosing loops, outermost first.
     pub levels: Vec<Level>,
-    /// A variable that is missing has the value that it entered the region with.
-    pub variables: Rc<BTreeMap<SymbolId, Symbolic>>,
+    /// A variable that is missing has the value that it entered the region with. Each statement keeps a state, so
+    /// copies share their entries.
+    pub variables: RedBlackTreeMap<SymbolId, Symbolic>,
 }
 
 impl State {
     pub fn new(domain: Set) -> Self {
-        Self { domain, levels: Vec::new(), variables: Rc::default() }
+        Self { domain, levels: Vec::new(), variables: RedBlackTreeMap::new() }
     }
 
     pub fn set(&mut self, symbol: SymbolId, value: Symbolic) {
-        Rc::make_mut(&mut self.variables).insert(symbol, value);
+        self.variables.insert_mut(symbol, value);
     }
 }
 
@@ -92,7 +94,7 @@ impl Evaluator<'_> {
         if !own.domain.is_plainly_equal(&other.domain)? {
             self.state.domain = own.domain.union(&other.domain)?.coalesce()?;
         }
-        if Rc::ptr_eq(&own.variables, &other.variables) {
+        if own.variables.ptr_eq(&other.variables) {
             return Ok(());
         }
         let is_exclusive = own.domain.is_disjoint(&other.domain)?;
