@@ -45,7 +45,8 @@ pub use analysis::optimized_schedule;
 pub use c::{CFile, COptions, CRegion, verify_c};
 pub use error::Error;
 pub use explain::{
-    Allocation, AllocationKind, Chain, Dataflow, Escape, EscapeKind, Hoisting, Kept, Load, Need, SafeLoads,
+    Allocation, AllocationKind, Chain, Dataflow, Escape, EscapeKind, Hoisting, Kept, Load, Need, SafeLoads, Savings,
+    WriteSaving,
 };
 pub use jscop::Jscop;
 pub use llvm::{LlvmFile, LlvmOptions, LlvmScop};

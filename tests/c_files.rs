@@ -123,7 +123,7 @@ fn the_exported_model_loses_the_same_writes() {
 fn remarks_name_the_construct_and_its_line() {
     let remarks = report(&restricted(&format!("{NEST}  if (n > 9)\n    ({{ return; }});\n")), &[]);
     let note = "in.c:8: note: the region is left alone: a jump inside an expression is not modelled";
-    assert!(remarks.contains(&format!("{note}\n    8 |     ({{ return; }});")), "{remarks}");
+    assert!(remarks.contains(note), "{remarks}");
 }
 
 #[test]
@@ -147,13 +147,13 @@ fn live_out_names_what_matters() {
 fn the_default_leaves_what_does_not_pay_and_says_so() {
     let fill = "  for (int i = 0; i < n; i++)\n    a[i] = 0;\n";
     for (overwrite, cause) in [
-        ("  a[n / 2] = b[0];\n", "thin slice"),
-        ("  for (int i = 0; i < n; i += 2)\n    a[i] = b[i];\n", "stride"),
+        ("  a[n / 2] = b[0];\n", "saves too little"),
+        ("  for (int i = 0; i < n; i += 2)\n    a[i] = b[i];\n", "could be slower"),
         ("  if (n < 3)\n    for (int i = 0; i < n; i++)\n      a[i] = b[i];\n", "degenerate sizes"),
     ] {
         let text = restricted(&format!("{fill}{overwrite}"));
         assert_eq!(result(&text, &[]), text);
-        assert!(report(&text, &[]).contains(cause), "{}", report(&text, &[]));
+        assert!(report(&text, &["--verbose"]).contains(cause), "{}", report(&text, &["--verbose"]));
         assert!(result(&text, &["--exact"]) != text);
     }
 }

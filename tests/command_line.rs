@@ -27,7 +27,8 @@ fn the_result_goes_to_standard_output_and_the_report_to_standard_error() {
     let done = simplify(folder(), "waste.jscop");
     assert_eq!(done.status, 0);
     assert_eq!(json(&done.stdout)["statements"][0]["accesses"].as_array().unwrap().len(), 1);
-    for part in ["S: removed write #0 (A)", "overwritten by write #1 of S", "LLVM IR", "total: 1 write removed"] {
+    for part in ["S: all stores to `A` go", "overwritten by write #1 of S", "LLVM IR", "total: 1 file: 1 write removed"]
+    {
         assert!(done.stderr.contains(part), "{part} is not in {}", done.stderr);
     }
 }

@@ -128,7 +128,7 @@ fn a_file_with_llvm_names_is_imported_without_the_flag() {
     let only = "in.ll --polly-arg=-polly-only-func=same_sum_goes";
     result(&folder, &format!("{only} --passes none --emit polly --polly-arg=-polly-use-llvm-names -o named.json"));
     let done = simplify(&folder, &format!("{only} --import-jscop named.json"));
-    assert!(done.stdout.contains("polly.start") && done.stderr.contains("(MemRef_A)"), "{}", done.stderr);
+    assert!(done.stdout.contains("polly.start") && done.stderr.contains("`MemRef_A`"), "{}", done.stderr);
 }
 
 #[test]

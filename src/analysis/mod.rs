@@ -12,7 +12,10 @@ mod timeline;
 mod values;
 
 pub(crate) use complexity::MAX_PIECES;
-pub(crate) use cost::{Unprofitable, stays_unprofitable, unprofitable};
+pub(crate) use cost::{
+    Fate, Layout, Part, Parts, SAMPLE_SIZE, Scale, Work, all_cuts_held, large_within, unprofitable_cuts,
+    with_estimate_budget,
+};
 pub use dependences::optimized_schedule;
 pub(crate) use dereferenceable::{Barriers, Site};
 pub(crate) use flow::{Flow, flow_within_instance};

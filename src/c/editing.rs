@@ -1,7 +1,8 @@
 //! Simplifies all the functions of a file, guards them, and keeps only a result that the compiler accepts.
 
 use super::calls::{self, CallGraph};
-use super::configuration::{Guards, Writer};
+use super::configuration::{Guards, Writer, top_of_file};
+use super::emit::{LIKELY, likely_definition};
 use super::input::Input;
 use super::region::reason_to_keep;
 use super::replacement::{self, Replacement};
@@ -71,7 +72,7 @@ impl Draft {
 fn edit_functions(input: Input<'_>, graph: &CallGraph<'_>, mut guards: Guards) -> Result<Option<Edited>, Error> {
     let drafts = drafts(input, graph)?;
     let rests_on_all = drafts.iter().any(|draft| draft.is_tied && draft.changes());
-    let (mut replacements, mut regions, mut functions) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut replacements, mut regions, mut functions) = (Vec::<Replacement>::new(), Vec::new(), Vec::new());
     let (bodies, mut writer) = (&input.program.bodies, Writer::new(input, &mut guards));
     for (index, (body, draft)) in bodies.iter().zip(drafts).enumerate() {
         let is_relied_on = draft.changes() || rests_on_all && (draft.is_tied || draft.is_called);
@@ -91,7 +92,10 @@ fn edit_functions(input: Input<'_>, graph: &CallGraph<'_>, mut guards: Guards) -
         }
         replacements.extend(guard.ok().flatten());
     }
-    replacements.splice(..0, writer.finish());
+    let marks_likely = input.can_mark_likely() && replacements.iter().any(|own| own.text.contains(LIKELY));
+    let definition = (marks_likely && !input.defines_likely())
+        .then(|| Replacement::insertion(top_of_file(input.source), likely_definition()));
+    replacements.splice(..0, writer.finish().into_iter().chain(definition));
     Ok(Some(Edited { text: replacement::edited_file(input, replacements), regions, guards, functions }))
 }
 

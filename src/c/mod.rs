@@ -4,6 +4,7 @@ mod assemble;
 mod calls;
 mod configuration;
 mod editing;
+mod effort;
 mod emit;
 mod explanation;
 mod facts;
@@ -61,6 +62,8 @@ pub struct CFile {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct CRegion {
+    /// The name of its function. It is empty for a fragment, and for a region that was left alone.
+    pub function: String,
     /// The line at which it starts.
     pub line: usize,
     /// The line at which it ends.
@@ -90,6 +93,7 @@ pub struct CRegion {
 impl CRegion {
     fn unchanged(line: usize, last_line: usize, original: Scop, outcome: Outcome) -> Self {
         Self {
+            function: String::new(),
             line,
             last_line,
             scop: original.clone(),

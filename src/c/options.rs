@@ -19,6 +19,7 @@ pub struct COptions {
     pub(super) keeps_errno: bool,
     pub(super) verifies: bool,
     pub(super) numbers_lines: bool,
+    pub(super) omits_macro_guard: bool,
     pub(super) hoists_loads: bool,
     pub(super) explains: bool,
     pub(super) live_out: Option<Vec<String>>,
@@ -79,6 +80,12 @@ impl COptions {
     /// Adds `#line` directives to a result that differs from its input.
     pub fn line_directives(mut self) -> Self {
         self.numbers_lines = true;
+        self
+    }
+
+    /// Leaves out the guard against other macro settings. The result is then right only under those that it was made with.
+    pub fn no_macro_guard(mut self) -> Self {
+        self.omits_macro_guard = true;
         self
     }
 

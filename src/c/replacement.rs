@@ -41,7 +41,8 @@ fn is_line_with_file_name(line: &str) -> bool {
 }
 
 /// The whole file after `replacements`, each of which gets the line ends of its place.
-pub fn edited_file(Input { source, tokens, .. }: Input<'_>, mut replacements: Vec<Replacement>) -> String {
+pub fn edited_file(Input { source, tokens, .. }: Input<'_>, replacements: Vec<Replacement>) -> String {
+    let mut replacements = with_emptied_lines(source, replacements);
     if let Some(&last_use) = tokens.line_uses.last() {
         replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
         keep_line_numbers(source, &mut replacements, last_use);
@@ -77,19 +78,71 @@ fn keep_line_numbers(source: &Source, replacements: &mut [Replacement], until: u
 
 /// The source's `range` after `replacements`, as text for another replacement.
 pub fn edited_part(source: &Source, range: Range<usize>, replacements: Vec<Replacement>) -> String {
+    let mut replacements = with_emptied_lines(source, replacements);
+    for own in replacements.iter_mut().filter(|own| own.text.is_empty()) {
+        own.range = own.range.start.max(range.start)..own.range.end.min(range.end);
+    }
     spliced(source, range, replacements).replace("\r\n", "\n")
+}
+
+/// Makes deletions take along the spaces that they would leave at the end of a line, and a line that they leave blank.
+fn with_emptied_lines(source: &Source, mut replacements: Vec<Replacement>) -> Vec<Replacement> {
+    let (text, blanks) = (&source.text, [' ', '\t']);
+    let is_deletion = |own: &Replacement| own.text.is_empty() && !own.range.is_empty();
+    let mut deletions = Vec::from_iter(replacements.extract_if(.., |own| is_deletion(own)).map(|own| own.range));
+    deletions.sort_by_key(|range| range.start);
+    deletions.dedup_by(|next, last| {
+        let is_joined = text[last.end.min(next.start)..next.start].trim_matches(blanks).is_empty();
+        let stays_apart = !text[..last.end].ends_with('\n');
+        if is_joined && stays_apart {
+            last.end = last.end.max(next.end);
+        }
+        is_joined && stays_apart
+    });
+    for mut range in deletions {
+        let ends_line = text[range.end..].trim_start_matches(blanks).starts_with(['\r', '\n']);
+        if ends_line && !text[..range.end].ends_with('\n') {
+            range = match source.bare_line_ends(&range) {
+                (Some(start), Some(end)) => start..end,
+                _ => text[..range.start].trim_end_matches(blanks).len()..range.end,
+            };
+        }
+        replacements.push(Replacement::deletion(range));
+    }
+    replacements
 }
 
 fn spliced(source: &Source, whole: Range<usize>, mut replacements: Vec<Replacement>) -> String {
     replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
-    let (mut result, mut done) = (String::new(), whole.start);
+    let (mut result, mut done, mut joints) = (String::new(), whole.start, Vec::new());
     for Replacement { range, text } in replacements {
         append(&mut result, &source.text[done..range.start.max(done)]);
+        // Whole lines, and marks for the checker, leave the lines around them alone.
+        let is_text = !range.is_empty() || text.chars().any(|own| own <= '\u{FF}');
+        joints.extend((is_text && !source.text[..range.start].ends_with('\n')).then_some(result.len()));
         append(&mut result, &text);
+        joints.extend((is_text && !source.text[..range.end].ends_with('\n')).then_some(result.len()));
         done = range.end.max(done);
     }
     append(&mut result, &source.text[done..whole.end.max(done)]);
-    result
+    without_trailing_blanks(&result, &joints)
+}
+
+/// `text` without the blanks that end a line at one of the ascending `joints`.
+fn without_trailing_blanks(text: &str, joints: &[usize]) -> String {
+    let is_filler = |own: char| own == ' ' || own == '\t' || own > '\u{FF}';
+    let (mut result, mut done) = (String::new(), 0);
+    for &joint in joints {
+        let (start, rest) =
+            (text[..joint].trim_end_matches(is_filler).len(), text[joint..].trim_start_matches(is_filler));
+        if start >= done && rest.starts_with(['\r', '\n']) {
+            let end = text.len() - rest.len();
+            result += &text[done..start];
+            result.extend(text[start..end].chars().filter(|own| !own.is_ascii()));
+            done = end;
+        }
+    }
+    result + &text[done..]
 }
 
 /// Keeps two words apart that an edit has brought together.

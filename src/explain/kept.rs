@@ -69,7 +69,7 @@ fn parts(scop: &Scop, found: &WriteLiveness) -> Result<Vec<Kept>> {
     if write.is_pinned {
         take(&all, &|_| Ok(Need::Effects))?;
     }
-    if let Some((held_back, _)) = &found.held_back {
+    if let Some(held_back) = &found.held_back {
         take(held_back, &|_| Ok(Need::Unprofitable))?;
     }
     if let Some(live) = &found.live {

@@ -6,12 +6,15 @@ mod declared;
 mod kept;
 mod loads;
 mod reach;
+mod savings;
+mod shapes;
 mod sizes;
 
 pub use allocation::{Allocation, AllocationKind, Escape, EscapeKind};
 pub use dataflow::{Chain, Dataflow};
 pub use kept::{Kept, Need};
 pub use loads::{Hoisting, Load, SafeLoads};
+pub use savings::{Savings, WriteSaving};
 
 /// Work for one query about one access. Past it, the answer is "unknown".
 const ACCESS_BUDGET: u64 = 1_000_000;

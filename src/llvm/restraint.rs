@@ -59,7 +59,7 @@ fn run_keeping_whole(
     keeps_definitions: bool,
 ) -> (Jscop, Outcome) {
     let mut start = original.clone();
-    whole.iter().for_each(|&write| slot(&mut start, write).is_divisible = false);
+    whole.iter().for_each(|&write| start.scop_mut().access_mut(write).is_divisible = false);
     loop {
         let mut file = start.clone();
         let outcome = simplifier.run(file.scop_mut());
@@ -71,12 +71,8 @@ fn run_keeping_whole(
         if scalars.is_empty() {
             return (file, outcome);
         }
-        scalars.into_iter().for_each(|write| slot(&mut start, write).is_pinned = true);
+        scalars.into_iter().for_each(|write| start.scop_mut().access_mut(write).is_pinned = true);
     }
-}
-
-fn slot(file: &mut Jscop, id: AccessId) -> &mut Access {
-    &mut file.scop_mut().slots[id.statement.0].slots[id.position]
 }
 
 /// Whether edits took some of the write's instances, and left others.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{ArrayId, Grain, StatementId, Value};
+use super::{ArrayId, Grain, Hold, StatementId, Value};
 use crate::sets::{Bounds, Map, Result, Set};
 
 /// Names an access by its place in the input. It stays valid after removals.
@@ -70,6 +70,8 @@ pub struct Access {
     pub(crate) is_divisible: bool,
     /// Which of its instances the output cannot tell apart.
     pub(crate) grain: Grain,
+    /// What would not pay to remove.
+    pub(crate) hold: Option<Hold>,
     pub(crate) is_changed: bool,
     pub(crate) is_removed: bool,
 }

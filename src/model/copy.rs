@@ -20,6 +20,7 @@ impl Scop {
 
         Ok(Self {
             context: set(isl, &self.context)?,
+            usual_sizes: None,
             arrays: self.arrays.iter().map(array).collect::<Result<_, Error>>()?,
             slots: self.slots.iter().map(|statement| statement.copied_to(isl)).collect::<Result<_, _>>()?,
             ..self.clone()
@@ -37,6 +38,7 @@ impl Statement {
                 input_relation: relation.clone(),
                 relation,
                 bounds: Default::default(),
+                hold: None,
                 ..access.clone()
             });
         }

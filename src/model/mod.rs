@@ -11,13 +11,13 @@ mod edit;
 mod exposure;
 mod grain;
 mod importer;
-
 mod scop;
 #[cfg(test)]
 mod sketch;
 mod statement;
 mod tidy;
 mod value;
+mod weight;
 
 pub use access::{Access, AccessId, AccessKind};
 pub(crate) use build::{AccessDraft, MAX_STATEMENTS, ScopDraft, StatementDraft};
@@ -29,3 +29,4 @@ pub use scop::Scop;
 pub(crate) use scop::{Array, ArrayId};
 pub use statement::{Statement, StatementId};
 pub(crate) use value::Value;
+pub(crate) use weight::{Form, Hold, Surroundings, Unprofitable, Weight};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Access, AccessId, Remark, Statement, StatementId};
+use super::{Access, AccessId, Remark, Statement, StatementId, Surroundings};
 use crate::Error;
 use crate::sets::{Context, Map, Result, Set};
 
@@ -48,6 +48,9 @@ pub struct Scop {
     pub(crate) is_for_importer: bool,
     /// Whether edits are made even where they do not pay.
     pub(crate) is_exact: bool,
+    pub(crate) surroundings: Surroundings,
+    /// The parameter values at which the cost model should count, if some are more likely than others.
+    pub(crate) usual_sizes: Option<Set>,
     /// What was modelled conservatively.
     pub(crate) remarks: Vec<Remark>,
 }
@@ -90,6 +93,10 @@ impl Scop {
     #[must_use]
     pub fn access(&self, id: AccessId) -> &Access {
         &self.statement(id.statement).slots[id.position]
+    }
+
+    pub(crate) fn access_mut(&mut self, id: AccessId) -> &mut Access {
+        &mut self.slots[id.statement.0].slots[id.position]
     }
 
     /// The name of the array that an access touches.

@@ -1,6 +1,6 @@
 //! One statement: its instances, their order, and how its reads feed its writes.
 
-use super::{Access, AccessId, Order, Value};
+use super::{Access, AccessId, Order, Value, Weight};
 use crate::sets::{Map, Result, Set};
 
 /// Names a statement by its place in the input. It stays valid after removals.
@@ -33,6 +33,7 @@ pub struct Statement {
     pub(crate) slots: Vec<Access>,
     pub(crate) order: Order,
     pub(crate) has_effects: bool,
+    pub(crate) stated_weight: Option<Weight>,
     pub(crate) is_narrowed: bool,
     pub(crate) is_removed: bool,
 }

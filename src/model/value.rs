@@ -91,6 +91,13 @@ impl Value {
         text.parse().ok().filter(|number: &i64| number.to_string() == *text)
     }
 
+    pub fn operation_count(&self) -> usize {
+        match self {
+            Self::Operation(_, operands) => 1 + operands.iter().map(Self::operation_count).sum::<usize>(),
+            _ => 0,
+        }
+    }
+
     pub fn any_leaf(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         match self {
             Self::Operation(_, operands) => operands.iter().any(|operand| operand.any_leaf(test)),

@@ -9,11 +9,9 @@
 //!
 //! Not here: storing a value already present, which needs value equality.
 
-use std::collections::HashSet;
-
 use super::Findings;
-use crate::analysis::{Flow, Liveness, WriteLiveness, stays_unprofitable};
-use crate::model::{Access, AccessId, Change, Reason, Removal, Scop};
+use crate::analysis::{Flow, Liveness};
+use crate::model::{Change, Reason, Removal, Scop};
 use crate::sets::{Result, Set, SetError};
 
 /// Work for telling apart the reasons of one write. Past it, they are reported as one.
@@ -22,13 +20,11 @@ const EXPLANATION_BUDGET: u64 = 100_000;
 pub fn find(scop: &Scop) -> Result<Findings> {
     let liveness = scop.isl().with_quarters(3, || Liveness::of_removable(scop))?;
     let mut findings = Findings { is_exhaustive: !liveness.has_ties, ..Findings::default() };
-    let narrowed = liveness.writes.iter().filter(|result| result.live.is_some()).map(|result| result.write).collect();
     for result in liveness.writes {
         if !result.is_exact {
             findings.given_up.push(result.write);
         }
-        findings.is_exhaustive = findings.is_exhaustive && stays_held_back(scop, &result, &narrowed);
-        findings.held_back.extend(result.held_back.map(|(left, cause)| (result.write, left, cause)));
+        findings.held_back.extend(result.held_back.map(|left| (result.write, left)));
         if let (Some(live), Some(flow)) = (result.live, result.flow) {
             let dead = scop.access(result.write).instances()?.subtract_by_pieces(&live)?;
             let explained =
@@ -42,20 +38,6 @@ pub fn find(scop: &Scop) -> Result<Findings> {
     }
     findings.is_exhaustive &= findings.given_up.is_empty();
     Ok(findings)
-}
-
-/// Whether a second analysis would hold the same instances back. What pays is judged piece by piece,
-/// and the pieces depend on what is left of the write and of those around it.
-fn stays_held_back(scop: &Scop, result: &WriteLiveness, narrowed: &HashSet<AccessId>) -> bool {
-    let (Some((left, _)), Some(flow)) = (&result.held_back, &result.flow) else { return true };
-    let consumers = flow.uses.iter().flat_map(|used| scop.statement(used.read.statement).writes()).map(Access::id);
-    let mut around = flow.overwrites.iter().map(|&(write, _)| write).chain(consumers);
-    let judge = |live| stays_unprofitable(scop, scop.access(result.write), live, left);
-    !around.any(|other| other != result.write && narrowed.contains(&other))
-        && result
-            .live
-            .as_ref()
-            .is_none_or(|live| scop.isl().with_budget(EXPLANATION_BUDGET, || judge(live)) == Ok(true))
 }
 
 fn by_reason(dead: &Set, flow: &Flow) -> Result<Vec<(Set, Reason)>> {

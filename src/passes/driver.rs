@@ -1,7 +1,7 @@
 //! Runs passes to a fixed point.
 
 use super::run::{Run, Step};
-use super::{BUILTINS, Builtin, Pass};
+use super::{BUILTINS, Builtin, Pass, thrift};
 use crate::Error;
 use crate::model::{Edit, Remark, Scop};
 use crate::sets::Result;
@@ -105,8 +105,18 @@ impl Simplifier {
 
     /// Edits `scop` until no pass finds anything. It cannot fail: what is unknown stays, with a remark.
     pub fn run(&self, scop: &mut Scop) -> Outcome {
-        let isl = scop.isl().clone();
         scop.is_exact = self.is_exact;
+        scop.slots.iter_mut().flat_map(|statement| &mut statement.slots).for_each(|access| access.hold = None);
+        if self.is_exact {
+            return self.run_once(scop);
+        }
+        let own = Vec::from_iter(self.own.iter().map(|pass| pass.name()));
+        thrift::run_where_it_pays(scop, &own, |scop| self.run_once(scop))
+    }
+
+    /// Removes all that no hold keeps.
+    fn run_once(&self, scop: &mut Scop) -> Outcome {
+        let isl = scop.isl().clone();
         let default = MAX_BUDGET.min(BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64);
         let budget = self.budget.unwrap_or(default);
         let mut run = Run::new(scop, self.own.len());

@@ -9,10 +9,10 @@ mod overwritten;
 mod redundant;
 mod run;
 mod sweep;
+mod thrift;
 
 pub use driver::{Outcome, Simplifier};
 
-use crate::analysis::{Unprofitable, unprofitable};
 use crate::model::{Access, AccessId, Change, Removal, Scop, Statement};
 use crate::sets::{Result, Set, SetError};
 
@@ -37,7 +37,7 @@ struct Findings {
     /// Whether a removal needs a write to happen that the input does not call certain.
     assumes_must_write: bool,
     /// Removable instances that stay because removing them would not pay.
-    held_back: Vec<(AccessId, Set, Unprofitable)>,
+    held_back: Vec<(AccessId, Set)>,
 }
 
 struct Builtin {
@@ -74,9 +74,9 @@ impl Findings {
                 if scop.access(*write).grain.hides_something() {
                     (*instances, *kept) = (scop.removable_by_grain(scop.access(*write), instances)?, None);
                 }
-                if let Some((left, cause)) = unprofitable(scop, scop.access(*write), instances)? {
+                if let Some(left) = scop.held_back(scop.access(*write), instances)? {
                     (*instances, *kept) = (instances.subtract(&left)?, None);
-                    self.held_back.push((*write, left, cause));
+                    self.held_back.push((*write, left));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Builtin, Findings, Outcome, Pass};
-use crate::analysis::Unprofitable;
+
 use crate::model::{AccessId, Edit, Remark, RemarkKind, Scop};
 use crate::sets::{Result, Set, SetError};
 
@@ -33,7 +33,7 @@ pub(super) struct Run<'a> {
     edit_counts: BTreeMap<AccessId, usize>,
     /// For each pass, the writes that its last run gave up on.
     given_up: BTreeMap<String, Vec<AccessId>>,
-    held_back: BTreeMap<String, Vec<(AccessId, Set, Unprofitable)>>,
+    held_back: BTreeMap<String, Vec<(AccessId, Set)>>,
     pub failures: BTreeSet<String>,
     /// From this one on, the passes have not run to an end on the SCoP as it is.
     pub current_step: usize,
@@ -103,16 +103,9 @@ impl<'a> Run<'a> {
                            LLVM IR input needs no such assumption";
             remarks.push(Remark::new(RemarkKind::Assumption, message));
         }
-        let held_back =
-            BTreeMap::from_iter(self.held_back.values().flatten().map(|(write, left, cause)| ((*write, *cause), left)));
-        for ((write, cause), left) in
-            held_back.into_iter().filter(|((write, _), _)| !self.scop.access(*write).is_removed)
-        {
-            let cause = match cause {
-                Unprofitable::DegenerateSizes => "it only matters at degenerate sizes",
-                Unprofitable::ThinSlice => "it would cut a thin slice out of a loop that can vectorize",
-                Unprofitable::StridedFill => "it would leave a plain fill with a stride",
-            };
+        let held_back = BTreeMap::from_iter(self.held_back.values().flatten().map(|(write, left)| (*write, left)));
+        for (write, left) in held_back.into_iter().filter(|(write, _)| !self.scop.access(*write).is_removed) {
+            let Some(cause) = self.scop.access(write).hold.as_ref().map(|hold| hold.cause.words()) else { continue };
             let left = self.scop.tidy(write.statement, left).unwrap_or_else(|_| left.clone());
             let message =
                 format!("left the write to {} at {left}: {cause}; --exact removes it", self.scop.array_name(write));

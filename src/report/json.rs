@@ -1,6 +1,8 @@
 //! The report for programs. `docs/command-line.md` gives its schema.
 
-use scoptrim::{AccessId, Edit, Remark, Verdict};
+use std::collections::BTreeMap;
+
+use scoptrim::{AccessId, Edit, Remark, Savings, Verdict, WriteSaving};
 use serde_json::{Value as Json, json};
 
 use super::totals::Totals;
@@ -31,10 +33,14 @@ pub fn verdict(file: &str, verdict: &Verdict) -> Json {
 }
 
 pub fn record(subject: &Subject<'_>) -> Json {
+    let savings = subject.savings();
+    let sizes = Vec::from_iter(savings.iter().flat_map(|own| &own.sizes).map(|(name, value)| (name.as_str(), *value)));
     json!({
         "file": subject.file,
         "name": subject.scop.name(),
-        "removals": Vec::from_iter(subject.outcome.edits.iter().map(|edit| removal(subject, edit))),
+        "removals": Vec::from_iter(subject.outcome.edits.iter().map(|edit| removal(subject, edit, &sizes))),
+        "function": subject.function,
+        "savings": savings.as_ref().map(|own| worth(subject, own)),
         "remarks": Vec::from_iter(subject.outcome.remarks.iter().map(remark)),
         "line": subject.c.map(|(region, _)| region.line),
         "temporaries": subject.temporaries(),
@@ -42,7 +48,29 @@ pub fn record(subject: &Subject<'_>) -> Json {
     })
 }
 
-fn removal(subject: &Subject<'_>, edit: &Edit) -> Json {
+fn worth(subject: &Subject<'_>, savings: &Savings) -> Json {
+    let write = |own: &WriteSaving| {
+        json!({
+            "statement_index": own.write.statement().position(),
+            "access_index": own.write.position(),
+            "array": subject.scop.array_name(own.write),
+            "line": subject.c.map(|(region, _)| region.line_of(own.write.statement())),
+            "instance_count": own.instances,
+            "removed_count": own.removed,
+            "work_share": own.share,
+            "shape": own.shape,
+        })
+    };
+    let is_reported = |own: &&WriteSaving| subject.c.is_none_or(|(region, _)| region.stores.contains(&own.write));
+    json!({
+        "sizes": BTreeMap::from_iter(savings.sizes.iter().cloned()),
+        "work": savings.work.round(),
+        "work_share": savings.share,
+        "writes": Vec::from_iter(savings.writes.iter().filter(is_reported).map(write)),
+    })
+}
+
+fn removal(subject: &Subject<'_>, edit: &Edit, sizes: &[(&str, i64)]) -> Json {
     let scop = subject.scop;
     let why = wording::why(scop, edit);
     let place = |id: &AccessId| json!({ "statement_index": id.statement().position(), "access_index": id.position() });
@@ -55,6 +83,7 @@ fn removal(subject: &Subject<'_>, edit: &Edit) -> Json {
         "access_index": edit.access.map(AccessId::position),
         "array": edit.access.map(|id| scop.array_name(id)),
         "instances": edit.instances.to_string(),
+        "count": edit.instances.count_at(sizes).ok(),
         "whole": edit.is_whole,
         "reason": why.code,
         "because_of": Vec::from_iter(why.accesses.iter().map(place)),

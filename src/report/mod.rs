@@ -1,17 +1,21 @@
 //! Says what was removed and why: for people, for programs and for FileCheck.
 
+mod details;
 pub mod explanation;
+mod findings;
 mod json;
 mod polly;
+mod summary;
 mod text;
 mod totals;
 mod wording;
 
-use scoptrim::{CRegion, Edit, Outcome, Scop, Verdict};
+use scoptrim::{CRegion, Edit, Outcome, Savings, Scop, Verdict};
+use summary::Summary;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// Each removal with its instances and its reason, then totals
+    /// What each removal is worth, largest first, then notes and a summary
     Text,
     /// The same, for programs
     Json,
@@ -24,6 +28,9 @@ pub enum Format {
 /// One simplified SCoP.
 pub struct Subject<'a> {
     pub file: &'a str,
+    /// For C and LLVM IR: the name of its function.
+    pub function: Option<&'a str>,
+    pub original: &'a Scop,
     pub scop: &'a Scop,
     pub outcome: &'a Outcome,
     /// For C: the region, and the lines of the file.
@@ -33,6 +40,11 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     fn line_of(&self, edit: &Edit) -> Option<usize> {
         self.c.map(|(region, _)| region.line_of(edit.statement))
+    }
+
+    /// `None` if nothing went, or if it cannot be counted.
+    fn savings(&self) -> Option<Savings> {
+        (!self.outcome.edits.is_empty()).then(|| Savings::between(self.original, self.scop).ok())?
     }
 
     fn temporaries(&self) -> &[String] {
@@ -46,17 +58,23 @@ pub struct Part {
     /// Lines, or else JSON records.
     sections: Vec<String>,
     verdict: Option<serde_json::Value>,
+    summary: Summary,
 }
 
 impl Part {
-    pub fn new(format: Format, subjects: &[Subject<'_>]) -> Self {
-        let section = |subject| match format {
-            Format::Text => Some(text::section(subject)),
-            Format::Json => Some(format!("{:#}", json::record(subject))),
-            Format::Polly => Some(polly::section(subject)),
-            Format::None => None,
+    pub fn new(format: Format, is_verbose: bool, subjects: &[Subject<'_>]) -> Self {
+        let (sections, summary) = match format {
+            Format::Text => {
+                let (section, summary) = text::file(subjects, is_verbose);
+                (vec![section], summary)
+            }
+            Format::Json => {
+                (subjects.iter().map(|own| format!("{:#}", json::record(own))).collect(), Summary::default())
+            }
+            Format::Polly => (subjects.iter().map(polly::section).collect(), Summary::default()),
+            Format::None => (Vec::new(), Summary::default()),
         };
-        Self { format, sections: subjects.iter().filter_map(section).collect(), verdict: None }
+        Self { format, sections, verdict: None, summary }
     }
 
     /// Tells people something about the file as a whole.
@@ -79,16 +97,18 @@ pub struct Report {
     format: Format,
     section_count: usize,
     verdicts: Vec<serde_json::Value>,
+    summary: Summary,
 }
 
 impl Report {
     pub fn new(format: Format) -> Self {
-        Self { format, section_count: 0, verdicts: Vec::new() }
+        Self { format, section_count: 0, verdicts: Vec::new(), summary: Summary::default() }
     }
 
     /// The text that follows.
     pub fn add(&mut self, part: Part) -> String {
         self.verdicts.extend(part.verdict);
+        self.summary.add(part.summary);
         let numbered = part.sections.into_iter().zip(self.section_count..).inspect(|_| self.section_count += 1);
         let is_json = self.format == Format::Json;
         numbered.map(|(section, index)| if is_json { json::item(&section, index) } else { section }).collect()
@@ -99,7 +119,11 @@ impl Report {
     }
 
     pub fn end(self) -> String {
-        if self.format == Format::Json { json::end(self.section_count, &self.verdicts) } else { String::new() }
+        match self.format {
+            Format::Text => join_lines(&[self.summary.line()]),
+            Format::Json => json::end(self.section_count, &self.verdicts),
+            Format::Polly | Format::None => String::new(),
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use scoptrim::{AccessId, Edit, Reason, Remark, RemarkKind, Scop};
 
+use super::Subject;
+
 /// A reason's name for programs, its words for people, and the accesses that it points to.
 pub struct Why {
     pub code: &'static str,
@@ -10,6 +12,19 @@ pub struct Why {
 }
 
 pub fn why(scop: &Scop, edit: &Edit) -> Why {
+    why_naming(edit, &|access| reference(scop, access))
+}
+
+/// The reason in words, with lines in place of accesses where the input has them.
+pub fn why_in_source(subject: &Subject<'_>, edit: &Edit) -> String {
+    let name = |access: AccessId| match subject.c {
+        Some((region, _)) => format!("line {}", region.line_of(access.statement())),
+        None => reference(subject.scop, access),
+    };
+    why_naming(edit, &name).words
+}
+
+fn why_naming(edit: &Edit, name: &dyn Fn(AccessId) -> String) -> Why {
     let (code, template, accesses) = match &edit.reason {
         Reason::NeverExecutes => ("never-executes", "it never executes", Vec::new()),
         Reason::IdenticalTo(write) => ("identical", "{} has just stored the same value there", vec![*write]),
@@ -30,7 +45,8 @@ pub fn why(scop: &Scop, edit: &Edit) -> Why {
         Reason::Custom(words) => ("other", words.as_str(), Vec::new()),
         _ => ("other", "it is not needed", Vec::new()),
     };
-    let names: Vec<String> = accesses.iter().map(|&access| reference(scop, access)).collect();
+    let mut names = Vec::from_iter(accesses.iter().map(|&access| name(access)));
+    names.dedup();
     Why { code, words: template.replace("{}", &names.join(" or ")), accesses }
 }
 

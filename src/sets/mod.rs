@@ -27,6 +27,7 @@ mod relation;
 mod samples;
 mod scheduler;
 mod set;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod work;

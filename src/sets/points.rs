@@ -41,7 +41,7 @@ impl Set {
     }
 
     /// The set at the given parameter values, without parameters.
-    pub(super) fn at(&self, parameters: &[(&str, i64)]) -> Result<Self> {
+    pub(crate) fn at(&self, parameters: &[(&str, i64)]) -> Result<Self> {
         let context = self.context();
         let mut fixed = self.drop_unused_params()?;
         for (position, name) in (0..).zip(fixed.parameters()?) {

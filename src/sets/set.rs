@@ -35,7 +35,7 @@ impl Set {
         /// `{ x -> x }` for each element.
         pub(crate) fn identity() -> Map = identity;
         /// A superset with the same rational bounds.
-        fn without_existentials() -> Self = remove_divs;
+        pub(crate) fn without_existentials() -> Self = remove_divs;
         pub(crate) fn remove_redundancies() -> Self = remove_redundancies;
     }
 
@@ -82,14 +82,6 @@ impl Set {
     pub(crate) fn pieces_beyond(&self, known: &Self) -> Result<Self> {
         let add = |beyond: Self, piece: &Self| if piece.is_subset(known)? { Ok(beyond) } else { beyond.union(piece) };
         self.pruned()?.pieces()?.iter().try_fold(self.emptied()?, add)
-    }
-
-    /// The elements with their last coordinate dropped, and no name.
-    pub(crate) fn without_last_dimension(&self) -> Result<Self> {
-        remembered!(Set, self.context(), "without_last_dimension", [self], Detail::None, {
-            let last = self.dimensions()?.saturating_sub(1) as u32;
-            Self::new(self.context(), self.raw()?.project_out(DimType::Set, last, 1))
-        })
     }
 
     /// Every tuple of the same space.

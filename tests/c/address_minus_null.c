@@ -3,9 +3,10 @@
 // flags: --autodetect
 #include <stdio.h>
 static int f(int n) {
-  int t[4] = {0};
   char *null = 0;
-  long address = (char *)t - null;
+  long address;
+  int t[4] = {0};
+  address = (char *)t - null;
   t[1] = n;
   return ((int *)address)[1];
 }

@@ -185,7 +185,7 @@ CASE(fill_of_fixed_rows_keeps_its_border, 0, 1) {
   for (long i = 0; i < 10; i++)
     for (long j = 0; j < 200; j++) out[i][j] = 0;
   for (long i = 0; i < 8; i++)
-    for (long j = 0; j < 60; j++) out[i + 1][j + 120] = b[j];
+    for (long j = 0; j < 160; j++) out[i + 1][j + 30] = b[j % 60];
 }
 
 CASE(fill_kept_under_a_scatter, 0, 0) {

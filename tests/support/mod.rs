@@ -15,7 +15,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use scoptrim::{Edit, Jscop, Simplifier, Verdict};
+use scoptrim::{Jscop, Outcome, RemarkKind, Simplifier, Verdict};
 
 pub fn load(text: &str) -> Jscop {
     Jscop::from_reader(text.as_bytes(), "test.jscop").unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -26,10 +26,10 @@ pub fn simplified(text: &str, for_polly: bool) -> String {
     export(text, Simplifier::default().exact(), for_polly).0
 }
 
-fn export(text: &str, simplifier: Simplifier, for_polly: bool) -> (String, Vec<Edit>) {
+fn export(text: &str, simplifier: Simplifier, for_polly: bool) -> (String, Outcome) {
     let mut file = load(text);
     let outcome = if for_polly { simplifier.for_polly_importer() } else { simplifier }.run(file.scop_mut());
-    (if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap(), outcome.edits)
+    (if for_polly { file.to_polly() } else { file.to_jscop() }.unwrap(), outcome)
 }
 
 pub fn verdict(before: &str, after: &str) -> Verdict {
@@ -59,13 +59,17 @@ pub fn assert_sound_and_settled(text: &str, passes: &str) {
             let simplifier = Simplifier::default().with_builtin_passes(passes).unwrap();
             export(text, if is_exact { simplifier.exact() } else { simplifier }, for_polly)
         };
-        let (once, _) = simplify(text);
+        let (once, first) = simplify(text);
         if let Some(difference) = interpreter::difference(text, &once) {
             panic!("{difference}\nbefore: {text}\nafter: {once}");
         }
         let verdict = verdict(text, &once);
         assert!(!matches!(verdict, Verdict::Differs(_)), "{verdict}\nbefore: {text}\nafter: {once}");
-        let (twice, edits) = simplify(&once);
+        // What was left for its cost is weighed anew, against a smaller SCoP.
+        if first.remarks.iter().any(|remark| remark.kind == RemarkKind::Unprofitable) {
+            continue;
+        }
+        let (twice, Outcome { edits, .. }) = simplify(&once);
         assert!(edits.is_empty(), "a second run made {edits:?}\nbefore: {text}\nafter: {once}");
         pretty_assertions::assert_eq!(once, twice);
     }

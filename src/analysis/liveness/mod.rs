@@ -19,7 +19,7 @@ use equations::{Equation, components, equation};
 use updates::is_only_updated;
 
 use super::complexity::MAX_PIECES;
-use super::cost::{Unprofitable, unprofitable};
+
 use super::flow::Flow;
 use super::timeline::Timeline;
 use crate::model::{Access, AccessId, Scop};
@@ -27,9 +27,7 @@ use crate::sets::{Result, Set, SetError};
 
 /// Work for following one write, and for settling one write outside a cycle.
 const WRITE_BUDGET: u64 = 1_000_000;
-/// How often a write gets instances back for their cost, before it gets all of them back.
-const MAX_COST_ROUNDS: usize = 3;
-/// The same, for instances that the output cannot tell from live ones.
+/// How often a write gets back instances that the output cannot tell from live ones, before it gets all of them back.
 const MAX_GRAIN_ROUNDS: usize = 4;
 
 pub struct WriteLiveness {
@@ -41,7 +39,7 @@ pub struct WriteLiveness {
     /// False if `live` may hold dead instances through this write's own approximations.
     pub is_exact: bool,
     /// Dead instances that count as live, because removing them would not pay.
-    pub held_back: Option<(Set, Unprofitable)>,
+    pub held_back: Option<Set>,
 }
 
 pub struct Liveness {
@@ -123,7 +121,7 @@ fn kept_by_grain(scop: &Scop, write: &Access, live: &Set, is_exact: &mut bool) -
 
 #[derive(Clone)]
 struct Solved {
-    held_back: Option<(Set, Unprofitable)>,
+    held_back: Option<Set>,
     is_narrower: bool,
     is_exact: bool,
 }
@@ -170,20 +168,13 @@ fn solve(
                 equation.roots = if round < MAX_GRAIN_ROUNDS { equation.roots.union(&kept)?.coalesce()? } else { all };
                 solved.is_exact &= round < MAX_GRAIN_ROUNDS;
                 is_settled = false;
-            } else if solved.is_narrower && !scop.is_exact {
-                let judged = scop.isl().with_budget(WRITE_BUDGET, || {
-                    unprofitable(scop, writes[node], &all.subtract_by_pieces(&live[node])?)
-                });
-                let Some(judged) = recover(scop, judged)?.unwrap_or(Some((all.clone(), Unprofitable::ThinSlice)))
-                else {
-                    continue;
-                };
-                let equation = &mut equations[node];
-                equation.roots = if round < MAX_COST_ROUNDS { equation.roots.union(&judged.0)? } else { all };
-                solved.held_back = Some(match solved.held_back.take() {
-                    Some((known, cause)) => (known.union(&judged.0)?, cause.max(judged.1)),
-                    None => judged,
-                });
+            } else if solved.is_narrower
+                && writes[node].hold.is_some()
+                && solved.held_back.is_none()
+                && let Some(held) = scop.held_back(writes[node], &all.subtract_by_pieces(&live[node])?)?
+            {
+                equations[node].roots = equations[node].roots.union(&held)?.coalesce()?;
+                solved.held_back = Some(held);
                 is_settled = false;
             }
         }

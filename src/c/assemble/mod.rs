@@ -20,6 +20,7 @@ mod rows;
 mod stretches;
 mod summary;
 mod touches;
+mod weights;
 mod wipes;
 mod wrapped_rows;
 
@@ -184,7 +185,8 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     assembler.tie_arms_to_tests()?;
     let probes = assembler.separate_writes_of_callees()?;
     assembler.drop_needless_exclusion()?;
-    let scop = assembler.build(name, whole, &live_out)?;
+    let mut scop = assembler.build(name, whole, &live_out)?;
+    assembler.weigh(&mut scop, &probes);
     let sources = assembler.touches.iter().map(|own| own.iter().map(|touch| touch.reference).collect()).collect();
     let overlap::Overlap { assumed_apart, overlapping } = overlap;
     let touches = assembler.touches.iter().chain(assembler.extras.iter().map(|extra| &extra.touches)).flatten();
@@ -216,9 +218,13 @@ impl Assembler<'_, '_> {
             return Ok(());
         }
         let undefined = evaluator.undefined_until(evaluator.assumptions.barriers_before_excluded)?;
-        if evaluator.never(&excluded.subtract(&undefined)?)? {
-            self.lowered.evaluator.assumptions.excluded = excluded.emptied()?;
+        let mut needed = excluded.emptied()?;
+        for piece in excluded.pieces()? {
+            if !evaluator.never(&piece.subtract(&undefined)?)? {
+                needed = needed.union(&piece)?;
+            }
         }
+        self.lowered.evaluator.assumptions.excluded = needed;
         Ok(())
     }
 

@@ -39,6 +39,7 @@ impl Assembler<'_, '_> {
         pairs.filter(may_overlap).collect()
     }
 
+    /// Whether a store to the `first` may change the `second`.
     fn may_overlap(&self, first: &Object, second: &Object) -> bool {
         let memory = &self.lowered.evaluator.memory;
         let is_callers = |origin: &Origin| match origin {
@@ -51,7 +52,16 @@ impl Assembler<'_, '_> {
             && [first, second].iter().all(|own| own.is_distinct && own.origins.iter().all(is_callers))
             && self.sources(first).is_disjoint(&self.sources(second))
             && !self.may_be_one_pointer(first, second);
-        !is_promised_apart && memory.may_overlap(&first.origins, &second.origins)
+        // Only its own initializer may write a `const` object.
+        let may_be_written = |origin: &Origin| match origin {
+            Origin::Variable(symbol) if first.kind != ObjectKind::Variable(*symbol) => {
+                let declared = &memory.facts.program[*symbol];
+                !declared.ty.innermost().is_const || declared.ty.innermost().is_volatile || declared.has_alias
+            }
+            _ => true,
+        };
+        !is_promised_apart
+            && memory.may_overlap(&first.origins, &second.origins.iter().copied().filter(may_be_written).collect())
     }
 
     /// Whether the pointers to both may have been loaded from one place.

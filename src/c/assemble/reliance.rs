@@ -1,13 +1,14 @@
 //! What the instances that the passes have kept need of the function's callees, and of its callers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Assembly;
 use super::calls::Probe;
+use crate::c::facts::Root;
 use crate::c::input::Input;
 use crate::c::lower::{FollowedCall, bound_name};
 use crate::c::summary::{Argument, Demand, Footprint, Reliance, merged};
-use crate::c::symbolic::ObjectKind;
+use crate::c::symbolic::{ObjectId, ObjectKind};
 use crate::model::{Access, Scop, StatementId};
 use crate::sets::{Result, Set};
 
@@ -53,7 +54,17 @@ impl Assembly<'_> {
             }
         }
         let (constants, needed) = (call.summary.constants.clone(), merged(kept.isl(), needed)?);
-        Ok(Demand { call: call.expr, constants, arguments, needed, readers })
+        Ok(Demand { call: call.expr, constants, arguments, needed, readers, computed: self.computed(unit, call) })
+    }
+
+    fn computed(&self, unit: usize, call: &FollowedCall) -> BTreeSet<Root> {
+        let units = &self.lowered.units;
+        let is_written = |object: ObjectId| {
+            let mut earlier = units[..unit].iter().rev().flat_map(|own| &own.references);
+            earlier.any(|own| own.is_write() && own.address.object == object)
+        };
+        let reads = units[unit].references.iter().filter(|own| !own.is_write() && is_written(own.address.object));
+        reads.filter_map(|own| own.part.as_ref().filter(|part| part.call == call.expr)).map(|part| part.root).collect()
     }
 
     /// Where the new text runs a unit, or more.

@@ -21,6 +21,7 @@ pub fn full_demand(call: ExprId, callee: &Function<'_>) -> Demand {
         arguments: Some("{ E[] }".to_owned()),
         needed,
         readers: Default::default(),
+        computed: BTreeSet::new(),
     }
 }
 
@@ -33,7 +34,7 @@ pub fn terms_of(
     scratch: &Rc<BTreeSet<SymbolId>>,
 ) -> Result<Terms> {
     let mut needed = merged(isl, demands.iter().flat_map(|demand| demand.needed.iter().cloned()))?;
-    let mut constants = Default::default();
+    let (mut constants, mut arguments) = (Default::default(), None);
     if let (true, [first, ..]) = (facts.callers.are_all_known, demands) {
         constants = first.constants.clone();
         constants.retain(|position, value| demands.iter().all(|own| own.constants.get(position) == Some(&*value)));
@@ -42,13 +43,15 @@ pub fn terms_of(
         for text in demands.iter().flat_map(|demand| &demand.arguments) {
             occurring = occurring.union(&Set::from_notation(isl, text)?)?.coalesce()?;
         }
+        arguments = Some(occurring.text()?);
         let occurring = occurring.params()?;
         needed = needed.iter().map(|own| own.map(isl, |set| set.gist_params(&occurring))).collect::<Result<_>>()?;
     } else {
         let written = resting.iter().filter(|own| interface.writes.contains(&own.root));
         needed = merged(isl, needed.into_iter().chain(written.cloned()))?;
     }
-    Ok(Terms { constants, demand: Some(needed), scratch: Rc::clone(scratch) })
+    let computed = demands.iter().flat_map(|demand| &demand.computed).copied().collect();
+    Ok(Terms { constants, demand: Some(needed), scratch: Rc::clone(scratch), arguments, computed })
 }
 
 /// For each root of the callee of which the call needs only a part: which that is.

@@ -28,7 +28,7 @@ use std::ops::Range;
 use super::input::Input;
 use super::region::directives;
 use super::replacement::Replacement;
-use super::source::{Kind, lex, lex_code, lexemes};
+use super::source::{Kind, Source, lex, lex_code, lexemes};
 use super::typed::Body;
 use crate::Error;
 use definitions::{Definitions, words};
@@ -95,6 +95,9 @@ impl<'a> Writer<'a> {
     /// guarded. With the flag, they also stand for all code outside the file's functions.
     pub fn after(&mut self, body: &Body, covers_file_scope: bool) -> Result<Option<Replacement>, Error> {
         let input = self.input;
+        if input.options.omits_macro_guard {
+            return Ok(None);
+        }
         let site =
             Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body, covers_file_scope);
         let needs = site.needs(covers_file_scope);
@@ -144,20 +147,25 @@ impl<'a> Writer<'a> {
 
     /// The lines for the start of the file.
     pub fn finish(mut self) -> Option<Replacement> {
-        let (input, source) = (self.input, self.input.source);
+        let input = self.input;
         self.at_start.retain(|fact| self.guards.checked_at_start.insert(fact.clone()));
         if self.at_start.is_empty() {
             return None;
         }
-        let first = lexemes(&source.text[source.start()..]).find(|lexeme| lexeme.kind != Kind::Comment);
-        // A comment before a directive is about the file. One before code may be about that code.
-        let directive = first.filter(|first| first.kind == Kind::Directive).and_then(|first| {
-            let start = source.start() + first.range.start;
-            source.bare_line_ends(&(start..start)).0
-        });
         let lines = spelling::lines(&self.at_start, false, &mut || self.guards.new_name(input));
-        Some(Replacement::insertion(directive.unwrap_or(source.start()), lines))
+        Some(Replacement::insertion(top_of_file(input.source), lines))
     }
+}
+
+/// Where lines go that must come before all others.
+pub fn top_of_file(source: &Source) -> usize {
+    let first = lexemes(&source.text[source.start()..]).find(|lexeme| lexeme.kind != Kind::Comment);
+    // A comment before a directive is about the file. One before code may be about that code.
+    let directive = first.filter(|first| first.kind == Kind::Directive).and_then(|first| {
+        let start = source.start() + first.range.start;
+        source.bare_line_ends(&(start..start)).0
+    });
+    directive.unwrap_or(source.start())
 }
 
 impl Guards {

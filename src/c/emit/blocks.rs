@@ -121,7 +121,7 @@ impl<'a> Emitter<'a> {
                 let ExprKind::Load(source) = program[value].kind else { return Err(refusal("a load got lost")) };
                 // Both sides may be one object.
                 let source = self.address_of(source, true).and_then(|source| self.moved(&source, offset, known))?;
-                (self.builtin("memmove")?, self.address_of(target, false)?, source)
+                (self.library_function("memmove")?, self.address_of(target, false)?, source)
             }
             BlockForm::Zeros(symbol) => {
                 let (name, ty) = (&program[symbol].name, &program[symbol].ty);
@@ -133,7 +133,7 @@ impl<'a> Emitter<'a> {
                     length: length_of(ty),
                     is_const: false,
                 };
-                (self.builtin("memset")?, start, "0".to_owned())
+                (self.library_function("memset")?, start, "0".to_owned())
             }
         };
         let size = match self.in_elements(&target, length, known)? {
@@ -210,7 +210,7 @@ impl<'a> Emitter<'a> {
         }
         let mut terms = Vec::new();
         for (count, stride) in bytes {
-            terms.extend(self.product("(__SIZE_TYPE__)", count, stride, known)?);
+            terms.extend(self.product(&self.size_cast(), count, stride, known)?);
         }
         Ok(match terms.len() {
             0 => "0".to_owned(),

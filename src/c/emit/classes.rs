@@ -9,43 +9,36 @@ const MAX_CLASSES: usize = 8;
 /// The longest pattern of iterations that is unrolled to keep tests out of an innermost loop.
 const MAX_PERIOD: i128 = 8;
 
+/// Sets of iterations, in each of which a unit keeps something else.
+struct Distinctions {
+    parts: Vec<Set>,
+    /// Whether the unit is in a further loop.
+    is_nested: bool,
+}
+
 impl Emitter<'_> {
     /// The iterations that still do something, grouped so that those of a group do the same.
     pub(super) fn classes(&self, inner: &Loop<'_>, runs: &Set) -> Result<Vec<Set>> {
-        let (mut active, mut direct, mut nested) = (runs.emptied()?, Vec::new(), Vec::new());
+        let (mut active, mut distinctions) = (runs.emptied()?, Vec::new());
         for unit in inner.body.units.clone() {
-            let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
-            if plan.active.is_empty()? {
-                continue;
-            }
-            let below = &names[names.iter().position(|name| *name == inner.level.name).map_or(0, |own| own + 1)..];
-            let is_edited = !plan.edited.is_disjoint(runs)?;
-            if below.is_empty() {
-                active = active.union(&plan.active.intersect(runs)?)?;
-                direct.extend(plan.variants.iter().filter(|_| is_edited).map(|(part, _)| part.clone()));
-                continue;
-            }
-            for piece in plan
-                .variants
-                .iter()
-                .map(|(part, _)| part.intersect(runs)?.coalesce()?.pieces())
-                .collect::<Result<Vec<_>>>()?
-                .concat()
-            {
-                let reached = piece.exists_parameters(below)?;
-                // An inner loop needs no test for being empty, but a single statement does.
-                let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(below)?)?.is_single_valued()?;
-                let reached = if is_single && is_edited {
-                    reached
-                } else {
-                    reached.gist(runs)?.constraints_on(&inner.level.name)?.intersect(runs)?
-                };
-                active = active.union(&reached)?;
-                nested.extend(is_edited.then_some(reached));
-            }
+            let (reached, own) = self.iterations_of(unit, inner, runs)?;
+            active = active.union(&reached)?;
+            distinctions.push((unit, own));
         }
+        let mut needed = Vec::new();
+        for (unit, own) in distinctions.into_iter().filter(|(_, own)| !own.parts.is_empty()) {
+            // What a unit loses may lie outside the new bounds, or be the same in each iteration.
+            let plan = &self.plans[unit];
+            let anywhere = plan.active.intersect(runs)?.exists_parameters(std::slice::from_ref(&inner.level.name))?;
+            let is_alike = !self.splits_at_own_tests
+                && plan.variants.len() == 1
+                && plan.edited.intersect(&active)?.is_disjoint(&anywhere)?;
+            needed.extend((!is_alike).then_some(own));
+        }
+        // Statements of the loop itself come first, since each would need a test.
+        needed.sort_by_key(|own| own.is_nested);
         let mut classes = Vec::from_iter((!active.is_empty()?).then_some(active.simplified()?));
-        for part in direct.iter().chain(&nested) {
+        for part in needed.iter().flat_map(|own| &own.parts) {
             let mut finer = Vec::new();
             for class in &classes {
                 if class.is_subset(part)? || class.is_disjoint(part)? {
@@ -59,6 +52,38 @@ impl Emitter<'_> {
             }
         }
         Ok(classes)
+    }
+
+    /// The iterations in which `unit` runs, and those that it may need told apart.
+    fn iterations_of(&self, unit: usize, inner: &Loop<'_>, runs: &Set) -> Result<(Set, Distinctions)> {
+        let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
+        let below = &names[names.iter().position(|name| *name == inner.level.name).map_or(0, |own| own + 1)..];
+        let (mut active, mut parts) = (runs.emptied()?, Vec::new());
+        if plan.active.is_empty()? {
+            return Ok((active, Distinctions { parts, is_nested: false }));
+        }
+        let is_edited = !plan.edited.is_disjoint(runs)?;
+        if below.is_empty() {
+            parts.extend(plan.variants.iter().filter(|_| is_edited).map(|(part, _)| part.clone()));
+            return Ok((plan.active.intersect(runs)?, Distinctions { parts, is_nested: false }));
+        }
+        for (part, _) in &plan.variants {
+            for piece in part.intersect(runs)?.coalesce()?.pieces()? {
+                let mut reached = piece.exists_parameters(below)?;
+                // An inner loop needs no test for being empty, but a single statement does.
+                let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(below)?)?.is_single_valued()?;
+                if is_edited && !is_single && self.lowered.units[unit].domain.intersect(&reached)?.is_subset(part)? {
+                    // Nothing inside is cut here, so no inner bound would tell these iterations from others.
+                    let all = self.lowered.units[unit].domain.exists_parameters(below)?;
+                    reached = reached.gist(&all)?.intersect(runs)?;
+                } else if !(is_single && is_edited) {
+                    reached = reached.gist(runs)?.constraints_on(&inner.level.name)?.intersect(runs)?;
+                }
+                active = active.union(&reached)?;
+                parts.extend(is_edited.then_some(reached));
+            }
+        }
+        Ok((active, Distinctions { parts, is_nested: true }))
     }
 
     /// The distance at which the classes repeat, if they interleave.

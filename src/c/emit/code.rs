@@ -2,7 +2,17 @@
 
 use crate::c::source::{Source, Span, Tokens};
 
+/// The condition of an `if`.
+#[derive(Clone)]
+pub enum Test {
+    /// That of the source.
+    Own(String),
+    Inverted(String),
+    New(String),
+}
+
 /// Lines are relative to the statement's own indentation, and end in `\n`.
+#[derive(Clone)]
 pub enum Code {
     /// One statement or declaration. The flag says that it cannot do without braces around it.
     Text(String, bool),
@@ -10,27 +20,31 @@ pub enum Code {
     Note(String),
     /// A comment at the end of the line before.
     Trailing(String),
+    /// The notes before this token, which starts a statement of a block or closes one.
+    Gap(usize, Vec<Code>),
+    /// With its colon.
+    Label(String),
     Block(Vec<Code>),
-    /// A loop's header, and its body.
-    Loop(String, Vec<Code>),
+    /// A loop's header, its body, and the first token of the source's loop that it stands for.
+    Loop(String, Vec<Code>, Option<usize>),
     /// The body of a `do` loop, and what follows it.
     Do(Vec<Code>, String),
     /// `do ... while (0)`
     Once(Vec<Code>),
-    If(String, Vec<Code>, Vec<Code>),
+    If(Test, Vec<Code>, Vec<Code>),
 }
 
 impl Code {
     pub fn under(self, test: Option<String>) -> Self {
         match test {
-            Some(test) => Self::If(test, vec![self], Vec::new()),
+            Some(test) => Self::If(Test::New(test), vec![self], Vec::new()),
             None => self,
         }
     }
 
     pub fn all_under(items: Vec<Self>, test: Option<String>) -> Vec<Self> {
         match test {
-            Some(test) => vec![Self::If(test, items, Vec::new())],
+            Some(test) => vec![Self::If(Test::New(test), items, Vec::new())],
             None => items,
         }
     }
@@ -39,26 +53,28 @@ impl Code {
     pub fn is_closed(&self) -> bool {
         match self {
             Self::Text(lines, needs_braces) => !needs_braces && !lines.contains("if"),
-            Self::Loop(_, body) => matches!(body.as_slice(), [only] if only.is_closed()) || body.len() > 1,
+            Self::Loop(_, body, _) => matches!(body.as_slice(), [only] if only.is_closed()) || body.len() > 1,
             Self::Block(_) | Self::Do(..) | Self::Once(_) => true,
-            Self::Note(_) | Self::Trailing(_) | Self::If(..) => false,
+            Self::Note(_) | Self::Trailing(_) | Self::Gap(..) | Self::Label(_) | Self::If(..) => false,
         }
     }
 
     /// `items`, without the braces of blocks that declare nothing.
     pub fn unwrapped(items: Vec<Self>) -> Vec<Self> {
         let unwrap = |item: Self| match item {
-            Self::Block(inner) if !inner.iter().any(|part| matches!(part, Self::Text(_, true))) => inner,
+            Self::Block(inner) if !inner.iter().any(|part| matches!(part, Self::Text(_, true) | Self::Label(_))) => {
+                inner
+            }
             other => vec![other],
         };
         items.into_iter().flat_map(unwrap).collect()
     }
 
     pub fn is_statement(&self) -> bool {
-        !matches!(self, Self::Note(_) | Self::Trailing(_))
+        !matches!(self, Self::Note(_) | Self::Trailing(_) | Self::Gap(..))
     }
 
-    /// Whether there is a loop in it with a test, and no further loop, in its body.
+    /// Whether there is a loop in it with a new test, and no further loop, in its body.
     pub fn has_guard_in_innermost_loop(&self) -> bool {
         fn has_loop(code: &Code) -> bool {
             matches!(code, Code::Loop(..))
@@ -66,17 +82,23 @@ impl Code {
                 || code.children().any(has_loop)
         }
         fn has_guard(code: &Code) -> bool {
-            matches!(code, Code::If(..)) || code.children().any(has_guard)
+            matches!(code, Code::If(Test::New(_), ..)) || code.children().any(has_guard)
         }
         match self {
-            Self::Loop(_, body) if !body.iter().any(has_loop) => body.iter().any(has_guard),
+            Self::Loop(_, body, _) if !body.iter().any(has_loop) => body.iter().any(has_guard),
             _ => self.children().any(Self::has_guard_in_innermost_loop),
         }
     }
 
+    /// Whether a new test in it divides.
+    pub fn has_dividing_guard(&self) -> bool {
+        matches!(self, Self::If(Test::New(test), ..) if test.contains(['%', '/']))
+            || self.children().any(Self::has_dividing_guard)
+    }
+
     fn children(&self) -> impl Iterator<Item = &Self> {
         let (first, second): (&[Self], &[Self]) = match self {
-            Self::Block(items) | Self::Loop(_, items) | Self::Do(items, _) | Self::Once(items) => (items, &[]),
+            Self::Block(items) | Self::Loop(_, items, _) | Self::Do(items, _) | Self::Once(items) => (items, &[]),
             Self::If(_, then, otherwise) => (then, otherwise),
             _ => (&[], &[]),
         };
@@ -110,9 +132,19 @@ pub fn indent(text: &str, prefix: &str) -> String {
 
 /// `step` is one level of indentation.
 pub fn render(items: &[Code], step: &str) -> String {
-    let mut text = String::new();
-    for item in items {
+    let with_notes = items.iter().flat_map(|item| match item {
+        Code::Gap(_, notes) => notes.as_slice(),
+        other => std::slice::from_ref(other),
+    });
+    let (mut text, items) = (String::new(), Vec::from_iter(with_notes));
+    for (index, item) in items.iter().enumerate() {
         match item {
+            Code::Gap(..) => {}
+            Code::Label(label) => {
+                let next = items[index + 1..].iter().find(|own| own.is_statement());
+                let has_statement = next.is_some_and(|next| !matches!(next, Code::Text(_, true)));
+                text += &format!("{label}{}\n", if has_statement { "" } else { ";" });
+            }
             Code::Trailing(comment)
                 if !text.is_empty()
                     && !text.lines().last().is_some_and(|line| line.contains("//") || line.contains('#')) =>
@@ -122,10 +154,14 @@ pub fn render(items: &[Code], step: &str) -> String {
             }
             Code::Text(lines, _) | Code::Note(lines) | Code::Trailing(lines) => text += &format!("{lines}\n"),
             Code::Block(inner) => text += &format!("{{\n{}}}\n", indent(&render(inner, step), step)),
-            Code::Loop(header, body) => text += &format!("{header}{}\n", self::body(body, step, false)),
+            Code::Loop(header, body, _) => text += &format!("{header}{}\n", self::body(body, step, false)),
             Code::Do(inner, end) => text += &format!("do{} {end}\n", body(inner, step, true)),
             Code::Once(inner) => text += &format!("do{} while (0);\n", body(inner, step, true)),
             Code::If(test, then, otherwise) => {
+                let test = match test {
+                    Test::Own(test) | Test::New(test) => test.clone(),
+                    Test::Inverted(test) => format!("!({test})"),
+                };
                 let cannot_dangle = |lines: &str| !lines.contains("if") && !lines.contains('{');
                 let is_plain = matches!(then.as_slice(), [Code::Text(lines, false)] if cannot_dangle(lines));
                 text += &format!("if ({test}){}", body(then, step, !is_plain || !otherwise.is_empty()));

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::formula::Binding;
-use super::{Emitter, refusal};
+use super::{Emitter, Flaw, refusal};
+use crate::c::region::is_loop;
 
 use crate::c::replacement::append;
 use crate::c::source::Span;
@@ -28,6 +29,7 @@ impl Emitter<'_> {
         if self.gotos_to(name) > 0 || self.tokens.text(stmt.span.start + 2).starts_with("__attribute") {
             return Err(refusal("a label that cannot go would be written twice"));
         }
+        self.flaws.extend(is_loop(stmt.unlabelled()).then_some(Flaw::PartedLabel));
         Ok(Some((stmt.span.start..stmt.span.start + 2, String::new())))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Rule: only at a load that runs, and whose value goes into arithmetic that treats constants as it treats
 //! variables. Elsewhere C can tell the two apart: in a type, under `sizeof`, in a cast that makes a null pointer
-//! constant, or in what is not understood. There the counter stays a variable.
+//! constant, in floating-point arithmetic, or in what is not understood. There the counter stays a variable.
 
 use std::collections::BTreeSet;
 
@@ -56,6 +56,8 @@ fn plain_operands(program: &Program, expr: ExprId) -> Vec<ExprId> {
     };
     match program[expr].kind {
         ExprKind::Convert(operand) if program[expr].ty.is_pointer() && !program[operand].ty.is_pointer() => Vec::new(),
+        // Compilers fold floating-point constants by other means than the program would use.
+        ExprKind::Convert(_) if !program[expr].ty.is_integer() && program[expr].ty.is_arithmetic() => Vec::new(),
         ExprKind::Prepared(_, value) => vec![value],
         ExprKind::Arithmetic(operator, left, _) if may_warn(operator) => vec![left],
         ExprKind::Update { target, operator, .. } if may_warn(operator) => program.place_operands(target),

@@ -9,6 +9,8 @@ use crate::sets::{Function, Result, Set, Term};
 /// An iterator's value with more characters gets a variable.
 const MAX_SUBSTITUTION: usize = 24;
 
+pub(super) const MOVED: &str = "isl moved an iteration within its own loop";
+
 impl<'a> Emitter<'a> {
     /// What `visit` writes for the iteration `value`.
     pub(super) fn iteration(
@@ -24,7 +26,7 @@ impl<'a> Emitter<'a> {
             return visit(self, known);
         }
         if known.used_parameters()?.contains(&name) {
-            return Err(refusal("isl moved an iteration within its own loop"));
+            return Err(refusal(MOVED));
         }
         let mentions = self.mentions.len();
         let printed = self.value(&value, known)?;

@@ -5,8 +5,9 @@
 use super::Emitter;
 use super::code::{Code, render};
 use crate::c::lower::final_label;
+use crate::c::region::is_loop;
 use crate::c::source::{Span, lex};
-use crate::c::typed::{Jump, Stmt, StmtKind};
+use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 
 const CONTINUE: &str = "continue;";
 
@@ -17,6 +18,11 @@ fn is_goto(stmt: &Stmt, label: &str) -> bool {
 impl Emitter<'_> {
     pub(super) fn gotos_to(&self, label: &str) -> usize {
         self.facts.block.all().filter(|stmt| is_goto(stmt, label)).count()
+    }
+
+    /// Whether `stmt` is a loop with a label that nothing jumps to, as for high-level synthesis.
+    pub(super) fn names_loop(&self, stmt: &Stmt) -> bool {
+        matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), body) if is_loop(body) && self.gotos_to(name) == 0)
     }
 
     /// `code`, a copy of `body`, as one trip that a `continue` in it ends.

@@ -48,6 +48,38 @@ impl Emitter<'_> {
         Ok((shortened, leaps))
     }
 
+    /// As `with_leaps`, but each `period` that has a working trip runs all its trips, so that none has to be peeled.
+    pub(super) fn in_whole_periods(
+        &self,
+        inner: &Loop<'_>,
+        classes: &[Set],
+        period: i128,
+        known: &Set,
+    ) -> Result<(Vec<Set>, Vec<Leap>)> {
+        let (mut busy, mut idle) = (Vec::new(), Vec::new());
+        for class in classes {
+            if self.is_active(&inner.body.units, class)? { &mut busy } else { &mut idle }.push(class.clone());
+        }
+        if idle.is_empty() {
+            return Ok((busy, Vec::new()));
+        }
+        let (name, other) = (&inner.level.name, [format!("{}'period", inner.level.name)]);
+        let time = Function::parameter(known.context(), name)?.times(if inner.level.counts_down { -1 } else { 1 })?;
+        let is_in_period = time.floor_div(period)?.eq(&Function::parameter(known.context(), &other[0])?)?;
+        let working = busy.iter().try_fold(known.emptied()?, |all, class| all.union(class))?;
+        let periods = working.intersect(&is_in_period)?.exists_parameters(std::slice::from_ref(name))?;
+        let trips =
+            periods.intersect(&is_in_period)?.exists_parameters(&other)?.intersect(&inner.domain)?.intersect(known)?;
+        let mut outside = busy;
+        for class in idle {
+            let rest = class.subtract(&trips)?.simplified()?;
+            outside.extend((!rest.is_empty()?).then_some(rest));
+        }
+        let ((mut classes, leaps), between) = (self.with_leaps(inner, &outside, known)?, trips.subtract(&working)?);
+        classes.extend((!between.is_empty()?).then_some(between.simplified()?));
+        Ok((classes, leaps))
+    }
+
     /// The steps of the leap that starts where `known` holds, if one does. `span` is the loop's.
     pub(super) fn leap(&mut self, leaps: &[Leap], span: &Span, known: &Set) -> Result<Option<Vec<Code>>> {
         for leap in leaps {

@@ -97,13 +97,8 @@ impl Emitter<'_> {
     /// A `malloc` for a `calloc`, which also fails where the product of its arguments is too large.
     fn allocation_without_zeros(&mut self, call: ExprId) -> Result<String> {
         let (program, size_type) = (self.program, self.program.target.size_type());
-        let ExprKind::Call(function, arguments) = &program[call].kind else { return Err(refusal("a call got lost")) };
-        let position = program.span(*function).start;
-        let is_declared = |own: &Symbol| own.name == "malloc" && own.is_library && own.position < position;
-        let is_plain = program.symbols.iter().any(is_declared)
-            && self.facts.locals_called("malloc").next().is_none()
-            && self.tokens.directives_on("malloc").next().is_none();
-        let name = if is_plain { "malloc".to_owned() } else { self.builtin("malloc")? };
+        let ExprKind::Call(_, arguments) = &program[call].kind else { return Err(refusal("a call got lost")) };
+        let name = self.library_function("malloc")?;
         let is_constant = |factor: ExprId| program.constant(factor).is_some_and(|value| value > 0);
         let [count, size] =
             if is_constant(arguments[1]) { [arguments[0], arguments[1]] } else { [arguments[1], arguments[0]] };
@@ -119,11 +114,20 @@ impl Emitter<'_> {
         if greatest.is_some_and(|greatest| greatest <= size_type.range().end() / 4) {
             return Ok(allocation);
         }
-        Ok(format!("({count_text} <= (__SIZE_TYPE__)-1 / {size_text} ? {allocation} : (void *)0)"))
+        Ok(format!("({count_text} <= {}-1 / {size_text} ? {allocation} : (void *)0)", self.size_cast()))
     }
 
-    /// The spelling of a standard function that needs no header.
-    pub(super) fn builtin(&self, name: &str) -> Result<String> {
+    /// A standard function: by its name where that is declared, and else as the compiler's own.
+    pub(super) fn library_function(&self, name: &str) -> Result<String> {
+        let start = self.facts.body.span.start;
+        let is_declared =
+            |own: &Symbol| own.name == name && own.is_library && own.position < start && own.scope.end > start;
+        if self.program.symbols.iter().any(is_declared)
+            && self.facts.locals_called(name).next().is_none()
+            && self.tokens.directives_on(name).next().is_none()
+        {
+            return Ok(name.to_owned());
+        }
         if self.program.redefines(name) {
             return Err(refusal(&format!("the file has a `{name}` of its own")));
         }
@@ -134,6 +138,6 @@ impl Emitter<'_> {
     fn size_operand(&mut self, argument: ExprId) -> Result<String> {
         let is_converted = matches!(self.program[argument].kind, ExprKind::Convert(_)) && self.is_implicit(argument);
         let text = self.operand(argument, Binding::Prefix)?;
-        Ok(if is_converted { format!("(__SIZE_TYPE__){text}") } else { text })
+        Ok(if is_converted { self.size_cast() + &text } else { text })
     }
 }

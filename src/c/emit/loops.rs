@@ -15,6 +15,14 @@ enum Written {
     Parts(Vec<Code>),
 }
 
+/// How new loops run through the iterations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Course {
+    /// With this many in a trip.
+    Unrolled(i128),
+    InRows,
+}
+
 /// The iterator in the last of `trips`.
 fn last_of(inner: &Loop<'_>, trips: &Set) -> Result<Function> {
     trips.parameters_to_tuple(std::slice::from_ref(&inner.level.name))?.extreme(0, !inner.level.counts_down)
@@ -33,7 +41,7 @@ impl<'a> Emitter<'a> {
         if inner.counter.is_some() {
             self.open_loops.pop();
         }
-        let (code, has_old_header) = match written? {
+        let (mut code, has_old_header) = match written? {
             Written::Whole(code) => (code, true),
             Written::Parts(code) => (code.into_iter().chain(self.last_count(node, inner, known)?).collect(), false),
         };
@@ -68,7 +76,18 @@ impl<'a> Emitter<'a> {
                 .collect::<Vec<_>>();
             let unused = Vec::from_iter(declared.iter().filter(|&&symbol| self.would_be_unused(symbol, start)));
             let uses = Vec::from_iter(unused.iter().map(|&&own| Code::Text(self.input.idle_use(own), false)));
+            if before.is_empty()
+                && uses.is_empty()
+                && !has_old_header
+                && self.restore_start(node.stmt, clause, inner, &mut code)?
+            {
+                return Ok(code);
+            }
             let text = Code::Text(self.copy(&clause.span, Vec::new())?, !declared.is_empty());
+            // C89 has no declaration after a statement.
+            if !before.is_empty() && (declared.is_empty() || !uses.is_empty()) {
+                code = vec![Code::Block(std::mem::take(&mut before).into_iter().chain(code).collect())];
+            }
             before.splice(0..0, [text].into_iter().chain(uses));
         }
         Ok(if before.is_empty() {
@@ -97,6 +116,10 @@ impl<'a> Emitter<'a> {
         if inner.is_rigid || inner.counter.is_some() && !inner.head.is_empty() {
             return self.unsplit(node, inner, &runs);
         }
+        // It is written anew only for a test inside.
+        if inner.has_header && !self.is_edited(&node.units, known)? && !self.only_steps(node, known)? {
+            return self.unsplit(node, inner, &runs);
+        }
         let classes = self.classes_with_steps(inner, &runs)?;
         let is_one_class = matches!(classes.as_slice(), [only] if runs.is_subset(only)?);
         if is_one_class && inner.has_header && self.with_leaps(inner, &classes, known)?.1.is_empty() {
@@ -106,13 +129,7 @@ impl<'a> Emitter<'a> {
                 written => return written,
             }
         }
-        let mut written = self.parts(node, inner, &classes, 1, known);
-        if written.as_ref().is_ok_and(|code| code.iter().any(Code::has_guard_in_innermost_loop))
-            && let Some(period) = self.period(inner, &classes, &runs)?
-        {
-            self.go_back(&progress);
-            written = self.parts(node, inner, &classes, period, known);
-        }
+        let written = self.parts_without_tests(node, inner, &classes, known);
         let ends_well = written.is_ok() && {
             let before = self.progress();
             let last = self.last_count(node, inner, known);
@@ -120,12 +137,47 @@ impl<'a> Emitter<'a> {
             last.is_ok()
         };
         match written {
-            Ok(code) if ends_well => Ok(Written::Parts(code)),
+            Ok(mut code) if ends_well => self.restore_steps(node.stmt, inner, &mut code).map(|()| Written::Parts(code)),
             Ok(_) | Err(SetError::Failed(_)) if inner.has_header => {
                 self.go_back(&progress);
                 self.unsplit(node, inner, &runs)
             }
             written => written.map(Written::Parts),
+        }
+    }
+
+    /// Unrolls the loop, or gives it rows, if a test would stay in it otherwise.
+    fn parts_without_tests(
+        &mut self,
+        node: &'a Node<'a>,
+        inner: &'a Loop<'a>,
+        classes: &[Set],
+        known: &Set,
+    ) -> Result<Vec<Code>> {
+        let progress = self.progress();
+        let plain = self.parts(node, inner, classes, Course::Unrolled(1), known);
+        let (has_test, divides) = match &plain {
+            Ok(code) => (code.iter().any(Code::has_guard_in_innermost_loop), code.iter().any(Code::has_dividing_guard)),
+            Err(SetError::Failed(_)) => (true, true),
+            Err(_) => return plain,
+        };
+        // isl would peel a trip where emptied trips lie between the others.
+        let has_gaps = classes.len() > 1 && !inner.inductions.is_empty();
+        if !has_test && !has_gaps {
+            return plain;
+        }
+        let course = match self.period(inner, classes, &inner.domain.intersect(known)?)? {
+            Some(period) => Course::Unrolled(period),
+            None if has_test && divides => Course::InRows,
+            None => return plain,
+        };
+        self.go_back(&progress);
+        match self.parts(node, inner, classes, course, known) {
+            Err(SetError::Failed(_)) if plain.is_ok() => {
+                self.go_back(&progress);
+                self.parts(node, inner, classes, Course::Unrolled(1), known)
+            }
+            written => written,
         }
     }
 
@@ -165,7 +217,7 @@ impl<'a> Emitter<'a> {
         let header = self.copy(&(span.start..body_span.start), Vec::new())?;
         let code = match body_span.end < span.end {
             true => Code::Do(body, self.copy(&(body_span.end..span.end), Vec::new())?),
-            false => Code::Loop(header, body),
+            false => Code::Loop(header, body, Some(span.start)),
         };
         Ok(Written::Whole(self.hinted(node.stmt, code)))
     }
@@ -175,7 +227,7 @@ impl<'a> Emitter<'a> {
         node: &'a Node<'a>,
         inner: &'a Loop<'a>,
         classes: &[Set],
-        period: i128,
+        course: Course,
         known: &Set,
     ) -> Result<Vec<Code>> {
         if classes.is_empty() {
@@ -191,20 +243,29 @@ impl<'a> Emitter<'a> {
             name: &inner.level.name,
             counts_down: inner.level.counts_down,
             counter,
+            row_of: None,
             hinted: Some(node.stmt),
-            period,
+            period: if let Course::Unrolled(period) = course { period } else { 1 },
         };
-        let (classes, leaps) = self.with_leaps(inner, classes, known)?;
+        let (classes, leaps) = match course {
+            Course::Unrolled(period @ 2..) => self.in_whole_periods(inner, classes, period, known)?,
+            _ => self.with_leaps(inner, classes, known)?,
+        };
         let outer = self.jump_edits.len();
         self.jump_edits.extend(break_edits(inner.body.stmt));
-        let code = self.scan_classes(&axis, &classes, known, &mut |this, known| match this.leap(
-            &leaps,
-            &node.stmt.span,
-            known,
-        )? {
+        let is_one_range = matches!(&classes[..], [only] if only.piece_count()? == 1);
+        if !is_one_range || course != Course::Unrolled(1) {
+            let edits = self.final_label_edits(node.stmt).into_iter().filter(|edit| !self.jump_edits.contains(edit));
+            self.jump_edits.extend(Vec::from_iter(edits));
+        }
+        let visit = &mut |this: &mut Self, known: &Set| match this.leap(&leaps, &node.stmt.span, known)? {
             Some(steps) => Ok(steps),
             None => this.trip(node, inner, known),
-        });
+        };
+        let code = match course {
+            Course::Unrolled(_) => self.scan_classes(&axis, &classes, known, visit),
+            Course::InRows => self.scan_in_rows(&axis, &classes, known, visit),
+        };
         self.jump_edits.truncate(outer);
         code
     }

@@ -5,12 +5,14 @@
 //! split by isl into ranges in which they do not.
 
 mod blocks;
+mod branches;
 mod classes;
 mod code;
 mod constants;
 mod copy;
 mod counters;
 mod formula;
+mod headers;
 mod iteration;
 mod jumps;
 mod leaps;
@@ -18,7 +20,9 @@ mod leaves;
 mod loops;
 mod outermost;
 mod overflow;
+mod patches;
 mod plan;
+mod rows;
 mod run_time_test;
 mod scans;
 mod statements;
@@ -30,7 +34,7 @@ use std::ops::Range;
 
 pub use code::{indent, indentation_step};
 pub use overflow::OVERFLOW;
-pub use run_time_test::run_time_tests;
+pub use run_time_test::{LIKELY, likely_definition, run_time_tests};
 
 use super::assemble::Assembly;
 use super::facts::{Facts, SymbolUse};
@@ -55,6 +59,15 @@ struct Substitution {
     printed: Printed,
 }
 
+/// What makes new text worse than its instances suggest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    /// An innermost loop has got a test.
+    TestInLoop,
+    /// A loop that a label names is split or copied.
+    PartedLabel,
+}
+
 /// How the text of a region changes.
 #[derive(Default)]
 pub struct NewText {
@@ -62,6 +75,8 @@ pub struct NewText {
     pub replacements: Vec<Replacement>,
     /// Their tokens.
     pub rewritten: Vec<Span>,
+    /// Each with the first token of its statement.
+    pub flaws: BTreeSet<(usize, Flaw)>,
     /// The symbols in all of the region's new text.
     pub mentions: Vec<SymbolUse>,
     /// Conditions that must all hold at run time for the replacements to be right.
@@ -87,6 +102,8 @@ struct Emitter<'a> {
     facts: &'a Facts<'a>,
     lowered: &'a Lowered<'a>,
     plans: Vec<Plan>,
+    /// One level of indentation.
+    step: &'a str,
     /// Whether the text runs after the run-time test, and is not that test.
     is_under_test: bool,
     /// The scene whose statement is being written, and how its names are spelt.
@@ -104,6 +121,9 @@ struct Emitter<'a> {
     /// The tokens at which the source names a variable to store to it.
     stores_by_name: BTreeSet<usize>,
     labels_written: BTreeSet<usize>,
+    flaws: Vec<Flaw>,
+    /// Whether a loop that is cut is also split at the tests that the source has in it.
+    splits_at_own_tests: bool,
     /// What becomes of jumps and labels in each copy of the loops being written.
     jump_edits: Vec<(Span, String)>,
     /// The iterations of the loop being split that each new copy of its body runs.
@@ -116,6 +136,7 @@ struct Emitter<'a> {
 struct Progress {
     mentions: usize,
     copied: usize,
+    flaws: usize,
     labels_written: BTreeSet<usize>,
 }
 
@@ -129,6 +150,7 @@ impl<'a> Emitter<'a> {
             facts: lowered.evaluator.memory.facts,
             lowered,
             plans: Vec::new(),
+            step: indentation_step(input.source, input.tokens, lowered.evaluator.memory.region),
             is_under_test: false,
             scene: 0,
             spellings: BTreeMap::new(),
@@ -139,6 +161,8 @@ impl<'a> Emitter<'a> {
             copied: Vec::new(),
             stores_by_name: lowered.evaluator.memory.facts.stores_by_name().collect(),
             labels_written: BTreeSet::new(),
+            flaws: Vec::new(),
+            splits_at_own_tests: false,
             jump_edits: Vec::new(),
             visits: Vec::new(),
             open_loops: Vec::new(),
@@ -174,6 +198,7 @@ impl<'a> Emitter<'a> {
         Progress {
             mentions: self.mentions.len(),
             copied: self.copied.len(),
+            flaws: self.flaws.len(),
             labels_written: self.labels_written.clone(),
         }
     }
@@ -181,6 +206,7 @@ impl<'a> Emitter<'a> {
     fn go_back(&mut self, to: &Progress) {
         self.mentions.truncate(to.mentions);
         self.copied.truncate(to.copied);
+        self.flaws.truncate(to.flaws);
         self.labels_written.clone_from(&to.labels_written);
     }
 

@@ -1,22 +1,37 @@
 //! Replaces the statements outside all loops that change, and leaves the text around them alone.
 
-use std::ops::Range;
-
-use super::code::{Code, indent, indentation_step, render};
-use super::{Emitter, NewText, refusal};
+use super::code::{Code, render};
+use super::{Emitter, Flaw, NewText, refusal};
 use crate::c::lower::{Node, NodeKind, Spelling};
 use crate::c::region::directives;
 use crate::c::replacement::Replacement;
-use crate::c::source::{Kind, Span, lex};
+use crate::c::source::{Span, lex, lex_code};
 use crate::sets::{Result, Set, SetError};
+
+/// A function may grow by one token in this many, for a split that no removal needs.
+const FREE_GROWTH: usize = 10;
 
 /// The parameters whose variables a statement changes: each with the name of its copy, and its own spelling.
 pub(super) type Copies = Vec<(String, Spelling)>;
+
+fn has_test_in_innermost_loop(node: &Node<'_>) -> bool {
+    fn has(node: &Node<'_>, is_wanted: fn(&NodeKind<'_>) -> bool) -> bool {
+        is_wanted(&node.kind) || node.children().into_iter().any(|child| has(child, is_wanted))
+    }
+    match &node.kind {
+        NodeKind::Loop(inner) if !has(&inner.body, |kind| matches!(kind, NodeKind::Loop(_))) => {
+            has(&inner.body, |kind| matches!(kind, NodeKind::If { .. }))
+        }
+        _ => node.children().into_iter().any(has_test_in_innermost_loop),
+    }
+}
 
 impl<'a> Emitter<'a> {
     pub(super) fn new_text(mut self) -> Result<NewText> {
         let (mut text, known) = (NewText::default(), self.known_at_entry()?);
         self.edit_items(&self.lowered.nodes, &known, &mut text)?;
+        text.rewritten.sort_by_key(|span| span.start);
+        text.replacements.sort_by_key(|own| own.range.start);
         let is_rewritten = |position: usize| {
             let next = text.rewritten.partition_point(|span| span.end <= position);
             text.rewritten.get(next).is_some_and(|span| span.contains(&position))
@@ -46,14 +61,25 @@ impl<'a> Emitter<'a> {
             if let NodeKind::Block(items) = &only.kind {
                 return self.edit_items(items, known, text);
             }
-            return only
-                .children()
-                .into_iter()
-                .try_for_each(|own| self.edit(std::slice::from_ref(own), false, known, text));
+            let mut children = only.children();
+            let empty = self.empty_arm(only, known)?;
+            let edit = empty
+                .and_then(|arm| if arm == 0 { self.without_then(only.stmt) } else { self.without_else(only.stmt) });
+            let can_stay = empty.is_none() || edit.is_some() || self.has_directive(&only.stmt.span);
+            if let Some((arm, edit)) = empty.zip(edit) {
+                text.replacements.push(edit);
+                text.rewritten.push(children.remove(arm).stmt.span.clone());
+            }
+            if can_stay {
+                return children
+                    .into_iter()
+                    .try_for_each(|own| self.edit(std::slice::from_ref(own), false, known, text));
+            }
         }
         let span = first.stmt.span.start..last.stmt.span.end;
         match self.replacement(group, &span, is_item, known) {
             Ok(replacement) => {
+                text.flaws.extend(self.flaws.drain(..).map(|flaw| (span.start, flaw)));
                 text.replacements.push(replacement);
                 text.rewritten.push(span);
             }
@@ -69,6 +95,10 @@ impl<'a> Emitter<'a> {
             && self.is_edited(&(node.units.start..node.units.start + 1), known)?;
         let ends = match &node.kind {
             NodeKind::Loop(_) | NodeKind::Leaf => return Ok(false),
+            // The label goes with its loop.
+            NodeKind::Labelled(body) if matches!(body.kind, NodeKind::Loop(_)) && self.names_loop(node.stmt) => {
+                return Ok(false);
+            }
             // Control enters its body at the labels, so only the `switch` can write that anew.
             NodeKind::Switch(body) if !self.keeps_its_frame(body, known)? => return Ok(false),
             NodeKind::Block(_) => vec![node.stmt.span.start + 1, node.stmt.span.end - 1],
@@ -83,58 +113,49 @@ impl<'a> Emitter<'a> {
     }
 
     fn replacement(&mut self, group: &'a [Node<'a>], span: &Span, is_item: bool, known: &Set) -> Result<Replacement> {
-        let extent = self.tokens.exact_extent(span).filter(|_| !self.has_directive(span));
-        let mut range =
-            extent.ok_or_else(|| refusal("a statement has a directive inside, or comes from another file"))?;
-        let margin = self.source.indentation_at(range.start);
-        range.start = self.hints(group[0].stmt).first().map_or(range.start, |hint| hint.start);
-        let (mut code, step) =
-            (Vec::new(), indentation_step(self.source, self.tokens, self.lowered.evaluator.memory.region));
-        self.jump_edits = group.iter().flat_map(|node| self.final_label_edits(node.stmt)).collect();
+        let unwritable = || refusal("a statement has a directive inside, or comes from another file");
+        if self.tokens.exact_extent(span).is_none() || self.has_directive(span) {
+            return Err(unwritable());
+        }
         self.copied.clear();
-        for node in group {
-            code.extend(self.node(node, known)?);
+        let code = self.code_of(group, span, known)?;
+        self.flaws.extend(code.iter().any(Code::has_guard_in_innermost_loop).then_some(Flaw::TestInLoop));
+        match group {
+            [only] => self.patched(only.stmt, &code, is_item),
+            _ => self.written_anew(group[0].stmt, span, &code, is_item),
         }
-        code.splice(0..0, self.comments_left_in(&range));
-        // An `if` without braces would take the `else` of the one around it.
-        let may_hide_if =
-            self.tokens.text(span.end) == "else" && span.clone().any(|index| self.tokens.text(index) == "if");
-        let is_closed = !may_hide_if && matches!(&code[..], [only] if only.is_closed());
-        // Braces would end the scope of a declaration that follows a label.
-        if !is_item && !is_closed && group[0].stmt.unlabelled().as_declaration().is_none() {
-            code = vec![Code::Block(Code::unwrapped(code))];
-        }
-        Ok(self.in_place(range, indent(&render(&code, step), margin)))
+        .ok_or_else(unwritable)
     }
 
-    /// Replaces whole lines if nothing else is on them.
-    fn in_place(&self, range: Range<usize>, lines: String) -> Replacement {
-        if let (Some(start), Some(end)) = self.source.bare_line_ends(&range)
-            && self.source.text[..end].ends_with('\n')
-        {
-            return Replacement { range: start..end, text: lines };
+    /// Splitting a loop at its own tests too makes it faster, so that is done where it adds little text.
+    fn code_of(&mut self, group: &'a [Node<'a>], span: &Span, known: &Set) -> Result<Vec<Code>> {
+        let (progress, allowed) = (self.progress(), span.len() + self.facts.block.span.len() / FREE_GROWTH);
+        let write = |this: &mut Self| group.iter().map(|node| this.node(node, known)).collect::<Result<Vec<_>>>();
+        if group.iter().any(has_test_in_innermost_loop) {
+            self.splits_at_own_tests = true;
+            let code = write(self).map(|code| code.concat());
+            self.splits_at_own_tests = false;
+            match code {
+                Ok(code) if lex_code(&render(&code, "")).len() <= allowed => return Ok(code),
+                Ok(_) | Err(SetError::Failed(_)) => self.go_back(&progress),
+                Err(error) => return Err(error),
+            }
         }
-        let break_before = if lines.trim_start().starts_with('#') { "\n" } else { "" };
-        let goes_on = !self.source.text[range.end..].lines().next().is_none_or(|rest| rest.trim().is_empty());
-        // Compilers warn about a statement on the line of another's body.
-        let needs_break =
-            goes_on && lines.trim().contains('\n') || lines.lines().last().is_some_and(|last| last.contains("//"));
-        let break_after =
-            if needs_break { format!("\n{}", self.source.indentation_at(range.start)) } else { String::new() };
-        let following = &self.source.text[range.end..];
-        let blanks = if needs_break { following.len() - following.trim_start_matches([' ', '\t']).len() } else { 0 };
-        let range = range.start..range.end + blanks;
-        Replacement { range, text: format!("{break_before}{}{break_after}", lines.trim()) }
+        Ok(write(self)?.concat())
     }
 
-    fn comments_left_in(&self, range: &Range<usize>) -> Vec<Code> {
-        let comments = lex(&self.source.text[range.clone()]).into_iter().filter(|lexeme| lexeme.kind == Kind::Comment);
-        let left = comments
-            .filter(|comment| !self.copied.iter().any(|copied| copied.contains(&(range.start + comment.range.start))));
-        left.map(|comment| {
-            Code::Note(self.relative(&comment.text.replace("\r\n", "\n"), range.start + comment.range.start))
-        })
-        .collect()
+    /// For an `if` with two arms: the last of which nothing is left.
+    fn empty_arm(&self, node: &Node<'_>, known: &Set) -> Result<Option<usize>> {
+        let arms = node.children();
+        if !matches!(node.kind, NodeKind::If { .. } | NodeKind::Branch { .. }) || arms.len() < 2 {
+            return Ok(None);
+        }
+        for (index, arm) in arms.into_iter().enumerate().rev() {
+            if self.is_edited(&arm.units, known)? && !self.does_something(arm, known)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
     }
 
     /// Spells names as they are within `scene`.

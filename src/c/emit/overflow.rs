@@ -14,7 +14,9 @@ pub const OVERFLOW: &str = "a loop bound could overflow every integer type";
 impl Emitter<'_> {
     /// The signed types from `int` on, one of each width.
     pub(super) fn wide_types(&self) -> Vec<IntType> {
-        let ranks = [Rank::Int, Rank::LongLong, Rank::Int128];
+        // C89 has no `long long`.
+        let is_long_enough = self.program.target.integer(Rank::Long, true).is_some_and(|long| long.bits >= 64);
+        let ranks = [Rank::Int, if is_long_enough { Rank::Long } else { Rank::LongLong }, Rank::Int128];
         ranks.into_iter().filter_map(|rank| self.program.target.integer(rank, true)).collect()
     }
 

@@ -9,10 +9,31 @@ use crate::c::facts::SymbolUse;
 use crate::c::input::Input;
 use crate::c::lower::{PointerSpelling, Speller};
 use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial};
+use crate::c::typed::{Storage, Symbol, Type};
 use crate::sets::{Function, Result, Set};
 
-/// Address arithmetic is done in this type, where it wraps instead of being undefined.
-const ADDRESS: &str = "(__UINTPTR_TYPE__)";
+/// Without it, compilers take a long test to fail, and do not optimize what follows.
+pub const LIKELY: &str = "SCOPTRIM_LIKELY";
+
+/// The lines that define `LIKELY`.
+pub fn likely_definition() -> String {
+    format!(
+        "#ifdef __GNUC__\n#define {LIKELY}(test) __builtin_expect(test, 1)\n#else\n#define {LIKELY}(test) (test)\n#endif\n"
+    )
+}
+
+impl Input<'_> {
+    /// Whether the file has no use of its own for the name `LIKELY`.
+    pub fn can_mark_likely(self) -> bool {
+        self.defines_likely() || !self.source.text.contains(LIKELY) && !self.tokens.is_taken(LIKELY)
+    }
+
+    /// Whether an earlier run has defined it.
+    pub fn defines_likely(self) -> bool {
+        let definition = likely_definition();
+        self.source.text.contains(&definition) || self.source.text.contains(&definition.replace('\n', "\r\n"))
+    }
+}
 
 /// Conditions that all hold if the model is right: the sizes are not excluded, and the objects of each
 /// pair are apart. They are to stand before the region's statement number `first`, and name these symbols.
@@ -63,7 +84,8 @@ impl Emitter<'_> {
         if let ObjectKind::Variable(symbol) = self.lowered.evaluator.unknowns[object].kind {
             let name = Some(&self.program[symbol].name).filter(|_| speller.is_visible(symbol)).ok_or_else(unseen)?;
             self.mentions.push((symbol, None));
-            return Ok(vec![[format!("{ADDRESS}&{name}"), format!("{ADDRESS}&{name} + sizeof {name}")]]);
+            let cast = self.address_cast();
+            return Ok(vec![[format!("{cast}&{name}"), format!("{cast}&{name} + sizeof {name}")]]);
         }
         let (pointer, mut extents) = (speller.pointer(object).ok_or_else(unseen)?, Vec::new());
         self.mentions.extend(pointer.symbols.iter().map(|&symbol| (symbol, None)));
@@ -119,6 +141,33 @@ impl Emitter<'_> {
         Ok(size_test.into_iter().chain(orders).collect())
     }
 
+    /// To a type in which address arithmetic wraps, instead of being undefined.
+    fn address_cast(&self) -> String {
+        let target = &self.program.target;
+        let pointer = self.program.size_of(&Type::pointer_to(target.byte()));
+        if pointer == self.program.size_of(&Type::int(target.size_type())) {
+            self.size_cast()
+        } else {
+            "(__UINTPTR_TYPE__)".to_owned()
+        }
+    }
+
+    /// To `size_t`, by that name where it is declared: not every compiler has the macro.
+    pub(super) fn size_cast(&self) -> String {
+        let (program, function) = (self.program, &self.facts.body.span);
+        let is_size_type = |own: &Symbol| {
+            own.name == "size_t"
+                && own.storage == Storage::Typedef
+                && own.scope.end > function.start
+                && own.position < function.start
+                && own.ty.as_int() == Some(program.target.size_type())
+        };
+        let is_declared = program.symbols.iter().any(is_size_type)
+            && self.facts.locals_called("size_t").next().is_none()
+            && self.tokens.directives_on("size_t").next().is_none();
+        if is_declared { "(size_t)" } else { "(__SIZE_TYPE__)" }.to_owned()
+    }
+
     fn address(
         &mut self,
         pointer: &PointerSpelling,
@@ -128,10 +177,11 @@ impl Emitter<'_> {
     ) -> Result<String> {
         let (name, element) = (&pointer.text, self.sized_element(&pointer.ty));
         let element_size = element.map(|ty| self.lowered.evaluator.known_size_of(ty));
-        let mut address = format!("{ADDRESS}{name}");
+        let cast = &self.address_cast();
+        let mut address = format!("{cast}{name}");
         if !pointer.offset.is_zero() {
             address +=
-                &format!(" - {}", self.product(ADDRESS, &row.like(1)?, &pointer.offset, known)?.unwrap_or_default());
+                &format!(" - {}", self.product(cast, &row.like(1)?, &pointer.offset, known)?.unwrap_or_default());
         }
         let distance = match element_size.flatten().and_then(|size| stride.divide_exactly(&size)) {
             Some(elements) if let Some(elements) = elements.to_function(known.context())? => {
@@ -140,7 +190,7 @@ impl Emitter<'_> {
                 let product = String::from_iter(shown.map(|(_, own)| format!(" * {}", own.operand(Binding::Atom))));
                 (factors[1].text != "0").then(|| format!("sizeof *{name}{product}"))
             }
-            _ => self.product(ADDRESS, row, stride, known)?,
+            _ => self.product(cast, row, stride, known)?,
         };
         Ok(distance.map_or(address.clone(), |distance| format!("{address} + {distance}")))
     }

@@ -1,12 +1,14 @@
 //! Writes the loops and tests that isl gives for running through values of one iterator.
 
-use super::code::Code;
+use super::code::{Code, Test};
+use super::headers::advance;
+use super::iteration::MOVED;
 use super::terms::{apply, substitute};
 use super::{Emitter, refusal};
 use crate::c::lower::{Counter, Spelling};
 use crate::c::region::pragmas;
 
-use crate::c::typed::{IntType, Stmt};
+use crate::c::typed::{IntType, Stmt, StmtKind, SymbolId, is_name_part};
 use crate::sets::{Function, Operation, Result, Scan, Set, SetError, Term, scan};
 
 /// The iterator being run through.
@@ -15,6 +17,8 @@ pub(super) struct Axis<'x> {
     pub name: &'x str,
     pub counts_down: bool,
     pub counter: Option<SourceCounter<'x>>,
+    /// For the rows of a flat loop: the counter of that.
+    pub row_of: Option<&'x Counter>,
     /// The loop whose hints each new loop gets.
     pub hinted: Option<&'x Stmt>,
     /// How many values one trip of a new loop runs.
@@ -32,7 +36,7 @@ pub(super) struct SourceCounter<'x> {
 
 impl<'x> Axis<'x> {
     pub fn without_counter(name: &'x str) -> Self {
-        Self { name, counts_down: false, counter: None, hinted: None, period: 1 }
+        Self { name, counts_down: false, counter: None, row_of: None, hinted: None, period: 1 }
     }
 }
 
@@ -108,7 +112,7 @@ impl<'a> Emitter<'a> {
                     None => Vec::new(),
                 };
                 let is_empty = then.is_empty() && otherwise.is_empty();
-                Ok(Vec::from_iter((!is_empty).then_some(Code::If(test, then, otherwise))))
+                Ok(Vec::from_iter((!is_empty).then_some(Code::If(Test::New(test), then, otherwise))))
             }
             Scan::For { counter: name, start, condition, step, body } if counter.is_none() => {
                 self.write_loop(axis, (name, start, condition, *step), body, known, visit)
@@ -125,16 +129,37 @@ impl<'a> Emitter<'a> {
         let (counter, mut counters) = (axis.counter.map(|counter| counter.variable), Vec::new());
         if let Some(counter) = counter.filter(|_| axis.period == 1) {
             let declared = &self.program[counter.symbol];
-            let ty = if counter.is_declared { format!("{} ", self.type_name(counter.symbol)) } else { String::new() };
+            let ty = if counter.is_declared {
+                format!("{} ", self.declared_type(counter.symbol, axis))
+            } else {
+                String::new()
+            };
             counters.push((axis.name.to_owned(), spelling(&declared.name, counter.ty, vec![counter.symbol]), ty));
         }
-        let text = self.unused_name(counter.map_or(axis.name, |counter| &self.program[counter.symbol].name));
+        let stem = if axis.row_of.is_some() { "row" } else { axis.name };
+        let text = self.unused_name(counter.map_or(stem, |counter| &self.program[counter.symbol].name));
+        if let Some(flat) = axis.row_of {
+            let ty = format!("{} ", self.type_name(flat.symbol));
+            counters.push((format!("{}'", axis.name), spelling(&text, flat.ty, Vec::new()), ty));
+        }
         for ty in
             self.wide_types().into_iter().filter(|wide| counter.is_none_or(|counter| wide.bits >= counter.ty.bits))
         {
             counters.push((format!("{}'", axis.name), spelling(&text, ty, Vec::new()), format!("{} ", ty.spelling())));
         }
         counters
+    }
+
+    /// The type of a loop's own counter, with the macros of its declaration.
+    fn declared_type(&self, symbol: SymbolId, axis: &Axis<'_>) -> String {
+        let (plain, declared) = (self.type_name(symbol), &self.program[symbol]);
+        let Some(StmtKind::For { init, .. }) = axis.hinted.map(|stmt| &stmt.kind) else { return plain };
+        let span = init.span.start..declared.position;
+        let written = self.tokens.exact_extent(&span).map(|range| &self.source.text[range]);
+        match written.filter(|text| text.chars().all(is_name_part)) {
+            Some(word) if self.input.joined_tokens(&span) == plain => word.to_owned(),
+            _ => plain,
+        }
     }
 
     fn write_loop(
@@ -177,7 +202,10 @@ impl<'a> Emitter<'a> {
             let (test, code) = match written {
                 Ok(Some(written)) => written,
                 // isl may name an iteration by another expression than the counter.
-                Err(SetError::Failed(_)) if name == axis.name && self.visits.len() == visits => {
+                Err(SetError::Failed(cause))
+                    if name == axis.name && (self.visits.len() == visits || cause == MOVED) =>
+                {
+                    self.visits.truncate(visits);
                     self.go_back(&progress);
                     continue;
                 }
@@ -190,15 +218,24 @@ impl<'a> Emitter<'a> {
             if code.is_empty() {
                 return Ok(code);
             }
-            let advance = match (step, axis.counts_down) {
-                (1, counts_down) => format!("{text}{}", if counts_down { "--" } else { "++" }),
-                (_, counts_down) => format!("{text} {}= {step}", if counts_down { "-" } else { "+" }),
-            };
-            let code = Code::Loop(format!("for ({declared_type}{text} = {}; {test}; {advance})", start.text), code);
-            return Ok(match axis.hinted {
+            let advance = advance(&text, sign * step);
+            // The function may be meant to compile as C89, which declares nothing in a `for`.
+            let declares_before = !declared_type.is_empty() && self.program.may_be_c89();
+            let in_header = if declares_before { "" } else { &declared_type };
+            let code = Code::Loop(
+                format!("for ({in_header}{text} = {}; {test}; {advance})", start.text),
+                code,
+                axis.hinted.map(|stmt| stmt.span.start),
+            );
+            let mut code = match axis.hinted {
                 Some(stmt) => self.hinted(stmt, code),
                 None => vec![code],
-            });
+            };
+            if declares_before {
+                code.insert(0, Code::Text(format!("{declared_type}{text};"), true));
+                code = vec![Code::Block(code)];
+            }
+            return Ok(code);
         }
         Err(refusal("a loop counter could overflow every integer type"))
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::code::Code;
-use super::{Emitter, refusal};
+use super::{Emitter, Flaw, refusal};
 use crate::c::facts::EffectKind;
 use crate::c::lower::{Node, NodeKind, Role};
 use crate::c::region::pragmas;
@@ -38,7 +38,11 @@ impl<'a> Emitter<'a> {
         let may_be_decided = !self.substitutions.is_empty()
             && matches!(node.kind, NodeKind::Block(_) | NodeKind::If { .. })
             && node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::If(..)));
-        if !self.is_edited(&node.units, known)? && !may_be_decided && !self.only_steps(node, known)? {
+        if !self.is_edited(&node.units, known)?
+            && !may_be_decided
+            && !self.only_steps(node, known)?
+            && (self.open_loops.is_empty() || !self.has_decided_test(node, known)?)
+        {
             let text = self.copy_statement(node.stmt, Vec::new())?;
             let is_labelled = matches!(node.stmt.kind, StmtKind::Labelled(..));
             return Ok(if text.is_empty() {
@@ -50,13 +54,18 @@ impl<'a> Emitter<'a> {
         match &node.kind {
             NodeKind::Block(_) => self.body(node, known),
             NodeKind::Loop(inner) => self.repetition(node, inner, known),
-            NodeKind::If { holds, then, otherwise } => {
-                self.branch(node, holds, [Some(then), otherwise.as_deref()], known)
+            NodeKind::If { test, then, otherwise } => {
+                self.branch(node, test, [Some(then), otherwise.as_deref()], known)
             }
             NodeKind::Branch { then, otherwise } => self.data_branch(node, [Some(then), otherwise.as_deref()], known),
             NodeKind::Switch(body) => {
                 let header = self.copy(&(node.stmt.span.start..body.stmt.span.start), Vec::new())?;
-                Ok(vec![Code::Loop(header, vec![Code::Block(Code::unwrapped(self.body(body, known)?))])])
+                let code = self.body(body, known)?;
+                Ok(vec![Code::Loop(
+                    header,
+                    if matches!(code[..], [Code::Block(_)]) { code } else { vec![Code::Block(code)] },
+                    Some(node.stmt.span.start),
+                )])
             }
             NodeKind::Once(body) => Ok(vec![Code::Once(self.node(body, known)?)]),
             NodeKind::Labelled(body) => self.labelled(node.stmt, body, known),
@@ -98,54 +107,9 @@ impl<'a> Emitter<'a> {
     }
 
     /// Whether `node` has stores, of which none runs within `known`.
-    fn only_steps(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
+    pub(super) fn only_steps(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
         let has_stores = self.lowered.units[node.units.clone()].iter().any(|unit| unit.role == Role::Store);
         Ok(has_stores && !matches!(node.kind, NodeKind::Leaf) && !self.is_active(&node.units, known)?)
-    }
-
-    fn arms(&mut self, arms: [Option<&'a Node<'a>>; 2], known: [&Set; 2]) -> Result<[Vec<Code>; 2]> {
-        let mut written = [Vec::new(), Vec::new()];
-        for ((arm, known), code) in arms.into_iter().zip(known).zip(&mut written) {
-            if let (Some(arm), false) = (arm, known.is_empty()?) {
-                *code = self.node(arm, known)?;
-            }
-        }
-        Ok(written)
-    }
-
-    /// The statement's own test, around new arms.
-    fn retested(&mut self, stmt: &Stmt, [then, otherwise]: [Vec<Code>; 2]) -> Result<Code> {
-        let StmtKind::If(test, ..) = stmt.kind else { return Err(refusal("a condition lost its statement")) };
-        let test = self.copy(self.program.span_with_brackets(test), Vec::new())?;
-        let is_inverted = then.is_empty() && !otherwise.is_empty();
-        Ok(if is_inverted { Code::If(format!("!({test})"), otherwise, then) } else { Code::If(test, then, otherwise) })
-    }
-
-    fn branch(
-        &mut self,
-        node: &Node<'_>,
-        holds: &Set,
-        arms: [Option<&'a Node<'a>>; 2],
-        known: &Set,
-    ) -> Result<Vec<Code>> {
-        let [then, otherwise] = self.arms(arms, [&known.intersect(holds)?, &known.subtract(holds)?])?;
-        Ok(match () {
-            () if known.is_subset(holds)? || then.is_empty() && otherwise.is_empty() => then,
-            () if known.is_disjoint(holds)? => otherwise,
-            () => vec![self.retested(node.stmt, [then, otherwise])?],
-        })
-    }
-
-    /// A test that the model has dropped must not run: what it reads may be gone.
-    fn data_branch(&mut self, node: &Node<'_>, arms: [Option<&'a Node<'a>>; 2], known: &Set) -> Result<Vec<Code>> {
-        let (plan, role) = (&self.plans[node.units.start], self.lowered.units[node.units.start].role);
-        let runs = if plan.is_changed { plan.active.intersect(known)? } else { known.clone() };
-        let written = self.arms(arms, [&runs, &runs])?;
-        if written.iter().all(Vec::is_empty) && role != Role::Effect {
-            return Ok(Vec::new());
-        }
-        let guard = self.test(&runs, known)?;
-        Ok(vec![self.retested(node.stmt, written)?.under(guard)])
     }
 
     fn labelled(&mut self, stmt: &Stmt, body: &'a Node<'a>, known: &Set) -> Result<Vec<Code>> {
@@ -154,7 +118,20 @@ impl<'a> Emitter<'a> {
         if is_target || !code.is_empty() {
             let edits = self.label_edit(stmt)?.into_iter().collect();
             let label = self.copy(&(stmt.span.start..body.stmt.span.start), edits)?;
-            code.splice(0..0, (!label.is_empty()).then(|| Code::Text(format!("{label};"), true)));
+            let mut place = 0;
+            if self.names_loop(stmt) {
+                let is_loop = |own: &Code| match own {
+                    Code::Text(..) => code.iter().filter(|own| own.is_statement()).count() == 1,
+                    _ => matches!(own, Code::Loop(..) | Code::Do(..)),
+                };
+                let first = code.iter().position(is_loop);
+                if first.is_none() || code.iter().filter(|own| own.is_statement()).count() > 1 {
+                    self.flaws.push(Flaw::PartedLabel);
+                }
+                let is_hint = |own: &&Code| matches!(own, Code::Note(_));
+                place = first.map_or(0, |first| first - code[..first].iter().rev().take_while(is_hint).count());
+            }
+            code.splice(place..place, (!label.is_empty()).then_some(Code::Label(label)));
         }
         Ok(code)
     }
@@ -193,11 +170,13 @@ impl<'a> Emitter<'a> {
             {
                 code.append(&mut uses);
             }
-            code.extend(self.gap(item.stmt.span.start, follows_statement, !own.is_empty(), &self.hints(item.stmt)));
-            follows_statement = !own.is_empty();
+            // The comments on a statement that is gone everywhere stay in their place.
+            let keeps_comments = !own.is_empty() || !self.is_active(&item.units, &known.universe()?)?;
+            code.push(self.gap(item.stmt.span.start, follows_statement, keeps_comments, &self.hints(item.stmt)));
+            follows_statement = keeps_comments;
             code.extend(own);
         }
-        code.extend(self.gap(block.span.end - 1, follows_statement, true, &[]));
+        code.push(self.gap(block.span.end - 1, follows_statement, true, &[]));
         code.extend(uses);
         Ok(code)
     }
@@ -228,10 +207,10 @@ impl<'a> Emitter<'a> {
 
     /// The comments and pragmas before token `position`. Those on the line before belong to the
     /// statement before.
-    fn gap(&mut self, position: usize, keeps_previous: bool, keeps_next: bool, hints: &[Range<usize>]) -> Vec<Code> {
+    fn gap(&mut self, position: usize, keeps_previous: bool, keeps_next: bool, hints: &[Range<usize>]) -> Code {
         let (Some(before), Some(after)) = (&self.tokens.list[position - 1].origin, &self.tokens.list[position].origin)
         else {
-            return Vec::new();
+            return Code::Gap(position, Vec::new());
         };
         let (start, text) = (before.end, self.source.text.get(before.end..after.start).unwrap_or(""));
         let mut code = Vec::new();
@@ -245,6 +224,6 @@ impl<'a> Emitter<'a> {
                 code.push(if is_trailing { Code::Trailing } else { Code::Note }(self.relative(&lines, range.start)));
             }
         }
-        code
+        Code::Gap(position, code)
     }
 }

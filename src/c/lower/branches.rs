@@ -3,9 +3,15 @@
 use super::jumps::{Enclosing, Target, label_chain};
 use super::{Lowering, Node, NodeKind, Role};
 use crate::c::facts::{EffectKind, Point};
-use crate::c::symbolic::State;
+use crate::c::symbolic::{State, conjunction, known};
 use crate::c::typed::{ExprId, Jump, Label, Stmt, StmtKind};
 use crate::sets::{Result, Set};
+
+pub struct AffineTest {
+    pub holds: Set,
+    /// The operands of its `&&`, each with where it holds if those before it do.
+    pub conjuncts: Vec<(ExprId, Set)>,
+}
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn branch(
@@ -19,7 +25,7 @@ impl<'a> Lowering<'a, '_> {
         let (straight, jumps) = (self.jumps.straight.clone(), self.jumps.pending.len());
         self.move_to(point);
         let kind = match self.affine_test(stmt, test, point)? {
-            Some(holds) => self.affine_branch(stmt, holds, [Some(then), otherwise])?,
+            Some(test) => self.affine_branch(stmt, test, [Some(then), otherwise])?,
             None => self.data_branch(stmt, test, [Some(then), otherwise])?,
         };
         let may_leave = self.out.evaluator.position.barriers > barriers || self.jumps.pending.len() > jumps;
@@ -28,7 +34,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(kind)
     }
 
-    fn affine_test(&mut self, stmt: &Stmt, test: ExprId, point: Point) -> Result<Option<Set>> {
+    fn affine_test(&mut self, stmt: &Stmt, test: ExprId, point: Point) -> Result<Option<AffineTest>> {
         let only_reads = |kind: EffectKind| {
             matches!(kind, EffectKind::Read { .. } | EffectKind::TakeAddress(_) | EffectKind::Expose(_))
         };
@@ -39,12 +45,15 @@ impl<'a> Lowering<'a, '_> {
         let evaluator = &mut self.out.evaluator;
         evaluator.results.clear();
         evaluator.takes_new_parameters = !stmt.all().any(|inner| matches!(inner.kind, StmtKind::Jump(Jump::Return(_))));
-        let holds = evaluator.settled_here(|this| this.condition(test));
+        let found = evaluator.settled_here(|this| {
+            let conjuncts = known!(this.conjuncts(test)?);
+            Ok(conjunction(&conjuncts)?.map(|holds| AffineTest { holds, conjuncts }))
+        });
         evaluator.takes_new_parameters = true;
-        let Some(holds) = holds? else { return Ok(None) };
+        let Some(found) = found? else { return Ok(None) };
         let collected = self.collect(point..point + 1)?;
         self.push_passive(self.program.span(test), collected);
-        Ok(Some(holds))
+        Ok(Some(found))
     }
 
     /// Lowers an arm from `entry`, and returns the state at its end.
@@ -56,9 +65,10 @@ impl<'a> Lowering<'a, '_> {
         Ok((Some(node.into()), self.out.evaluator.state.clone()))
     }
 
-    fn affine_branch(&mut self, stmt: &Stmt, holds: Set, arms: [Option<&'a Stmt>; 2]) -> Result<NodeKind<'a>> {
+    fn affine_branch(&mut self, stmt: &Stmt, test: AffineTest, arms: [Option<&'a Stmt>; 2]) -> Result<NodeKind<'a>> {
         let (entry, jumps) = (self.out.evaluator.state.clone(), self.jumps.pending.len());
-        let domains = [entry.domain.intersect(&holds)?.coalesce()?, entry.domain.subtract(&holds)?.coalesce()?];
+        let domains =
+            [entry.domain.intersect(&test.holds)?.coalesce()?, entry.domain.subtract(&test.holds)?.coalesce()?];
         let (then, after_then) = self.arm(arms[0], State { domain: domains[0].clone(), ..entry.clone() })?;
         let (otherwise, after_otherwise) = self.arm(arms[1], State { domain: domains[1].clone(), ..entry.clone() })?;
         let is_whole =
@@ -70,7 +80,7 @@ impl<'a> Lowering<'a, '_> {
         if is_whole || only_exits && !self.is_worth_keeping(&entry.domain)? {
             self.out.evaluator.state.domain = entry.domain;
         }
-        Ok(NodeKind::If { holds, then: then.expect("an `if` has a first arm"), otherwise })
+        Ok(NodeKind::If { test, then: then.expect("an `if` has a first arm"), otherwise })
     }
 
     /// Whether the current domain, which exits have cut out of `entry`, is as simple and is about sizes.

@@ -27,6 +27,7 @@ pub struct FollowedCall {
 #[derive(Clone)]
 pub struct Part {
     pub call: ExprId,
+    pub root: Root,
     /// The callee's subscripts, as parameters.
     pub subscripts: Vec<String>,
     /// For a may-write: its position among the summary's writes.
@@ -89,7 +90,7 @@ impl Lowering<'_, '_> {
             None => (address, self.extent_of_element(pointee)),
         };
         let (domain, start) = (self.out.evaluator.state.domain.clone(), program.span(call).start);
-        let part = Part { call, subscripts: Vec::new(), write: None, is_fill: false };
+        let part = Part { call, root: Root::Argument(position), subscripts: Vec::new(), write: None, is_fill: false };
         Ok(Some(Reference { part: Some(part), ..Reference::new(address, extent, AccessKind::Read, domain, start) }))
     }
 
@@ -162,7 +163,7 @@ impl Lowering<'_, '_> {
     ) -> Result<Option<Reference>> {
         let (call, start) = (&instance.call, instance.roots[&footprint.root].clone());
         let is_fill = kind != AccessKind::Read && call.summary.fills.contains(&footprint.root);
-        let mut part = Part { call: call.expr, subscripts: Vec::new(), write, is_fill };
+        let mut part = Part { call: call.expr, root: footprint.root, subscripts: Vec::new(), write, is_fill };
         let (domain, position) = (self.out.evaluator.state.domain.clone(), self.program.span(call.expr).start);
         let Some((view, set)) = footprint.view().zip(footprint.set(self.request.isl)?) else {
             return Ok(Some(Reference {

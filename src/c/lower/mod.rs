@@ -23,6 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use blocks::{Block, BlockDimension, BlockForm};
+pub use branches::AffineTest;
 pub use calls::{FollowedCall, Part, bound_name};
 pub use jumps::{Moment, Stretch};
 pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::jumps::Jumps;
-use super::{Loop, Lowering};
+use super::{AffineTest, Loop, Lowering};
 use crate::c::facts::{EffectKind, Point};
 use crate::c::region::pragmas;
 use crate::c::symbolic::{Position, State, Trust};
@@ -29,7 +29,7 @@ pub enum NodeKind<'a> {
     Loop(Box<Loop<'a>>),
     /// An `if` on an affine condition.
     If {
-        holds: Set,
+        test: AffineTest,
         then: Box<Node<'a>>,
         otherwise: Option<Box<Node<'a>>>,
     },

@@ -86,9 +86,9 @@ impl<'a> Region<'a> {
             );
         }
         let inside = || statements.iter().flat_map(Stmt::all);
-        let is_test = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::If(_, _, Some(arm)) if is_fallback(input, arm));
+        let is_test = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::If(_, _, Some(arm)) | StmtKind::If(_, arm, None) if is_fallback(input, arm));
         let mut leading_declarations = BTreeSet::new();
-        for block in inside().chain([parent]).filter(|_| !input.program.target.dialect.is_c99) {
+        for block in inside().chain([parent]).filter(|_| input.program.may_be_c89()) {
             let items = block.children();
             let pairs = items.windows(2).filter(|pair| pair[1].as_declaration().is_some());
             leading_declarations.extend(pairs.map(|pair| pair[0].span.start));

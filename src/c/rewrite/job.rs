@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::window::{self, Window};
+use super::worth::Worth;
 use crate::c::assemble::{Assembly, assemble};
 use crate::c::emit::{NewText, OVERFLOW, emit};
 use crate::c::facts::Memory;
@@ -73,6 +74,10 @@ impl Model<'_> {
         tests.any(|(_, statement)| statement.slots.iter().any(|access| access.is_changed))
     }
 
+    fn has_cut(&self) -> bool {
+        self.scop.writes().any(|write| write.is_changed && self.assembly.is_written_in_source(write.id))
+    }
+
     fn needs_test(&self) -> Result<bool, Error> {
         let excluded = &self.assembly.lowered.evaluator.assumptions.excluded;
         Ok(!self.assembly.assumed_apart.is_empty() || !excluded.is_empty()?)
@@ -88,21 +93,57 @@ impl<'a> Job<'a> {
         // What a function needs of its callees must hold without a test.
         let has_calls = hopeful.assembly.lowered.units.iter().any(|unit| !unit.followed.is_empty());
         if hopeful.outcome.edits.is_empty() && !has_calls || is_safe {
-            return self.write(hopeful).and_then(|rewrite| self.tested(rewrite));
+            return self.write(hopeful).and_then(|rewrite| self.finished(rewrite));
         }
-        let (hopeful, mut safe) = (self.write(hopeful), self.write(self.model(&isl, Trust::Nothing, &[])?)?);
+        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(&isl, Trust::Nothing, &[])?)?);
         let same_text = |hopeful: &Rewrite<'_>| match (&hopeful.text, &safe.text) {
             (Some(first), Some(second)) => first.replacements == second.replacements,
             (first, _) => first.is_none(),
         };
-        if hopeful.as_ref().is_ok_and(same_text) {
+        let is_same = hopeful.as_ref().is_ok_and(same_text);
+        let mut safe = self.finished(safe)?;
+        if is_same {
             return Ok(safe);
         }
-        hopeful.and_then(|hopeful| self.tested(hopeful)).or_else(|error| {
-            let words = format!("no run-time test could be written: {}", error.message());
-            safe.model.outcome.remarks.push(Remark::new(RemarkKind::GaveUp, words));
-            Ok(safe)
-        })
+        let remark = match hopeful.and_then(|hopeful| self.finished(hopeful)) {
+            Ok(hopeful) if self.input.simplifier.is_exact() || self.is_better(&hopeful, &safe) => return Ok(hopeful),
+            Ok(hopeful) if hopeful.text.is_none() => return Ok(safe),
+            Ok(_) => Remark::new(
+                RemarkKind::Unprofitable,
+                "more could go under a run-time test, but too little to pay for it; --exact adds the test",
+            ),
+            Err(error) => {
+                Remark::new(RemarkKind::GaveUp, format!("no run-time test could be written: {}", error.message()))
+            }
+        };
+        safe.model.outcome.remarks.push(remark);
+        Ok(safe)
+    }
+
+    /// `rewrite` with its run-time test, and without the cuts whose text has come out too costly.
+    fn finished(&self, rewrite: Rewrite<'a>) -> Result<Rewrite<'a>, Error> {
+        let rewrite = self.tested(rewrite)?;
+        if self.input.simplifier.is_exact() || !rewrite.model.has_cut() {
+            return Ok(rewrite);
+        }
+        let (Worth { profit, doubtful }, model) = (Worth::of(self, &rewrite), &rewrite.model);
+        if doubtful.iter().all(|span| model.whole.contains(span)) {
+            return Ok(rewrite);
+        }
+        let whole = [&model.whole[..], &doubtful].concat();
+        let mut plainer = self.finished(self.write(self.model(model.scop.isl(), model.trust, &whole)?)?)?;
+        if profit > Worth::of(self, &plainer).profit {
+            return Ok(rewrite);
+        }
+        let words = "this statement is not cut: its new text would cost more than it saves; --exact cuts it";
+        let remarks = doubtful.iter().map(|span| self.input.remark(RemarkKind::Unprofitable, span.start, words));
+        plainer.model.outcome.remarks.extend(remarks);
+        Ok(plainer)
+    }
+
+    fn is_better(&self, first: &Rewrite<'_>, second: &Rewrite<'_>) -> bool {
+        first.text.is_some()
+            && (first.window.is_none() || Worth::of(self, first).profit > Worth::of(self, second).profit.max(0.0))
     }
 
     pub fn budget(&self) -> u64 {
@@ -163,7 +204,7 @@ impl<'a> Job<'a> {
             text = self.emit(&model)?;
         }
         if let Some(NewText { failures, .. }) = text.take_if(|text| !text.failures.is_empty()) {
-            let whole = Vec::from_iter(failures.iter().map(|(span, _)| span.clone()));
+            let whole = Vec::from_iter(failures.iter().map(|(span, _)| span).chain(&model.whole).cloned());
             model = self.model(&model.scop.isl().clone(), model.trust, &whole)?;
             text = self.emit(&model)?;
             for (span, cause) in failures {

@@ -11,6 +11,7 @@ mod surroundings;
 mod temporaries;
 mod unused;
 mod window;
+mod worth;
 
 pub use region::Simplified;
 pub use surroundings::without_marks;

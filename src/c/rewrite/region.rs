@@ -12,7 +12,7 @@ use crate::c::facts::{Memory, Point};
 use crate::c::input::Input;
 use crate::c::lower::{Role, Unit};
 use crate::c::region::{Detector, Marked, Region, is_loop};
-use crate::c::source::Span;
+use crate::c::source::{Span, readable};
 use crate::c::summary::{Reliance, Ties};
 use crate::c::survey::survey;
 use crate::c::symbolic::{ObjectKind, ParameterKind};
@@ -139,6 +139,7 @@ fn report(job: &Job<'_>, model: Model<'_>, reliance: &Reliance, is_changed: bool
     });
     let is_detected = !marked.has_pragmas && !job.memory.facts.body.is_fragment;
     CRegion {
+        function: readable(&job.memory.facts.body.name),
         stores: original.writes().map(|write| write.id).filter(|&id| assembly.is_written_in_source(id)).collect(),
         scop,
         loads: loads.and_then(Result::ok),

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::Change;
 use super::lines::with_lines;
 use super::window::Window;
-use crate::c::emit::{indent, indentation_step};
+use crate::c::emit::{LIKELY, indent, indentation_step};
 use crate::c::input::Input;
 use crate::c::region::{FALLBACK_COMMENT, Marked};
 use crate::c::replacement::{Replacement, edited_part};
+use crate::c::source::{Kind, lexemes};
 
 /// Stand around each rewritten region until the text is complete. No byte decodes to them.
 const OPEN: char = '\u{E000}';
@@ -80,13 +81,17 @@ fn versions(input: Input<'_>, window: &Window, tests: &[String], inside: Vec<Rep
     let [new, original] = [inside, window.fallback_edits.clone()].map(|replacements| {
         let text = edited_part(source, range.clone(), replacements);
         let text = if starts_line { text } else { format!("{margin}{text}") };
+        let text = text.trim_end_matches([' ', '\t']).to_owned();
         nested(&if text.ends_with('\n') || text.is_empty() { text } else { text + "\n" }, step)
     });
     let new = if marked.has_pragmas { format!("{OPEN}{new}{CLOSE}") } else { new };
+    let is_empty = lexemes(&new).all(|lexeme| lexeme.kind == Kind::Comment);
+    let opening =
+        format!("if ({}{}", if is_empty { "!" } else { "" }, if input.can_mark_likely() { LIKELY } else { "" });
     let (test, line_break) = (conjunction(tests, margin), if starts_line { "" } else { "\n" });
+    let first_arm = if is_empty { String::new() } else { format!("{new}{margin}}} else {{\n") };
     let text = format!(
-        "{line_break}{margin}if ({test}) {{\n{new}{margin}}} else {{\n\
-         {margin}{step}{FALLBACK_COMMENT}\n{original}{margin}}}\n"
+        "{line_break}{margin}{opening}({test})) {{\n{first_arm}{margin}{step}{FALLBACK_COMMENT}\n{original}{margin}}}\n"
     );
     Replacement { range, text }
 }

@@ -66,6 +66,10 @@ pub struct Terms {
     pub demand: Option<Vec<Footprint>>,
     /// The private variables that no call from outside reads before it has written them.
     pub scratch: Rc<BTreeSet<SymbolId>>,
+    /// The set of the arguments that its calls may have, if all those are known.
+    pub arguments: Option<String>,
+    /// The roots whose elements a caller computes only if the function reads them.
+    pub computed: BTreeSet<Root>,
 }
 
 /// All that a model takes from other functions. By default, that is nothing.
@@ -87,6 +91,8 @@ pub struct Demand {
     pub needed: Vec<Footprint>,
     /// For each root of which less than all is needed: the statement that reads it first, in words.
     pub readers: BTreeMap<Root, Option<String>>,
+    /// The roots that it reads, and that the caller has written before.
+    pub computed: BTreeSet<Root>,
 }
 
 /// What the new text of a region relies on.

@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Integer, ObjectId, ObjectKind, Polynomial, Position, State, Trust, known};
 use crate::c::typed::{
-    Base, ExprId, ExprKind, Length, PlaceId, Program, Projection, RecordId, SymbolId, Type, TypeKind,
+    Base, ExprId, ExprKind, Length, PlaceId, Program, Projection, RecordId, Storage, SymbolId, Type, TypeKind,
 };
 use crate::sets::{Result, Set};
 
@@ -95,11 +95,26 @@ impl Evaluator<'_> {
                 Projection::Element(index) => {
                     ty = ty.element().unwrap_or(ty);
                     let (index, stride) = (self.subscript(index, ty)?, self.size_of(ty)?);
+                    if let (Some(index), Some(length), []) = (&index, self.own_length(place), &address.path[..]) {
+                        self.note_computation(index, -length..=length);
+                    }
                     address.path.push(Step::Element { index, ty: ty.clone(), stride, is_bounded: true });
                 }
             }
         }
         Ok(Some(address))
+    }
+
+    /// The length of the array variable that `place` is in, if no other file has a say in that.
+    fn own_length(&self, place: PlaceId) -> Option<i128> {
+        let Base::Variable(symbol) = self.program[place].base else { return None };
+        let declared = &self.program[symbol];
+        let is_own =
+            matches!(declared.storage, Storage::Automatic | Storage::StaticLocal) || declared.has_internal_linkage;
+        match declared.ty.kind {
+            TypeKind::Array(_, Length::Fixed(length @ 1..)) if is_own && !declared.has_alias => Some(length.into()),
+            _ => None,
+        }
     }
 
     pub fn variable(&mut self, symbol: SymbolId) -> Result<Address> {

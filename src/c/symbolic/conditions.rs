@@ -4,6 +4,13 @@ use super::{Evaluator, MAX_PIECES, known};
 use crate::c::typed::{Comparison, Connective, ExprId, ExprKind, TypeKind, Unary};
 use crate::sets::{Function, Result, Set};
 
+/// Where all of the `conjuncts` hold, unless that has too many pieces.
+pub fn conjunction(conjuncts: &[(ExprId, Set)]) -> Result<Option<Set>> {
+    let holds =
+        conjuncts[1..].iter().try_fold(conjuncts[0].1.clone(), |all, (_, own)| all.intersect(own)?.coalesce())?;
+    Ok((holds.piece_count()? <= MAX_PIECES).then_some(holds))
+}
+
 impl Evaluator<'_> {
     /// Where `expr` is true.
     pub fn condition(&mut self, expr: ExprId) -> Result<Option<Set>> {
@@ -37,6 +44,17 @@ impl Evaluator<'_> {
         };
         let holds = holds.coalesce()?;
         Ok((holds.piece_count()? <= MAX_PIECES).then_some(holds))
+    }
+
+    /// The operands of the outermost `&&` of `expr`, each with where it is true if those before it are.
+    pub fn conjuncts(&mut self, expr: ExprId) -> Result<Option<Vec<(ExprId, Set)>>> {
+        let ExprKind::Logical(Connective::And, left, right) = self.program[expr].kind else {
+            return Ok(self.condition(expr)?.map(|holds| vec![(expr, holds)]));
+        };
+        let mut all = known!(self.conjuncts(left)?);
+        let first = known!(conjunction(&all)?);
+        all.push((right, known!(self.under(&first, |this| this.condition(right))?)));
+        Ok(Some(all))
     }
 
     /// Two functions that compare as the operands do.

@@ -20,6 +20,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use addresses::{Address, Step, has_same_shape};
+pub use conditions::conjunction;
 pub use constants::Constant;
 pub use integers::{Integer, integer_type};
 pub use polynomial::{Atom, MAX_PIECES, Polynomial};

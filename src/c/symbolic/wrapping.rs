@@ -99,6 +99,18 @@ pub struct Settlement {
 }
 
 impl Evaluator<'_> {
+    /// Parameter values at which a subscript would leave a declared array, if control got there.
+    pub fn beyond_arrays(&self) -> Result<Set> {
+        let is_length =
+            |range: &RangeInclusive<i128>| *range.start() == -range.end() && (1..1 << 24).contains(range.end());
+        let iterators = Vec::from_iter(self.unknowns.iterator_names.iter().cloned());
+        let mut all = self.assumptions.excluded.emptied()?;
+        for computation in self.assumptions.computations.iter().filter(|own| is_length(&own.range)) {
+            all = all.union(&computation.overflows()?.exists_parameters(&iterators)?)?.coalesce()?;
+        }
+        Ok(all)
+    }
+
     /// Parameter values at which the input overflows, with at most `barriers` barriers before that.
     pub fn undefined_until(&self, barriers: usize) -> Result<Set> {
         let iterators = Vec::from_iter(self.unknowns.iterator_names.iter().cloned());

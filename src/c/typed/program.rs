@@ -1,5 +1,6 @@
 //! A translation unit: its symbols, records, expressions and functions.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::rc::Rc;
@@ -131,6 +132,8 @@ pub struct Program {
     pub target: Target,
     pub symbols: Vec<Symbol>,
     pub bodies: Vec<Body>,
+    /// What `may_be_c89` has found.
+    pub(super) is_like_c89: OnceCell<bool>,
     /// The symbol behind each identifier that uses one, whether or not it is evaluated.
     pub uses: BTreeMap<usize, SymbolId>,
     /// The words in the clauses of pragmas.
@@ -228,6 +231,13 @@ impl Program {
     /// Empty unless `call` is a call.
     pub fn arguments(&self, call: ExprId) -> &[ExprId] {
         if let ExprKind::Call(_, arguments) = &self[call].kind { arguments } else { &[] }
+    }
+
+    /// Whether new text must keep to C89: the flags ask for that, or the functions declare only where C89 does.
+    pub fn may_be_c89(&self) -> bool {
+        let blocks = self.bodies.iter().filter_map(|body| body.block.as_ref().ok());
+        !self.target.dialect.is_c99
+            || *self.is_like_c89.get_or_init(|| !blocks.flat_map(Stmt::all).any(Stmt::declares_late))
     }
 
     pub fn global_called(&self, name: &str) -> Option<SymbolId> {

@@ -79,6 +79,17 @@ impl Stmt {
         if let StmtKind::Declaration(declaration) = &self.kind { Some(declaration) } else { None }
     }
 
+    /// Whether it has a declaration where C89 has none.
+    pub fn declares_late(&self) -> bool {
+        match &self.kind {
+            StmtKind::For { init, .. } => init.as_declaration().is_some(),
+            StmtKind::Block(items) => {
+                items.windows(2).any(|pair| pair[0].as_declaration().is_none() && pair[1].as_declaration().is_some())
+            }
+            _ => false,
+        }
+    }
+
     /// What follows its labels.
     pub fn unlabelled(&self) -> &Self {
         if let StmtKind::Labelled(_, body) = &self.kind { body.unlabelled() } else { self }

@@ -51,7 +51,8 @@ impl IntType {
             Rank::Int => "int",
             Rank::Long => "long",
             Rank::LongLong => "long long",
-            Rank::Int128 => "__int128",
+            // `-pedantic` warns about the keyword, and not about these.
+            Rank::Int128 => return if self.is_signed { "__int128_t" } else { "__uint128_t" }.to_owned(),
         };
         format!("{}{name}", if self.is_signed { "" } else { "unsigned " })
     }

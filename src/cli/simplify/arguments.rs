@@ -41,6 +41,10 @@ pub struct Simplify {
     #[arg(long)]
     pub line_directives: bool,
 
+    /// Leave out the guard against other macro settings, for C that is simplified anew in each build
+    #[arg(long)]
+    pub no_macro_guard: bool,
+
     /// The form of the result [default: that of the input]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Emit>,
@@ -69,6 +73,10 @@ pub struct Simplify {
     /// The form of the report
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub report: Format,
+
+    /// In the text report, also give scalars, unchanged regions, what would not pay, and each edit to the model
+    #[arg(short, long)]
+    pub verbose: bool,
 
     /// Where the report goes, or - for standard output [default: standard error]
     #[arg(long, value_name = "PATH")]
@@ -119,6 +127,7 @@ impl Simplify {
     /// `options`, with the switches that only this command has.
     pub fn adjusted(&self, options: COptions) -> COptions {
         let options = if self.verify { options.verify() } else { options };
+        let options = if self.no_macro_guard { options.no_macro_guard() } else { options };
         if self.line_directives { options.line_directives() } else { options }
     }
 }

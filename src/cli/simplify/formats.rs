@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use scoptrim::{CFile, COptions, Jscop, LlvmFile, LlvmOptions, Outcome, Simplifier, Verdict};
+use scoptrim::{CFile, COptions, CRegion, Jscop, LlvmFile, LlvmOptions, Outcome, Simplifier, Verdict};
 
 use super::arguments::{Emit, Simplify};
 use crate::cli::input::{Input, Language, names_bitcode};
@@ -81,22 +81,32 @@ impl<'a> Task<'a> {
 }
 
 impl Simplified<'_> {
-    pub fn subjects(&self) -> Vec<Subject<'_>> {
+    pub fn subjects<'s>(&'s self) -> Vec<Subject<'s>> {
         match &self.content {
-            Content::Jscop { after, outcome, .. } => {
-                vec![Subject { file: &self.name, scop: after.scop(), outcome, c: None }]
+            Content::Jscop { before, after, outcome } => {
+                let (original, scop) = (before.scop(), after.scop());
+                vec![Subject { file: &self.name, function: None, original, scop, outcome, c: None }]
             }
             Content::C { file, lines } => {
-                let subject = |region| Subject {
+                let subject = |region: &'s CRegion| Subject {
                     file: &self.name,
                     c: Some((region, lines)),
+                    function: Some(&region.function),
+                    original: &region.original,
                     scop: &region.scop,
                     outcome: &region.outcome,
                 };
                 file.regions.iter().map(subject).collect()
             }
             Content::Llvm(file) => (file.scops.iter())
-                .map(|scop| Subject { file: &self.name, scop: &scop.scop, outcome: &scop.outcome, c: None })
+                .map(|scop| Subject {
+                    file: &self.name,
+                    function: Some(&scop.function),
+                    original: &scop.original,
+                    scop: &scop.scop,
+                    outcome: &scop.outcome,
+                    c: None,
+                })
                 .collect(),
         }
     }
@@ -105,7 +115,7 @@ impl Simplified<'_> {
     pub fn note(&self) -> Option<&'static str> {
         match &self.content {
             Content::C { file, .. } if file.regions.is_empty() && self.arguments.assumptions.autodetects() => {
-                Some("no region found that has a loop or a write to remove")
+                self.arguments.verbose.then_some("no region found that has a loop or a write to remove")
             }
             Content::C { file, .. } if file.regions.is_empty() => {
                 Some("no region found: mark one with #pragma scop, or use --autodetect")

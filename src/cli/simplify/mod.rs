@@ -78,7 +78,7 @@ fn simplify_one(job: &Job, arguments: &Simplify, c_options: &COptions, llvm_opti
     let has_waste = arguments.check && simplified.has_waste();
     let status =
         verdict.iter().map(Status::from).fold(if has_waste { Status::FoundWaste } else { Status::Done }, Status::max);
-    let mut part = Part::new(arguments.report, &simplified.subjects());
+    let mut part = Part::new(arguments.report, arguments.verbose, &simplified.subjects());
     simplified.note().into_iter().for_each(|note| part.add_note(name, note));
     obstacle.into_iter().for_each(|way| part.add_note(name, &format!("left alone, because it is built {way}")));
     job.compilation.iter().filter_map(|own| own.doubt()).for_each(|doubt| part.add_note(name, &doubt));

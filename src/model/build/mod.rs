@@ -19,7 +19,7 @@ pub(crate) use draft::{AccessDraft, ScopDraft, StatementDraft};
 pub(super) use notation::{read_map, read_set};
 pub use spec::{AccessSpec, Order, ScopSpec, StatementSpec};
 
-use super::{Scop, StatementId};
+use super::{Scop, StatementId, Surroundings};
 use crate::Error;
 use arrays::Arrays;
 use parts::{Declarations, LiveOut, StatementParts};
@@ -74,6 +74,8 @@ fn assemble(
             slots,
             is_for_importer: false,
             is_exact: false,
+            surroundings: Surroundings::default(),
+            usual_sizes: None,
             remarks,
         })
     })

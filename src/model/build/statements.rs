@@ -44,6 +44,7 @@ pub fn build(
         slots: Vec::new(),
         order: parts.order,
         has_effects: parts.has_effects,
+        stated_weight: None,
         is_narrowed: false,
         is_removed: false,
     };
@@ -104,6 +105,7 @@ fn build_access(
         is_pinned: statement.has_effects || parts.grain.is_pinned,
         is_divisible: true,
         grain: parts.grain,
+        hold: None,
         is_changed: false,
         is_removed: false,
     })

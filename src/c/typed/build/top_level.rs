@@ -80,6 +80,7 @@ impl<'a> Builder<'a> {
             pointer_formats: (0..tokens.list.len()).filter(|&index| may_print_pointer(tokens, index)).collect(),
             assembler_names: BTreeSet::new(),
             first_mentions: BTreeSet::new(),
+            is_like_c89: Default::default(),
             records: Vec::new(),
             exprs: Vec::new(),
             places: Vec::new(),

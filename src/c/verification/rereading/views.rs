@@ -67,8 +67,10 @@ impl<'a> Views<'a> {
         let mut offsets = comments.map(|(offset, _)| place.start + offset);
         let comment = offsets.find(|offset| self.inner(index).all(|inner| !inner.place.contains(offset)))?;
         let around = statements(self.after).filter_map(|stmt| {
-            let StmtKind::If(_, then, Some(otherwise)) = &stmt.kind else { return None };
-            let test = Test { head: stmt.span.start..then.span.start, tail: then.span.end..otherwise.span.end };
+            let StmtKind::If(_, then, otherwise) = &stmt.kind else { return None };
+            // Where nothing is left, the test is inverted and the fallback is its only arm.
+            let tail = if otherwise.is_some() { then.span.end } else { then.span.start }..stmt.span.end;
+            let test = Test { head: stmt.span.start..then.span.start, tail };
             tokens.extent(&test.tail)?.contains(&comment).then_some(test)
         });
         around.last().filter(|test| place.contains(&tokens.offset_of(test.head.start)))

@@ -1,0 +1,31 @@
+//! Estimates what a SCoP costs to run and to read, and decides which removals pay.
+//!
+//! Instances are counted at the sizes that are known, and at sample sizes otherwise. A write that goes whole costs
+//! nothing, so it always pays. A *cut*, which leaves some instances of a write, changes its loops. It must lose no
+//! work under any of three kinds of compiler, and on average save enough for the text that it adds.
+//!
+//! Nothing here bears on soundness: a wrong estimate only keeps a useless write, or removes one that gains nothing.
+
+mod choice;
+mod groups;
+mod layout;
+mod parts;
+mod sample;
+mod work;
+
+pub(crate) use choice::{all_cuts_held, unprofitable_cuts};
+pub(crate) use layout::Layout;
+pub(crate) use parts::{Fate, Part, Parts};
+pub(crate) use sample::{SAMPLE_SIZE, large_within};
+pub(crate) use work::{Scale, Work};
+
+use crate::model::Scop;
+
+/// Work for one estimate of a whole SCoP: a base, and more for each access.
+const BUDGET: u64 = 8_000_000;
+const BUDGET_PER_ACCESS: u64 = 20_000;
+
+pub(crate) fn with_estimate_budget<T>(scop: &Scop, job: impl FnOnce() -> T) -> T {
+    let budget = BUDGET + BUDGET_PER_ACCESS * scop.access_slots().count() as u64;
+    scop.isl().without_budget(|| scop.isl().with_budget(budget, job))
+}
