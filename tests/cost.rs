@@ -271,3 +271,32 @@ fn the_json_report_has_the_counts() {
     assert!(0.0 < fill["work_share"].as_f64().unwrap() && savings["work_share"].as_f64().unwrap() < 1.0);
     assert!(report["scops"][0]["removals"].as_array().unwrap().iter().any(|removal| removal["count"] == 100));
 }
+
+#[test]
+fn a_first_clause_may_hide_a_name_of_the_outer_header_in_cxx_too() {
+    let input = kernel(
+        "  for (int i = 0, k = n; i < 4; i++)\n    for (int j = 0, k = i; j < 8; j++)\n      y[8 * i + j] = x[j] + k;\n  \
+         for (int i = 0; i < 4; i++)\n    for (int j = 3; j < 5; j++)\n      y[8 * i + j] = 0;\n",
+    );
+    let (text, folder) = (trim(&input, &["--exact"]).text, tempfile::tempdir().unwrap());
+    assert!(text.contains("j < 3"), "{text}");
+    fs::write(folder.path().join("out.c"), &text).unwrap();
+    let run = compile(folder.path(), "clang-22", &["-xc++", "-Drestrict=", "-fsyntax-only", "out.c"]);
+    assert_eq!(run.status, 0, "{text}{}", run.stderr);
+}
+
+#[test]
+fn a_removal_leaves_the_text_around_it_in_order() {
+    let edit = |body: &str, old: &str, new: &str| assert_edits(&kernel(body), &["--exact"], &[(old, new)]);
+    edit("  y[0] = 1; y[0] = x[n];\n", "y[0] = 1; ", "");
+    edit("  y[1] = 2; \\\n  y[0] = 1;\n#define N n\n  y[0] = x[N];\n", "  y[0] = 1;", "");
+    let hinted = "#pragma GCC unroll 4 /* measured */\n  for (int i = 0; i < 4; i++)\n    y[i] = x[n];\n";
+    edit(&format!("{hinted}  y[1] = y[2] = y[3] = 0;\n"), hinted, "  /* measured */\n  y[0] = x[n];\n");
+}
+
+#[test]
+fn a_guard_after_the_last_line_has_the_line_ends_of_the_file() {
+    let input = format!("#ifndef N\n#define N 9\n#endif\n{}", kernel(&PAD.replace("< n", "< N"))).replace('\n', "\r\n");
+    let text = trim(&input, &["--exact"]).text;
+    assert!(text.contains("scoptrim_guard") && !text.replace("\r\n", "").contains('\n'), "{text}");
+}

@@ -54,7 +54,9 @@ pub fn edited_file(Input { source, tokens, .. }: Input<'_>, replacements: Vec<Re
         replacements.splice(..0, ends.into_iter().map(renumbering));
     }
     for Replacement { range, text } in &mut replacements {
-        if source.text[source.line_around(range.start)].ends_with("\r\n") {
+        // The last line may have no end.
+        let line_end = source.line_around(range.start).end;
+        if source.text[..line_end].rsplit_once('\n').is_some_and(|(before, _)| before.ends_with('\r')) {
             *text = text.replace('\n', "\r\n");
         }
     }
@@ -85,7 +87,7 @@ pub fn edited_part(source: &Source, range: Range<usize>, replacements: Vec<Repla
     spliced(source, range, replacements).replace("\r\n", "\n")
 }
 
-/// Makes deletions take along the spaces that they would leave at the end of a line, and a line that they leave blank.
+/// Makes deletions take along the spaces that they would leave at either end of a line, and a line that they leave blank.
 fn with_emptied_lines(source: &Source, mut replacements: Vec<Replacement>) -> Vec<Replacement> {
     let (text, blanks) = (&source.text, [' ', '\t']);
     let is_deletion = |own: &Replacement| own.text.is_empty() && !own.range.is_empty();
@@ -106,6 +108,8 @@ fn with_emptied_lines(source: &Source, mut replacements: Vec<Replacement>) -> Ve
                 (Some(start), Some(end)) => start..end,
                 _ => text[..range.start].trim_end_matches(blanks).len()..range.end,
             };
+        } else if !text[..range.end].ends_with('\n') && source.bare_line_ends(&range).0.is_some() {
+            range.end = text.len() - text[range.end..].trim_start_matches(blanks).len();
         }
         replacements.push(Replacement::deletion(range));
     }

@@ -1,12 +1,12 @@
 //! Splits one loop into ranges whose iterations are alike.
 
-use super::code::Code;
+use super::code::{Code, render};
 use super::jumps::{break_edits, without_last_continue};
 use super::scans::{Axis, SourceCounter};
 use super::{Emitter, refusal};
 use crate::c::facts::EffectKind;
 use crate::c::lower::{Loop, Node, NodeKind, Spelling};
-use crate::c::typed::StmtKind;
+use crate::c::typed::{Stmt, StmtKind, SymbolId};
 use crate::sets::{Function, Result, Set, SetError};
 
 enum Written {
@@ -89,12 +89,24 @@ impl<'a> Emitter<'a> {
                 code = vec![Code::Block(std::mem::take(&mut before).into_iter().chain(code).collect())];
             }
             before.splice(0..0, [text].into_iter().chain(uses));
+            // C++ does not let the body of a loop declare a name of its header again.
+            if declared.iter().any(|&symbol| self.hides_name_of_header(symbol, node.stmt)) {
+                let inner = Code::Block(before.into_iter().chain(code).collect());
+                let text = render(&[Code::Block(vec![inner])], self.step);
+                return Ok(vec![Code::Text(text.trim_end().to_owned(), false)]);
+            }
         }
         Ok(if before.is_empty() {
             code
         } else {
             Code::unwrapped(vec![Code::Block(before.into_iter().chain(code).collect())])
         })
+    }
+
+    /// Whether a loop that ends with `stmt` declares another variable of the name that `symbol` has.
+    fn hides_name_of_header(&self, symbol: SymbolId, stmt: &Stmt) -> bool {
+        let mut namesakes = self.facts.locals_called(&self.program[symbol].name).map(|other| &self.program[other]);
+        namesakes.any(|other| other.position < stmt.span.start && other.scope.end == stmt.span.end)
     }
 
     /// What the old header would have left in variables that are read later.
@@ -207,14 +219,24 @@ impl<'a> Emitter<'a> {
     /// The loop under its old header, with any tests inside.
     fn unsplit(&mut self, node: &'a Node<'a>, inner: &'a Loop<'a>, runs: &Set) -> Result<Written> {
         let (span, body_span) = (&node.stmt.span, &inner.body.stmt.span);
+        let start = self.mentions.len();
         let mut body = self.node(&inner.body, runs)?;
         if body.is_empty() && !node.is_needed && !self.is_active(&inner.body.units, runs)? {
             return Ok(Written::Parts(body));
         }
+        let header = self.copy(&(span.start..body_span.start), Vec::new())?;
+        if let StmtKind::For { init, .. } = &node.stmt.kind
+            && let Some(declaration) = init.as_declaration()
+        {
+            let unused = declaration.declarators.iter().filter(|own| self.would_be_unused(own.symbol, start));
+            let uses = Vec::from_iter(unused.map(|own| Code::Text(self.input.idle_use(own.symbol), false)));
+            if !uses.is_empty() {
+                body = [Code::unwrapped(body), uses].concat();
+            }
+        }
         if body.is_empty() {
             body.push(Code::Block(Vec::new()));
         }
-        let header = self.copy(&(span.start..body_span.start), Vec::new())?;
         let code = match body_span.end < span.end {
             true => Code::Do(body, self.copy(&(body_span.end..span.end), Vec::new())?),
             false => Code::Loop(header, body, Some(span.start)),

@@ -188,6 +188,9 @@ impl Emitter<'_> {
         // At the start of a line of its own, a later `if` or loop could look as if it held all that follows it.
         let rest = lex_code(&self.source.text[range.end..self.source.line_around(range.end).end.max(range.end)]);
         let is_crowded = rest.iter().any(|word| ["if", "else", "for", "while"].contains(&word.text));
+        let next = self.tokens.extent(&(span.end..span.end + 1)).filter(|_| self.tokens.text(span.end) != "}");
+        let is_crowded =
+            is_crowded || next.is_some_and(|next| self.source.indentation_at(next.start).len() > margin.len());
         let can_be_braced = !code.iter().any(|own| matches!(own, Code::Text(_, true) | Code::Label(_)));
         if is_crowded && can_be_braced && render(&code, "").trim().contains('\n') {
             let text = indent(&render(&[Code::Block(Code::unwrapped(code))], self.step), margin);
@@ -218,15 +221,21 @@ impl Emitter<'_> {
 
     /// Those that no new code has, and those between the hints and the `statement`.
     fn comments_left_in(&self, range: &Range<usize>, statement: usize) -> Vec<Code> {
-        let comments = lex(&self.source.text[range.clone()]).into_iter().filter(|lexeme| lexeme.kind == Kind::Comment);
-        let left = comments.filter(|comment| {
-            let offset = range.start + comment.range.start;
-            offset < statement || !self.copied.iter().any(|copied| copied.contains(&offset))
-        });
-        left.map(|comment| {
-            Code::Note(self.relative(&comment.text.replace("\r\n", "\n"), range.start + comment.range.start))
-        })
-        .collect()
+        let is_copied = |offset: usize| self.copied.iter().any(|copied| copied.contains(&offset));
+        let mut left = Vec::new();
+        for lexeme in lex(&self.source.text[range.clone()]) {
+            let offset = range.start + lexeme.range.start;
+            match lexeme.kind {
+                Kind::Comment if offset < statement || !is_copied(offset) => {
+                    left.push(Code::Note(self.relative(&lexeme.text.replace("\r\n", "\n"), offset)));
+                }
+                Kind::Directive if !is_copied(offset) => {
+                    left.extend(self.comments_left_in(&(offset + 1..range.start + lexeme.range.end), statement));
+                }
+                _ => {}
+            }
+        }
+        left
     }
 }
 

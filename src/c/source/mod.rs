@@ -54,11 +54,12 @@ impl Source {
     }
 
     /// Where the first line of `range` starts and its last line ends, each if only white space
-    /// stands between there and the range.
+    /// stands between there and the range. A line that continues another has no start.
     pub fn bare_line_ends(&self, range: &Range<usize>) -> (Option<usize>, Option<usize>) {
         let (start, end) = (self.line_around(range.start).start, self.line_around(range.end).end);
         let is_blank = |part: Range<usize>| self.text[part].trim().is_empty();
-        (is_blank(start..range.start).then_some(start), is_blank(range.end..end).then_some(end))
+        let is_continued = self.text[..start].trim_end_matches('\n').trim_end_matches('\r').ends_with('\\');
+        ((is_blank(start..range.start) && !is_continued).then_some(start), is_blank(range.end..end).then_some(end))
     }
 
     /// The white space that starts the line of `offset`.
