@@ -97,3 +97,8 @@ fn random_functions_keep_their_result() {
 fn random_networks_keep_their_result() {
     check_family(random_c::networks::program);
 }
+
+#[test]
+fn random_tables_keep_their_result() {
+    check_family(random_c::tables::program);
+}

@@ -1,6 +1,7 @@
 //! Facts about a model. Nothing here changes one.
 
 mod complexity;
+mod constants;
 mod cost;
 mod dependences;
 mod dereferenceable;
@@ -12,9 +13,10 @@ mod timeline;
 mod values;
 
 pub(crate) use complexity::MAX_PIECES;
+pub(crate) use constants::{Constants, both, either};
 pub(crate) use cost::{
-    Fate, Layout, Part, Parts, SAMPLE_SIZE, Scale, Work, all_cuts_held, large_within, unprofitable_cuts,
-    with_estimate_budget,
+    Fate, Layout, MAX_RANGES, Part, Parts, SAMPLE_SIZE, Sample, Scale, Work, all_cuts_held, large_within,
+    unprofitable_cuts, with_estimate_budget,
 };
 pub use dependences::optimized_schedule;
 pub(crate) use dereferenceable::{Barriers, Site};

@@ -17,6 +17,7 @@ pub struct COptions {
     pub(super) autodetects: bool,
     pub(super) assumes_no_alias: bool,
     pub(super) keeps_errno: bool,
+    pub(super) has_finite_math: bool,
     pub(super) verifies: bool,
     pub(super) numbers_lines: bool,
     pub(super) omits_macro_guard: bool,
@@ -104,6 +105,13 @@ impl COptions {
     /// Keeps calls to `<math.h>` that may set `errno`.
     pub fn keep_errno(mut self) -> Self {
         self.keeps_errno = true;
+        self
+    }
+
+    /// Says that no operand is a NaN or an infinity, and that the sign of a zero does not matter. Floating-point
+    /// updates that add zero or multiply by one can then go.
+    pub fn finite_math(mut self) -> Self {
+        self.has_finite_math = true;
         self
     }
 

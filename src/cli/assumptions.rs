@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Args};
-use scoptrim::{COptions, Jscop};
+use scoptrim::{COptions, Jscop, LlvmOptions};
 
 use super::input::Input;
 
@@ -19,6 +19,10 @@ pub struct Assumptions {
     /// These arrays or scalars do not matter afterwards
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     temporary: Vec<String>,
+
+    /// Take no operand to be a NaN or an infinity, and the sign of a zero not to matter
+    #[arg(long)]
+    finite_math: bool,
 
     #[command(flatten)]
     c: C,
@@ -88,20 +92,24 @@ impl Assumptions {
         self.c.autodetect
     }
 
-    pub fn refuse_for_llvm(&self, file: &str) -> Result<()> {
+    /// `start`, with the assumptions that apply to LLVM IR.
+    pub fn llvm_options(&self, file: &str, start: LlvmOptions) -> Result<LlvmOptions> {
         ensure!(
             !self.names_arrays(),
             "{file}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions"
         );
-        Ok(())
+        Ok(if self.finite_math { start.finite_math() } else { start })
     }
 
     pub fn read_jscop(&self, input: &Input) -> Result<Jscop> {
-        let file = Jscop::from_reader(&input.bytes[..], &input.name)?;
-        if !self.names_arrays() {
-            return Ok(file);
+        let mut file = Jscop::from_reader(&input.bytes[..], &input.name)?;
+        if self.names_arrays() {
+            file = file.with_live_out(self.live_out.as_deref(), &self.temporary).context(input.name.clone())?;
         }
-        file.with_live_out(self.live_out.as_deref(), &self.temporary).context(input.name.clone())
+        if self.finite_math {
+            file.scop_mut().assume_finite_math();
+        }
+        Ok(file)
     }
 
     /// `matches` gives the order of -D and -U, which matters.
@@ -127,6 +135,7 @@ impl Assumptions {
         let switches = [
             (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
             (self.c.assume_no_alias, COptions::assume_no_alias),
+            (self.finite_math, COptions::finite_math),
             (self.c.keep_errno, COptions::keep_errno),
             (self.c.hoist_loads, COptions::hoist_loads),
         ];

@@ -100,8 +100,7 @@ fn from_c(input: &Input, options: &COptions, simplifier: &Simplifier) -> Result<
 }
 
 fn from_llvm(input: &Input, arguments: &Explain, simplifier: &Simplifier) -> Result<(Listing, Vec<Case>)> {
-    arguments.assumptions.refuse_for_llvm(&input.name)?;
-    let options = arguments.llvm.options()?.bitcode(false);
+    let options = arguments.assumptions.llvm_options(&input.name, arguments.llvm.options()?.bitcode(false))?;
     let module = LlvmFile::simplify(&input.bytes[..], Path::new(&input.name), &options, simplifier)?;
     let allocations = module.allocations();
     let cases = module.scops.into_iter().map(|own| Case {

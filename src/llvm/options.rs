@@ -37,9 +37,16 @@ pub struct LlvmOptions {
     pub(super) canonicalizes: Option<bool>,
     pub(super) writes_bitcode: Option<bool>,
     pub(super) is_models_only: bool,
+    pub(super) has_finite_math: bool,
 }
 
 impl LlvmOptions {
+    /// Says that no operand is a NaN or an infinity, and that the sign of a zero does not matter.
+    pub fn finite_math(mut self) -> Self {
+        self.has_finite_math = true;
+        self
+    }
+
     /// Runs this `opt`, in place of one from the path.
     pub fn opt(mut self, program: impl Into<PathBuf>) -> Self {
         self.opt = Some(program.into());

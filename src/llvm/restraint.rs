@@ -64,7 +64,8 @@ fn run_keeping_whole(
         let mut file = start.clone();
         let outcome = simplifier.run(file.scop_mut());
         let repeats = outcome.edits.iter().filter(|edit| {
-            keeps_definitions && matches!(edit.reason, Reason::AlreadyStored(_) | Reason::AlreadyLoadedBy(_))
+            keeps_definitions
+                && matches!(edit.reason, Reason::AlreadyStored(_) | Reason::AlreadyLoadedBy(_) | Reason::Identity)
         });
         let scalars =
             Vec::from_iter(repeats.filter_map(|edit| edit.access).filter(|&id| file.scop().access(id).is_scalar()));

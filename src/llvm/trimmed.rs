@@ -20,7 +20,8 @@ impl Trimmed {
     pub fn new(document: &Result<Json, String>, simplifier: &Simplifier, options: &LlvmOptions) -> Self {
         let mut trimmed = Self { files: None, outcome: Outcome::default() };
         match document.clone().and_then(|document| load(document).map_err(|error| error.to_string())) {
-            Ok(original) => {
+            Ok(mut original) => {
+                original.scop_mut().has_finite_math = options.has_finite_math;
                 let (simplified, outcome) = simplify(&original, simplifier, options);
                 trimmed = Self { files: Some((original, simplified)), outcome };
             }

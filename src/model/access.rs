@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{ArrayId, Grain, Hold, StatementId, Value};
+use super::{ArrayId, Constant, Grain, Hold, StatementId, Value};
 use crate::sets::{Bounds, Map, Result, Set};
 
 /// Names an access by its place in the input. It stays valid after removals.
@@ -62,6 +62,8 @@ pub struct Access {
     /// The name under which stored values refer to what this read loads.
     pub(crate) label: Option<String>,
     pub(crate) value: Option<Value>,
+    /// Instances after which its element is sure to hold a constant, whatever `value` says.
+    pub(crate) constants: Vec<(Constant, Set)>,
     /// Whether a wrong value from this read could make its statement trap, if the input says.
     pub(crate) may_trap: Option<bool>,
     /// Counts as used whatever the dataflow says.

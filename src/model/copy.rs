@@ -1,7 +1,7 @@
 //! Copies a SCoP into another isl context.
 
 use super::build::{read_map, read_set};
-use super::{Access, Array, Scop, Statement};
+use super::{Access, Array, Constant, Scop, Statement};
 use crate::Error;
 use crate::sets::{Context, Map, Set};
 
@@ -13,10 +13,20 @@ fn map(isl: &Context, map: &Map) -> Result<Map, Error> {
     read_map(isl, &map.text()?)
 }
 
+fn constants(isl: &Context, all: &[(Constant, Set)]) -> Result<Vec<(Constant, Set)>, Error> {
+    all.iter().map(|(constant, own)| Ok((*constant, set(isl, own)?))).collect()
+}
+
 impl Scop {
     /// The SCoP as it is now, as if that had been its input.
     pub(crate) fn copied_to(&self, isl: &Context) -> Result<Self, Error> {
-        let array = |array: &Array| Ok(Array { live_out: set(isl, &array.live_out)?, ..array.clone() });
+        let array = |array: &Array| {
+            Ok(Array {
+                live_out: set(isl, &array.live_out)?,
+                contents: constants(isl, &array.contents)?,
+                ..array.clone()
+            })
+        };
 
         Ok(Self {
             context: set(isl, &self.context)?,
@@ -39,6 +49,7 @@ impl Statement {
                 relation,
                 bounds: Default::default(),
                 hold: None,
+                constants: constants(isl, &access.constants)?,
                 ..access.clone()
             });
         }

@@ -19,6 +19,8 @@ pub enum Reason {
     AlreadyLoadedBy(AccessId),
     /// The element already holds the value: from one of these writes, or from the start.
     AlreadyStored(Vec<AccessId>),
+    /// It adds zero to its element, multiplies that by one, or the like.
+    Identity,
     /// Nothing reads the value, and its element is not live-out.
     NeverRead,
     /// Only these reads see the value, and what they feed is dead too.
@@ -97,6 +99,8 @@ pub struct Remark {
     pub message: String,
     /// The line of a C input that it is about.
     pub line: Option<usize>,
+    /// The statement that it is about, for a frontend to find the line.
+    pub(crate) statement: Option<StatementId>,
 }
 
 /// What a [`Remark`] is about.
@@ -121,6 +125,6 @@ pub enum RemarkKind {
 
 impl Remark {
     pub(crate) fn new(kind: RemarkKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), line: None }
+        Self { kind, message: message.into(), line: None, statement: None }
     }
 }

@@ -4,6 +4,7 @@
 //! an element of an array, and `Time[]` a point of the schedule.
 
 mod access;
+mod algebra;
 mod apply;
 mod build;
 mod copy;
@@ -20,6 +21,7 @@ mod value;
 mod weight;
 
 pub use access::{Access, AccessId, AccessKind};
+pub(crate) use algebra::{Arithmetic, Constant, Kind, Number, Operator};
 pub(crate) use build::{AccessDraft, MAX_STATEMENTS, ScopDraft, StatementDraft};
 pub use build::{AccessSpec, Order, ScopSpec, StatementSpec};
 pub(crate) use edit::Change;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Access, AccessId, Remark, Statement, StatementId, Surroundings};
+use super::{Access, AccessId, Constant, Remark, Statement, StatementId, Surroundings};
 use crate::Error;
 use crate::sets::{Context, Map, Result, Set};
 
@@ -22,6 +22,8 @@ pub struct Array {
     pub is_ambiguous: bool,
     /// Whether it is known to hold integers.
     pub is_integer: bool,
+    /// `{ Elem[] }` that hold a constant when the SCoP starts.
+    pub(crate) contents: Vec<(Constant, Set)>,
 }
 
 /// A static control part: statements that run over integer domains, in the order of a schedule.
@@ -48,6 +50,8 @@ pub struct Scop {
     pub(crate) is_for_importer: bool,
     /// Whether edits are made even where they do not pay.
     pub(crate) is_exact: bool,
+    /// Whether no operand is a NaN or an infinity, and the sign of a zero does not matter.
+    pub(crate) has_finite_math: bool,
     pub(crate) surroundings: Surroundings,
     /// The parameter values at which the cost model should count, if some are more likely than others.
     pub(crate) usual_sizes: Option<Set>,
@@ -71,6 +75,12 @@ impl Scop {
     /// The parameter values that can occur.
     pub fn context(&self) -> &Set {
         &self.context
+    }
+
+    /// Says that no operand in its values is a NaN or an infinity, and that the sign of a zero does not matter.
+    /// Floating-point updates that add zero or multiply by one can then go.
+    pub fn assume_finite_math(&mut self) {
+        self.has_finite_math = true;
     }
 
     /// The statements that no edit has removed, in listed order.
@@ -138,6 +148,17 @@ impl Scop {
     /// For a name that no access has: whether a write to it would be live-out.
     pub(crate) fn is_live_if_written(&self, name: &str) -> bool {
         if self.is_live_out_stated { self.untouched_live_out.contains(name) } else { !name.ends_with("__phi") }
+    }
+
+    /// Notes that `elements`, whose name is that of an array, hold `constant` when the SCoP starts.
+    pub(crate) fn add_contents(&mut self, constant: Constant, elements: &Set) -> Result<()> {
+        let (name, dimensions) = (elements.name()?, elements.dimensions()?);
+        for array in self.arrays.iter_mut().filter(|array| Some(&array.name) == name.as_ref() && !array.is_ambiguous) {
+            if array.live_out.dimensions()? == dimensions {
+                array.contents.push((constant, elements.clone()));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn array(&self, id: ArrayId) -> &Array {

@@ -1,7 +1,7 @@
 //! Runs passes to a fixed point.
 
 use super::run::{Run, Step};
-use super::{BUILTINS, Builtin, Pass, thrift};
+use super::{BUILTINS, Builtin, IDENTITY, Pass, identity, thrift};
 use crate::Error;
 use crate::model::{Edit, Remark, Scop};
 use crate::sets::Result;
@@ -107,11 +107,16 @@ impl Simplifier {
     pub fn run(&self, scop: &mut Scop) -> Outcome {
         scop.is_exact = self.is_exact;
         scop.slots.iter_mut().flat_map(|statement| &mut statement.slots).for_each(|access| access.hold = None);
-        if self.is_exact {
-            return self.run_once(scop);
-        }
         let own = Vec::from_iter(self.own.iter().map(|pass| pass.name()));
-        thrift::run_where_it_pays(scop, &own, |scop| self.run_once(scop))
+        let mut outcome = if self.is_exact {
+            self.run_once(scop)
+        } else {
+            thrift::run_where_it_pays(scop, &own, |scop| self.run_once(scop))
+        };
+        if self.builtins.iter().any(|pass| pass.name == IDENTITY) {
+            outcome.remarks.extend(identity::notes_on_finite_math(scop));
+        }
+        outcome
     }
 
     /// Removes all that no hold keeps.
@@ -140,6 +145,8 @@ impl Simplifier {
         }
         let steps = self.steps();
         let mut is_exhausted = vec![false; steps.len()];
+        // Other edits seldom show more constants, so this pass waits for the others to end before it looks again.
+        let (identity, mut waiting) = (steps.iter().position(|step| step.name() == IDENTITY), None);
         loop {
             // Starting over after each change lets the earlier, more specific rules give the reason.
             let mut changed = None;
@@ -156,9 +163,12 @@ impl Simplifier {
             }
             match changed {
                 Some((index, known)) if run.changes_a_write(known) => {
-                    (0..steps.len()).filter(|&other| other != index).for_each(|other| is_exhausted[other] = false);
+                    let others = (0..steps.len()).filter(|&other| other != index && Some(other) != identity);
+                    others.for_each(|other| is_exhausted[other] = false);
+                    waiting = identity.filter(|&own| own != index);
                 }
                 Some(_) => {}
+                None if waiting.is_some() => waiting.take().into_iter().for_each(|index| is_exhausted[index] = false),
                 None if !run.edits.is_empty() && run.scop.tighten_domains()? => {}
                 None => return Ok(()),
             }

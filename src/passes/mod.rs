@@ -4,6 +4,7 @@ mod dead;
 mod driver;
 mod empty;
 mod identical;
+mod identity;
 mod known_value;
 mod overwritten;
 mod redundant;
@@ -46,12 +47,15 @@ struct Builtin {
     find: fn(&Scop) -> Result<Findings>,
 }
 
-const BUILTINS: [Builtin; 7] = [
+const IDENTITY: &str = "identity";
+
+const BUILTINS: [Builtin; 8] = [
     Builtin { name: "empty", is_local: true, find: empty::find },
     Builtin { name: "identical", is_local: true, find: identical::find },
     Builtin { name: "overwritten", is_local: true, find: overwritten::find },
     Builtin { name: "redundant", is_local: true, find: redundant::find },
     Builtin { name: "sweep", is_local: true, find: sweep::find },
+    Builtin { name: IDENTITY, is_local: false, find: identity::find },
     Builtin { name: "dead", is_local: false, find: dead::find },
     Builtin { name: "known-value", is_local: false, find: known_value::find },
 ];
@@ -86,12 +90,20 @@ impl Findings {
     /// Adds what `search` finds for each write that may go, as far as it pays. A failed search
     /// keeps that write.
     fn for_each_write(scop: &Scop, search: impl Fn(&Access, &mut Self) -> Result<()>) -> Result<Self> {
+        Self::for_each_write_within(scop, LOCAL_BUDGET, search)
+    }
+
+    fn for_each_write_within(
+        scop: &Scop,
+        budget: u64,
+        search: impl Fn(&Access, &mut Self) -> Result<()>,
+    ) -> Result<Self> {
         let mut findings = Self::default();
         for write in scop.writes().filter(|write| !write.is_pinned) {
             let known = findings.removals.len();
             let attempt = || search(write, &mut findings).and_then(|()| findings.hold_back(scop, known));
             let scanned = scop.isl().charge(scop.statement(write.id.statement).slots.len() as u64 / 16);
-            if scanned.and_then(|()| scop.isl().with_budget(LOCAL_BUDGET, attempt)).is_err() {
+            if scanned.and_then(|()| scop.isl().with_budget(budget, attempt)).is_err() {
                 findings.removals.truncate(known);
                 findings.given_up.push(write.id);
             }

@@ -109,7 +109,7 @@ impl<'a> Run<'a> {
             let left = self.scop.tidy(write.statement, left).unwrap_or_else(|_| left.clone());
             let message =
                 format!("left the write to {} at {left}: {cause}; --exact removes it", self.scop.array_name(write));
-            remarks.push(Remark::new(RemarkKind::Unprofitable, message));
+            remarks.push(Remark { statement: Some(write.statement), ..Remark::new(RemarkKind::Unprofitable, message) });
         }
         let unsure = self.given_up.values().flatten().filter(|&&write| !self.scop.access(write).is_removed);
         let unsure: BTreeSet<&str> = unsure.map(|write| self.scop.statement(write.statement).name()).collect();

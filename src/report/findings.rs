@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use scoptrim::{AccessId, Edit, Savings, WriteSaving};
+use scoptrim::{AccessId, Edit, Reason, Savings, WriteSaving};
 
 use super::details::located;
 use super::{Subject, wording};
@@ -10,6 +10,7 @@ use super::{Subject, wording};
 /// All that went of one write.
 pub struct Finding {
     pub lines: Vec<String>,
+    /// Whether it saves only stores to a scalar, and not the products of an accumulator.
     pub is_scalar: bool,
     /// Roughly the instructions that it saves.
     pub saved: f64,
@@ -25,9 +26,10 @@ pub fn of(subject: &Subject<'_>, savings: Option<&Savings>) -> Vec<Finding> {
     let counted = BTreeMap::from_iter(savings.iter().flat_map(|own| &own.writes).map(|own| (own.write, own)));
     let finding = |(write, edits): (AccessId, Vec<&Edit>)| {
         let saving = counted.get(&write).copied();
+        let is_scalar = saving.map_or(subject.original.access(write).is_scalar(), |own| own.is_scalar);
         Finding {
             lines: lines(subject, write, &edits, saving),
-            is_scalar: saving.map_or(subject.original.access(write).is_scalar(), |own| own.is_scalar),
+            is_scalar: is_scalar && edits.iter().all(|edit| edit.reason != Reason::Identity),
             saved: saving.zip(savings).map_or(0.0, |(own, all)| own.share * all.work),
         }
     };

@@ -60,7 +60,7 @@ fn counter(edit: &Edit) -> &'static str {
         (Reason::NeverExecutes, _) => EMPTY_ACCESSES,
         (Reason::IdenticalTo(_), _) => IDENTICAL,
         (Reason::MergedInto(_), _) => COALESCED,
-        (Reason::AlreadyLoadedBy(_) | Reason::AlreadyStored(_), _) => REDUNDANT,
+        (Reason::AlreadyLoadedBy(_) | Reason::AlreadyStored(_) | Reason::Identity, _) => REDUNDANT,
         _ if edit.pass == "overwritten" => OVERWRITES,
         _ => DEAD_ACCESSES,
     }

@@ -37,6 +37,7 @@ fn why_naming(edit: &Edit, name: &dyn Fn(AccessId) -> String) -> Why {
         Reason::AlreadyStored(writes) => {
             ("known-value", "the element already holds that value, as after {}", writes.clone())
         }
+        Reason::Identity => ("identity", "it leaves the element as it is, as `x += 0 * y` does", Vec::new()),
         Reason::NeverRead => ("never-read", "the value is never read, and not live-out", Vec::new()),
         Reason::ReadOnlyBy(reads) => ("feeds-dead", "only {} can see the value, to no effect", reads.clone()),
         Reason::Dead => ("dead", "the value reaches no live read and no live-out element", Vec::new()),

@@ -12,6 +12,7 @@ mod count;
 mod direct;
 mod error;
 mod ffi;
+mod fitting;
 mod function;
 mod handle;
 mod integer;

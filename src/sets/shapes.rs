@@ -44,6 +44,22 @@ impl Set {
             .try_fold(self.universe()?, |all, slab| all.intersect(&slab.without_existentials()?.convex_superset()?))
     }
 
+    /// A superset with the same equalities and strides, and no bounds.
+    pub(crate) fn lattice(&self) -> Result<Self> {
+        let hull = self.context().made(self.raw()?.affine_hull())?;
+        Self::new(self.context(), isl_rs::Set::from_basic_set(hull))
+    }
+
+    /// The least step of up to `limit` in dimension `position` that leads from each element to another.
+    pub(crate) fn period_along(&self, position: usize, limit: i32) -> Result<Option<i32>> {
+        for step in 1..=limit {
+            if self.apply(&self.step_along(position, step)?)?.is_subset(self)? {
+                return Ok(Some(step));
+            }
+        }
+        Ok(None)
+    }
+
     /// The least superset that restricts each coordinate by itself.
     pub(crate) fn product_of_projections(&self) -> Result<Self> {
         self.slabs()?.iter().try_fold(self.universe()?, |all, slab| all.intersect(slab))

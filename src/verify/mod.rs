@@ -9,6 +9,7 @@ mod proof;
 mod trial;
 mod verdict;
 
+pub(crate) use proof::Neutrals;
 pub(crate) use trial::{INITIAL_VALUE, hash};
 pub use verdict::{Counterexample, Verdict};
 

@@ -16,7 +16,7 @@ use crate::model::{AccessId, Edit, Hold, Reason, Scop, StatementId, Unprofitable
 use crate::sets::{Result, Set};
 
 /// A cut that none of this many samples shows is one for degenerate sizes.
-const MAX_SAMPLES: usize = 4;
+const MAX_SAMPLES: usize = 8;
 /// Compilers make more difference than this share of the loops that change.
 const NOISE: f64 = 0.02;
 /// The same, where bounds come to depend on outer loops, so that compilers no longer know the trips.
@@ -25,6 +25,8 @@ const NOISE_OF_TIED_LOOPS: f64 = 1.0 / 3.0;
 const LEAST_SAVING: f64 = 16.0;
 /// All cuts of a function together must save this share of its work.
 const LEAST_GAIN: f64 = 0.01;
+/// An update is not written more often than this to skip the zeros of a sparse operand.
+const MAX_COPIES_OF_UPDATE: usize = 4;
 /// A shape with fewer loops wins if it has this much of the gain.
 const MOST_OF_THE_GAIN: f64 = 0.8;
 
@@ -94,6 +96,8 @@ struct Judge<'a> {
     readers: BTreeMap<AccessId, Vec<(Vec<StatementId>, &'a Set)>>,
     /// For each statement: the parts whose savings rest on its cut, each with those savings.
     credits: BTreeMap<StatementId, BTreeMap<usize, Work>>,
+    /// The writes that lose updates which change nothing.
+    idle_updates: BTreeSet<AccessId>,
     holds: Holds,
 }
 
@@ -108,7 +112,9 @@ impl<'a> Judge<'a> {
         }
         // A cut is weighed against the work that is left, as a second run would weigh it.
         let scale = Scale { text: layout.unedited().scale()?.text, ..layout.scale()? };
-        Ok(Self { parts, sample, layout, scale, readers, credits: BTreeMap::new(), holds: Holds::new() })
+        let idle_updates =
+            edits.iter().filter(|edit| edit.reason == Reason::Identity).filter_map(|edit| edit.access).collect();
+        Ok(Self { parts, sample, layout, scale, readers, idle_updates, credits: BTreeMap::new(), holds: Holds::new() })
     }
 
     fn lost(&self, index: usize, kept: &Kept) -> Result<f64> {
@@ -291,7 +297,7 @@ impl<'j, 'a> Contest<'j, 'a> {
         for _ in 0..=self.group.depth {
             let mut wider = Vec::new();
             for widening in self.group.widenings() {
-                wider.extend(self.widened(&best, widening)?.filter(|own| self.is_better(own, &best)));
+                wider.extend(self.widened(&best, widening)?.filter(|own| self.is_better(own, &best, widening)));
             }
             let rank = |own: &Candidate| (self.objection(own).is_none(), own.profit);
             match wider.into_iter().reduce(|first, second| if rank(&second) > rank(&first) { second } else { first }) {
@@ -302,9 +308,11 @@ impl<'j, 'a> Contest<'j, 'a> {
         Ok(best)
     }
 
-    fn is_better(&self, wider: &Candidate, best: &Candidate) -> bool {
-        let is_simpler =
-            wider.cost.copies < best.cost.copies && wider.saved.mean() >= MOST_OF_THE_GAIN * best.saved.mean();
+    fn is_better(&self, wider: &Candidate, best: &Candidate, widening: Widening) -> bool {
+        let unties_bounds =
+            matches!(widening, Widening::Lattice) && best.ties_loops && wider.cost.copies == best.cost.copies;
+        let is_simpler = (wider.cost.copies < best.cost.copies || unties_bounds)
+            && wider.saved.mean() >= MOST_OF_THE_GAIN * best.saved.mean();
         match (self.objection(wider), self.objection(best)) {
             (None, None) => wider.profit > best.profit || is_simpler,
             (None, Some(_)) => true,
@@ -317,7 +325,12 @@ impl<'j, 'a> Contest<'j, 'a> {
     fn objection(&self, candidate: &Candidate) -> Option<Unprofitable> {
         let is_scalar = |&index: &usize| {
             let part = &self.judge.parts.all[index];
-            part.is_scalar && part.loops.len() == self.group.depth
+            let saves_products = part.write.is_some_and(|write| self.judge.idle_updates.contains(&write));
+            part.is_scalar && !saves_products && part.loops.len() == self.group.depth
+        };
+        let is_scattered = |(&index, (_, kept)): (&usize, &(Set, Rc<Kept>))| {
+            let is_update = self.judge.parts.all[index].write.is_some_and(|own| self.judge.idle_updates.contains(&own));
+            is_update && kept.cells.len() > MAX_COPIES_OF_UPDATE
         };
         let noise = if candidate.ties_loops { NOISE_OF_TIED_LOOPS } else { NOISE };
         if self.group.members.iter().all(is_scalar) && candidate.cost.copies > self.uncut.copies {
@@ -325,6 +338,7 @@ impl<'j, 'a> Contest<'j, 'a> {
         } else if candidate.saved.least() < 0.0 {
             Some(Unprofitable::Slower)
         } else if candidate.profit <= 0.0
+            || self.group.members.iter().zip(&candidate.kept).any(is_scattered)
             || candidate.saved.mean() < LEAST_SAVING
             || candidate.saved.share_of(self.uncut.work) < noise
         {

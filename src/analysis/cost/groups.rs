@@ -16,6 +16,9 @@ pub(super) struct Group {
 #[derive(Clone, Copy)]
 pub(super) enum Widening {
     Box,
+    /// Only strides and equalities are left, and no new bound.
+    Lattice,
+
     /// The loop at this depth is not cut.
     WholeLoop(usize),
 }
@@ -25,6 +28,7 @@ impl Widening {
     pub fn applied(self, kept: &Set, all: &Set) -> Result<Set> {
         let wider = match self {
             Self::Box => kept.bounding_box()?,
+            Self::Lattice => kept.lattice()?,
             Self::WholeLoop(position) => kept.ignoring(&[], &[position])?,
         };
         all.intersect(&wider)?.coalesce()
@@ -89,7 +93,7 @@ impl Group {
     }
 
     pub fn widenings(&self) -> impl Iterator<Item = Widening> + use<> {
-        [Widening::Box].into_iter().chain((0..self.depth).rev().map(Widening::WholeLoop))
+        [Widening::Box, Widening::Lattice].into_iter().chain((0..self.depth).rev().map(Widening::WholeLoop))
     }
 
     /// The parts whose loops its cut changes.

@@ -18,6 +18,9 @@ const TEST: f64 = 2.0;
 /// No part is taken to be written more often than this.
 const MAX_COPIES: usize = 64;
 
+/// An outer loop whose kept iterations form more ranges than this gets a test for them, and is not split.
+pub(crate) const MAX_RANGES: usize = 3;
+
 /// What one part keeps.
 pub(super) struct Kept {
     pub instances: Set,
@@ -53,9 +56,15 @@ impl Kept {
         if !part.weight.form.has_text() || all.is_subset(&instances)? {
             return Self::all(instances);
         }
-        let mut cells = Vec::new();
-        for cell in condition_within(&instances, all)?.disjoint_pieces()? {
+        let (condition, mut cells) = (condition_within(&instances, all)?, Vec::new());
+        for cell in condition.disjoint_pieces()? {
             cells.extend((!cell.is_disjoint(all)?).then_some(cell));
+        }
+        // One test outside the innermost loop stands for them all.
+        if cells.len() > MAX_RANGES
+            && condition.ignoring(&[], &[part.loops.len() - 1])?.intersect(all)?.is_subset(&instances)?
+        {
+            cells = vec![instances.leading(part.loops.len() - 1)?.extended(part.loops.len())?];
         }
         let mut ranges = Vec::new();
         for depth in 0..=part.loops.len() {
@@ -190,7 +199,9 @@ impl<'a> Layout<'a> {
                         continue;
                     }
                     finer.push(cell.intersect(&range)?);
-                    for rest in cell.subtract(&range)?.disjoint_pieces()? {
+                    let rest = cell.subtract(&range)?;
+                    let has_test = range.piece_count()? > 1;
+                    for rest in if has_test { vec![rest] } else { rest.disjoint_pieces()? } {
                         finer.extend((!rest.is_disjoint(all)?).then_some(rest));
                     }
                 }

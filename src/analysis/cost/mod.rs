@@ -14,9 +14,9 @@ mod sample;
 mod work;
 
 pub(crate) use choice::{all_cuts_held, unprofitable_cuts};
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, MAX_RANGES};
 pub(crate) use parts::{Fate, Part, Parts};
-pub(crate) use sample::{SAMPLE_SIZE, large_within};
+pub(crate) use sample::{SAMPLE_SIZE, Sample, large_within};
 pub(crate) use work::{Scale, Work};
 
 use crate::model::Scop;

@@ -7,8 +7,9 @@
 //!
 //! A probe follows its unit. If the unit does more than the call, it comes first, so that all of the unit may read it.
 
+use super::contents::Finding;
 use super::{Assembler, Extra, Touch};
-use crate::c::lower::{Reference, Unit};
+use crate::c::lower::{Inquiry, Reference, Unit};
 use crate::c::symbolic::{Level, ObjectKind, identifier};
 use crate::c::typed::ExprId;
 use crate::model::AccessKind;
@@ -64,7 +65,7 @@ impl Assembler<'_, '_> {
         }
     }
 
-    pub(super) fn separate_writes_of_callees(&mut self) -> Result<Vec<Probe>> {
+    pub(super) fn separate_writes_of_callees(&mut self, findings: &[Finding]) -> Result<Vec<Probe>> {
         let mut probes = Vec::new();
         for unit in 0..self.touches.len() {
             let is_callees = |touch: &mut Touch| touch.is_write() && touch.by_subscripts.is_some();
@@ -73,7 +74,7 @@ impl Assembler<'_, '_> {
                 if self.lowered.units[unit].references[reference].kind == AccessKind::MayWrite {
                     let changed = Touch { is_pinned: true, ..write.clone() };
                     self.extras.push(self.beside(unit, "changed", WRITES, changed));
-                    probes.push(self.add_probe(unit, reference, write)?);
+                    probes.push(self.add_probe(unit, reference, write, findings)?);
                 } else if write.kind == AccessKind::MustWrite && write.elements.is_bounded()? {
                     let stored = self.beside(unit, "stored", WRITES, Touch { is_pinned: true, ..write });
                     self.extras.push(self.for_each_element(stored)?);
@@ -83,7 +84,7 @@ impl Assembler<'_, '_> {
         Ok(probes)
     }
 
-    fn add_probe(&mut self, index: usize, reference: usize, write: Touch) -> Result<Probe> {
+    fn add_probe(&mut self, index: usize, reference: usize, write: Touch, findings: &[Finding]) -> Result<Probe> {
         let (unit, program) = (&self.lowered.units[index], self.input.program);
         let call = unit.references[reference].part.as_ref().map(|part| part.call);
         let is_after = call.is_some_and(|call| self.comes_last(unit, call));
@@ -97,6 +98,16 @@ impl Assembler<'_, '_> {
         let mut link = unit.references[reference].runs.clone();
         if let Some(by_subscripts) = by_subscripts.filter(|_| elements.is_bounded() == Ok(true)) {
             probe = self.for_each_element(probe)?;
+            let (array, subscripts) = (probe.touches[0].array, Level::names(&probe.levels[unit.levels.len()..]));
+            for Finding { inquiry, touch, .. } in findings.iter().filter(|own| is_after && own.unit == index) {
+                let is_of_call =
+                    touch.reference.and_then(|own| unit.references[own].part.as_ref()).map(|part| part.call) == call;
+                if let (&Inquiry::Left(constant), true) =
+                    (inquiry, is_of_call && touch.array == array && self.always_runs(index))
+                {
+                    probe.touches[0].constants.push((constant, touch.elements.tuple_to_parameters(&subscripts)?));
+                }
+            }
             link =
                 link.intersect(&by_subscripts.tuple_to_parameters(&Level::names(&probe.levels[unit.levels.len()..]))?)?;
         }

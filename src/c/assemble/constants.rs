@@ -1,5 +1,6 @@
 //! What blocks store, and what initializers and `calloc` have stored before the region.
 
+use super::tables::Grid;
 use super::{Assembler, Extra, Touch};
 use crate::c::facts::{EffectKind, Origin, Point};
 use crate::c::library::Callee;
@@ -25,7 +26,7 @@ fn filled(byte: u8, size: u64) -> Option<Value> {
 }
 
 /// Whether each byte is part of a scalar. An initializer or an assignment may leave any value in the others.
-fn is_dense(program: &Program, ty: &Type) -> bool {
+pub(super) fn is_dense(program: &Program, ty: &Type) -> bool {
     match &ty.kind {
         TypeKind::Array(element, length) => *length != Length::Unknown && is_dense(program, element),
         &TypeKind::Record(record) => {
@@ -80,10 +81,16 @@ impl Assembler<'_, '_> {
             return Ok(());
         }
         touches[position].value = block.fill.and_then(|byte| filled(byte, size)).or(block.source.map(Value::loaded));
-        if let (Some(initializer), [only], Some(Site::Contents(_))) =
-            (&block.initializer, &*block.dimensions, &target.site)
-            && let Some(values) = cell_values(program, initializer, size, &Function::parameter(self.isl, &only.name)?)?
-        {
+        let (Some(initializer), [only], Some(ty)) = (block.initializer.clone(), &*block.dimensions, stored_type) else {
+            return Ok(());
+        };
+        let (name, is_removable) = (only.name.clone(), matches!(target.site, Some(Site::Contents(_))));
+        let values = if is_removable {
+            cell_values(program, &initializer, size, &Function::parameter(self.isl, &name)?)?
+        } else {
+            None
+        };
+        if let Some(values) = values {
             // A dead part that runs with the others harms nothing: its object has held no value before.
             let whole = touches.remove(position);
             for (cells, value) in values {
@@ -92,6 +99,12 @@ impl Assembler<'_, '_> {
                     value: Some(value),
                     ..whole.clone()
                 });
+            }
+        } else if let Some(grid) = program.size_of(ty).map(|whole| Grid::of_cells(whole, size)) {
+            for (constant, cells) in self.constants_in(&initializer, ty, &grid)?.unwrap_or_default() {
+                self.touches[index][position]
+                    .constants
+                    .push((constant, cells.tuple_to_parameters(std::slice::from_ref(&name))?));
             }
         }
         Ok(())

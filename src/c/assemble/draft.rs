@@ -38,11 +38,41 @@ impl Assembler<'_, '_> {
         let draft =
             ScopDraft { name: name.to_owned(), context, parameters, statements, live_out: names(&live_out.whole) };
         let mut scop = draft.build()?;
+        scop.has_finite_math = self.input.options.has_finite_math;
+        self.state_constants(&mut scop, &outlines)?;
         scop.keep_for_next_run(&names(&live_out.read_again))?;
         for (&array, elements) in &live_out.demanded {
             scop.keep_elements(&self.arrays[array].name, elements)?;
         }
         Ok(scop)
+    }
+
+    fn state_constants(&self, scop: &mut Scop, outlines: &[Outline<'_>]) -> sets::Result<()> {
+        let parameters = scop.parameters.clone();
+        let is_known =
+            |set: &Set| sets::Result::Ok(set.used_parameters()?.iter().all(|name| parameters.contains(name)));
+        for array in self.arrays.iter().filter(|array| array.has_values) {
+            for (constant, elements) in &array.contents {
+                if is_known(elements)? {
+                    scop.add_contents(*constant, &elements.drop_unused_params()?.with_name(&array.name)?)?;
+                }
+            }
+        }
+        for (index, (outline, statement)) in outlines.iter().zip(&mut scop.slots).enumerate() {
+            // What a callee leaves is said of a write that may not happen.
+            let is_certain = |touch: &Touch| touch.kind == AccessKind::MustWrite || index >= self.touches.len();
+            let writes = outline.touches.iter().zip(&mut statement.slots);
+            for (touch, write) in writes.filter(|(touch, _)| is_certain(touch) && self.arrays[touch.array].has_values) {
+                for (constant, condition) in &touch.constants {
+                    let instances =
+                        condition.parameters_to_tuple(&Level::names(outline.levels))?.with_name(&outline.name)?;
+                    if is_known(&instances)? {
+                        write.constants.push((*constant, instances.drop_unused_params()?));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn outlines(&self) -> Vec<Outline<'_>> {
@@ -131,20 +161,38 @@ impl Assembler<'_, '_> {
     fn value(&self, write: &Touch, touches: &[Touch]) -> Option<Value> {
         let read_for = |reference: usize| {
             let mut reads = touches.iter().enumerate().filter(|(_, touch)| touch.reference == Some(reference));
-            let (position, only) = reads.next().filter(|_| reads.next().is_none())?;
-            (only.is_precise && self.arrays[only.array].has_values).then_some(position)
+            reads.next().filter(|(_, only)| reads.next().is_none() && only.is_precise)
         };
-        renumbered(write.value.as_ref().filter(|_| self.arrays[write.array].has_values)?, &read_for)
+        let loaded = |reference: usize| {
+            read_for(reference)
+                .filter(|(_, read)| self.arrays[read.array].has_values)
+                .map(|(position, _)| Value::loaded(position))
+        };
+        let value = write.value.as_ref()?;
+        if let Some(known) = with_loads(value, &loaded).filter(|_| self.arrays[write.array].has_values) {
+            return Some(known);
+        }
+        // An update can change nothing even where other loads, or all that its array holds, are unknown.
+        let is_alone = touches.iter().filter(|touch| touch.is_write() && touch.reference.is_some()).count() == 1;
+        let is_own =
+            |read: &Touch| read.array == write.array && read.elements.is_plainly_equal(&write.elements) == Ok(true);
+        let partly_known = with_loads(value, &|reference| match read_for(reference) {
+            Some((_, read)) if is_alone && is_own(read) => Some(Value::held()),
+            _ => loaded(reference).or(Some(Value::Opaque(format!("%unknown{reference}")))),
+        });
+        if write.stores_what_is_held {
+            return Some(Value::held());
+        }
+        partly_known.filter(|value| value.any_leaf(&Value::is_held))
     }
 }
 
-fn renumbered(value: &Value, position_of: &impl Fn(usize) -> Option<usize>) -> Option<Value> {
+fn with_loads(value: &Value, load: &impl Fn(usize) -> Option<Value>) -> Option<Value> {
     Some(match value {
-        Value::Loaded(read) => Value::loaded(position_of(read.position())?),
-        Value::Operation(name, operands) => Value::Operation(
-            name.clone(),
-            operands.iter().map(|own| renumbered(own, position_of)).collect::<Option<_>>()?,
-        ),
+        Value::Loaded(read) => load(read.position())?,
+        Value::Operation(name, operands) => {
+            Value::Operation(name.clone(), operands.iter().map(|own| with_loads(own, load)).collect::<Option<_>>()?)
+        }
         leaf => leaf.clone(),
     })
 }

@@ -12,7 +12,8 @@ use super::rows::row_strides;
 use crate::c::lower::{Extent, Lowered, Reference};
 use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, Step, identifier};
 use crate::c::typed::{Length, Program, RecordId, Type};
-use crate::sets::Result;
+use crate::model::Constant;
+use crate::sets::{Result, Set};
 
 #[derive(Default)]
 pub(super) struct Array {
@@ -29,6 +30,8 @@ pub(super) struct Array {
     pub cell: Option<u64>,
     /// Whether each change to an element is a write to it in the model, and each write that the model drops goes.
     pub has_values: bool,
+    /// The subscripts at which it holds a constant when the region starts.
+    pub contents: Vec<(Constant, Set)>,
     /// The steps from its object to an element, one for each subscript before it is split, and the element's type.
     pub way: Option<(Vec<Step>, Type)>,
 }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod constants;
+mod contents;
 mod demand;
 mod draft;
 mod extents;
@@ -17,8 +18,10 @@ mod reach;
 mod reliance;
 mod roots;
 mod rows;
+mod store_backs;
 mod stretches;
 mod summary;
+mod tables;
 mod touches;
 mod weights;
 mod wipes;
@@ -34,9 +37,10 @@ use super::source::Span;
 use super::summary::Terms;
 use super::symbolic::{Level, ObjectId, Polynomial, Trust};
 use crate::Error;
-use crate::model::{AccessId, AccessKind, Scop, StatementId, Value};
+use crate::model::{AccessId, AccessKind, Constant, Scop, StatementId, Value};
 use crate::sets::{self, Context, Set};
 use calls::Probe;
+use contents::Finding;
 use layout::{Array, Layout};
 
 /// A model whose first statements are the units.
@@ -59,6 +63,7 @@ pub struct Assembly<'a> {
     /// The must-writes that data may let control skip.
     skippable: BTreeSet<AccessId>,
     probes: Vec<Probe>,
+    findings: Vec<Finding>,
 }
 
 impl Assembly<'_> {
@@ -98,6 +103,10 @@ struct Touch {
     reference: Option<usize>,
     /// Its loads are positions of references.
     value: Option<Value>,
+    /// Where it leaves a constant, whatever `value` says.
+    constants: Vec<(Constant, Set)>,
+    /// Whether its element is sure to hold what it stores, even if the array has no values.
+    stores_what_is_held: bool,
     /// Whether each instance touches one known element.
     is_precise: bool,
     is_pinned: bool,
@@ -105,6 +114,8 @@ struct Touch {
     is_skippable: bool,
     /// For a part of what a callee does: `elements`, for each value of its subscripts.
     by_subscripts: Option<Set>,
+    /// Whether those are just the elements of that part.
+    is_exact: bool,
 }
 
 impl Touch {
@@ -117,11 +128,18 @@ impl Touch {
             step,
             reference: None,
             value: None,
+            constants: Vec::new(),
+            stores_what_is_held: false,
             is_precise: false,
             is_pinned: false,
             is_skippable: false,
             by_subscripts: None,
+            is_exact: false,
         }
+    }
+
+    fn forget_value(&mut self) {
+        (self.value, self.constants, self.stores_what_is_held) = (None, Vec::new(), false);
     }
 
     fn is_write(&self) -> bool {
@@ -172,6 +190,8 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     let mut assembler =
         Assembler { terms: request.ties.terms, input, isl, lowered, arrays, touches: Vec::new(), extras: Vec::new() };
     assembler.touch_elements(spots)?;
+    let findings = assembler.separate_inquiries();
+    assembler.find_store_backs()?;
     assembler.doubt_kills_among_other_effects();
     let reaches = if request.trust == Trust::Testable { assembler.reaches()? } else { BTreeMap::new() };
     let overlap = assembler.find_overlap(&reaches);
@@ -181,9 +201,10 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     assembler.keep_wipes(&live_out);
     assembler.touch_what_calls_reach(&live_out)?;
     assembler.read_what_overlaps(&overlap)?;
+    assembler.find_contents_at_start()?;
     assembler.let_stretches_be_skipped()?;
     assembler.tie_arms_to_tests()?;
-    let probes = assembler.separate_writes_of_callees()?;
+    let probes = assembler.separate_writes_of_callees(&findings)?;
     assembler.drop_needless_exclusion()?;
     let mut scop = assembler.build(name, whole, &live_out)?;
     assembler.weigh(&mut scop, &probes);
@@ -206,6 +227,7 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
         owners,
         skippable,
         probes,
+        findings,
     })
 }
 

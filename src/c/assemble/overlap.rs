@@ -54,10 +54,7 @@ impl Assembler<'_, '_> {
             && !self.may_be_one_pointer(first, second);
         // Only its own initializer may write a `const` object.
         let may_be_written = |origin: &Origin| match origin {
-            Origin::Variable(symbol) if first.kind != ObjectKind::Variable(*symbol) => {
-                let declared = &memory.facts.program[*symbol];
-                !declared.ty.innermost().is_const || declared.ty.innermost().is_volatile || declared.has_alias
-            }
+            Origin::Variable(symbol) if first.kind != ObjectKind::Variable(*symbol) => !self.is_constant(*symbol),
             _ => true,
         };
         !is_promised_apart

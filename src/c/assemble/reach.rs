@@ -37,7 +37,8 @@ impl Assembler<'_, '_> {
                         Touch::new(array, AccessKind::Read, demanded.map_or_else(|| self.anywhere_in(array), Ok)?);
                     self.touches[index].push(read);
                 }
-                if is_reached {
+                let is_constant = |origin: &Origin| matches!(origin, Origin::Variable(own) if self.is_constant(*own));
+                if is_reached && !evaluator.unknowns[object].origins.iter().all(is_constant) {
                     let write = Touch::new(array, AccessKind::MayWrite, self.anywhere_in(array)?);
                     self.touches[index].push(write);
                 }
@@ -45,7 +46,8 @@ impl Assembler<'_, '_> {
             // Its own stores may come before or after the call.
             if unit.calls {
                 for write in self.touches[index].iter_mut().filter(|touch| touch.is_write()) {
-                    (write.value, write.step) = (None, 1);
+                    write.forget_value();
+                    write.step = 1;
                 }
             }
         }

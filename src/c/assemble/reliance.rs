@@ -4,26 +4,35 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Assembly;
 use super::calls::Probe;
+use super::contents::Oracle;
 use crate::c::facts::Root;
 use crate::c::input::Input;
 use crate::c::lower::{FollowedCall, bound_name};
-use crate::c::summary::{Argument, Demand, Footprint, Reliance, merged};
+use crate::c::summary::{Argument, Contents, Demand, Footprint, Reliance, merged};
 use crate::c::symbolic::{ObjectId, ObjectKind};
 use crate::model::{Access, Scop, StatementId};
 use crate::sets::{Result, Set};
 
+/// Work for the constants at one call, or at the end.
+const CONTENTS_BUDGET: u64 = 3_000_000;
+
 impl Assembly<'_> {
     /// For a model that needs no run-time test, and a text that runs what is left of it in `kept`.
-    pub fn reliance(&self, input: Input<'_>, kept: &Scop) -> Result<Reliance> {
+    pub fn reliance(&self, input: Input<'_>, kept: &Scop, oracle: &Oracle<'_>) -> Result<Reliance> {
+        // Knowing no constants only keeps more.
+        let within_budget =
+            |find: &dyn Fn() -> Result<Contents>| kept.isl().with_budget(CONTENTS_BUDGET, find).unwrap_or_default();
         let mut demands = Vec::new();
         for (index, unit) in self.lowered.units.iter().enumerate() {
             for call in &unit.followed {
-                demands.push(self.demand(input, kept, index, call)?);
+                let contents = within_budget(&|| self.contents_at(index, call, oracle));
+                demands.push(Demand { contents, ..self.demand(input, kept, index, call)? });
             }
         }
         let memory = self.lowered.evaluator.memory;
         let needs = (memory.is_whole_body() && !memory.facts.works_on_entry()).then(|| self.needs(kept)).transpose()?;
-        Ok(Reliance { needs, demands })
+        let leaves = if needs.is_some() { within_budget(&|| self.leaves(oracle)) } else { Contents::new() };
+        Ok(Reliance { needs, demands, leaves })
     }
 
     fn demand(&self, input: Input<'_>, kept: &Scop, unit: usize, call: &FollowedCall) -> Result<Demand> {
@@ -54,7 +63,15 @@ impl Assembly<'_> {
             }
         }
         let (constants, needed) = (call.summary.constants.clone(), merged(kept.isl(), needed)?);
-        Ok(Demand { call: call.expr, constants, arguments, needed, readers, computed: self.computed(unit, call) })
+        Ok(Demand {
+            call: call.expr,
+            constants,
+            arguments,
+            needed,
+            readers,
+            contents: Contents::new(),
+            computed: self.computed(unit, call),
+        })
     }
 
     fn computed(&self, unit: usize, call: &FollowedCall) -> BTreeSet<Root> {
@@ -64,7 +81,10 @@ impl Assembly<'_> {
             earlier.any(|own| own.is_write() && own.address.object == object)
         };
         let reads = units[unit].references.iter().filter(|own| !own.is_write() && is_written(own.address.object));
-        reads.filter_map(|own| own.part.as_ref().filter(|part| part.call == call.expr)).map(|part| part.root).collect()
+        reads
+            .filter_map(|own| own.part.as_ref().filter(|part| part.call == call.expr && part.inquiry.is_none()))
+            .map(|part| part.root)
+            .collect()
     }
 
     /// Where the new text runs a unit, or more.
@@ -99,7 +119,7 @@ impl Assembly<'_> {
 }
 
 /// A condition on the caller's names as a set of `subscripts`, whose parameters are the callee's arguments.
-fn of_arguments(condition: &Set, subscripts: &[String]) -> Result<Set> {
+pub(super) fn of_arguments(condition: &Set, subscripts: &[String]) -> Result<Set> {
     let argument = |name: &str| {
         Argument::called(name.trim_end_matches('\'')).map(|own| own.name()).filter(|own| bound_name(own) == name)
     };

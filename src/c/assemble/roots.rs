@@ -103,12 +103,16 @@ impl<'e, 'a> Roots<'e, 'a> {
         apart.rename_parameters(|name| self.arguments[name.trim_end_matches('\'')].name())
     }
 
+    /// The arguments in a footprint's set that are no parameters of the model.
+    pub fn unknown_in(&self, set: &Set) -> Result<Vec<String>> {
+        let is_known = |name: &String| self.arguments.values().any(|argument| argument.name() == *name);
+        Ok(set.parameters()?.into_iter().filter(|name| !is_known(name)).collect())
+    }
+
     /// A footprint's set with the model's parameters, for any values of the arguments that it lacks.
     pub fn imported(&self, set: &Set) -> Result<Set> {
         let names = BTreeMap::from_iter(self.arguments.iter().map(|(name, argument)| (argument.name(), name)));
-        let mut others = set.parameters()?;
-        others.retain(|name| !names.contains_key(name));
-        let apart = set.exists_parameters(&others)?.rename_parameters(|name| format!("{name}'"))?;
+        let apart = set.exists_parameters(&self.unknown_in(set)?)?.rename_parameters(|name| format!("{name}'"))?;
         apart.rename_parameters(|name| names[name.trim_end_matches('\'')].clone())
     }
 }

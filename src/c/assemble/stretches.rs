@@ -29,6 +29,11 @@ fn units_of(stretch: &Stretch) -> Range<usize> {
 }
 
 impl Assembler<'_, '_> {
+    /// Whether no data can make control skip the unit, and it runs no unknown code.
+    pub(super) fn always_runs(&self, unit: usize) -> bool {
+        !self.lowered.units[unit].calls && self.lowered.stretches.iter().all(|own| !units_of(own).contains(&unit))
+    }
+
     pub(super) fn let_stretches_be_skipped(&mut self) -> Result<()> {
         let stretches = std::mem::take(&mut self.lowered.stretches);
         let mut lifetimes: BTreeMap<usize, Range<usize>> = BTreeMap::new();
@@ -57,7 +62,7 @@ impl Assembler<'_, '_> {
                         !skippable.contains(member) && jumps.iter().all(|jump| !units_of(jump).contains(&member.0))
                     };
                     if self.is_covered(array, &writes, &stretches[second], is_sure)? {
-                        writes.iter().for_each(|&(unit, position)| self.touches[unit][position].value = None);
+                        writes.iter().for_each(|&(unit, position)| self.touches[unit][position].forget_value());
                         continue;
                     }
                 }

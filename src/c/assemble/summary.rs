@@ -20,6 +20,7 @@ impl Assembly<'_> {
     pub fn summary(&self, constants: &Constants) -> Result<Summary> {
         let (roots, mut summary) = (&Roots::of(&self.lowered.evaluator), Summary::default());
         (summary.constants, summary.needs) = (constants.clone(), self.needs(&self.scop)?);
+        summary.reads = Vec::from_iter(summary.needs.iter().filter(|own| own.view().is_some()).cloned());
         for array in &self.arrays {
             let writes = Vec::from_iter(self.accesses_to(&self.scop, array, roots).filter(|access| access.is_write()));
             let written = writes.iter().map(|write| write.relation.range()).collect::<Result<_>>()?;

@@ -116,7 +116,11 @@ impl Assembler<'_, '_> {
         };
         known!((is_exact || reference.kind != AccessKind::MustWrite).then_some(()));
         let elements = by_subscripts.exists_parameters(&part.subscripts)?.simplified()?;
-        Ok(Some(Touch { by_subscripts: Some(by_subscripts), ..Touch::new(spot.array, reference.kind, elements) }))
+        Ok(Some(Touch {
+            by_subscripts: Some(by_subscripts),
+            is_exact,
+            ..Touch::new(spot.array, reference.kind, elements)
+        }))
     }
 
     fn touches_at(&mut self, unit: usize, reference: &Reference, spot: &Spot) -> Result<Vec<Touch>> {
@@ -127,7 +131,8 @@ impl Assembler<'_, '_> {
             let is_uncertain = reference.is_write() && !is_precise;
             let kind = if is_uncertain { AccessKind::MayWrite } else { reference.kind };
             let value = reference.value.clone().filter(|_| has_value && is_precise);
-            Touch { step: reference.step, value, is_precise, ..Touch::new(spot.array, kind, elements) }
+            let constants = if has_value && is_precise { reference.constants.clone() } else { Vec::new() };
+            Touch { step: reference.step, value, constants, is_precise, ..Touch::new(spot.array, kind, elements) }
         };
         // Among cells, a bit-field leaves a part of each as it is.
         let is_partial = matches!(reference.extent, Extent::Bits(_)) && self.arrays[spot.array].cell.is_some();

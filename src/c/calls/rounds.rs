@@ -10,7 +10,9 @@ use crate::Error;
 use crate::c::facts::Root;
 use crate::c::input::Input;
 use crate::c::rewrite::{Simplified, simplify_regions};
-use crate::c::summary::{Constants, Demand, Footprint, Summaries, Summary, Terms, Ties, covers, merged};
+use crate::c::summary::{
+    Constants, Contents, Demand, Footprint, Summaries, Summary, Terms, Ties, covers, covers_contents, merged,
+};
 use crate::c::typed::SymbolId;
 use crate::sets::{self, Context};
 
@@ -25,6 +27,7 @@ struct Version<'g> {
     terms: Terms,
     /// For the calls in it that run, each with the index of its callee.
     demands: Vec<(usize, Demand)>,
+    leaves: Contents,
 }
 
 struct Rounds<'g> {
@@ -135,8 +138,16 @@ impl<'g> Rounds<'g> {
         let is_alike =
             |root: Root| !matches!(root, Root::Global(own) if old.scratch.contains(&own) != new.scratch.contains(&own));
         old.constants == new.constants
+            && self.have_same_contents(&old.contents, &new.contents)
             && (!function.interface.is_opaque || function.interface.roots().all(is_alike))
             && self.are_equal(old.demand.as_deref(), new.demand.as_deref())
+    }
+
+    fn have_same_contents(&self, first: &Contents, second: &Contents) -> bool {
+        let compare = || {
+            sets::Result::Ok(covers_contents(&self.isl, first, second)? && covers_contents(&self.isl, second, first)?)
+        };
+        first == second || self.isl.with_budget(BUDGET, compare).unwrap_or(false)
     }
 
     fn are_equal(&self, first: Option<&[Footprint]>, second: Option<&[Footprint]>) -> bool {
@@ -164,28 +175,31 @@ impl<'g> Rounds<'g> {
         }
         self.needs[index] =
             if let ([only], true) = (&regions[..], self.refines) { only.reliance.needs.clone() } else { None };
-        (self.versions[index], self.is_stale[index]) = (Some(Version { regions, terms, demands }), false);
-        if let Some((constants, needs)) = before {
-            let (own_constants, own_needs) = self.claim(index);
-            if !self.are_equal(Some(&needs), Some(&own_needs)) || constants != own_constants {
+        let leaves = if let [only] = &regions[..] { only.reliance.leaves.clone() } else { Contents::new() };
+        (self.versions[index], self.is_stale[index]) = (Some(Version { regions, terms, demands, leaves }), false);
+        if let Some((constants, old)) = before {
+            let (own_constants, new) = self.claim(index);
+            let is_alike =
+                self.are_equal(Some(&old.needs), Some(&new.needs)) && self.have_same_contents(&old.leaves, &new.leaves);
+            if !is_alike || constants != own_constants {
                 self.callers[index].iter().for_each(|&caller| self.is_stale[caller] = true);
             }
         }
         Ok(())
     }
 
-    /// The constants under which the function has been simplified, and what calls with those are taken to need.
-    fn claim(&self, index: usize) -> (Constants, Vec<Footprint>) {
+    /// The constants under which the function has been simplified, and what calls with those go by.
+    fn claim(&self, index: usize) -> (Constants, Rc<Summary>) {
         let constants = self.versions[index].as_ref().map(|own| own.terms.constants.clone()).unwrap_or_default();
-        let needs = self.summary_at(index, &constants).needs.clone();
-        (constants, needs)
+        let summary = self.summary_at(index, &constants);
+        (constants, summary)
     }
 
     fn summary_at(&self, index: usize, constants: &Constants) -> Rc<Summary> {
         let original = self.originals.at(index, constants);
         match self.versions[index].as_ref().zip(self.needs[index].as_ref()) {
             Some((version, needs)) if version.terms.constants == original.constants => {
-                Summary { needs: needs.clone(), ..Summary::clone(&original) }.into()
+                Summary { needs: needs.clone(), leaves: version.leaves.clone(), ..Summary::clone(&original) }.into()
             }
             _ => original,
         }

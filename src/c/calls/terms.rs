@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Function;
 use crate::c::facts::Root;
 use crate::c::input::Input;
-use crate::c::summary::{Argument, Demand, Footprint, Terms, merged};
+use crate::c::summary::{Argument, Contents, Demand, Footprint, Terms, common_contents, merged};
 use crate::c::symbolic::identifier;
 use crate::c::typed::{ExprId, SymbolId};
 use crate::model::{Remark, RemarkKind};
@@ -21,6 +21,7 @@ pub fn full_demand(call: ExprId, callee: &Function<'_>) -> Demand {
         arguments: Some("{ E[] }".to_owned()),
         needed,
         readers: Default::default(),
+        contents: Contents::new(),
         computed: BTreeSet::new(),
     }
 }
@@ -34,7 +35,7 @@ pub fn terms_of(
     scratch: &Rc<BTreeSet<SymbolId>>,
 ) -> Result<Terms> {
     let mut needed = merged(isl, demands.iter().flat_map(|demand| demand.needed.iter().cloned()))?;
-    let (mut constants, mut arguments) = (Default::default(), None);
+    let (mut constants, mut arguments, mut contents) = (Default::default(), None, Contents::new());
     if let (true, [first, ..]) = (facts.callers.are_all_known, demands) {
         constants = first.constants.clone();
         constants.retain(|position, value| demands.iter().all(|own| own.constants.get(position) == Some(&*value)));
@@ -44,6 +45,9 @@ pub fn terms_of(
             occurring = occurring.union(&Set::from_notation(isl, text)?)?.coalesce()?;
         }
         arguments = Some(occurring.text()?);
+        contents = demands[1..]
+            .iter()
+            .try_fold(first.contents.clone(), |all, own| common_contents(isl, &all, &own.contents))?;
         let occurring = occurring.params()?;
         needed = needed.iter().map(|own| own.map(isl, |set| set.gist_params(&occurring))).collect::<Result<_>>()?;
     } else {
@@ -51,7 +55,7 @@ pub fn terms_of(
         needed = merged(isl, needed.into_iter().chain(written.cloned()))?;
     }
     let computed = demands.iter().flat_map(|demand| &demand.computed).copied().collect();
-    Ok(Terms { constants, demand: Some(needed), scratch: Rc::clone(scratch), arguments, computed })
+    Ok(Terms { constants, demand: Some(needed), scratch: Rc::clone(scratch), contents, arguments, computed })
 }
 
 /// For each root of the callee of which the call needs only a part: which that is.

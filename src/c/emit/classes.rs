@@ -9,6 +9,11 @@ const MAX_CLASSES: usize = 8;
 /// The longest pattern of iterations that is unrolled to keep tests out of an innermost loop.
 const MAX_PERIOD: i128 = 8;
 
+/// The same, to give constant bounds to the short loops inside.
+const MAX_OUTER_PERIOD: i32 = 4;
+/// Compilers unroll a loop of fewer trips than this, if its bounds are constant.
+const SHORT_LOOP: i32 = 8;
+
 /// Sets of iterations, in each of which a unit keeps something else.
 struct Distinctions {
     parts: Vec<Set>,
@@ -84,6 +89,30 @@ impl Emitter<'_> {
             }
         }
         Ok((active, Distinctions { parts, is_nested: true }))
+    }
+
+    /// The distance at which the starts of short inner loops repeat, as in `for (k = i % 2; k < 3; k += 2)`.
+    pub(super) fn period_of_inner_starts(&self, inner: &Loop<'_>, runs: &Set) -> Result<Option<i128>> {
+        for unit in inner.body.units.clone() {
+            let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
+            let names = &names[names.iter().position(|name| *name == inner.level.name).unwrap_or(names.len())..];
+            if names.len() < 2 || plan.edited.is_disjoint(runs)? || plan.active.local_count()? == 0 {
+                continue;
+            }
+            let kept = plan.active.intersect(runs)?.parameters_to_tuple(names)?;
+            let lattice = kept.lattice()?;
+            let Some(period @ 2..) = lattice.period_along(0, MAX_OUTER_PERIOD)? else { continue };
+            if lattice.leading(1)?.period_along(0, 1)?.is_none() {
+                continue;
+            }
+            for position in 1..names.len() {
+                let is_tied = lattice.ignoring(&[], &[position])?.period_along(0, 1)?.is_some();
+                if is_tied && kept.where_spread(position, SHORT_LOOP)?.is_empty()? {
+                    return Ok(Some(period.into()));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// The distance at which the classes repeat, if they interleave.

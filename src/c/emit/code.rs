@@ -1,6 +1,6 @@
 //! Generated statements, and their layout.
 
-use crate::c::source::{Source, Span, Tokens};
+use crate::c::source::{Source, Span, Tokens, lex_code};
 
 /// The condition of an `if`.
 #[derive(Clone)]
@@ -78,7 +78,7 @@ impl Code {
     pub fn has_guard_in_innermost_loop(&self) -> bool {
         fn has_loop(code: &Code) -> bool {
             matches!(code, Code::Loop(..))
-                || matches!(code, Code::Text(text, _) if text.starts_with("for"))
+                || matches!(code, Code::Text(text, _) if lex_code(text).iter().any(|word| ["for", "while"].contains(&word.text)))
                 || code.children().any(has_loop)
         }
         fn has_guard(code: &Code) -> bool {

@@ -57,7 +57,12 @@ fn plain_operands(program: &Program, expr: ExprId) -> Vec<ExprId> {
     match program[expr].kind {
         ExprKind::Convert(operand) if program[expr].ty.is_pointer() && !program[operand].ty.is_pointer() => Vec::new(),
         // Compilers fold floating-point constants by other means than the program would use.
-        ExprKind::Convert(_) if !program[expr].ty.is_integer() && program[expr].ty.is_arithmetic() => Vec::new(),
+        ExprKind::Convert(operand) if !program[expr].ty.is_integer() && program[expr].ty.is_arithmetic() => {
+            match program[operand].kind {
+                ExprKind::Load(element) => program.place_operands(element),
+                _ => Vec::new(),
+            }
+        }
         ExprKind::Prepared(_, value) => vec![value],
         ExprKind::Arithmetic(operator, left, _) if may_warn(operator) => vec![left],
         ExprKind::Update { target, operator, .. } if may_warn(operator) => program.place_operands(target),

@@ -6,6 +6,7 @@ use super::scans::{Axis, SourceCounter};
 use super::{Emitter, refusal};
 use crate::c::facts::EffectKind;
 use crate::c::lower::{Loop, Node, NodeKind, Spelling};
+use crate::c::source::Span;
 use crate::c::typed::{Stmt, StmtKind, SymbolId};
 use crate::sets::{Function, Result, Set, SetError};
 
@@ -132,16 +133,26 @@ impl<'a> Emitter<'a> {
         if inner.has_header && !self.is_edited(&node.units, known)? && !self.only_steps(node, known)? {
             return self.unsplit(node, inner, &runs);
         }
+        if let Some(chosen) = self.scattered_iterations(inner, &runs)? {
+            let start = self.mentions.len();
+            let body = self.body_by_test(inner, &chosen, &runs)?;
+            return self.under_old_header(node, body, &inner.body.stmt.span, start);
+        }
         let classes = self.classes_with_steps(inner, &runs)?;
         let is_one_class = matches!(classes.as_slice(), [only] if runs.is_subset(only)?);
-        if is_one_class && inner.has_header && self.with_leaps(inner, &classes, known)?.1.is_empty() {
+        let period = self.period_of_inner_starts(inner, &runs)?;
+        if is_one_class && period.is_none() && inner.has_header && self.with_leaps(inner, &classes, known)?.1.is_empty()
+        {
             match self.unsplit(node, inner, &runs) {
                 // Inner bounds may need a count of the trips.
                 Err(SetError::Failed(_)) if inner.counter.is_none() => self.go_back(&progress),
                 written => return written,
             }
         }
-        let written = self.parts_without_tests(node, inner, &classes, known);
+        let written = match period {
+            Some(period) => self.parts(node, inner, &classes, Course::Unrolled(period), known),
+            None => self.parts_without_tests(node, inner, &classes, known),
+        };
         let ends_well = written.is_ok() && {
             let before = self.progress();
             let last = self.last_count(node, inner, known);
@@ -218,12 +229,23 @@ impl<'a> Emitter<'a> {
 
     /// The loop under its old header, with any tests inside.
     fn unsplit(&mut self, node: &'a Node<'a>, inner: &'a Loop<'a>, runs: &Set) -> Result<Written> {
-        let (span, body_span) = (&node.stmt.span, &inner.body.stmt.span);
         let start = self.mentions.len();
-        let mut body = self.node(&inner.body, runs)?;
+        let body = self.node(&inner.body, runs)?;
         if body.is_empty() && !node.is_needed && !self.is_active(&inner.body.units, runs)? {
             return Ok(Written::Parts(body));
         }
+        self.under_old_header(node, body, &inner.body.stmt.span, start)
+    }
+
+    /// `body` stands for the tokens `body_span`, and has the mentions from number `start` on.
+    fn under_old_header(
+        &mut self,
+        node: &Node<'_>,
+        mut body: Vec<Code>,
+        body_span: &Span,
+        start: usize,
+    ) -> Result<Written> {
+        let span = &node.stmt.span;
         let header = self.copy(&(span.start..body_span.start), Vec::new())?;
         if let StmtKind::For { init, .. } = &node.stmt.kind
             && let Some(declaration) = init.as_declaration()

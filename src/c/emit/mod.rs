@@ -25,6 +25,7 @@ mod plan;
 mod rows;
 mod run_time_test;
 mod scans;
+mod scattered;
 mod statements;
 mod terms;
 

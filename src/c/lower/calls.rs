@@ -10,7 +10,7 @@ use crate::c::source::Span;
 use crate::c::summary::{Argument, Constants, Footprint, Summary, View};
 use crate::c::symbolic::{Address, Constant, Level, ObjectKind, Polynomial, Step, known};
 use crate::c::typed::{ExprId, Storage, Type};
-use crate::model::AccessKind;
+use crate::model::{self, AccessKind};
 use crate::sets::{Function, Result, Set, SetError};
 
 #[derive(Clone)]
@@ -33,6 +33,16 @@ pub struct Part {
     /// For a may-write: its position among the summary's writes.
     pub write: Option<usize>,
     pub is_fill: bool,
+    /// If so, the callee does not make it. It only finds the caller's elements for a footprint.
+    pub inquiry: Option<Inquiry>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Inquiry {
+    /// Which constants the input has in this one of the summary's `reads`.
+    Given(usize),
+    /// The input's callee leaves this constant there.
+    Left(model::Constant),
 }
 
 /// A name for an argument that nothing else in a model has.
@@ -60,6 +70,20 @@ impl Lowering<'_, '_> {
         let writes = summary.writes.iter().enumerate().map(|(index, own)| (own, AccessKind::MayWrite, Some(index)));
         for (footprint, kind, write) in needs.chain(kills).chain(writes) {
             references.extend(self.reference_for(&instance, footprint, kind, write)?);
+        }
+        let given = summary.reads.iter().enumerate().map(|(index, own)| (own, Inquiry::Given(index)));
+        for (footprint, inquiry) in
+            given.chain(summary.leaves.iter().map(|(constant, own)| (own, Inquiry::Left(*constant))))
+        {
+            let is_bound = |name: &String| instance.bound.contains(name);
+            if let Some(set) = footprint.set(self.request.isl)?
+                && set.parameters()?.iter().all(is_bound)
+                && instance.roots.contains_key(&footprint.root)
+                && let Some(mut reference) = self.reference_for(&instance, footprint, AccessKind::Read, None)?
+            {
+                reference.part.iter_mut().for_each(|part| part.inquiry = Some(inquiry));
+                references.push(reference);
+            }
         }
         let is_touched = |position: &usize| summary.footprints().any(|own| own.root == Root::Argument(*position));
         for position in (0..self.program.arguments(expr).len()).filter(|own| !is_touched(own)) {
@@ -90,7 +114,14 @@ impl Lowering<'_, '_> {
             None => (address, self.extent_of_element(pointee)),
         };
         let (domain, start) = (self.out.evaluator.state.domain.clone(), program.span(call).start);
-        let part = Part { call, root: Root::Argument(position), subscripts: Vec::new(), write: None, is_fill: false };
+        let part = Part {
+            call,
+            root: Root::Argument(position),
+            subscripts: Vec::new(),
+            write: None,
+            is_fill: false,
+            inquiry: None,
+        };
         Ok(Some(Reference { part: Some(part), ..Reference::new(address, extent, AccessKind::Read, domain, start) }))
     }
 
@@ -131,7 +162,7 @@ impl Lowering<'_, '_> {
         }
         let summary = summaries.map_or_else(|| Summary::rough(interface).into(), |all| all.of(function, &constants));
         let (mut binding, mut bound, mut roots) = (evaluator.state.domain.clone(), BTreeSet::new(), BTreeMap::new());
-        for footprint in summary.footprints() {
+        for footprint in summary.footprints().chain(&summary.reads) {
             for name in footprint.set(&evaluator.isl)?.map(|set| set.parameters()).transpose()?.unwrap_or_default() {
                 if let Some(value) = Argument::called(&name).and_then(|argument| argument.value(&values))
                     && !bound.contains(&name)
@@ -143,7 +174,7 @@ impl Lowering<'_, '_> {
                 }
             }
         }
-        for root in BTreeSet::from_iter(summary.footprints().map(|footprint| footprint.root)) {
+        for root in BTreeSet::from_iter(summary.footprints().chain(&summary.reads).map(|footprint| footprint.root)) {
             let address = match root {
                 Root::Argument(position) => evaluator.pointee(arguments[position])?,
                 Root::Global(symbol) => evaluator.variable(symbol)?,
@@ -163,7 +194,8 @@ impl Lowering<'_, '_> {
     ) -> Result<Option<Reference>> {
         let (call, start) = (&instance.call, instance.roots[&footprint.root].clone());
         let is_fill = kind != AccessKind::Read && call.summary.fills.contains(&footprint.root);
-        let mut part = Part { call: call.expr, root: footprint.root, subscripts: Vec::new(), write, is_fill };
+        let mut part =
+            Part { call: call.expr, root: footprint.root, subscripts: Vec::new(), write, is_fill, inquiry: None };
         let (domain, position) = (self.out.evaluator.state.domain.clone(), self.program.span(call.expr).start);
         let Some((view, set)) = footprint.view().zip(footprint.set(self.request.isl)?) else {
             return Ok(Some(Reference {

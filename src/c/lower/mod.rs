@@ -7,6 +7,7 @@
 mod blocks;
 mod branches;
 mod calls;
+mod cases;
 mod collect;
 mod frozen;
 mod jumps;
@@ -24,13 +25,13 @@ use std::ops::Range;
 
 pub use blocks::{Block, BlockDimension, BlockForm};
 pub use branches::AffineTest;
-pub use calls::{FollowedCall, Part, bound_name};
+pub use calls::{FollowedCall, Inquiry, Part, bound_name};
 pub use jumps::{Moment, Stretch};
 pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
 pub use scenes::{PointerSpelling, Scene, Speller, Spelling};
 pub use structure::{Node, NodeKind};
 pub use units::{Extent, Reference, Role, Site, Unit};
-pub use values::{constant_bits, constant_value, integer_value, may_differ_from_its_bits};
+pub use values::{constant_bits, constant_of, constant_value, integer_value, may_differ_from_its_bits};
 
 use super::facts::{Facts, Memory, Point};
 use super::input::Input;

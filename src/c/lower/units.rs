@@ -8,7 +8,7 @@ use crate::c::facts::Point;
 use crate::c::source::Span;
 use crate::c::symbolic::{Address, Level, Polynomial, Symbolic};
 use crate::c::typed::{BitField, Declaration, Declarator, ExprId, ExprKind, Stmt, Type, TypeKind};
-use crate::model::{AccessKind, Value};
+use crate::model::{AccessKind, Constant, Value};
 use crate::sets::{Result, Set};
 
 /// The text that changes when a write goes.
@@ -65,6 +65,8 @@ pub struct Reference {
     pub expr: Option<ExprId>,
     /// What a write stores. Its loads are positions among the unit's references.
     pub value: Option<Value>,
+    /// Where a write stores zero or one, if `value` does not show that.
+    pub constants: Vec<(Constant, Set)>,
     /// `None` for a read, and for a write that must stay.
     pub site: Option<Site>,
     pub part: Option<Part>,
@@ -73,7 +75,19 @@ pub struct Reference {
 impl Reference {
     pub(super) fn new(address: Address, extent: Extent, kind: AccessKind, runs: Set, position: usize) -> Self {
         let step = u16::from(kind != AccessKind::Read);
-        Self { address, extent, kind, runs, step, position, expr: None, value: None, site: None, part: None }
+        Self {
+            address,
+            extent,
+            kind,
+            runs,
+            step,
+            position,
+            expr: None,
+            value: None,
+            constants: Vec::new(),
+            site: None,
+            part: None,
+        }
     }
 
     pub fn is_write(&self) -> bool {
@@ -261,6 +275,11 @@ impl<'a> Lowering<'a, '_> {
             (unit.references[index].step, unit.references[index].site) = (step, Some(site));
             if store == chain[0] {
                 unit.references[index].value = self.stored_value(&unit, store);
+                if let (&ExprKind::Assign(place, value), [_], []) = (&program[store].kind, chain, &unit.steps[..])
+                    && program.bit_field(place).is_none()
+                {
+                    unit.references[index].constants = self.constant_cases(value)?;
+                }
             }
             inner = Some(index);
         }
@@ -306,6 +325,7 @@ impl<'a> Lowering<'a, '_> {
                     !is_braced && !declared.type_spelling.is_empty() && !declared.type_spelling.contains("auto");
                 let write = unit.references.iter_mut().find(|own| own.is_write()).expect("it has one write");
                 (write.value, write.site) = (value, Some(Site::Initializer(initializer.span.clone())));
+                write.constants = initializer.as_whole().map_or(Ok(Vec::new()), |value| self.constant_cases(value))?;
                 let needs_value = || {
                     matches!(declared.ty.kind, TypeKind::Number { .. }) || self.facts.may_be_folded(declarator.symbol)
                 };

@@ -4,10 +4,10 @@
 //! `None` is a value of which nothing is known.
 
 use super::{Extent, Lowering, Reference, Unit};
-use crate::c::library::is_zero;
+use crate::c::library::{is_zero, standard_name};
 use crate::c::symbolic::{Polynomial, Symbolic, has_same_shape};
 use crate::c::typed::{ExprId, ExprKind, FloatType, Program, Type, TypeKind, Unary, is_name_part};
-use crate::model::Value;
+use crate::model::{Constant, Kind, Value};
 
 /// Larger values are not compared.
 const MAX_OPERATIONS: usize = 190;
@@ -20,6 +20,19 @@ pub fn constant_bits(program: &Program, expr: ExprId) -> Option<u128> {
         TypeKind::Pointer(_) => is_zero(program, expr).then_some(0),
         TypeKind::Float(FloatType::Float) => Some((constant_float(program, expr)? as f32).to_bits().into()),
         TypeKind::Float(FloatType::Double) => Some(constant_float(program, expr)?.to_bits().into()),
+        _ => None,
+    }
+}
+
+/// The constant that `expr` is, if that is zero or one.
+pub fn constant_of(program: &Program, expr: ExprId) -> Option<Constant> {
+    let (number, kind) = match program[expr].ty.kind {
+        TypeKind::Int(_) | TypeKind::Bool => (program.constant(expr)? as f64, Kind::Integer),
+        _ => (constant_float(program, expr)?, Kind::Float),
+    };
+    match number {
+        0.0 => Some(Constant::zero(kind)),
+        1.0 => Some(Constant::one(kind)),
         _ => None,
     }
 }
@@ -153,6 +166,14 @@ impl Builder<'_, '_, '_> {
                 return self.converted(value, &program[operand].ty, ty);
             }
             ExprKind::Call(..) if self.lowering.facts.pointers.callee(expr).is_some() => return None,
+            ExprKind::Call(function, arguments)
+                if matches!(standard_name(program, *function), Some("fma" | "fmaf")) =>
+            {
+                let operands = arguments.iter().map(|&operand| self.value(operand)).collect::<Option<_>>()?;
+                return self
+                    .operation("fma", &[ty], operands)
+                    .filter(|_| arguments.iter().all(|&own| program[own].ty == *ty));
+            }
             ExprKind::Call(function, arguments) => return self.call(*function, arguments),
             ExprKind::Unary(operator, _) => format!("{operator:?}"),
             ExprKind::Arithmetic(operator, ..) => format!("{operator:?}"),

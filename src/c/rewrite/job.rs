@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::window::{self, Window};
 use super::worth::Worth;
+use crate::analysis::Constants;
 use crate::c::assemble::{Assembly, assemble};
 use crate::c::emit::{NewText, OVERFLOW, emit};
 use crate::c::facts::Memory;
@@ -168,7 +169,9 @@ impl<'a> Job<'a> {
         if self.ties.terms.is_none() || model.needs_test().unwrap_or(true) {
             return Reliance::default();
         }
-        let find = || model.assembly.reliance(self.input, &model.scop);
+        let constants = Constants::new(&model.assembly.scop, model.scop.has_finite_math);
+        let find =
+            || model.assembly.reliance(self.input, &model.scop, &|write, constant| constants.left_by(write, constant));
         model.scop.isl().with_budget(2 * self.budget(), find).unwrap_or_default()
     }
 
@@ -185,6 +188,10 @@ impl<'a> Job<'a> {
         let assembly = self.assembly(isl, trust, whole)?;
         let mut scop = assembly.scop.clone();
         let mut outcome = self.input.simplifier.run(&mut scop);
+        for remark in &mut outcome.remarks {
+            let unit = remark.statement.and_then(|statement| assembly.unit_of(statement));
+            remark.line = remark.line.or(unit.map(|unit| self.input.line_of(unit.span.start)));
+        }
         let is_store = |edit: &Edit| {
             edit.access.is_some_and(|id| assembly.is_written_in_source(id)) && edit.reason != Reason::NeverExecutes
         };

@@ -54,6 +54,10 @@ fn estimate(job: &Job<'_>, rewrite: &Rewrite<'_>, text: &NewText) -> Result<Wort
         let (before, after) =
             (unedited.cost(members.iter().copied())?.work, layout.cost(members.iter().copied())?.work);
         let has = |flaw: Flaw| text.flaws.contains(&(span.start, flaw));
+        // It runs only at other values, at which the model has weighed it.
+        if before.mean() == 0.0 && !has(Flaw::TestInLoop) && !has(Flaw::PartedLabel) {
+            continue;
+        }
         let mut lost = Work::default();
         if has(Flaw::TestInLoop) {
             let trips = members.iter().map(|&index| unedited.count(index)).collect::<Result<Vec<_>>>()?;

@@ -1,6 +1,6 @@
 //! Elements of the memory that a function shares with its caller.
 
-use super::View;
+use super::{Contents, View};
 use crate::c::facts::Root;
 use crate::sets::{Context, Result, Set};
 
@@ -80,6 +80,32 @@ pub fn covers(isl: &Context, outer: &[Footprint], inner: &[Footprint]) -> Result
         }
     }
     Ok(true)
+}
+
+/// Whether `outer` says all that `inner` does.
+pub fn covers_contents(isl: &Context, outer: &Contents, inner: &Contents) -> Result<bool> {
+    for (constant, footprint) in inner {
+        let alike = Vec::from_iter(outer.iter().filter(|(own, _)| own == constant).map(|(_, own)| own.clone()));
+        if !covers(isl, &alike, std::slice::from_ref(footprint))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// What both say.
+pub fn common_contents(isl: &Context, first: &Contents, second: &Contents) -> Result<Contents> {
+    let mut common = Contents::new();
+    for (constant, own) in first {
+        let other = second.iter().find(|(known, other)| known == constant && can_hold(other, own));
+        if let (Some(view), Some(set), Some((_, other))) = (own.view(), own.set(isl)?, other)
+            && let Some(other) = other.set(isl)?
+            && !set.is_disjoint(&other)?
+        {
+            common.extend(Footprint::exactly(own.root, view, &set.intersect(&other)?)?.map(|own| (*constant, own)));
+        }
+    }
+    Ok(common)
 }
 
 fn can_hold(outer: &Footprint, inner: &Footprint) -> bool {

@@ -6,15 +6,19 @@ mod view;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use footprint::{Footprint, covers, merged};
+pub use footprint::{Footprint, common_contents, covers, covers_contents, merged};
 pub use view::{Argument, Size, View};
 
 use super::facts::{Interface, Root};
 use super::symbolic::Constant;
 use super::typed::{ExprId, SymbolId};
+use crate::model;
 
 /// What is known of the arguments, by their positions.
 pub type Constants = BTreeMap<usize, Constant>;
+
+/// Elements that are sure to hold a constant in a run of the input. The result need not store it there.
+pub type Contents = Vec<(model::Constant, Footprint)>;
 
 /// What a call does to its caller's memory, element by element.
 #[derive(Clone, Default)]
@@ -23,6 +27,10 @@ pub struct Summary {
     pub constants: Constants,
     /// All that it may read before it has written it.
     pub needs: Vec<Footprint>,
+    /// What the function of the input needs, which no edit changes.
+    pub reads: Vec<Footprint>,
+    /// Elements in which the function of the input leaves a constant.
+    pub leaves: Contents,
     /// All that it may write.
     pub writes: Vec<Footprint>,
     /// Elements that it is sure to write, and never needs.
@@ -66,6 +74,8 @@ pub struct Terms {
     pub demand: Option<Vec<Footprint>>,
     /// The private variables that no call from outside reads before it has written them.
     pub scratch: Rc<BTreeSet<SymbolId>>,
+    /// What all its calls give it.
+    pub contents: Contents,
     /// The set of the arguments that its calls may have, if all those are known.
     pub arguments: Option<String>,
     /// The roots whose elements a caller computes only if the function reads them.
@@ -91,6 +101,8 @@ pub struct Demand {
     pub needed: Vec<Footprint>,
     /// For each root of which less than all is needed: the statement that reads it first, in words.
     pub readers: BTreeMap<Root, Option<String>>,
+    /// What it gives the callee.
+    pub contents: Contents,
     /// The roots that it reads, and that the caller has written before.
     pub computed: BTreeSet<Root>,
 }
@@ -101,4 +113,6 @@ pub struct Reliance {
     /// All that it may read before it has written it. `None` if that is not known, or the region is not all of its function.
     pub needs: Option<Vec<Footprint>>,
     pub demands: Vec<Demand>,
+    /// What it leaves, if it is all of its function.
+    pub leaves: Contents,
 }

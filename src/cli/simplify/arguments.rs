@@ -50,7 +50,7 @@ pub struct Simplify {
     emit: Option<Emit>,
 
     /// Any of empty, identical, overwritten, redundant, sweep (together: local), dead,
-    /// known-value and temporaries, with commas between; or all, or none
+    /// known-value, identity and temporaries, with commas between; or all, or none
     #[arg(long, value_name = "LIST", default_value = "all")]
     pub passes: String,
 

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use scoptrim::COptions;
 
-use super::compiler_flags::{is_about_the_language, is_about_warnings, is_irrelevant, macros_for_preprocessor};
+use super::compiler_flags::{
+    has_finite_math, is_about_the_language, is_about_warnings, is_irrelevant, macros_for_preprocessor,
+};
 use super::compiler_names::BuildCompiler;
 use crate::cli::input::{decode, read_bytes};
 use crate::cli::paths::resolved;
@@ -113,6 +115,7 @@ impl Compilation {
             BuildCompiler::Found(program) => COptions::default().compiler(program),
             _ => COptions::default(),
         };
+        let start = if has_finite_math(&self.words) { start.finite_math() } else { start };
         let mut arguments = self.arguments();
         // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
         let has_debug_information =

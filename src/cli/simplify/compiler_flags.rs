@@ -39,6 +39,27 @@ pub fn is_about_warnings(word: &str) -> bool {
     word == "-w" || starts_with_one_of("-W -pedantic", word) && !starts_with_one_of("-Wp, -Wa, -Wl,", word)
 }
 
+/// Whether the flags rule out NaNs and infinities, and give up the sign of a zero. The last flag on each counts.
+pub fn has_finite_math(words: &[String]) -> bool {
+    let level = words.iter().rfind(|word| word.starts_with("-O"));
+    let is_fast = level.is_some_and(|level| level == "-Ofast");
+    let (mut is_finite, mut ignores_signs) = (is_fast, is_fast);
+    for word in words {
+        match word.as_str() {
+            "-ffast-math" => (is_finite, ignores_signs) = (true, true),
+            "-ffinite-math-only" => is_finite = true,
+            "-fno-signed-zeros" | "-funsafe-math-optimizations" => ignores_signs = true,
+            "-fno-finite-math-only" => is_finite = false,
+            other if other == "-fno-fast-math" || other.starts_with("-ffp-model") => {
+                (is_finite, ignores_signs) = (false, false)
+            }
+            "-fsigned-zeros" => ignores_signs = false,
+            _ => {}
+        }
+    }
+    is_finite && ignores_signs
+}
+
 /// A part of a `-Wp,` list that asks for a file of dependencies, or names that.
 fn is_about_dependencies(part: &str) -> bool {
     part.starts_with("-M") || !part.starts_with(['-', '@'])

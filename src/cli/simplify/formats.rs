@@ -65,8 +65,7 @@ impl<'a> Task<'a> {
 
     fn simplify_llvm(&self, Input { name, bytes, .. }: &Input, destination: Option<&Path>) -> Result<Content> {
         let arguments = self.arguments;
-        arguments.assumptions.refuse_for_llvm(name)?;
-        let mut options = self.llvm_options.clone();
+        let mut options = arguments.assumptions.llvm_options(name, self.llvm_options.clone())?;
         if destination.is_none() || arguments.emits_models() {
             options = options.models_only();
         }

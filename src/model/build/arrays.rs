@@ -63,6 +63,7 @@ impl<'a> Arrays<'a> {
             arrays.push(Array {
                 name: name.clone(),
                 live_out,
+                contents: Vec::new(),
                 is_integer: self.declarations.integer_arrays.contains(name),
                 is_ambiguous: self.declarations.ambiguous_arrays.contains(name),
             });

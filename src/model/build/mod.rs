@@ -74,6 +74,7 @@ fn assemble(
             slots,
             is_for_importer: false,
             is_exact: false,
+            has_finite_math: false,
             surroundings: Surroundings::default(),
             usual_sizes: None,
             remarks,

@@ -106,6 +106,7 @@ fn build_access(
         is_divisible: true,
         grain: parts.grain,
         hold: None,
+        constants: Vec::new(),
         is_changed: false,
         is_removed: false,
     })

@@ -122,7 +122,7 @@ impl Inquiry<'_> {
 fn fate(why: &Why) -> Fate {
     match why.code {
         "overwritten" => Fate::Overwritten,
-        "identical" | "merged" | "redundant" | "known-value" => Fate::Redundant,
+        "identical" | "merged" | "redundant" | "known-value" | "identity" => Fate::Redundant,
         _ => Fate::Dead,
     }
 }

@@ -6,6 +6,7 @@
 
 mod equality;
 mod last_stores;
+mod neutral;
 mod order;
 mod reach;
 mod removal;
@@ -14,6 +15,7 @@ mod shape;
 
 use std::collections::BTreeMap;
 
+pub use neutral::Neutrals;
 pub use order::share_a_time;
 pub use reach::{Observer, Stores, feeds};
 

@@ -5,10 +5,12 @@
 //!
 //! Idle: instances can go together if each stores what its element holds, either in the SCoP as it
 //! is or in the SCoP without them all. The first to change anything would see the same memory in both.
+//! Under finite math, the two zeros of a float count as one value.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::equality::Equalities;
+use super::neutral::Neutrals;
 use super::reach::{Observer, Stores, observers_of};
 use super::{Gap, Instances, describe};
 use crate::model::{Access, AccessId, ArrayId, Scop};
@@ -19,6 +21,7 @@ const MAX_ROUNDS: usize = 24;
 const MAX_GUESSES: usize = 4;
 /// Work for showing one write idle.
 const IDLE_BUDGET: u64 = 1_500_000;
+const NEUTRAL_BUDGET: u64 = 6_000_000;
 
 /// The SCoP without the instances `to_go`, if it ends the same.
 pub fn prove(scop: Scop, to_go: Instances) -> std::result::Result<Scop, Gap> {
@@ -123,8 +126,17 @@ impl State {
     /// What is to go and changes nothing in the SCoP as it is.
     fn idle(&self) -> Result<Instances> {
         let (equalities, mut idle) = (Equalities::new(&self.scop, &self.scop), Instances::new());
+        let neutrals = Neutrals::new(&self.scop);
         for (&write, instances) in self.to_go.iter().filter(|(write, _)| self.can_be_idle(**write)) {
-            idle.extend(self.attempt(|| equalities.idle_part(write, instances).map(Some))?.map(|part| (write, part)));
+            let neutral = self.attempt(NEUTRAL_BUDGET, || neutrals.idle_part(write, instances).map(Some))?;
+            let neutral = neutral.map_or_else(|| instances.emptied(), Ok)?;
+            let rest = instances.subtract_by_pieces(&neutral)?;
+            let equal = if rest.is_empty()? {
+                None
+            } else {
+                self.attempt(IDLE_BUDGET, || equalities.idle_part(write, &rest).map(Some))?
+            };
+            idle.insert(write, equal.map_or(Ok(neutral.clone()), |equal| neutral.union(&equal))?);
         }
         Ok(idle)
     }
@@ -132,7 +144,7 @@ impl State {
     fn take_out_by_induction(&mut self) -> Result<bool> {
         let mut has_progress = false;
         for write in Vec::from_iter(self.to_go.keys().copied().filter(|&write| self.can_be_idle(write))) {
-            let idle = self.attempt(|| {
+            let idle = self.attempt(IDLE_BUDGET, || {
                 let mut guess = self.to_go[&write].clone();
                 for _ in 0..MAX_GUESSES {
                     let mut without = self.scop.clone();
@@ -151,8 +163,8 @@ impl State {
     }
 
     /// The answer, or `None` if only this search has failed.
-    fn attempt(&self, search: impl FnOnce() -> Result<Option<Set>>) -> Result<Option<Set>> {
-        match self.scop.isl().with_budget(IDLE_BUDGET, search) {
+    fn attempt(&self, budget: u64, search: impl FnOnce() -> Result<Option<Set>>) -> Result<Option<Set>> {
+        match self.scop.isl().with_budget(budget, search) {
             Err(_) if self.scop.isl().is_spent() => Err(SetError::BudgetSpent),
             answer => Ok(answer.ok().flatten()),
         }

@@ -4,7 +4,9 @@
 //! an access takes, and the order of ties. Both SCoPs get the same choices for the same inputs.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
+use super::arithmetic::Facts;
 use super::hash;
 use super::instances::{Instance, Listing, Point};
 use crate::model::{Access, AccessId, ArrayId, Scop, Statement, Value};
@@ -34,6 +36,7 @@ pub struct Event<'a> {
 #[derive(Default)]
 pub struct Machine<'a> {
     seed: u64,
+    facts: Rc<Facts>,
     pub stores: Vec<Event<'a>>,
     pub effects: Vec<Event<'a>>,
     /// The last store to each cell.
@@ -44,10 +47,10 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     /// `original` says on which reads an unknown value depends.
-    pub fn run(original: &Scop, listing: &'a Listing<'a>, seed: u64) -> Self {
+    pub fn run(original: &Scop, facts: &Rc<Facts>, listing: &'a Listing<'a>, seed: u64) -> Self {
         let mut order = Vec::from_iter(&listing.0);
         order.sort_by_cached_key(|own| (&own.time, &own.rank, hash((seed, own.statement.id, &own.point))));
-        let mut machine = Self { seed, ..Self::default() };
+        let mut machine = Self { seed, facts: Rc::clone(facts), ..Self::default() };
         machine.has_chosen = order.windows(2).any(|pair| pair[0].time == pair[1].time);
         for instance in order {
             machine.run_instance(original.statement(instance.statement.id), instance);
@@ -56,7 +59,8 @@ impl<'a> Machine<'a> {
     }
 
     pub fn content(&self, cell: &Cell) -> u64 {
-        self.memory.get(cell).map_or_else(|| hash(cell), |&store| self.stores[store].value)
+        let initial = || self.facts.at_start.get(cell).copied().unwrap_or_else(|| hash(cell));
+        self.memory.get(cell).map_or_else(initial, |&store| self.stores[store].value)
     }
 
     fn run_instance(&mut self, original: &Statement, instance: &'a Instance<'a>) {
@@ -81,8 +85,14 @@ impl<'a> Machine<'a> {
             if !access.is_write() {
                 let (value, source) = (self.content(&cell), self.memory.get(&cell).copied());
                 loads.push(Load { read: access.id, cell, value, source });
-            } else if access.is_must_write() || choice % 8 < CHANCES[self.seed as usize % CHANCES.len()] {
-                let known = access.value.as_ref().map(|value| evaluate(value, original, instance, &loads));
+            } else if access.is_must_write()
+                || !access.constants.is_empty()
+                || choice % 8 < CHANCES[self.seed as usize % CHANCES.len()]
+            {
+                let inputs_of =
+                    Inputs { facts: &self.facts, original, instance, loads: &loads, held: self.content(&cell) };
+                let stated = self.facts.left_by.get(&(access.id, instance.point.clone())).copied();
+                let known = stated.or_else(|| access.value.as_ref().map(|value| inputs_of.evaluate(value)));
                 let value = known.unwrap_or_else(|| hash((identity, access.id, inputs)));
                 self.memory.insert(cell, self.stores.len());
                 self.stores.push(Event { instance, write: Some(access.id), value, loads: loads.clone() });
@@ -110,18 +120,39 @@ fn is_stored_earlier(statement: &Statement, read: &Access) -> bool {
     first_use(statement, &Value::Loaded(read.id)).is_some_and(|step| step < listed)
 }
 
-fn evaluate(value: &Value, original: &Statement, instance: &Instance<'_>, loads: &[Load]) -> u64 {
-    let unknown = |inputs: u64| hash((original.id, &instance.point, value, inputs));
-    match value {
-        Value::Literal(_) | Value::Parameter(_) => value.as_integer().map_or_else(|| hash(value), hash),
-        Value::Iterator(position) => hash(instance.point[*position]),
-        Value::Loaded(read) => loads.iter().find(|load| load.read == *read).map_or(unknown(0), |load| load.value),
-        Value::Opaque(_) => {
-            let step_of = |load: &Load| original.slots.get(load.read.position).map(|read| read.step);
-            unknown(digest(loads.iter().filter(|load| step_of(load) < first_use(original, value))))
+/// All that a stored value can depend on.
+struct Inputs<'a> {
+    facts: &'a Facts,
+    original: &'a Statement,
+    instance: &'a Instance<'a>,
+    loads: &'a [Load],
+    /// What the element holds before the store.
+    held: u64,
+}
+
+impl Inputs<'_> {
+    fn evaluate(&self, value: &Value) -> u64 {
+        let Self { facts, original, instance, loads, held } = *self;
+        if let Some(constant) = facts.constant(value) {
+            return constant;
         }
-        Value::Operation(name, operands) => {
-            hash((name, Vec::from_iter(operands.iter().map(|operand| evaluate(operand, original, instance, loads)))))
+        let unknown = |inputs: u64| hash((original.id, &instance.point, value, inputs));
+        match value {
+            Value::Literal(_) | Value::Parameter(_) => value.as_integer().map_or_else(|| hash(value), hash),
+            Value::Iterator(position) => hash(instance.point[*position]),
+            Value::Loaded(read) => loads.iter().find(|load| load.read == *read).map_or(unknown(0), |load| load.value),
+            _ if value.is_held() => held,
+            Value::Opaque(_) => {
+                let step_of = |load: &Load| original.slots.get(load.read.position).map(|read| read.step);
+                unknown(digest(loads.iter().filter(|load| step_of(load) < first_use(original, value))))
+            }
+            Value::Operation(name, operands) => {
+                let operands = Vec::from_iter(operands.iter().map(|operand| self.evaluate(operand)));
+                value
+                    .as_arithmetic()
+                    .and_then(|own| facts.result(own, &operands))
+                    .unwrap_or_else(|| hash((name, operands)))
+            }
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Looks for a difference between two SCoPs over the same slots, by running both at small sizes.
 
+mod arithmetic;
 mod difference;
 mod instances;
 mod lost_value;
 mod machine;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 
 use super::Verdict;
 use super::proof::Gap;
@@ -62,9 +64,10 @@ pub fn search(before: &Scop, after: &Scop, gap: Gap) -> Verdict {
 fn run(before: &Scop, after: &Scop, sizes: &Sizes) -> Result<Option<super::Counterexample>> {
     let (mut old, new) = (Listing::of(before, sizes)?, Listing::of(after, sizes)?);
     old.break_ties_as(&new);
+    let facts = Rc::new(arithmetic::Facts::of(before, &borrowed(sizes))?);
     let seeds = (MAX_ACCESSES_RUN / old.access_count().max(1)).clamp(2, MAX_SEEDS);
     for seed in 0..seeds as u64 {
-        let [expected, found] = [&old, &new].map(|listing| Machine::run(before, listing, seed));
+        let [expected, found] = [&old, &new].map(|listing| Machine::run(before, &facts, listing, seed));
         let counterexample = difference::first(after, sizes, &expected, &found)?;
         if counterexample.is_some() || !expected.has_chosen && !found.has_chosen {
             return Ok(counterexample);

@@ -3,7 +3,8 @@
 //! Every program is defined and deterministic: each subscript carries an interval that must fit its array,
 //! integers grow by at most a constant per statement, temporaries are filled before use, and all NaNs hash alike.
 //!
-//! The kernels here have marked regions. Those of `functions` are whole functions, and those of `networks` call each other.
+//! The kernels here have marked regions. Those of `functions` are whole functions, those of `networks` call each other,
+//! and those of `tables` multiply by zeros and ones.
 //!
 //! Templates write `@` for the seed suffix and `$` for the element type.
 
@@ -13,6 +14,7 @@ mod loops;
 pub mod networks;
 mod program;
 mod statements;
+pub mod tables;
 
 use std::collections::BTreeSet;
 use std::ops::Range;

@@ -3,7 +3,7 @@
 use super::objects::Address;
 use super::observation::{Effect, View};
 use super::value::{Float, Value, literal_value};
-use super::{Result, Run, Stop};
+use super::{Result, Run, Scalar, Stop};
 use crate::c::typed::{Arithmetic, Base, Connective, ExprId, ExprKind, PlaceId, Projection, Type, TypeKind, Unary};
 
 impl Run<'_> {
@@ -105,7 +105,12 @@ impl Run<'_> {
                 let count = if operator == Arithmetic::Subtract { -right.integer()? } else { right.integer()? };
                 self.moved(left.integer()?, count, element).map(Value::Pointer)
             }
-            None => left.combined(operator, right, self.scalar(ty)?, self.program.target.wraps_signed),
+            None => match self.scalar(ty)? {
+                Scalar::Float(bytes) if self.options.has_finite_math => {
+                    left.float(bytes)?.combined_finitely(operator, right.float(bytes)?).map(Value::Float)
+                }
+                scalar => left.combined(operator, right, scalar, self.program.target.wraps_signed),
+            },
         }
     }
 

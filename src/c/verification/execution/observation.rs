@@ -178,6 +178,7 @@ impl Run<'_> {
     pub(super) fn identity(&self, value: &Value) -> u64 {
         match value {
             Value::Int(value) => hash(value),
+            Value::Float(float) if self.options.has_finite_math => float.without_sign_of_zero().identity(),
             Value::Float(float) => float.identity(),
             Value::Pointer(address) => self.objects.borrow().identity(*address),
             Value::Record(_) | Value::Void => 0,

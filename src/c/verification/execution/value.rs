@@ -90,6 +90,28 @@ impl Float {
         }
     }
 
+    /// Whether it is this constant, or for 0 either zero.
+    fn is(self, number: f64) -> bool {
+        self.term.is_none() && self.number == number
+    }
+
+    /// The same, but a constant zero has no sign.
+    pub fn without_sign_of_zero(self) -> Self {
+        if self.is(0.0) { Self { number: 0.0, ..self } } else { self }
+    }
+
+    /// The result under finite math, where zeros and ones leave a term as it is.
+    pub fn combined_finitely(self, operator: Arithmetic, other: Self) -> Result<Self> {
+        let (first, second) = (self.without_sign_of_zero(), other.without_sign_of_zero());
+        Ok(match operator {
+            Arithmetic::Add | Arithmetic::Subtract if second.is(0.0) => first,
+            Arithmetic::Multiply | Arithmetic::Divide if second.is(1.0) || first.is(0.0) => first,
+            Arithmetic::Add if first.is(0.0) => second,
+            Arithmetic::Multiply if first.is(1.0) || second.is(0.0) => second,
+            _ => first.combined(operator, second)?.without_sign_of_zero(),
+        })
+    }
+
     fn combined(self, operator: Arithmetic, other: Self) -> Result<Self> {
         let number = match operator {
             Arithmetic::Add => self.number + other.number,

@@ -1,11 +1,13 @@
-//! Checks that the other functions have been told all that the kept instances need.
+//! Checks that the other functions have been told all that the kept instances need, and no constant that is not there.
 
 use super::Claims;
 use crate::Error;
 use crate::c::assemble::Assembly;
 use crate::c::input::Input;
-use crate::c::summary::{Demand, covers};
+use crate::c::summary::{Demand, covers, covers_contents};
+use crate::model::{Access, Constant};
 use crate::sets::{self, Context, Set};
+use crate::verify::Neutrals;
 
 /// `assembly` is the checker's own model.
 pub fn check(
@@ -20,8 +22,14 @@ pub fn check(
     if kept.slots.len() != assembly.scop.slots.len() {
         return Err(shortfall);
     }
-    let found = assembly.reliance(input, &kept.copied_to(isl)?)?;
-    let mut holds = found.demands.len() == reliance.demands.len();
+    let neutrals = Neutrals::new(&assembly.scop);
+    let oracle = |write: &Access, constant: Constant| {
+        let instances = neutrals.leaving(write, constant, &write.instances()?)?;
+        Ok((!instances.is_empty()?).then_some(instances))
+    };
+    let found = assembly.reliance(input, &kept.copied_to(isl)?, &oracle)?;
+    let mut holds =
+        found.demands.len() == reliance.demands.len() && covers_contents(isl, &found.leaves, &reliance.leaves)?;
     if let Some((told, needs)) = reliance.needs.as_ref().zip(found.needs.as_ref()) {
         holds &= covers(isl, told, needs)?;
     }
@@ -38,5 +46,6 @@ fn is_met(isl: &Context, told: &Demand, found: &Demand) -> sets::Result<bool> {
     };
     Ok(has_arguments
         && (told.call, &told.constants) == (found.call, &found.constants)
-        && covers(isl, &told.needed, &found.needed)?)
+        && covers(isl, &told.needed, &found.needed)?
+        && covers_contents(isl, &found.contents, &told.contents)?)
 }

@@ -1,0 +1,171 @@
+//! Where a table has its zeros and ones.
+
+use super::Assembler;
+use super::constants::is_dense;
+use super::layout::Array;
+use crate::c::lower::constant_of;
+use crate::c::symbolic::{ObjectKind, Step, known};
+use crate::c::typed::{Initializer, Program, SymbolId, Type};
+use crate::model::Constant;
+use crate::sets::{Result, Set};
+
+const MAX_ELEMENTS: u64 = 1 << 22;
+/// The most elements that an initializer may leave out, since each takes time and no text.
+const MAX_UNSTATED: u64 = 1 << 16;
+/// The most pieces of a set of zeros or ones, or of the other elements.
+const MAX_PIECES: usize = 96;
+/// A constant that fills less than one element in this many is chance, as among trained weights.
+const RARE: usize = 8;
+/// A large table is passed over if this many of its values are all something else.
+const PROBES: usize = 96;
+
+/// Where the elements of an array of the model are in their object.
+pub(super) struct Grid {
+    /// The bytes before the first.
+    start: u64,
+    /// For each subscript: its values, and the bytes from one to the next.
+    axes: Vec<(u64, u64)>,
+    element: u64,
+}
+
+impl Grid {
+    pub fn of_cells(size: u64, cell: u64) -> Self {
+        Self { start: 0, axes: vec![(size / cell, cell)], element: cell }
+    }
+
+    fn of(program: &Program, array: &Array, object: &Type) -> Option<Self> {
+        let (steps, element) =
+            array.way.as_ref().filter(|_| array.instance == 0 && array.strides.iter().all(Vec::is_empty))?;
+        let (mut start, mut axes, mut size) = (0, Vec::new(), program.size_of(object)?);
+        for step in steps {
+            match step {
+                &Step::Field(record, index) => {
+                    let field = &program[record].fields[index];
+                    (start, size) = (start + field.offset?, program.size_of(&field.ty)?);
+                }
+                Step::Element { stride, .. } => {
+                    let stride = u64::try_from(stride.as_ref()?.as_constant()?).ok().filter(|&own| own > 0)?;
+                    axes.push((size / stride, stride));
+                    size = stride;
+                }
+            }
+        }
+        (axes.len() == array.dimensions() && program.size_of(element) == Some(size)).then_some(Self {
+            start,
+            axes,
+            element: size,
+        })
+    }
+
+    fn count(&self) -> u64 {
+        self.axes.iter().map(|(length, _)| length).product()
+    }
+
+    /// The subscripts of the element with this number.
+    fn point(&self, mut number: u64) -> Vec<i64> {
+        let mut point = vec![0; self.axes.len()];
+        for (subscript, (length, _)) in point.iter_mut().zip(&self.axes).rev() {
+            (*subscript, number) = ((number % length) as i64, number / length);
+        }
+        point
+    }
+
+    fn offset(&self, point: &[i64]) -> u64 {
+        self.start + point.iter().zip(&self.axes).map(|(&own, (_, stride))| own as u64 * stride).sum::<u64>()
+    }
+}
+
+/// What `initializer` leaves in each cell of `cell` bytes, unless it sets a part of one, or sets several at once.
+fn cells(program: &Program, initializer: &Initializer, size: u64, cell: u64) -> Option<Vec<Option<Constant>>> {
+    let mut cells = vec![initializer.zeroes_rest.then_some(Constant::NO_BITS); (size / cell) as usize];
+    for part in &initializer.parts {
+        let (offset, length) = (part.offset?, program.size_of(&part.ty).filter(|_| part.bit_field.is_none())?);
+        let is_one_cell = length == cell && offset.is_multiple_of(cell) && !part.ty.is_aggregate();
+        let covered = cells.get_mut((offset / cell) as usize..(offset + length).div_ceil(cell) as usize)?;
+        covered.fill(if is_one_cell { constant_of(program, part.value) } else { None });
+    }
+    Some(cells)
+}
+
+/// Those of the ascending `points` that fill all of a value of the first subscript, as a pruned channel does.
+fn whole_rows(points: &[Vec<i64>], grid: &Grid) -> Vec<Vec<i64>> {
+    let length = grid.axes.iter().skip(1).map(|(length, _)| length).product::<u64>();
+    let rows = points.chunk_by(|first, second| first.first() == second.first());
+    rows.filter(|row| length > 1 && row.len() as u64 == length).flatten().cloned().collect()
+}
+
+impl Assembler<'_, '_> {
+    /// Whether nothing can change the variable after its initializer.
+    pub(super) fn is_constant(&self, symbol: SymbolId) -> bool {
+        let (declared, scalar) = (&self.input.program[symbol], self.input.program[symbol].ty.innermost());
+        scalar.is_const && !scalar.is_volatile && !declared.has_alias && !declared.has_unknown_attribute
+    }
+
+    /// What an array holds when the region starts, if it is a `const` object that the region does not declare anew.
+    pub(super) fn table_contents(&self, index: usize) -> Result<Option<Vec<(Constant, Set)>>> {
+        let (program, array) = (self.input.program, &self.arrays[index]);
+        let ObjectKind::Variable(symbol) = self.lowered.evaluator.unknowns[known!(array.object)].kind else {
+            return Ok(None);
+        };
+        let declared = &program[symbol];
+        let is_fixed = self.is_constant(symbol) && !declared.is_weak && declared.ty.is_aggregate();
+        let (initializer, grid) =
+            known!(declared.initializer.as_ref().filter(|_| is_fixed).zip(Grid::of(program, array, &declared.ty)));
+        self.constants_in(initializer, &declared.ty, &grid)
+    }
+
+    /// The subscripts at which `initializer` gives an object of type `ty` each constant.
+    pub(super) fn constants_in(
+        &self,
+        initializer: &Initializer,
+        ty: &Type,
+        grid: &Grid,
+    ) -> Result<Option<Vec<(Constant, Set)>>> {
+        let (program, parts) = (self.input.program, &initializer.parts);
+        let limit = MAX_ELEMENTS.min(MAX_UNSTATED + parts.len() as u64);
+        let size = known!(program.size_of(ty).filter(|size| size / grid.element <= limit && is_dense(program, ty)));
+        let is_full = parts.len() as u64 >= size / grid.element;
+        // The factor is a prime, so that the probes follow no pattern of the table.
+        let mut probes = (0..PROBES).map(|probe| &parts[probe * 1_000_003 % parts.len()]);
+        if is_full && parts.len() > PROBES && probes.all(|part| constant_of(program, part.value).is_none()) {
+            return Ok(None);
+        }
+        let cells = known!(cells(program, initializer, size, grid.element));
+        let points = Vec::from_iter((0..grid.count()).map(|number| grid.point(number)));
+        let holds = |point: &[i64]| {
+            let offset = grid.offset(point);
+            cells
+                .get((offset / grid.element) as usize)
+                .copied()
+                .flatten()
+                .filter(|_| offset.is_multiple_of(grid.element))
+        };
+        let mut found = Vec::new();
+        for constant in Constant::ALL {
+            let is_own = |point: &Vec<i64>| holds(point).is_some_and(|own| own.implies(constant));
+            let is_named = points.iter().any(|point| holds(point) == Some(constant));
+            if is_named && points.iter().filter(|point| is_own(point)).count() * RARE >= points.len() {
+                let (own, others): (Vec<_>, _) = points.iter().cloned().partition(is_own);
+                let rows = whole_rows(&own, grid);
+                let set = match self.fitted(own, others, grid)? {
+                    None if rows.len() * RARE >= points.len() => {
+                        Set::fitted(self.isl, rows, grid.axes.len(), MAX_PIECES)?
+                    }
+                    set => set,
+                };
+                found.extend(set.map(|set| (constant, set)));
+            }
+        }
+        Ok(Some(found))
+    }
+
+    /// The set of `own`, from whichever has the shorter description: those or the `others`.
+    fn fitted(&self, own: Vec<Vec<i64>>, others: Vec<Vec<i64>>, grid: &Grid) -> Result<Option<Set>> {
+        let fit = |points: Vec<Vec<i64>>, limit: usize| Set::fitted(self.isl, points, grid.axes.len(), limit);
+        let direct = fit(own, MAX_PIECES)?;
+        let limit = direct.as_ref().map_or(Ok(MAX_PIECES), |set| set.piece_count().map(|count| count / 2))?;
+        let Some(rest) = fit(others, limit)? else { return Ok(direct) };
+        let corners = fit(vec![grid.point(0), grid.point(grid.count() - 1)], 2)?;
+        known!(corners).bounding_box()?.subtract_by_pieces(&rest).map(Some)
+    }
+}
