@@ -1,9 +1,10 @@
 //! Replaces the statements outside all loops that change, and leaves the text around them alone.
 
 use super::code::{Code, render};
+use super::statements::LOST_PRAGMA;
 use super::{Emitter, Flaw, NewText, refusal};
 use crate::c::lower::{Node, NodeKind, Spelling};
-use crate::c::region::directives;
+use crate::c::region::{directives, pragmas};
 use crate::c::replacement::Replacement;
 use crate::c::source::{Span, lex, lex_code};
 use crate::sets::{Result, Set, SetError};
@@ -116,6 +117,11 @@ impl<'a> Emitter<'a> {
         let unwritable = || refusal("a statement has a directive inside, or comes from another file");
         if self.tokens.exact_extent(span).is_none() || self.has_directive(span) {
             return Err(unwritable());
+        }
+        if group.len() > 1
+            && group.iter().any(|own| pragmas::is_directed_from_before(self.source, self.tokens, own.stmt))
+        {
+            return Err(refusal(LOST_PRAGMA));
         }
         self.copied.clear();
         let code = self.code_of(group, span, known)?;

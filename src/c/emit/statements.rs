@@ -11,6 +11,8 @@ use crate::c::source::{Kind, lex};
 use crate::c::typed::{Declaration, Label, Stmt, StmtKind, Storage, SymbolId};
 use crate::sets::{Result, Set};
 
+pub(super) const LOST_PRAGMA: &str = "a statement would lose its pragma";
+
 impl<'a> Emitter<'a> {
     /// The pragmas before a loop that only advise the compiler.
     pub(super) fn hints(&self, stmt: &Stmt) -> Vec<Range<usize>> {
@@ -50,6 +52,12 @@ impl<'a> Emitter<'a> {
             } else {
                 self.hinted(node.stmt, Code::Text(text, is_labelled))
             });
+        }
+        // Only a block writes the lines between its statements again.
+        let is_directed = |own: &Node<'_>| pragmas::is_directed_from_before(self.source, self.tokens, own.stmt);
+        let mut parts = node.children().into_iter().filter(|own| !std::ptr::eq(own.stmt, node.stmt));
+        if !matches!(node.kind, NodeKind::Block(_)) && parts.any(is_directed) {
+            return Err(refusal(LOST_PRAGMA));
         }
         match &node.kind {
             NodeKind::Block(_) => self.body(node, known),
@@ -143,6 +151,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn block(&mut self, block: &Stmt, items: &'a [Node<'a>], known: &Set) -> Result<Vec<Code>> {
+        if items.iter().any(|item| pragmas::has_hidden_direction(self.source, self.tokens, item.stmt)) {
+            return Err(refusal(LOST_PRAGMA));
+        }
         // Backwards, so that each declaration knows whether anything still uses it.
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
         let mut unused = Vec::new();

@@ -66,6 +66,20 @@ pub fn is_directed_from_before(source: &Source, tokens: &Tokens, stmt: &Stmt) ->
     !all.is_empty() && all[..all.len() - hints(source, tokens, stmt).len()].iter().any(directs)
 }
 
+/// Whether a pragma that directs `stmt` has no line of its own between written-out tokens, from which it could be copied.
+pub fn has_hidden_direction(source: &Source, tokens: &Tokens, stmt: &Stmt) -> bool {
+    let is_written_out = |position: usize| tokens.list[position].origin.is_some();
+    is_directed_from_before(source, tokens, stmt)
+        && (before(tokens, stmt).iter().any(|pragma| pragma.origin.is_none())
+            || !(stmt.span.start - 1..=stmt.span.start).all(is_written_out))
+}
+
+/// The words of each pragma before token `position` that is more than a hint.
+pub fn directions(tokens: &Tokens, position: usize) -> Vec<&[String]> {
+    let all = before_any(tokens, position..position + 1).iter();
+    all.filter(|pragma| directs(pragma) && !pragma.is_loop_hint()).map(|pragma| &pragma.words[..]).collect()
+}
+
 /// Whether a pragma other than a hint on a loop stands after the first token of `span`, and before its last.
 pub fn directs_within(tokens: &Tokens, span: &Span) -> bool {
     before_any(tokens, span.start + 1..span.end).iter().any(|pragma| directs(pragma) && !pragma.is_loop_hint())

@@ -8,6 +8,7 @@ use super::text::{Matcher, Operand};
 use super::variables::{Known, Reader, Value};
 use crate::c::lower::Site;
 use crate::c::parsed::Parsed;
+use crate::c::region::pragmas;
 use crate::c::source::Span;
 use crate::c::symbolic::{Polynomial, known};
 use crate::c::typed::{Length, Storage, SymbolId, Type, TypeKind};
@@ -56,6 +57,11 @@ impl Comparison<'_, '_> {
 
     fn candidate(&mut self, original: usize, index: usize) -> Result<Option<Candidate>> {
         let (old, new) = (&self.old.statements[original], &self.new.nest.statements[index]);
+        let directions = pragmas::directions(&self.before.tokens, old.span.start);
+        known!(
+            (old.span.is_empty() || directions == pragmas::directions(&self.after.tokens, new.span.start))
+                .then_some(())
+        );
         let matcher = Matcher {
             before: self.before,
             after: self.after,
