@@ -100,6 +100,13 @@ fn fast_math_in_a_compilation_database_is_finite_math() {
     }
 }
 
+#[test]
+fn a_selection_with_a_gap_is_written_once() {
+    let input = SELECTION.replace("{0, 0, 1}, {0, 0, 0, 1}", "{[5] = 1}, {[6] = 1}");
+    let text = trim(&input, &["--finite-math"]).stdout;
+    assert!(text.contains(" ? ") && text.matches("x[i] +=").count() == 1, "{text}");
+}
+
 fn layer(weight: impl Fn(usize, usize) -> f32) -> String {
     let row = |row| Vec::from_iter((0..64).map(|column| format!("{:?}f", weight(row, column)))).join(", ");
     let rows = Vec::from_iter((0..24).map(|own| format!("{{{}}}", row(own)))).join(",\n");

@@ -15,7 +15,7 @@ mod values;
 pub(crate) use complexity::MAX_PIECES;
 pub(crate) use constants::{Constants, both, either};
 pub(crate) use cost::{
-    Fate, Layout, MAX_RANGES, Part, Parts, SAMPLE_SIZE, Sample, Scale, Work, all_cuts_held, large_within,
+    Fate, Layout, MAX_PICKS, MAX_RANGES, Part, Parts, SAMPLE_SIZE, Sample, Scale, Work, all_cuts_held, large_within,
     unprofitable_cuts, with_estimate_budget,
 };
 pub use dependences::optimized_schedule;

@@ -26,7 +26,7 @@ const LEAST_SAVING: f64 = 16.0;
 /// All cuts of a function together must save this share of its work.
 const LEAST_GAIN: f64 = 0.01;
 /// An update is not written more often than this to skip the zeros of a sparse operand.
-const MAX_COPIES_OF_UPDATE: usize = 4;
+const MAX_COPIES_OF_UPDATE: usize = 2;
 /// A shape with fewer loops wins if it has this much of the gain.
 const MOST_OF_THE_GAIN: f64 = 0.8;
 
@@ -131,7 +131,11 @@ impl<'a> Judge<'a> {
     }
 
     fn decide(&mut self, cuts: &[usize]) -> Result<()> {
-        let mut groups = groups(&self.layout, cuts)?.into_iter().peekable();
+        let (updates, others): (Vec<_>, Vec<_>) = groups(&self.layout, cuts)?
+            .into_iter()
+            .partition(|group| group.members.iter().any(|&own| self.is_idle_update(own)));
+        self.decide_on_updates(&updates, &others)?;
+        let mut groups = others.into_iter().peekable();
         for (index, part) in self.parts.all.iter().enumerate() {
             if let Some(group) = groups.next_if(|group| group.members.last() == Some(&index)) {
                 self.decide_on(&group)?;
@@ -146,6 +150,21 @@ impl<'a> Judge<'a> {
             self.keep_unless(&nest, cuts, 0.0)?;
         }
         self.keep_unless(&Vec::from_iter(0..self.parts.all.len()), cuts, LEAST_GAIN)
+    }
+
+    fn is_idle_update(&self, index: usize) -> bool {
+        self.parts.all[index].write.is_some_and(|write| self.idle_updates.contains(&write))
+    }
+
+    /// These pay by themselves, and are judged without the `others`, which would else get their splits for nothing.
+    fn decide_on_updates(&mut self, updates: &[Group], others: &[Group]) -> Result<()> {
+        let waiting = Vec::from_iter(
+            others.iter().flat_map(|group| &group.members).map(|&own| (own, Rc::clone(&self.layout.kept[own]))),
+        );
+        waiting.iter().for_each(|&(index, _)| self.layout.kept[index] = Rc::clone(&self.layout.whole[index]));
+        updates.iter().try_for_each(|group| self.decide_on(group))?;
+        waiting.into_iter().for_each(|(index, kept)| self.layout.kept[index] = kept);
+        Ok(())
     }
 
     /// Leaves out all the `cuts` among the parts of `scope`, unless they make the `least` profit together.
@@ -325,12 +344,11 @@ impl<'j, 'a> Contest<'j, 'a> {
     fn objection(&self, candidate: &Candidate) -> Option<Unprofitable> {
         let is_scalar = |&index: &usize| {
             let part = &self.judge.parts.all[index];
-            let saves_products = part.write.is_some_and(|write| self.judge.idle_updates.contains(&write));
-            part.is_scalar && !saves_products && part.loops.len() == self.group.depth
+            part.is_scalar && !self.judge.is_idle_update(index) && part.loops.len() == self.group.depth
         };
         let is_scattered = |(&index, (_, kept)): (&usize, &(Set, Rc<Kept>))| {
-            let is_update = self.judge.parts.all[index].write.is_some_and(|own| self.judge.idle_updates.contains(&own));
-            is_update && kept.cells.len() > MAX_COPIES_OF_UPDATE
+            let cuts_innermost = self.judge.parts.all[index].loops.len() == self.group.depth;
+            self.judge.is_idle_update(index) && cuts_innermost && kept.cells.len() > MAX_COPIES_OF_UPDATE
         };
         let noise = if candidate.ties_loops { NOISE_OF_TIED_LOOPS } else { NOISE };
         if self.group.members.iter().all(is_scalar) && candidate.cost.copies > self.uncut.copies {

@@ -21,6 +21,9 @@ const MAX_COPIES: usize = 64;
 /// An outer loop whose kept iterations form more ranges than this gets a test for them, and is not split.
 pub(crate) const MAX_RANGES: usize = 3;
 
+/// The most cases of a conditional expression that picks the one iteration which is left of a loop.
+pub(crate) const MAX_PICKS: usize = 4;
+
 /// What one part keeps.
 pub(super) struct Kept {
     pub instances: Set,
@@ -56,21 +59,28 @@ impl Kept {
         if !part.weight.form.has_text() || all.is_subset(&instances)? {
             return Self::all(instances);
         }
-        let (condition, mut cells) = (condition_within(&instances, all)?, Vec::new());
+        let (depth, mut cells) = (part.loops.len(), Vec::new());
+        let outer = instances.leading(depth.saturating_sub(1))?.coalesce()?;
+        let is_pick = depth > 1
+            && (2..=MAX_PICKS).contains(&instances.piece_count()?)
+            && outer.count_at(&[])? == instances.count_at(&[])?;
+        let condition =
+            condition_within(&if is_pick { outer.extended(depth)?.intersect(all)? } else { instances.clone() }, all)?;
         for cell in condition.disjoint_pieces()? {
             cells.extend((!cell.is_disjoint(all)?).then_some(cell));
         }
+        if is_pick {
+            cells = cells.iter().map(|cell| cell.intersect(&instances)).collect::<Result<_>>()?;
+        }
         // One test outside the innermost loop stands for them all.
-        if cells.len() > MAX_RANGES
-            && condition.ignoring(&[], &[part.loops.len() - 1])?.intersect(all)?.is_subset(&instances)?
-        {
-            cells = vec![instances.leading(part.loops.len() - 1)?.extended(part.loops.len())?];
+        if cells.len() > MAX_RANGES && condition.ignoring(&[], &[depth - 1])?.intersect(all)?.is_subset(&instances)? {
+            cells = vec![outer.extended(depth)?];
         }
         let mut ranges = Vec::new();
         for depth in 0..=part.loops.len() {
             let (runs, mut own) = (all.leading(depth)?, Vec::new());
             for cell in &cells {
-                let reached = cell.leading(depth)?;
+                let reached = cell.leading(depth)?.coalesce()?;
                 own.extend((!runs.is_subset(&reached)?).then_some(reached));
             }
             ranges.push(own);

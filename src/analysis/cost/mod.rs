@@ -14,7 +14,7 @@ mod sample;
 mod work;
 
 pub(crate) use choice::{all_cuts_held, unprofitable_cuts};
-pub(crate) use layout::{Layout, MAX_RANGES};
+pub(crate) use layout::{Layout, MAX_PICKS, MAX_RANGES};
 pub(crate) use parts::{Fate, Part, Parts};
 pub(crate) use sample::{SAMPLE_SIZE, Sample, large_within};
 pub(crate) use work::{Scale, Work};

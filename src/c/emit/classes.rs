@@ -1,6 +1,7 @@
 //! Groups a loop's iterations by what is left of them.
 
 use super::Emitter;
+use super::picks::is_pick;
 use crate::c::lower::Loop;
 use crate::sets::{Function, Result, Set};
 
@@ -73,11 +74,15 @@ impl Emitter<'_> {
             return Ok((plan.active.intersect(runs)?, Distinctions { parts, is_nested: false }));
         }
         for (part, _) in &plan.variants {
+            let (mut part, last) = (part.clone(), &below[below.len() - 1..]);
+            if is_edited && is_pick(&part.intersect(runs)?.coalesce()?, &last[0])? {
+                part = part.exists_parameters(last)?.coalesce()?.intersect(&self.lowered.units[unit].domain)?;
+            }
             for piece in part.intersect(runs)?.coalesce()?.pieces()? {
                 let mut reached = piece.exists_parameters(below)?;
                 // An inner loop needs no test for being empty, but a single statement does.
                 let is_single = runs.universe()?.to_each_of(&piece.parameters_to_tuple(below)?)?.is_single_valued()?;
-                if is_edited && !is_single && self.lowered.units[unit].domain.intersect(&reached)?.is_subset(part)? {
+                if is_edited && !is_single && self.lowered.units[unit].domain.intersect(&reached)?.is_subset(&part)? {
                     // Nothing inside is cut here, so no inner bound would tell these iterations from others.
                     let all = self.lowered.units[unit].domain.exists_parameters(below)?;
                     reached = reached.gist(&all)?.intersect(runs)?;

@@ -21,6 +21,7 @@ mod loops;
 mod outermost;
 mod overflow;
 mod patches;
+mod picks;
 mod plan;
 mod rows;
 mod run_time_test;

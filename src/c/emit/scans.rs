@@ -3,6 +3,7 @@
 use super::code::{Code, Test};
 use super::headers::advance;
 use super::iteration::MOVED;
+use super::picks::picked_value;
 use super::terms::{apply, substitute};
 use super::{Emitter, refusal};
 use crate::c::lower::{Counter, Spelling};
@@ -79,8 +80,16 @@ impl<'a> Emitter<'a> {
             let schedule = if period == 1 { schedule } else { schedule.append_function(Some(&offset))? };
             schedules.extend((!lane.is_empty()?).then_some(schedule.parameters_to_inputs(&own, "S")?));
         }
-        let (known, outer) = (known.exists_parameters(&own)?, std::mem::take(&mut self.visits));
-        let code = scan(&known, &schedules).and_then(|scan| self.write_scan(axis, &scan, None, &known, visit));
+        let known = known.exists_parameters(&own)?;
+        let picked = match classes {
+            [only] if period == 1 => picked_value(only, axis.name, &known)?,
+            _ => None,
+        };
+        let (scan, outer) = (
+            picked.map_or_else(|| scan(&known, &schedules), |value| Ok(Scan::Visit { value })),
+            std::mem::take(&mut self.visits),
+        );
+        let code = scan.and_then(|scan| self.write_scan(axis, &scan, None, &known, visit));
         let visits = std::mem::replace(&mut self.visits, outer);
         let code = code?;
         check_coverage(classes, &visits, &known).map(|()| code)
