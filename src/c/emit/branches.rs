@@ -72,6 +72,12 @@ impl<'a> Emitter<'a> {
         Ok(vec![self.retested(node.stmt, None, written)?.under(guard)])
     }
 
+    /// Whether `node` is an `else if` that always holds, so that it is left over once the tests before it have gone.
+    pub(super) fn ends_its_chain(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
+        let NodeKind::If { test, .. } = &node.kind else { return Ok(false) };
+        Ok(self.tokens.text(node.stmt.span.start - 1) == "else" && known.is_subset(&test.holds)?)
+    }
+
     /// Whether a test in `node` has a part that `known` decides, and that the source's loops did not.
     pub(super) fn has_decided_test(&self, node: &Node<'_>, known: &Set) -> Result<bool> {
         if let NodeKind::If { test, .. } = &node.kind {

@@ -1,6 +1,6 @@
 //! Generated statements, and their layout.
 
-use crate::c::source::{Source, Span, Tokens, lex_code};
+use crate::c::source::{Kind, Source, Span, Tokens, lex, lex_code};
 
 /// The condition of an `if`.
 #[derive(Clone)]
@@ -59,15 +59,23 @@ impl Code {
         }
     }
 
-    /// `items`, without the braces of blocks that declare nothing.
+    /// `items`, without the braces of blocks that declare nothing and have no pragma.
     pub fn unwrapped(items: Vec<Self>) -> Vec<Self> {
         let unwrap = |item: Self| match item {
-            Self::Block(inner) if !inner.iter().any(|part| matches!(part, Self::Text(_, true) | Self::Label(_))) => {
-                inner
-            }
+            Self::Block(inner) if !inner.iter().any(Self::needs_its_block) => inner,
             other => vec![other],
         };
         items.into_iter().flat_map(unwrap).collect()
+    }
+
+    /// A pragma such as `STDC FP_CONTRACT` must stand first in its block, and holds to the end of that.
+    fn needs_its_block(&self) -> bool {
+        match self {
+            Self::Gap(_, notes) => notes
+                .iter()
+                .any(|note| matches!(note, Self::Note(text) if !lex(text).iter().all(|own| own.kind == Kind::Comment))),
+            other => matches!(other, Self::Text(_, true) | Self::Label(_)),
+        }
     }
 
     pub fn is_statement(&self) -> bool {

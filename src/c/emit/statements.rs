@@ -42,6 +42,7 @@ impl<'a> Emitter<'a> {
             && node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::If(..)));
         if !self.is_edited(&node.units, known)?
             && !may_be_decided
+            && !self.ends_its_chain(node, known)?
             && !self.only_steps(node, known)?
             && (self.open_loops.is_empty() || !self.has_decided_test(node, known)?)
         {
@@ -158,15 +159,20 @@ impl<'a> Emitter<'a> {
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
         let mut unused = Vec::new();
         for item in items.iter().rev() {
+            let is_directed = pragmas::is_directed_from_before(self.source, self.tokens, item.stmt);
             if let Some(declaration) = item.stmt.as_declaration() {
-                if !self.is_declaration_needed(item, declaration, start) {
+                if !is_directed && !self.is_declaration_needed(item, declaration, start) {
                     written.push(Vec::new());
                     continue;
                 }
                 let symbols = declaration.declarators.iter().map(|declarator| declarator.symbol);
                 unused.extend(symbols.filter(|&symbol| self.would_be_unused(symbol, start)));
             }
-            written.push(self.node(item, known)?);
+            let code = self.node(item, known)?;
+            if is_directed && code.is_empty() {
+                return Err(refusal(LOST_PRAGMA));
+            }
+            written.push(code);
         }
         if !written.iter().flatten().any(Code::is_statement) {
             return Ok(Vec::new());
