@@ -73,7 +73,7 @@ impl Kept {
             cells = cells.iter().map(|cell| cell.intersect(&instances)).collect::<Result<_>>()?;
         }
         // One test outside the innermost loop stands for them all.
-        if cells.len() > MAX_RANGES && condition.ignoring(&[], &[depth - 1])?.intersect(all)?.is_subset(&instances)? {
+        if cells.len() > MAX_RANGES && is_cut_by_one_outer_loop(&instances, all)? {
             cells = vec![outer.extended(depth)?];
         }
         let mut ranges = Vec::new();
@@ -103,6 +103,17 @@ impl Kept {
     pub fn splits(&self, depth: usize) -> bool {
         self.ranges.get(depth).is_some_and(|ranges| !ranges.is_empty())
     }
+}
+
+fn is_cut_by_one_outer_loop(kept: &Set, all: &Set) -> Result<bool> {
+    let depth = all.dimensions()?;
+    for position in 0..depth - 1 {
+        let others = Vec::from_iter((0..depth).filter(|&other| other != position));
+        if kept.ignoring(&[], &others)?.intersect(all)?.is_subset(kept)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A simple set that agrees with `part` within `all`.

@@ -202,7 +202,8 @@ impl<'a> Emitter<'a> {
                     return Ok(None);
                 }
                 if has_threads
-                    && !(test.starts_with(&format!("{text} ")) && this.holds_bound(ty, condition, sign, known)?)
+                    && !(test.starts_with(&format!("{text} "))
+                        && this.holds_bound(ty, (&start.value, condition, sign * step), known)?)
                 {
                     return Ok(None);
                 }
@@ -249,8 +250,14 @@ impl<'a> Emitter<'a> {
         Err(refusal("a loop counter could overflow every integer type"))
     }
 
-    /// Whether `ty` holds the end of a loop of isl's, also where that is empty. OpenMP converts it to the counter's type.
-    fn holds_bound(&mut self, ty: IntType, condition: &Term, sign: i128, known: &Set) -> Result<bool> {
+    /// Whether `ty` holds the end of a loop of isl's, and its distance from the `start`, also where that is empty.
+    /// OpenMP converts the end to the counter's type, and gcc counts the trips in that.
+    fn holds_bound(
+        &mut self,
+        ty: IntType,
+        (start, condition, step): (&Function, &Term, i128),
+        known: &Set,
+    ) -> Result<bool> {
         let Term::Apply(comparison @ (Operation::Less | Operation::AtMost), operands) = condition else {
             return Ok(false);
         };
@@ -259,7 +266,16 @@ impl<'a> Emitter<'a> {
         self.go_back(&progress);
         // It may be written with either comparison.
         let other = bound.add(&bound.like(if *comparison == Operation::Less { -1 } else { 1 })?)?;
-        Ok(self.fits(&bound.times(sign)?, ty, known)? && self.fits(&other.times(sign)?, ty, known)?)
+        let mut values = Vec::new();
+        for end in [bound, other] {
+            let end = end.times(step.signum())?;
+            if ty.is_signed {
+                let distance = end.sub(start)?;
+                values.extend([distance.add(&distance.like(step - step.signum())?)?, distance]);
+            }
+            values.push(end);
+        }
+        values.iter().try_fold(true, |all, value| Ok(all && self.fits(value, ty, known)?))
     }
 }
 
