@@ -286,6 +286,23 @@ fn a_first_clause_may_hide_a_name_of_the_outer_header_in_cxx_too() {
 }
 
 #[test]
+fn an_enumeration_is_given_no_plain_number() {
+    let input = "enum colour { RED, GREEN, BLUE, GREY, COUNT };
+enum colour f(int *y, const enum colour *in) {
+  enum colour first = in[0], c;
+  first = in[1];
+  for (c = RED; c < COUNT; c = (enum colour)(c + 1))
+    y[c] = 1;
+  y[0] = y[1] = 2;
+  return first;
+}
+";
+    let text = trim(input, &["--exact"]).text;
+    assert_ne!(text, input);
+    assert_compiles_everywhere(&text);
+}
+
+#[test]
 fn a_removal_leaves_the_text_around_it_in_order() {
     let edit = |body: &str, old: &str, new: &str| assert_edits(&kernel(body), &["--exact"], &[(old, new)]);
     edit("  y[0] = 1; y[0] = x[n];\n", "y[0] = 1; ", "");

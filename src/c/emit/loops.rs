@@ -116,6 +116,9 @@ impl<'a> Emitter<'a> {
         if let Some((counter, last)) =
             inner.counter.as_ref().and_then(|counter| Some((counter, counter.last.as_ref()?)))
         {
+            if self.program[counter.symbol].ty.is_enumeration {
+                return Err(refusal("an enumeration would need its last value"));
+            }
             let value = self.function(last, known)?;
             self.mentions.push((counter.symbol, Some(node.stmt.span.start + 2)));
             code.push(Code::Text(format!("{} = {};", self.program[counter.symbol].name, value.text), false));
@@ -125,8 +128,12 @@ impl<'a> Emitter<'a> {
 
     fn split(&mut self, node: &'a Node<'a>, inner: &'a Loop<'a>, known: &Set) -> Result<Written> {
         let (runs, progress) = (inner.domain.intersect(known)?, self.progress());
+        // C++ has no `++` or `+=` for an enumeration.
+        let mut stepped =
+            inner.counter.iter().map(|own| own.symbol).chain(inner.inductions.iter().map(|own| own.symbol));
+        let steps_enumeration = stepped.any(|symbol| self.program[symbol].ty.is_enumeration);
         // Steps before a trip would need the counter of the one that fails the test.
-        if inner.is_rigid || inner.counter.is_some() && !inner.head.is_empty() {
+        if inner.is_rigid || steps_enumeration || inner.counter.is_some() && !inner.head.is_empty() {
             return self.unsplit(node, inner, &runs);
         }
         // It is written anew only for a test inside.

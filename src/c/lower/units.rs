@@ -320,9 +320,11 @@ impl<'a> Lowering<'a, '_> {
                 let mut unit = self.unit_of(span, collected, if is_constant { Role::Optional } else { Role::Store });
                 let value = initializer.as_whole().and_then(|value| self.value(&unit, value));
                 let is_braced = self.request.input.tokens.text(initializer.span.start) == "{";
-                // The type of `auto x = ...` is that of its initializer.
-                let takes_zero =
-                    !is_braced && !declared.type_spelling.is_empty() && !declared.type_spelling.contains("auto");
+                // The type of `auto x = ...` is that of its initializer. C++ converts no 0 to an enumeration.
+                let takes_zero = !is_braced
+                    && !declared.type_spelling.is_empty()
+                    && !declared.type_spelling.contains("auto")
+                    && !declared.ty.is_enumeration;
                 let write = unit.references.iter_mut().find(|own| own.is_write()).expect("it has one write");
                 (write.value, write.site) = (value, Some(Site::Initializer(initializer.span.clone())));
                 write.constants = initializer.as_whole().map_or(Ok(Vec::new()), |value| self.constant_cases(value))?;
