@@ -1,7 +1,6 @@
 /* The first trip is peeled and loses its braces, so its standard pragma now holds to the end of the function. The last
    statement is no longer fused, and the program prints 0, not 1.
    cc: clang-22 -mfma
-   flags: --exact
 */
 #include <stdio.h>
 int b[30], c[30], s;

@@ -2,7 +2,6 @@
    "'#pragma fp_contract' can only appear at file scope or at the start of a compound statement".
    With CC=clang-22 the compiler's check leaves the file alone.
    cc: gcc
-   flags: --exact
    or: clang-22
 */
 #include <stdio.h>

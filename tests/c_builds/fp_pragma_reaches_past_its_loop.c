@@ -1,7 +1,6 @@
 /* The first trip is peeled and loses its braces, so its pragma now holds to the end of the function. The last
    statement is then computed in `double`, and the program prints 1, not 0.
    cc: clang-22
-   flags: --exact
 */
 #include <stdio.h>
 int b[30], c[30], s;

@@ -1,7 +1,6 @@
 /* The new loop starts at `m > -4000 ? m : -4000`. OpenMP computes its number of trips, -2 - m, in `int`, which overflows
    for a large `m`, so a loop that should be empty runs. The input prints 1; the result crashes. The same happens without --exact.
    cc: gcc -fopenmp
-   flags: --exact
 */
 #include <limits.h>
 #include <stdio.h>

@@ -2,7 +2,6 @@
    for a very negative `m`, so a loop that should be empty runs. The input prints 1; the result crashes.
    The same happens without --exact, and with a `short` counter and SHRT_MIN.
    cc: gcc -fopenmp
-   flags: --exact
 */
 #include <limits.h>
 #include <stdio.h>

@@ -114,6 +114,15 @@ impl Code {
     }
 }
 
+/// Whether `text` ends in a `//` comment or a directive, which would take in what follows on its line.
+pub fn needs_its_line_end(text: &str) -> bool {
+    lex(text).last().is_some_and(|last| {
+        last.kind == Kind::Directive
+            || last.kind == Kind::Comment && !last.text.ends_with("*/")
+            || last.text.starts_with("//")
+    })
+}
+
 fn is_blank(line: &str) -> bool {
     line.trim().is_empty()
 }
@@ -153,10 +162,7 @@ pub fn render(items: &[Code], step: &str) -> String {
                 let has_statement = next.is_some_and(|next| !matches!(next, Code::Text(_, true)));
                 text += &format!("{label}{}\n", if has_statement { "" } else { ";" });
             }
-            Code::Trailing(comment)
-                if !text.is_empty()
-                    && !text.lines().last().is_some_and(|line| line.contains("//") || line.contains('#')) =>
-            {
+            Code::Trailing(comment) if !text.is_empty() && !needs_its_line_end(&text) => {
                 text.pop();
                 text += &format!(" {comment}\n");
             }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Emitter;
-use super::code::{Code, Test, indent, render};
+use super::code::{Code, Test, indent, needs_its_line_end, render};
 
 use crate::c::replacement::{Replacement, edited_part};
 use crate::c::source::{Kind, Span, lex, lex_code};
@@ -209,8 +209,7 @@ impl Emitter<'_> {
         let break_before = if lines.trim_start().starts_with('#') { "\n" } else { "" };
         let goes_on = !self.source.text[range.end..].lines().next().is_none_or(|rest| rest.trim().is_empty());
         // Compilers warn about a statement on the line of another's body.
-        let needs_break =
-            goes_on && lines.trim().contains('\n') || lines.lines().last().is_some_and(|last| last.contains("//"));
+        let needs_break = goes_on && lines.trim().contains('\n') || needs_its_line_end(&lines);
         let break_after =
             if needs_break { format!("\n{}", self.source.indentation_at(range.start)) } else { String::new() };
         let following = &self.source.text[range.end..];
