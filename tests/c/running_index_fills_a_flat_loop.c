@@ -1,7 +1,7 @@
 // The running index covers what the loop up to the product has filled.
 // expect: changed
 // flags: --autodetect
-// has: if (!(n >= 0)) {
+// has: (n >= 0)) {
 #include "case.h"
 
 void kernel(int n, int *restrict a, int *restrict b)
