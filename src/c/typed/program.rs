@@ -289,6 +289,15 @@ impl Program {
         })
     }
 
+    /// Whether evaluating `expr` once more, or once less, could show.
+    pub fn may_have_effects(&self, expr: ExprId) -> bool {
+        self.subexpressions(expr).any(|own| match self[own].kind {
+            ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(..) | ExprKind::Unknown { .. } => true,
+            ExprKind::Load(place) => self[place].ty.is_volatile || self[place].ty.is_atomic,
+            _ => false,
+        })
+    }
+
     pub fn bit_field(&self, place: PlaceId) -> Option<BitField> {
         match self[place].projections.last()? {
             Projection::Field(record, index) => self[*record].fields[*index].bit_field,

@@ -47,6 +47,10 @@ impl Builder<'_> {
         if signature.parameters.is_none() && name.starts_with("__") && signature.result.is_opaque() {
             return self.unknown_builtin(name, &arguments, span);
         }
+        // Compilers evaluate the hint only if they cannot fold the call.
+        if name == "__builtin_expect" && arguments.iter().skip(1).any(|&hint| self.program.may_have_effects(hint)) {
+            return self.unknown(signature.result.clone(), span);
+        }
         for (index, argument) in arguments.iter_mut().enumerate() {
             match signature.parameters.as_ref().map(|parameters| parameters.get(index)) {
                 Some(Some(parameter)) => *argument = self.converted(*argument, parameter),

@@ -164,10 +164,15 @@ impl Builder<'_> {
             };
             // Only an operand whose type has a variable length is evaluated, and an opaque one may have.
             if self.is_variably_modified(&ty) || ty.is_opaque() && !self.is_at_file_scope() {
-                lengths.push(match operand {
+                let evaluated = match operand {
                     Operand::Place(place, extent) => self.address(*place, extent),
                     Operand::Value(value) if ty.is_opaque() => self.unknown(opaque(), self.extent(value).bare),
                     Operand::Value(value) => value,
+                };
+                // Compilers evaluate it once for each declarator, and in a member perhaps never.
+                lengths.push(match self.program.may_have_effects(evaluated) {
+                    true => self.unknown(opaque(), self.extent(evaluated).bare),
+                    false => evaluated,
                 });
             }
             ty
