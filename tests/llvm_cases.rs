@@ -88,6 +88,12 @@ fn c_cases_lose_the_expected_stores_and_compute_the_same() {
 }
 
 #[test]
+fn finite_math_lets_the_zeros_of_a_float_table_go() {
+    let file = simplify(&raw_ir(22, "cases.c", "-O2"), &options(22).finite_math());
+    assert_eq!(found(&file, &expected(&read("cases.c")))["product_kept_without_finite_math"], (0, 1));
+}
+
+#[test]
 fn c_cases_compute_the_same_under_other_options() {
     let module = raw_ir(22, "cases.c", "-O0");
     let before = output_of(22, module.as_bytes(), "-O0");

@@ -89,6 +89,10 @@ impl Exporter<'_> {
         if let Some(assumed) = root.get(OUR_KEY).and_then(|ours| ours["assumed"].as_str()) {
             root[OUR_KEY]["assumed"] = self.spellings.set(self.scop, assumed)?.into();
         }
+        let contents = root.pointer_mut(&format!("/{OUR_KEY}/contents")).and_then(Json::as_array_mut);
+        for entry in contents.into_iter().flatten() {
+            entry["elements"] = self.spellings.set(self.scop, entry["elements"].as_str().unwrap_or_default())?.into();
+        }
         if let Some(root) = root.as_object_mut() {
             root.retain(|key, value| key != "arrays" || !value.is_null());
         }

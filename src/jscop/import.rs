@@ -7,7 +7,9 @@ use super::fields::{Fields, missing};
 use super::namesakes::suspicious_scalars;
 use super::{FORMAT_VERSION, OUR_KEY, Object};
 use crate::Error;
-use crate::model::{AccessId, AccessSpec, Order, Remark, RemarkKind, Scop, ScopSpec, StatementId, StatementSpec};
+use crate::model::{
+    AccessId, AccessSpec, Constant, Order, Remark, RemarkKind, Scop, ScopSpec, StatementId, StatementSpec,
+};
 
 pub fn parse(text: &str) -> Result<Object, Error> {
     match serde_json::from_str(text) {
@@ -33,7 +35,7 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     if !document.contains_key("statements") {
         return Err(missing("statements"));
     }
-    let ours = importer.additions(root, &["version", "live_out", "assumed", "arrays"])?;
+    let ours = importer.additions(root, &["version", "live_out", "assumed", "contents", "arrays"])?;
     (spec.live_out, spec.assumed) = (optional(ours, "live_out")?, optional(ours, "assumed")?);
     let holder = ours.filter(|ours| ours.0.contains_key("arrays")).unwrap_or(root);
     for (name, is_integer, layout) in holder.each("arrays", |_, array| declared_array(array))? {
@@ -49,10 +51,24 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     spec.ambiguous_arrays.extend(suspicious_scalars(&spec.statements));
     let mut scop = spec.build()?;
     scop.drop_placeholders(&importer.removed_accesses, &importer.removed_statements)?;
+    if let Some(ours) = ours {
+        ours.each("contents", |_, entry| add_contents(&mut scop, entry))?;
+    }
     if !importer.lists_accesses {
         scop.remarks.push(Remark::new(RemarkKind::Input, "the file lists no accesses, so every statement stays"));
     }
     Ok(scop)
+}
+
+fn add_contents(scop: &mut Scop, entry: Fields<'_>) -> Result<(), Error> {
+    let value = entry.required::<&str>("value")?;
+    let constant = Constant::of_literal(value)
+        .ok_or_else(|| Error::new(format!("expected `0`, `1`, `0.0` or `1.0`, found `{value}`")).under("value"))?;
+    let elements = scop.parse_set(entry.required("elements")?).map_err(|error| error.under("elements"))?;
+    if let Some(name) = elements.used_parameters()?.iter().find(|name| !scop.parameters.contains(name)) {
+        return Err(Error::new(format!("the SCoP has no parameter `{name}`")).under("elements"));
+    }
+    Ok(scop.add_contents(constant, &elements.drop_unused_params()?)?)
 }
 
 /// An array's name, whether it holds integers, and its layout.

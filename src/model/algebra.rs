@@ -78,6 +78,16 @@ impl Constant {
         self.number == other.number && (self.kind == other.kind || other.kind == Kind::Untyped || self == Self::NO_BITS)
     }
 
+    /// The inverse of [`Self::of_literal`].
+    pub fn literal(self) -> &'static str {
+        match (self.number, self.kind) {
+            (Number::Zero, Kind::Integer) => "0",
+            (Number::One, Kind::Integer) => "1",
+            (Number::Zero, Kind::Float | Kind::Untyped) => "0.0",
+            (Number::One, Kind::Float | Kind::Untyped) => "1.0",
+        }
+    }
+
     /// What the text of a number is, if that is 0 or 1.
     pub fn of_literal(text: &str) -> Option<Self> {
         let kind = if text.parse::<i64>().is_ok() && text != "-0" { Kind::Integer } else { Kind::Float };

@@ -16,6 +16,7 @@ mod scop;
 #[cfg(test)]
 mod sketch;
 mod statement;
+mod table;
 mod tidy;
 mod value;
 mod weight;
@@ -30,5 +31,6 @@ pub(crate) use grain::Grain;
 pub use scop::Scop;
 pub(crate) use scop::{Array, ArrayId};
 pub use statement::{Statement, StatementId};
+pub(crate) use table::Table;
 pub(crate) use value::Value;
 pub(crate) use weight::{Form, Hold, Surroundings, Unprofitable, Weight};

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef void Kernel(long, double *, double *, int *, int *);
-static struct { const char *name; Kernel *run; } kernels[64];
+static struct { const char *name; Kernel *run; } kernels[96];
 static int count;
 
 #define CASE(name, removed, narrowed)                                                   \
@@ -45,6 +45,44 @@ CASE(store_kept_before_a_conditional_one, 0, 0) {
     c[i] = 1;
     if (x[i] > 3) c[i] = 2;
   }
+}
+
+static const signed char diagonal[4][4] = {{1}, {0, 92}, {0, 0, 1}, {0, 0, 0, 1}};
+static const int mostly_zeros[40] = {3, 4};
+static const int dense[4][4] = {{2, 3, 4, 5}, {3, 4, 5, 6}, {4, 5, 6, 7}, {5, 6, 7, 8}};
+__attribute__((weak)) const int replaceable[40] = {3, 4};
+int variable[40] = {3, 4};
+static const double real[8] = {3, 4};
+
+CASE(product_with_a_table_keeps_its_diagonal, 0, 1) {
+  for (long i = 0; i < 4; i++)
+    for (long j = 0; j < 4; j++) EACH(k) c[k] += diagonal[i][j] * x[k];
+}
+
+CASE(product_kept_for_a_dense_table, 0, 0) {
+  for (long i = 0; i < 4; i++)
+    for (long j = 0; j < 4; j++) EACH(k) c[k] += dense[i][j] * x[k];
+}
+
+CASE(product_skips_the_unstated_zeros, 0, 1) {
+  for (long i = 0; i < 40; i++) EACH(k) c[k] += mostly_zeros[i] * x[k];
+}
+
+CASE(product_kept_for_a_weak_table, 0, 0) {
+  for (long i = 0; i < 40; i++) EACH(k) c[k] += replaceable[i] * x[k];
+}
+
+CASE(product_kept_for_a_variable_table, 0, 0) {
+  for (long i = 0; i < 40; i++) EACH(k) c[k] += variable[i] * x[k];
+}
+
+CASE(product_kept_without_finite_math, 0, 0) {
+  for (long i = 0; i < 8; i++) EACH(k) a[k] += real[i] * b[k];
+}
+
+CASE(update_with_a_filled_zero_goes, 1, 0) {
+  EACH(i) x[i] = 0;
+  EACH(i) c[i] |= x[i];
 }
 
 CASE(copy_back_goes, 1, 0) {

@@ -34,9 +34,11 @@ pub fn difference(before: &str, after: &str) -> Option<String> {
             continue;
         }
         sizes_run += 1;
+        let start = contents(&before, &sets, &parameters);
         let programs = [&before, &after].map(|file| statements(file, &sets, &parameters));
         for seed in 0..SEEDS {
-            let [expected, found] = programs.each_ref().map(|program| Machine::run(program, seed, &HashSet::new()));
+            let [expected, found] =
+                programs.each_ref().map(|program| Machine::run_from(start.clone(), program, seed, &HashSet::new()));
             if expected.effects != found.effects {
                 return Some(format!("effects differ at {parameters:?}"));
             }
@@ -81,6 +83,19 @@ pub fn stores_and_floor(file: &str, size: i64) -> (usize, usize) {
         }
         skipped.extend(useless.iter().map(|store| store.identity));
     }
+}
+
+/// The cells whose integer values the file states.
+fn contents(file: &Json, sets: &Scop, parameters: &Parameters) -> BTreeMap<Cell, u64> {
+    let mut memory = BTreeMap::new();
+    for entry in file["scoptrim"]["contents"].as_array().into_iter().flatten() {
+        let (text, value) = (entry["elements"].as_str().unwrap(), entry["value"].as_str().unwrap());
+        let array = tuple_name(text.split_once('{').unwrap().1);
+        for point in sets.parse_set(text).unwrap().points(parameters).unwrap() {
+            memory.insert((array.to_owned(), point), hash(value.parse::<i64>().unwrap()));
+        }
+    }
+    memory
 }
 
 fn tuple_name(text: &str) -> &str {
@@ -196,6 +211,10 @@ type Loads<'a> = BTreeMap<u64, (&'a Access, u64)>;
 
 impl Machine {
     fn run(program: &[Statement], seed: u64, skipped: &HashSet<u64>) -> Self {
+        Self::run_from(BTreeMap::new(), program, seed, skipped)
+    }
+
+    fn run_from(memory: BTreeMap<Cell, u64>, program: &[Statement], seed: u64, skipped: &HashSet<u64>) -> Self {
         let mut instances = Vec::new();
         for statement in program {
             for (point, time) in &statement.instances {
@@ -204,7 +223,7 @@ impl Machine {
             }
         }
         instances.sort_by(|first, second| (&first.0, first.1).cmp(&(&second.0, second.1)));
-        let mut machine = Self { seed, ..Self::default() };
+        let mut machine = Self { seed, memory, ..Self::default() };
         for (_, identity, statement, point) in instances {
             machine.run_instance(statement, point, identity, skipped);
         }
@@ -294,5 +313,25 @@ fn evaluate(text: &str, statement: &Statement, point: &Point, identity: u64, loa
             _ => hash(word),
         }
     };
-    words(text).map(meaning).reduce(|first, second| hash((first, second))).unwrap()
+    term(&mut text.trim(), &meaning)
+}
+
+/// The value of the term that `text` starts with. It moves `text` past that.
+fn term(text: &mut &str, meaning: &impl Fn(&str) -> u64) -> u64 {
+    let (word, rest) = text.split_at(text.find(['(', ')', ',']).unwrap_or(text.len()));
+    *text = rest;
+    let Some(rest) = rest.strip_prefix('(') else { return meaning(word.trim()) };
+    *text = rest.trim_start();
+    let mut operands = Vec::new();
+    while !text.starts_with(')') {
+        operands.push(term(text, meaning));
+        *text = text.trim_start_matches([',', ' ']);
+    }
+    *text = &text[1..];
+    let zero = hash(0_i64);
+    match (word.trim(), &operands[..]) {
+        ("mul.i32", _) if operands.contains(&zero) => zero,
+        ("add.i32", &[other, neutral] | &[neutral, other]) if neutral == zero => other,
+        (name, _) => hash((name, operands)),
+    }
 }

@@ -6,16 +6,11 @@ use super::layout::Array;
 use crate::c::lower::constant_of;
 use crate::c::symbolic::{ObjectKind, Step, known};
 use crate::c::typed::{Initializer, Program, SymbolId, Type};
-use crate::model::Constant;
+use crate::model::{Constant, Table};
 use crate::sets::{Result, Set};
 
-const MAX_ELEMENTS: u64 = 1 << 22;
 /// The most elements that an initializer may leave out, since each takes time and no text.
 const MAX_UNSTATED: u64 = 1 << 16;
-/// The most pieces of a set of zeros or ones, or of the other elements.
-const MAX_PIECES: usize = 96;
-/// A constant that fills less than one element in this many is chance, as among trained weights.
-const RARE: usize = 8;
 /// A large table is passed over if this many of its values are all something else.
 const PROBES: usize = 96;
 
@@ -61,17 +56,13 @@ impl Grid {
         self.axes.iter().map(|(length, _)| length).product()
     }
 
-    /// The subscripts of the element with this number.
-    fn point(&self, mut number: u64) -> Vec<i64> {
-        let mut point = vec![0; self.axes.len()];
-        for (subscript, (length, _)) in point.iter_mut().zip(&self.axes).rev() {
-            (*subscript, number) = ((number % length) as i64, number / length);
+    /// The bytes before the element with this number.
+    fn offset(&self, mut number: u64) -> u64 {
+        let mut offset = self.start;
+        for (length, stride) in self.axes.iter().rev() {
+            (offset, number) = (offset + number % length * stride, number / length);
         }
-        point
-    }
-
-    fn offset(&self, point: &[i64]) -> u64 {
-        self.start + point.iter().zip(&self.axes).map(|(&own, (_, stride))| own as u64 * stride).sum::<u64>()
+        offset
     }
 }
 
@@ -85,13 +76,6 @@ fn cells(program: &Program, initializer: &Initializer, size: u64, cell: u64) -> 
         covered.fill(if is_one_cell { constant_of(program, part.value) } else { None });
     }
     Some(cells)
-}
-
-/// Those of the ascending `points` that fill all of a value of the first subscript, as a pruned channel does.
-fn whole_rows(points: &[Vec<i64>], grid: &Grid) -> Vec<Vec<i64>> {
-    let length = grid.axes.iter().skip(1).map(|(length, _)| length).product::<u64>();
-    let rows = points.chunk_by(|first, second| first.first() == second.first());
-    rows.filter(|row| length > 1 && row.len() as u64 == length).flatten().cloned().collect()
 }
 
 impl Assembler<'_, '_> {
@@ -122,7 +106,7 @@ impl Assembler<'_, '_> {
         grid: &Grid,
     ) -> Result<Option<Vec<(Constant, Set)>>> {
         let (program, parts) = (self.input.program, &initializer.parts);
-        let limit = MAX_ELEMENTS.min(MAX_UNSTATED + parts.len() as u64);
+        let limit = Table::MAX_ELEMENTS.min(MAX_UNSTATED + parts.len() as u64);
         let size = known!(program.size_of(ty).filter(|size| size / grid.element <= limit && is_dense(program, ty)));
         let is_full = parts.len() as u64 >= size / grid.element;
         // The factor is a prime, so that the probes follow no pattern of the table.
@@ -131,41 +115,14 @@ impl Assembler<'_, '_> {
             return Ok(None);
         }
         let cells = known!(cells(program, initializer, size, grid.element));
-        let points = Vec::from_iter((0..grid.count()).map(|number| grid.point(number)));
-        let holds = |point: &[i64]| {
-            let offset = grid.offset(point);
-            cells
-                .get((offset / grid.element) as usize)
-                .copied()
-                .flatten()
-                .filter(|_| offset.is_multiple_of(grid.element))
+        let holds = |offset: u64| match offset.is_multiple_of(grid.element) {
+            true => *cells.get((offset / grid.element) as usize)?,
+            false => None,
         };
-        let mut found = Vec::new();
-        for constant in Constant::ALL {
-            let is_own = |point: &Vec<i64>| holds(point).is_some_and(|own| own.implies(constant));
-            let is_named = points.iter().any(|point| holds(point) == Some(constant));
-            if is_named && points.iter().filter(|point| is_own(point)).count() * RARE >= points.len() {
-                let (own, others): (Vec<_>, _) = points.iter().cloned().partition(is_own);
-                let rows = whole_rows(&own, grid);
-                let set = match self.fitted(own, others, grid)? {
-                    None if rows.len() * RARE >= points.len() => {
-                        Set::fitted(self.isl, rows, grid.axes.len(), MAX_PIECES)?
-                    }
-                    set => set,
-                };
-                found.extend(set.map(|set| (constant, set)));
-            }
-        }
-        Ok(Some(found))
-    }
-
-    /// The set of `own`, from whichever has the shorter description: those or the `others`.
-    fn fitted(&self, own: Vec<Vec<i64>>, others: Vec<Vec<i64>>, grid: &Grid) -> Result<Option<Set>> {
-        let fit = |points: Vec<Vec<i64>>, limit: usize| Set::fitted(self.isl, points, grid.axes.len(), limit);
-        let direct = fit(own, MAX_PIECES)?;
-        let limit = direct.as_ref().map_or(Ok(MAX_PIECES), |set| set.piece_count().map(|count| count / 2))?;
-        let Some(rest) = fit(others, limit)? else { return Ok(direct) };
-        let corners = fit(vec![grid.point(0), grid.point(grid.count() - 1)], 2)?;
-        known!(corners).bounding_box()?.subtract_by_pieces(&rest).map(Some)
+        let table = Table {
+            lengths: grid.axes.iter().map(|&(length, _)| length).collect(),
+            elements: (0..grid.count()).map(|number| holds(grid.offset(number))).collect(),
+        };
+        table.constants(self.isl).map(Some)
     }
 }

@@ -48,7 +48,7 @@ pub fn misleads_polly(cause: &str) -> bool {
 }
 
 /// The name alone misses unnamed globals, and hoisted loads that Polly merges into one base.
-fn array_roots(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>) -> Roots {
+pub fn array_roots(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>) -> Roots {
     let base = value_of(array.name).0;
     let mut pointers = vec![base.as_str()];
     for body in bodies {

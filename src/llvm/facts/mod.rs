@@ -7,6 +7,7 @@
 mod addresses;
 mod assumptions;
 mod body;
+mod contents;
 mod live_out;
 mod values;
 mod widths;
@@ -64,6 +65,10 @@ pub fn annotate(function: &Function<'_>, printed: &PrintedScop<'_>, mut document
     let mut ours = json!({ "version": FORMAT_VERSION, "live_out": live_out::names(&site, &targets, &document) });
     if let Some(assumed) = assumptions::tested_at_run_time(&isl, printed, &document["context"]) {
         ours["assumed"] = assumed.into();
+    }
+    let contents = contents::entries(&isl, &site, &bodies, &document);
+    if !contents.is_empty() {
+        ours["contents"] = contents.into();
     }
     document[OUR_KEY] = ours;
     Ok(document)

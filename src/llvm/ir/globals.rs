@@ -1,10 +1,11 @@
-//! What a module says about its global names: which are aliases, and what its functions are.
+//! What a module says about its global names: which are aliases, what its constants hold, and what its functions are.
 
 use std::collections::{HashMap, HashSet};
 
-use super::Instruction;
 use super::tokens::{tokens, unquoted};
+use super::{Instruction, initializers};
 use crate::assembly::{may_build_names, names_in};
+use crate::model::Constant;
 
 /// A second return from these is an edge that no block shows, even without the attribute.
 const RETURNING_TWICE: [&str; 4] = ["setjmp", "getcontext", "savectx", "vfork"];
@@ -21,6 +22,10 @@ pub struct Globals<'a> {
     defined: HashSet<&'a str>,
     /// The words of each attribute group, by its number.
     groups: HashMap<&'a str, Vec<&'a str>>,
+    /// The lines of the variables that Polly would call by each name.
+    variables: HashMap<String, Vec<&'a str>>,
+    /// Whether another shared object may replace a definition.
+    has_interposition: bool,
 }
 
 /// As Polly spells a value in the name of an array.
@@ -43,6 +48,10 @@ impl<'a> Globals<'a> {
     pub fn of(module: &'a str) -> Self {
         let (mut globals, mut may_all_be_one) = (Self::default(), false);
         for line in module.lines() {
+            if let Some((name, _)) = line.split_once(" = ").filter(|_| line.starts_with('@')) {
+                globals.variables.entry(array_stem(name)).or_default().push(line);
+            }
+            globals.has_interposition |= line.starts_with('!') && line.contains("\"SemanticInterposition\"");
             if let Some(group) = line.strip_prefix("attributes #") {
                 let mut words = group.split_whitespace();
                 globals.groups.extend(words.next().map(|number| (number, words.collect())));
@@ -76,6 +85,12 @@ impl<'a> Globals<'a> {
             targets.extend([bare, bare.trim_start_matches('_')].map(|name| array_stem(&format!("@{name}"))));
         }
         self.aliases.entry(array_stem(line[0])).or_default().extend(targets);
+    }
+
+    /// The elements of the constant that Polly calls `stem`, if they all have the type `element`.
+    pub fn constant_elements(&self, stem: &str, element: &str) -> Option<Vec<Option<Constant>>> {
+        let [line] = self.variables.get(stem)?[..] else { return None };
+        initializers::elements(line, element, self.has_interposition)
     }
 
     pub fn aliases_of(&self, stem: &str) -> &[String] {

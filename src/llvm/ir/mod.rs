@@ -1,6 +1,7 @@
 //! As much of LLVM IR as the facts need. It reads only what `opt` has printed, never a user's text.
 
 mod globals;
+mod initializers;
 mod instruction;
 pub mod rename;
 pub mod tokens;
