@@ -104,7 +104,41 @@ fn fast_math_in_a_compilation_database_is_finite_math() {
 fn a_selection_with_a_gap_is_written_once() {
     let input = SELECTION.replace("{0, 0, 1}, {0, 0, 0, 1}", "{[5] = 1}, {[6] = 1}");
     let text = trim(&input, &["--finite-math"]).stdout;
-    assert!(text.contains(" ? ") && text.matches("x[i] +=").count() == 1, "{text}");
+    assert!(text.contains("y[i + 3 * (i > 1)]") && text.matches("x[i] +=").count() == 1, "{text}");
+}
+
+#[test]
+fn rows_that_select_nothing_get_a_test_and_split_no_loop() {
+    let input = "static const int pick[9][16] = {{1}, {0, 1}, {0, 0, 1}, [6][3] = 1, [7][4] = 1, [8][5] = 1};
+void f(int *restrict x, const int *restrict y) {
+  for (int i = 0; i < 9; i++) {
+    x[i] = 5;
+    for (int j = 0; j < 16; j++)
+      x[i] += pick[i][j] * y[j];
+  }
+}
+";
+    let text = trim(input, &[]).stdout;
+    let counts = ["for (", "if (", "x[i] +=", "x[i] = 5"].map(|words| text.matches(words).count());
+    assert_eq!(counts, [1; 4], "{text}");
+}
+
+/// The second `memset` can go only once the first keeps its odd cells, and then no single rule takes all of it.
+#[test]
+fn a_cut_that_does_not_pay_keeps_no_later_write_from_going_whole() {
+    let input = "#include <string.h>
+void f(int *restrict x, int *restrict y, int *restrict z) {
+  int unit[144];
+  memset(unit, 0, sizeof unit);
+  for (int i = 0; i < 12; i++) unit[13 * i] = 1;
+  for (int i = 0; i < 144; i += 2) x[i] = unit[i] - z[i];
+  memset(unit, 0, sizeof unit);
+  for (int i = 0; i < 12; i++) unit[13 * i] = 1;
+  for (int i = 0; i < 144; i++) y[i] = unit[i] - z[i];
+}
+";
+    let text = trim(input, &[]).stdout;
+    assert_eq!(text.matches("memset(").count(), 1, "{text}");
 }
 
 fn layer(weight: impl Fn(usize, usize) -> f32) -> String {

@@ -53,6 +53,14 @@ pub(crate) struct Surroundings {
 pub(crate) struct Hold {
     pub instances: Set,
     pub cause: Unprofitable,
+    /// Whether it also stands where several passes together seem to find all of the write removable.
+    pub is_firm: bool,
+}
+
+impl Hold {
+    pub fn new(instances: Set, cause: Unprofitable) -> Self {
+        Self { instances, cause, is_firm: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

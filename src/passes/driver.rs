@@ -169,6 +169,7 @@ impl Simplifier {
                 }
                 Some(_) => {}
                 None if waiting.is_some() => waiting.take().into_iter().for_each(|index| is_exhausted[index] = false),
+                None if run.lift_holds_on_whole_writes()? => is_exhausted.fill(false),
                 None if !run.edits.is_empty() && run.scop.tighten_domains()? => {}
                 None => return Ok(()),
             }

@@ -92,6 +92,27 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Lifts the hold of each write that no pass could remove whole, but several would. Returns whether there is one.
+    pub fn lift_holds_on_whole_writes(&mut self) -> Result<bool> {
+        let mut by_write = BTreeMap::<AccessId, Vec<&Set>>::new();
+        for (write, left) in self.held_back.values().flatten() {
+            by_write.entry(*write).or_default().push(left);
+        }
+        let mut has_lifted = false;
+        for (id, parts) in by_write {
+            let write = self.scop.access(id);
+            if parts.len() < 2 || write.is_removed || write.hold.as_ref().is_none_or(|hold| hold.is_firm) {
+                continue;
+            }
+            let rest = parts.into_iter().try_fold(write.instances()?, |rest, part| rest.subtract(part))?;
+            if self.scop.is_void(&rest)? {
+                self.scop.access_mut(id).hold = None;
+                has_lifted = true;
+            }
+        }
+        Ok(has_lifted)
+    }
+
     pub fn changes_a_write(&self, since: usize) -> bool {
         self.edits[since..].iter().filter_map(|edit| edit.access).any(|access| self.scop.access(access).is_write())
     }

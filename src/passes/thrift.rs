@@ -50,10 +50,12 @@ fn rounds(
         let mut is_settled = true;
         for (write, mut hold) in unprofitable_cuts(start, result, &outcome.edits, &forced)? {
             if let Some(earlier) = &start.access(write).hold {
+                let was_lifted = result.access(write).hold.is_none();
                 // A merge of two writes goes by no hold.
-                if hold.instances.is_subset(&earlier.instances)? {
+                if !was_lifted && hold.instances.is_subset(&earlier.instances)? {
                     continue;
                 }
+                hold.is_firm = was_lifted || earlier.is_firm;
                 hold.instances = hold.instances.union(&earlier.instances)?.coalesce()?;
             }
             (start.access_mut(write).hold, is_settled) = (Some(hold), false);

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-/// All is forgotten after this much work, which bounds the memory that results hold on to.
-const WORK_TO_REMEMBER: u64 = 3_000_000;
+/// All is forgotten after this much work, which bounds the memory that results hold on to. With less than a SCoP's
+/// whole budget, each pass of a large one would push out what the others are about to ask again.
+const WORK_TO_REMEMBER: u64 = 24_000_000;
 
 /// An operation's arguments other than sets.
 #[derive(PartialEq, Eq, Hash)]

@@ -67,12 +67,12 @@ pub(crate) fn unprofitable_cuts(
 pub(crate) fn all_cuts_held(scop: &Scop) -> Result<Holds> {
     let written = scop.writes().filter(|write| scop.statement(write.id.statement).weight().form.has_text());
     written
-        .map(|write| Ok((write.id, Hold { instances: write.instances()?, cause: Unprofitable::TooLittle })))
+        .map(|write| Ok((write.id, Hold { is_firm: true, ..Hold::new(write.instances()?, Unprofitable::TooLittle) })))
         .collect()
 }
 
 fn held_whole(part: &Part, cause: Unprofitable) -> Option<(AccessId, Hold)> {
-    Some((part.write?, Hold { instances: part.before.clone(), cause }))
+    Some((part.write?, Hold::new(part.before.clone(), cause)))
 }
 
 /// What the members of a group could keep.
@@ -232,7 +232,7 @@ impl<'a> Judge<'a> {
                 false => (instances, Unprofitable::SimplerShape),
             };
             if !instances.is_subset(&parts[index].after)? {
-                self.holds.extend(parts[index].write.map(|write| (write, Hold { instances, cause })));
+                self.holds.extend(parts[index].write.map(|write| (write, Hold::new(instances, cause))));
             }
             self.layout.kept[index] = kept;
         }

@@ -31,6 +31,8 @@ pub(super) struct Kept {
     pub cells: Vec<Set>,
     /// For each number of outer loops: the ranges into which it splits them.
     ranges: Vec<Vec<Set>>,
+    /// How often a test runs that stands in the place of its innermost loop.
+    tests: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,7 +54,7 @@ pub(crate) struct Layout<'a> {
 
 impl Kept {
     fn all(instances: Set) -> Result<Self> {
-        Ok(Self { cells: vec![instances.universe()?], instances, ranges: Vec::new() })
+        Ok(Self { cells: vec![instances.universe()?], instances, ranges: Vec::new(), tests: 0 })
     }
 
     pub fn of(part: &Part, all: &Set, instances: Set) -> Result<Self> {
@@ -64,13 +66,14 @@ impl Kept {
         let is_pick = depth > 1
             && (2..=MAX_PICKS).contains(&instances.piece_count()?)
             && outer.count_at(&[])? == instances.count_at(&[])?;
-        let condition =
-            condition_within(&if is_pick { outer.extended(depth)?.intersect(all)? } else { instances.clone() }, all)?;
+        if is_pick {
+            let runs = all.leading(depth - 1)?;
+            let tests = if runs.is_subset(&outer)? { 0 } else { runs.count_at(&[])? };
+            return Ok(Self { cells: vec![instances.clone()], instances, ranges: Vec::new(), tests });
+        }
+        let condition = condition_within(&instances, all)?;
         for cell in condition.disjoint_pieces()? {
             cells.extend((!cell.is_disjoint(all)?).then_some(cell));
-        }
-        if is_pick {
-            cells = cells.iter().map(|cell| cell.intersect(&instances)).collect::<Result<_>>()?;
         }
         // One test outside the innermost loop stands for them all.
         if cells.len() > MAX_RANGES && is_cut_by_one_outer_loop(&instances, all)? {
@@ -85,7 +88,7 @@ impl Kept {
             }
             ranges.push(own);
         }
-        Ok(Self { instances, cells, ranges })
+        Ok(Self { instances, cells, ranges, tests: 0 })
     }
 
     /// Whether a new bound or test depends on the iterator of another loop.
@@ -180,7 +183,7 @@ impl<'a> Layout<'a> {
             let count = if part.weight.operations > 0.0 { kept.instances.count_at(&[])? } else { 0 };
             return Ok(Cost { work: Work::uniform(part.weight.operations * count as f64), ..Cost::default() });
         }
-        let mut cost = Cost::default();
+        let mut cost = Cost { work: Work::uniform(TEST * kept.tests as f64), ..Cost::default() };
         if part.fate == Fate::Cut && cells.is_empty() {
             // It stays for other sizes.
             cost = Cost { work: Work::uniform(TEST), text: part.weight.text + 2.0 * HEADER, copies: 2 };

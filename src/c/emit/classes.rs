@@ -62,8 +62,7 @@ impl Emitter<'_> {
 
     /// The iterations in which `unit` runs, and those that it may need told apart.
     fn iterations_of(&self, unit: usize, inner: &Loop<'_>, runs: &Set) -> Result<(Set, Distinctions)> {
-        let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
-        let below = &names[names.iter().position(|name| *name == inner.level.name).map_or(0, |own| own + 1)..];
+        let (plan, below) = (&self.plans[unit], &self.lowered.units[unit].iterators_below(&inner.level.name));
         let (mut active, mut parts) = (runs.emptied()?, Vec::new());
         if plan.active.is_empty()? {
             return Ok((active, Distinctions { parts, is_nested: false }));
@@ -75,7 +74,8 @@ impl Emitter<'_> {
         }
         for (part, _) in &plan.variants {
             let (mut part, last) = (part.clone(), &below[below.len() - 1..]);
-            if is_edited && is_pick(&part.intersect(runs)?.coalesce()?, &last[0])? {
+            let is_pick = is_edited && is_pick(&part.intersect(runs)?.coalesce()?, &last[0])?;
+            if is_pick {
                 part = part.exists_parameters(last)?.coalesce()?.intersect(&self.lowered.units[unit].domain)?;
             }
             for piece in part.intersect(runs)?.coalesce()?.pieces()? {
@@ -90,7 +90,7 @@ impl Emitter<'_> {
                     reached = reached.gist(runs)?.constraints_on(&inner.level.name)?.intersect(runs)?;
                 }
                 active = active.union(&reached)?;
-                parts.extend(is_edited.then_some(reached));
+                parts.extend((is_edited && !is_pick).then_some(reached));
             }
         }
         Ok((active, Distinctions { parts, is_nested: true }))
@@ -99,12 +99,12 @@ impl Emitter<'_> {
     /// The distance at which the starts of short inner loops repeat, as in `for (k = i % 2; k < 3; k += 2)`.
     pub(super) fn period_of_inner_starts(&self, inner: &Loop<'_>, runs: &Set) -> Result<Option<i128>> {
         for unit in inner.body.units.clone() {
-            let (plan, names) = (&self.plans[unit], self.lowered.units[unit].iterator_names());
-            let names = &names[names.iter().position(|name| *name == inner.level.name).unwrap_or(names.len())..];
+            let (plan, mut names) = (&self.plans[unit], self.lowered.units[unit].iterators_below(&inner.level.name));
+            names.insert(0, inner.level.name.clone());
             if names.len() < 2 || plan.edited.is_disjoint(runs)? || plan.active.local_count()? == 0 {
                 continue;
             }
-            let kept = plan.active.intersect(runs)?.parameters_to_tuple(names)?;
+            let kept = plan.active.intersect(runs)?.parameters_to_tuple(&names)?;
             let lattice = kept.lattice()?;
             let Some(period @ 2..) = lattice.period_along(0, MAX_OUTER_PERIOD)? else { continue };
             if lattice.leading(1)?.period_along(0, 1)?.is_none() {

@@ -9,6 +9,8 @@ pub enum Test {
     Own(String),
     Inverted(String),
     New(String),
+    /// A new one that stands in the place of a loop, and costs less than that did.
+    ForLoop(String),
 }
 
 /// Lines are relative to the statement's own indentation, and end in `\n`.
@@ -154,7 +156,11 @@ pub fn render(items: &[Code], step: &str) -> String {
         other => std::slice::from_ref(other),
     });
     let (mut text, items) = (String::new(), Vec::from_iter(with_notes));
+    let mut last_start = 0;
     for (index, item) in items.iter().enumerate() {
+        if !matches!(item, Code::Trailing(_)) {
+            last_start = text.len();
+        }
         match item {
             Code::Gap(..) => {}
             Code::Label(label) => {
@@ -162,7 +168,7 @@ pub fn render(items: &[Code], step: &str) -> String {
                 let has_statement = next.is_some_and(|next| !matches!(next, Code::Text(_, true)));
                 text += &format!("{label}{}\n", if has_statement { "" } else { ";" });
             }
-            Code::Trailing(comment) if !text.is_empty() && !needs_its_line_end(&text) => {
+            Code::Trailing(comment) if !text.is_empty() && !needs_its_line_end(&text[last_start..]) => {
                 text.pop();
                 text += &format!(" {comment}\n");
             }
@@ -173,7 +179,7 @@ pub fn render(items: &[Code], step: &str) -> String {
             Code::Once(inner) => text += &format!("do{} while (0);\n", body(inner, step, true)),
             Code::If(test, then, otherwise) => {
                 let test = match test {
-                    Test::Own(test) | Test::New(test) => test.clone(),
+                    Test::Own(test) | Test::New(test) | Test::ForLoop(test) => test.clone(),
                     Test::Inverted(test) => format!("!({test})"),
                 };
                 let cannot_dangle = |lines: &str| !lines.contains("if") && !lines.contains('{');

@@ -190,6 +190,11 @@ impl Emitter<'_> {
             (Add | Subtract | Multiply | Divide | Remainder, [left, right]) => {
                 self.arithmetic(operation, left, right, known)
             }
+            (Less | AtMost | Greater | AtLeast, _) => {
+                let (text, binding, holds) = self.print_condition(term, known)?;
+                let (one, zero) = (self.literal(1, known)?, self.literal(0, known)?);
+                Ok(Printed { text, binding, ty: one.ty, value: Function::select(&holds, &one.value, &zero.value)? })
+            }
             _ => Err(refusal("isl gave a condition for a number")),
         }
     }

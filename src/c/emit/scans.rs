@@ -3,7 +3,7 @@
 use super::code::{Code, Test};
 use super::headers::advance;
 use super::iteration::MOVED;
-use super::picks::picked_value;
+use super::picks::Pick;
 use super::terms::{apply, substitute};
 use super::{Emitter, refusal};
 use crate::c::lower::{Counter, Spelling};
@@ -39,6 +39,22 @@ impl<'x> Axis<'x> {
     pub fn without_counter(name: &'x str) -> Self {
         Self { name, counts_down: false, counter: None, row_of: None, hinted: None, period: 1 }
     }
+
+    /// isl's loops for visiting `classes`.
+    fn scan(&self, classes: &[Set], known: &Set) -> Result<Scan> {
+        let (period, own) = (self.period, [self.name.to_owned()]);
+        let time = Function::parameter(known.context(), self.name)?.times(if self.counts_down { -1 } else { 1 })?;
+        let mut schedules = Vec::new();
+        for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
+            let offset = time.like(residue)?;
+            let lane =
+                if period == 1 { class.clone() } else { class.intersect(&time.floor_mod(period)?.eq(&offset)?)? };
+            let schedule = time.sub(&offset)?.restrict(&lane)?.to_map()?;
+            let schedule = if period == 1 { schedule } else { schedule.append_function(Some(&offset))? };
+            schedules.extend((!lane.is_empty()?).then_some(schedule.parameters_to_inputs(&own, "S")?));
+        }
+        scan(known, &schedules)
+    }
 }
 
 /// Writes what runs for the values of the iterator that the set allows.
@@ -69,30 +85,35 @@ impl<'a> Emitter<'a> {
         known: &Set,
         visit: &mut Visit<'_, 'a>,
     ) -> Result<Vec<Code>> {
-        let (period, own) = (axis.period, [axis.name.to_owned()]);
-        let time = Function::parameter(known.context(), axis.name)?.times(if axis.counts_down { -1 } else { 1 })?;
-        let mut schedules = Vec::new();
-        for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
-            let offset = time.like(residue)?;
-            let lane =
-                if period == 1 { class.clone() } else { class.intersect(&time.floor_mod(period)?.eq(&offset)?)? };
-            let schedule = time.sub(&offset)?.restrict(&lane)?.to_map()?;
-            let schedule = if period == 1 { schedule } else { schedule.append_function(Some(&offset))? };
-            schedules.extend((!lane.is_empty()?).then_some(schedule.parameters_to_inputs(&own, "S")?));
-        }
-        let known = known.exists_parameters(&own)?;
-        let picked = match classes {
-            [only] if period == 1 => picked_value(only, axis.name, &known)?,
+        let known = known.exists_parameters(&[axis.name.to_owned()])?;
+        let pick = match classes {
+            [only] if axis.period == 1 => Pick::of(only, axis.name, &known)?,
             _ => None,
         };
-        let (scan, outer) = (
-            picked.map_or_else(|| scan(&known, &schedules), |value| Ok(Scan::Visit { value })),
-            std::mem::take(&mut self.visits),
-        );
-        let code = scan.and_then(|scan| self.write_scan(axis, &scan, None, &known, visit));
+        let outer = std::mem::take(&mut self.visits);
+        let code = match pick {
+            Some(pick) => self.write_pick(axis, &pick, &known, visit),
+            None => axis.scan(classes, &known).and_then(|scan| self.write_scan(axis, &scan, None, &known, visit)),
+        };
         let visits = std::mem::replace(&mut self.visits, outer);
         let code = code?;
         check_coverage(classes, &visits, &known).map(|()| code)
+    }
+
+    fn write_pick(
+        &mut self,
+        axis: &Axis<'_>,
+        pick: &Pick,
+        known: &Set,
+        visit: &mut Visit<'_, 'a>,
+    ) -> Result<Vec<Code>> {
+        let Some(test) = self.test(&pick.condition, known)? else {
+            return Ok(Code::unwrapped(self.iteration(axis, &pick.value, known, visit)?));
+        };
+        let code = Code::unwrapped(self.iteration(axis, &pick.value, &pick.condition, visit)?);
+        let has_loop_in_source = axis.hinted.is_some();
+        let test = if has_loop_in_source { Test::ForLoop(test) } else { Test::New(test) };
+        Ok(if code.is_empty() { code } else { vec![Code::If(test, code, Vec::new())] })
     }
 
     /// `counter` is isl's name for the enclosing new loop's counter, and what that is in our names.

@@ -28,8 +28,7 @@ impl<'a> Emitter<'a> {
         }
         for unit in inner.body.units.clone() {
             let (active, unit) = (&self.plans[unit].active, &self.lowered.units[unit]);
-            let names = unit.iterator_names();
-            let below = &names[names.iter().position(|name| *name == inner.level.name).map_or(0, |own| own + 1)..];
+            let below = &unit.iterators_below(&inner.level.name);
             if below.is_empty() || active.piece_count()? <= 1 {
                 continue;
             }

@@ -143,6 +143,13 @@ impl Unit {
         Level::names(&self.levels)
     }
 
+    /// Those of its iterators that lie inside the loop of the iterator `outer`.
+    pub fn iterators_below(&self, outer: &str) -> Vec<String> {
+        let mut names = self.iterator_names();
+        let start = names.iter().position(|name| name == outer).map_or(0, |own| own + 1);
+        names.split_off(start)
+    }
+
     /// How many of its levels are loops.
     pub fn loop_depth(&self) -> usize {
         self.levels.len() - self.block.as_ref().map_or(0, |block| block.dimensions.len())

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use super::overlap;
 use super::region::{self, Effort, Simplified};
 use crate::Error;
-use crate::c::facts::Point;
+use crate::c::facts::{EffectKind, Point};
 use crate::c::region::{Detector, Marked, is_loop};
 use crate::c::summary::Ties;
 use crate::c::typed::Stmt;
@@ -57,7 +57,8 @@ impl<'a> Search<'a, '_> {
                 detector.plain_parts(whole.statements).unwrap_or_else(|| detector.halves(whole.statements))
             }
             _ if can_be_split && (matches!(whole.effort, Effort::Incomplete) || self.duplicates_much(&whole)) => {
-                detector.plain_parts(whole.statements).unwrap_or_default()
+                let parts = detector.plain_parts(whole.statements).unwrap_or_default();
+                if self.is_all_of(&parts, &whole) { Vec::new() } else { parts }
             }
             _ => Vec::new(),
         };
@@ -80,6 +81,16 @@ impl<'a> Search<'a, '_> {
         }
         self.removed = removed_by_parts;
         Ok(parts)
+    }
+
+    /// Whether the `parts` are one, and lack only declarations that do nothing. Its model would be the same.
+    fn is_all_of(&self, parts: &[Marked], whole: &Simplified<'_>) -> bool {
+        let ([only], flow) = (parts, &self.detector.facts.flow) else { return false };
+        let mut others = whole.statements.iter().filter(|stmt| !overlap(&only.span, &stmt.span));
+        let is_idle = |stmt: &Stmt| {
+            flow.effects_in(flow.points_of(stmt)).all(|(_, own)| matches!(own.kind, EffectKind::Declare(_)))
+        };
+        others.all(|stmt| stmt.as_declaration().is_some() && is_idle(stmt))
     }
 
     /// Whether its run-time test stands around more than one plain run. Each could have its own, or need none.
