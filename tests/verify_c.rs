@@ -279,3 +279,13 @@ fn a_size_is_used_only_if_the_compiler_confirms_it() {
     assert_eq!(file.output, file.input);
     assert!(file.regions[0].outcome.remarks[0].message.contains("does not confirm"));
 }
+
+#[test]
+fn a_formula_from_a_header_is_run() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("twice.h"), "static int twice(int x) { return x + x; }\n").unwrap();
+    let file = |body: &str| format!("#include \"twice.h\"\nvoid f(int *a) {{ {body} }}\n");
+    let (before, options) = (file("*a = twice(3) == 6 ? 1 : 2;"), COptions::default().include_folder(folder.path()));
+    assert!(matches!(judge(&before, &file("*a = 1;"), &options), Verdict::Tested { runs: 1.., .. }));
+    assert!(matches!(judge(&before, &file("*a = 2;"), &options), Verdict::Differs(_)));
+}

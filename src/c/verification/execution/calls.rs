@@ -29,6 +29,11 @@ impl Run<'_> {
         if let Some(body) = program.bodies.iter().find(|body| symbol.is_some() && body.symbol == symbol) {
             return self.function(body, &values);
         }
+        if let Some(formula) = symbol.and_then(|symbol| program[symbol].formula.as_ref())
+            && matches!(kind, Callee::Pure | Callee::Math)
+        {
+            return self.formula(formula, &values);
+        }
         if let Some(name) = standard
             && let Some(value) = self.library(name, &values, result)?
         {

@@ -85,6 +85,8 @@ struct Run<'a> {
     overlapping: Vec<(Scalar, String)>,
     /// The functions that are running, the innermost last.
     stack: Vec<&'a Body>,
+    /// How many formulas of headers are being evaluated.
+    open_formulas: usize,
     /// The label that a jump is looking for, as its first token.
     seeking: Option<usize>,
     /// The first token of the current statement.
@@ -116,6 +118,7 @@ impl<'a> Run<'a> {
             effects: Vec::new(),
             overlapping: Vec::new(),
             stack: Vec::new(),
+            open_formulas: 0,
             seeking: None,
             position: 0,
             receiver: "",

@@ -4,7 +4,9 @@ use super::objects::Address;
 use super::value::Value;
 use super::{Result, Run, Stop};
 use crate::c::source::Span;
-use crate::c::typed::{Body, Declaration, ExprId, Jump, Label, Stmt, StmtKind, Storage, Symbol, SymbolId};
+use crate::c::typed::{
+    Body, Declaration, ExprId, Formula, Jump, Label, Returned, Stmt, StmtKind, Storage, Symbol, SymbolId,
+};
 
 const MAX_CALL_DEPTH: usize = 64;
 
@@ -24,18 +26,11 @@ impl<'a> Run<'a> {
         if self.stack.len() == MAX_CALL_DEPTH {
             return Err(Stop::OutOfSteps);
         }
-        if arguments.len() < body.parameters.len() {
-            return Err(Stop::Undefined("a call lacks arguments"));
-        }
         // In a recursion, the locals of the calls further out are set aside.
         let outer = self.take_locals(&body.span);
         let (position, lengths) = (self.position, self.lengths.clone());
         self.stack.push(body);
-        for (&parameter, argument) in body.parameters.iter().zip(arguments) {
-            // Without a prototype, an argument still has its promoted type.
-            let (address, ty) = (self.local(parameter), &self.program[parameter].ty);
-            self.store(address, ty, &self.converted(argument.clone(), ty)?)?;
-        }
+        self.pass_arguments(&body.parameters, arguments)?;
         self.fix_lengths(&body.parameter_lengths)?;
         let result = loop {
             match self.statement(block)? {
@@ -54,6 +49,41 @@ impl<'a> Run<'a> {
             self.lengths = lengths;
         }
         Ok(result)
+    }
+
+    /// Runs a function of a header, of which only the formula is kept.
+    pub(super) fn formula(&mut self, formula: &Formula, arguments: &[Value]) -> Result<Value> {
+        if self.open_formulas == MAX_CALL_DEPTH {
+            return Err(Stop::OutOfSteps);
+        }
+        let outer = Vec::from_iter(self.variables.extract_if(|id, _| formula.parameters.contains(id)));
+        self.pass_arguments(&formula.parameters, arguments)?;
+        self.open_formulas += 1;
+        let mut returned = &formula.result;
+        let result = loop {
+            match returned {
+                Returned::Value(value) => break self.value(*value)?,
+                Returned::Either(test, arms) => returned = &arms[usize::from(!self.holds(*test)?)],
+            }
+        };
+        self.open_formulas -= 1;
+        for (_, address) in Vec::from_iter(self.variables.extract_if(|id, _| formula.parameters.contains(id))) {
+            self.end_object(address);
+        }
+        self.variables.extend(outer);
+        Ok(result)
+    }
+
+    fn pass_arguments(&mut self, parameters: &[SymbolId], arguments: &[Value]) -> Result<()> {
+        if arguments.len() < parameters.len() {
+            return Err(Stop::Undefined("a call lacks arguments"));
+        }
+        for (&parameter, argument) in parameters.iter().zip(arguments) {
+            // Without a prototype, an argument still has its promoted type.
+            let (address, ty) = (self.local(parameter), &self.program[parameter].ty);
+            self.store(address, ty, &self.converted(argument.clone(), ty)?)?;
+        }
+        Ok(())
     }
 
     fn take_locals(&mut self, function: &Span) -> Vec<(SymbolId, Address)> {
