@@ -42,7 +42,8 @@ impl Error {
         self.0.line_and_column
     }
 
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// One with this cause, for a [`Frontend`](crate::Frontend) of your own.
+    pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
     }
 

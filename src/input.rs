@@ -1,10 +1,15 @@
-//! The size limit that all formats share.
+//! The size limit and the decoding that all formats share.
 
 use std::io::Read;
 
 use crate::Error;
 
 const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Text without its byte order mark, which may also say that it is UTF-16.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
 
 /// All that `reader` gives. It stops reading just past the limit.
 pub fn read_limited(reader: impl Read) -> Result<Vec<u8>, Error> {

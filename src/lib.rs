@@ -30,29 +30,37 @@
 mod analysis;
 mod assembly;
 mod c;
+#[cfg(feature = "cli")]
+mod cli;
 mod error;
 mod explain;
+mod frontend;
 mod input;
 mod jscop;
 mod llvm;
 mod model;
 mod passes;
 mod process;
+mod report;
 mod sets;
 mod verify;
 
 pub use analysis::optimized_schedule;
 pub use c::{CFile, COptions, CRegion, verify_c};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;
 pub use error::Error;
 pub use explain::{
     Allocation, AllocationKind, Chain, Dataflow, Escape, EscapeKind, Hoisting, Kept, Load, Need, SafeLoads, Savings,
     WriteSaving,
 };
+pub use frontend::{Assumptions, Claim, Emit, Frontend, Frontends, Input, Region, Request, Simplified};
 pub use jscop::Jscop;
 pub use llvm::{LlvmFile, LlvmOptions, LlvmScop};
 pub use model::{
     Access, AccessId, AccessKind, AccessSpec, Edit, Order, Reason, Remark, RemarkKind, Removal, Scop, ScopSpec,
-    Statement, StatementId, StatementSpec,
+    Statement, StatementId, StatementSpec, Value,
 };
 pub use passes::{Outcome, Pass, Simplifier};
 pub use sets::{Map, Set, SetError, isl_version};

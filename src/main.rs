@@ -1,7 +1,4 @@
-//! The `scoptrim` command. It uses the library through its public API only.
-
-mod cli;
-mod report;
+//! The `scoptrim` command.
 
 /// It also replaces C's `malloc`, in which isl spends a sixth of its time. valgrind cannot follow it.
 #[cfg(not(for_valgrind))]
@@ -9,5 +6,5 @@ mod report;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    cli::run()
+    scoptrim::run_command_line()
 }

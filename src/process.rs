@@ -71,7 +71,16 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        let folder = tempfile::tempdir()?;
+        Self::of(tempfile::tempdir()?)
+    }
+
+    /// One with just this `name`, in the folder `parent`. Fails if that exists.
+    #[cfg(feature = "cli")]
+    pub fn named(parent: &Path, name: &OsStr) -> io::Result<Self> {
+        Self::of(tempfile::Builder::new().prefix(name).rand_bytes(0).tempdir_in(parent)?)
+    }
+
+    fn of(folder: TempDir) -> io::Result<Self> {
         Ok(Self { janitor: Janitor::start(r#"rm -rf -- "$1""#, folder.path().as_os_str())?, folder })
     }
 

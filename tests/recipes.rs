@@ -2,10 +2,7 @@
 
 mod support;
 
-use std::path::Path;
-use std::process::Command;
-
-use support::{Run, project_file, run};
+use support::{project_file, shell};
 
 const PADDED: &str = "0 0 0 0\n0 1 2 0\n0 3 4 0\n0 0 0 0\n";
 
@@ -15,12 +12,6 @@ fn copy_of(example: &str) -> tempfile::TempDir {
         std::fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
     }
     folder
-}
-
-fn shell(folder: &Path, line: &str) -> Run {
-    let programs = Path::new(env!("CARGO_BIN_EXE_scoptrim")).parent().unwrap().display();
-    let path = format!("{programs}:{}", std::env::var("PATH").unwrap());
-    run(Command::new("sh").args(["-ec", line]).env("PATH", path).env_remove("MAKEFLAGS").current_dir(folder), b"")
 }
 
 fn assert_built_from_simplified_text(line: &str, simplified: &str) {

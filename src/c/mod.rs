@@ -8,6 +8,7 @@ mod effort;
 mod emit;
 mod explanation;
 mod facts;
+mod frontend;
 mod hoist;
 mod input;
 mod library;

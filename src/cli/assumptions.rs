@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Args};
-use scoptrim::{COptions, Jscop, LlvmOptions};
 
-use super::input::Input;
+use crate::{COptions, Request};
 
 /// How to read an input, and what matters of its results.
 #[derive(Args)]
@@ -84,32 +82,11 @@ fn allocator(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Assumptions {
-    fn names_arrays(&self) -> bool {
-        self.live_out.is_some() || !self.temporary.is_empty()
-    }
-
-    pub fn autodetects(&self) -> bool {
-        self.c.autodetect
-    }
-
-    /// `start`, with the assumptions that apply to LLVM IR.
-    pub fn llvm_options(&self, file: &str, start: LlvmOptions) -> Result<LlvmOptions> {
-        ensure!(
-            !self.names_arrays(),
-            "{file}: --live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions"
-        );
-        Ok(if self.finite_math { start.finite_math() } else { start })
-    }
-
-    pub fn read_jscop(&self, input: &Input) -> Result<Jscop> {
-        let mut file = Jscop::from_reader(&input.bytes[..], &input.name)?;
-        if self.names_arrays() {
-            file = file.with_live_out(self.live_out.as_deref(), &self.temporary).context(input.name.clone())?;
-        }
-        if self.finite_math {
-            file.scop_mut().assume_finite_math();
-        }
-        Ok(file)
+    /// The request for a plain result under these assumptions.
+    pub fn request(&self) -> Request {
+        let (live_out, temporaries) = (self.live_out.clone(), self.temporary.clone());
+        let assumptions = crate::Assumptions { live_out, temporaries, has_finite_math: self.finite_math };
+        Request { assumptions, ..Request::default() }
     }
 
     /// `matches` gives the order of -D and -U, which matters.
@@ -126,8 +103,6 @@ impl Assumptions {
             options,
             |options, (_, defines, text)| if defines { options.define(text) } else { options.undefine(text) },
         );
-        options = self.temporary.iter().fold(options, COptions::temporary);
-        options = self.live_out.iter().fold(options, COptions::live_out);
         options = self.c.allocators.iter().fold(options, |options, (get, put)| options.allocator(get, put));
         if let Some(seconds) = self.c.cc_timeout {
             options = options.compiler_timeout(Duration::from_secs(seconds.into()));
@@ -135,7 +110,6 @@ impl Assumptions {
         let switches = [
             (self.c.autodetect, COptions::autodetect as fn(COptions) -> COptions),
             (self.c.assume_no_alias, COptions::assume_no_alias),
-            (self.finite_math, COptions::finite_math),
             (self.c.keep_errno, COptions::keep_errno),
             (self.c.hoist_loads, COptions::hoist_loads),
         ];

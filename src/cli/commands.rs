@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::{explain, simplify, verify};
+use super::{explain, launcher, simplify, verify};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +20,8 @@ Examples:
       Exit with 1 if anything could be removed.
   scoptrim simplify -p build --in-place --verify
       Rewrite the C files of a build, each with its own flags, and check every result.
+  make CC=\"scoptrim cc gcc\"
+      Build a project with each C file simplified on the way.
   scoptrim explain kernel.c --format html -o kernel.html
       Show where each value goes, and why each write goes or stays.
   scoptrim verify kernel.jscop simplified.jscop
@@ -40,7 +42,7 @@ pub struct Cli {
 }
 
 fn version() -> String {
-    format!("{} ({})", env!("CARGO_PKG_VERSION"), scoptrim::isl_version())
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), crate::isl_version())
 }
 
 #[derive(Subcommand)]
@@ -58,4 +60,11 @@ pub enum Command {
     /// Show where each value comes from, who uses it, and why each write goes or stays
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Explain),
+    /// Run a C compiler on the simplified sources of its call
+    #[command(after_help = launcher::HELP)]
+    Cc {
+        /// The compiler, and then its arguments
+        #[arg(required = true, trailing_var_arg = true, value_name = "COMPILER ARGS")]
+        command: Vec<String>,
+    },
 }

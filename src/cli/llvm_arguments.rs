@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::LlvmOptions;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use scoptrim::LlvmOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "LLVM IR")]
@@ -45,11 +45,6 @@ enum When {
 }
 
 impl Llvm {
-    /// Whether a module may change although nothing is removed from it.
-    pub fn generates_code_anyway(&self) -> bool {
-        self.polly_passes != "none" || !self.import_jscop.is_empty()
-    }
-
     pub fn options(&self) -> Result<LlvmOptions> {
         let mut options = LlvmOptions::default().with_polly_passes(&self.polly_passes).context("--polly-passes")?;
         options = self.opt.iter().fold(options, LlvmOptions::opt);

@@ -2,8 +2,10 @@
 
 mod assumptions;
 mod commands;
+mod compiler;
 mod explain;
 mod input;
+mod launcher;
 mod llvm_arguments;
 mod manual;
 mod output;
@@ -16,8 +18,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches};
-use scoptrim::{COptions, Simplifier, Verdict};
 
+use crate::{COptions, Simplifier, Verdict};
 use commands::{Cli, Command};
 
 /// The exit statuses, from best to worst.
@@ -51,7 +53,13 @@ impl From<&Verdict> for Status {
     }
 }
 
+/// Runs the `scoptrim` command on the arguments of this process. It is there for `main` alone.
+#[must_use]
 pub fn run() -> ExitCode {
+    // A compiler's arguments are not ours to read.
+    if let Some(status) = launcher::run(&Vec::from_iter(std::env::args_os().skip(1))) {
+        return status;
+    }
     // Compilers spell this option with one dash.
     let words = std::env::args_os().map(|word| if word == "-include" { "--include".into() } else { word });
     let matches = Cli::command().get_matches_from(words);
@@ -59,12 +67,13 @@ pub fn run() -> ExitCode {
     let status = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Simplify(arguments) => simplify::run(&arguments, &|start| arguments.assumptions.c_options(own, start)),
         Command::Verify(arguments) => {
-            verify::run(&arguments, &arguments.assumptions.c_options(own, COptions::default()))
+            verify::run(&arguments, arguments.assumptions.c_options(own, COptions::default()))
         }
         Command::Completions { shell } => manual::completions(shell),
+        Command::Cc { .. } => Err(anyhow::anyhow!("expected a compiler after `cc`, as in: scoptrim cc gcc -c file.c")),
         Command::Man => manual::man_page(),
         Command::Explain(arguments) => {
-            explain::run(&arguments, &arguments.assumptions.c_options(own, COptions::default()))
+            explain::run(&arguments, arguments.assumptions.c_options(own, COptions::default()))
         }
     };
     status.unwrap_or_else(|error| complain(&error)).into()

@@ -1,17 +1,17 @@
 //! `scoptrim verify`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::{Arg, Args};
-use scoptrim::{COptions, Jscop};
 
 use super::Status;
 use super::assumptions::Assumptions;
-use super::input::{Input, Language};
+use super::input;
 use super::output::Output;
 use super::paths::is_standard_stream;
 use crate::report::join_lines;
+use crate::{COptions, Frontends};
 
 #[derive(Args)]
 pub struct Verify {
@@ -32,28 +32,20 @@ pub fn hide_if_unused(argument: Arg) -> Arg {
     argument.hide(is_unused)
 }
 
-pub fn run(arguments: &Verify, c_options: &COptions) -> Result<Status> {
+pub fn run(arguments: &Verify, c_options: COptions) -> Result<Status> {
     if is_standard_stream(&arguments.before) && is_standard_stream(&arguments.after) {
         bail!("only one of the files can be standard input");
     }
-    let (before, after) = (Input::read(&arguments.before)?, Input::read(&arguments.after)?);
-    let verdict = match (before.language, after.language) {
-        (Language::C, Language::C) => {
-            // A result in another folder still includes the neighbours of its input.
-            let folder = arguments.before.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-            let [first, second] = [&before, &after].map(|input| (&input.bytes[..], Path::new(&input.name)));
-            scoptrim::verify_c(first, second, &c_options.clone().include_folder(folder))?
-        }
-        (Language::Jscop, Language::Jscop) => {
-            let first = arguments.assumptions.read_jscop(&before)?;
-            let second = Jscop::from_reader(&after.bytes[..], &after.name)?;
-            scoptrim::verify(first.scop(), second.scop()).context(after.name)?
-        }
-        _ => bail!(
+    let (before, after) = (input::read(&arguments.before)?, input::read(&arguments.after)?);
+    let (frontends, assumptions) = (Frontends::default().with(c_options), arguments.assumptions.request().assumptions);
+    let (frontend, other) = (frontends.of(&before), frontends.of(&after));
+    let compared = if frontend.name() == other.name() { frontend.compare(&before, &after, &assumptions) } else { None };
+    let Some(verdict) = compared.transpose()? else {
+        bail!(
             "{} and {} must both be JSCoP, or both be C; for LLVM IR, use simplify --verify",
-            before.name,
-            after.name
-        ),
+            before.name(),
+            after.name()
+        );
     };
     let lines = Vec::from_iter(verdict.to_string().lines().map(str::to_owned));
     Output::standard_output().finish(join_lines(&lines).as_bytes())?;

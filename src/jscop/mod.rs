@@ -3,6 +3,7 @@
 mod describe;
 mod export;
 mod fields;
+mod frontend;
 mod import;
 mod locate;
 mod names;
@@ -19,6 +20,7 @@ use crate::input::read_limited;
 use crate::model::{Remark, Scop};
 use crate::{Error, sets};
 use export::Flavor;
+pub(crate) use frontend::JscopFrontend;
 pub(crate) use import::parse as parse_document;
 pub(crate) use namesakes::target;
 pub(crate) use obstacles::hide_symbolic_arrays;

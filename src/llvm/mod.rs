@@ -4,6 +4,7 @@ mod allocations;
 mod canonical;
 mod driver;
 mod facts;
+mod frontend;
 mod ir;
 mod opt;
 mod options;

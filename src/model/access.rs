@@ -108,6 +108,12 @@ impl Access {
         &self.relation
     }
 
+    /// What a write stores, if that is known.
+    #[must_use]
+    pub fn value(&self) -> Option<&Value> {
+        self.value.as_ref()
+    }
+
     /// The relation as the input gave it.
     pub fn input_relation(&self) -> &Map {
         &self.input_relation

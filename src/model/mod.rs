@@ -32,5 +32,5 @@ pub use scop::Scop;
 pub(crate) use scop::{Array, ArrayId};
 pub use statement::{Statement, StatementId};
 pub(crate) use table::Table;
-pub(crate) use value::Value;
+pub use value::Value;
 pub(crate) use weight::{Form, Hold, Surroundings, Unprofitable, Weight};

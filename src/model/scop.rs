@@ -115,6 +115,11 @@ impl Scop {
         &self.array(self.access(id).array).name
     }
 
+    /// The elements of the array of an access whose final values matter.
+    pub fn live_out(&self, id: AccessId) -> &Set {
+        &self.array(self.access(id).array).live_out
+    }
+
     /// Reads a set in isl's notation, for use with this SCoP's sets.
     pub fn parse_set(&self, text: &str) -> std::result::Result<Set, Error> {
         super::build::read_set(self.isl(), text)

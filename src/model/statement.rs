@@ -51,6 +51,12 @@ impl Statement {
         &self.name
     }
 
+    /// Whether it does more than its accesses say, so that it must run and read as it does.
+    #[must_use]
+    pub fn has_effects(&self) -> bool {
+        self.has_effects
+    }
+
     /// The instances that run.
     pub fn domain(&self) -> &Set {
         &self.domain

@@ -15,9 +15,11 @@ struct Grammar;
 
 /// What a write stores, within one instance of its statement.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Value {
     /// Compared as text: `0.0`, `-0.0` and `0` all differ. A plain integer also equals an iterator at that value.
     Literal(String),
+    /// A parameter of the SCoP.
     Parameter(String),
     /// A dimension of the statement's domain.
     Iterator(usize),
@@ -25,7 +27,7 @@ pub enum Value {
     Loaded(AccessId),
     /// Unknown, but the same wherever one instance uses this name.
     Opaque(String),
-    /// A pure function, of which nothing else is known.
+    /// A pure function, by its name and operands.
     Operation(String, Vec<Value>),
 }
 
@@ -47,7 +49,7 @@ impl Value {
     }
 
     /// Reads `text`; `resolve` gives the meaning of each bare name.
-    pub fn parse(text: &str, resolve: &dyn Fn(&str) -> Result<Self, String>) -> Result<Self, Error> {
+    pub(crate) fn parse(text: &str, resolve: &dyn Fn(&str) -> Result<Self, String>) -> Result<Self, Error> {
         let mut depth = 0;
         for (offset, bracket) in text.match_indices(['(', ')']) {
             depth = if bracket == "(" { depth + 1 } else { usize::saturating_sub(depth, 1) };
@@ -81,24 +83,24 @@ impl Value {
     }
 
     /// Whether `text` can be used as a name in a value.
-    pub fn is_name(text: &str) -> bool {
+    pub(crate) fn is_name(text: &str) -> bool {
         Grammar::parse(Rule::name, text).is_ok_and(|parsed| parsed.as_str() == text)
     }
 
     /// The number, if this is a literal that spells an integer in the plainest way: not `010`, `-0` or `1.0`.
-    pub fn as_integer(&self) -> Option<i64> {
+    pub(crate) fn as_integer(&self) -> Option<i64> {
         let Self::Literal(text) = self else { return None };
         text.parse().ok().filter(|number: &i64| number.to_string() == *text)
     }
 
-    pub fn operation_count(&self) -> usize {
+    pub(crate) fn operation_count(&self) -> usize {
         match self {
             Self::Operation(_, operands) => 1 + operands.iter().map(Self::operation_count).sum::<usize>(),
             _ => 0,
         }
     }
 
-    pub fn any_leaf(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+    pub(crate) fn any_leaf(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         match self {
             Self::Operation(_, operands) => operands.iter().any(|operand| operand.any_leaf(test)),
             leaf => test(leaf),
@@ -106,7 +108,7 @@ impl Value {
     }
 
     /// The text that `parse` reads; `name_of` spells parameters, iterators and loads.
-    pub fn text(&self, name_of: &dyn Fn(&Self) -> Option<String>) -> String {
+    pub(crate) fn text(&self, name_of: &dyn Fn(&Self) -> Option<String>) -> String {
         match self {
             Self::Literal(text) => text.clone(),
             Self::Parameter(_) | Self::Iterator(_) | Self::Loaded(_) => name_of(self).unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use scoptrim::{AccessId, Edit, Reason, Savings, WriteSaving};
+use crate::{AccessId, Edit, Reason, Savings, WriteSaving};
 
 use super::details::located;
 use super::{Subject, wording};
@@ -45,7 +45,7 @@ fn lines(subject: &Subject<'_>, write: AccessId, edits: &[&Edit], saving: Option
     };
     let worth = saving.map(|own| format!(": {}", share_of_work(own.share, subject)));
     let words = format!("{part} stores to `{}` go{}", subject.scop.array_name(write), worth.unwrap_or_default());
-    let mut lines = match subject.line_of(edits[0]) {
+    let mut lines = match subject.line_of(write.statement()) {
         Some(line) => located(subject, Some(line), "removed", &words),
         None => vec![format!("{}: {}: {words}", subject.file, subject.scop.statement(write.statement()).name())],
     };
@@ -61,7 +61,7 @@ fn lines(subject: &Subject<'_>, write: AccessId, edits: &[&Edit], saving: Option
 
 /// "31% of the work of `f`"
 pub fn share_of_work(share: f64, subject: &Subject<'_>) -> String {
-    let owner = subject.function.filter(|name| !name.is_empty()).map(|name| format!(" of `{name}`"));
+    let owner = subject.region.function.as_ref().filter(|name| !name.is_empty()).map(|name| format!(" of `{name}`"));
     let amount = if share > 0.0 { percent(share) } else { "none".to_owned() };
     format!("{amount} of the work{}", owner.unwrap_or_default())
 }

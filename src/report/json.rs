@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use scoptrim::{AccessId, Edit, Remark, Savings, Verdict, WriteSaving};
+use crate::{AccessId, Edit, Remark, Savings, Verdict, WriteSaving};
 use serde_json::{Value as Json, json};
 
 use super::totals::Totals;
@@ -39,11 +39,11 @@ pub fn record(subject: &Subject<'_>) -> Json {
         "file": subject.file,
         "name": subject.scop.name(),
         "removals": Vec::from_iter(subject.outcome.edits.iter().map(|edit| removal(subject, edit, &sizes))),
-        "function": subject.function,
+        "function": subject.region.function,
         "savings": savings.as_ref().map(|own| worth(subject, own)),
         "remarks": Vec::from_iter(subject.outcome.remarks.iter().map(remark)),
-        "line": subject.c.map(|(region, _)| region.line),
-        "temporaries": subject.temporaries(),
+        "line": subject.first_line(),
+        "temporaries": subject.region.temporaries,
         "totals": Totals::of(subject),
     })
 }
@@ -54,14 +54,15 @@ fn worth(subject: &Subject<'_>, savings: &Savings) -> Json {
             "statement_index": own.write.statement().position(),
             "access_index": own.write.position(),
             "array": subject.scop.array_name(own.write),
-            "line": subject.c.map(|(region, _)| region.line_of(own.write.statement())),
+            "line": subject.line_of(own.write.statement()),
             "instance_count": own.instances,
             "removed_count": own.removed,
             "work_share": own.share,
             "shape": own.shape,
         })
     };
-    let is_reported = |own: &&WriteSaving| subject.c.is_none_or(|(region, _)| region.stores.contains(&own.write));
+    let is_reported =
+        |own: &&WriteSaving| subject.region.stores.as_ref().is_none_or(|stores| stores.contains(&own.write));
     json!({
         "sizes": BTreeMap::from_iter(savings.sizes.iter().cloned()),
         "work": savings.work.round(),
@@ -76,7 +77,7 @@ fn removal(subject: &Subject<'_>, edit: &Edit, sizes: &[(&str, i64)]) -> Json {
     let place = |id: &AccessId| json!({ "statement_index": id.statement().position(), "access_index": id.position() });
     json!({
         "pass": edit.pass,
-        "line": subject.line_of(edit),
+        "line": subject.line_of(edit.statement),
         "kind": wording::kind(scop, edit),
         "statement": scop.statement(edit.statement).name(),
         "statement_index": edit.statement.position(),

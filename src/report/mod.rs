@@ -1,6 +1,7 @@
 //! Says what was removed and why: for people, for programs and for FileCheck.
 
 mod details;
+#[cfg(feature = "cli")]
 pub mod explanation;
 mod findings;
 mod json;
@@ -10,10 +11,12 @@ mod text;
 mod totals;
 mod wording;
 
-use scoptrim::{CRegion, Edit, Outcome, Savings, Scop, Verdict};
+use crate::{Outcome, Region, Savings, Scop, Simplified, StatementId, Verdict};
 use summary::Summary;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command asks for the last two"))]
 pub enum Format {
     /// What each removal is worth, largest first, then notes and a summary
     Text,
@@ -25,30 +28,30 @@ pub enum Format {
     None,
 }
 
-/// One simplified SCoP.
-pub struct Subject<'a> {
-    pub file: &'a str,
-    /// For C and LLVM IR: the name of its function.
-    pub function: Option<&'a str>,
-    pub original: &'a Scop,
-    pub scop: &'a Scop,
-    pub outcome: &'a Outcome,
-    /// For C: the region, and the lines of the file.
-    pub c: Option<(&'a CRegion, &'a [String])>,
+/// One region, with what the report needs of its file.
+struct Subject<'a> {
+    file: &'a str,
+    /// The lines of the file.
+    source: &'a [&'a str],
+    region: &'a Region,
+    original: &'a Scop,
+    scop: &'a Scop,
+    outcome: &'a Outcome,
 }
 
 impl Subject<'_> {
-    fn line_of(&self, edit: &Edit) -> Option<usize> {
-        self.c.map(|(region, _)| region.line_of(edit.statement))
+    /// `None` unless the input is code that people read.
+    fn first_line(&self) -> Option<usize> {
+        self.region.lines.as_ref().map(|lines| *lines.start())
+    }
+
+    fn line_of(&self, statement: StatementId) -> Option<usize> {
+        self.first_line().map(|first| self.region.origins.get(&statement).copied().unwrap_or(first))
     }
 
     /// `None` if nothing went, or if it cannot be counted.
     fn savings(&self) -> Option<Savings> {
         (!self.outcome.edits.is_empty()).then(|| Savings::between(self.original, self.scop).ok())?
-    }
-
-    fn temporaries(&self) -> &[String] {
-        self.c.map_or(&[], |(region, _)| &region.temporaries)
     }
 }
 
@@ -62,7 +65,30 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn new(format: Format, is_verbose: bool, subjects: &[Subject<'_>]) -> Self {
+    pub fn new(format: Format, is_verbose: bool, simplified: &Simplified) -> Self {
+        Self::with_notes(format, is_verbose, simplified, &[])
+    }
+
+    /// The `notes` tell people something about the file as a whole.
+    pub fn with_notes(format: Format, is_verbose: bool, simplified: &Simplified, notes: &[String]) -> Self {
+        let (file, source) = (&simplified.name, &Vec::from_iter(simplified.source.lines()));
+        let subjects = Vec::from_iter(simplified.regions.iter().map(|region| {
+            let Region { original, scop, outcome, .. } = region;
+            Subject { file, source, region, original, scop, outcome }
+        }));
+        let mut part = Self::on_regions(format, is_verbose, &subjects);
+        let nothing = (is_verbose && simplified.regions.is_empty())
+            .then_some("no region found that has a loop or a write to remove");
+        for note in simplified.advice.as_deref().or(nothing).into_iter().chain(notes.iter().map(String::as_str)) {
+            part.add_note(file, note);
+        }
+        if let Some(verdict) = &simplified.verdict {
+            part.add_verdict(file, verdict);
+        }
+        part
+    }
+
+    fn on_regions(format: Format, is_verbose: bool, subjects: &[Subject<'_>]) -> Self {
         let (sections, summary) = match format {
             Format::Text => {
                 let (section, summary) = text::file(subjects, is_verbose);
@@ -77,12 +103,11 @@ impl Part {
         Self { format, sections, verdict: None, summary }
     }
 
-    /// Tells people something about the file as a whole.
-    pub fn add_note(&mut self, file: &str, note: &str) {
+    fn add_note(&mut self, file: &str, note: &str) {
         self.sections.extend((self.format == Format::Text).then(|| join_lines(&[format!("{file}: {note}")])));
     }
 
-    pub fn add_verdict(&mut self, file: &str, verdict: &Verdict) {
+    fn add_verdict(&mut self, file: &str, verdict: &Verdict) {
         match (self.format, verdict) {
             (Format::Json, _) => self.verdict = Some(json::verdict(file, verdict)),
             // A difference is an error, and is shown as one.
@@ -105,6 +130,11 @@ impl Report {
         Self { format, section_count: 0, verdicts: Vec::new(), summary: Summary::default() }
     }
 
+    pub fn of_one(part: Part) -> String {
+        let mut report = Self::new(part.format);
+        report.add(part) + &report.end()
+    }
+
     /// The text that follows.
     pub fn add(&mut self, part: Part) -> String {
         self.verdicts.extend(part.verdict);
@@ -114,6 +144,7 @@ impl Report {
         numbered.map(|(section, index)| if is_json { json::item(&section, index) } else { section }).collect()
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_empty(&self) -> bool {
         self.section_count == 0
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scoptrim::{Access, AccessKind, Edit, Reason, Scop};
+use crate::{Access, AccessKind, Edit, Reason, Scop};
 
 use super::{Subject, join_lines};
 

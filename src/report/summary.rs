@@ -1,6 +1,6 @@
 //! The last line of the report for people.
 
-use scoptrim::RemarkKind;
+use crate::RemarkKind;
 
 use super::Subject;
 use super::findings::Finding;

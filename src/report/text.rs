@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use scoptrim::{Remark, RemarkKind};
+use crate::{Remark, RemarkKind};
 
 use super::findings::{self, share_of_work};
 use super::summary::Summary;
@@ -55,7 +55,7 @@ fn notes(subjects: &[Subject<'_>]) -> Vec<String> {
             if is_news {
                 let name = message.split('`').nth(1).filter(|_| *kind == RemarkKind::Input);
                 let key = name.map_or(message.clone(), |name| message.replacen(&format!("`{name}`"), "``", 1));
-                let line = line.or(subject.c.map(|(region, _)| region.line));
+                let line = line.or(subject.first_line());
                 kinds.entry(key).or_default().push(Place { line, message, name });
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scoptrim::{Access, AccessId};
+use crate::{Access, AccessId};
 
 use super::Subject;
 

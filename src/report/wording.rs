@@ -1,6 +1,6 @@
 //! Edits in words.
 
-use scoptrim::{AccessId, Edit, Reason, Remark, RemarkKind, Scop};
+use crate::{AccessId, Edit, Reason, Remark, RemarkKind, Scop};
 
 use super::Subject;
 
@@ -17,8 +17,8 @@ pub fn why(scop: &Scop, edit: &Edit) -> Why {
 
 /// The reason in words, with lines in place of accesses where the input has them.
 pub fn why_in_source(subject: &Subject<'_>, edit: &Edit) -> String {
-    let name = |access: AccessId| match subject.c {
-        Some((region, _)) => format!("line {}", region.line_of(access.statement())),
+    let name = |access: AccessId| match subject.line_of(access.statement()) {
+        Some(line) => format!("line {line}"),
         None => reference(subject.scop, access),
     };
     why_naming(edit, &name).words
@@ -44,7 +44,6 @@ fn why_naming(edit: &Edit, name: &dyn Fn(AccessId) -> String) -> Why {
         Reason::FeedsNothing => ("feeds-nothing", "it feeds no write", Vec::new()),
         Reason::NoEffect => ("no-effect", "it has no effect left", Vec::new()),
         Reason::Custom(words) => ("other", words.as_str(), Vec::new()),
-        _ => ("other", "it is not needed", Vec::new()),
     };
     let mut names = Vec::from_iter(accesses.iter().map(|&access| name(access)));
     names.dedup();

@@ -102,6 +102,13 @@ pub fn scoptrim(folder: &Path, arguments: &[&str]) -> Run {
     run(Command::new(env!("CARGO_BIN_EXE_scoptrim")).current_dir(folder).args(arguments), b"")
 }
 
+/// Runs `line` in a shell that has `scoptrim` on its path.
+pub fn shell(folder: &Path, line: &str) -> Run {
+    let programs = Path::new(env!("CARGO_BIN_EXE_scoptrim")).parent().unwrap().display();
+    let path = format!("{programs}:{}", std::env::var("PATH").unwrap());
+    run(Command::new("sh").args(["-ec", line]).env("PATH", path).env_remove("MAKEFLAGS").current_dir(folder), b"")
+}
+
 /// `scoptrim simplify` with the words of `line`.
 pub fn simplify(folder: impl AsRef<Path>, line: &str) -> Run {
     scoptrim(folder.as_ref(), &Vec::from_iter(["simplify"].into_iter().chain(line.split(' '))))

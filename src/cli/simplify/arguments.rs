@@ -1,20 +1,24 @@
 //! The arguments of `scoptrim simplify`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use scoptrim::COptions;
 
 use crate::cli::assumptions::Assumptions;
 use crate::cli::llvm_arguments::Llvm;
 use crate::report::Format;
+use crate::{COptions, Frontend, Input, Request};
 
 #[derive(Args)]
 pub struct Simplify {
     /// C, JSCoP or LLVM IR files, folders of them, or - for standard input
     #[arg(required_unless_present = "compile_commands", value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
+
+    /// Take standard input to be this file, for its format, its neighbours and messages
+    #[arg(long, value_name = "PATH")]
+    pub stdin_name: Option<PathBuf>,
 
     /// Where the result goes; a folder if there are several inputs [default: standard output]
     #[arg(short, long, value_name = "PATH")]
@@ -94,7 +98,7 @@ pub struct Simplify {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Emit {
+enum Emit {
     /// The simplified model: accesses and statements gone, domains narrowed
     Jscop,
     /// For Polly's importer: everything in its place, writes narrowed
@@ -115,18 +119,39 @@ fn postfix(word: &str) -> Result<String, &'static str> {
 }
 
 impl Simplify {
-    pub fn emit(&self) -> Option<Emit> {
+    fn emit(&self) -> Option<Emit> {
         self.emit.or(self.postfix.as_ref().map(|_| Emit::Polly))
     }
 
-    /// Whether the result is JSCoP, whatever the input is.
-    pub fn emits_models(&self) -> bool {
-        matches!(self.emit(), Some(Emit::Jscop | Emit::Polly))
+    /// Fails if `--emit` names another language than that of `input`.
+    pub fn check_language(&self, input: &Input, frontend: &dyn Frontend) -> anyhow::Result<()> {
+        let (language, need) = match self.emit {
+            Some(Emit::C) => ("C", "--emit c needs a C input"),
+            Some(Emit::Llvm) => ("LLVM IR", "--emit llvm needs LLVM IR as its input"),
+            _ => return Ok(()),
+        };
+        anyhow::ensure!(frontend.name() == language, "{}: {need}, and this is {}", input.name(), frontend.name());
+        Ok(())
+    }
+
+    /// `destination` is where the result goes, if anywhere.
+    pub fn request(&self, destination: Option<&Path>) -> Request {
+        Request {
+            emit: match self.emit() {
+                Some(Emit::Jscop) => crate::Emit::Jscop,
+                Some(Emit::Polly) => crate::Emit::Polly,
+                Some(Emit::C | Emit::Llvm) | None => crate::Emit::Same,
+            },
+            wants_diff: self.diff,
+            omits_output: destination.is_none(),
+            destination: destination.map(Path::to_owned),
+            verifies: self.verify,
+            ..self.assumptions.request()
+        }
     }
 
     /// `options`, with the switches that only this command has.
     pub fn adjusted(&self, options: COptions) -> COptions {
-        let options = if self.verify { options.verify() } else { options };
         let options = if self.no_macro_guard { options.no_macro_guard() } else { options };
         if self.line_directives { options.line_directives() } else { options }
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::arguments::Simplify;
 use super::compile_commands;
 use super::plan::Job;
-use crate::cli::input::{Input, Language};
+use crate::Simplified;
 use crate::cli::paths::{is_open_descriptor, is_standard_stream, resolved};
 
 /// What the paths alone show, before any file is touched.
@@ -47,10 +47,9 @@ pub fn check(jobs: &[Job], arguments: &Simplify) -> Result<()> {
 }
 
 /// An input's format may show only in its content, so this waits until it is read.
-pub fn check_format(job: &Job, input: &Input, arguments: &Simplify) -> Result<()> {
-    let changes_format = input.language != Language::Jscop && arguments.emits_models();
-    if changes_format && job.result_file().is_some_and(|path| resolved(path) == job.resolved_input) {
-        bail!("{}: the result would replace it with another format", input.name);
+pub fn check_format(job: &Job, simplified: &Simplified) -> Result<()> {
+    if simplified.is_converted && job.result_file().is_some_and(|path| resolved(path) == job.resolved_input) {
+        bail!("{}: the result would replace it with another format", simplified.name);
     }
     Ok(())
 }

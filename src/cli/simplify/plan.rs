@@ -1,6 +1,6 @@
 //! Which files are read, and where each one's result goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +8,10 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::arguments::Simplify;
-use super::compile_commands::{self, Compilation};
-use super::overwrites;
+use super::{compile_commands, overwrites};
+use crate::Frontends;
+use crate::cli::compiler::Compilation;
 use crate::cli::paths::{is_standard_stream, resolved};
-
-/// The files of a folder that are inputs.
-const ENDINGS: [&str; 4] = ["c", "jscop", "ll", "bc"];
 
 pub struct Job {
     pub input: PathBuf,
@@ -80,7 +78,9 @@ fn built_sources(compilations: &BTreeMap<PathBuf, Compilation>) -> Vec<Source> {
 
 /// In the order of their names. Hidden files and earlier results are left out.
 fn sources_in(folder: &Path, arguments: &Simplify) -> Result<Vec<Source>> {
-    let endings = if arguments.postfix.is_some() { &["jscop"][..] } else { &ENDINGS };
+    let frontends = Frontends::default();
+    let all = frontends.iter().flat_map(|frontend| frontend.endings()).copied();
+    let endings = if arguments.postfix.is_some() { vec!["jscop"] } else { Vec::from_iter(BTreeSet::from_iter(all)) };
     let results = arguments.output.as_deref().map(resolved);
     let is_searched = |entry: &walkdir::DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");

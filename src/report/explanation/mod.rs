@@ -11,63 +11,29 @@ mod question;
 mod text;
 mod writes;
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
-
+use crate::input::decode;
+use crate::{AccessId, Region, Simplified, StatementId};
 use anyhow::Result;
-pub use listing::Listing;
+use listing::Listing;
 pub use question::Question;
-use scoptrim::{AccessId, Allocation, Outcome, SafeLoads, Scop, StatementId};
 
 use findings::{Findings, Place};
 use question::Format;
 
 const SCHEMA_VERSION: u32 = 1;
 
-/// One SCoP of an input in any format.
-pub struct Case {
-    pub before: Scop,
-    /// `before` after the edits of `outcome`.
-    pub after: Scop,
-    pub outcome: Outcome,
-    /// The lines of the source that it spans, if it is code, and not a description of code.
-    pub lines: Option<RangeInclusive<usize>>,
-    pub statement_lines: BTreeMap<StatementId, usize>,
-    /// The writes that are stores in the source, unless all are.
-    pub stores: Option<Vec<AccessId>>,
-    /// `None` if they are unknown.
-    pub loads: Option<SafeLoads>,
-    pub allocations: Vec<Allocation>,
-    pub temporaries: Vec<String>,
-}
-
-impl Case {
-    /// A SCoP of which only the models are known.
-    pub fn new(before: Scop, after: Scop, outcome: Outcome) -> Self {
-        Self {
-            before,
-            after,
-            outcome,
-            lines: None,
-            statement_lines: BTreeMap::new(),
-            stores: None,
-            loads: None,
-            allocations: Vec::new(),
-            temporaries: Vec::new(),
-        }
-    }
-
+impl Region {
     fn line_of(&self, statement: StatementId) -> Option<usize> {
-        self.statement_lines.get(&statement).copied()
+        self.origins.get(&statement).copied()
     }
 
     fn arrays(&self) -> impl Iterator<Item = &str> {
-        self.before.accesses().map(|access| self.before.array_name(access.id()))
+        self.original.accesses().map(|access| self.original.array_name(access.id()))
     }
 
     fn place(&self, statement: StatementId, access: Option<AccessId>) -> Place {
         Place {
-            statement: self.before.statement(statement).name().to_owned(),
+            statement: self.original.statement(statement).name().to_owned(),
             statement_index: statement.position(),
             access_index: access.map(AccessId::position),
             line: self.line_of(statement),
@@ -89,11 +55,13 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn new(file: &str, listing: Listing, cases: &[Case], question: &Question) -> Result<Self> {
-        question.check_names(cases)?;
+    pub fn new(simplified: Simplified, question: &Question) -> Result<Self> {
+        let (regions, listing) =
+            (&simplified.regions, Listing { source: simplified.source, result: decode(&simplified.output) });
+        question.check_names(regions)?;
         let source = Vec::from_iter(listing.source.lines());
-        let scops = cases.iter().map(|case| gather::findings(case, question, &source)).collect::<Result<_>>()?;
-        Ok(Self { version: SCHEMA_VERSION, file: file.to_owned(), scops, listing })
+        let scops = regions.iter().map(|region| gather::findings(region, question, &source)).collect::<Result<_>>()?;
+        Ok(Self { version: SCHEMA_VERSION, file: simplified.name, scops, listing })
     }
 
     pub fn render(&self, format: Format, is_coloured: bool) -> String {

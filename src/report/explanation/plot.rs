@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::{Set, SetError};
 use maud::{Markup, html};
-use scoptrim::{Set, SetError};
 
 use super::findings::Fate;
 use super::printable;

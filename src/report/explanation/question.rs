@@ -1,9 +1,9 @@
 //! What the user asks about: which arrays, statements, element and sizes.
 
+use crate::StatementId;
 use anyhow::{Result, bail};
-use scoptrim::StatementId;
 
-use super::Case;
+use super::Region;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -65,12 +65,12 @@ pub fn is_array_called(array: &str, wanted: &str) -> bool {
     array == wanted || array.strip_prefix("MemRef_") == Some(wanted)
 }
 
-fn is_statement_called(case: &Case, id: StatementId, wanted: &str) -> bool {
-    let name = case.before.statement(id).name();
+fn is_statement_called(region: &Region, id: StatementId, wanted: &str) -> bool {
+    let name = region.original.statement(id).name();
     name == wanted
         || name.strip_prefix("Stmt_") == Some(wanted)
         || name.split_once("_line").is_some_and(|(short, _)| short == wanted)
-        || case.line_of(id).is_some_and(|line| wanted.parse() == Ok(line))
+        || region.line_of(id).is_some_and(|line| wanted.parse() == Ok(line))
 }
 
 impl Question {
@@ -82,18 +82,18 @@ impl Question {
         self.wanted_arrays().next().is_none() || self.wanted_arrays().any(|wanted| is_array_called(array, wanted))
     }
 
-    pub fn shows_statement(&self, case: &Case, id: StatementId) -> bool {
-        self.statements.is_empty() || self.statements.iter().any(|wanted| is_statement_called(case, id, wanted))
+    pub fn shows_statement(&self, region: &Region, id: StatementId) -> bool {
+        self.statements.is_empty() || self.statements.iter().any(|wanted| is_statement_called(region, id, wanted))
     }
 
-    /// The values given to parameters of `case`. Of two for one name, the last counts.
-    pub fn values_for<'a>(&self, case: &'a Case) -> Vec<(&'a str, i64)> {
+    /// The values given to parameters of `region`. Of two for one name, the last counts.
+    pub fn values_for<'a>(&self, region: &'a Region) -> Vec<(&'a str, i64)> {
         let value = |name: &'a String| Some((name.as_str(), self.parameters.iter().rfind(|(own, _)| own == name)?.1));
-        case.before.parameters().iter().filter_map(value).collect()
+        region.original.parameters().iter().filter_map(value).collect()
     }
 
     /// A misspelt name would look like an empty answer.
-    pub fn check_names(&self, cases: &[Case]) -> Result<()> {
+    pub fn check_names(&self, regions: &[Region]) -> Result<()> {
         let refuse = |what: &str, wanted: &str, mut known: Vec<&str>| {
             known.sort_unstable();
             known.dedup();
@@ -101,22 +101,29 @@ impl Question {
                 if known.is_empty() { "there is none".to_owned() } else { format!("choose from {}", known.join(", ")) };
             bail!("no {what} is called `{wanted}`: {}", choices.escape_debug())
         };
-        let parameters = Vec::from_iter(cases.iter().flat_map(|case| case.before.parameters()).map(String::as_str));
+        let parameters =
+            Vec::from_iter(regions.iter().flat_map(|region| region.original.parameters()).map(String::as_str));
         if let Some((name, _)) = self.parameters.iter().find(|(name, _)| !parameters.contains(&name.as_str())) {
             return refuse("parameter", name, parameters);
         }
-        let mut arrays = Vec::from_iter(cases.iter().flat_map(Case::arrays));
+        let mut arrays = Vec::from_iter(regions.iter().flat_map(Region::arrays));
         if self.element.is_none() {
-            arrays.extend(cases.iter().flat_map(|case| &case.allocations).map(|own| own.name.as_str()));
+            arrays.extend(regions.iter().flat_map(|region| &region.allocations).map(|own| own.name.as_str()));
             arrays.extend(
-                cases.iter().flat_map(|case| &case.loads).flat_map(|own| &own.loads).map(|own| own.array.as_str()),
+                regions
+                    .iter()
+                    .flat_map(|region| &region.loads)
+                    .flat_map(|own| &own.loads)
+                    .map(|own| own.array.as_str()),
             );
         }
         if let Some(name) = self.wanted_arrays().find(|wanted| !arrays.iter().any(|own| is_array_called(own, wanted))) {
             return refuse("array", name, arrays);
         }
-        let statements = || cases.iter().flat_map(|case| case.before.statements().map(move |own| (case, own)));
-        let is_known = |wanted: &String| statements().any(|(case, own)| is_statement_called(case, own.id(), wanted));
+        let statements =
+            || regions.iter().flat_map(|region| region.original.statements().map(move |own| (region, own)));
+        let is_known =
+            |wanted: &String| statements().any(|(region, own)| is_statement_called(region, own.id(), wanted));
         match self.statements.iter().find(|wanted| !is_known(wanted)) {
             Some(name) => refuse("statement", name, statements().map(|(_, own)| own.name()).collect()),
             None => Ok(()),

@@ -1,8 +1,8 @@
 //! Why the instances of each write go or stay, and how many they are.
 
-use scoptrim::{Access, AccessKind, Edit, Kept, Need, Set};
+use crate::{Access, AccessKind, Edit, Kept, Need, Set};
 
-use super::Case;
+use super::Region;
 use super::findings::{Fate, Part, Stores, Write};
 use super::plot::Plot;
 use super::question::{Format, Question};
@@ -11,7 +11,7 @@ use crate::report::wording::{self, Why};
 const MAX_PLOTS: usize = 200;
 
 pub struct Inquiry<'a> {
-    pub case: &'a Case,
+    pub region: &'a Region,
     pub question: &'a Question,
     /// What `--param` gives.
     pub values: &'a [(&'a str, i64)],
@@ -22,17 +22,18 @@ pub struct Inquiry<'a> {
 
 impl Inquiry<'_> {
     pub fn writes(&self) -> Vec<Write> {
-        let Self { case, question, .. } = *self;
-        let kept = Kept::of(&case.after);
+        let Self { region, question, .. } = *self;
+        let kept = Kept::of(&region.scop);
         let is_shown = |write: &&Access| {
             let id = write.id();
             write.is_write()
-                && case.stores.as_ref().is_none_or(|stores| stores.contains(&id))
-                && question.shows_array(case.before.array_name(id))
-                && question.shows_statement(case, id.statement())
+                && region.stores.as_ref().is_none_or(|stores| stores.contains(&id))
+                && question.shows_array(region.original.array_name(id))
+                && question.shows_statement(region, id.statement())
                 && (self.element.is_none() || self.instances(write).is_none_or(|own| own.is_empty() != Ok(true)))
         };
-        case.before
+        region
+            .original
             .accesses()
             .filter(is_shown)
             .enumerate()
@@ -53,11 +54,11 @@ impl Inquiry<'_> {
     }
 
     fn write(&self, write: &Access, kept: &[Kept], index: usize) -> Write {
-        let (case, id) = (self.case, write.id());
-        let (before, after) = (self.instances(write), self.instances(case.after.access(id)));
+        let (region, id) = (self.region, write.id());
+        let (before, after) = (self.instances(write), self.instances(region.scop.access(id)));
         let (mut parts, mut removed) = (Vec::new(), Vec::new());
-        for edit in case.outcome.edits.iter().filter(|edit| edit.access == Some(id)) {
-            let why = wording::why(&case.after, edit);
+        for edit in region.outcome.edits.iter().filter(|edit| edit.access == Some(id)) {
+            let why = wording::why(&region.scop, edit);
             removed.push((fate(&why), &edit.instances));
             parts.extend(self.part(fate(&why), Some(edit), why, &edit.instances, before.as_ref()));
         }
@@ -70,14 +71,14 @@ impl Inquiry<'_> {
             if index >= MAX_PLOTS {
                 return Err(format!("only {MAX_PLOTS} writes of a SCoP are drawn: choose with --array or --statement"));
             }
-            let iterators = case.before.statement(id.statement()).iterators();
+            let iterators = region.original.statement(id.statement()).iterators();
             let instances = before.as_ref().ok_or("its instances are unknown")?;
             Plot::new(instances, &removed, &iterators, self.sample).map_err(|error| error.to_string())
         });
         let stores = self.count(before.as_ref()).zip(self.count(after.as_ref()));
         Write {
-            place: case.place_of(id),
-            array: case.before.array_name(id).to_owned(),
+            place: region.place_of(id),
+            array: region.original.array_name(id).to_owned(),
             may: write.kind() == AccessKind::MayWrite,
             stores: stores.map(|(before, after)| Stores { before, after }),
             parts,
@@ -96,7 +97,7 @@ impl Inquiry<'_> {
             pass: edit.map(|edit| edit.pass.clone()),
             reason: why.code,
             message: why.words,
-            because_of: why.accesses.iter().map(|&access| self.case.place_of(access)).collect(),
+            because_of: why.accesses.iter().map(|&access| self.region.place_of(access)).collect(),
             instances: instances.to_string(),
             count: self.count(Some(instances)),
         })
@@ -109,7 +110,7 @@ impl Inquiry<'_> {
             Need::Removable => ("removable", "it is dead, but the passes that ran did not remove it"),
             Need::LiveOut => ("live-out", "the value may last to the end, and its element is live-out"),
             Need::ReadBy(reads) => {
-                let names = Vec::from_iter(reads.iter().map(|&read| self.case.place_of(read).words("read")));
+                let names = Vec::from_iter(reads.iter().map(|&read| self.region.place_of(read).words("read")));
                 let words = format!("the value may be seen by {}", names.join(" or "));
                 return Why { code: "read", words, accesses: reads.clone() };
             }

@@ -1,4 +1,4 @@
-//! Finds the C compiler in a recorded command.
+//! Finds the C compiler in a command.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ pub enum BuildCompiler {
 impl BuildCompiler {
     /// `words` run in `directory`.
     pub fn of(words: &[String], directory: &Path) -> Self {
-        let program = words.iter().find(|word| !LAUNCHERS.contains(&tool_name(word))).cloned().unwrap_or_default();
+        let program = words.get(program_position(words)).cloned().unwrap_or_default();
         let name = tool_name(&program);
         if CXX_COMPILERS.contains(&name) {
             Self::Cxx(program)
@@ -29,6 +29,15 @@ impl BuildCompiler {
         } else {
             Self::Unknown(program)
         }
+    }
+}
+
+/// Where the compiler is among the `words` of a command, after any launchers.
+pub fn program_position(words: &[String]) -> usize {
+    match words {
+        [first, ..] if LAUNCHERS.contains(&tool_name(first)) => 1 + program_position(&words[1..]),
+        [first, second, ..] if tool_name(first) == "scoptrim" && second == "cc" => 2 + program_position(&words[2..]),
+        _ => 0,
     }
 }
 

@@ -1,0 +1,164 @@
+//! What a call of a C compiler means for the file that it compiles.
+
+mod flags;
+mod names;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub use names::{BuildCompiler, program_position};
+
+use super::paths::resolved;
+use crate::COptions;
+use flags::{has_finite_math, is_about_the_language, is_about_warnings, is_irrelevant, macros_for_preprocessor};
+
+/// Flags with a path, in the same word or the next.
+pub const PATH_FLAGS: [&str; 7] =
+    ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
+
+/// How one file is compiled.
+#[derive(Clone)]
+pub struct Compilation {
+    /// The file as the build names it: `#include "..."` starts beside a symbolic link, not its target.
+    pub file: PathBuf,
+    is_built_otherwise_too: bool,
+    directory: PathBuf,
+    compiler: BuildCompiler,
+    words: Vec<String>,
+}
+
+/// An argument that bears on the meaning of a file.
+#[derive(PartialEq)]
+enum Argument<'a> {
+    Define(&'a str),
+    Undefine(&'a str),
+    IncludeFolder(PathBuf),
+    Include(PathBuf),
+    Other(OsString),
+    /// It may give a meaning to what scoptrim takes to be undefined, or bring in flags that are not seen.
+    Unknown(&'a str),
+}
+
+impl Compilation {
+    /// The `words` run in `directory`, and compile the file `named`.
+    pub fn new(named: &Path, directory: PathBuf, compiler: BuildCompiler, words: Vec<String>) -> Self {
+        let file = resolved(&named.with_file_name("")).join(named.file_name().unwrap_or_default());
+        Self { file, is_built_otherwise_too: false, directory, compiler, words }
+    }
+
+    /// The way of building under which the file has to be left alone, if any.
+    pub fn obstacle(&self) -> Option<String> {
+        let twice = self.is_built_otherwise_too.then(|| "twice, with different flags".to_owned());
+        let compiler = match &self.compiler {
+            BuildCompiler::Missing(name) if std::env::var_os("CC").is_none() => {
+                Some(format!("with `{name}`, which is not installed: set CC to a compiler for its target"))
+            }
+            BuildCompiler::Cxx(name) => Some(format!("as C++, with `{name}`")),
+            _ => None,
+        };
+        compiler.or(self.unsafe_word().map(|word| format!("with {word}"))).or(twice)
+    }
+
+    /// Why the target is that of another compiler than the build's, if it is.
+    pub fn doubt(&self) -> Option<String> {
+        let cause = match &self.compiler {
+            BuildCompiler::Unknown(name) => format!("`{name}` has no C compiler's name, and is not run"),
+            BuildCompiler::Missing(name) => format!("`{name}` is not installed"),
+            BuildCompiler::Found(_) | BuildCompiler::Cxx(_) => return None,
+        };
+        self.obstacle().is_none().then(|| format!("the target is taken from CC or `cc`, because {cause}"))
+    }
+
+    fn unsafe_word(&self) -> Option<&str> {
+        self.arguments()
+            .into_iter()
+            .find_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
+    }
+
+    /// Notes that the file is also built as `other` says.
+    pub fn add_other_way(&mut self, other: &Self) {
+        self.is_built_otherwise_too |= self.compiler != other.compiler || self.arguments() != other.arguments();
+    }
+
+    /// Only what bears on the meaning of the file is taken over. The command itself is never run.
+    pub fn options(&self) -> COptions {
+        let start = match &self.compiler {
+            BuildCompiler::Found(program) => COptions::default().compiler(program),
+            _ => COptions::default(),
+        };
+        let start = if has_finite_math(&self.words) { start.finite_math() } else { start };
+        let mut arguments = self.arguments();
+        // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
+        let has_debug_information =
+            self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");
+        arguments.extend(has_debug_information.then(|| Argument::Other("-g".into())));
+        // They may make an error of a new warning, and only the build's own compiler is sure to know them.
+        if matches!(self.compiler, BuildCompiler::Found(_)) {
+            let warnings = self.words.iter().filter(|word| is_about_warnings(word));
+            arguments.extend(warnings.map(|word| Argument::Other(word.into())));
+        }
+        // `cc` would refuse the flags of another target.
+        if !matches!(self.compiler, BuildCompiler::Found(_)) && self.obstacle().is_some() {
+            let names_target =
+                |word: &OsString| ["-m", "--target"].iter().any(|own| word.to_string_lossy().starts_with(own));
+            arguments.retain(|argument| !matches!(argument, Argument::Other(word) if names_target(word)));
+        }
+        arguments.into_iter().fold(start, |options, argument| match argument {
+            Argument::Define(definition) => options.define(definition),
+            Argument::Undefine(name) => options.undefine(name),
+            Argument::IncludeFolder(folder) => options.include_folder(folder),
+            Argument::Include(header) => options.include(header),
+            Argument::Other(word) => options.compiler_argument(word),
+            Argument::Unknown(_) => options,
+        })
+    }
+
+    fn arguments(&self) -> Vec<Argument<'_>> {
+        let place = |path: &str| resolved(&self.directory.join(path));
+        let (mut arguments, mut words) = (Vec::new(), self.words.iter().map(String::as_str).skip(1).peekable());
+        while let Some(word) = words.next() {
+            let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
+                "" => words.next(),
+                joined => Some(joined),
+            };
+            if let Some(definition) = value_of("-D") {
+                arguments.push(Argument::Define(definition));
+            } else if let Some(name) = value_of("-U") {
+                arguments.push(Argument::Undefine(name));
+            } else if let Some(folder) = value_of("-I") {
+                // These name no folder of that name.
+                let is_special = folder == "-" || folder.starts_with(['=', '$']);
+                arguments.push(if is_special {
+                    Argument::Unknown(word)
+                } else {
+                    Argument::IncludeFolder(place(folder))
+                });
+            } else if let Some(header) = value_of("-include").filter(|_| word != "-include-pch") {
+                arguments.push(if place(header).exists() {
+                    Argument::Include(place(header))
+                } else if self.file.with_file_name(header).exists() {
+                    // Our compiler runs beside the file, and would take this one where the build searches on.
+                    Argument::Unknown(word)
+                } else {
+                    Argument::Include(header.into())
+                });
+            } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
+                arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
+            } else if word == "-target" {
+                arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));
+            } else if ["-arch", "-meabi", "-mthread-model"].contains(&word) {
+                arguments.extend([word].into_iter().chain(words.next()).map(|own| Argument::Other(own.into())));
+            } else if ["-o", "-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
+                // The next word is no flag of the compiler, whatever it starts with.
+                words.next();
+            } else if let Some(macros) = macros_for_preprocessor(word) {
+                arguments.extend(macros.into_iter().map(|own| Argument::Other(format!("-Wp,{own}").into())));
+            } else if is_about_the_language(word) {
+                arguments.push(Argument::Other(word.into()));
+            } else if !(is_irrelevant(word) || word == "-x" && words.peek() == Some(&"c")) {
+                arguments.push(Argument::Unknown(word));
+            }
+        }
+        arguments
+    }
+}

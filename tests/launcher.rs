@@ -1,0 +1,205 @@
+//! `scoptrim cc`: a build through it is the build without it, less the waste.
+
+mod support;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use support::{Run, shell};
+use tempfile::TempDir;
+
+const COMPILERS: [&str; 2] = ["gcc", "clang-22"];
+
+/// Its object has the text `wasted` only if the first store stays.
+const KERNEL: &str = "#include \"own.h\"
+#include \"../common.h\"
+void kernel(const char **names) {
+  names[SLOT] = \"wasted\";
+  names[SLOT] = __FILE__;
+  names[SLOT + 1] = header_name();
+#warning from the kernel
+}
+";
+const MAIN: &str = "#include <stdio.h>
+void kernel(const char **);
+int main(void) {
+  const char *names[2];
+  kernel(names);
+  printf(\"%s %s\\n\", names[0], names[1]);
+}
+";
+
+fn write(folder: &Path, name: &str, text: &str) {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, text).unwrap();
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+fn project() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "my src/kernel.c", KERNEL);
+    write(folder.path(), "my src/own.h", "static const char *header_name(void) { return __FILE__; }\n");
+    write(folder.path(), "common.h", "#define SLOT 0\n");
+    write(folder.path(), "main.c", MAIN);
+    folder
+}
+
+fn succeed(folder: &Path, line: &str) -> Run {
+    let done = shell(folder, line);
+    assert_eq!(done.status, 0, "{line}\n{}{}", done.stdout, done.stderr);
+    done
+}
+
+fn has_waste(folder: &Path, file: &str) -> bool {
+    fs::read(folder.join(file)).unwrap().windows(6).any(|bytes| bytes == b"wasted")
+}
+
+/// Runs `line` with `$CC` as the compiler, and then as the launcher. Returns whether that left waste in `built`.
+fn assert_alike(folder: &Path, compiler: &str, line: &str, built: &str) -> bool {
+    let [plain, launched] = ["", "scoptrim cc"].map(|own| shell(folder, &format!("CC='{own} {compiler}'; {line}")));
+    let view = |run: Run| (run.status, run.stdout, run.stderr);
+    pretty_assertions::assert_eq!(view(plain), view(launched), "{compiler}: {line}");
+    has_waste(folder, built)
+}
+
+#[test]
+fn messages_names_and_dependencies_are_those_of_the_original() {
+    let rest = "cat k.d; $CC main.c k.o -o run; ./run; readelf -wi k.o | grep -c scoptrim || true; find . | sort";
+    let in_own_folder = "cd 'my src'; $CC -g -MMD -MP -c kernel.c -o ../k.o; cd ..";
+    for compiler in COMPILERS {
+        for compile in [
+            "$CC -g -MD -c 'my src/kernel.c' -o k.o",
+            "$CC -g -c \"$PWD/my src/kernel.c\" -ok.o -MMD -MT other.c -MF k.d",
+            "$CC -g -Wp,-MMD,k.d -x c -c './my src/kernel.c' -o k.o",
+            in_own_folder,
+        ] {
+            assert!(!assert_alike(project().path(), compiler, &format!("{compile}; {rest}"), "k.o"));
+        }
+    }
+}
+
+#[test]
+fn debug_information_has_the_names_and_lines_of_the_original() {
+    for compiler in COMPILERS {
+        for map in ["", "'-ffile-prefix-map=my src=mapped'"] {
+            let line = format!(
+                "$CC -g -w {map} -c 'my src/kernel.c'; readelf -wi kernel.o | grep -o '[^:]*kernel.c$'
+                 objdump -dl kernel.o | grep 'kernel.c:[5-8]' | uniq"
+            );
+            assert!(!assert_alike(project().path(), compiler, &line, "kernel.o"));
+        }
+    }
+}
+
+#[test]
+fn sources_are_simplified_in_any_call_that_makes_code() {
+    let folder = project();
+    assert!(!assert_alike(folder.path(), "gcc", "$CC -w main.c 'my src/kernel.c'; ./a.out", "a.out"));
+    assert!(!assert_alike(folder.path(), "gcc", "$CC -w -c main.c 'my src/kernel.c'; ls *.o", "kernel.o"));
+    assert!(!assert_alike(folder.path(), "gcc", "$CC -w -S 'my src/kernel.c' -o - >k.s; grep -c kernel: k.s", "k.s"));
+}
+
+#[test]
+fn the_macros_of_the_call_decide() {
+    let folder = project();
+    write(folder.path(), "two.c", "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[AT] = \"\";\n}\n");
+    assert!(!assert_alike(folder.path(), "gcc", "$CC -D AT=0 -c two.c", "two.o"));
+    assert!(assert_alike(folder.path(), "gcc", "$CC -DAT=0 -UAT -DAT=1 -c two.c", "two.o"));
+}
+
+#[test]
+fn other_calls_pass_straight_through() {
+    let folder = project();
+    write(folder.path(), "flags", "-O0");
+    for line in [
+        "$CC -E 'my src/kernel.c' -o k.o",
+        "$CC -fwrapv -c 'my src/kernel.c' -o k.o",
+        "$CC @flags -c 'my src/kernel.c' -o k.o",
+        "$CC -x c++ -c 'my src/kernel.c' -o k.o",
+        "$CC -I 'my src' -x c -c - -o k.o <'my src/kernel.c'",
+        "$CC -MM 'my src/kernel.c'; $CC --version; $CC --help",
+        "$CC k.o -o no_main 2>/dev/null",
+        "$CC -c missing.c",
+    ] {
+        assert!(assert_alike(folder.path(), "gcc", line, "k.o"), "{line}");
+    }
+    assert!(assert_alike(folder.path(), "g++", "$CC -c 'my src/kernel.c' -o k.o", "k.o"));
+    write(folder.path(), "odd", "#!/bin/sh\nexit 42\n");
+    assert_eq!(shell(folder.path(), "scoptrim cc ./odd -c main.c").status, 42);
+    assert_eq!(shell(folder.path(), "scoptrim cc no-such-compiler -c main.c").status, 127);
+}
+
+#[test]
+fn a_faulty_source_gets_only_the_compilers_words() {
+    let folder = project();
+    write(folder.path(), "bad.c", "void f(int *p) { *p = 1; *p = wasted; }\n");
+    assert_alike(folder.path(), "gcc", "$CC -c bad.c", "bad.c");
+    assert_alike(folder.path(), "gcc", "$CC -Werror -c 'my src/kernel.c'", "bad.c");
+}
+
+fn assert_falls_back(folder: &Path, line: &str, cause: &str) {
+    let said = succeed(folder, &format!("{line} -w -c 'my src/kernel.c'")).stderr;
+    assert!(said.starts_with("scoptrim: compiled the original: ") && said.contains(cause), "{said}");
+    assert!(said.lines().count() == 1 && has_waste(folder, "kernel.o"), "{said}");
+}
+
+#[test]
+fn a_failure_of_ours_compiles_the_original_and_says_so() {
+    let folder = project();
+    let wrapper = |name: &str, test: &str| write(folder.path(), name, &format!("#!/bin/sh\n{test}\nexec gcc \"$@\"\n"));
+    wrapper("no-drafts", "case \"$*\" in *debug-prefix-map*) echo noise >&2; exit 1; esac");
+    wrapper("crashing", "case \"$*\" in *-dD*) kill -s KILL $PPID; esac");
+    write(folder.path(), "hidden-cxx", "#!/bin/sh\nexec g++ \"$@\"\n");
+    assert_falls_back(folder.path(), "scoptrim cc ./no-drafts", "the result does not compile");
+    assert_falls_back(folder.path(), "scoptrim cc ./crashing", "scoptrim ended with signal");
+    assert_falls_back(folder.path(), "scoptrim cc ./hidden-cxx", "cannot be preprocessed as C");
+    assert_falls_back(folder.path(), "SCOPTRIM_FLAGS=--no-such scoptrim cc gcc", "--no-such");
+    assert_falls_back(folder.path(), "SCOPTRIM_FLAGS=-DSLOT=1 scoptrim cc gcc", "to the compiler");
+}
+
+#[test]
+fn a_header_never_gets_a_neighbour_of_the_source_for_its_own() {
+    let folder = project();
+    write(folder.path(), "common.h", "#include \"slot.h\"\n");
+    write(folder.path(), "include/slot.h", "#define SLOT 0\n");
+    write(folder.path(), "my src/slot.h", "#define SLOT 1\n");
+    assert_falls_back(folder.path(), "scoptrim cc gcc -Iinclude", "other headers");
+}
+
+#[test]
+fn options_and_reports_come_from_the_environment() {
+    let folder = project();
+    let compile = |flags: &str| {
+        succeed(folder.path(), &format!("SCOPTRIM_FLAGS='{flags}' scoptrim cc gcc -w -c 'my src/kernel.c'")).stderr
+    };
+    assert_eq!((compile("--passes none --autodetect").as_str(), has_waste(folder.path(), "kernel.o")), ("", true));
+    assert!(compile("--report text").starts_with("my src/kernel.c:4: removed: all stores to `names` go"));
+    assert_eq!(compile("--report-file log") + &compile("--report-file log"), "");
+    assert_eq!(fs::read_to_string(folder.path().join("log")).unwrap().matches("proved").count(), 2);
+}
+
+#[test]
+fn ccache_finds_the_simplified_object_again() {
+    let folder = project();
+    let line = "export CCACHE_DIR=$PWD/cache; touch -d yesterday *.h 'my src'/*
+        for round in 1 2; do rm -f kernel.o; scoptrim cc ccache gcc -g -w -MMD -c 'my src/kernel.c'; done
+        ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { hits += $2 } END { print hits }'";
+    assert_eq!((succeed(folder.path(), line).stdout.as_str(), has_waste(folder.path(), "kernel.o")), ("1\n", false));
+}
+
+#[test]
+fn make_and_cmake_build_through_it() {
+    let folder = project();
+    let rule = "%.o: ; $(CC) -w -c 'my src/kernel.c' -o $@\nall: a.o b.o c.o d.o ;\n";
+    write(folder.path(), "Makefile", rule);
+    assert_eq!(succeed(folder.path(), "make -j4 CC='scoptrim cc gcc'").stderr, "");
+    assert!(["a.o", "b.o", "c.o", "d.o"].iter().all(|object| !has_waste(folder.path(), object)));
+
+    let lists = "cmake_minimum_required(VERSION 3.17)\nproject(p C)\nadd_executable(run main.c \"my src/kernel.c\")\n";
+    write(folder.path(), "CMakeLists.txt", lists);
+    succeed(folder.path(), "cmake -B b '-DCMAKE_C_COMPILER_LAUNCHER=scoptrim;cc'; cmake --build b -j2; b/run");
+    assert!(!has_waste(folder.path(), "b/run"));
+    assert!(!succeed(folder.path(), "cmake --build b").stdout.contains("Building"));
+}
