@@ -1,7 +1,7 @@
 //! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
 
 use std::cell::Cell;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
@@ -140,6 +140,11 @@ impl Compiler {
         self.flags().iter().any(|flag| flag.starts_with("-Werror") || flag == "-pedantic-errors")
     }
 
+    /// Whether the user's flags may give string literals another type than the typed form does.
+    pub fn may_have_const_strings(&self) -> bool {
+        self.flags().iter().any(|flag| makes_strings_const(flag))
+    }
+
     /// Compiles `text` as far as assembly, with its warnings.
     pub fn check_code(&self, text: &str) -> Result<(), Error> {
         self.run(&WITH_WARNINGS, text).map(drop)
@@ -180,7 +185,9 @@ impl Compiler {
         input.write_all(&encode(text))?;
         input.rewind()?;
         let mut command = Command::new(&self.program);
-        command.args(&self.command[1..]).args(mode).args(&self.arguments);
+        let is_wanted = |flag: &&OsStr| mode == WITH_WARNINGS || !makes_strings_const(&flag.to_string_lossy());
+        command.args(self.command[1..].iter().map(OsStr::new).filter(is_wanted)).args(mode);
+        command.args(self.arguments.iter().map(OsString::as_os_str).filter(is_wanted));
         command.args((mode != WITH_WARNINGS).then_some("-w")).arg("-");
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?);
@@ -209,6 +216,10 @@ impl Compiler {
         let excerpt = super::readable(text.lines().nth(line.saturating_sub(1)).unwrap_or(""));
         Error::in_text(&excerpt, column.saturating_sub(1).min(excerpt.len()), cause).at(line, column)
     }
+}
+
+fn makes_strings_const(flag: &str) -> bool {
+    ["-Wwrite-strings", "-Werror=write-strings"].contains(&flag)
 }
 
 /// Returns whether that was all.

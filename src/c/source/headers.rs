@@ -127,13 +127,15 @@ impl<'a> Outline<'a> {
 pub fn used_lexemes(preprocessed: &str) -> impl Iterator<Item = Lexeme<'_>> {
     let Outline { items, declared, directives } = Outline::of(preprocessed);
     let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
-    for (item, is_used) in items.iter().zip(&mut is_used).rev() {
-        *is_used = item.is_needed || declared[item.names.clone()].iter().any(|name| needed.contains(name));
-        if *is_used {
-            let own = lexemes_within(preprocessed, item.bytes.clone());
-            needed.extend(
-                own.filter(|own| own.kind == Kind::Word && !own.text.starts_with(MARKER)).map(|word| word.text),
-            );
+    // Most items need earlier ones, but a record may be defined after the `typedef` that names it.
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for (item, is_used) in items.iter().zip(&mut is_used).rev() {
+            if !*is_used && (item.is_needed || declared[item.names.clone()].iter().any(|name| needed.contains(name))) {
+                let words = lexemes_within(preprocessed, item.bytes.clone()).filter(|own| own.kind == Kind::Word);
+                needed.extend(words.map(|word| word.text).filter(|word| !word.starts_with(MARKER)));
+                (*is_used, has_grown) = (true, true);
+            }
         }
     }
     let mut directives = directives.into_iter();

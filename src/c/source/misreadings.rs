@@ -13,6 +13,8 @@ const MESSAGES: [&str; 3] = ["warning", "error", "mark"];
 const PLAIN_CHARSETS: [&str; 9] =
     ["utf8", "ascii", "usascii", "iso8859", "latin", "cp125", "windows125", "euc", "koi8"];
 
+const TYPE_TESTS: [&str; 2] = ["_Generic", "__builtin_types_compatible_p"];
+
 impl Tokens {
     pub(super) fn find_misreading(&self, source: &Source, compiler: &Compiler) -> Option<&'static str> {
         let is_strict = self.first_macro("__STRICT_ANSI__").is_some();
@@ -65,6 +67,10 @@ impl Tokens {
             Some("a directive of OpenMP is written as an attribute")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
+        } else if compiler.may_have_const_strings()
+            && self.list.iter().any(|own| TYPE_TESTS.contains(&own.text.as_str()))
+        {
+            Some("the file tests types, and `-Wwrite-strings` changes that of a string")
         } else if self.preprocessed.contains("__BASE_FILE__") || texts().any(|text| text.contains("__BASE_FILE__")) {
             Some("the file uses `__BASE_FILE__`")
         } else if !self.line_uses.is_empty() && !source.has_certain_numbers() {
