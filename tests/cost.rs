@@ -317,3 +317,13 @@ fn a_guard_after_the_last_line_has_the_line_ends_of_the_file() {
     let text = trim(&input, &["--exact"]).text;
     assert!(text.contains("scoptrim_guard") && !text.replace("\r\n", "").contains('\n'), "{text}");
 }
+
+#[test]
+fn no_loop_is_cut_for_negative_parameters_alone() {
+    let input = |test: &str| {
+        let loops = "  for (int i = 0; i < n; i++) y[i] = x[i] * x[i] + 1;\n  if (TEST)\n    for (int i = 8; i < n; i++) y[i] = 0;\n";
+        kernel(&loops.replace("TEST", test)).replace("int n,", "int n, int mode,")
+    };
+    assert_only_exact_changes(&input("mode < 0"));
+    assert_ne!(trim(&input("mode > 0"), &[]).text, input("mode > 0"));
+}

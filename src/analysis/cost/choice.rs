@@ -13,7 +13,7 @@ use super::sample::{Sample, large_within};
 use super::with_estimate_budget;
 use super::work::{Scale, Work};
 use crate::model::{AccessId, Edit, Hold, Reason, Scop, StatementId, Unprofitable};
-use crate::sets::{Result, Set};
+use crate::sets::{Function, Result, Set};
 
 /// A cut that none of this many samples shows is one for degenerate sizes.
 const MAX_SAMPLES: usize = 8;
@@ -44,7 +44,10 @@ pub(crate) fn unprofitable_cuts(
         let parts = Parts::of(scop, edited)?;
         let is_open = |part: &Part| part.needs_cut() && part.write.is_some_and(|write| !exempt.contains(&write));
         let mut open = Vec::from_iter((0..parts.all.len()).filter(|&index| is_open(&parts.all[index])));
-        let mut holds = Holds::new();
+        let (mut holds, mut unusual) = (Holds::new(), Vec::new());
+        for index in std::mem::take(&mut open) {
+            if needs_negative_parameter(scop, &parts.all[index])? { &mut unusual } else { &mut open }.push(index);
+        }
         for _ in 0..MAX_SAMPLES {
             if open.is_empty() {
                 break;
@@ -58,9 +61,23 @@ pub(crate) fn unprofitable_cuts(
                 break;
             }
         }
-        holds.extend(open.iter().filter_map(|&index| held_whole(&parts.all[index], Unprofitable::DegenerateSizes)));
+        holds.extend(
+            open.iter()
+                .chain(&unusual)
+                .filter_map(|&index| held_whole(&parts.all[index], Unprofitable::DegenerateSizes)),
+        );
         Ok(holds)
     })
+}
+
+/// Whether `part` loses nothing unless a parameter is below 0, which sizes and flags seldom are.
+fn needs_negative_parameter(scop: &Scop, part: &Part) -> Result<bool> {
+    let mut lost = part.before.subtract(&part.after)?;
+    for name in lost.used_parameters()? {
+        let value = Function::parameter(scop.isl(), &name)?;
+        lost = lost.intersect_params(&value.like(0)?.le(&value)?)?;
+    }
+    scop.is_void(&lost)
 }
 
 /// For when no estimate can be had: every write stays whole, or goes whole.
