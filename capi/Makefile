@@ -9,7 +9,7 @@ ARCHIVE := $(TARGET)/release/libscoptrim_capi.a
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 SONAME := libscoptrim.so.0
 SYSTEM_LIBRARIES := -lpthread -ldl -lm
-EXPORTED := $(sort $(shell grep -o 'scoptrim_[a-z_]*(' scoptrim.h | tr -d '('))
+EXPORTED := $(shell sed -n 's/^[a-z].*[ *]\(scoptrim_[a-z_]*\)(.*);.*/\1/p' scoptrim.h)
 # The functions of isl that ours replace. A static library gets no linker script from cargo.
 REPLACED := isl_seq_normalize isl_basic_map_try_find_any_output_div_mod
 
@@ -21,10 +21,11 @@ $(ARCHIVE): ask-cargo
 	$(CARGO) build --release --locked --package scoptrim-capi
 
 # One object in which all other names are local, so that they meet no isl or Rust of the host.
+# Stripping also drops the names of functions that isl-rs declares and isl lacks.
 $(BUILD)/scoptrim.o: $(ARCHIVE) scoptrim.h Makefile
 	mkdir -p $(BUILD)
 	$(LD) -r --gc-sections --force-group-allocation $(EXPORTED:%=-u %) $(REPLACED:%=--wrap=%) $< -o $@
-	$(OBJCOPY) --strip-debug -R .llvmbc -R .llvmcmd $(EXPORTED:%=-G %) $@
+	$(OBJCOPY) --strip-unneeded -R .llvmbc -R .llvmcmd $(EXPORTED:%=-G %) $@
 
 $(BUILD)/libscoptrim.a: $(BUILD)/scoptrim.o
 	$(AR) rcs $@ $<

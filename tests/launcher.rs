@@ -203,3 +203,20 @@ fn make_and_cmake_build_through_it() {
     assert!(!has_waste(folder.path(), "b/run"));
     assert!(!succeed(folder.path(), "cmake --build b").stdout.contains("Building"));
 }
+
+#[test]
+fn in_a_long_file_only_loops_over_arrays_and_what_they_need_are_looked_at() {
+    let folder = project();
+    let filler = String::from_iter((0..80).map(|own| format!("int filler{own}(int x) {{ return x + {own}; }}\n")));
+    let kernels = "void plain(const char **p) {\n  *p = \"wasted\";\n  *p = \"\";\n}\n\
+        static void square(int *y, const int *x) {\n  for (int i = 0; i < 64; i++)\n    for (int j = 0; j < 64; j++)\n      \
+        y[64 * i + j] = x[i] * x[j];\n}\n\
+        static int last(const int *y) { int at = 4095; return y[at]; }\n\
+        int entry(const int *x) {\n  int y[4096];\n  square(y, x);\n  return last(y);\n}\n";
+    write(folder.path(), "long.c", &format!("{kernels}{filler}"));
+    for (flags, has_plain_waste) in [("", true), ("--all-functions", false)] {
+        let report = succeed(folder.path(), &format!("SCOPTRIM_FLAGS='-v {flags}' scoptrim cc gcc -c long.c")).stderr;
+        assert!(report.contains("long.c:8: removed"), "{report}");
+        assert_eq!(has_waste(folder.path(), "long.o"), has_plain_waste);
+    }
+}

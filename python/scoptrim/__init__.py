@@ -30,9 +30,9 @@ def simplify_c(
     Raises `Error` for bad input, and `DifferenceError` if the checker rejects the result.
     """
     words = ["--emit=c", *_switches(autodetect=autodetect, exact=exact, finite_math=finite_math, verify=verify)]
-    words += [f"-I={fspath(folder)}" for folder in _items(include_dirs)]
+    words += [f"-I={folder}" for folder in _words(include_dirs)]
     words += [f"-D={name}" if value is None else f"-D={name}={value}" for name, value in (defines or {}).items()]
-    return run(text, fspath(path), [*words, *map(fspath, _items(options))], compiler)
+    return run(text, fspath(path), [*words, *_words(options)], compiler)
 
 
 def simplify_jscop(
@@ -51,14 +51,14 @@ def simplify_jscop(
     """
     words = ["--emit=polly" if for_polly else "--emit=jscop"]
     words += _switches(exact=exact, finite_math=finite_math, verify=verify)
-    return run(text, fspath(path), [*words, *map(fspath, _items(options))], None)
+    return run(text, fspath(path), [*words, *_words(options)], None)
 
 
 def _switches(**states: bool) -> list[str]:
     return ["--" + name.replace("_", "-") for name, is_on in states.items() if is_on]
 
 
-def _items(given: Iterable[str | PathLike[str]]) -> Iterable[str | PathLike[str]]:
+def _words(given: Iterable[str | PathLike[str]]) -> list[str]:
     if isinstance(given, str):
         raise TypeError(f"expected a list, such as [{given!r}]")
-    return given
+    return [fspath(item) for item in given]

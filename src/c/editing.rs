@@ -1,5 +1,7 @@
 //! Simplifies all the functions of a file, guards them, and keeps only a result that the compiler accepts.
 
+use std::collections::BTreeSet;
+
 use super::calls::{self, CallGraph};
 use super::configuration::{Guards, Writer, top_of_file};
 use super::emit::{LIKELY, likely_definition};
@@ -44,13 +46,18 @@ pub fn edit_compilably(input: Input<'_>) -> Result<Edited, Error> {
 fn edit(input: Input<'_>, new_guards: fn() -> Guards) -> Result<Edited, Error> {
     let Input { tokens, program, options, .. } = input;
     let is_whole_unit = input.marked.is_empty() && program.bodies.iter().all(|body| !body.is_fragment);
+    let wanted = &if is_whole_unit && options.screens {
+        calls::promising(program, options)
+    } else {
+        (0..program.bodies.len()).collect()
+    };
     if is_whole_unit {
-        let graph = CallGraph::linked(tokens, program, options, input.compiler.is_for_header());
-        if let Some(edited) = edit_functions(input, &graph, new_guards())? {
+        let graph = CallGraph::linked(tokens, program, options, wanted, input.compiler.is_for_header());
+        if let Some(edited) = edit_functions(input, &graph, wanted, new_guards())? {
             return Ok(edited);
         }
     }
-    let edited = edit_functions(input, &CallGraph::unlinked(tokens, program, options), new_guards())?;
+    let edited = edit_functions(input, &CallGraph::unlinked(tokens, program, options, wanted), wanted, new_guards())?;
     Ok(edited.expect("no function of this graph is tied to another"))
 }
 
@@ -69,8 +76,13 @@ impl Draft {
 }
 
 /// `None` if a function cannot be written as the others expect.
-fn edit_functions(input: Input<'_>, graph: &CallGraph<'_>, mut guards: Guards) -> Result<Option<Edited>, Error> {
-    let drafts = drafts(input, graph)?;
+fn edit_functions(
+    input: Input<'_>,
+    graph: &CallGraph<'_>,
+    wanted: &BTreeSet<usize>,
+    mut guards: Guards,
+) -> Result<Option<Edited>, Error> {
+    let drafts = drafts(input, graph, wanted)?;
     let rests_on_all = drafts.iter().any(|draft| draft.is_tied && draft.changes());
     let (mut replacements, mut regions, mut functions) = (Vec::<Replacement>::new(), Vec::new(), Vec::new());
     let (bodies, mut writer) = (&input.program.bodies, Writer::new(input, &mut guards));
@@ -100,17 +112,17 @@ fn edit_functions(input: Input<'_>, graph: &CallGraph<'_>, mut guards: Guards) -
 }
 
 /// For each of the program's bodies.
-fn drafts(input: Input<'_>, graph: &CallGraph<'_>) -> Result<Vec<Draft>, Error> {
+fn drafts(input: Input<'_>, graph: &CallGraph<'_>, wanted: &BTreeSet<usize>) -> Result<Vec<Draft>, Error> {
     let results = calls::simplify_all(input, graph)?;
     let mut rewritten = Vec::from_iter(results.iter().flat_map(|own| rewrite::rewritten(own)));
     rewritten.sort_by_key(|span| span.start);
-    let unread = |body: &Body| Draft {
-        replacements: Err(why_unread(input, body)),
+    let unread = |(position, body): (usize, &Body)| Draft {
+        replacements: if wanted.contains(&position) { Err(why_unread(input, body)) } else { Ok(Vec::new()) },
         regions: Vec::new(),
         is_tied: false,
         is_called: false,
     };
-    let mut drafts = Vec::from_iter(input.program.bodies.iter().map(unread));
+    let mut drafts = Vec::from_iter(input.program.bodies.iter().enumerate().map(unread));
     for (function, mut results) in graph.functions.iter().zip(results) {
         let replacements = rewrite::finish(input, &function.facts, &function.entries, &mut results, &rewritten);
         let regions = results.into_iter().map(|result: Simplified<'_>| result.report).collect();

@@ -33,17 +33,25 @@ pub struct CallGraph<'a> {
 }
 
 impl<'a> CallGraph<'a> {
-    /// With each call taken for unknown code.
-    pub fn unlinked(tokens: &Tokens, program: &'a Program, options: &COptions) -> Self {
-        let functions = (0..program.bodies.len())
+    /// With each call taken for unknown code. It has only the bodies at the `wanted` positions.
+    pub fn unlinked(tokens: &Tokens, program: &'a Program, options: &COptions, wanted: &BTreeSet<usize>) -> Self {
+        let functions = wanted
+            .iter()
+            .copied()
             .filter_map(|position| Function::at(position, tokens, program, options, Callees::default()));
         Self { functions: functions.collect(), private_objects: Rc::default(), by_symbol: HashMap::new() }
     }
 
     /// For a program in which all functions were to be read. In a header, nothing is private.
-    pub fn linked(tokens: &Tokens, program: &'a Program, options: &COptions, is_header: bool) -> Self {
+    pub fn linked(
+        tokens: &Tokens,
+        program: &'a Program,
+        options: &COptions,
+        wanted: &BTreeSet<usize>,
+        is_header: bool,
+    ) -> Self {
         let (mut functions, mut known) = (Vec::new(), Callees::default());
-        for (position, is_recursive) in callees_first(program) {
+        for (position, is_recursive) in callees_first(program).into_iter().filter(|(own, _)| wanted.contains(own)) {
             let body = &program.bodies[position];
             let function = Function::at(position, tokens, program, options, callees_of(program, body, &known));
             let Some((function, symbol)) = function.zip(body.symbol) else { continue };

@@ -15,7 +15,7 @@ const IMPLIED: [&str; 4] = ["--autodetect", "--verify", "--no-macro-guard", "--l
 /// They would make us read another program than the compiler does.
 const FOR_THE_COMPILER: [&str; 4] = ["include_folders", "defines", "undefines", "includes"];
 
-/// Each means what it does for `simplify`.
+/// All but one mean what they do for `simplify`.
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
 struct Flags {
@@ -23,6 +23,9 @@ struct Flags {
     passes: String,
     #[arg(long)]
     exact: bool,
+    /// Also look at the functions without loops over arrays.
+    #[arg(long)]
+    all_functions: bool,
     #[arg(long)]
     budget: Option<u64>,
     #[arg(long)]
@@ -60,7 +63,9 @@ impl Settings {
 
     /// `start` has the compiler and its flags.
     pub fn c_options(&self, start: COptions) -> COptions {
-        self.flags.assumptions.c_options(&self.matches, start).autodetect().no_macro_guard().line_directives()
+        let mut options = self.flags.assumptions.c_options(&self.matches, start);
+        options.screens = !self.flags.all_functions && !self.flags.exact;
+        options.autodetect().no_macro_guard().line_directives()
     }
 
     pub fn request(&self) -> Request {

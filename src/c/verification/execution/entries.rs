@@ -24,7 +24,8 @@ impl<'a> Entries<'a> {
         if !file.marked.is_empty() || program.bodies.iter().any(|body| body.is_fragment) {
             return Self::default();
         }
-        let (graph, mut entries) = (CallGraph::linked(&file.tokens, program, options, false), Self::default());
+        let all = (0..program.bodies.len()).collect();
+        let (graph, mut entries) = (CallGraph::linked(&file.tokens, program, options, &all, false), Self::default());
         entries.private_objects = graph.private_objects.iter().map(|&symbol| program[symbol].name.as_str()).collect();
         let is_private = |root: &Root| matches!(root, Root::Global(symbol) if graph.private_objects.contains(symbol));
         for (index, function) in graph.functions.iter().enumerate() {
