@@ -327,3 +327,11 @@ fn no_loop_is_cut_for_negative_parameters_alone() {
     assert_only_exact_changes(&input("mode < 0"));
     assert_ne!(trim(&input("mode > 0"), &[]).text, input("mode > 0"));
 }
+
+#[test]
+fn an_accumulator_in_the_one_iteration_that_is_left_is_proved() {
+    let body = "  float t[8][64];\n  for (int c = 0; c < 8; c++)\n    for (int o = 0; o < 64; o++) {\n      float sum = 0;\n      \
+                for (int k = 0; k < 30; k++) sum += x[o + k];\n      t[c][o] = sum;\n    }\n  \
+                for (int c = 0; c < 8; c++) y[c] = t[c][63];\n";
+    assert!(trim(&kernel(body), &[]).text.contains("t[c][63] = sum;"));
+}

@@ -82,6 +82,21 @@ fn floats_need_finite_math_and_a_note_says_so() {
 }
 
 #[test]
+fn hexadecimal_floats_are_constants_too() {
+    for (literal, goes) in
+        [("0x0.0p+0f", true), ("-0X0P3", true), ("0x1p-127f", false), ("0x0.1p-999", false), ("0x.fp0f", false)]
+    {
+        let input =
+            format!("static const float w[1] = {{{literal}}};\nvoid f(float *x, float y) {{ *x += w[0] * y; }}\n");
+        assert_eq!(!trim(&input, &["--finite-math"]).stdout.contains("*x +="), goes, "{literal}");
+    }
+    for (literal, goes) in [("0x1.000000p+0f", true), ("0x.8p1", true), ("0x1.000002p+0f", false), ("0x1p1f", false)] {
+        let input = format!("void f(float *x) {{ *x *= {literal}; }}\n");
+        assert_eq!(!trim(&input, &["--finite-math"]).stdout.contains("*x *="), goes, "{literal}");
+    }
+}
+
+#[test]
 fn a_written_out_zero_still_clears_the_sign() {
     let input = "void f(double *restrict x, double *restrict y) {\n  *x *= 1.0;\n  *y += 0.0;\n}\n";
     let text = trim(input, &["--finite-math"]).stdout;

@@ -40,6 +40,7 @@ pub fn constant_of(program: &Program, expr: ExprId) -> Option<Constant> {
 fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
     let TypeKind::Float(ty @ (FloatType::Float | FloatType::Double)) = program[expr].ty.kind else { return None };
     let number = match &program[expr].kind {
+        ExprKind::Floating(text) if is_hexadecimal(text) => exact_hexadecimal(text, ty)?,
         ExprKind::Floating(text) if ty == FloatType::Float => {
             text.trim_end_matches(['f', 'F']).parse::<f32>().ok()?.into()
         }
@@ -56,10 +57,28 @@ fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
     let rounded = if ty == FloatType::Float { f64::from(number as f32) } else { number };
     let is_zero = match &program[expr].kind {
         // A tiny literal may keep more digits than its type has.
-        ExprKind::Floating(text) => text.trim_end_matches(['f', 'F']).chars().all(|digit| "0.".contains(digit)),
+        ExprKind::Floating(text) if !is_hexadecimal(text) => {
+            text.trim_end_matches(['f', 'F']).chars().all(|digit| "0.".contains(digit))
+        }
         _ => number == 0.0,
     };
     (program.target.has_plain_floats && !program.target.has_strict_floats || is_zero).then_some(rounded)
+}
+
+fn is_hexadecimal(literal: &str) -> bool {
+    literal.starts_with("0x") || literal.starts_with("0X")
+}
+
+/// The value of a literal such as `0x1.8p+3f`, if `ty` holds it without rounding.
+fn exact_hexadecimal(literal: &str, ty: FloatType) -> Option<f64> {
+    let (mantissa, exponent) = literal[2..].split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits =
+        u64::from_str_radix(&[whole, fraction].concat(), 16).ok().filter(|&own| own < 1 << f64::MANTISSA_DIGITS)?;
+    let exponent = i32::from(exponent.trim_end_matches(['f', 'F']).parse::<i8>().ok()?);
+    let number = digits as f64
+        * 2f64.powi(exponent - 4 * i32::from(u8::try_from(fraction.len()).ok().filter(|&own| own <= 32)?));
+    (ty == FloatType::Double || f64::from(number as f32) == number).then_some(number)
 }
 
 /// Whether a value of this type may be other than the bits that memory has or gets: by excess precision, padding, or

@@ -102,8 +102,7 @@ impl<'a> Copies<'a> {
         // A dead initializer may run too, but where the text leaves a choice, one that is needed is the better guess.
         let needed = fates.iter().filter(|fate| fate.site.as_ref().is_some_and(|site| !of.gone.contains(site)));
         let needed = needed.into_iter().try_fold(allowed.clone(), |rest, fate| rest.subtract(&fate.goes))?;
-        let first_guess =
-            if of.is_part || is_optional || allowed.is_subset(&needed)? { None } else { relate(&needed)? };
+        let first_guess = if of.is_part || allowed.is_subset(&needed)? { None } else { relate(&needed)? };
         let instances = known!(first_guess.map_or_else(|| relate(&allowed), |found| Ok(Some(found)))?);
         let copy = Copy { new, of, instances };
         if of.is_part {
