@@ -68,6 +68,7 @@ struct Item {
     directives: Range<usize>,
     /// Whether it has a token of the user's, or may give something a second name.
     is_needed: bool,
+    is_static: bool,
     is_enumeration: bool,
     is_function: bool,
 }
@@ -78,6 +79,8 @@ struct Outline<'a> {
     items: Vec<Item>,
     declared: Vec<&'a str>,
     directives: Vec<Lexeme<'a>>,
+    /// The `static` names that could pass for private to the user's code. What mentions one is needed.
+    watched: FxHashSet<&'a str>,
 }
 
 impl<'a> Outline<'a> {
@@ -100,6 +103,8 @@ impl<'a> Outline<'a> {
                 let is_pointer_to_function = depth == 1 && previous == *b"(*";
                 name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
                 item.is_enumeration |= lexeme.text == "enum";
+                item.is_static |= depth == 0 && lexeme.text == "static";
+                item.is_needed |= outline.watched.contains(lexeme.text);
             }
             let starts_assembly = matches!(previous[1], b';' | b'}') && lexeme.text.trim_matches('_') == "asm";
             item.is_needed |= is_users || starts_assembly && depth == 0 || lexeme.text.trim_matches('_') == "alias";
@@ -118,6 +123,9 @@ impl<'a> Outline<'a> {
     fn close(&mut self, mut item: Item, end: usize) -> Item {
         let (names, directives) = (self.declared.len(), self.directives.len());
         (item.bytes.end, item.names.end, item.directives.end) = (end, names, directives);
+        if item.is_static && (item.is_needed || !item.is_function) {
+            self.watched.extend(&self.declared[item.names.clone()]);
+        }
         self.items.push(item);
         Item { bytes: end..end, names: names..names, directives: directives..directives, ..Item::default() }
     }
@@ -125,7 +133,7 @@ impl<'a> Outline<'a> {
 
 /// All directives, and the tokens of all but the unused declarations.
 pub fn used_lexemes(preprocessed: &str) -> impl Iterator<Item = Lexeme<'_>> {
-    let Outline { items, declared, directives } = Outline::of(preprocessed);
+    let Outline { items, declared, directives, .. } = Outline::of(preprocessed);
     let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
     // Most items need earlier ones, but a record may be defined after the `typedef` that names it.
     let mut has_grown = true;
