@@ -122,6 +122,10 @@ fn other_calls_pass_straight_through() {
         "$CC -MM 'my src/kernel.c'; $CC --version; $CC --help",
         "$CC k.o -o no_main 2>/dev/null",
         "$CC -c missing.c",
+        "cat 'my src/kernel.c' | $CC -I 'my src' -x c -c /dev/stdin -o k.o",
+        "echo | $CC -include /dev/stdin -c 'my src/kernel.c' -o k.o",
+        "$CC -MMD -MF /dev/stdout -c 'my src/kernel.c' -o k.o",
+        "$CC -isystem =/include -c 'my src/kernel.c' -o k.o",
     ] {
         assert!(assert_alike(folder.path(), "gcc", line, "k.o"), "{line}");
     }
@@ -136,6 +140,7 @@ fn a_faulty_source_gets_only_the_compilers_words() {
     let folder = project();
     write(folder.path(), "bad.c", "void f(int *p) { *p = 1; *p = wasted; }\n");
     assert_alike(folder.path(), "gcc", "$CC -c bad.c", "bad.c");
+    assert!(assert_alike(folder.path(), "gcc", "$CC -c 'my src/kernel.c' -o 'my src/kernel.c'", "my src/kernel.c"));
     assert_alike(folder.path(), "gcc", "$CC -Werror -c 'my src/kernel.c'", "bad.c");
 }
 
@@ -149,7 +154,7 @@ fn assert_falls_back(folder: &Path, line: &str, cause: &str) {
 fn a_failure_of_ours_compiles_the_original_and_says_so() {
     let folder = project();
     let wrapper = |name: &str, test: &str| write(folder.path(), name, &format!("#!/bin/sh\n{test}\nexec gcc \"$@\"\n"));
-    wrapper("no-drafts", "case \"$*\" in *debug-prefix-map*) echo noise >&2; exit 1; esac");
+    wrapper("no-drafts", "case \"$*\" in *debug-prefix-map*) echo noise >&2; rm kernel.o; exit 1; esac");
     wrapper("crashing", "case \"$*\" in *-dD*) kill -s KILL $PPID; esac");
     write(folder.path(), "hidden-cxx", "#!/bin/sh\nexec g++ \"$@\"\n");
     assert_falls_back(folder.path(), "scoptrim cc ./no-drafts", "the result does not compile");
@@ -157,6 +162,51 @@ fn a_failure_of_ours_compiles_the_original_and_says_so() {
     assert_falls_back(folder.path(), "scoptrim cc ./hidden-cxx", "cannot be preprocessed as C");
     assert_falls_back(folder.path(), "SCOPTRIM_FLAGS=--no-such scoptrim cc gcc", "--no-such");
     assert_falls_back(folder.path(), "SCOPTRIM_FLAGS=-DSLOT=1 scoptrim cc gcc", "to the compiler");
+}
+
+#[test]
+fn what_the_words_of_a_call_do_not_show_is_found_out() {
+    let folder = project();
+    write(folder.path(), "wrapping", "#!/bin/sh\nexec gcc -fwrapv \"$@\"\n");
+    assert_falls_back(folder.path(), "scoptrim cc ./wrapping", "adds -fwrapv");
+    assert_falls_back(
+        folder.path(),
+        "CCC_OVERRIDE_OPTIONS='# +-fno-strict-aliasing' scoptrim cc clang-22",
+        "adds -relaxed-aliasing",
+    );
+
+    write(folder.path(), "common.h", "#if __has_include(<more.h>)\n#define SLOT 1\n#else\n#define SLOT 0\n#endif\n");
+    write(folder.path(), "include/more.h", "");
+    write(folder.path(), "searching", "#!/bin/sh\nexec gcc -Iinclude \"$@\"\n");
+    assert_falls_back(folder.path(), "scoptrim cc ./searching", "other headers or macros");
+    assert_falls_back(folder.path(), "CPATH=include scoptrim cc gcc", "other headers or macros");
+
+    write(folder.path(), "first.h", "int first;\n");
+    assert_falls_back(folder.path(), "gcc first.h; scoptrim cc gcc -include first.h", "other headers or macros");
+    assert_falls_back(folder.path(), "clang-22 first.h; scoptrim cc clang-22 -include first.h", "adds -include-pch");
+
+    write(folder.path(), "my src/own.h", "static const char *header_name(void) { return __builtin_FILE(); }\n");
+    assert_falls_back(folder.path(), "scoptrim cc gcc", "__builtin_FILE");
+}
+
+#[test]
+fn paths_mean_what_they_do_to_the_compiler() {
+    let folder = project();
+    write(folder.path(), "two.c", "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[AT] = \"\";\n}\n");
+    write(folder.path(), "real/first.h", "#include \"at.h\"\n");
+    write(folder.path(), "real/at.h", "#define AT 1\n");
+    write(folder.path(), "linked/at.h", "#define AT 0\n");
+    let linked = "ln -sf ../real/first.h linked; $CC -include linked/first.h -c two.c";
+    assert!(!assert_alike(folder.path(), "gcc", linked, "two.o"));
+    assert!(!assert_alike(folder.path(), "gcc", "$CC -Imissing/../real -Ilinked -include at.h -c two.c", "two.o"));
+}
+
+#[test]
+fn lines_stay_right_after_a_bracket_that_a_conditional_leaves_open() {
+    let folder = project();
+    let start = "#if 0\n(\n#endif\n#ifdef A\nint g(int a,\n#else\nint g(\n#endif\nint b);\n";
+    write(folder.path(), "two.c", &format!("{start}void f(const char **p) {{\n  *p = \"wasted\";\n  *p = \"\";\n}}\n"));
+    assert!(!assert_alike(folder.path(), "gcc", "$CC -g -c two.c; objdump -dl two.o | grep 'c:1[23]'", "two.o"));
 }
 
 #[test]
@@ -181,12 +231,12 @@ fn options_and_reports_come_from_the_environment() {
 }
 
 #[test]
-fn ccache_finds_the_simplified_object_again() {
+fn ccache_finds_both_objects_again() {
     let folder = project();
     let line = "export CCACHE_DIR=$PWD/cache; touch -d yesterday *.h 'my src'/*
         for round in 1 2; do rm -f kernel.o; scoptrim cc ccache gcc -g -w -MMD -c 'my src/kernel.c'; done
         ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { hits += $2 } END { print hits }'";
-    assert_eq!((succeed(folder.path(), line).stdout.as_str(), has_waste(folder.path(), "kernel.o")), ("1\n", false));
+    assert_eq!((succeed(folder.path(), line).stdout.as_str(), has_waste(folder.path(), "kernel.o")), ("2\n", false));
 }
 
 #[test]

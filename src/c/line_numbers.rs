@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::source::{Kind, Source, decode, lexemes};
+use super::source::{Kind, Source, decode, lex_code, lexemes};
 
 /// `output` with the line numbers of `source`, which is the file `name`.
 pub fn numbered(source: &Source, output: &str, name: &[u8]) -> String {
@@ -30,7 +30,11 @@ pub fn numbered(source: &Source, output: &str, name: &[u8]) -> String {
 /// For each line, whether a directive before it would land in a token, a comment or a macro's arguments.
 fn open_lines(text: &str) -> Vec<bool> {
     let (mut is_open, mut depth, mut done, mut follows_name) = (vec![false], 0, 0, false);
+    let mut conditionals = Vec::new();
     for lexeme in lexemes(text) {
+        if lexeme.kind == Kind::Directive {
+            follow_conditional(lexeme.text, &mut depth, &mut conditionals);
+        }
         let in_call = depth > 0 || follows_name && lexeme.text == "(";
         let gap = text[done..lexeme.range.start].split_inclusive('\n').filter(|part| part.ends_with('\n'));
         is_open.extend(gap.map(|part| in_call || part.contains('\\')));
@@ -40,6 +44,22 @@ fn open_lines(text: &str) -> Vec<bool> {
     }
     is_open.extend(text[done..].matches('\n').map(|_| false));
     is_open
+}
+
+/// Takes back the brackets of an arm where the next starts, and those of an `#if 0`. `open` has the `depth` before each
+/// conditional, and whether its current arm is such.
+fn follow_conditional(directive: &str, depth: &mut i32, open: &mut Vec<(i32, bool)>) {
+    match Vec::from_iter(lex_code(directive.trim_start_matches(['#', '%', ':'])).iter().map(|own| own.text))[..] {
+        [keyword, ref test @ ..] if keyword.starts_with("if") => open.push((*depth, test == ["0"])),
+        [keyword, ..]
+            if keyword.starts_with("el")
+                && let Some((before, is_skipped)) = open.last_mut() =>
+        {
+            (*depth, *is_skipped) = (*before, false);
+        }
+        ["endif", ..] if let Some((before, true)) = open.pop() => *depth = before,
+        _ => {}
+    }
 }
 
 /// The inside of a string literal. A question mark could start a trigraph.

@@ -31,6 +31,10 @@ use std::io::Read;
 use std::path::Path;
 
 pub use options::COptions;
+#[cfg(feature = "cli")]
+pub(crate) use source::is_about_warnings;
+#[cfg(feature = "cli")]
+pub(crate) use verification::NOT_CONFIRMED;
 pub use verification::verify_c;
 
 use crate::input::read_limited;
@@ -164,6 +168,15 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     }
     simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)
+}
+
+/// What the compiler prints for `input` under the further `flags`, when it is run as for simplifying.
+#[cfg(feature = "cli")]
+pub(crate) fn preprocessed(input: &[u8], path: &Path, options: &COptions, flags: &[&str]) -> Result<Vec<u8>, Error> {
+    let source = Source::new(input);
+    Compiler::new(options, path)
+        .preprocess_with(flags, &source.text[source.start()..])
+        .map(|text| source::encode(&text))
 }
 
 fn error_at(source: &Source, offset: usize, message: &str) -> Error {

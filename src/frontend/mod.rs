@@ -50,10 +50,10 @@ pub enum Claim {
 /// ```
 /// use scoptrim::{COptions, Frontends, Input, Request, Simplifier};
 ///
-/// let input = Input::new("twice.c", "void f(int *p) { *p = 1; *p = 2; }");
+/// let input = Input::new("twice.c", "void f(int *p) {\n  *p = 1;\n  *p = 2;\n}");
 /// let frontends = Frontends::default().with(COptions::default().autodetect());
 /// let simplified = frontends.of(&input).simplify(&input, &Request::default(), &Simplifier::default())?;
-/// assert_eq!(simplified.output, b"void f(int *p) { *p = 2; }");
+/// assert_eq!(simplified.output, b"void f(int *p) {\n  *p = 2;\n}");
 /// # Ok::<(), scoptrim::Error>(())
 /// ```
 #[must_use]

@@ -2,7 +2,7 @@
 //!
 //! isl looks for two inequalities that pin an output to a remainder. That search takes the inequalities to be sorted,
 //! and the optimizer does not sort them. It can then pair unrelated ones, and optimize over a part of the relation.
-//! The linker sends the search here, where they are sorted first. Without that link option, each optimum is checked.
+//! The linker sends the search here, where they are sorted first. Without that linker script, each optimum is checked.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -3,7 +3,7 @@
 //! isl counts allocations and simplex pivots, whatever their size. One pivot on numbers of a thousand
 //! digits takes as long as a million on small ones, and such numbers grow from harmless inputs. isl
 //! normalizes every row that it changes, so the linker sends those calls here, and each row is charged
-//! by its length and its digits. Without that link option, isl's own count is all there is.
+//! by its length and its digits. Without that linker script, isl's own count is all there is.
 
 use std::ffi::{c_char, c_int, c_uint, c_ulong, c_void};
 

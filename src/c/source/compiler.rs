@@ -25,6 +25,7 @@ pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit
 const CHUNK_BYTES: u64 = 512 << 10;
 const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
 const WITH_WARNINGS: [&str; 5] = ["-S", "-o", "/dev/null", "-x", "c"];
+const ALL_DECLARED: [&str; 4] = ["-fsyntax-only", "-Werror=implicit-function-declaration", "-x", "cpp-output"];
 /// They spare gcc what only its messages need, which is about a sixth of its time.
 const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-system-headers"];
 /// Those options change `__LINE__` within a macro's arguments. As a call of this name, each use of it
@@ -131,6 +132,12 @@ impl Compiler {
         }
     }
 
+    /// The preprocessed text under further `flags`.
+    #[cfg(feature = "cli")]
+    pub fn preprocess_with(&self, flags: &[&str], text: &str) -> Result<String, Error> {
+        self.run(&[flags, &["-x", "c"]].concat(), text)
+    }
+
     pub fn check_syntax(&self, text: &str) -> Result<(), Error> {
         self.run(&["-fsyntax-only", "-x", "c"], text).map(drop)
     }
@@ -142,7 +149,7 @@ impl Compiler {
 
     /// Whether the user's flags may give string literals another type than the typed form does.
     pub fn may_have_const_strings(&self) -> bool {
-        self.flags().iter().any(|flag| makes_strings_const(flag))
+        self.flags().iter().any(|flag| ["-Wwrite-strings", "-Werror=write-strings"].contains(&flag.as_str()))
     }
 
     /// Compiles `text` as far as assembly, with its warnings.
@@ -150,10 +157,10 @@ impl Compiler {
         self.run(&WITH_WARNINGS, text).map(drop)
     }
 
-    /// Much quicker than `check_syntax`, but its complaint is of no use to people.
+    /// Much quicker than `check_syntax`, but its complaint is of no use to people. Each function must be declared.
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
         let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
-        self.check_preprocessed(&text)
+        self.run(&ALL_DECLARED, &text).map(drop)
     }
 
     pub fn check_preprocessed(&self, text: &str) -> Result<(), Error> {
@@ -185,10 +192,10 @@ impl Compiler {
         input.write_all(&encode(text))?;
         input.rewind()?;
         let mut command = Command::new(&self.program);
-        let is_wanted = |flag: &&OsStr| mode == WITH_WARNINGS || !makes_strings_const(&flag.to_string_lossy());
+        let is_wanted = |flag: &&OsStr| mode == WITH_WARNINGS || !is_about_warnings(&flag.to_string_lossy());
         command.args(self.command[1..].iter().map(OsStr::new).filter(is_wanted)).args(mode);
         command.args(self.arguments.iter().map(OsString::as_os_str).filter(is_wanted));
-        command.args((mode != WITH_WARNINGS).then_some("-w")).arg("-");
+        command.args((mode != WITH_WARNINGS && mode != ALL_DECLARED).then_some("-w")).arg("-");
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?);
         run_within(self.time_limit, &mut command, |child| {
@@ -218,8 +225,9 @@ impl Compiler {
     }
 }
 
-fn makes_strings_const(flag: &str) -> bool {
-    ["-Wwrite-strings", "-Werror=write-strings"].contains(&flag)
+pub fn is_about_warnings(flag: &str) -> bool {
+    let is_forwarded = ["-Wp,", "-Wa,", "-Wl,"].iter().any(|start| flag.starts_with(start));
+    flag == "-w" || flag.starts_with("-pedantic") || flag.starts_with("-W") && !is_forwarded
 }
 
 /// Returns whether that was all.

@@ -11,6 +11,8 @@ mod pragmas;
 mod tokens;
 
 pub use compiler::Compiler;
+#[cfg(feature = "cli")]
+pub use compiler::is_about_warnings;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};

@@ -7,6 +7,9 @@ use crate::c::parsed::Parsed;
 use crate::c::source::{Compiler, Kind, Span};
 use crate::c::typed::{Body, ExprKind, Program, Projection, Stmt};
 
+/// The start of the cause where the compiler contradicts the typed form.
+pub const NOT_CONFIRMED: &str = "the C compiler does not confirm the types and constants";
+
 /// `changed` has a token of each function. Fails with what is left unconfirmed.
 pub fn confirm(file: &Parsed, compiler: &Compiler, changed: &[usize]) -> Result<(), String> {
     let Parsed { program, tokens, .. } = file;
@@ -37,7 +40,7 @@ pub fn confirm(file: &Parsed, compiler: &Compiler, changed: &[usize]) -> Result<
     }
     compiler.check_preprocessed(&claims.unit()).map_err(|error| {
         let reason = error.message().lines().next().unwrap_or_default();
-        format!("the C compiler does not confirm the types and constants ({reason})")
+        format!("{NOT_CONFIRMED} ({reason})")
     })
 }
 

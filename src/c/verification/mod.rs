@@ -7,6 +7,7 @@ mod rereading;
 #[cfg(test)]
 mod tests;
 
+pub use confirmation::NOT_CONFIRMED;
 pub use execution::compare;
 pub use rereading::{Claims, Promise};
 
@@ -59,10 +60,10 @@ pub fn check(
     let after = parse(output, compiler, input)?;
     let mut verdict = prove((input, compiler, options), regions, &after, places)?;
     let changed = Vec::from_iter(functions.iter().map(|span| span.start));
-    if verdict == Verdict::Proved
-        && let Err(cause) = confirmation::confirm(input, compiler, &changed)
+    if let Err(cause) = confirmation::confirm(input, compiler, &changed)
+        && (verdict == Verdict::Proved || cause.starts_with(NOT_CONFIRMED))
     {
-        verdict = Verdict::Tested { runs: 0, size: 0, cause };
+        verdict = Verdict::Tested { runs: 0, size: 0, cause }.and(verdict);
     }
     let before = Parsed::new(&encode(&input.source.text), compiler, Wanted::All)?;
     Ok(match (verdict, compare(&before, &after, options)) {

@@ -21,8 +21,8 @@ const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -stati
     -fno-fat-lto-objects -fcommon -fno-common -fstrict-aliasing -fstrict-overflow \
     -fstack-clash-protection -fstack-usage -funroll- -fno-unroll- -ftree- -fno-tree- -fvectorize \
     -fno-vectorize -fslp-vectorize -fno-slp-vectorize -falign- -fplt -fno-plt \
-    -fprofile- -ftest-coverage -fcoverage- -fdebug- -ffile-prefix-map \
-    -fmacro-prefix-map -fuse-ld -fopt-info -ftime- -fno-optimize-sibling-calls -fno-ident \
+    -fprofile-arcs -fprofile-update -fprofile-abs-path -ftest-coverage -fcoverage- -fdebug- -ffile-prefix-map \
+    -fmacro-prefix-map -fuse-ld -fopt-info -ftime-report -fno-optimize-sibling-calls -fno-ident \
     -specs=nano.specs -specs=nosys.specs -specs=rdimon.specs --specs=nano.specs --specs=nosys.specs \
     --specs=rdimon.specs";
 const MODES: [&str; 7] = ["-c", "-S", "-w", "-v", "-s", "-xc", "--"];
@@ -33,10 +33,6 @@ fn starts_with_one_of(list: &str, word: &str) -> bool {
 
 pub fn is_about_the_language(word: &str) -> bool {
     starts_with_one_of(ABOUT_THE_LANGUAGE, word)
-}
-
-pub fn is_about_warnings(word: &str) -> bool {
-    word == "-w" || starts_with_one_of("-W -pedantic", word) && !starts_with_one_of("-Wp, -Wa, -Wl,", word)
 }
 
 /// Whether the flags rule out NaNs and infinities, and give up the sign of a zero. The last flag on each counts.

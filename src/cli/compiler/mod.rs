@@ -10,7 +10,8 @@ pub use names::{BuildCompiler, program_position};
 
 use super::paths::resolved;
 use crate::COptions;
-use flags::{has_finite_math, is_about_the_language, is_about_warnings, is_irrelevant, macros_for_preprocessor};
+use crate::c::is_about_warnings;
+use flags::{has_finite_math, is_about_the_language, is_irrelevant, macros_for_preprocessor};
 
 /// Flags with a path, in the same word or the next.
 pub const PATH_FLAGS: [&str; 7] =
@@ -37,6 +38,16 @@ enum Argument<'a> {
     Other(OsString),
     /// It may give a meaning to what scoptrim takes to be undefined, or bring in flags that are not seen.
     Unknown(&'a str),
+}
+
+/// `-I-` is a flag of its own, and `=` and `$SYSROOT` stand for the system's root.
+fn is_no_plain_path(value: &str) -> bool {
+    value == "-" || value.starts_with(['=', '$'])
+}
+
+/// Links and `..` stay, since a compiler looks for a header's neighbours beside the name that it was given.
+fn as_spelt(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 impl Compilation {
@@ -70,14 +81,15 @@ impl Compilation {
     }
 
     fn unsafe_word(&self) -> Option<&str> {
-        self.arguments()
+        self.arguments(as_spelt)
             .into_iter()
             .find_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
     }
 
     /// Notes that the file is also built as `other` says.
     pub fn add_other_way(&mut self, other: &Self) {
-        self.is_built_otherwise_too |= self.compiler != other.compiler || self.arguments() != other.arguments();
+        self.is_built_otherwise_too |=
+            self.compiler != other.compiler || self.arguments(resolved) != other.arguments(resolved);
     }
 
     /// Only what bears on the meaning of the file is taken over. The command itself is never run.
@@ -87,7 +99,7 @@ impl Compilation {
             _ => COptions::default(),
         };
         let start = if has_finite_math(&self.words) { start.finite_math() } else { start };
-        let mut arguments = self.arguments();
+        let mut arguments = self.arguments(as_spelt);
         // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
         let has_debug_information =
             self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");
@@ -113,8 +125,9 @@ impl Compilation {
         })
     }
 
-    fn arguments(&self) -> Vec<Argument<'_>> {
-        let place = |path: &str| resolved(&self.directory.join(path));
+    /// `whole` makes each path absolute.
+    fn arguments(&self, whole: fn(&Path) -> PathBuf) -> Vec<Argument<'_>> {
+        let place = |path: &str| whole(&self.directory.join(path));
         let (mut arguments, mut words) = (Vec::new(), self.words.iter().map(String::as_str).skip(1).peekable());
         while let Some(word) = words.next() {
             let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
@@ -126,9 +139,7 @@ impl Compilation {
             } else if let Some(name) = value_of("-U") {
                 arguments.push(Argument::Undefine(name));
             } else if let Some(folder) = value_of("-I") {
-                // These name no folder of that name.
-                let is_special = folder == "-" || folder.starts_with(['=', '$']);
-                arguments.push(if is_special {
+                arguments.push(if is_no_plain_path(folder) {
                     Argument::Unknown(word)
                 } else {
                     Argument::IncludeFolder(place(folder))
@@ -143,6 +154,7 @@ impl Compilation {
                     Argument::Include(header.into())
                 });
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
+                arguments.extend(is_no_plain_path(path).then_some(Argument::Unknown(word)));
                 arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
             } else if word == "-target" {
                 arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::cli::compiler::{BuildCompiler, Compilation, PATH_FLAGS, program_position};
 
@@ -12,8 +13,8 @@ const WITH_VALUE: &str = "-o -x -MF -MT -MQ -D -U -I -include -l -L --param -tar
 const WITHOUT_CODE: [&str; 4] = ["-E", "-M", "-MM", "-fsyntax-only"];
 /// The starts of those that would record a draft's name.
 const NOT_FOR_DRAFTS: [&str; 3] = ["-MJ", "-save-temps", "--serialize-diagnostics"];
-/// Our runs of the compiler start in another folder.
-const SEARCH_PATHS: [&str; 2] = ["CPATH", "C_INCLUDE_PATH"];
+/// The outputs that are no files, and can still be written twice.
+const PLAIN_STREAMS: [&str; 2] = ["/dev/null", "/dev/stdout"];
 /// They ask for a file of dependencies that no flag shows.
 const DEPENDENCY_VARIABLES: [&str; 2] = ["DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"];
 
@@ -24,6 +25,8 @@ pub enum Role {
     Compiler,
     /// A C file.
     Source,
+    /// Any other file.
+    Operand,
     /// `-o` or its value.
     Output,
     /// What asks for a file of dependencies.
@@ -66,8 +69,7 @@ impl Call {
                 roles.extend(std::iter::repeat_n(role_of_flag(word), 1 + usize::from(has_value)));
             } else {
                 let is_c = language == "c" || language == "none" && word.ends_with(".c");
-                // A pipe can be read only once.
-                roles.push(if is_c && Path::new(word).is_file() { Role::Source } else { Role::Other });
+                roles.push(if is_c { Role::Source } else { Role::Operand });
             }
         }
         let is_valid = roles.len() == words.len() && roles.contains(&Role::Source);
@@ -104,20 +106,41 @@ impl Call {
         )
     }
 
+    /// The first word that names a pipe or the like.
+    fn stream(&self) -> Option<&str> {
+        let is_stream = |path: &str| {
+            let is_special = std::fs::metadata(path).is_ok_and(|own| !own.is_file() && !own.is_dir());
+            path != "/dev/null"
+                && (is_special || ["/dev/std", "/dev/fd/", "/self/fd/"].iter().any(|own| path.contains(own)))
+        };
+        let output = self.output().and_then(Path::to_str).filter(|path| !PLAIN_STREAMS.contains(path));
+        let others = self.words.iter().zip(&self.roles).filter(|(_, role)| **role != Role::Output);
+        others.map(|(word, _)| word.as_str()).chain(output).find(|word| is_stream(word))
+    }
+
+    /// The call without the words of some roles. `words_at` gives what stands for each of the others.
+    pub fn command(&self, left_out: &[Role], words_at: impl Fn(usize) -> Vec<OsString>) -> Command {
+        let kept = (0..self.words.len()).filter(|&position| !left_out.contains(&self.roles[position]));
+        let words = Vec::from_iter(kept.flat_map(words_at));
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        command
+    }
+
+    pub fn word_at(&self, position: usize) -> Vec<OsString> {
+        vec![self.words[position].clone().into()]
+    }
+
     /// The way of building under which the source at `position` is left alone, if any.
     pub fn obstacle(&self, position: usize) -> Option<String> {
         let is_unfit = |word: &&String| {
             let mixes_dependencies = word.starts_with("-Wp,") && word.contains(",-M") && word.matches(",-").count() > 1;
             *word == "--" || mixes_dependencies || NOT_FOR_DRAFTS.iter().any(|start| word.starts_with(start))
         };
-        let is_relative = |name: &&str| {
-            let paths = std::env::var_os(name).filter(|paths| !paths.is_empty());
-            paths.is_some_and(|paths| std::env::split_paths(&paths).any(|path| path.is_relative()))
-        };
         if let Some(word) = self.words.iter().find(is_unfit) {
             Some(format!("with {word}"))
-        } else if let Some(name) = SEARCH_PATHS.into_iter().find(is_relative) {
-            Some(format!("with a relative path in {name}"))
+        } else if let Some(stream) = self.stream() {
+            Some(format!("with {stream}, which can be used only once"))
         } else if let Some(name) = DEPENDENCY_VARIABLES.into_iter().find(|name| std::env::var_os(name).is_some()) {
             Some(format!("with {name}"))
         } else {

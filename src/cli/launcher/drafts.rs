@@ -6,14 +6,14 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, bail};
 
 use super::call::{Call, Role};
-use super::processes::{Finished, capture};
+use super::reading::{is_same_text, preprocessed};
 use crate::process::Scratch;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -67,67 +67,58 @@ impl<'a> Drafts<'a> {
     /// `results` has the new text of each source that changes, with its position in the call.
     pub fn new(call: &'a Call, results: &'a [(usize, Vec<u8>)]) -> Result<Self> {
         let folder = folder_for(call, Path::new(&call.words[results[0].0]))?;
+        // ccache may rewrite an absolute path, which no map would then match.
+        let relative = folder.path().strip_prefix(std::env::current_dir()?).ok();
+        let is_no_flag = |path: &&Path| !path.to_string_lossy().starts_with(['-', '@']);
+        let place = PathBuf::from_iter(relative.filter(is_no_flag).unwrap_or(folder.path()));
         let draft = |(number, (position, text)): (usize, &'a (usize, Vec<u8>))| {
             let source = Path::new(&call.words[*position]);
-            let path = folder.path().join(number.to_string()).join(source.file_name().unwrap_or_default());
+            let path = place.join(number.to_string()).join(source.file_name().unwrap_or_default());
             Draft { position: *position, source, path, text }
         };
         Ok(Self { call, all: results.iter().enumerate().map(draft).collect(), _folder: folder })
     }
 
-    pub fn compile(&self) -> Result<()> {
+    /// Writes the drafts, and gives the call that compiles them. It asks for no file of dependencies.
+    pub fn prepared(&self) -> Result<Command> {
+        if self.all.iter().any(|draft| self.debug_name(draft).matches('=').count() > 2) {
+            bail!("its path has an `=`, which a map of debug names cannot spell");
+        }
         let naming = self.flags_for_same_reading()?;
         self.all.iter().try_for_each(|draft| draft.write(draft.text))?;
-        if self.call.roles.contains(&Role::Dependencies) {
-            // Where that file goes and how it spells names is best known to the compiler.
-            let mut command = self.command(&[Role::Launcher], false);
-            succeed(command.args(["-fsyntax-only", "-w"]), "its dependencies cannot be listed")?;
-        }
-        let mut command = self.command(&[Role::Dependencies], true);
+        let mut command = self.command(&[Role::Dependencies]);
         command.args(naming).args(self.all.iter().map(|draft| self.debug_name(draft)));
-        if wants_colour(self.call) {
-            command.arg("-fdiagnostics-color");
-        }
-        let finished = succeed(&mut command, "the result does not compile")?;
-        finished.pass_on_messages();
-        Ok(std::io::stdout().write_all(&finished.stdout)?)
+        Ok(command)
     }
 
     /// The further flags under which the drafts see the same headers, by the same names, as their sources.
     fn flags_for_same_reading(&self) -> Result<&'static [&'static str]> {
         self.all.iter().try_for_each(|draft| draft.write(&draft.unchanged_text()?))?;
-        let preprocessed = |has_drafts: bool, flags: &[&str]| {
-            let mut command = self.command(&[Role::Launcher, Role::Output, Role::Dependencies], has_drafts);
-            // The date pins `__TIME__`.
-            command.args(flags).args(["-E", "-P", "-w"]).env("SOURCE_DATE_EPOCH", "0");
-            succeed(&mut command, "it cannot be preprocessed as C from another folder").map(|own| own.stdout)
-        };
-        let expected = preprocessed(false, &[])?;
+        // Other operands may be sources too, and `-iquote` bears on them all.
+        let left_out = [Role::Launcher, Role::Output, Role::Dependencies];
+        let expected = preprocessed(self.call.command(&left_out, |own| self.call.word_at(own)), &[])?;
+        if memchr::memmem::find(&expected, b"__builtin_FILE").is_some() {
+            bail!("from another folder, `__builtin_FILE` may give other names");
+        }
         for flags in [&[][..], &[WITHOUT_DOT]] {
-            if filled_lines(&preprocessed(true, flags)?).eq(filled_lines(&expected)) {
+            if is_same_text(&preprocessed(self.command(&left_out), flags)?, &expected) {
                 return Ok(flags);
             }
         }
         bail!("from another folder, it would see other headers or names")
     }
 
-    /// The call without the words of some roles, on the drafts or else on the sources.
-    fn command(&self, left_out: &[Role], has_drafts: bool) -> Command {
-        let (drafts, mut words) = (if has_drafts { &self.all[..] } else { &[] }, Vec::<OsString>::new());
-        for (position, (word, role)) in self.call.words.iter().zip(&self.call.roles).enumerate() {
-            if left_out.contains(role) {
-                continue;
-            }
-            let draft = drafts.iter().find(|draft| draft.position == position);
-            words.push(draft.map_or(word.into(), |draft| draft.path.clone().into()));
-            for draft in drafts.iter().filter(|_| *role == Role::Compiler) {
+    /// The call on the drafts, without the words of some roles.
+    fn command(&self, left_out: &[Role]) -> Command {
+        self.call.command(left_out, |position| {
+            let draft = self.all.iter().find(|draft| draft.position == position);
+            let mut words = draft.map_or_else(|| self.call.word_at(position), |draft| vec![draft.path.clone().into()]);
+            for draft in self.all.iter().filter(|_| self.call.roles[position] == Role::Compiler) {
                 let folder = draft.source.parent().filter(|folder| *folder != Path::new(""));
                 words.extend(["-iquote".into(), folder.unwrap_or(Path::new(".")).into()]);
             }
-        }
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]);
-        command
+            words
+        })
     }
 
     /// The flag that gives `draft` its source's name in debug information. Only one such map applies to a name, so
@@ -142,24 +133,4 @@ impl<'a> Drafts<'a> {
         let name = self.call.words_with(Role::Other).filter_map(mapped).last().unwrap_or(source.clone());
         format!("-fdebug-prefix-map={}={name}", draft.path.display())
     }
-}
-
-fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
-}
-
-/// The compiler writes to a file of ours, and so cannot tell.
-fn wants_colour(call: &Call) -> bool {
-    let stderr = std::io::stderr();
-    stderr.is_terminal()
-        && anstream::AutoStream::choice(&stderr) != anstream::ColorChoice::Never
-        && !call.words_with(Role::Other).any(|word| word.starts_with("-f") && word.contains("diagnostics"))
-}
-
-fn succeed(command: &mut Command, failure: &str) -> Result<Finished> {
-    let finished = capture(command)?;
-    if !finished.status.success() {
-        bail!("{failure}");
-    }
-    Ok(finished)
 }

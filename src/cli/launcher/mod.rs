@@ -1,10 +1,12 @@
 //! `scoptrim cc`: runs a compiler on the simplified sources of its call.
 //!
-//! Whatever goes wrong on our side, the call then runs as it was given. So a build never fails that would have passed.
+//! The call first runs as it was given, so its messages, its dependency files and its status are the compiler's own.
+//! If it succeeds and a source changes, a second call replaces its output.
 
 mod call;
 mod drafts;
 mod processes;
+mod reading;
 mod settings;
 mod worker;
 
@@ -17,6 +19,7 @@ use anyhow::{Context, Result};
 use crate::report::join_lines;
 use call::Call;
 use drafts::Drafts;
+use processes::{Finished, become_compiler, capture, capture_output};
 use settings::Settings;
 
 pub const HELP: &str = "\
@@ -40,37 +43,58 @@ pub fn run(words: &[OsString]) -> Option<ExitCode> {
 }
 
 fn launch(command: &[OsString]) -> ExitCode {
-    let Some(call) = Call::of(command) else { return processes::become_compiler(command) };
-    let error = match compile_simplified(&call) {
-        Ok(true) => return ExitCode::SUCCESS,
-        Ok(false) => return processes::become_compiler(command),
-        Err(error) => error,
-    };
-    let status = processes::run_compiler(command);
-    // Otherwise the fault is the file's, and the compiler has said so.
-    if status == ExitCode::SUCCESS {
-        let cause = format!("{error:#}");
-        say(&format!("compiled the original: {}", cause.lines().next().unwrap_or_default()));
+    let Some(call) = Call::of(command) else { return become_compiler(command) };
+    let settings = Settings::from_environment();
+    let sources = eligible_sources(&call, settings.as_ref().is_ok_and(Settings::has_report));
+    if sources.is_empty() {
+        return become_compiler(command);
     }
-    status
+    let as_given = || call.command(&[], |position| call.word_at(position));
+    let original = match capture_output(&mut as_given()) {
+        Ok(original) if original.status.success() => original,
+        Ok(failed) => return failed.pass_on(),
+        // What we need to wait for it may be all that is missing.
+        Err(_) => return become_compiler(command),
+    };
+    let cause = match settings.and_then(|_| compile_simplified(&call, &sources)) {
+        Ok(None) => return original.pass_on(),
+        Ok(Some(second)) if second.status.success() => return Finished { stderr: Vec::new(), ..second }.pass_on(),
+        // The failed call may have removed the output.
+        Ok(Some(_)) => match capture(&mut as_given()) {
+            Ok(again) if again.status.success() => format!("{}: the result does not compile", call.words[sources[0]]),
+            _ => return become_compiler(command),
+        },
+        Err(error) => format!("{error:#}"),
+    };
+    say(&format!("compiled the original: {}", cause.lines().next().unwrap_or_default()));
+    original.pass_on()
 }
 
-/// Returns whether it has compiled. It does not if no source changes.
-fn compile_simplified(call: &Call) -> Result<bool> {
-    let settings = Settings::from_environment()?;
-    let mut results = Vec::new();
+/// The positions of those that nothing keeps from being simplified.
+fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
+    let mut sources = Vec::new();
     for source in call.sources() {
-        if let Some(way) = call.obstacle(source) {
-            if settings.has_report() {
-                say(&format!("{}: left alone, because it is built {way}", call.words[source]));
-            }
-            continue;
+        match call.obstacle(source) {
+            Some(way) if says_why_not => say(&format!("{}: left alone, because it is built {way}", call.words[source])),
+            Some(_) => {}
+            None => sources.push(source),
         }
-        results.extend(worker::simplify(call, source)?.map(|text| (source, text)));
     }
-    let Some(&(first, _)) = results.first() else { return Ok(false) };
-    let compile = || Drafts::new(call, &results)?.compile();
-    compile().with_context(|| call.words[first].clone()).map(|()| true)
+    sources
+}
+
+/// The second call, unless no source changes.
+fn compile_simplified(call: &Call, sources: &[usize]) -> Result<Option<Finished>> {
+    let mut results = Vec::new();
+    for &source in sources {
+        if let Some(text) = worker::simplify(call, source)? {
+            reading::check(call, source).with_context(|| call.words[source].clone())?;
+            results.push((source, text));
+        }
+    }
+    let Some(&(first, _)) = results.first() else { return Ok(None) };
+    let drafts = Drafts::new(call, &results)?;
+    Ok(Some(capture(&mut drafts.prepared().with_context(|| call.words[first].clone())?)?))
 }
 
 fn say(words: &str) {

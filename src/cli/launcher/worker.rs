@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::call::{Call, Role};
 use super::processes::capture;
 use super::settings::Settings;
+use crate::c::NOT_CONFIRMED;
 use crate::cli::input;
 use crate::report::{Part, Report};
 use crate::{Frontend, Verdict};
@@ -22,7 +23,7 @@ pub fn simplify(call: &Call, position: usize) -> Result<Option<Vec<u8>>> {
     let mut command = Command::new(std::env::current_exe()?);
     let finished = capture(command.arg(COMMAND).arg(position.to_string()).args(&call.words))?;
     match finished.status.code() {
-        Some(0) => finished.pass_on_messages(),
+        Some(0) => std::io::stderr().write_all(&finished.stderr)?,
         Some(1) => bail!("{}", String::from_utf8_lossy(&finished.stderr)),
         _ => bail!("{}: scoptrim ended with {}", call.words[position], finished.status),
     }
@@ -49,8 +50,14 @@ fn work(words: &[OsString]) -> Result<()> {
     let (settings, input) = (Settings::from_environment()?, input::read(Path::new(&call.words[position]))?);
     let options = settings.c_options(call.compilation(position).options());
     let simplified = options.simplify(&input, &settings.request(), &settings.simplifier()?)?;
-    if let Some(Verdict::Differs(difference)) = &simplified.verdict {
-        bail!("{}: the checker found a difference in {}", simplified.name, difference.element);
+    match &simplified.verdict {
+        Some(Verdict::Differs(found)) => {
+            bail!("{}: the checker found a difference in {}", simplified.name, found.element)
+        }
+        Some(Verdict::Tested { cause, .. }) if cause.starts_with(NOT_CONFIRMED) => {
+            bail!("{}: {cause}", simplified.name)
+        }
+        _ => {}
     }
     let report = Report::of_one(Part::new(settings.report_format(), settings.is_verbose(), &simplified));
     match settings.report_file() {
