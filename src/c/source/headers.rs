@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::lexemes_within;
 use super::tokens::MARKER;
-use super::{Kind, Lexeme, lexemes};
+use super::{Kind, Lexeme, Tokens, lexemes};
 
 /// The name in a line marker, without the escapes of a string.
 pub fn unescaped(name: &str) -> String {
@@ -68,7 +68,7 @@ struct Item {
     directives: Range<usize>,
     /// Whether it has a token of the user's, or may give something a second name.
     is_needed: bool,
-    is_static: bool,
+
     is_enumeration: bool,
     is_function: bool,
 }
@@ -79,8 +79,6 @@ struct Outline<'a> {
     items: Vec<Item>,
     declared: Vec<&'a str>,
     directives: Vec<Lexeme<'a>>,
-    /// The `static` names that could pass for private to the user's code. What mentions one is needed.
-    watched: FxHashSet<&'a str>,
 }
 
 impl<'a> Outline<'a> {
@@ -103,8 +101,6 @@ impl<'a> Outline<'a> {
                 let is_pointer_to_function = depth == 1 && previous == *b"(*";
                 name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
                 item.is_enumeration |= lexeme.text == "enum";
-                item.is_static |= depth == 0 && lexeme.text == "static";
-                item.is_needed |= outline.watched.contains(lexeme.text);
             }
             let starts_assembly = matches!(previous[1], b';' | b'}') && lexeme.text.trim_matches('_') == "asm";
             item.is_needed |= is_users || starts_assembly && depth == 0 || lexeme.text.trim_matches('_') == "alias";
@@ -123,17 +119,14 @@ impl<'a> Outline<'a> {
     fn close(&mut self, mut item: Item, end: usize) -> Item {
         let (names, directives) = (self.declared.len(), self.directives.len());
         (item.bytes.end, item.names.end, item.directives.end) = (end, names, directives);
-        if item.is_static && (item.is_needed || !item.is_function) {
-            self.watched.extend(&self.declared[item.names.clone()]);
-        }
         self.items.push(item);
         Item { bytes: end..end, names: names..names, directives: directives..directives, ..Item::default() }
     }
 }
 
-/// All directives, and the tokens of all but the unused declarations.
-pub fn used_lexemes(preprocessed: &str) -> impl Iterator<Item = Lexeme<'_>> {
-    let Outline { items, declared, directives, .. } = Outline::of(preprocessed);
+/// All directives and the tokens of all but the unused declarations, and then the bytes of those.
+pub fn used_lexemes(preprocessed: &str) -> (impl Iterator<Item = Lexeme<'_>>, Vec<Range<usize>>) {
+    let Outline { items, declared, directives } = Outline::of(preprocessed);
     let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
     // Most items need earlier ones, but a record may be defined after the `typedef` that names it.
     let mut has_grown = true;
@@ -146,10 +139,27 @@ pub fn used_lexemes(preprocessed: &str) -> impl Iterator<Item = Lexeme<'_>> {
             }
         }
     }
+    let unused =
+        items.iter().zip(&is_used).filter(|(_, is_used)| !**is_used).map(|(item, _)| item.bytes.clone()).collect();
     let mut directives = directives.into_iter();
-    items.into_iter().zip(is_used).flat_map(move |(item, is_used)| {
+    let used = items.into_iter().zip(is_used).flat_map(move |(item, is_used)| {
         let mut passed = Vec::from_iter(directives.by_ref().take(item.directives.len()));
         passed.retain(|_| !is_used);
         passed.into_iter().chain(lexemes_within(preprocessed, if is_used { item.bytes } else { 0..0 }))
-    })
+    });
+    (used, unused)
+}
+
+impl Tokens {
+    /// The `names` that a declaration spells which was left out, or a string of a system header, such as an
+    /// assembler name. Code that no token calls can still run: as a destructor, or for another file.
+    pub fn mentioned_unseen<'n>(&self, names: &FxHashSet<&'n str>) -> FxHashSet<&'n str> {
+        let left_out = self.left_out.iter().flat_map(|bytes| self.preprocessed[bytes.clone()].lines());
+        let strings = self.list.iter().filter(|own| own.is_from_system_header && own.kind == Kind::String);
+        let texts = left_out.filter(|line| !line.starts_with('#')).chain(strings.map(|own| own.text.as_str()));
+        let words = texts.flat_map(|text| {
+            text.split(|own: char| own.is_ascii() && !own.is_ascii_alphanumeric() && own != '_' && own != '$')
+        });
+        words.filter_map(|word| names.get(word).copied()).collect()
+    }
 }

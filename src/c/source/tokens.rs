@@ -50,6 +50,8 @@ pub struct Tokens {
     pub list: Vec<Token>,
     pub pragmas: Vec<Pragma>,
     pub(super) preprocessed: String,
+    /// The bytes of that with the declarations of system headers that have no tokens here.
+    pub(super) left_out: Vec<Range<usize>>,
     words: OnceCell<FxHashSet<String>>,
     token_texts: OnceCell<FxHashSet<String>>,
     macros: Macros,
@@ -77,7 +79,8 @@ impl Tokens {
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
         let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
-        let mut tokens = Self::read(used_lexemes(&preprocessed), &atoms);
+        let (used, left_out) = used_lexemes(&preprocessed);
+        let mut tokens = Self { left_out, ..Self::read(used, &atoms) };
         let mut validity = compiler.check_tokens(&tokens.list);
         if validity.is_err() {
             tokens = Self::read(lexemes(&preprocessed), &atoms);

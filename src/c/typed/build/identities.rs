@@ -1,10 +1,12 @@
 //! Which globals may have a second name, or another definition than the one that the unit shows.
 
+use rustc_hash::FxHashSet;
+
 use super::Builder;
 use super::words::after_brackets;
 use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
-use crate::c::typed::TypeKind;
+use crate::c::typed::{Symbol, TypeKind};
 
 impl Builder<'_> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
@@ -57,9 +59,25 @@ impl Builder<'_> {
         }
     }
 
+    /// A `static` name that unread text may use is as little the file's own as one with a second name.
+    fn note_unseen_uses(&mut self) {
+        let is_exposed = |symbol: &Symbol| {
+            let is_helper = matches!(symbol.ty.kind, TypeKind::Function(_))
+                && self.tokens.list[symbol.position].is_from_system_header;
+            symbol.has_internal_linkage && !is_helper
+        };
+        let names = FxHashSet::from_iter(
+            self.globals.iter().filter(|(_, id)| is_exposed(&self.program[**id])).map(|(name, _)| *name),
+        );
+        if !names.is_empty() {
+            self.alias_targets.extend(self.tokens.mentioned_unseen(&names).into_iter().map(str::to_owned));
+        }
+    }
+
     /// Applies what may be said of a global anywhere in the unit, even after its uses.
     pub(super) fn settle_identities(&mut self) {
         self.note_second_names();
+        self.note_unseen_uses();
         let (mut weak, mut per_thread, mut has_variants) = (Vec::new(), Vec::new(), false);
         for pragma in &self.tokens.pragmas {
             match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
