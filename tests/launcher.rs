@@ -70,7 +70,7 @@ fn messages_names_and_dependencies_are_those_of_the_original() {
     let in_own_folder = "cd 'my src'; $CC -g -MMD -MP -c kernel.c -o ../k.o; cd ..";
     for compiler in COMPILERS {
         for compile in [
-            "$CC -g -MD -c 'my src/kernel.c' -o k.o",
+            "$CC -g3 -MD -c 'my src/kernel.c' -o k.o",
             "$CC -g -c \"$PWD/my src/kernel.c\" -ok.o -MMD -MT other.c -MF k.d",
             "$CC -g -Wp,-MMD,k.d -x c -c './my src/kernel.c' -o k.o",
             in_own_folder,
@@ -101,6 +101,23 @@ fn sources_are_simplified_in_any_call_that_makes_code() {
     assert!(!assert_alike(folder.path(), "gcc", "$CC -w -S 'my src/kernel.c' -o - >k.s; grep -c kernel: k.s", "k.s"));
 }
 
+/// clang replaces a link to a file, so one to a pipe must never lead to a file of ours.
+#[test]
+fn an_output_that_is_a_pipe_stays_one() {
+    let line = "ln -sf /dev/fd/1 out; $CC -w -S 'my src/kernel.c' -o out | cat >k.s; readlink out; grep -c kernel: k.s";
+    assert!(assert_alike(project().path(), "clang-22", line, "k.s"));
+}
+
+#[test]
+fn fast_math_is_finite_math_unless_a_function_may_undo_it() {
+    let folder = project();
+    for (attribute, goes) in [("", true), ("__attribute__((optimize(\"no-fast-math\")))", false)] {
+        write(folder.path(), "f.c", &format!("{attribute} void f(double *y, double x) {{ *y += x * 0.0; }}\n"));
+        let report = succeed(folder.path(), "SCOPTRIM_FLAGS='--report text' scoptrim cc gcc -ffast-math -c f.c").stderr;
+        assert_eq!(report.contains("1 write removed"), goes, "{report}");
+    }
+}
+
 #[test]
 fn the_macros_of_the_call_decide() {
     let folder = project();
@@ -124,7 +141,7 @@ fn other_calls_pass_straight_through() {
         "$CC -c missing.c",
         "cat 'my src/kernel.c' | $CC -I 'my src' -x c -c /dev/stdin -o k.o",
         "echo | $CC -include /dev/stdin -c 'my src/kernel.c' -o k.o",
-        "$CC -MMD -MF /dev/stdout -c 'my src/kernel.c' -o k.o",
+        "$CC -MMD -MF /dev/fd/1 -c 'my src/kernel.c' -o k.o",
         "$CC -isystem =/include -c 'my src/kernel.c' -o k.o",
     ] {
         assert!(assert_alike(folder.path(), "gcc", line, "k.o"), "{line}");

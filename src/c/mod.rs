@@ -154,6 +154,9 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let file = Parsed::new(&input, compiler, wanted)?;
     let Parsed { source, tokens, marked, program, .. } = &file;
     options.check_names(program)?;
+    let mut options = options.clone();
+    options.has_finite_math |= options.has_fast_math_flags && !program.target.has_local_options;
+    let options = &options;
 
     let original = Input { source, tokens, program, marked, compiler, options, simplifier };
 

@@ -20,6 +20,8 @@ pub struct COptions {
     pub(super) assumes_no_alias: bool,
     pub(super) keeps_errno: bool,
     pub(super) has_finite_math: bool,
+    /// Whether the compiler's flags ask for finite math, which a function can undo.
+    pub(crate) has_fast_math_flags: bool,
     pub(super) verifies: bool,
     pub(super) numbers_lines: bool,
     pub(super) omits_macro_guard: bool,

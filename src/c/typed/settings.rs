@@ -79,6 +79,10 @@ impl<'a> Settings<'a> {
         self.local_options.contains(option) || self.local_options.contains('\\')
     }
 
+    pub fn has_any_local_option(&self) -> bool {
+        !self.local_options.is_empty()
+    }
+
     /// Whether a pragma or an attribute may take instructions from a function, or move its arithmetic to another unit.
     pub fn may_narrow_target(&self) -> bool {
         let choices = operands_of(self.tokens, "target") + &operands_of(self.tokens, "target_clones");

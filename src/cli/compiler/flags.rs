@@ -25,6 +25,8 @@ const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -stati
     -fmacro-prefix-map -fuse-ld -fopt-info -ftime-report -fno-optimize-sibling-calls -fno-ident \
     -specs=nano.specs -specs=nosys.specs -specs=rdimon.specs --specs=nano.specs --specs=nosys.specs \
     --specs=rdimon.specs";
+/// They start as those do, but mean more.
+const LOOK_ALIKES: &str = "-Wp, -gcc- -gen- -obj";
 const MODES: [&str; 7] = ["-c", "-S", "-w", "-v", "-s", "-xc", "--"];
 
 fn starts_with_one_of(list: &str, word: &str) -> bool {
@@ -71,5 +73,5 @@ pub fn macros_for_preprocessor(word: &str) -> Option<Vec<&str>> {
 pub fn is_irrelevant(word: &str) -> bool {
     !word.starts_with(['-', '@'])
         || MODES.contains(&word)
-        || starts_with_one_of(ABOUT_THE_OUTPUT, word) && !word.starts_with("-Wp,")
+        || starts_with_one_of(ABOUT_THE_OUTPUT, word) && !starts_with_one_of(LOOK_ALIKES, word)
 }

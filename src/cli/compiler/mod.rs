@@ -94,11 +94,11 @@ impl Compilation {
 
     /// Only what bears on the meaning of the file is taken over. The command itself is never run.
     pub fn options(&self) -> COptions {
-        let start = match &self.compiler {
+        let mut start = match &self.compiler {
             BuildCompiler::Found(program) => COptions::default().compiler(program),
             _ => COptions::default(),
         };
-        let start = if has_finite_math(&self.words) { start.finite_math() } else { start };
+        start.has_fast_math_flags = has_finite_math(&self.words);
         let mut arguments = self.arguments(as_spelt);
         // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
         let has_debug_information =

@@ -11,10 +11,9 @@ const WITH_VALUE: &str = "-o -x -MF -MT -MQ -D -U -I -include -l -L --param -tar
     -mllvm -Xassembler -Xlinker";
 /// With these, the call makes no code.
 const WITHOUT_CODE: [&str; 4] = ["-E", "-M", "-MM", "-fsyntax-only"];
-/// The starts of those that would record a draft's name.
-const NOT_FOR_DRAFTS: [&str; 3] = ["-MJ", "-save-temps", "--serialize-diagnostics"];
-/// The outputs that are no files, and can still be written twice.
-const PLAIN_STREAMS: [&str; 2] = ["/dev/null", "/dev/stdout"];
+/// The starts of those that would record a draft's name, or report on both calls.
+const NOT_FOR_DRAFTS: [&str; 5] =
+    ["-MJ", "-save-temps", "--serialize-diagnostics", "-grecord-command-line", "-fopt-info"];
 /// They ask for a file of dependencies that no flag shows.
 const DEPENDENCY_VARIABLES: [&str; 2] = ["DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"];
 
@@ -113,7 +112,7 @@ impl Call {
             path != "/dev/null"
                 && (is_special || ["/dev/std", "/dev/fd/", "/self/fd/"].iter().any(|own| path.contains(own)))
         };
-        let output = self.output().and_then(Path::to_str).filter(|path| !PLAIN_STREAMS.contains(path));
+        let output = self.output().and_then(Path::to_str);
         let others = self.words.iter().zip(&self.roles).filter(|(_, role)| **role != Role::Output);
         others.map(|(word, _)| word.as_str()).chain(output).find(|word| is_stream(word))
     }

@@ -12,6 +12,7 @@ mod worker;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -19,7 +20,7 @@ use anyhow::{Context, Result};
 use crate::report::join_lines;
 use call::Call;
 use drafts::Drafts;
-use processes::{Finished, become_compiler, capture, capture_output};
+use processes::{Finished, become_compiler, capture, capture_output, run_openly};
 use settings::Settings;
 
 pub const HELP: &str = "\
@@ -50,7 +51,9 @@ fn launch(command: &[OsString]) -> ExitCode {
         return become_compiler(command);
     }
     let as_given = || call.command(&[], |position| call.word_at(position));
-    let original = match capture_output(&mut as_given()) {
+    // Only one of the two calls may print the output.
+    let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
+    let original = match run(&mut as_given()) {
         Ok(original) if original.status.success() => original,
         Ok(failed) => return failed.pass_on(),
         // What we need to wait for it may be all that is missing.
@@ -58,7 +61,9 @@ fn launch(command: &[OsString]) -> ExitCode {
     };
     let cause = match settings.and_then(|_| compile_simplified(&call, &sources)) {
         Ok(None) => return original.pass_on(),
-        Ok(Some(second)) if second.status.success() => return Finished { stderr: Vec::new(), ..second }.pass_on(),
+        Ok(Some(second)) if second.status.success() => {
+            return if original.stdout.is_empty() { original } else { second }.pass_on();
+        }
         // The failed call may have removed the output.
         Ok(Some(_)) => match capture(&mut as_given()) {
             Ok(again) if again.status.success() => format!("{}: the result does not compile", call.words[sources[0]]),

@@ -25,6 +25,11 @@ fn content(mut file: File) -> io::Result<Vec<u8>> {
     file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes)
 }
 
+/// All that it prints goes where ours does.
+pub fn run_openly(command: &mut Command) -> io::Result<Finished> {
+    Ok(Finished { status: wait_for(command)?, stdout: Vec::new(), stderr: Vec::new() })
+}
+
 /// Its messages go where ours do.
 pub fn capture_output(command: &mut Command) -> io::Result<Finished> {
     let stdout = tempfile::tempfile()?;
@@ -45,10 +50,8 @@ pub fn succeed(command: &mut Command, failure: &str) -> anyhow::Result<Finished>
 }
 
 impl Finished {
-    /// Prints what was captured. The status is as a shell would give it.
+    /// Prints the output that was captured. The status is as a shell would give it.
     pub fn pass_on(&self) -> ExitCode {
-        // If standard error is closed, nobody is listening.
-        let _ = io::stderr().write_all(&self.stderr);
         match io::stdout().write_all(&self.stdout).and_then(|()| io::stdout().flush()) {
             Ok(()) => ExitCode::from(self.status.code().unwrap_or(128 + self.status.signal().unwrap_or(0)) as u8),
             Err(_) => ExitCode::FAILURE,

@@ -53,7 +53,8 @@ pub fn preprocessed(mut command: Command, flags: &[&str]) -> Result<Vec<u8>> {
 }
 
 pub fn is_same_text(first: &[u8], second: &[u8]) -> bool {
-    let filled_lines =
-        |text| <[u8]>::split(text, |&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    // With `-g3`, gcc prints macros too.
+    let is_code = |line: &&[u8]| !line.is_empty() && !line.starts_with(b"#define ") && !line.starts_with(b"#undef ");
+    let filled_lines = |text| <[u8]>::split(text, |&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(is_code);
     filled_lines(first).eq(filled_lines(second))
 }
