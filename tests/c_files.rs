@@ -324,3 +324,16 @@ fn an_assignment_that_a_removal_rests_on_stays_in_an_inner_region() {
         assert!(result(text, &["--autodetect", "--exact", "--passes", passes]).contains("x = 3;"), "{passes}");
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_file_with_intrinsics_is_simplified() {
+    let folder = tempfile::tempdir().unwrap();
+    let user = "__attribute__((target(\"avx\"))) __m256 twice(__m256 x) { return _mm256_add_ps(x, x); }\n";
+    for rest in ["", user] {
+        let text = format!("#include <immintrin.h>\nvoid f(int *p) {{\n  *p = 1;\n  *p = 2;\n}}\n{rest}");
+        std::fs::write(folder.path().join("in.c"), text).unwrap();
+        let run = support::simplify(&folder, "in.c --autodetect --verify");
+        assert!(run.status == 0 && !run.stdout.contains("*p = 1;"), "{}", run.stderr);
+    }
+}

@@ -25,7 +25,8 @@ pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit
 const CHUNK_BYTES: u64 = 512 << 10;
 const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
 const WITH_WARNINGS: [&str; 5] = ["-S", "-o", "/dev/null", "-x", "c"];
-const ALL_DECLARED: [&str; 4] = ["-fsyntax-only", "-Werror=implicit-function-declaration", "-x", "cpp-output"];
+const ALL_DECLARED: [&str; 5] =
+    ["-fsyntax-only", "-Wfatal-errors", "-Werror=implicit-function-declaration", "-x", "cpp-output"];
 /// They spare gcc what only its messages need, which is about a sixth of its time.
 const QUICKER_IN_GCC: [&str; 2] = ["-ftrack-macro-expansion=0", "-fno-canonical-system-headers"];
 /// Those options change `__LINE__` within a macro's arguments. As a call of this name, each use of it
@@ -164,7 +165,7 @@ impl Compiler {
     }
 
     pub fn check_preprocessed(&self, text: &str) -> Result<(), Error> {
-        self.run(&["-fsyntax-only", "-x", "cpp-output"], text).map(drop)
+        self.run(&["-fsyntax-only", "-Wfatal-errors", "-x", "cpp-output"], text).map(drop)
     }
 
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {

@@ -1,6 +1,7 @@
 //! Finds the declarations of system headers that a file has no use for. They are most of its tokens.
 //!
-//! This is a guess from the names alone. The compiler then confirms that what is left is valid C.
+//! This is a guess from the names alone. The compiler then confirms that what is left is valid C. Where such a header
+//! has code that may run although the file never names it, nothing is left out.
 
 use std::ops::Range;
 
@@ -9,6 +10,9 @@ use rustc_hash::FxHashSet;
 use super::lexer::lexemes_within;
 use super::tokens::MARKER;
 use super::{Kind, Lexeme, Tokens, lexemes};
+
+/// With these attributes, a definition is emitted or run without a use.
+const SELF_STANDING: [&str; 7] = ["constructor", "destructor", "used", "retain", "section", "weakref", "ifunc"];
 
 /// The name in a line marker, without the escapes of a string.
 pub fn unescaped(name: &str) -> String {
@@ -71,6 +75,10 @@ struct Item {
 
     is_enumeration: bool,
     is_function: bool,
+    /// Whether it has a function's body or an initializer.
+    is_definition: bool,
+    /// Whether such a definition is one for this file alone.
+    is_local: bool,
 }
 
 /// The items of a translation unit, with the names that they seem to declare.
@@ -78,7 +86,11 @@ struct Item {
 struct Outline<'a> {
     items: Vec<Item>,
     declared: Vec<&'a str>,
+    /// The words of the current item that an attribute follows. In a function's definition, they are types.
+    before_attributes: Vec<&'a str>,
     directives: Vec<Lexeme<'a>>,
+    /// Whether a system header has code that may run without a use in this file.
+    has_own_life: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -96,7 +108,8 @@ impl<'a> Outline<'a> {
             let is_word = lexeme.kind == Kind::Word;
             let is_attribute = is_word && (lexeme.text.starts_with("__attribute") || lexeme.text.starts_with("__asm"));
             let ends_name = is_attribute || matches!(sign, b'(' | b')' | b'[' | b'{' | b'}' | b'=' | b',' | b';');
-            outline.declared.extend(name.take().filter(|_| ends_name));
+            let names = if is_attribute { &mut outline.before_attributes } else { &mut outline.declared };
+            names.extend(name.take().filter(|_| ends_name));
             if is_word && !is_attribute {
                 let is_pointer_to_function = depth == 1 && previous == *b"(*";
                 name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
@@ -105,6 +118,14 @@ impl<'a> Outline<'a> {
             let starts_assembly = matches!(previous[1], b';' | b'}') && lexeme.text.trim_matches('_') == "asm";
             item.is_needed |= is_users || starts_assembly && depth == 0 || lexeme.text.trim_matches('_') == "alias";
             item.is_function |= depth == 0 && sign == b'{' && previous[1] == b')';
+            if !is_users {
+                let word = lexeme.text.trim_matches('_');
+                item.is_definition |=
+                    depth == 0 && (sign == b'=' || sign == b'{' && matches!(previous[1], b')' | b']' | b';'));
+                item.is_local |= word == "static" && depth == 0 || word == "gnu_inline";
+                outline.has_own_life |= item.is_definition && !item.is_local
+                    || matches!(previous[1], b'(' | b',' | b':' | b'[') && SELF_STANDING.contains(&word);
+            }
             depth += i32::from(matches!(sign, b'(' | b'{')) - i32::from(matches!(sign, b')' | b'}'));
             previous = [previous[1], sign];
             if depth == 0 && (sign == b';' || sign == b'}' && item.is_function) {
@@ -117,6 +138,7 @@ impl<'a> Outline<'a> {
 
     /// Ends `item` before the byte `end`, and starts the next.
     fn close(&mut self, mut item: Item, end: usize) -> Item {
+        self.declared.extend(self.before_attributes.drain(..).filter(|_| !item.is_function));
         let (names, directives) = (self.declared.len(), self.directives.len());
         (item.bytes.end, item.names.end, item.directives.end) = (end, names, directives);
         self.items.push(item);
@@ -126,8 +148,8 @@ impl<'a> Outline<'a> {
 
 /// All directives and the tokens of all but the unused declarations, and then the bytes of those.
 pub fn used_lexemes(preprocessed: &str) -> (impl Iterator<Item = Lexeme<'_>>, Vec<Range<usize>>) {
-    let Outline { items, declared, directives } = Outline::of(preprocessed);
-    let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
+    let Outline { items, declared, directives, has_own_life, .. } = Outline::of(preprocessed);
+    let (mut needed, mut is_used) = (FxHashSet::default(), vec![has_own_life; items.len()]);
     // Most items need earlier ones, but a record may be defined after the `typedef` that names it.
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
@@ -152,14 +174,20 @@ pub fn used_lexemes(preprocessed: &str) -> (impl Iterator<Item = Lexeme<'_>>, Ve
 
 impl Tokens {
     /// The `names` that a declaration spells which was left out, or a string of a system header, such as an
-    /// assembler name. Code that no token calls can still run: as a destructor, or for another file.
+    /// assembler name. The guess may have missed a definition that is used.
     pub fn mentioned_unseen<'n>(&self, names: &FxHashSet<&'n str>) -> FxHashSet<&'n str> {
         let left_out = self.left_out.iter().flat_map(|bytes| self.preprocessed[bytes.clone()].lines());
         let strings = self.list.iter().filter(|own| own.is_from_system_header && own.kind == Kind::String);
         let texts = left_out.filter(|line| !line.starts_with('#')).chain(strings.map(|own| own.text.as_str()));
-        let words = texts.flat_map(|text| {
-            text.split(|own: char| own.is_ascii() && !own.is_ascii_alphanumeric() && own != '_' && own != '$')
-        });
-        words.filter_map(|word| names.get(word).copied()).collect()
+        let is_plain = |own: char| own.is_ascii_alphanumeric() || own == '_' || own == '$';
+        let mut found = FxHashSet::default();
+        for text in texts {
+            found.extend(text.split(|own| !is_plain(own)).filter_map(|word| names.get(word)));
+            // A name with other letters has several spellings.
+            if !text.is_ascii() || text.contains("\\u") || text.contains("\\U") {
+                found.extend(names.iter().filter(|name| !name.chars().all(is_plain)));
+            }
+        }
+        found
     }
 }

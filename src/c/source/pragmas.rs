@@ -73,7 +73,7 @@ impl Pragma {
         matches!(
             Vec::from_iter(self.words.iter().map(String::as_str))[..],
             ["pack" | "ms_struct" | "scalar_storage_order" | "options" | "align", ..]
-                | ["GCC", "optimize" | "push_options" | "pop_options" | "reset_options", ..]
+                | ["GCC", "optimize" | "target" | "push_options" | "pop_options" | "reset_options", ..]
         )
     }
 

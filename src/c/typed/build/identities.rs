@@ -6,7 +6,7 @@ use super::Builder;
 use super::words::after_brackets;
 use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
-use crate::c::typed::{Symbol, TypeKind};
+use crate::c::typed::{SymbolId, TypeKind};
 
 impl Builder<'_> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
@@ -61,14 +61,13 @@ impl Builder<'_> {
 
     /// A `static` name that unread text may use is as little the file's own as one with a second name.
     fn note_unseen_uses(&mut self) {
-        let is_exposed = |symbol: &Symbol| {
-            let is_helper = matches!(symbol.ty.kind, TypeKind::Function(_))
-                && self.tokens.list[symbol.position].is_from_system_header;
-            symbol.has_internal_linkage && !is_helper
+        let edited = FxHashSet::from_iter(self.program.bodies.iter().filter_map(|body| body.symbol));
+        // The helpers of headers call each other, and stay as they are.
+        let is_exposed = |id: SymbolId| {
+            self.program[id].has_internal_linkage
+                && (edited.contains(&id) || !matches!(self.program[id].ty.kind, TypeKind::Function(_)))
         };
-        let names = FxHashSet::from_iter(
-            self.globals.iter().filter(|(_, id)| is_exposed(&self.program[**id])).map(|(name, _)| *name),
-        );
+        let names = FxHashSet::from_iter(self.globals.iter().filter(|(_, id)| is_exposed(**id)).map(|(name, _)| *name));
         if !names.is_empty() {
             self.alias_targets.extend(self.tokens.mentioned_unseen(&names).into_iter().map(str::to_owned));
         }
