@@ -119,6 +119,17 @@ fn fast_math_is_finite_math_unless_a_function_may_undo_it() {
 }
 
 #[test]
+fn a_freestanding_program_gets_no_new_call_of_the_library() {
+    let folder = project();
+    let source = "struct s { int x[16]; };\nvoid f(struct s *restrict a, struct s *restrict b) {\n  *a = *b;\n  for (int i = 0; i < 3; i++) a->x[i] = 0;\n}\n";
+    write(folder.path(), "f.c", source);
+    for (flag, has_call) in [("-fhosted", true), ("-ffreestanding", false)] {
+        let line = format!("SCOPTRIM_FLAGS=--exact scoptrim cc gcc {flag} -c f.c; nm -u f.o");
+        assert_eq!(succeed(folder.path(), &line).stdout.contains("mem"), has_call, "{flag}");
+    }
+}
+
+#[test]
 fn the_macros_of_the_call_decide() {
     let folder = project();
     write(folder.path(), "two.c", "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[AT] = \"\";\n}\n");
@@ -147,6 +158,8 @@ fn other_calls_pass_straight_through() {
         assert!(assert_alike(folder.path(), "gcc", line, "k.o"), "{line}");
     }
     assert!(assert_alike(folder.path(), "g++", "$CC -c 'my src/kernel.c' -o k.o", "k.o"));
+    let relinking = "SCOPTRIM_FLAGS=-v scoptrim cc gcc -w main.c k.o -o ./k.o";
+    assert!(shell(folder.path(), relinking).stderr.contains("k.o as both input and output"));
     write(folder.path(), "odd", "#!/bin/sh\nexit 42\n");
     assert_eq!(shell(folder.path(), "scoptrim cc ./odd -c main.c").status, 42);
     assert_eq!(shell(folder.path(), "scoptrim cc no-such-compiler -c main.c").status, 127);

@@ -131,6 +131,9 @@ impl Emitter<'_> {
         if self.program.redefines(name) {
             return Err(refusal(&format!("the file has a `{name}` of its own")));
         }
+        if self.program.target.dialect.is_freestanding {
+            return Err(refusal(&format!("a freestanding program may have no `{name}`")));
+        }
         Ok(format!("__builtin_{name}"))
     }
 

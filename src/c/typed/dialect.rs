@@ -19,6 +19,8 @@ pub struct Dialect {
     has_float_keywords: bool,
     /// Whether the names of the standard library mean its functions without a header.
     is_hosted: bool,
+    /// Whether the program may be linked without a C library.
+    pub is_freestanding: bool,
     /// Whether one enumerator too large for `int` changes the type of the others too.
     pub widens_all_enumerators: bool,
     pub has_float_literals: bool,
@@ -41,6 +43,7 @@ impl Dialect {
             has_gnu_keywords: settings.is_on("-fasm", "-fno-asm")
                 || !settings.defines("__STRICT_ANSI__") && !settings.has_flag(&["-fno-asm", "-fno-gnu-keywords"]),
             has_float_keywords: gcc >= Some(7),
+            is_freestanding: settings.number("__STDC_HOSTED__") == Some(0),
             is_hosted: settings.number("__STDC_HOSTED__") == Some(1) && !settings.has_flag(&["-fno-builtin"]),
             widens_all_enumerators: gcc >= Some(13) || clang >= Some(20),
             has_float_literals: gcc.is_some()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::cli::compiler::{BuildCompiler, Compilation, PATH_FLAGS, program_position};
+use crate::cli::paths::resolved;
 
 /// The known flags whose value may be the next word, besides those with a path. Any unknown flag stops the launcher.
 const WITH_VALUE: &str = "-o -x -MF -MT -MQ -D -U -I -include -l -L --param -target -arch -meabi -mthread-model \
@@ -12,8 +13,8 @@ const WITH_VALUE: &str = "-o -x -MF -MT -MQ -D -U -I -include -l -L --param -tar
 /// With these, the call makes no code.
 const WITHOUT_CODE: [&str; 4] = ["-E", "-M", "-MM", "-fsyntax-only"];
 /// The starts of those that would record a draft's name, or report on both calls.
-const NOT_FOR_DRAFTS: [&str; 5] =
-    ["-MJ", "-save-temps", "--serialize-diagnostics", "-grecord-command-line", "-fopt-info"];
+const NOT_FOR_DRAFTS: [&str; 6] =
+    ["-MJ", "-save-temps", "--serialize-diagnostics", "-grecord-command-line", "-grecord-gcc-switches", "-fopt-info"];
 /// They ask for a file of dependencies that no flag shows.
 const DEPENDENCY_VARIABLES: [&str; 2] = ["DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"];
 
@@ -136,10 +137,13 @@ impl Call {
             let mixes_dependencies = word.starts_with("-Wp,") && word.contains(",-M") && word.matches(",-").count() > 1;
             *word == "--" || mixes_dependencies || NOT_FOR_DRAFTS.iter().any(|start| word.starts_with(start))
         };
+        let is_output = |input: &&str| self.output().map(resolved) == Some(resolved(Path::new(input)));
         if let Some(word) = self.words.iter().find(is_unfit) {
             Some(format!("with {word}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))
+        } else if let Some(input) = self.words_with(Role::Operand).find(is_output) {
+            Some(format!("with {input} as both input and output"))
         } else if let Some(name) = DEPENDENCY_VARIABLES.into_iter().find(|name| std::env::var_os(name).is_some()) {
             Some(format!("with {name}"))
         } else {
