@@ -111,7 +111,9 @@ impl<'a> Search<'a, '_> {
             outer.trusted.iter().any(|&symbol| facts.variables.is_assigned_in(symbol, &points))
         };
         let runs = outer.unexplored.iter().filter(|run| !is_trusted(run));
-        let regions = runs.flat_map(|run| self.detector.within(run)).filter(is_free).collect();
+        // Loops of `goto` in a row would give the same region again, without end.
+        let is_smaller = |marked: &Marked| marked.span != outer.span;
+        let regions = runs.flat_map(|run| self.detector.within(run)).filter(is_smaller).filter(is_free).collect();
         let mut results = self.regions(regions)?;
         for inner in &mut results {
             let remarks = &mut inner.report.outcome.remarks;
