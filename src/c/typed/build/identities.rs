@@ -6,7 +6,7 @@ use super::Builder;
 use super::words::after_brackets;
 use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
-use crate::c::typed::{SymbolId, TypeKind};
+use crate::c::typed::{Storage, SymbolId, TypeKind};
 
 impl Builder<'_> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
@@ -18,8 +18,15 @@ impl Builder<'_> {
                 continue;
             }
             let declared = if is_assembly { self.words_of_extern_before(index) } else { Vec::new() };
-            // The C library renames some of its functions, which stay what they are. `declare_shape` sees to objects.
+            // The C library renames some of its functions, which stay what they are: `scanf` is `__isoc99_scanf`.
+            // `declare_shape` sees to objects.
             if tokens.list[index].is_from_system_header && !declared.is_empty() {
+                let new_name = String::from_iter((index..after_brackets(tokens, index + 1)).map(|at| tokens.text(at)));
+                let is_replaced = |word: &String| {
+                    self.globals.get(word.as_str()).is_some_and(|&id| self.program[id].is_library)
+                        && !new_name.contains(word)
+                };
+                self.alias_targets.extend(Vec::from_iter(declared.into_iter().filter(is_replaced)));
                 continue;
             }
             self.alias_targets.extend(declared);
@@ -59,13 +66,17 @@ impl Builder<'_> {
         }
     }
 
-    /// A `static` name that unread text may use is as little the file's own as one with a second name.
+    /// A name of the user's that unread text may use or declare is as uncertain as one with a second name.
     fn note_unseen_uses(&mut self) {
         let edited = FxHashSet::from_iter(self.program.bodies.iter().filter_map(|body| body.symbol));
         // The helpers of headers call each other, and stay as they are.
         let is_exposed = |id: SymbolId| {
-            self.program[id].has_internal_linkage
-                && (edited.contains(&id) || !matches!(self.program[id].ty.kind, TypeKind::Function(_)))
+            let symbol = &self.program[id];
+            let is_object = !matches!(symbol.ty.kind, TypeKind::Function(_));
+            let is_users = symbol.storage == Storage::Global
+                && !self.tokens.list[symbol.position].is_from_system_header
+                && !symbol.name.starts_with("__builtin_");
+            is_users || symbol.has_internal_linkage && (is_object || edited.contains(&id))
         };
         let names = FxHashSet::from_iter(self.globals.iter().filter(|(_, id)| is_exposed(**id)).map(|(name, _)| *name));
         if !names.is_empty() {

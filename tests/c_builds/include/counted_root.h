@@ -1,0 +1,1 @@
+extern double cbrt(double) __asm__("counted");
