@@ -82,6 +82,16 @@ fn floats_need_finite_math_and_a_note_says_so() {
 }
 
 #[test]
+fn a_fused_product_with_zero_goes_and_is_proved() {
+    let input = format!(
+        "#include <math.h>\n{}",
+        SELECTION.replace("x[i] += pick[i][j] * y[j]", "x[i] = fmaf(pick[i][j], y[j], x[i])")
+    );
+    assert_eq!(trim(&input, &[]).stdout, input);
+    assert!(trim(&input, &["--finite-math"]).stdout.contains("fmaf(pick[i][i], y[i], x[i])"));
+}
+
+#[test]
 fn hexadecimal_floats_are_constants_too() {
     for (literal, goes) in
         [("0x0.0p+0f", true), ("-0X0P3", true), ("0x1p-127f", false), ("0x0.1p-999", false), ("0x.fp0f", false)]

@@ -122,6 +122,11 @@ impl Run<'_> {
             ("floord" | "ceild", [Value::Int(dividend), Value::Int(divisor @ 1..)]) => {
                 Value::Int((dividend + if name == "ceild" { divisor - 1 } else { 0 }).div_euclid(*divisor))
             }
+            ("fma" | "fmaf", [Value::Float(first), Value::Float(second), addend])
+                if self.options.has_finite_math && (first.is(0.0) || second.is(0.0)) =>
+            {
+                addend.clone()
+            }
             ("floor" | "ceil", [Value::Float(Float { bytes, number, term, .. })]) => {
                 let number = if name == "floor" { number.floor() } else { number.ceil() };
                 Value::Float(Float::new(*bytes, number, term.map(|term| hash((name, term)))))

@@ -91,7 +91,7 @@ impl Float {
     }
 
     /// Whether it is this constant, or for 0 either zero.
-    fn is(self, number: f64) -> bool {
+    pub fn is(self, number: f64) -> bool {
         self.term.is_none() && self.number == number
     }
 
