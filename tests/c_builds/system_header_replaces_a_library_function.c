@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <counted_root.h>
 int calls;
-double counted(double x) { return calls++, x; }
+double counted_cbrt(double x) { return calls++, x; }
 void f(double *y, double x) {
   *y = cbrt(x);
   *y = 2;

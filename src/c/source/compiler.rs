@@ -193,7 +193,7 @@ impl Compiler {
         input.write_all(&encode(text))?;
         input.rewind()?;
         let mut command = Command::new(&self.program);
-        let is_wanted = |flag: &&OsStr| mode == WITH_WARNINGS || !is_about_warnings(&flag.to_string_lossy());
+        let is_wanted = |flag: &&OsStr| is_wanted_in(mode, &flag.to_string_lossy());
         command.args(self.command[1..].iter().map(OsStr::new).filter(is_wanted)).args(mode);
         command.args(self.arguments.iter().map(OsString::as_os_str).filter(is_wanted));
         command.args((mode != WITH_WARNINGS && mode != ALL_DECLARED).then_some("-w")).arg("-");
@@ -224,6 +224,14 @@ impl Compiler {
         let excerpt = super::readable(text.lines().nth(line.saturating_sub(1)).unwrap_or(""));
         Error::in_text(&excerpt, column.saturating_sub(1).min(excerpt.len()), cause).at(line, column)
     }
+}
+
+/// Whether a run in this `mode` gets a `flag` of the user's. Some warnings are errors unless a flag turns them off.
+fn is_wanted_in(mode: &[&str], flag: &str) -> bool {
+    let allows_implicit_calls = flag.ends_with("implicit-function-declaration") || flag.ends_with("implicit");
+    mode == WITH_WARNINGS
+        || !is_about_warnings(flag)
+        || flag.starts_with("-Wno-") && !(mode == ALL_DECLARED && allows_implicit_calls)
 }
 
 pub fn is_about_warnings(flag: &str) -> bool {

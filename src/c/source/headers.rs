@@ -81,6 +81,26 @@ struct Item {
     is_local: bool,
 }
 
+impl Item {
+    /// Takes note of its next `token`, after the sign `previous`. Returns whether it may now run without a use.
+    fn shows_own_life(&mut self, token: &str, depth: i32, previous: u8) -> bool {
+        let (word, starts_body) = (token.trim_matches('_'), token == "{" && matches!(previous, b')' | b']' | b';'));
+        self.is_definition |= depth == 0 && (token == "=" || starts_body);
+        self.is_local |= word == "static" && depth == 0 || word == "gnu_inline";
+        let is_attribute = matches!(previous, b'(' | b',' | b':' | b'[');
+        self.is_definition && !self.is_local || is_attribute && SELF_STANDING.contains(&word)
+    }
+}
+
+/// Whether an item with this word, inside `depth` brackets, may give a name another meaning.
+fn may_rename(word: &str, depth: i32) -> bool {
+    match word.trim_matches('_') {
+        "asm" => depth == 0,
+        "extern" => depth > 0,
+        other => other == "alias" || other == "weak",
+    }
+}
+
 /// The items of a translation unit, with the names that they seem to declare.
 #[derive(Default)]
 struct Outline<'a> {
@@ -115,16 +135,10 @@ impl<'a> Outline<'a> {
                 name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
                 item.is_enumeration |= lexeme.text == "enum";
             }
-            let starts_assembly = matches!(previous[1], b';' | b'}') && lexeme.text.trim_matches('_') == "asm";
-            item.is_needed |= is_users || starts_assembly && depth == 0 || lexeme.text.trim_matches('_') == "alias";
+            item.is_needed |= is_users || may_rename(lexeme.text, depth);
             item.is_function |= depth == 0 && sign == b'{' && previous[1] == b')';
             if !is_users {
-                let word = lexeme.text.trim_matches('_');
-                item.is_definition |=
-                    depth == 0 && (sign == b'=' || sign == b'{' && matches!(previous[1], b')' | b']' | b';'));
-                item.is_local |= word == "static" && depth == 0 || word == "gnu_inline";
-                outline.has_own_life |= item.is_definition && !item.is_local
-                    || matches!(previous[1], b'(' | b',' | b':' | b'[') && SELF_STANDING.contains(&word);
+                outline.has_own_life |= item.shows_own_life(lexeme.text, depth, previous[1]);
             }
             depth += i32::from(matches!(sign, b'(' | b'{')) - i32::from(matches!(sign, b')' | b'}'));
             previous = [previous[1], sign];

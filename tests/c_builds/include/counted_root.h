@@ -1,1 +1,1 @@
-extern double cbrt(double) __asm__("counted");
+extern double cbrt(double) __asm__("counted_cbrt");

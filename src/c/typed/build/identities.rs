@@ -6,7 +6,7 @@ use super::Builder;
 use super::words::after_brackets;
 use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
-use crate::c::typed::{Storage, SymbolId, TypeKind};
+use crate::c::typed::{Storage, Symbol, SymbolId, TypeKind};
 
 impl Builder<'_> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
@@ -18,15 +18,10 @@ impl Builder<'_> {
                 continue;
             }
             let declared = if is_assembly { self.words_of_extern_before(index) } else { Vec::new() };
-            // The C library renames some of its functions, which stay what they are: `scanf` is `__isoc99_scanf`.
-            // `declare_shape` sees to objects.
-            if tokens.list[index].is_from_system_header && !declared.is_empty() {
-                let new_name = String::from_iter((index..after_brackets(tokens, index + 1)).map(|at| tokens.text(at)));
-                let is_replaced = |word: &String| {
-                    self.globals.get(word.as_str()).is_some_and(|&id| self.program[id].is_library)
-                        && !new_name.contains(word)
-                };
-                self.alias_targets.extend(Vec::from_iter(declared.into_iter().filter(is_replaced)));
+            let is_variant = || {
+                !declared.is_empty() && self.is_variant_of_library(&declared, index..after_brackets(tokens, index + 1))
+            };
+            if tokens.list[index].is_from_system_header && is_variant() {
                 continue;
             }
             self.alias_targets.extend(declared);
@@ -37,6 +32,21 @@ impl Builder<'_> {
             self.note_alias_targets(open..colon);
             self.alias_targets.extend((colon..end).map(|at| tokens.text(at).to_owned()));
         }
+    }
+
+    /// Whether the `declared` function gets an assembler name in `label` that is only the C library's own variant of it,
+    /// as `__isoc99_scanf` is of `scanf`.
+    fn is_variant_of_library(&self, declared: &[String], label: Span) -> bool {
+        let new_name = String::from_iter(
+            label.map(|at| self.tokens.text(at)).filter_map(|own| own.strip_prefix('"')?.strip_suffix('"')),
+        );
+        let global = |name: &str| self.globals.get(name).map(|&id| &self.program[id]);
+        let is_function = |symbol: &&Symbol| matches!(symbol.ty.kind, TypeKind::Function(_));
+        let functions = Vec::from_iter(declared.iter().filter_map(|word| global(word)).filter(is_function));
+        let is_users = global(&new_name).is_some_and(|own| !self.tokens.list[own.position].is_from_system_header);
+        // A system header may also give a function a second name for its own use, as `__open_alias`.
+        let is_alike = |own: &&Symbol| new_name.contains(&own.name) || own.name.starts_with("__") || !own.is_library;
+        !functions.is_empty() && !is_users && functions.iter().all(is_alike)
     }
 
     /// The words of the declaration before the assembler name at token `position`, if `extern` is among them.

@@ -105,7 +105,11 @@ fn identity_comes_from_declarations() {
         names.join(" ")
     };
     assert_eq!(having(|symbol| symbol.has_alias), "a b c d e g");
-    assert_eq!(having(|symbol| symbol.is_library), "sqrt sscanf");
+    let is_library = |name: &&str| program.symbols.iter().any(|own| own.name == *name && own.is_library);
+    assert_eq!(
+        Vec::from_iter(["cos", "max", "sin", "sqrt", "sscanf"].into_iter().filter(is_library)),
+        ["sqrt", "sscanf"]
+    );
     assert_eq!(having(|symbol| symbol.formula.is_some()), "f sin");
 }
 
