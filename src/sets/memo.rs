@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 const WORK_TO_REMEMBER: u64 = 24_000_000;
 
 /// An operation's arguments other than sets.
-#[derive(PartialEq, Eq, Hash)]
 pub enum Detail {
     None,
     Number(i128),
@@ -21,16 +20,26 @@ pub enum Detail {
     Names(Vec<String>),
 }
 
-#[derive(PartialEq, Eq, Hash)]
+/// It holds no [`Detail`]: the optimizer compares an enum's unused payload before its tag, which valgrind reports.
+#[derive(Default, PartialEq, Eq, Hash)]
 pub struct Call {
-    pub operation: &'static str,
-    pub operands: [u64; 2],
-    pub detail: Detail,
+    operation: &'static str,
+    operands: [u64; 2],
+    number: i128,
+    positions: Box<[usize]>,
+    names: Box<[String]>,
 }
 
 impl Call {
     pub fn new(operation: &'static str, operands: &[u64], detail: Detail) -> Self {
-        Self { operation, operands: [0, 1].map(|index| operands.get(index).copied().unwrap_or(0)), detail }
+        let operands = [0, 1].map(|index| operands.get(index).copied().unwrap_or(0));
+        let plain = Self { operation, operands, ..Self::default() };
+        match detail {
+            Detail::None => plain,
+            Detail::Number(number) => Self { number, ..plain },
+            Detail::Positions(positions) => Self { positions: positions.into(), ..plain },
+            Detail::Names(names) => Self { names: names.into(), ..plain },
+        }
     }
 }
 
