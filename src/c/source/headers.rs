@@ -1,7 +1,8 @@
 //! Finds the declarations of system headers that a file has no use for. They are most of its tokens.
 //!
-//! This is a guess from the names alone. The compiler then confirms that what is left is valid C. Where such a header
-//! has code that may run although the file never names it, nothing is left out.
+//! A declaration is left out if it acts only through its name, and none that is kept spells that name. Which name it
+//! declares is a guess, so the compiler confirms that the rest is valid C, and nothing is assumed of a name of the
+//! user's that is [spelt in what was left out](Tokens::mentioned_unseen).
 
 use std::ops::Range;
 
@@ -11,8 +12,9 @@ use super::lexer::lexemes_within;
 use super::tokens::MARKER;
 use super::{Kind, Lexeme, Tokens, lexemes};
 
-/// With these attributes, a definition is emitted or run without a use.
-const SELF_STANDING: [&str; 7] = ["constructor", "destructor", "used", "retain", "section", "weakref", "ifunc"];
+/// With these attributes, a declaration is emitted or run without a use, or bears on another name.
+const ACTING_ATTRIBUTES: [&str; 9] =
+    ["constructor", "destructor", "used", "retain", "section", "weakref", "ifunc", "alias", "weak"];
 
 /// The name in a line marker, without the escapes of a string.
 pub fn unescaped(name: &str) -> String {
@@ -70,7 +72,7 @@ struct Item {
     /// Its parts of the outline's lists.
     names: Range<usize>,
     directives: Range<usize>,
-    /// Whether it has a token of the user's, or may give something a second name.
+    /// Whether it has a token of the user's, or may act without being named.
     is_needed: bool,
 
     is_enumeration: bool,
@@ -82,22 +84,17 @@ struct Item {
 }
 
 impl Item {
-    /// Takes note of its next `token`, after the sign `previous`. Returns whether it may now run without a use.
-    fn shows_own_life(&mut self, token: &str, depth: i32, previous: u8) -> bool {
+    /// Takes note of its next `token`, which stands inside `depth` brackets and after the sign `previous`. Returns
+    /// whether that shows that it may act without being named.
+    fn acts_unnamed(&mut self, token: &str, depth: i32, previous: u8) -> bool {
         let (word, starts_body) = (token.trim_matches('_'), token == "{" && matches!(previous, b')' | b']' | b';'));
         self.is_definition |= depth == 0 && (token == "=" || starts_body);
         self.is_local |= word == "static" && depth == 0 || word == "gnu_inline";
-        let is_attribute = matches!(previous, b'(' | b',' | b':' | b'[');
-        self.is_definition && !self.is_local || is_attribute && SELF_STANDING.contains(&word)
-    }
-}
-
-/// Whether an item with this word, inside `depth` brackets, may give a name another meaning.
-fn may_rename(word: &str, depth: i32) -> bool {
-    match word.trim_matches('_') {
-        "asm" => depth == 0,
-        "extern" => depth > 0,
-        other => other == "alias" || other == "weak",
+        let is_for_other_files = self.is_definition && !self.is_local;
+        let has_attribute = matches!(previous, b'(' | b',' | b':' | b'[') && ACTING_ATTRIBUTES.contains(&word);
+        // An `extern` inside a function may give a global an assembler name or an attribute.
+        let may_rename = if depth == 0 { word == "asm" } else { word == "extern" };
+        is_for_other_files || has_attribute || may_rename
     }
 }
 
@@ -109,8 +106,6 @@ struct Outline<'a> {
     /// The words of the current item that an attribute follows. In a function's definition, they are types.
     before_attributes: Vec<&'a str>,
     directives: Vec<Lexeme<'a>>,
-    /// Whether a system header has code that may run without a use in this file.
-    has_own_life: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -135,11 +130,9 @@ impl<'a> Outline<'a> {
                 name = (depth == 0 || item.is_enumeration || is_pointer_to_function).then_some(lexeme.text);
                 item.is_enumeration |= lexeme.text == "enum";
             }
-            item.is_needed |= is_users || may_rename(lexeme.text, depth);
+            item.is_needed |= is_users || item.acts_unnamed(lexeme.text, depth, previous[1]);
             item.is_function |= depth == 0 && sign == b'{' && previous[1] == b')';
-            if !is_users {
-                outline.has_own_life |= item.shows_own_life(lexeme.text, depth, previous[1]);
-            }
+
             depth += i32::from(matches!(sign, b'(' | b'{')) - i32::from(matches!(sign, b')' | b'}'));
             previous = [previous[1], sign];
             if depth == 0 && (sign == b';' || sign == b'}' && item.is_function) {
@@ -162,8 +155,8 @@ impl<'a> Outline<'a> {
 
 /// All directives and the tokens of all but the unused declarations, and then the bytes of those.
 pub fn used_lexemes(preprocessed: &str) -> (impl Iterator<Item = Lexeme<'_>>, Vec<Range<usize>>) {
-    let Outline { items, declared, directives, has_own_life, .. } = Outline::of(preprocessed);
-    let (mut needed, mut is_used) = (FxHashSet::default(), vec![has_own_life; items.len()]);
+    let Outline { items, declared, directives, .. } = Outline::of(preprocessed);
+    let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
     // Most items need earlier ones, but a record may be defined after the `typedef` that names it.
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
