@@ -146,6 +146,13 @@ void f(int *restrict x, const int *restrict y) {
     let text = trim(input, &[]).stdout;
     let counts = ["for (", "if (", "x[i] +=", "x[i] = 5"].map(|words| text.matches(words).count());
     assert_eq!(counts, [1; 4], "{text}");
+
+    let with_two_in_a_row =
+        trim(&input.replace("{{1},", "{{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1},"), &["--exact"]).stdout;
+    assert!(
+        with_two_in_a_row.matches("x[i] +=").count() > 1 || with_two_in_a_row.contains("for (int j"),
+        "{with_two_in_a_row}"
+    );
 }
 
 /// The second `memset` can go only once the first keeps its odd cells, and then no single rule takes all of it.
@@ -164,6 +171,10 @@ void f(int *restrict x, int *restrict y, int *restrict z) {
 ";
     let text = trim(input, &[]).stdout;
     assert_eq!(text.matches("memset(").count(), 1, "{text}");
+
+    let spoiled = input.replace("x[i] = unit[i] - z[i];", "{ unit[i] -= z[i]; x[i] = unit[i]; }");
+    let text = trim(&spoiled, &[]).stdout;
+    assert_eq!(text.matches("memset(").count(), 2, "{text}");
 }
 
 fn layer(weight: impl Fn(usize, usize) -> f32) -> String {

@@ -95,7 +95,7 @@ fn identity_comes_from_declarations() {
          int a, c, e, alone; extern int b __attribute__((alias(\"a\"))), d, g __asm__(\"e\");
          #pragma weak d = c
          double sqrt(double); int cos(int); static double sin(double x) { return x; }
-         __attribute__((weak)) int weak(void) { return 1; }
+         int max(int, int); __attribute__((weak)) int weak(void) { return 1; }
          int f(void) { return max(1, 2) + sscanf(\"\", \"\"); }",
     );
     let having = |test: fn(&Symbol) -> bool| {
@@ -105,11 +105,9 @@ fn identity_comes_from_declarations() {
         names.join(" ")
     };
     assert_eq!(having(|symbol| symbol.has_alias), "a b c d e g");
-    let is_library = |name: &&str| program.symbols.iter().any(|own| own.name == *name && own.is_library);
-    assert_eq!(
-        Vec::from_iter(["cos", "max", "sin", "sqrt", "sscanf"].into_iter().filter(is_library)),
-        ["sqrt", "sscanf"]
-    );
+    // The header's other functions with an assembler name are read too.
+    let library = having(|symbol| symbol.is_library && (symbol.name == "sscanf" || !symbol.name.ends_with("scanf")));
+    assert_eq!(library, "sqrt sscanf");
     assert_eq!(having(|symbol| symbol.formula.is_some()), "f sin");
 }
 
