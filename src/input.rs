@@ -1,5 +1,6 @@
 //! The size limit and the decoding that all formats share.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use crate::Error;
@@ -9,6 +10,15 @@ const MAX_FILE_BYTES: usize = 64 << 20;
 /// Text without its byte order mark, which may also say that it is UTF-16.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// For a program that takes bytes. Only a file with the mark of UTF-16 is decoded.
+pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes[length..].into(),
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
+        None => bytes.into(),
+    }
 }
 
 /// All that `reader` gives. It stops reading just past the limit.

@@ -1,7 +1,5 @@
 //! Simplifies all the functions of a file, guards them, and keeps only a result that the compiler accepts.
 
-use std::collections::BTreeSet;
-
 use super::calls::{self, CallGraph};
 use super::configuration::{Guards, Writer, top_of_file};
 use super::emit::{LIKELY, likely_definition};
@@ -53,11 +51,11 @@ fn edit(input: Input<'_>, new_guards: fn() -> Guards) -> Result<Edited, Error> {
     };
     if is_whole_unit {
         let graph = CallGraph::linked(tokens, program, options, wanted, input.compiler.is_for_header());
-        if let Some(edited) = edit_functions(input, &graph, wanted, new_guards())? {
+        if let Some(edited) = edit_functions(input, &graph, new_guards())? {
             return Ok(edited);
         }
     }
-    let edited = edit_functions(input, &CallGraph::unlinked(tokens, program, options, wanted), wanted, new_guards())?;
+    let edited = edit_functions(input, &CallGraph::unlinked(tokens, program, options, wanted), new_guards())?;
     Ok(edited.expect("no function of this graph is tied to another"))
 }
 
@@ -76,13 +74,8 @@ impl Draft {
 }
 
 /// `None` if a function cannot be written as the others expect.
-fn edit_functions(
-    input: Input<'_>,
-    graph: &CallGraph<'_>,
-    wanted: &BTreeSet<usize>,
-    mut guards: Guards,
-) -> Result<Option<Edited>, Error> {
-    let drafts = drafts(input, graph, wanted)?;
+fn edit_functions(input: Input<'_>, graph: &CallGraph<'_>, mut guards: Guards) -> Result<Option<Edited>, Error> {
+    let drafts = drafts(input, graph)?;
     let rests_on_all = drafts.iter().any(|draft| draft.is_tied && draft.changes());
     let (mut replacements, mut regions, mut functions) = (Vec::<Replacement>::new(), Vec::new(), Vec::new());
     let (bodies, mut writer) = (&input.program.bodies, Writer::new(input, &mut guards));
@@ -112,12 +105,12 @@ fn edit_functions(
 }
 
 /// For each of the program's bodies.
-fn drafts(input: Input<'_>, graph: &CallGraph<'_>, wanted: &BTreeSet<usize>) -> Result<Vec<Draft>, Error> {
+fn drafts(input: Input<'_>, graph: &CallGraph<'_>) -> Result<Vec<Draft>, Error> {
     let results = calls::simplify_all(input, graph)?;
     let mut rewritten = Vec::from_iter(results.iter().flat_map(|own| rewrite::rewritten(own)));
     rewritten.sort_by_key(|span| span.start);
     let unread = |(position, body): (usize, &Body)| Draft {
-        replacements: if wanted.contains(&position) { Err(why_unread(input, body)) } else { Ok(Vec::new()) },
+        replacements: if graph.wanted.contains(&position) { Err(why_unread(input, body)) } else { Ok(Vec::new()) },
         regions: Vec::new(),
         is_tied: false,
         is_called: false,

@@ -33,9 +33,9 @@ use std::path::Path;
 pub use options::COptions;
 #[cfg(feature = "cli")]
 pub(crate) use source::is_about_warnings;
-#[cfg(feature = "cli")]
-pub(crate) use verification::NOT_CONFIRMED;
 pub use verification::verify_c;
+#[cfg(feature = "cli")]
+pub(crate) use {options::absolute, verification::NOT_CONFIRMED};
 
 use crate::input::read_limited;
 use crate::model::{AccessId, Remark, RemarkKind, Scop, StatementId};

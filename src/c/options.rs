@@ -33,8 +33,9 @@ pub struct COptions {
     pub(super) allocators: Vec<(String, String)>,
 }
 
-/// The compiler runs in the file's folder.
-fn absolute(path: &Path) -> PathBuf {
+/// For a compiler that runs in another folder. Links and `..` stay, since it looks for a header's neighbours beside the
+/// name that it was given.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 

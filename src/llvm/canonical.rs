@@ -1,7 +1,5 @@
 //! From the user's bytes to the module in which Polly looks for SCoPs.
 
-use std::borrow::Cow;
-
 use super::ir::tokens::tokens;
 use super::ir::{self, Function};
 use super::opt::Opt;
@@ -20,15 +18,6 @@ pub fn is_text(bytes: &[u8]) -> bool {
         ["define" | "declare", _, ..] | ["target", "datalayout" | "triple", ..] | ["module", "asm", ..] => true,
         [name, "=", ..] => name == "source_filename" || name.starts_with(['@', '%', '!', '$']),
         _ => text.starts_with("; ModuleID"),
-    }
-}
-
-/// `bytes` as `opt` reads them: text has no byte order mark there.
-pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match encoding_rs::Encoding::for_bom(bytes) {
-        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes[length..].into(),
-        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
-        None => bytes.into(),
     }
 }
 

@@ -22,7 +22,7 @@ use std::path::Path;
 
 pub use options::LlvmOptions;
 
-use crate::input::read_limited;
+use crate::input::{read_limited, without_byte_order_mark};
 use crate::{Allocation, Error, Jscop, Outcome, SafeLoads, Scop, Simplifier, Statement};
 use driver::Driver;
 use opt::Opt;
@@ -92,11 +92,11 @@ impl LlvmFile {
     /// Whether `bytes` start as a module does, in text or bitcode.
     #[must_use]
     pub fn recognizes(bytes: &[u8]) -> bool {
-        canonical::is_bitcode(bytes) || canonical::is_text(&canonical::without_byte_order_mark(bytes))
+        canonical::is_bitcode(bytes) || canonical::is_text(&without_byte_order_mark(bytes))
     }
 
     fn from_bytes(input: &[u8], options: &LlvmOptions, simplifier: &Simplifier) -> Result<Self, Error> {
-        let input = canonical::without_byte_order_mark(input);
+        let input = without_byte_order_mark(input);
         let opt = Opt::find(options, opt::version_after(&input, "clang version "))?;
         let canonical = canonical::prepare(&opt, &input, options.canonicalizes)?;
         let (module, scops) = Driver::run(&opt, options, simplifier, canonical.clone())?;

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use super::LlvmOptions;
-use super::canonical::without_byte_order_mark;
+
 use super::polly::Found;
 use crate::Error;
-use crate::input::read_limited;
+use crate::input::{decode, read_limited};
 
 /// For each of `scops`, the file to import first.
 pub fn assign(scops: &[Found], options: &LlvmOptions) -> Result<Vec<Option<Json>>, Error> {
@@ -43,9 +43,7 @@ pub fn assign(scops: &[Found], options: &LlvmOptions) -> Result<Vec<Option<Json>
 
 fn read(path: &Path) -> Result<Json, Error> {
     let content = std::fs::File::open(path).map_err(|error| Error::new(error.to_string())).and_then(read_limited);
-    let document = content.and_then(|bytes| {
-        crate::jscop::parse_document(&String::from_utf8_lossy(&without_byte_order_mark(&bytes))).map(Json::Object)
-    });
+    let document = content.and_then(|bytes| crate::jscop::parse_document(&decode(&bytes)).map(Json::Object));
     let name = path.display().to_string();
     let mut document = document.map_err(|error| Error::new(format!("cannot import {}", error.in_file(&name))))?;
     crate::jscop::hide_symbolic_arrays(&mut document);

@@ -29,6 +29,8 @@ pub struct CallGraph<'a> {
     pub functions: Vec<Function<'a>>,
     /// The variables whose addresses go nowhere but into followed calls.
     pub private_objects: Rc<BTreeSet<SymbolId>>,
+    /// The positions of the bodies that were to be read.
+    pub wanted: BTreeSet<usize>,
     by_symbol: HashMap<SymbolId, usize>,
 }
 
@@ -39,7 +41,12 @@ impl<'a> CallGraph<'a> {
             .iter()
             .copied()
             .filter_map(|position| Function::at(position, tokens, program, options, Callees::default()));
-        Self { functions: functions.collect(), private_objects: Rc::default(), by_symbol: HashMap::new() }
+        Self {
+            functions: functions.collect(),
+            private_objects: Rc::default(),
+            wanted: wanted.clone(),
+            by_symbol: HashMap::new(),
+        }
     }
 
     /// For a program in which all functions were to be read. In a header, nothing is private.
@@ -67,7 +74,8 @@ impl<'a> CallGraph<'a> {
             (symbols.collect(), if is_header { BTreeSet::new() } else { private_symbols(tokens, program, &functions) });
         let is_function = |symbol: &SymbolId| matches!(program[*symbol].ty.kind, TypeKind::Function(_));
         let (private_functions, private_objects) = private.into_iter().partition(is_function);
-        let mut graph = Self { functions, private_objects: Rc::new(private_objects), by_symbol };
+        let mut graph =
+            Self { functions, private_objects: Rc::new(private_objects), wanted: wanted.clone(), by_symbol };
         graph.learn_from_callers(options, &private_functions);
         graph
     }

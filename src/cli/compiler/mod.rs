@@ -10,6 +10,7 @@ pub use names::{BuildCompiler, program_position};
 
 use super::paths::resolved;
 use crate::COptions;
+use crate::c::absolute;
 use crate::c::is_about_warnings;
 use flags::{has_finite_math, is_about_the_language, is_irrelevant, macros_for_preprocessor};
 
@@ -45,11 +46,6 @@ fn is_no_plain_path(value: &str) -> bool {
     value == "-" || value.starts_with(['=', '$'])
 }
 
-/// Links and `..` stay, since a compiler looks for a header's neighbours beside the name that it was given.
-fn as_spelt(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-}
-
 impl Compilation {
     /// The `words` run in `directory`, and compile the file `named`.
     pub fn new(named: &Path, directory: PathBuf, compiler: BuildCompiler, words: Vec<String>) -> Self {
@@ -81,7 +77,7 @@ impl Compilation {
     }
 
     fn unsafe_word(&self) -> Option<&str> {
-        self.arguments(as_spelt)
+        self.arguments(absolute)
             .into_iter()
             .find_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
     }
@@ -99,7 +95,7 @@ impl Compilation {
             _ => COptions::default(),
         };
         start.has_fast_math_flags = has_finite_math(&self.words);
-        let mut arguments = self.arguments(as_spelt);
+        let mut arguments = self.arguments(absolute);
         // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
         let has_debug_information =
             self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");

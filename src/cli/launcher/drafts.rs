@@ -14,9 +14,9 @@ use anyhow::{Result, bail};
 
 use super::call::{Call, Role};
 use super::reading::{is_same_text, preprocessed};
+use crate::input::without_byte_order_mark;
 use crate::process::Scratch;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// A program of any name may be a C++ compiler, which takes a `.c` file for C++.
 const ONLY_C: &[u8] = b"\n\n#ifdef __cplusplus\n#error\n#endif\n";
 /// gcc calls a header beside `a.c` just `a.h`, but `./a.h` if it finds it through `-iquote .`.
@@ -59,7 +59,7 @@ impl Draft<'_> {
     /// The source, under the `#line` that the new text starts with.
     fn unchanged_text(&self) -> std::io::Result<Vec<u8>> {
         let (first_line, source) = (self.text.split_inclusive(|&byte| byte == b'\n').next(), fs::read(self.source)?);
-        Ok([first_line.unwrap_or_default(), source.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&source), ONLY_C].concat())
+        Ok([first_line.unwrap_or_default(), &without_byte_order_mark(&source), ONLY_C].concat())
     }
 }
 
