@@ -11,6 +11,7 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erf
     scalbn sin sinh sqrt tan tanh tgamma";
 /// Those that never set `errno`.
 const EXACT_MATH: &str = "ceil copysign fabs floor fmax fmin round trunc";
+const FLOAT_SUFFIXES: [&str; 3] = ["", "f", "l"];
 const PURE: &str = "abs labs llabs isnan isinf isfinite signbit";
 /// Pure under the prefix `__builtin_` only, and also with the suffix `f`, `l` or `ll`.
 const PURE_BUILTINS: &str = "bswap16 bswap32 bswap64 clrsb clz ctz expect ffs fpclassify huge_val inf isgreater \
@@ -65,8 +66,8 @@ fn is_in(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|word| word == name)
 }
 
-fn is_in_with_suffix(list: &str, name: &str) -> bool {
-    ["", "f", "l", "ll"].iter().filter_map(|suffix| name.strip_suffix(suffix)).any(|stem| is_in(list, stem))
+fn is_in_with_suffix(list: &str, name: &str, suffixes: &[&str]) -> bool {
+    suffixes.iter().filter_map(|suffix| name.strip_suffix(suffix)).any(|stem| is_in(list, stem))
 }
 
 /// The name of a function of the standard library or of the compiler, without `__builtin_`.
@@ -117,10 +118,10 @@ fn library_kind(program: &Program, full_name: &str) -> Callee {
     let name = full_name.trim_start_matches("__builtin_");
     let is_fragment = program.bodies.iter().any(|body| body.is_fragment);
     match name {
-        _ if name != full_name && is_in_with_suffix(PURE_BUILTINS, name) => Callee::Pure,
-        _ if is_in(PURE, name) || is_in_with_suffix(EXACT_MATH, name) => Callee::Pure,
+        _ if name != full_name && is_in_with_suffix(PURE_BUILTINS, name, &["", "f", "l", "ll"]) => Callee::Pure,
+        _ if is_in(PURE, name) || is_in_with_suffix(EXACT_MATH, name, &FLOAT_SUFFIXES) => Callee::Pure,
         _ if is_fragment && is_in(BOUND_HELPERS, name) => Callee::Pure,
-        _ if is_in_with_suffix(MATH, name) => Callee::Math,
+        _ if is_in_with_suffix(MATH, name, &FLOAT_SUFFIXES) => Callee::Math,
         _ if is_in(ONLY_READ, name) => Callee::OnlyReads,
         "printf" | "fprintf" => Callee::Formats,
         "memset" => Callee::Fills,

@@ -8,6 +8,7 @@ mod macros;
 mod misreadings;
 mod numbering;
 mod pragmas;
+mod provenance;
 mod tokens;
 
 pub use compiler::Compiler;

@@ -11,10 +11,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::headers::{Provenance, unescaped, used_lexemes};
+use super::headers::used_lexemes;
 use super::lexer::plain_name;
 use super::line_uses::WrittenMacros;
 use super::macros::{Macro, Macros};
+use super::provenance::{Provenance, unescaped};
 use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
 use crate::Error;
 
@@ -32,6 +33,8 @@ pub struct Token {
     /// Its text in the source, or the macro call that made it. `None` if it is from a header.
     pub origin: Option<Range<usize>>,
     pub is_from_system_header: bool,
+    /// Whether that header is the C library's or the compiler's.
+    pub is_from_standard_header: bool,
 }
 
 impl Token {
@@ -50,8 +53,6 @@ pub struct Tokens {
     pub list: Vec<Token>,
     pub pragmas: Vec<Pragma>,
     pub(super) preprocessed: String,
-    /// The bytes of that with the declarations of system headers that have no tokens here.
-    pub(super) left_out: Vec<Range<usize>>,
     words: OnceCell<FxHashSet<String>>,
     token_texts: OnceCell<FxHashSet<String>>,
     macros: Macros,
@@ -79,8 +80,7 @@ impl Tokens {
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
         let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
-        let (used, left_out) = used_lexemes(&preprocessed);
-        let mut tokens = Self { left_out, ..Self::read(used, &atoms) };
+        let mut tokens = Self::read(used_lexemes(&preprocessed), &atoms);
         let mut validity = compiler.check_tokens(&tokens.list);
         if validity.is_err() {
             tokens = Self::read(lexemes(&preprocessed), &atoms);
@@ -127,6 +127,7 @@ impl Tokens {
                     text: if is_line { "0" } else { lexeme.text }.to_owned(),
                     origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| range.clone()),
                     is_from_system_header: provenance.is_system_header(),
+                    is_from_standard_header: provenance.is_standard_header(),
                 });
             }
         }

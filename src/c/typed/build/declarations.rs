@@ -82,11 +82,11 @@ impl<'a> Builder<'a> {
     pub(super) fn declare_shape(&mut self, specifiers: &Specifiers, shape: &Shape<'a>, storage: Storage) -> SymbolId {
         let (position, attributes) = (shape.name.expect("a declarator has a name"), &shape.attributes);
         let is_function = matches!(shape.ty.kind, TypeKind::Function(_));
-        let is_from_system = self.tokens.list[position].is_from_system_header;
+        let is_from_library = self.tokens.list[position].is_from_standard_header;
         let is_standard = is_function && self.has_standard_prototype(self.tokens.text(position), &shape.ty);
         let id = self.declare(position, self.declared_type(specifiers, shape, storage), storage);
         // The C library renames some of its functions, which stay what they are.
-        let assembler_name = attributes.assembler_name.clone().filter(|_| !(is_function && is_from_system));
+        let assembler_name = attributes.assembler_name.clone().filter(|_| !(is_function && is_from_library));
         if is_function && attributes.has_unknown {
             self.replaceable.insert(id);
         }
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
         symbol.returns_twice |= attributes.returns_twice;
         symbol.has_unknown_attribute |= is_function && attributes.has_strange;
         if is_function && storage == Storage::Global {
-            symbol.is_library |= (is_from_system || is_standard) && !classes.is_static;
+            symbol.is_library |= (is_from_library || is_standard) && !classes.is_static;
             symbol.purity = attributes.purity.or(symbol.purity);
         }
         if let Some(name) = assembler_name {

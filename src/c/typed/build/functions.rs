@@ -21,8 +21,8 @@ impl<'a> Builder<'a> {
         let mut shape = self.shape(&specifiers, &child(node, Rule::declarator).expect("the grammar demands it"));
         let symbol = self.declare_shape(&specifiers, &shape, Storage::Global);
         // The C library has inline versions of its own functions.
-        let is_from_system = self.tokens.list[shape.name.unwrap_or(span.start)].is_from_system_header;
-        if !is_from_system || !specifiers.classes.is_inline {
+        let is_from_library = self.tokens.list[shape.name.unwrap_or(span.start)].is_from_standard_header;
+        if !is_from_library || !specifiers.classes.is_inline {
             self.defined.insert(symbol);
         }
         // A call of such a function may go to a definition in another file.

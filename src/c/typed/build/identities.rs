@@ -1,14 +1,12 @@
 //! Which globals may have a second name, or another definition than the one that the unit shows.
 
-use rustc_hash::FxHashSet;
-
 use super::Builder;
 use super::words::after_brackets;
 use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
-use crate::c::typed::{Storage, Symbol, SymbolId, TypeKind};
+use crate::c::typed::{Symbol, TypeKind};
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
     fn note_second_names(&mut self) {
         let tokens = self.tokens;
@@ -17,11 +15,12 @@ impl Builder<'_> {
             if !is_assembly && !["alias", "weakref", "ifunc"].contains(&tokens.text(index).trim_matches('_')) {
                 continue;
             }
-            let declared = if is_assembly { self.words_of_extern_before(index) } else { Vec::new() };
+            let before = if is_assembly { self.start_of_declarator(index)..index } else { 0..0 };
+            let declared = Vec::from_iter(before.map(|at| tokens.text(at).to_owned()));
             let is_variant = || {
                 !declared.is_empty() && self.is_variant_of_library(&declared, index..after_brackets(tokens, index + 1))
             };
-            if tokens.list[index].is_from_system_header && is_variant() {
+            if tokens.list[index].is_from_standard_header && is_variant() {
                 continue;
             }
             self.alias_targets.extend(declared);
@@ -43,18 +42,24 @@ impl Builder<'_> {
         let global = |name: &str| self.globals.get(name).map(|&id| &self.program[id]);
         let is_function = |symbol: &&Symbol| matches!(symbol.ty.kind, TypeKind::Function(_));
         let functions = Vec::from_iter(declared.iter().filter_map(|word| global(word)).filter(is_function));
-        let is_users = global(&new_name).is_some_and(|own| !self.tokens.list[own.position].is_from_system_header);
-        // A system header may also give a function a second name for its own use, as `__open_alias`.
+        let is_users = global(&new_name).is_some_and(|own| !self.tokens.list[own.position].is_from_standard_header);
+        // The library may also give a function a second name for its own use, as `__open_alias`.
         let is_alike = |own: &&Symbol| new_name.contains(&own.name) || own.name.starts_with("__") || !own.is_library;
         !functions.is_empty() && !is_users && functions.iter().all(is_alike)
     }
 
-    /// The words of the declaration before the assembler name at token `position`, if `extern` is among them.
-    fn words_of_extern_before(&self, position: usize) -> Vec<String> {
-        let tokens = self.tokens;
-        let length = (0..position).rev().take_while(|&at| ![";", "{", "}"].contains(&tokens.text(at))).count();
-        let words = (position - length..position).map(|at| tokens.text(at));
-        if words.clone().any(|word| word == "extern") { words.map(str::to_owned).collect() } else { Vec::new() }
+    /// A token at or before the start of the declarator that `position` follows or stands in.
+    fn start_of_declarator(&self, position: usize) -> usize {
+        let mut depth = 0_usize;
+        let is_before = |&at: &usize| {
+            match self.tokens.text(at) {
+                ")" | "]" => depth += 1,
+                "(" | "[" => depth = depth.saturating_sub(1),
+                other => return depth == 0 && [";", "{", "}"].contains(&other),
+            }
+            false
+        };
+        (0..position).rev().find(is_before).map_or(0, |before| before + 1)
     }
 
     /// Takes each word in the strings of `span` for the name of an object that has a second name.
@@ -76,29 +81,28 @@ impl Builder<'_> {
         }
     }
 
-    /// A name of the user's that unread text may use or declare is as uncertain as one with a second name.
-    fn note_unseen_uses(&mut self) {
-        let edited = FxHashSet::from_iter(self.program.bodies.iter().filter_map(|body| body.symbol));
-        // The helpers of headers call each other, and stay as they are.
-        let is_exposed = |id: SymbolId| {
-            let symbol = &self.program[id];
-            let is_object = !matches!(symbol.ty.kind, TypeKind::Function(_));
-            let is_users = symbol.storage == Storage::Global
-                && !self.tokens.list[symbol.position].is_from_system_header
-                && !symbol.name.starts_with("__builtin_");
-            is_users || symbol.has_internal_linkage && (is_object || edited.contains(&id))
+    /// The words of each declaration with the attribute `weak`, also in functions that are not read.
+    fn weak_words(&self) -> Vec<&'a str> {
+        let tokens = self.tokens;
+        let is_attribute = |&at: &usize| {
+            tokens.text(at).trim_matches('_') == "weak" && matches!(tokens.text(at.wrapping_sub(1)), "(" | "," | "::")
         };
-        let names = FxHashSet::from_iter(self.globals.iter().filter(|(_, id)| is_exposed(**id)).map(|(name, _)| *name));
-        if !names.is_empty() {
-            self.alias_targets.extend(self.tokens.mentioned_unseen(&names).into_iter().map(str::to_owned));
-        }
+        let declaration = |at: usize| {
+            let is_end = |own: &usize| match tokens.text(*own) {
+                "{" => tokens.text(own - 1) == ")",
+                other => other == ";" || other.is_empty(),
+            };
+            let end = std::iter::successors(Some(at), |&own| Some(after_brackets(tokens, own))).find(is_end);
+            self.start_of_declarator(at)..end.unwrap_or(at)
+        };
+        (0..tokens.list.len()).filter(is_attribute).flat_map(declaration).map(|at| tokens.text(at)).collect()
     }
 
     /// Applies what may be said of a global anywhere in the unit, even after its uses.
     pub(super) fn settle_identities(&mut self) {
         self.note_second_names();
-        self.note_unseen_uses();
-        let (mut weak, mut per_thread, mut has_variants) = (Vec::new(), Vec::new(), false);
+
+        let (mut weak, mut per_thread, mut has_variants) = (self.weak_words(), Vec::new(), false);
         for pragma in &self.tokens.pragmas {
             match Vec::from_iter(pragma.words.iter().map(String::as_str))[..] {
                 // Clang expands their macros, and does not print what it gets.

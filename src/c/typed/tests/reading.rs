@@ -105,10 +105,17 @@ fn identity_comes_from_declarations() {
         names.join(" ")
     };
     assert_eq!(having(|symbol| symbol.has_alias), "a b c d e g");
-    // The header's other functions with an assembler name are read too.
-    let library = having(|symbol| symbol.is_library && (symbol.name == "sscanf" || !symbol.name.ends_with("scanf")));
-    assert_eq!(library, "sqrt sscanf");
+    assert_eq!(having(|symbol| symbol.is_library), "sqrt sscanf");
     assert_eq!(having(|symbol| symbol.formula.is_some()), "f sin");
+}
+
+#[test]
+fn a_function_that_cannot_be_read_may_make_another_weak() {
+    let program = read(
+        "int replaced(void) { return 1; } int kept(void) { return 1; }
+         void unread(void) { __label__ end; int replaced(void) __attribute__((weak)); end: kept(); }",
+    );
+    assert_eq!(["replaced", "kept"].map(|name| symbol(&program, name).is_weak), [true, false]);
 }
 
 #[test]

@@ -1,0 +1,2 @@
+extern int tab[];
+extern signed (tab)[4];

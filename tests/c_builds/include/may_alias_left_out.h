@@ -1,0 +1,2 @@
+typedef int T;
+typedef signed (T) __attribute__((may_alias));

@@ -1,0 +1,1 @@
+double cbrt(double) __asm__("counted");

@@ -1,0 +1,2 @@
+extern int first[2], second[2];
+[[gnu::alias("first")]] extern signed (second)[2];
