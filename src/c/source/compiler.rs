@@ -102,6 +102,21 @@ impl Compiler {
         Path::new(&self.name).extension().is_some_and(|ending| ending != "c" && ending != "i")
     }
 
+    /// Those of `-I`, `-iquote` and `CPATH`. Those that repeat the system's are left out.
+    pub fn own_folders(&self) -> Vec<PathBuf> {
+        let (flags, variable) = (self.flags(), std::env::var_os("CPATH").unwrap_or_default());
+        let value =
+            |(position, flag): (usize, &String)| match flag.strip_prefix("-I").or(flag.strip_prefix("-iquote"))? {
+                "" => flags.get(position + 1).map(PathBuf::from),
+                joined => Some(joined.into()),
+            };
+        let all = flags.iter().enumerate().filter_map(value).chain(std::env::split_paths(&variable));
+        all.filter(|folder| {
+            *folder != Path::new("") && !folder.starts_with("/usr/include") && !folder.starts_with("/usr/lib")
+        })
+        .collect()
+    }
+
     /// The options in `CC`, and then the user's.
     pub fn flags(&self) -> Vec<String> {
         let given = self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned());

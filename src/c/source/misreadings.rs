@@ -113,6 +113,8 @@ fn misread_under(flag: &str) -> Option<&'static str> {
         Some("strings may be written to")
     } else if flag.contains("-fms-volatile") || flag.contains("volatile:ms") {
         Some("`volatile` accesses synchronize threads")
+    } else if flag.contains("-finstrument-function") || flag.contains("-fsanitize-coverage") {
+        Some("the compiler adds calls of hooks, which may read any memory")
     } else if flag.contains("-fdirectives-only") {
         Some("`-fdirectives-only` keeps the macros from being expanded")
     } else if flag.split_once("-finput-charset=").is_some_and(|(_, name)| !is_plain(name)) {

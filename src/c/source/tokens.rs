@@ -8,6 +8,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
@@ -80,10 +81,11 @@ impl Tokens {
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
         let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
-        let mut tokens = Self::read(used_lexemes(&preprocessed), &atoms);
+        let folders = compiler.own_folders();
+        let mut tokens = Self::read(used_lexemes(&preprocessed, &folders), &atoms, &folders);
         let mut validity = compiler.check_tokens(&tokens.list);
         if validity.is_err() {
-            tokens = Self::read(lexemes(&preprocessed), &atoms);
+            tokens = Self::read(lexemes(&preprocessed), &atoms, &folders);
             validity = compiler.check_syntax(&source.text[source.start()..]);
         }
         tokens.split_unexpanded_atoms(source);
@@ -97,8 +99,12 @@ impl Tokens {
         Ok((Self { misreading: tokens.find_misreading(source, compiler), ..tokens }, validity))
     }
 
-    fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[(Kind, Range<usize>)]) -> Self {
-        let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::default(), None);
+    fn read<'a>(
+        preprocessed: impl Iterator<Item = Lexeme<'a>>,
+        atoms: &[(Kind, Range<usize>)],
+        own_folders: &'a [PathBuf],
+    ) -> Self {
+        let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::new(own_folders), None);
         for lexeme in preprocessed {
             let position = tokens.list.len();
             if lexeme.kind == Kind::Directive {

@@ -4,7 +4,7 @@ use super::Builder;
 use super::words::after_brackets;
 use crate::assembly::{may_build_names, names_in};
 use crate::c::source::{Kind, Span};
-use crate::c::typed::{Symbol, TypeKind};
+use crate::c::typed::{Storage, Symbol, TypeKind};
 
 impl<'a> Builder<'a> {
     /// Goes by the tokens, so that it finds them in functions that are not read, too.
@@ -112,18 +112,32 @@ impl<'a> Builder<'a> {
                     weak.extend(self.globals.keys().copied());
                     self.alias_targets.extend(self.globals.keys().map(|&name| name.to_owned()));
                 }
-                ["weak", name] => weak.push(name),
-                ["weak", name, "=", other] => {
-                    weak.push(name);
-                    self.alias_targets.extend([name, other].map(str::to_owned));
+                // After a warning, gcc ignores what follows the names.
+                ["weak", ref words @ ..] => {
+                    weak.extend(words);
+                    self.alias_targets.extend(words.iter().filter(|_| words.contains(&"=")).map(|&own| own.to_owned()));
                 }
-                ["redefine_extname", name, other] => self.alias_targets.extend([name, other].map(str::to_owned)),
+                ["redefine_extname", ref words @ ..] => {
+                    self.alias_targets.extend(words.iter().map(|&own| own.to_owned()))
+                }
                 ["omp", "threadprivate", ref names @ ..] => per_thread.extend(names.iter().copied()),
                 ["omp", "declare", "variant", ..] | ["omp", "begin", "declare", "variant", ..] => has_variants = true,
                 _ => {}
             }
         }
+        // A name with other letters has several spellings.
+        let is_unusual = |name: &str| !name.is_ascii() || name.contains('\\');
+        let unusual =
+            Vec::from_iter(self.program.symbols.iter().map(|own| &own.name).filter(|own| is_unusual(own)).cloned());
+        if self.alias_targets.iter().any(|own| is_unusual(own)) {
+            self.alias_targets.extend(unusual.iter().cloned());
+        }
+        if weak.iter().any(|own| is_unusual(own)) {
+            weak.extend(unusual.iter().map(String::as_str));
+        }
         for symbol in &mut self.program.symbols {
+            // Assembly can reach it by the compiler's name for it, such as `f.x`.
+            symbol.has_alias |= symbol.storage == Storage::StaticLocal && self.alias_targets.contains(&symbol.name);
             symbol.is_thread_local |= per_thread.contains(&symbol.name.as_str());
         }
         // The C library has two names for some objects, such as `environ` and `__environ`.
