@@ -1,12 +1,13 @@
 //! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::{OsStr, OsString};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use super::folders::SearchFolders;
 use super::tokens::Token;
 use super::{decode, encode};
 use crate::Error;
@@ -23,7 +24,8 @@ pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit
 
 /// Less than a line may have, so that only a line which crosses the start of a chunk can be too long.
 const CHUNK_BYTES: u64 = 512 << 10;
-const PREPROCESS: [&str; 4] = ["-E", "-dD", "-x", "c"];
+const LIST_FOLDERS: &str = "-Wp,-v";
+const PREPROCESS: [&str; 5] = ["-E", "-dD", LIST_FOLDERS, "-x", "c"];
 const WITH_WARNINGS: [&str; 5] = ["-S", "-o", "/dev/null", "-x", "c"];
 const ALL_DECLARED: [&str; 5] =
     ["-fsyntax-only", "-Wfatal-errors", "-Werror=implicit-function-declaration", "-x", "cpp-output"];
@@ -45,6 +47,8 @@ pub struct Compiler {
     time_limit: Duration,
     /// One run past the limit is enough.
     has_hung: Cell<bool>,
+    /// What the preprocessor has said of the folders that it searches.
+    listing: OnceCell<String>,
 }
 
 struct Finished {
@@ -89,6 +93,7 @@ impl Compiler {
             name: path.display().to_string(),
             time_limit: TIME_LIMIT,
             has_hung: Cell::new(false),
+            listing: OnceCell::new(),
         }
     }
 
@@ -102,19 +107,9 @@ impl Compiler {
         Path::new(&self.name).extension().is_some_and(|ending| ending != "c" && ending != "i")
     }
 
-    /// Those of `-I`, `-iquote` and `CPATH`. Those that repeat the system's are left out.
-    pub fn own_folders(&self) -> Vec<PathBuf> {
-        let (flags, variable) = (self.flags(), std::env::var_os("CPATH").unwrap_or_default());
-        let value =
-            |(position, flag): (usize, &String)| match flag.strip_prefix("-I").or(flag.strip_prefix("-iquote"))? {
-                "" => flags.get(position + 1).map(PathBuf::from),
-                joined => Some(joined.into()),
-            };
-        let all = flags.iter().enumerate().filter_map(value).chain(std::env::split_paths(&variable));
-        all.filter(|folder| {
-            *folder != Path::new("") && !folder.starts_with("/usr/include") && !folder.starts_with("/usr/lib")
-        })
-        .collect()
+    /// As the first text was preprocessed.
+    pub(super) fn search_folders(&self) -> SearchFolders {
+        SearchFolders::listed(self.listing.get().map_or("", String::as_str), &self.folder, &self.flags())
     }
 
     /// The options in `CC`, and then the user's.
@@ -196,10 +191,15 @@ impl Compiler {
             )));
         };
         let printed = printed.ok_or_else(|| Error::new(TOO_MUCH_TEXT))?;
-        if status.success() {
-            return Ok(decode(&printed));
+        let messages = String::from_utf8_lossy(&messages);
+        let (listing, rest) = messages.split_once("End of search list.\n").unwrap_or(("", &messages));
+        if !status.success() {
+            return Err(self.complaint(if rest.is_empty() { listing } else { rest }, text));
         }
-        Err(self.complaint(&String::from_utf8_lossy(&messages), text))
+        if mode.contains(&LIST_FOLDERS) {
+            self.listing.get_or_init(|| listing.to_owned());
+        }
+        Ok(decode(&printed))
     }
 
     /// `None` if it takes too long.

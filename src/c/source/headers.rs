@@ -4,10 +4,10 @@
 //! is valid C. Of any other header, nothing is left out.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+use super::folders::SearchFolders;
 use super::lexer::lexemes_within;
 use super::provenance::Provenance;
 use super::tokens::MARKER;
@@ -38,8 +38,8 @@ struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    fn of(preprocessed: &'a str, own_folders: &'a [PathBuf]) -> Self {
-        let (mut outline, mut provenance, mut item) = (Self::default(), Provenance::new(own_folders), Item::default());
+    fn of(preprocessed: &'a str, folders: &'a SearchFolders) -> Self {
+        let (mut outline, mut provenance, mut item) = (Self::default(), Provenance::new(folders), Item::default());
         let (mut depth, mut previous, mut name, mut is_users) = (0, [b';'; 2], None, true);
         for lexeme in lexemes(preprocessed) {
             if lexeme.kind == Kind::Directive {
@@ -83,8 +83,8 @@ impl<'a> Outline<'a> {
 }
 
 /// All directives and the tokens of all but the unused declarations.
-pub fn used_lexemes<'a>(preprocessed: &'a str, own_folders: &'a [PathBuf]) -> impl Iterator<Item = Lexeme<'a>> {
-    let Outline { items, declared, directives, .. } = Outline::of(preprocessed, own_folders);
+pub fn used_lexemes<'a>(preprocessed: &'a str, folders: &'a SearchFolders) -> impl Iterator<Item = Lexeme<'a>> {
+    let Outline { items, declared, directives, .. } = Outline::of(preprocessed, folders);
     let (mut needed, mut is_used) = (FxHashSet::default(), vec![false; items.len()]);
     // Most items need earlier ones, but a record may be defined after the `typedef` that names it.
     let mut has_grown = true;

@@ -1,6 +1,7 @@
 //! A C file as text and as preprocessed tokens, and the way from the tokens back to the text.
 
 mod compiler;
+mod folders;
 mod headers;
 mod lexer;
 mod line_uses;

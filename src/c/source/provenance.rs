@@ -1,28 +1,11 @@
 //! Follows the line markers of the preprocessor's output.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::folders::{Place, SearchFolders};
 use super::readable;
-
-/// The headers of ISO C, POSIX and the compilers, without `.h`. So are all that end in `intrin`.
-const STANDARD_HEADERS: &str = "assert complex ctype errno fenv float inttypes limits locale math setjmp signal \
-    stdalign stdarg stdatomic stdbit stdbool stddef stdint stdio stdlib string tgmath threads time uchar wchar wctype \
-    alloca dirent dlfcn fcntl malloc memory netdb poll pthread sched semaphore strings termios unistd \
-    sys/mman sys/resource sys/select sys/socket sys/stat sys/time sys/types sys/wait \
-    altivec arm_acle arm_mve arm_neon arm_sve omp riscv_vector wasm_simd128";
-
-/// Whether `path` is such a header, right in a folder such as `include` or `x86_64-linux-gnu`.
-fn is_standard_path(path: &str) -> bool {
-    let Some(stem) = path.strip_suffix(".h") else { return false };
-    let intrinsics = stem.rsplit('/').next().filter(|name| name.ends_with("intrin"));
-    let mut folders = STANDARD_HEADERS
-        .split_whitespace()
-        .chain(intrinsics)
-        .filter_map(|name| stem.strip_suffix(name)?.strip_suffix('/'));
-    folders.any(|folder| folder.rsplit('/').next().is_some_and(|last| last == "include" || last.contains("-linux-")))
-}
 
 /// The name in a line marker, without the escapes of a string.
 pub fn unescaped(name: &str) -> String {
@@ -42,43 +25,45 @@ enum Owner {
     /// The user, although the compiler calls it a system header, since such a one includes it.
     UserBehindSystem,
     System,
-    /// It is a standard header, or a system header that such a one includes.
+    /// It is a standard header, or one of the toolchain that such a one includes.
     Library,
 }
 
 /// Which file the preprocessor's output is from, as its line markers say.
-#[derive(Default)]
 pub struct Provenance<'a> {
     pub file: &'a str,
     is_system: bool,
     /// Those of the open headers.
     owners: Vec<Owner>,
-    own_folders: &'a [PathBuf],
+    folders: &'a SearchFolders,
     pub user_headers: FxHashSet<&'a str>,
     /// Whether the main file has begun, after the compiler's macros and what the command line includes.
     pub has_started: bool,
 }
 
 impl<'a> Provenance<'a> {
-    /// The user's headers are searched for in the `own_folders`.
-    pub fn new(own_folders: &'a [PathBuf]) -> Self {
-        Self { own_folders, ..Self::default() }
+    pub fn new(folders: &'a SearchFolders) -> Self {
+        Self {
+            file: "",
+            is_system: false,
+            owners: Vec::new(),
+            folders,
+            user_headers: FxHashSet::default(),
+            has_started: false,
+        }
     }
 
-    /// That of a header which the current file includes.
+    /// That of a header which the current file includes. The compiler may have `flagged` it as a system header.
     fn owner_of(&self, name: &str, is_flagged: bool) -> Owner {
-        let lies_in = |name: &str, folder: &Path| Path::new(&*readable(&unescaped(name))).starts_with(folder);
-        let mut own_folders = self.own_folders.iter().filter(|folder| lies_in(name, folder));
-        match self.owners.last() {
-            _ if !is_flagged => Owner::User,
-            Some(Owner::UserBehindSystem) if own_folders.next().is_some() => Owner::UserBehindSystem,
-            // The toolchain itself may lie in a folder of the user's.
-            Some(Owner::System | Owner::Library) if own_folders.any(|folder| !lies_in(self.file, folder)) => {
-                Owner::UserBehindSystem
-            }
-            Some(Owner::Library) => Owner::Library,
-            _ if is_standard_path(name) => Owner::Library,
-            _ => Owner::System,
+        if !is_flagged {
+            return Owner::User;
+        }
+        match (self.folders.place_of(Path::new(&*readable(&unescaped(name)))), self.owners.last()) {
+            (Place::Standard, _) | (Place::Toolchain, Some(Owner::Library)) => Owner::Library,
+            // The mark is true of a header that the user's own text includes.
+            (Place::Toolchain | Place::System, _) | (_, Some(Owner::User) | None) => Owner::System,
+            (Place::Elsewhere, _) if name.starts_with('<') => Owner::System,
+            (Place::Elsewhere, _) => Owner::UserBehindSystem,
         }
     }
 

@@ -8,10 +8,10 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
-use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+use super::folders::SearchFolders;
 use super::headers::used_lexemes;
 use super::lexer::plain_name;
 use super::line_uses::WrittenMacros;
@@ -81,7 +81,7 @@ impl Tokens {
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
         let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
-        let folders = compiler.own_folders();
+        let folders = compiler.search_folders();
         let mut tokens = Self::read(used_lexemes(&preprocessed, &folders), &atoms, &folders);
         let mut validity = compiler.check_tokens(&tokens.list);
         if validity.is_err() {
@@ -102,9 +102,9 @@ impl Tokens {
     fn read<'a>(
         preprocessed: impl Iterator<Item = Lexeme<'a>>,
         atoms: &[(Kind, Range<usize>)],
-        own_folders: &'a [PathBuf],
+        folders: &'a SearchFolders,
     ) -> Self {
-        let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::new(own_folders), None);
+        let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::new(folders), None);
         for lexeme in preprocessed {
             let position = tokens.list.len();
             if lexeme.kind == Kind::Directive {
@@ -250,6 +250,14 @@ impl Tokens {
 
     pub fn first_macro(&self, name: &str) -> Option<Macro> {
         self.macros.on(name, &self.preprocessed).next()?.parse(&self.preprocessed)
+    }
+
+    /// Whether the compiler defines it itself.
+    pub fn is_predefined(&self, name: &str) -> bool {
+        let first = self.macros.on(name, &self.preprocessed).next();
+        first.is_some_and(|own| {
+            own.is_early && !own.is_from_command_line && own.line(&self.preprocessed).starts_with("#define")
+        })
     }
 }
 

@@ -41,6 +41,7 @@ impl Dialect {
             is_c11: version >= 201112,
             is_strict: settings.defines("__STRICT_ANSI__"),
             has_gnu_keywords: settings.is_on("-fasm", "-fno-asm")
+                || settings.is_on("-fgnu-keywords", "-fno-gnu-keywords")
                 || !settings.defines("__STRICT_ANSI__") && !settings.has_flag(&["-fno-asm", "-fno-gnu-keywords"]),
             has_float_keywords: gcc >= Some(7),
             is_freestanding: settings.number("__STDC_HOSTED__") == Some(0),

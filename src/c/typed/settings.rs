@@ -33,8 +33,9 @@ impl<'a> Settings<'a> {
         self.tokens.first_macro(name)?.body
     }
 
+    /// Whether the compiler defines it itself, whatever the user then does to it.
     pub fn defines(&self, name: &str) -> bool {
-        self.tokens.directives_on(name).next().is_some()
+        self.tokens.is_predefined(name)
     }
 
     pub fn number(&self, name: &str) -> Option<u64> {

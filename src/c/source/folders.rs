@@ -1,0 +1,78 @@
+//! Whose a header is, by the folder that it lies in.
+//!
+//! The compiler's own mark does not tell: it calls every header a system header that such a one includes.
+
+use std::path::{Path, PathBuf};
+
+/// The headers of ISO C, POSIX and the compilers, without `.h`. So are a compiler's own that end in `intrin`.
+const STANDARD_HEADERS: &str = "assert complex ctype errno fenv float inttypes limits locale math setjmp signal \
+    stdalign stdarg stdatomic stdbit stdbool stddef stdint stdio stdlib string tgmath threads time uchar wchar wctype \
+    alloca dirent dlfcn fcntl malloc memory netdb poll pthread sched semaphore strings termios unistd \
+    sys/mman sys/resource sys/select sys/socket sys/stat sys/time sys/types sys/wait \
+    altivec arm_acle arm_mve arm_neon arm_sve omp riscv_vector wasm_simd128";
+const SYSTEM_FLAGS: [&str; 2] = ["-isystem", "-idirafter"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// It is one of those headers, in a folder of the toolchain.
+    Standard,
+    Toolchain,
+    /// In a folder that a flag makes a system folder.
+    System,
+    Elsewhere,
+}
+
+/// The folders that the compiler searches, in order and without links.
+#[derive(Default)]
+pub struct SearchFolders {
+    /// Where relative paths start.
+    base: PathBuf,
+    all: Vec<(PathBuf, Place)>,
+}
+
+fn is_compilers_own(folder: &Path) -> bool {
+    folder.iter().any(|part| ["gcc", "gcc-cross", "clang"].iter().any(|own| part == *own))
+        && folder.join("stddef.h").exists()
+}
+
+impl SearchFolders {
+    /// From the `messages` of a run with `-v` in the folder `base`. The toolchain's start with the compiler's own.
+    pub fn listed(messages: &str, base: &Path, flags: &[String]) -> Self {
+        let real = |folder: &str| base.join(folder).canonicalize().ok();
+        let value =
+            |(position, flag): (usize, &String)| match SYSTEM_FLAGS.iter().find_map(|own| flag.strip_prefix(own))? {
+                "" => real(flags.get(position + 1)?),
+                joined => real(joined),
+            };
+        let flagged = Vec::from_iter(flags.iter().enumerate().filter_map(value));
+        let lines = messages.lines().skip_while(|line| !line.ends_with("search starts here:"));
+        let listed = lines.filter_map(|line| real(line.strip_prefix(' ')?));
+        let (mut all, mut is_past_flags) = (Vec::new(), false);
+        for folder in listed {
+            is_past_flags |= is_compilers_own(&folder);
+            let place = match (flagged.contains(&folder) && !folder.starts_with("/usr/include"), is_past_flags) {
+                (true, _) => Place::System,
+                (false, true) => Place::Toolchain,
+                (false, false) => Place::Elsewhere,
+            };
+            all.push((folder, place));
+        }
+        Self { base: base.to_owned(), all }
+    }
+
+    /// The innermost folder that has it decides.
+    pub fn place_of(&self, header: &Path) -> Place {
+        // A header of the toolchain may be a link to anywhere.
+        let Ok(parent) = self.base.join(header).with_file_name("").canonicalize() else { return Place::Elsewhere };
+        let path = parent.join(header.file_name().unwrap_or_default());
+        let around =
+            self.all.iter().filter_map(|(folder, place)| Some((path.strip_prefix(folder).ok()?, folder, *place)));
+        let Some((name, folder, place)) = around.min_by_key(|(name, ..)| name.iter().count()) else {
+            return Place::Elsewhere;
+        };
+        let stem = name.to_str().and_then(|name| name.strip_suffix(".h")).unwrap_or_default();
+        let is_standard = STANDARD_HEADERS.split_whitespace().any(|own| own == stem)
+            || stem.ends_with("intrin") && is_compilers_own(folder);
+        if place == Place::Toolchain && is_standard { Place::Standard } else { place }
+    }
+}
