@@ -27,10 +27,24 @@ const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -stati
     --specs=rdimon.specs";
 /// They start as those do, but mean more.
 const LOOK_ALIKES: &str = "-Wp, -gcc- -gen- -obj";
+/// The starts of further flags whose whole meaning is in the LLVM IR that clang makes under them.
+const RECORDED_IN_IR: &str = "-x -stdlib= -frtti -fno-rtti -fcxx-exceptions -fno-cxx-exceptions -fno-threadsafe-statics \
+    -fsized-deallocation -fno-sized-deallocation -faligned- -fchar8_t -fno-char8_t -fcoroutines -fconstexpr- \
+    -ftemplate- -fpermissive -fwrapv -ftrapv -fno-strict-aliasing -fno-strict-overflow -fno-delete-null-pointer-checks";
+/// The starts of those under which the IR names a file after the output.
+const NAMING_OUTPUT_IN_IR: &str = "--coverage -fprofile-arcs -ftest-coverage -gsplit-dwarf";
 const MODES: [&str; 7] = ["-c", "-S", "-w", "-v", "-s", "-xc", "--"];
 
 fn starts_with_one_of(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|start| word.starts_with(start))
+}
+
+pub fn is_recorded_in_ir(word: &str) -> bool {
+    starts_with_one_of(RECORDED_IN_IR, word)
+}
+
+pub fn names_output_in_ir(word: &str) -> bool {
+    starts_with_one_of(NAMING_OUTPUT_IN_IR, word)
 }
 
 pub fn is_about_the_language(word: &str) -> bool {

@@ -6,13 +6,14 @@ mod names;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use names::{BuildCompiler, program_position};
+pub use flags::has_finite_math;
+pub use names::{BuildCompiler, is_clang, program_position};
 
 use super::paths::resolved;
 use crate::COptions;
 use crate::c::absolute;
 use crate::c::is_about_warnings;
-use flags::{has_finite_math, is_about_the_language, is_irrelevant, macros_for_preprocessor};
+use flags::{is_about_the_language, is_irrelevant, macros_for_preprocessor};
 
 /// Flags with a path, in the same word or the next.
 pub const PATH_FLAGS: [&str; 7] =
@@ -63,7 +64,7 @@ impl Compilation {
             BuildCompiler::Cxx(name) => Some(format!("as C++, with `{name}`")),
             _ => None,
         };
-        compiler.or(self.unsafe_word().map(|word| format!("with {word}"))).or(twice)
+        compiler.or(self.unknown_words().next().map(|word| format!("with {word}"))).or(twice)
     }
 
     /// Why the target is that of another compiler than the build's, if it is.
@@ -76,10 +77,20 @@ impl Compilation {
         self.obstacle().is_none().then(|| format!("the target is taken from CC or `cc`, because {cause}"))
     }
 
-    fn unsafe_word(&self) -> Option<&str> {
+    /// The same, for a file that goes through LLVM IR.
+    pub fn obstacle_to_ir(&self) -> Option<String> {
+        let level = self.words.iter().rfind(|word| word.starts_with("-O")).map_or("-O0", String::as_str);
+        let unknown = self.unknown_words().find(|word| !flags::is_recorded_in_ir(word));
+        let naming = self.words.iter().map(String::as_str).find(|word| flags::names_output_in_ir(word));
+        // Polly's code stands beside the old, and has empty loops that only the optimizer removes.
+        let weak_level = ["-O0", "-Og", "-Os", "-Oz"].contains(&level).then_some(level);
+        unknown.or(naming).or(weak_level).map(|word| format!("as C++ with {word}"))
+    }
+
+    fn unknown_words(&self) -> impl Iterator<Item = &str> {
         self.arguments(absolute)
             .into_iter()
-            .find_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
+            .filter_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
     }
 
     /// Notes that the file is also built as `other` says.

@@ -41,6 +41,10 @@ pub fn program_position(words: &[String]) -> usize {
     }
 }
 
+pub fn is_clang(program: &str) -> bool {
+    ["clang", "clang++"].contains(&tool_name(program))
+}
+
 /// `gcc` for `/opt/bin/arm-none-eabi-gcc-13.2`.
 fn tool_name(program: &str) -> &str {
     let file = program.rsplit('/').next().unwrap_or(program);

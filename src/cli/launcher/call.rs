@@ -1,10 +1,11 @@
 //! Tells the words of a compiler's call apart.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::cli::compiler::{BuildCompiler, Compilation, PATH_FLAGS, program_position};
+use crate::cli::compiler::{BuildCompiler, Compilation, PATH_FLAGS, is_clang, program_position};
 use crate::cli::paths::resolved;
 
 /// The known flags whose value may be the next word, besides those with a path. Any unknown flag stops the launcher.
@@ -18,12 +19,14 @@ const NOT_FOR_DRAFTS: [&str; 6] =
 /// They ask for a file of dependencies that no flag shows.
 const DEPENDENCY_VARIABLES: [&str; 2] = ["DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"];
 
+const CXX_ENDINGS: [&str; 5] = [".cpp", ".cc", ".cxx", ".c++", ".C"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// A launcher, such as ccache.
     Launcher,
     Compiler,
-    /// A C file.
+    /// A C file, or a C++ file that clang compiles.
     Source,
     /// Any other file.
     Operand,
@@ -37,6 +40,8 @@ pub enum Role {
 pub struct Call {
     pub words: Vec<String>,
     pub roles: Vec<Role>,
+    /// For the position of each C++ source, the value of `-x` there.
+    pub cxx_sources: BTreeMap<usize, String>,
     directory: PathBuf,
 }
 
@@ -51,12 +56,13 @@ fn role_of_flag(flag: &str) -> Role {
 }
 
 impl Call {
-    /// `None` unless `command` makes code of a C file.
+    /// `None` unless `command` makes code of a source.
     pub fn of(command: &[OsString]) -> Option<Self> {
         let words = command.iter().map(|word| word.to_str().map(str::to_owned)).collect::<Option<Vec<_>>>()?;
         let mut roles = vec![Role::Launcher; program_position(&words)];
         roles.push(Role::Compiler);
-        let mut language = "none";
+        let (mut language, mut cxx_sources) = ("none", BTreeMap::new());
+        let takes_ir = is_clang(words.get(roles.len() - 1)?);
         while let Some(word) = words.get(roles.len()).map(String::as_str) {
             if WITHOUT_CODE.contains(&word) {
                 return None;
@@ -69,11 +75,14 @@ impl Call {
                 roles.extend(std::iter::repeat_n(role_of_flag(word), 1 + usize::from(has_value)));
             } else {
                 let is_c = language == "c" || language == "none" && word.ends_with(".c");
-                roles.push(if is_c { Role::Source } else { Role::Operand });
+                let is_named_cxx = language == "none" && CXX_ENDINGS.iter().any(|ending| word.ends_with(ending));
+                let is_cxx = takes_ir && (language == "c++" || is_named_cxx);
+                cxx_sources.extend(is_cxx.then(|| (roles.len(), language.to_owned())));
+                roles.push(if is_c || is_cxx { Role::Source } else { Role::Operand });
             }
         }
         let is_valid = roles.len() == words.len() && roles.contains(&Role::Source);
-        is_valid.then_some(Self { words, roles, directory: std::env::current_dir().ok()? })
+        is_valid.then_some(Self { words, roles, cxx_sources, directory: std::env::current_dir().ok()? })
     }
 
     /// Their positions.
@@ -127,6 +136,13 @@ impl Call {
         command
     }
 
+    /// The call for the source at `position` alone, without all that has no bearing on its text.
+    pub fn reading(&self, position: usize) -> Command {
+        let is_other_source = |own: usize| self.roles[own] == Role::Source && own != position;
+        let left_out = [Role::Launcher, Role::Operand, Role::Output, Role::Dependencies];
+        self.command(&left_out, |own| if is_other_source(own) { Vec::new() } else { self.word_at(own) })
+    }
+
     pub fn word_at(&self, position: usize) -> Vec<OsString> {
         vec![self.words[position].clone().into()]
     }
@@ -146,6 +162,8 @@ impl Call {
             Some(format!("with {input} as both input and output"))
         } else if let Some(name) = DEPENDENCY_VARIABLES.into_iter().find(|name| std::env::var_os(name).is_some()) {
             Some(format!("with {name}"))
+        } else if self.cxx_sources.contains_key(&position) {
+            self.compilation(position).obstacle_to_ir()
         } else {
             self.compilation(position).obstacle()
         }

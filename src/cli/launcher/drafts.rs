@@ -13,6 +13,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 
 use super::call::{Call, Role};
+use super::cxx::QUIETLY;
 use super::reading::{is_same_text, preprocessed};
 use crate::input::without_byte_order_mark;
 use crate::process::Scratch;
@@ -32,7 +33,9 @@ struct Draft<'a> {
 
 pub struct Drafts<'a> {
     call: &'a Call,
-    all: Vec<Draft<'a>>,
+    of_c: Vec<Draft<'a>>,
+    /// They are LLVM IR, which has all its names in it.
+    of_cxx: Vec<Draft<'a>>,
     /// It goes when this does.
     _folder: Scratch,
 }
@@ -74,26 +77,30 @@ impl<'a> Drafts<'a> {
         let draft = |(number, (position, text)): (usize, &'a (usize, Vec<u8>))| {
             let source = Path::new(&call.words[*position]);
             let path = place.join(number.to_string()).join(source.file_name().unwrap_or_default());
+            let path = if call.cxx_sources.contains_key(position) { path.with_extension("ll") } else { path };
             Draft { position: *position, source, path, text }
         };
-        Ok(Self { call, all: results.iter().enumerate().map(draft).collect(), _folder: folder })
+        let (of_cxx, of_c) =
+            results.iter().enumerate().map(draft).partition(|own| call.cxx_sources.contains_key(&own.position));
+        Ok(Self { call, of_c, of_cxx, _folder: folder })
     }
 
     /// Writes the drafts, and gives the call that compiles them. It asks for no file of dependencies.
     pub fn prepared(&self) -> Result<Command> {
-        if self.all.iter().any(|draft| self.debug_name(draft).matches('=').count() > 2) {
+        if self.of_c.iter().any(|draft| self.debug_name(draft).matches('=').count() > 2) {
             bail!("its path has an `=`, which a map of debug names cannot spell");
         }
-        let naming = self.flags_for_same_reading()?;
-        self.all.iter().try_for_each(|draft| draft.write(draft.text))?;
-        let mut command = self.command(&[Role::Dependencies]);
-        command.args(naming).args(self.all.iter().map(|draft| self.debug_name(draft)));
+        let naming = if self.of_c.is_empty() { &[] } else { self.flags_for_same_reading()? };
+        self.of_c.iter().chain(&self.of_cxx).try_for_each(|draft| draft.write(draft.text))?;
+        let mut command = self.command(&[Role::Dependencies], &self.of_cxx);
+        command.args(if self.of_cxx.is_empty() { &[][..] } else { &QUIETLY });
+        command.args(naming).args(self.of_c.iter().map(|draft| self.debug_name(draft)));
         Ok(command)
     }
 
     /// The further flags under which the drafts see the same headers, by the same names, as their sources.
     fn flags_for_same_reading(&self) -> Result<&'static [&'static str]> {
-        self.all.iter().try_for_each(|draft| draft.write(&draft.unchanged_text()?))?;
+        self.of_c.iter().try_for_each(|draft| draft.write(&draft.unchanged_text()?))?;
         // Other operands may be sources too, and `-iquote` bears on them all.
         let left_out = [Role::Launcher, Role::Output, Role::Dependencies];
         let expected = preprocessed(self.call.command(&left_out, |own| self.call.word_at(own)), &[])?;
@@ -101,19 +108,23 @@ impl<'a> Drafts<'a> {
             bail!("from another folder, `__builtin_FILE` may give other names");
         }
         for flags in [&[][..], &[WITHOUT_DOT]] {
-            if is_same_text(&preprocessed(self.command(&left_out), flags)?, &expected) {
+            if is_same_text(&preprocessed(self.command(&left_out, &[]), flags)?, &expected) {
                 return Ok(flags);
             }
         }
         bail!("from another folder, it would see other headers or names")
     }
 
-    /// The call on the drafts, without the words of some roles.
-    fn command(&self, left_out: &[Role]) -> Command {
+    /// The call on the drafts of C and on those in `ir`, without the words of some roles.
+    fn command(&self, left_out: &[Role], ir: &[Draft<'_>]) -> Command {
         self.call.command(left_out, |position| {
-            let draft = self.all.iter().find(|draft| draft.position == position);
+            if let Some(draft) = ir.iter().find(|draft| draft.position == position) {
+                let language = &self.call.cxx_sources[&position];
+                return vec!["-x".into(), "ir".into(), draft.path.clone().into(), "-x".into(), language.into()];
+            }
+            let draft = self.of_c.iter().find(|draft| draft.position == position);
             let mut words = draft.map_or_else(|| self.call.word_at(position), |draft| vec![draft.path.clone().into()]);
-            for draft in self.all.iter().filter(|_| self.call.roles[position] == Role::Compiler) {
+            for draft in self.of_c.iter().filter(|_| self.call.roles[position] == Role::Compiler) {
                 let folder = draft.source.parent().filter(|folder| *folder != Path::new(""));
                 words.extend(["-iquote".into(), folder.unwrap_or(Path::new(".")).into()]);
             }

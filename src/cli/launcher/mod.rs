@@ -4,6 +4,7 @@
 //! If it succeeds and a source changes, a second call replaces its output.
 
 mod call;
+mod cxx;
 mod drafts;
 mod processes;
 mod reading;
@@ -93,7 +94,10 @@ fn compile_simplified(call: &Call, sources: &[usize]) -> Result<Option<Finished>
     let mut results = Vec::new();
     for &source in sources {
         if let Some(text) = worker::simplify(call, source)? {
-            reading::check(call, source).with_context(|| call.words[source].clone())?;
+            // The IR of C++ comes from the call itself.
+            if !call.cxx_sources.contains_key(&source) {
+                reading::check(call, source).with_context(|| call.words[source].clone())?;
+            }
             results.push((source, text));
         }
     }

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use super::call::{Call, Role};
+use super::call::Call;
 use super::processes::succeed;
 
 /// With the last, gcc names a precompiled header in place of its text.
@@ -22,13 +22,9 @@ const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasi
     -fsignaling-nans -ffp-exception-behavior=strict -ffp-exception-behavior=maytrap -fnon-call-exceptions \
     -fno-delete-null-pointer-checks -fsemantic-interposition -fsso-struct -funsigned-bitfields -fms-volatile \
     -fplugin -include-pch";
-/// They have no bearing on the text of a source.
-const NOT_FOR_READING: [Role; 4] = [Role::Launcher, Role::Operand, Role::Output, Role::Dependencies];
 
 pub fn check(call: &Call, position: usize) -> Result<()> {
-    let only_own =
-        |own: usize| if call.roles[own] == Role::Source && own != position { Vec::new() } else { call.word_at(own) };
-    let listed = succeed(call.command(&NOT_FOR_READING, only_own).arg("-###"), "the compiler does not list its flags")?;
+    let listed = succeed(call.reading(position).arg("-###"), "the compiler does not list its flags")?;
     let listed = String::from_utf8_lossy(&listed.stderr);
     let is_hidden = |flag: &&str| {
         INVISIBLE.split_whitespace().any(|start| flag.starts_with(start)) && !call.words.iter().any(|own| own == flag)
@@ -40,7 +36,7 @@ pub fn check(call: &Call, position: usize) -> Result<()> {
     let (path, options) = (Path::new(&call.words[position]), call.compilation(position).options());
     let flags = [&PREPROCESS[..3], &WITHOUT_NAMES_AND_DATES].concat();
     let ours = crate::c::preprocessed(&std::fs::read(path)?, path, &options, &flags)?;
-    if !is_same_text(&preprocessed(call.command(&NOT_FOR_READING, only_own), &WITHOUT_NAMES_AND_DATES)?, &ours) {
+    if !is_same_text(&preprocessed(call.reading(position), &WITHOUT_NAMES_AND_DATES)?, &ours) {
         bail!("the call reads other headers or macros than scoptrim does");
     }
     Ok(())

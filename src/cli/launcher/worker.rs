@@ -47,9 +47,14 @@ fn work(words: &[OsString]) -> Result<()> {
         (call.roles.get(position) == Some(&Role::Source)).then_some((position, call))
     };
     let (position, call) = parsed().context("only `scoptrim cc` runs this command")?;
-    let (settings, input) = (Settings::from_environment()?, input::read(Path::new(&call.words[position]))?);
-    let options = settings.c_options(call.compilation(position).options());
-    let simplified = options.simplify(&input, &settings.request(), &settings.simplifier()?)?;
+    let settings = Settings::from_environment()?;
+    let simplified = if call.cxx_sources.contains_key(&position) {
+        super::cxx::simplify(&call, position, &settings)?
+    } else {
+        let input = input::read(Path::new(&call.words[position]))?;
+        let options = settings.c_options(call.compilation(position).options());
+        options.simplify(&input, &settings.request(), &settings.simplifier()?)?
+    };
     match &simplified.verdict {
         Some(Verdict::Differs(found)) => {
             bail!("{}: the checker found a difference in {}", simplified.name, found.element)
