@@ -3,68 +3,15 @@
 
 mod support;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use pretty_assertions::assert_eq;
 use scoptrim::{AccessKind, LlvmFile, LlvmOptions, Reason, Simplifier};
-use support::llvm::{raw_ir, read};
+use support::llvm::{VERSIONS, expected, found, output_of, raw_ir, read, remarks, simplify, surprises};
 use support::succeed;
-
-const VERSIONS: [u32; 2] = [22, 19];
-
-/// For each function, its stores to memory that went whole, and in part.
-type Counts = BTreeMap<String, (usize, usize)>;
 
 fn options(version: u32) -> LlvmOptions {
     LlvmOptions::default().opt(format!("opt-{version}")).polly_argument("-polly-allow-nonaffine")
-}
-
-fn simplify(module: &str, options: &LlvmOptions) -> LlvmFile {
-    let file = LlvmFile::simplify(module.as_bytes(), Path::new("in.ll"), options, &Simplifier::default());
-    file.unwrap_or_else(|error| panic!("{error}"))
-}
-
-fn expected(source: &str) -> Counts {
-    let cases = source.lines().filter_map(|line| line.trim_start_matches("; ").strip_prefix("CASE(")?.split_once(')'));
-    let case = |(fields, _): (&str, &str)| match Vec::from_iter(fields.split(", "))[..] {
-        [name, removed, narrowed] => (name.to_owned(), (removed.parse().unwrap(), narrowed.parse().unwrap())),
-        _ => panic!("{fields}"),
-    };
-    cases.map(case).collect()
-}
-
-/// The counts of the functions in `cases`. Each must have a SCoP, or keeping its stores shows nothing.
-fn found(file: &LlvmFile, cases: &Counts) -> Counts {
-    let mut counts = Counts::new();
-    for scop in file.scops.iter().filter(|scop| cases.contains_key(&scop.function)) {
-        let edited = BTreeSet::from_iter(scop.outcome.edits.iter().filter_map(|edit| edit.access));
-        let stores = edited.into_iter().map(|id| scop.scop.access(id));
-        let (removed, narrowed) = counts.entry(scop.function.clone()).or_default();
-        for store in stores.filter(|access| access.is_write() && !access.is_scalar()) {
-            *(if store.is_removed() { &mut *removed } else { &mut *narrowed }) += 1;
-        }
-    }
-    counts
-}
-
-/// One line for each function whose counts are not as expected.
-fn surprises(file: &LlvmFile, cases: &Counts) -> Vec<String> {
-    let found = found(file, cases);
-    let wrong = cases.iter().filter(|(name, counts)| found.get(*name) != Some(counts));
-    wrong.map(|(name, _)| format!("{name}: {:?} {}", found.get(name), remarks(file, name))).collect()
-}
-
-fn output_of(version: u32, module: &[u8], level: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("in.ll"), module).unwrap();
-    succeed(folder.path(), &format!("clang-{version}"), &[level, "-w", "in.ll", "-o", "program"]);
-    succeed(folder.path(), folder.path().join("program").to_str().unwrap(), &[]).stdout
-}
-
-fn remarks(file: &LlvmFile, function: &str) -> String {
-    let scops = file.scops.iter().filter(|scop| scop.function == function);
-    scops.flat_map(|scop| &scop.outcome.remarks).map(|remark| remark.message.as_str()).collect()
 }
 
 #[test]

@@ -21,18 +21,19 @@ pub fn is_text(bytes: &[u8]) -> bool {
     }
 }
 
-pub fn prepare(opt: &Opt<'_>, input: &[u8], canonicalizes: Option<bool>) -> Result<String, Error> {
+/// `input` as `opt` prints it.
+pub fn printed(opt: &Opt<'_>, input: &[u8]) -> Result<String, Error> {
     let read = opt.run(&["-S"], input)?;
-    if let Some(error) = read.syntax_error() {
-        return Err(error);
-    }
-    let module = read.text()?;
-    let functions = ir::functions(&module);
+    read.syntax_error().map_or_else(|| read.text(), Err)
+}
+
+pub fn prepare(opt: &Opt<'_>, module: &str, canonicalizes: Option<bool>) -> Result<String, Error> {
+    let functions = ir::functions(module);
     let prepare = |module: &str| opt.polly(opt.preparation(), &["-S".into()], module)?.text();
     if !canonicalizes.unwrap_or_else(|| functions.iter().any(keeps_variables_in_memory)) {
-        return prepare(&module);
+        return prepare(module);
     }
-    let prepared = prepare(&canonicalize(opt, &module, is_built_at_o0(&module, &functions))?)?;
+    let prepared = prepare(&canonicalize(opt, module, is_built_at_o0(&functions))?)?;
     opt.run(&["-S"], split_after_calls(&prepared).as_bytes())?.text()
 }
 
@@ -61,13 +62,11 @@ fn keeps_variables_in_memory(function: &Function<'_>) -> bool {
 }
 
 /// At `-O0`, clang puts `optnone` on all that it can. Where it is on only some, it is the user's wish.
-fn is_built_at_o0(module: &str, functions: &[Function<'_>]) -> bool {
-    let groups: Vec<Vec<&str>> = module.lines().filter(|line| line.starts_with("attributes #")).map(tokens).collect();
-    let marked = groups.iter().filter(|group| group.contains(&"optnone") || group.contains(&"alwaysinline"));
-    let marked: Vec<&str> = marked.map(|group| group[1]).collect();
+pub fn is_built_at_o0(functions: &[Function<'_>]) -> bool {
     // The helpers that clang itself writes, such as `__clang_call_terminate`, never have it.
     let is_generated =
         |function: &Function<'_>| function.name.starts_with("__") || function.name.starts_with("_GLOBAL__");
-    let is_marked = |function: &Function<'_>| tokens(function.header).iter().any(|token| marked.contains(token));
+    let is_marked =
+        |function: &Function<'_>| function.has_attribute("optnone") || function.has_attribute("alwaysinline");
     functions.iter().all(|function| is_marked(function) || is_generated(function))
 }

@@ -5,16 +5,17 @@
 //! mark in the name of its entry block. Each round describes its SCoPs afresh, on the very module
 //! into which they are then imported.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value as Json;
 
 use super::ir::rename::{suffix_blocks, unused_word, with_suffix};
 use super::ir::tokens::is_unnamed;
+
 use super::opt::Opt;
-use super::polly::{Found, Generated, Import, Selection};
+use super::polly::{Found, Generated, Import, Selection, functions_with_disabled_code};
 use super::trimmed::Trimmed;
-use super::{LlvmOptions, LlvmScop, facts, user_files};
+use super::{LlvmOptions, facts, user_files};
 use crate::{Error, RemarkKind, Simplifier};
 
 /// One SCoP on its way.
@@ -60,19 +61,39 @@ pub struct Driver<'a> {
     /// Occurs nowhere in the input.
     unused_word: String,
     rounds: usize,
+    /// The functions that have got new code.
+    changed: BTreeSet<String>,
+}
+
+pub struct Done {
+    /// With the new code.
+    pub module: String,
+    pub scops: Vec<(Found, Trimmed)>,
+    /// The functions that have got new code.
+    pub changed: BTreeSet<String>,
 }
 
 impl<'a> Driver<'a> {
-    /// The module with the new code, and its SCoPs.
+    /// Simplifies the SCoPs of `module` that are `wanted`.
     pub fn run(
         opt: &'a Opt<'a>,
         options: &'a LlvmOptions,
         simplifier: &'a Simplifier,
-        module: String,
-    ) -> Result<(String, Vec<LlvmScop>), Error> {
-        let unused_word = unused_word(&module, "_scoptrim", "");
-        let mut driver = Self { opt, options, simplifier, module, jobs: Vec::new(), unused_word, rounds: 0 };
-        driver.find()?;
+        module: &str,
+        is_wanted: &dyn Fn(&Found) -> bool,
+    ) -> Result<Done, Error> {
+        let (unused_word, module) = (unused_word(module, "_scoptrim", ""), module.to_owned());
+        let mut driver = Self {
+            opt,
+            options,
+            simplifier,
+            module,
+            jobs: Vec::new(),
+            unused_word,
+            rounds: 0,
+            changed: BTreeSet::new(),
+        };
+        driver.find(is_wanted)?;
         let mut pending = Vec::from_iter((0..driver.jobs.len()).filter(|&job| driver.needs_a_round(&driver.jobs[job])));
         driver.name_entries(&pending)?;
         while !pending.is_empty() {
@@ -80,14 +101,19 @@ impl<'a> Driver<'a> {
             pending.retain(|job| !round.contains(job));
             driver.round(&round)?;
         }
-        let scops = driver.jobs.into_iter().map(|job| job.trimmed.finish(&job.found)).collect::<Result<_, _>>()?;
-        Ok((driver.module, scops))
+        let scops = driver.jobs.into_iter().map(|job| (job.found, job.trimmed)).collect();
+        Ok(Done { module: driver.module, scops, changed: driver.changed })
     }
 
-    fn find(&mut self) -> Result<(), Error> {
-        let filter = self.options.polly_value("polly-only-region").filter(|filter| !filter.is_empty());
-        let all = Selection { opt: self.opt, module: &self.module, filter, uses_llvm_names: false }
-            .survey(&[], &self.unused_word)?;
+    fn find(&mut self, is_wanted: &dyn Fn(&Found) -> bool) -> Result<(), Error> {
+        let selection = Selection {
+            opt: self.opt,
+            module: &self.module,
+            filter: self.options.region_filter(),
+            uses_llvm_names: false,
+        };
+        let mut all = selection.survey(&[], &self.unused_word)?;
+        all.retain(is_wanted);
         let user_files = user_files::assign(&all, self.options)?;
         for (mut found, user_file) in all.into_iter().zip(user_files) {
             if user_file.is_some() {
@@ -227,6 +253,15 @@ impl<'a> Driver<'a> {
         Some(Request { job, file_name, source, content })
     }
 
+    /// The position of the first of the `requests` whose new code in `module` Polly has switched off.
+    fn first_disabled(&self, requests: &[Request], module: &str) -> Option<usize> {
+        let [before, after] = [&self.module, module].map(functions_with_disabled_code);
+        requests.iter().position(|request| {
+            let is_own = |name: &&String| **name == self.jobs[request.job].found.function;
+            after.iter().filter(is_own).count() > before.iter().filter(is_own).count()
+        })
+    }
+
     /// Carries out the `requests` from `source`. One that Polly refuses goes back without our edits.
     fn generate(&mut self, requests: &mut Vec<Request>, source: Source, mark: &str) -> Result<(), Error> {
         let mut batches = vec![Vec::from_iter(requests.extract_if(.., |request| request.source == source))];
@@ -236,9 +271,16 @@ impl<'a> Driver<'a> {
             let imports = Vec::from_iter(files.map(|request| (request.file_name.clone(), request.content.as_bytes())));
             let selection = self.selection(own[0].job, &module, mark);
             let (position, cause) = match selection.generate(&imports, source == Source::Proved)? {
+                Generated::Module(module)
+                    if source == Source::Proved
+                        && let Some(position) = self.first_disabled(&own, &module) =>
+                {
+                    (position, "Polly cannot write its run-time test, so the new code would never run".to_owned())
+                }
                 Generated::Module(module) => {
                     // Without its last character, the mark selects nothing in the runs that follow.
                     self.module = module.replace(mark, &format!("{}.", mark.trim_end_matches('_')));
+                    self.changed.extend(own.iter().map(|request| self.jobs[request.job].found.function.clone()));
                     continue;
                 }
                 // LLVM's verifier does not say whose code it is.

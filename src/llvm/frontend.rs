@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::misses::Miss;
 use super::{LlvmFile, LlvmOptions, LlvmScop};
 use crate::frontend::{Claim, Emit, Frontend, Input, Region, Request, Simplified, has_ending, unified_diff};
-use crate::{Error, Jscop, Simplifier, Verdict, verify};
+use crate::model::{Remark, RemarkKind, ScopSpec};
+use crate::{Error, Jscop, Outcome, Simplifier, Verdict, verify};
 
 const NAMED_ARRAYS: &str = "--live-out and --temporary do not apply to LLVM IR, where Polly chooses the regions";
-const NO_SCOP: &str = "Polly found no SCoP: give it IR that is not yet optimized, or try --canonicalize always";
+const NO_SCOP: &str = "Polly found no SCoP: give it IR that is not yet unrolled or vectorized";
 
 impl Frontend for LlvmOptions {
     fn name(&self) -> &str {
@@ -38,7 +40,7 @@ impl Frontend for LlvmOptions {
         let output = match request.emit {
             _ if request.omits_output => Vec::new(),
             Emit::Jscop | Emit::Polly => models(&file, request.emit).map_err(located)?,
-            Emit::Same if request.wants_diff => unified_diff(&input.name(), file.canonical.as_bytes(), &file.output),
+            Emit::Same if request.wants_diff => unified_diff(&input.name(), file.original.as_bytes(), &file.output),
             Emit::Same => file.output.clone(),
         };
         let has_waste = file.scops.iter().any(|own| has_waste(own, simplifier));
@@ -54,6 +56,9 @@ impl Frontend for LlvmOptions {
                 ..Region::new(own.original, own.scop, own.outcome)
             }
         };
+        let advice = file.scops.is_empty().then(|| NO_SCOP.to_owned());
+        let mut regions = Vec::from_iter(file.scops.into_iter().map(region));
+        file.misses.into_iter().try_for_each(|miss| add_note(&mut regions, miss))?;
         Ok(Simplified {
             source: file.canonical,
             output,
@@ -61,8 +66,8 @@ impl Frontend for LlvmOptions {
             is_changed: has_waste || !self.polly_passes.is_empty() || !self.imports.is_empty(),
             has_waste,
             is_converted: request.emit != Emit::Same || request.wants_diff,
-            advice: file.scops.is_empty().then(|| NO_SCOP.to_owned()),
-            ..Simplified::new(input, file.scops.into_iter().map(region).collect())
+            advice,
+            ..Simplified::new(input, regions)
         })
     }
 }
@@ -73,6 +78,7 @@ impl LlvmOptions {
             |ending: &str| request.destination.as_deref().is_some_and(|own: &Path| has_ending(own, &[ending]));
         let mut options = self.clone();
         options.has_finite_math |= request.assumptions.has_finite_math;
+        options.keeps_plain_scops |= request.emit != Emit::Same;
         options.is_models_only |= request.omits_output || request.emit != Emit::Same;
         if request.wants_diff || request.explains || is_named("ll") {
             options.writes_bitcode = Some(false);
@@ -81,6 +87,20 @@ impl LlvmOptions {
         }
         options
     }
+}
+
+/// A function without a SCoP gets an empty region for it.
+fn add_note(regions: &mut Vec<Region>, Miss { function, note }: Miss) -> Result<(), Error> {
+    let remark = Remark::new(RemarkKind::Input, note);
+    match regions.iter_mut().find(|region| region.function.as_ref() == Some(&function)) {
+        Some(first) => first.outcome.remarks.push(remark),
+        None => {
+            let (empty, outcome) =
+                (ScopSpec::new(&function, "{ : }").build()?, Outcome { edits: Vec::new(), remarks: vec![remark] });
+            regions.push(Region { function: Some(function), ..Region::new(empty.clone(), empty, outcome) });
+        }
+    }
+    Ok(())
 }
 
 fn has_waste(own: &LlvmScop, simplifier: &Simplifier) -> bool {

@@ -4,8 +4,11 @@ mod allocations;
 mod canonical;
 mod driver;
 mod facts;
+mod forms;
 mod frontend;
+mod graft;
 mod ir;
+mod misses;
 mod opt;
 mod options;
 mod polly;
@@ -14,6 +17,7 @@ mod process;
 mod reshape;
 mod restraint;
 mod trimmed;
+mod unfold;
 mod user_files;
 
 use std::collections::BTreeMap;
@@ -24,19 +28,22 @@ pub use options::LlvmOptions;
 
 use crate::input::{read_limited, without_byte_order_mark};
 use crate::{Allocation, Error, Jscop, Outcome, SafeLoads, Scop, Simplifier, Statement};
-use driver::Driver;
+
 use opt::Opt;
 
 /// A simplified module of LLVM IR.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct LlvmFile {
-    /// The text of the module in which Polly looked for SCoPs.
+    /// The text of the module, with each function in the form in which Polly looked for SCoPs.
     pub canonical: String,
-    /// That module with new code for the SCoPs that changed, as text or bitcode.
+    /// The input with new code for the functions whose SCoPs changed, as text or bitcode.
     pub output: Vec<u8>,
     /// Its SCoPs, in order.
     pub scops: Vec<LlvmScop>,
+    /// The input, as `opt` prints it.
+    original: String,
+    misses: Vec<misses::Miss>,
 }
 
 /// What became of one SCoP of an [`LlvmFile`].
@@ -98,13 +105,15 @@ impl LlvmFile {
     fn from_bytes(input: &[u8], options: &LlvmOptions, simplifier: &Simplifier) -> Result<Self, Error> {
         let input = without_byte_order_mark(input);
         let opt = Opt::find(options, opt::version_after(&input, "clang version "))?;
-        let canonical = canonical::prepare(&opt, &input, options.canonicalizes)?;
-        let (module, scops) = Driver::run(&opt, options, simplifier, canonical.clone())?;
-        let output = match options.writes_bitcode.unwrap_or(canonical::is_bitcode(&input)) {
+        let original = canonical::printed(&opt, &input)?;
+        let forms::Outcome { canonical, module, scops, misses } =
+            forms::simplify(&opt, options, simplifier, &original)?;
+        let output = match (options.writes_bitcode.unwrap_or(canonical::is_bitcode(&input)), module) {
             _ if options.is_models_only => Vec::new(),
-            true => opt.run(&[], module.as_bytes())?.module()?,
-            false => module.into_bytes(),
+            (true, module) => opt.run(&[], module.as_ref().unwrap_or(&original).as_bytes())?.module()?,
+            (false, Some(module)) => opt.run(&["-S"], module.as_bytes())?.module()?,
+            (false, None) => original.clone().into_bytes(),
         };
-        Ok(Self { canonical, output, scops })
+        Ok(Self { canonical, output, scops, original, misses })
     }
 }

@@ -14,10 +14,12 @@ const VERSIONS: RangeInclusive<u32> = 19..=22;
 const FIRST_WITH_PHASES: u32 = 22;
 const FIRST_TO_SPLIT_SUBSCRIPTS: u32 = 22;
 
+#[derive(Clone)]
 pub struct Opt<'a> {
     program: PathBuf,
     version: u32,
     options: &'a LlvmOptions,
+    hoists_loads: bool,
 }
 
 impl<'a> Opt<'a> {
@@ -52,12 +54,17 @@ impl<'a> Opt<'a> {
         if version < *VERSIONS.start() {
             return Err(Error::new(format!("`{name}` is LLVM {version}: {} or newer is needed", VERSIONS.start())));
         }
-        let opt = Self { program: program.to_owned(), version, options };
+        let opt = Self { program: program.to_owned(), version, options, hoists_loads: false };
         let trial = opt.polly(opt.preparation(), &["-disable-output".into()], "")?;
         if trial.messages.contains("argument '-polly-process-unprofitable'") {
             return Err(Error::new(format!("`{name}` was built without Polly")));
         }
         trial.succeeded().map(|_| opt)
+    }
+
+    /// The same, with Polly's hoisting of invariant loads, unless the user turns that off.
+    pub fn hoisting_loads(&self) -> Self {
+        Self { hoists_loads: true, ..self.clone() }
     }
 
     pub fn run(&self, arguments: &[&str], module: &[u8]) -> Result<Finished, Error> {
@@ -68,6 +75,7 @@ impl<'a> Opt<'a> {
     /// Runs `passes` with the user's arguments. Of two values for one option, the later counts.
     pub fn polly(&self, passes: &str, own: &[OsString], module: &str) -> Result<Finished, Error> {
         let mut arguments = vec![OsString::from("-polly-process-unprofitable")];
+        arguments.extend(self.hoists_loads.then(|| "-polly-invariant-load-hoisting".into()));
         arguments.extend(self.options.polly_arguments.iter().map(OsString::from));
         // These tell only that two accesses may swap, not that their arrays are apart: memory can
         // change its type, and a scope can end. Without them, Polly tests for overlap at run time.

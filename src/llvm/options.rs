@@ -38,6 +38,8 @@ pub struct LlvmOptions {
     pub(super) writes_bitcode: Option<bool>,
     pub(super) is_models_only: bool,
     pub(super) has_finite_math: bool,
+    /// Whether the models are exported, so that an import has to find the same SCoPs.
+    pub(super) keeps_plain_scops: bool,
 }
 
 impl LlvmOptions {
@@ -98,9 +100,10 @@ impl LlvmOptions {
         self
     }
 
-    /// Simplifies the models, but generates no code: the output is empty.
+    /// Simplifies the models, but generates no code: the output is empty. A function is unfolded only if it has
+    /// no SCoP otherwise, so that the models suit [`import_jscop`](Self::import_jscop).
     pub fn models_only(mut self) -> Self {
-        self.is_models_only = true;
+        (self.is_models_only, self.keeps_plain_scops) = (true, true);
         self
     }
 
@@ -111,6 +114,21 @@ impl LlvmOptions {
     /// Whether a pass follows that moves scalars, or computes them anew.
     pub(super) fn remaps_scalars(&self) -> bool {
         self.polly_passes.contains(&PollyPass::Optree) || self.polly_passes.contains(&PollyPass::Delicm)
+    }
+
+    /// Imported files and a filter on regions go by the blocks of the plain form.
+    pub(super) fn unfolds(&self) -> bool {
+        self.canonicalizes != Some(false) && self.imports.is_empty() && self.region_filter().is_none()
+    }
+
+    pub(super) fn region_filter(&self) -> Option<&str> {
+        self.polly_value("polly-only-region").filter(|filter| !filter.is_empty())
+    }
+
+    pub(super) fn selects_functions(&self) -> bool {
+        ["polly-only-func", "polly-ignore-func", "polly-only-region"]
+            .iter()
+            .any(|name| self.polly_value(name).is_some())
     }
 
     pub(super) fn time_limit(&self) -> Duration {

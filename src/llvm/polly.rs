@@ -23,6 +23,7 @@ const IMPORT_POSTFIX: &str = "in";
 pub struct Found {
     pub function: String,
     pub entry: String,
+    pub exit: String,
     /// Polly's name for it.
     pub region: String,
     /// Its JSCoP with the facts, or why there is none.
@@ -76,7 +77,7 @@ impl Selection<'_> {
             let region = format!("{entry}---{exit}");
             let document = Err("its function has no name that Polly can use".to_owned());
             let are_regions = scop.statements.iter().map(|statement| statement.name.contains("__TO__")).collect();
-            let mut found = Found { function: scop.function.to_owned(), entry, region, document, are_regions };
+            let mut found = Found { function: scop.function.to_owned(), entry, exit, region, document, are_regions };
             let position = functions.iter().position(|function| function.name == scop.function);
             let function = position.map(|position| &functions[position]);
             if let Some(function) = function {
@@ -98,6 +99,17 @@ impl Selection<'_> {
             let text = text.map_err(|error| format!("Polly cannot export it under its name: {error}"))?;
             serde_json::from_str(&text.replace(hidden, "")).map_err(|error| format!("Polly's export is bad: {error}"))
         })
+    }
+
+    /// Polly's remarks on the module, as LLVM's optimization record.
+    pub fn remarks(&self) -> Result<String, Error> {
+        let (folder, mut arguments) = self.exchange(&[])?;
+        let record = folder.path().join("remarks.yaml");
+        arguments.push(OsString::from_iter(["-pass-remarks-output=".as_ref(), record.as_os_str()]));
+        self.opt.print_scops(&arguments, self.module)?;
+        let bytes =
+            std::fs::read(record).map_err(|error| Error::new(format!("cannot read Polly's remarks: {error}")))?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// The SCoPs, without documents.
@@ -140,6 +152,18 @@ impl Selection<'_> {
         arguments.extend(self.uses_llvm_names.then(|| "-polly-use-llvm-names".into()));
         Ok((folder, arguments))
     }
+}
+
+/// The name of a function for each SCoP in it whose generated code stands under the test `false`.
+pub fn functions_with_disabled_code(module: &str) -> Vec<String> {
+    let (mut function, mut found) = (None, Vec::new());
+    for line in module.lines() {
+        function = ir::defined_function(line).or(function);
+        if line.starts_with("  br i1 false, label %polly.start") {
+            found.extend(function.clone());
+        }
+    }
+    found
 }
 
 /// `name`, if it is that of a file inside a folder.

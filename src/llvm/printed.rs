@@ -10,7 +10,8 @@ pub struct PrintedScop<'a> {
     pub entry: &'a str,
     /// A block, or `FunctionExit`.
     pub exit: &'a str,
-    pub has_hoisted_loads: bool,
+    /// The array of each load that Polly hoists.
+    pub hoisted: Vec<&'a str>,
     /// The generated code runs only for parameters in `assumed` and not in `invalid`.
     pub assumed: &'a str,
     pub invalid: &'a str,
@@ -23,6 +24,8 @@ pub struct PrintedArray<'a> {
     pub name: &'a str,
     pub dimensions: usize,
     pub element_bytes: Option<usize>,
+    /// The array from which the SCoP loads its base pointer.
+    pub base_origin: Option<&'a str>,
 }
 
 pub struct PrintedStatement<'a> {
@@ -48,7 +51,13 @@ pub fn parse(text: &str) -> Vec<PrintedScop<'_>> {
         let Some(scop) = scops.last_mut() else { continue };
         let mut section = || Vec::from_iter(lines.by_ref().take_while(|line| *line != "    }"));
         match line.trim() {
-            "Invariant Accesses: {" => scop.has_hoisted_loads = !section().is_empty(),
+            "Invariant Accesses: {" => {
+                scop.hoisted = section()
+                    .into_iter()
+                    .filter(|line| line.contains("Stmt_"))
+                    .map(|line| target(line).map_or("", |(name, _)| name))
+                    .collect()
+            }
             "Arrays {" => scop.arrays = section().into_iter().filter_map(array).collect(),
             "Statements {" => scop.statements = statements(&section()),
             "Assumed Context:" => scop.assumed = lines.next().unwrap_or_default(),
@@ -69,7 +78,8 @@ fn array(line: &str) -> Option<PrintedArray<'_>> {
     let (name, sizes) = declarator.split_at(declarator.find(['[', ';'])?);
     let element_bytes = line.rsplit(' ').next()?.parse().ok();
     let dimensions = sizes.split(';').next()?.matches("][").count() + 1;
-    sizes.starts_with('[').then_some(PrintedArray { name, dimensions, element_bytes })
+    let base_origin = sizes.split_once("[BasePtrOrigin: ").and_then(|(_, rest)| rest.split(']').next());
+    sizes.starts_with('[').then_some(PrintedArray { name, dimensions, element_bytes, base_origin })
 }
 
 fn statements<'a>(section: &[&'a str]) -> Vec<PrintedStatement<'a>> {

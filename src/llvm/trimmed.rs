@@ -9,6 +9,8 @@ use crate::jscop::Split;
 use crate::model::{Remark, RemarkKind, ScopSpec};
 use crate::{Error, Jscop, Outcome, Scop, Simplifier, Verdict, verify};
 
+const UNDONE: &str = "left as it was";
+
 /// A SCoP before and after.
 pub struct Trimmed {
     /// Both files, unless it has no model.
@@ -38,6 +40,15 @@ impl Trimmed {
         })
     }
 
+    pub fn saved_stores(&self) -> usize {
+        let all = self.files.iter().flat_map(|(_, simplified)| writes(simplified.scop()));
+        all.filter(|write| write.is_changed && !write.is_scalar()).count()
+    }
+
+    pub fn is_undone(&self) -> bool {
+        self.outcome.remarks.iter().any(|remark| remark.message.starts_with(UNDONE))
+    }
+
     pub fn note_that_code_stays(&mut self) {
         let message = "no store to memory goes, so the code stays as it is; --exact generates it anew";
         let remark = Remark::new(RemarkKind::Unprofitable, message);
@@ -53,7 +64,7 @@ impl Trimmed {
         if let Some((original, simplified)) = &mut self.files {
             *simplified = original.clone();
         }
-        let remarks = vec![Remark::new(kind, format!("left as it was: {cause}"))];
+        let remarks = vec![Remark::new(kind, format!("{UNDONE}: {cause}"))];
         self.outcome = Outcome { edits: Vec::new(), remarks };
     }
 
@@ -79,12 +90,15 @@ impl Trimmed {
         proved
     }
 
-    pub fn finish(self, found: &Found) -> Result<LlvmScop, Error> {
+    pub fn finish(mut self, found: &Found) -> Result<LlvmScop, Error> {
         let ((before, file), name) = (self.files.unzip(), format!("{}: {}", found.function, found.region));
         let model = |file: &Option<Jscop>| match file {
             Some(file) => Ok(Scop { name: name.clone(), ..file.scop().clone() }),
             None => ScopSpec::new(&name, "{ : }").build(),
         };
+        for remark in self.outcome.remarks.iter_mut().filter(|remark| remark.message.starts_with(UNDONE)) {
+            remark.message = format!("a SCoP of `{}` is {}", found.function, remark.message);
+        }
         let (original, scop) = (model(&before)?, model(&file)?);
         Ok(LlvmScop {
             function: found.function.clone(),

@@ -261,7 +261,8 @@ CASE(unread_half_of_a_local_goes, 0, 1) {
   EACH(i) a[i] = local[i];
 }
 
-CASE(local_kept_when_read_later, 0, 0) {
+/* Here and in the next, only the initializer is cut. */
+CASE(local_kept_when_read_later, 0, 1) {
   double local[128] = {0};
   for (long i = 0; i < 2 * n; i++) local[i] = b[i] * 3;
   EACH(i) a[i] = local[i];
@@ -269,7 +270,7 @@ CASE(local_kept_when_read_later, 0, 0) {
   b[0] = local[n];
 }
 
-CASE(local_kept_when_it_escapes, 0, 0) {
+CASE(local_kept_when_it_escapes, 0, 1) {
   double local[128] = {0};
   for (long i = 0; i < 2 * n; i++) local[i] = b[i] * 3;
   EACH(i) a[i] = local[i];

@@ -6,36 +6,49 @@
 //! Polly tests only those accesses for overlap that LLVM says may alias. LLVM compares them in one
 //! iteration, so it takes `p[i]` and `q[i]` to be apart when `p` and `q` are chosen from `a` and
 //! `a + 1`. An alias group with both arrays does not help: its test may leave out those accesses.
+//!
+//! Nor does it test two arrays whose base pointers it has hoisted from one array, as with `s->a` and `s->b`.
 
 use std::collections::BTreeSet;
 
 use super::body::Body;
-use super::widths::bytes_without_padding;
+use super::hoisting::EARLY_LOAD;
+
 use super::{Site, value_of};
 
-use crate::llvm::ir::{Function, Instruction, array_stem};
+use crate::llvm::ir::pointers::{Roots, bytes_without_padding};
+use crate::llvm::ir::{Function, Instruction};
 use crate::llvm::printed::PrintedArray;
 use crate::model::AccessKind;
 
 const SHARED_OBJECT: &str = "two of its arrays may be parts of one object, which Polly does not always test";
+const SHARED_ORIGIN: &str = "it loads two pointers from one object, and Polly does not test those for overlap";
 const PARTIAL_ELEMENT: &str = "an array with several dimensions has an access that is not one aligned element";
-
-/// The arguments, globals, allocations and loaded pointers that an address may come from.
-type Roots = BTreeSet<String>;
 
 /// Why the relations cannot be trusted, if they cannot.
 pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
-    let arrays = Vec::from_iter(site.printed.arrays.iter().map(|array| (array, array_roots(site, bodies, array))));
+    let accesses = || site.printed.statements.iter().flat_map(|statement| &statement.accesses);
     let is_written = |array: &PrintedArray<'_>| {
-        let mut accesses = site.printed.statements.iter().flat_map(|statement| &statement.accesses);
-        accesses.any(|access| access.array == array.name && access.kind != AccessKind::Read)
+        accesses().any(|access| access.array == array.name && access.kind != AccessKind::Read)
     };
+    // Where Polly finds that two loaded bases are one, the second array is left without accesses.
+    let is_merged = |array: &PrintedArray<'_>| {
+        array.base_origin.is_some()
+            && !site.printed.hoisted.contains(&array.name)
+            && accesses().all(|access| access.array != array.name)
+    };
+    let arrays = site.printed.arrays.iter().filter(|array| !is_merged(array));
+    let arrays = Vec::from_iter(arrays.map(|array| (array, array_roots(site, bodies, array))));
     for (position, (array, own)) in arrays.iter().enumerate() {
-        let mut sharing = arrays[..position].iter().filter(|(_, roots)| !roots.is_disjoint(own));
-        if sharing.any(|(other, _)| is_written(array) || is_written(other)) {
-            return Err(SHARED_OBJECT);
+        for (other, roots) in arrays[..position].iter().filter(|(other, _)| is_written(array) || is_written(other)) {
+            if !roots.is_disjoint(own) {
+                return Err(SHARED_OBJECT);
+            }
+            if array.base_origin.is_some() && array.base_origin == other.base_origin {
+                return Err(SHARED_ORIGIN);
+            }
         }
-        if array.dimensions > 1 && !has_whole_elements(site, array, own) {
+        if array.dimensions > 1 && !has_whole_elements(site, bodies, array, own) {
             return Err(PARTIAL_ELEMENT);
         }
     }
@@ -44,7 +57,7 @@ pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
 
 /// Whether `cause`, which says why a SCoP has no facts, also misleads Polly's own passes.
 pub fn misleads_polly(cause: &str) -> bool {
-    [SHARED_OBJECT, PARTIAL_ELEMENT].contains(&cause)
+    [SHARED_OBJECT, SHARED_ORIGIN, PARTIAL_ELEMENT, EARLY_LOAD].contains(&cause)
 }
 
 /// The name alone misses unnamed globals, and hoisted loads that Polly merges into one base.
@@ -55,49 +68,13 @@ pub fn array_roots(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_
         let own = body.matched.iter().filter(|&(&position, _)| body.printed.accesses[position].array == array.name);
         pointers.extend(own.flat_map(|(_, instruction)| instruction.field(1)));
     }
-    roots(site.function, pointers)
+    site.function.roots(pointers)
 }
 
-fn roots<'a>(function: &Function<'a>, mut pending: Vec<&'a str>) -> Roots {
-    let (mut seen, mut roots) = (BTreeSet::new(), Roots::new());
-    while let Some(value) = pending.pop() {
-        if !value.starts_with(['%', '@']) || !seen.insert(value) {
-            continue;
-        }
-        match function.definition(value).and_then(|(_, instruction)| sources(instruction)) {
-            Some(sources) => pending.extend(sources),
-            None => drop(roots.insert(array_stem(value))),
-        }
-    }
-    let mut aliased = Vec::from_iter(roots.iter().cloned());
-    while let Some(name) = aliased.pop() {
-        aliased.extend(function.globals.aliases_of(&name).iter().filter(|&other| roots.insert(other.clone())).cloned());
-    }
-    roots
-}
-
-/// The tokens of the pointers that `instruction` derives its result from. `None` for a root.
-fn sources<'a>(instruction: &Instruction<'a>) -> Option<Vec<&'a str>> {
-    match instruction.opcode() {
-        "getelementptr" => Some(instruction.field(1)),
-        "select" => Some([instruction.field(1), instruction.field(2)].concat()),
-        "phi" => Some(instruction.incoming().iter().flat_map(|(value, _)| value.to_vec()).collect()),
-        "bitcast" | "addrspacecast" | "freeze" | "inttoptr" | "ptrtoint" => Some(instruction.field(0)),
-        _ if instruction.calls_intrinsic("") || instruction.tokens.contains(&"returned") => {
-            Some(arguments(instruction))
-        }
-        _ => None,
-    }
-}
-
-fn arguments<'a>(call: &Instruction<'a>) -> Vec<&'a str> {
-    call.tokens.iter().copied().skip_while(|token| !token.starts_with(['%', '@'])).skip(1).collect()
-}
-
-fn has_whole_elements(site: &Site<'_>, array: &PrintedArray<'_>, own: &Roots) -> bool {
+fn has_whole_elements(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>, own: &Roots) -> bool {
     let function = site.function;
     let Some(bytes) = array.element_bytes else { return false };
-    let reaches = |pointers| !roots(function, pointers).is_disjoint(own);
+    let reaches = |pointers| !function.roots(pointers).is_disjoint(own);
     let mut types = BTreeSet::new();
     for instruction in site.blocks.iter().flat_map(|&block| &function.blocks[block].instructions) {
         if instruction.is_load_or_store() && reaches(instruction.field(1)) {
@@ -105,9 +82,12 @@ fn has_whole_elements(site: &Site<'_>, array: &PrintedArray<'_>, own: &Roots) ->
                 return false;
             }
             types.insert(instruction.accessed_type());
-        } else if instruction.calls_intrinsic("mem") && reaches(arguments(instruction)) {
-            return false;
         }
+    }
+    // A block write outside all statements is on a path that Polly's code never takes.
+    let mut executed = bodies.iter().flat_map(|body| &body.instructions);
+    if executed.any(|own| own.calls_intrinsic("mem") && reaches(own.arguments().concat())) {
+        return false;
     }
     types.len() == 1 || types.iter().all(|name| bytes_without_padding(name) == Some(bytes))
 }

@@ -45,7 +45,7 @@ impl<'a> Body<'a> {
         let has_loop = is_region && blocks.iter().any(|&block| !function.cycle_through(block, &blocks).is_empty());
         let matched = HashMap::new();
         let mut body = Self { printed, entry, blocks, has_loop, has_effects: false, instructions, matched, is_region };
-        body.match_accesses(site.printed.has_hoisted_loads);
+        body.match_accesses(!site.printed.hoisted.is_empty());
         Some(body)
     }
 

@@ -4,8 +4,9 @@ use serde_json::{Value as Json, json};
 
 use super::addresses::array_roots;
 use super::body::Body;
-use super::widths::bytes_without_padding;
+
 use super::{Site, items};
+use crate::llvm::ir::pointers::bytes_without_padding;
 use crate::llvm::printed::PrintedArray;
 use crate::model::Table;
 use crate::sets::{Context, Result};

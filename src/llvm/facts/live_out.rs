@@ -2,14 +2,14 @@
 //!
 //! A scalar matters if its value is used outside the SCoP, or is for a PHI after it. Memory always
 //! matters, unless the function itself allocates it, lets its address go nowhere, and cannot get
-//! from the SCoP's exit to a load from it. That includes the SCoP's own loads, on a next trip.
+//! from the SCoP's exit to a read of it. That includes the SCoP's own loads, on a next trip.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
 use super::{Site, Targets, items, value_of};
-use crate::llvm::ir::Blocks;
+use crate::llvm::ir::{Blocks, Effect, Function};
 
 pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
     let function = site.function;
@@ -41,27 +41,33 @@ fn is_used_outside(site: &Site<'_>, value: &str) -> bool {
 }
 
 fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
-    let is_allocation = site.function.definition(base).is_some_and(|(_, instruction)| {
-        instruction.opcode() == "alloca"
-            || site.function.globals.allocates(instruction) && instruction.tokens.contains(&"noalias")
-    });
-    let (mut pending, mut seen) = (vec![base], BTreeSet::new());
-    while let Some(address) = pending.pop().filter(|_| is_allocation) {
-        for (block, user) in site.function.users(address) {
-            let is_unseen = match user.opcode() {
-                "getelementptr" => {
-                    pending.extend(user.result.filter(|&derived| seen.insert(derived)));
-                    true
-                }
-                "load" => !later.contains(&block),
-                "store" => !user.fields()[0].contains(&address),
-                "icmp" => user.tokens.last() == Some(&"null"),
-                _ => site.function.globals.frees(user) || user.is_lifetime_marker() || user.calls_intrinsic("memset."),
-            };
-            if !is_unseen || user.is_ordered() {
-                return false;
-            }
+    let is_unseen = |allocation| {
+        site.function.uses_of(allocation).iter().all(|own| match own.effect {
+            _ if own.instruction.is_ordered() => false,
+            Effect::Read => !later.contains(&own.block),
+            Effect::Write | Effect::Free => true,
+            Effect::Escape(..) => false,
+        })
+    };
+    allocations_behind(site.function, base).is_some_and(|all| all.into_iter().all(is_unseen))
+}
+
+/// `None` unless `pointer` is null or points into one of the function's own allocations.
+fn allocations_behind<'a>(function: &Function<'a>, pointer: &str) -> Option<Vec<&'a str>> {
+    let (mut pending, mut seen, mut allocations) = (vec![pointer], BTreeSet::new(), Vec::new());
+    while let Some(value) = pending.pop() {
+        if value == "null" || !seen.insert(value) {
+            continue;
+        }
+        let (_, own) = function.definition(value)?;
+        match own.opcode() {
+            "getelementptr" => pending.extend(own.field(1).pop()),
+            "select" => pending.extend([own.field(1).pop()?, own.field(2).pop()?]),
+            "phi" => pending.extend(own.incoming().iter().flat_map(|(value, _)| value.iter().copied())),
+            "alloca" => allocations.extend(own.result),
+            _ if function.globals.allocates(own) && own.tokens.contains(&"noalias") => allocations.extend(own.result),
+            _ => return None,
         }
     }
-    is_allocation
+    Some(allocations)
 }

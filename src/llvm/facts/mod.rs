@@ -8,6 +8,7 @@ mod addresses;
 mod assumptions;
 mod body;
 mod contents;
+mod hoisting;
 mod live_out;
 mod values;
 mod widths;
@@ -52,6 +53,7 @@ pub fn annotate(function: &Function<'_>, printed: &PrintedScop<'_>, mut document
         printed.statements.iter().map(|statement| Body::new(&site, statement)).collect();
     let bodies = bodies.ok_or(MISMATCH)?;
     addresses::check(&site, &bodies)?;
+    hoisting::check(&site, &bodies)?;
     let widths = Widths::new(printed, &bodies, &targets, &document);
     let isl = Context::new().map_err(|_| "isl is out of memory")?;
     let mut numbers = Numbers::default();

@@ -10,22 +10,13 @@ use serde_json::Value as Json;
 
 use super::body::Body;
 use super::{Targets, items};
+use crate::llvm::ir::pointers::bytes_without_padding;
 use crate::llvm::printed::PrintedScop;
 
 pub struct Widths {
     /// For each array, every type that it may be accessed as.
     types: HashMap<String, BTreeSet<String>>,
     element_bytes: HashMap<String, usize>,
-}
-
-pub fn bytes_without_padding(name: &str) -> Option<usize> {
-    match name {
-        "i8" => Some(1),
-        "i16" | "half" | "bfloat" => Some(2),
-        "i32" | "float" => Some(4),
-        "i64" | "double" => Some(8),
-        _ => None,
-    }
 }
 
 impl Widths {

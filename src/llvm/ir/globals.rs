@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::metadata::Metadata;
 use super::tokens::{tokens, unquoted};
 use super::{Instruction, initializers};
 use crate::assembly::{may_build_names, names_in};
@@ -26,6 +27,7 @@ pub struct Globals<'a> {
     variables: HashMap<String, Vec<&'a str>>,
     /// Whether another shared object may replace a definition.
     has_interposition: bool,
+    pub metadata: Metadata<'a>,
 }
 
 /// As Polly spells a value in the name of an array.
@@ -46,7 +48,7 @@ fn assembly_in(line: &str) -> Option<String> {
 
 impl<'a> Globals<'a> {
     pub fn of(module: &'a str) -> Self {
-        let (mut globals, mut may_all_be_one) = (Self::default(), false);
+        let (mut globals, mut may_all_be_one) = (Self { metadata: Metadata::of(module), ..Self::default() }, false);
         for line in module.lines() {
             if let Some((name, _)) = line.split_once(" = ").filter(|_| line.starts_with('@')) {
                 globals.variables.entry(array_stem(name)).or_default().push(line);
@@ -100,12 +102,18 @@ impl<'a> Globals<'a> {
     /// Whether the call, or the declaration of what it calls, has the attribute.
     fn has_attribute(&self, call: &Instruction<'_>, attribute: &str) -> bool {
         let header = call.callee().and_then(|name| self.headers.get(name)).map_or(&[][..], Vec::as_slice);
-        let is_in_group = |number: &str| self.groups.get(number).is_some_and(|words| words.contains(&attribute));
-        [&call.tokens[..], header].into_iter().any(|words| {
-            words.contains(&attribute)
-                || words.iter().any(|word| word.strip_prefix('#').is_some_and(is_in_group))
-                || words.windows(2).any(|pair| pair[0] == "#" && is_in_group(pair[1]))
-        })
+        self.spells_attribute(&call.tokens, attribute) || self.spells_attribute(header, attribute)
+    }
+
+    /// Whether these `words` have it, or name a group that does. `allockind("free` stands for all that start so.
+    pub(super) fn spells_attribute(&self, words: &[&str], attribute: &str) -> bool {
+        let is_it = |word: &&str| *word == attribute || attribute.contains('(') && word.starts_with(attribute);
+        let groups = words.iter().filter_map(|word| self.groups.get(word.strip_prefix('#')?));
+        words.iter().chain(groups.flatten()).any(is_it)
+    }
+
+    pub fn defines(&self, function: &str) -> bool {
+        self.defined.contains(function)
     }
 
     pub fn may_return_twice(&self, instruction: &Instruction<'_>) -> bool {
@@ -120,11 +128,21 @@ impl<'a> Globals<'a> {
             && !self.has_attribute(instruction, "nobuiltin")
     }
 
+    /// Whether it calls an operator of C++ whose mangled name starts so, in a way that a compiler may leave out.
+    fn calls_operator(&self, instruction: &Instruction<'_>, starts: [&str; 2]) -> bool {
+        instruction.callee().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
+            && self.spells_attribute(&instruction.tokens, "builtin")
+    }
+
     pub fn allocates(&self, instruction: &Instruction<'_>) -> bool {
         self.calls_library(instruction, &["malloc", "calloc", "aligned_alloc"])
+            || self.calls_operator(instruction, ["_Znw", "_Zna"])
+            || self.has_attribute(instruction, "allockind(\"alloc")
     }
 
     pub fn frees(&self, instruction: &Instruction<'_>) -> bool {
         self.calls_library(instruction, &["free"])
+            || self.calls_operator(instruction, ["_ZdlPv", "_ZdaPv"])
+            || self.has_attribute(instruction, "allockind(\"free")
     }
 }

@@ -1,6 +1,7 @@
 //! One instruction, and what can be told about it without its function.
 
-use super::tokens::{comma_separated, is_local, is_number, tokens};
+use super::pointers::bytes_of;
+use super::tokens::{comma_separated, is_local, is_number, tokens, up_to_closing};
 
 /// Instructions that give a result for any operands, and always the same one.
 const PURE_OPCODES: &str = "add sub mul shl lshr ashr and or xor fneg fadd fsub fmul fdiv frem icmp fcmp select \
@@ -19,8 +20,18 @@ fn lists(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
+fn is_plain_type(token: &str) -> bool {
+    token == "ptr" || token.strip_prefix('i').is_some_and(is_number)
+}
+
+fn is_plain_value(token: &str) -> bool {
+    is_local(token) || is_number(token)
+}
+
 #[derive(Clone, Debug)]
 pub struct Instruction<'a> {
+    /// Its first line in the module.
+    pub line: &'a str,
     pub result: Option<&'a str>,
     /// From the opcode on, without metadata.
     pub tokens: Vec<&'a str>,
@@ -35,7 +46,7 @@ impl<'a> Instruction<'a> {
         };
         let start = usize::from(rest.first().is_some_and(|first| ["tail", "musttail", "notail"].contains(first)));
         let end = rest.windows(2).position(|pair| pair[0] == "," && pair[1].starts_with('!'));
-        Self { result, tokens: rest[start..end.unwrap_or(rest.len())].to_vec() }
+        Self { line, result, tokens: rest[start..end.unwrap_or(rest.len())].to_vec() }
     }
 
     pub fn opcode(&self) -> &'a str {
@@ -66,6 +77,65 @@ impl<'a> Instruction<'a> {
         let is_callee = |pair: &&[&str]| pair[0].starts_with(['@', '%']) && pair[1] == "(";
         let pair = self.tokens.windows(2).find(is_callee).filter(|_| ["call", "invoke"].contains(&self.opcode()));
         pair?[0].strip_prefix('@')
+    }
+
+    /// Those of a call, each with its type and attributes.
+    pub fn arguments(&self) -> Vec<&[&'a str]> {
+        let callee = self.tokens.windows(2).rposition(|pair| pair[0].starts_with(['@', '%']) && pair[1] == "(");
+        callee.map_or_else(Vec::new, |callee| comma_separated(up_to_closing(&self.tokens[callee + 2..])))
+    }
+
+    /// The node of its metadata of this kind, such as `!dbg`.
+    pub fn attachment(&self, kind: &str) -> Option<&'a str> {
+        tokens(self.line).into_iter().skip_while(|token| *token != kind).nth(1)
+    }
+
+    /// The type and the operands of arithmetic or a comparison, on plain integers or pointers.
+    pub fn binary(&self) -> Option<(&'a str, [&'a str; 2])> {
+        let [_, .., ty, first, ",", second] = self.tokens[..] else { return None };
+        (is_plain_type(ty) && [first, second].into_iter().all(is_plain_value)).then_some((ty, [first, second]))
+    }
+
+    /// The type and the value that a `zext` or `sext` widens.
+    pub fn extended(&self) -> Option<(&'a str, &'a str)> {
+        let ["zext" | "sext", .., ty, value, "to", _] = self.tokens[..] else { return None };
+        (is_plain_type(ty) && is_plain_value(value)).then_some((ty, value))
+    }
+
+    /// The type and the operands of a call of `llvm.NAME.*` on two plain integers.
+    pub fn intrinsic_on_two(&self, name: &str) -> Option<(&'a str, [&'a str; 2])> {
+        let arguments = self.calls_intrinsic(&format!("{name}.i")).then(|| self.arguments())?;
+        let [&[ty, .., first], &[.., second]] = arguments[..] else { return None };
+        [first, second].into_iter().all(is_plain_value).then_some((ty, [first, second]))
+    }
+
+    /// The base of a `getelementptr` with one constant index, and how many bytes it adds.
+    pub fn constant_step(&self) -> Option<(&'a str, i64)> {
+        let ["getelementptr", .., ",", "ptr", base, ",", _, index] = self.tokens[..] else { return None };
+        let bytes = i64::try_from(bytes_of(self.stepped_type())?).ok()?;
+        Some((base, bytes.checked_mul(index.parse().ok()?)?))
+    }
+
+    /// What the first index of a `getelementptr` counts.
+    pub fn stepped_type(&self) -> &[&'a str] {
+        let first = self.fields()[0];
+        &first[first.iter().take_while(|token| lists("inbounds nuw nusw", token)).count()..]
+    }
+
+    /// The condition of a conditional branch, and the labels for true and false.
+    pub fn branch(&self) -> Option<(&'a str, [&'a str; 2])> {
+        let ["br", "i1", condition, ",", "label", taken, ",", "label", other] = self.tokens[..] else { return None };
+        Some((condition, [taken, other]))
+    }
+
+    pub fn cannot_wrap(&self) -> bool {
+        self.tokens.iter().any(|token| lists("nsw nuw", token))
+    }
+
+    /// Whether it calls something that may do more than give a value or a hint.
+    pub fn is_impure_call(&self) -> bool {
+        lists("call invoke callbr", self.opcode())
+            && !(self.is_pure_call() || self.is_lifetime_marker() || self.calls_intrinsic("assume"))
     }
 
     /// The incoming values of a PHI, each with its block.
@@ -100,7 +170,9 @@ impl<'a> Instruction<'a> {
 
     /// Whether it is volatile or atomic, or the like.
     pub fn is_ordered(&self) -> bool {
+        let is_plain_block = || self.arguments().last().is_some_and(|volatile| volatile.ends_with(&["false"]));
         self.tokens.iter().any(|token| lists("volatile atomic atomicrmw cmpxchg fence va_arg", token))
+            || self.calls_intrinsic("mem") && !is_plain_block()
     }
 
     pub fn is_pure_call(&self) -> bool {

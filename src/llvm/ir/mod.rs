@@ -1,16 +1,25 @@
-//! As much of LLVM IR as the facts need. It reads only what `opt` has printed, never a user's text.
+//! As much of LLVM IR as we need. It reads only what `opt` has printed and we have edited, never a user's text.
 
+mod edits;
 mod globals;
 mod initializers;
 mod instruction;
+mod loops;
+pub mod metadata;
+pub mod pointers;
 pub mod rename;
 pub mod tokens;
+mod uses;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+pub use edits::Edits;
 pub use globals::{Globals, array_stem};
 pub use instruction::Instruction;
+pub use loops::{SimpleLoop, Structure};
+pub use uses::Effect;
 
 /// A block's position in its function.
 pub type BlockId = usize;
@@ -25,6 +34,12 @@ pub struct Block<'a> {
     pub predecessors: Vec<BlockId>,
 }
 
+impl<'a> Block<'a> {
+    pub fn phis(&self) -> impl Iterator<Item = &Instruction<'a>> {
+        self.instructions.iter().take_while(|own| own.opcode() == "phi")
+    }
+}
+
 pub struct Function<'a> {
     pub name: String,
     pub header: &'a str,
@@ -33,6 +48,7 @@ pub struct Function<'a> {
     labels: HashMap<&'a str, BlockId>,
     definitions: HashMap<&'a str, (BlockId, usize)>,
     users: HashMap<&'a str, Vec<(BlockId, usize)>>,
+    structure: OnceCell<Structure>,
 }
 
 /// The name of the function whose definition starts on `line`.
@@ -85,7 +101,31 @@ impl<'a> Function<'a> {
             blocks[from].successors.push(to);
             blocks[to].predecessors.push(from);
         }
-        Self { name, header, globals, blocks, labels, definitions, users }
+        Self { name, header, globals, blocks, labels, definitions, users, structure: OnceCell::new() }
+    }
+
+    pub fn structure(&self) -> &Structure {
+        self.structure.get_or_init(|| Structure::of(self))
+    }
+
+    pub fn terminator(&self, block: BlockId) -> &Instruction<'a> {
+        self.blocks[block].instructions.last().expect("a block ends in a terminator")
+    }
+
+    /// The instructions that control can reach, each with its block.
+    pub fn placed_instructions(&self) -> impl Iterator<Item = (BlockId, &Instruction<'a>)> {
+        let reachable = (0..).zip(&self.blocks).filter(|(id, _)| self.structure().is_reachable(*id));
+        reachable.flat_map(|(id, block)| block.instructions.iter().map(move |own| (id, own)))
+    }
+
+    /// Whether `value` is computed in a loop, from what that carries.
+    pub fn varies(&self, value: &str) -> bool {
+        self.definition(value).is_some_and(|(block, _)| self.structure().is_in_loop(block))
+            && !self.is_fixed(value, &|block| self.structure().is_in_loop(block))
+    }
+
+    pub fn has_attribute(&self, attribute: &str) -> bool {
+        self.globals.spells_attribute(&tokens::tokens(self.header), attribute)
     }
 
     /// The block with this label, with or without its sigil.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::defined_function;
-use super::tokens::{comma_separated, is_local, is_unnamed, label, spans, tokens, unquoted};
+use super::tokens::{comma_separated, is_local, is_unnamed, label, spans, tokens, unquoted, up_to_closing};
 
 /// `line` with new locals and labels. `rename` also gets the tokens before and after each.
 pub fn renamed_line(line: &str, mut rename: impl FnMut(&str, [&str; 2]) -> Option<String>) -> String {
@@ -95,12 +95,6 @@ impl Numbered {
 fn unnamed_arguments(header: &str) -> usize {
     let all = tokens(header);
     let start = all.iter().position(|token| token.starts_with('@')).map_or(0, |name| name + 2);
-    let mut depth = 1;
-    let is_inside = |token: &&str| {
-        depth += i32::from(*token == "(") - i32::from(*token == ")");
-        depth > 0
-    };
-    let arguments: Vec<&str> = all.into_iter().skip(start).take_while(is_inside).collect();
-    let names = comma_separated(&arguments).into_iter().filter_map(<[_]>::last);
+    let names = comma_separated(up_to_closing(&all[start..])).into_iter().filter_map(<[_]>::last);
     names.filter(|name| is_local(name) && is_unnamed(name)).count()
 }

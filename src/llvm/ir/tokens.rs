@@ -59,6 +59,16 @@ pub fn comma_separated<'t, 'a>(tokens: &'t [&'a str]) -> Vec<&'t [&'a str]> {
     tokens.split(is_cut).collect()
 }
 
+/// The `tokens` before the parenthesis that closes one which is open.
+pub fn up_to_closing<'t, 'a>(tokens: &'t [&'a str]) -> &'t [&'a str] {
+    let mut depth = 1;
+    let is_inside = |token: &&&str| {
+        depth += i32::from(**token == "(") - i32::from(**token == ")");
+        depth > 0
+    };
+    &tokens[..tokens.iter().take_while(is_inside).count()]
+}
+
 /// The name that a token with a sigil stands for.
 pub fn unquoted(token: &str) -> String {
     let mut parts = token[1..].trim_matches('"').split('\\');

@@ -4,12 +4,13 @@
 //! integers grow by at most a constant per statement, temporaries are filled before use, and all NaNs hash alike.
 //!
 //! The kernels here have marked regions. Those of `functions` are whole functions, those of `networks` call each other,
-//! and those of `tables` multiply by zeros and ones.
+//! those of `tables` multiply by zeros and ones, and those of `images` have accessors and block writes.
 //!
 //! Templates write `@` for the seed suffix and `$` for the element type.
 
 mod expressions;
 pub mod functions;
+pub mod images;
 mod loops;
 pub mod networks;
 mod program;

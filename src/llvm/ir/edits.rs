@@ -1,0 +1,99 @@
+//! Collects changes to the instructions of a module, and makes them in its text.
+//!
+//! Premise: every value and block has a name, so that new ones may stand anywhere.
+
+use std::collections::HashMap;
+
+use super::Instruction;
+use super::rename::renamed_line;
+use super::tokens::label;
+
+#[derive(Default)]
+struct LineEdit {
+    before: String,
+    replacement: Option<String>,
+    after: String,
+}
+
+/// New text is given as lines without indentation. A line that ends in a colon starts a block. If that splits a block,
+/// the old PHIs that name it get its last part in its place.
+#[derive(Default)]
+pub struct Edits {
+    /// By where each line starts in the module.
+    lines: HashMap<*const u8, LineEdit>,
+}
+
+fn indented(text: &str) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(|line| if line.ends_with(':') { format!("{line}\n") } else { format!("  {line}\n") }).collect()
+}
+
+impl Edits {
+    fn at(&mut self, instruction: &Instruction<'_>) -> &mut LineEdit {
+        self.lines.entry(instruction.line.as_ptr()).or_default()
+    }
+
+    pub fn insert_before(&mut self, instruction: &Instruction<'_>, text: &str) {
+        self.at(instruction).before += &indented(text);
+    }
+
+    /// For an instruction on one line.
+    pub fn insert_after(&mut self, instruction: &Instruction<'_>, text: &str) {
+        self.at(instruction).after += &indented(text);
+    }
+
+    /// For an instruction on one line.
+    pub fn replace(&mut self, instruction: &Instruction<'_>, text: &str) {
+        self.at(instruction).replacement = Some(indented(text));
+    }
+
+    /// Its line, or what has replaced that.
+    pub fn text_of(&self, instruction: &Instruction<'_>) -> String {
+        let replacement = self.lines.get(&instruction.line.as_ptr()).and_then(|edit| edit.replacement.as_deref());
+        replacement.unwrap_or(instruction.line).trim().to_owned()
+    }
+
+    /// `module` is the very text from which the instructions were read.
+    pub fn applied_to(&self, module: &str) -> String {
+        let (mut lines, mut text) = (module.lines(), String::new());
+        while let Some(line) = lines.next() {
+            text.extend([line, "\n"]);
+            if line.starts_with("define ") {
+                text += &self.body(&Vec::from_iter(lines.by_ref().take_while(|line| *line != "}")));
+                text += "}\n";
+            }
+        }
+        text
+    }
+
+    fn body(&self, lines: &[&str]) -> String {
+        let (last_parts, unedited) = (self.last_parts(lines), LineEdit::default());
+        let rename = |name: &str, around: [&str; 2]| {
+            last_parts.get(&name[1..]).filter(|_| around == [",", "]"]).map(|part| format!("%{part}"))
+        };
+        let mut text = String::new();
+        for line in lines {
+            let edit = self.lines.get(&line.as_ptr()).unwrap_or(&unedited);
+            text += &edit.before;
+            for own in edit.replacement.as_deref().unwrap_or(line).lines() {
+                text += &if line.contains(" = phi ") { renamed_line(own, rename) } else { own.to_owned() };
+                text.push('\n');
+            }
+            text += &edit.after;
+        }
+        text
+    }
+
+    /// For each block that is split, the label of the part that has its terminator.
+    fn last_parts<'t>(&'t self, lines: &[&'t str]) -> HashMap<&'t str, &'t str> {
+        let (mut parts, mut block) = (HashMap::new(), "");
+        for line in lines {
+            block = label(line).unwrap_or(block);
+            if let Some(LineEdit { before, replacement, after }) = self.lines.get(&line.as_ptr()) {
+                let texts = [before, replacement.as_deref().unwrap_or_default(), after];
+                parts.extend(texts.into_iter().flat_map(str::lines).filter_map(label).map(|part| (block, part)));
+            }
+        }
+        parts
+    }
+}

@@ -1,0 +1,236 @@
+//! Gives `memset`, `memcpy` and `memmove` loops over elements, which Polly can narrow.
+//!
+//! ```text
+//! if (no factor of the length is negative or huge) { the loops } else { marker(); the call }
+//! ```
+//!
+//! Polly takes a block with an unknown call for one that is not meant to run, and runs its code only where it does not.
+//! That code also tests that the two sides of a copy are apart. Everywhere else, [`restore`] makes the call run.
+
+use super::nest::Nest;
+use super::products::{Factor, Product, Strides};
+use super::writer::Writer;
+use crate::llvm::ir::pointers::{Roots, bytes_without_padding, number_after};
+use crate::llvm::ir::tokens::is_local;
+use crate::llvm::ir::{Function, Instruction};
+
+/// LLVM makes a few stores of a shorter block, and trims those itself.
+const MIN_BYTES: u64 = 64;
+const WIDEST_ELEMENT: u64 = 8;
+/// The roles of the labels in the loops, and of the block with the call.
+pub const LOOPS: &str = "loops";
+const WHOLE: &str = "whole";
+/// The role of an element that a copy loads. Polly's name for it starts with ours.
+pub const COPIED: &str = "copied";
+
+struct Side<'a> {
+    pointer: String,
+    alignment: u64,
+    roots: Roots,
+    tokens: Vec<&'a str>,
+}
+
+struct BlockWrite<'f, 'a> {
+    call: &'f Instruction<'a>,
+    target: Side<'a>,
+    /// `None` for a fill.
+    source: Option<Side<'a>>,
+    length: Factor<'a>,
+    bytes: Product<'a>,
+}
+
+impl<'a> Side<'a> {
+    fn of(function: &Function<'a>, argument: &[&'a str]) -> Option<Self> {
+        let constant = argument.iter().position(|token| *token == "getelementptr");
+        let tokens = argument[constant.unwrap_or(argument.len() - 1)..].to_vec();
+        let is_plain = !argument.contains(&"addrspace") && (constant.is_some() || tokens[0].starts_with(['%', '@']));
+        let (alignment, roots) = (number_after(argument, "align").unwrap_or(1), function.roots(tokens.clone()));
+        is_plain.then(|| Self { pointer: tokens.join(" "), alignment, roots, tokens })
+    }
+
+    /// Whether its object hangs on a load that Polly may hoist, and take for the same as another.
+    fn is_loaded_late(&self, function: &Function<'a>) -> bool {
+        let definitions =
+            function.root_values(self.tokens.clone()).into_iter().filter_map(|own| function.definition(own));
+        Vec::from_iter(definitions).iter().any(|(block, own)| *block != 0 && own.opcode() == "load")
+    }
+
+    /// Writes the address of an element, and gives it as a load or store spells it.
+    fn element(&self, writer: &mut Writer, (element, bytes): (&str, u64), ty: &str, index: &str) -> String {
+        let address = writer.value(&format!("getelementptr inbounds {element}, ptr {}, {ty} {index}", self.pointer));
+        format!("ptr {address}, align {}", self.alignment.min(bytes))
+    }
+}
+
+impl<'f, 'a> BlockWrite<'f, 'a> {
+    fn of(function: &Function<'a>, call: &'f Instruction<'a>) -> Option<Self> {
+        let is_block = ["memset.p0.", "memcpy.p0.p0.", "memmove.p0.p0."].iter().any(|own| call.calls_intrinsic(own));
+        let [target, source, &[ty, .., length], _] = is_block.then(|| call.arguments())?[..] else { return None };
+        let (target, length) = (Side::of(function, target)?, Factor::new(ty, length));
+        let source = if call.calls_intrinsic("memset") { None } else { Some(Side::of(function, source)?) };
+        let may_be_one_array = |source: &Side<'a>| {
+            !source.roots.is_disjoint(&target.roots)
+                || source.is_loaded_late(function) && target.is_loaded_late(function)
+        };
+        if call.is_ordered() || call.calls_intrinsic("memmove") && source.as_ref().is_some_and(may_be_one_array) {
+            return None;
+        }
+        let bytes = Product::of(function, length).filter(|own| !own.factors.is_empty() || own.constant >= MIN_BYTES)?;
+        Some(Self { call, target, source, length, bytes })
+    }
+
+    fn roots(&self) -> Roots {
+        self.source.iter().chain([&self.target]).flat_map(|side| side.roots.iter().cloned()).collect()
+    }
+}
+
+pub fn expand(function: &Function<'_>, writer: &mut Writer) {
+    let writes = Vec::from_iter(function.placed_instructions().filter_map(|(_, own)| BlockWrite::of(function, own)));
+    for write in &writes {
+        let (roots, related) = related(write, &writes);
+        let element = element_type(function, &roots, &related);
+        write_loops(writer, write, &element, &Strides::of(function, &roots));
+    }
+}
+
+/// The objects that copies link with those of `write`, and the block writes on them. They need one type of element.
+fn related<'w, 'f, 'a>(
+    write: &BlockWrite<'f, 'a>,
+    all: &'w [BlockWrite<'f, 'a>],
+) -> (Roots, Vec<&'w BlockWrite<'f, 'a>>) {
+    let mut roots = write.roots();
+    loop {
+        let related = Vec::from_iter(all.iter().filter(|own| !own.roots().is_disjoint(&roots)));
+        let known = roots.len();
+        roots.extend(related.iter().flat_map(|own| own.roots()));
+        if roots.len() == known {
+            return (roots, related);
+        }
+    }
+}
+
+/// The narrowest type with which the function accesses these objects, or else the widest that divides all blocks.
+fn element_type(function: &Function<'_>, roots: &Roots, writes: &[&BlockWrite<'_, '_>]) -> String {
+    let accesses = function.instructions().filter(|own| own.is_load_or_store());
+    let types = accesses.filter(|own| !function.roots(own.field(1)).is_disjoint(roots)).map(Instruction::accessed_type);
+    let narrowest = types.filter_map(|ty| Some((bytes_without_padding(&ty)?, ty))).min();
+    let sizes = writes.iter().fold(WIDEST_ELEMENT, |sizes, own| sizes | own.bytes.constant);
+    narrowest.map_or_else(|| format!("i{}", 8 << sizes.trailing_zeros()), |(_, ty)| ty)
+}
+
+fn write_loops<'a>(writer: &mut Writer, write: &BlockWrite<'_, 'a>, element: &str, strides: &Strides<'a>) {
+    let (ty, size) = (write.length.ty, bytes_without_padding(element).expect("it was chosen for its size") as u64);
+    let (mut conditions, quotient);
+    let count = if write.bytes.constant % size == 0 {
+        conditions = Vec::new();
+        Product { constant: write.bytes.constant / size, ..write.bytes.clone() }
+    } else if is_local(write.length.value) {
+        let rest = writer.value(&format!("and {ty} {}, {}", write.length.value, size - 1));
+        conditions = vec![format!("icmp eq {ty} {rest}, 0")];
+        quotient = writer.value(&format!("ashr {ty} {}, {}", write.length.value, size.trailing_zeros()));
+        Product { constant: 1, factors: vec![Factor::new(ty, &quotient)], is_exact: true }
+    } else {
+        return;
+    };
+    conditions.extend(limits(&count, size, ty));
+    let [loops, done] = [LOOPS, "done"].map(|role| writer.name(role));
+    assume(writer, &conditions, &loops, (write.call.line, &done));
+
+    writer.start_block(&loops);
+    let lengths = strides.dimensions(writer, &count, size, ty);
+    let has_elements =
+        conjunction(writer, &Vec::from_iter(lengths.iter().map(|own| format!("icmp sgt {ty} {own}, 0"))));
+    let first = writer.name(LOOPS);
+    writer.line(&format!("br i1 {has_elements}, label {first}, label {done}"));
+    writer.start_block(&first);
+    let nest = Nest::open(writer, LOOPS, ty, lengths);
+    let (element, value) = stored_value(writer, write, (element, size), &nest.index);
+    let target = write.target.element(writer, (&element, size), ty, &nest.index);
+    let place = write.call.attachment("!dbg").map_or(String::new(), |place| format!(", !dbg {place}"));
+    writer.line(&format!("store {element} {value}, {target}{place}"));
+    nest.close(writer, &done);
+
+    writer.start_block(&done);
+    let text = writer.take();
+    writer.edits.replace(write.call, &text);
+}
+
+/// Writes a branch to `next` if all `comparisons` hold, and lets Polly assume so. Otherwise the instruction `instead`
+/// runs, and control goes to `done`.
+pub fn assume(writer: &mut Writer, comparisons: &[String], next: &str, (instead, done): (&str, &str)) {
+    let (holds, whole) = (conjunction(writer, comparisons), writer.name(WHOLE));
+    writer.line(&format!("br i1 {holds}, label {next}, label {whole}"));
+    writer.start_block(&whole);
+    writer.line(&format!("call void {}()\n{instead}\nbr label {done}", marker(&writer.word)));
+}
+
+/// The comparisons under which `count` is the true product of its factors, also in bytes of the type `ty`.
+fn limits(count: &Product<'_>, size: u64, ty: &str) -> Vec<String> {
+    let bits = |ty: &str| ty[1..].parse::<u32>().unwrap_or_default();
+    let free = bits(ty).min(u64::BITS).saturating_sub(2 + (count.constant * size).ilog2());
+    let mut limits = Vec::new();
+    for Factor { value, ty, .. } in &count.factors {
+        let share = free / count.factors.len() as u32;
+        limits.push(format!("icmp sge {ty} {value}, 0"));
+        limits.extend(
+            (!count.is_exact && share + 1 < bits(ty)).then(|| format!("icmp slt {ty} {value}, {}", 1_u64 << share)),
+        );
+    }
+    limits
+}
+
+fn conjunction(writer: &mut Writer, comparisons: &[String]) -> String {
+    let mut all = "true".to_owned();
+    for comparison in comparisons {
+        let holds = writer.value(comparison);
+        all = writer.value(&format!("and i1 {holds}, {all}"));
+    }
+    all
+}
+
+/// Its type, and the value. Only a zero keeps a floating-point type, since x87 would change the bits of a NaN.
+fn stored_value(
+    writer: &mut Writer,
+    write: &BlockWrite<'_, '_>,
+    (element, size): (&str, u64),
+    index: &str,
+) -> (String, String) {
+    let integer = format!("i{}", 8 * size);
+    if let Some(source) = &write.source {
+        let address = source.element(writer, (&integer, size), write.length.ty, index);
+        let value = writer.name(COPIED);
+        writer.line(&format!("{value} = load {integer}, {address}"));
+        return (integer, value);
+    }
+    let byte = write.call.arguments()[1];
+    let byte = byte[byte.iter().position(|token| *token == "ptrtoint").unwrap_or(byte.len() - 1)..].join(" ");
+    if byte == "0" {
+        return (element.to_owned(), "zeroinitializer".to_owned());
+    }
+    let wide = if size == 1 { byte } else { writer.value(&format!("zext i8 {byte} to {integer}")) };
+    let value = writer.value(&format!("mul {integer} {wide}, {}", u64::MAX / 0xFF >> (64 - 8 * size)));
+    (integer, value)
+}
+
+fn marker(word: &str) -> String {
+    format!("@{word}.{WHOLE}")
+}
+
+pub fn declaration(word: &str) -> String {
+    format!("declare void {}() nounwind willreturn memory(inaccessiblemem: write)\n", marker(word))
+}
+
+pub fn restore(word: &str, module: &str) -> String {
+    let (marker, whole) = (format!("{}(", marker(word)), format!("%{word}.{WHOLE}."));
+    let mut text = String::new();
+    for line in module.lines().filter(|line| !line.contains(&marker)) {
+        match line.contains(&whole).then(|| Instruction::parse(line).branch()).flatten() {
+            Some((_, [loops, call])) if call.starts_with(&whole) => {
+                text += &format!("  br i1 false, label {loops}, label {call}")
+            }
+            _ => text += line,
+        }
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,146 @@
+//! Block writes, accessors and checks in LLVM IR; what stays as it was; and the notes on what Polly misses.
+
+mod support;
+
+use pretty_assertions::assert_eq;
+use scoptrim::LlvmOptions;
+use support::llvm::{VERSIONS, expected, output_of, raw_ir, remarks, simplify, surprises};
+use support::{Run, shell};
+
+const WASTEFUL: &str = "#include <string.h>
+void pad(int n, double *restrict out, const double *restrict in) {
+  memset(out, 0, n * sizeof *out);
+  if (n > 2)
+    memcpy(out + 1, in, (n - 2) * sizeof *out);
+}
+";
+
+fn options(version: u32) -> LlvmOptions {
+    LlvmOptions::default().opt(format!("opt-{version}"))
+}
+
+/// Runs `line` in a folder with the raw IR of `source` as `in.ll`, which has debug information.
+fn with_ir(source: &str, line: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in.c"), source).unwrap();
+    let done =
+        shell(folder.path(), &format!("clang-22 -g -O2 -Xclang -disable-llvm-passes -S -emit-llvm in.c; {line}"));
+    assert_eq!(done.status, 0, "{}{}", done.stdout, done.stderr);
+    done
+}
+
+#[test]
+fn cases_lose_the_expected_stores_and_compute_the_same() {
+    let cases = expected(&support::llvm::read("unfolded.c"));
+    for version in VERSIONS {
+        let module = raw_ir(version, "unfolded.c", "-O2");
+        let file = simplify(&module, &options(version));
+        assert_eq!(surprises(&file, &cases), [""; 0], "LLVM {version}");
+        assert!(remarks(&file, "fill_kept_where_it_may_change_a_size").contains("cannot safely load it first"));
+        let before = output_of(version, module.as_bytes(), "-O0");
+        assert!(before.contains("a check failed"));
+        for level in ["-O0", "-O2"] {
+            assert_eq!(output_of(version, &file.output, level), before, "LLVM {version} {level}");
+        }
+    }
+}
+
+#[test]
+fn the_users_own_hoisting_is_checked_too() {
+    let source = "struct s { float *p, *q; };
+        void f(int n, struct s *s) { for (int i = 0; i < n; i++) s->p[i] = 0; for (int i = 0; i < n; i++) s->p[i] = s->q[i]; }";
+    let line = "opt-22 -S -passes='sroa,early-cse,simplifycfg,loop-rotate' in.ll -o ready.ll
+        scoptrim simplify ready.ll --canonicalize never --polly-arg=-polly-invariant-load-hoisting";
+    let done = with_ir(source, line);
+    assert!(
+        done.stderr.contains("loads two pointers from one object") && !done.stdout.contains("polly.start"),
+        "{}",
+        done.stderr
+    );
+}
+
+#[test]
+fn a_function_without_a_removal_keeps_its_ir() {
+    let source =
+        format!("{WASTEFUL}int sum(int n, int *a) {{ int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }}");
+    let body =
+        |file: &str| format!("llvm-extract-22 -func sum {file} | opt-22 -S -strip-debug | sed -n '/^define/,/^}}/p'");
+    let [before, after] =
+        ["in.ll", "out.ll"].map(|file| with_ir(&source, &format!("scoptrim simplify in.ll -o out.ll; {}", body(file))));
+    assert!(before.stdout.contains("alloca") && before.stderr.contains("of `pad`"), "{}", before.stderr);
+    assert_eq!(after.stdout, before.stdout);
+    with_ir(&source, "scoptrim simplify in.ll --passes none -o out.ll; opt-22 -S < in.ll | cmp - out.ll");
+}
+
+#[test]
+fn debug_information_stays_valid_and_is_not_doubled() {
+    let done = with_ir(WASTEFUL, "scoptrim simplify in.ll --report none | opt-22 -S -passes=verify");
+    assert_eq!((done.stderr.as_str(), done.stdout.matches("distinct !DICompileUnit").count()), ("", 1));
+    assert!(done.stdout.contains("\npolly."));
+}
+
+#[test]
+fn a_copy_stays_a_call_in_the_new_code() {
+    let text = with_ir(WASTEFUL, "scoptrim simplify in.ll").stdout;
+    assert!(text.matches("call void @llvm.memcpy").count() > 1 && !text.contains("@unfolded"), "{text}");
+}
+
+#[test]
+fn a_module_with_the_address_of_a_label_is_canonicalized_whole() {
+    let source = "void *table; void jump(void) { table = &&here; here:; }
+        void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = 0; for (int i = 0; i < n; i++) a[i] = 1; }";
+    assert!(with_ir(source, "scoptrim simplify in.ll").stdout.contains("polly.start"));
+}
+
+#[test]
+fn a_note_names_each_function_whose_loops_are_not_one_scop() {
+    let source = "void other(void);
+void gather(int n, int *a, int *b) {
+  for (int i = 0; i < n; i++)
+    a[b[i]] = 0;
+}
+void parted(int *a) {
+  for (int i = 0; i < 99; i++) a[i] = i;
+  other();
+  for (int i = 0; i < 99; i++) a[i] = 1;
+}
+void whole(int n, int *a) {
+  for (int i = 0; i < n; i++) a[i] = i;
+}
+";
+    let report = with_ir(source, "scoptrim simplify in.ll -o out.ll").stderr;
+    assert!(report.contains("`gather` has loops but no SCoP: a subscript is not affine (in.c:4)"), "{report}");
+    let parted = report.lines().find(|line| line.contains("the loops of `parted` fall into 2 SCoPs: "));
+    assert!(parted.is_some_and(|line| line.contains("call") && line.ends_with("8)")), "{report}");
+    assert!(!report.contains("`whole`"), "{report}");
+}
+
+#[test]
+fn the_launcher_takes_cxx_through_ir() {
+    let folder = tempfile::tempdir().unwrap();
+    let sources = support::project_file("tests/languages");
+    let compile = |compiler: &str, flags: &str| {
+        let line = format!(
+            "cp '{}'/waste.cpp .; {compiler} {flags} -Wall -Werror -MD -c waste.cpp; cat waste.d >&2; cksum waste.o",
+            sources.display()
+        );
+        let done = shell(folder.path(), &line);
+        assert_eq!(done.status, 0, "{line}\n{}", done.stderr);
+        done
+    };
+    for (flags, changes) in
+        [("-O2 -g -std=c++17 -fno-rtti", true), ("-O2 -x c++", true), ("-O0", false), ("-O2 --coverage", false)]
+    {
+        let [plain, launched] = ["clang++-22", "scoptrim cc clang++-22"].map(|compiler| compile(compiler, flags));
+        assert_eq!(launched.stderr, plain.stderr, "{flags}");
+        assert_eq!(launched.stdout != plain.stdout, changes, "{flags}");
+    }
+    let printed = |compiler: &str| {
+        shell(
+            folder.path(),
+            &format!("{compiler} -O2 waste.cpp '{}'/driver.cpp -o run; ./run 9 all; ls -A", sources.display()),
+        )
+    };
+    let [plain, launched] = ["clang++-22", "scoptrim cc clang++-22"].map(printed);
+    assert_eq!((launched.status, launched.stdout, launched.stderr), (0, plain.stdout, plain.stderr));
+}
