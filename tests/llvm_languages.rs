@@ -42,7 +42,7 @@ fn cxx() {
 
 #[test]
 fn fortran() {
-    let note = "`assumedshape_` has loops but no SCoP: a subscript is not affine";
+    let note = "`assumedshape_` has loops but no SCoP";
     check("fortran", "arraysyntax_ doloops_ oned_ crop_ restore_", &[note]);
 }
 

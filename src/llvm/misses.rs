@@ -14,7 +14,7 @@ const DISMISSED: &str = "Polly dismissed a SCoP, as too complex or because its a
 /// By the name of a remark, or of its pass. Polly has no words for these, or names values that the user never saw.
 const WORDS: [(&str, &str); 11] = [
     ("InvalidTerminator", "a block ends in an `invoke` or another jump that Polly does not model"),
-    ("InvalidCond", "a branch depends on data"),
+    ("InvalidCond", "the condition of a branch is no comparison of integers"),
     ("NonAffBranch", "a branch depends on data, or is not affine"),
     ("UndefCond", "a branch depends on an undefined value"),
     ("NoBasePtr", "an address has no base"),

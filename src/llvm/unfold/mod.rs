@@ -30,10 +30,10 @@ const INLINING: &str = "-passes=forceattrs,function(lower-expect,sroa,early-cse,
     correlated-propagation,simplifycfg)),\
     function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate),instcombine<no-verify-fixpoint>,simplifycfg,\
     jump-threading,simplifycfg,instnamer)";
-/// A size that is loaded before an inner loop leaves the outer one only with the test of the inner.
-const HOISTING: &str = "-passes=function(gvn<no-pre;no-load-pre>,loop-mssa(licm),\
-    loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,adce,loop-mssa(loop-deletion,licm),gvn<no-pre;no-load-pre>,\
-    instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify,adce,instnamer)";
+/// `gvn` comes first, since `licm` drops the types of the loads that it moves. A size that is loaded before an inner loop leaves the outer one only with the test of the inner.
+const HOISTING: &str = "-passes=function(gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,loop-mssa(licm),\
+    loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,adce,loop-mssa(loop-deletion,licm),\
+    gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify,adce,instnamer)";
 const MERGING: &str = "-passes=function(early-cse,instnamer)";
 /// A conditional store stays one. An inlined `restrict` would leave a call that Polly does not know.
 const FLAGS: [&str; 3] = ["-S", "-simplifycfg-hoist-cond-stores=false", "-enable-noalias-to-md-conversion=false"];
