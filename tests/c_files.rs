@@ -337,3 +337,20 @@ fn a_file_with_intrinsics_is_simplified() {
         assert!(run.status == 0 && !run.stdout.contains("*p = 1;"), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_relative_folder_in_cc_is_taken_from_where_scoptrim_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let setup = "mkdir -p inc src/inc; echo '#define K 4' > inc/k.h; echo '#define K 8' > src/inc/k.h
+        printf '#include <k.h>\\nvoid f(int *a) { for (int i = 0; i < 8; i++) a[i] = 1; for (int i = 0; i < K; i++) a[i] = 2; }' > src/in.c";
+    let simplified = |variables: &str| {
+        support::shell(folder.path(), &format!("{setup}\n{variables} scoptrim simplify src/in.c --autodetect --exact"))
+    };
+    assert!(simplified("CC='gcc -Iinc'").stdout.contains("i = 4; i < 8"));
+    let forwarded = simplified("CC='gcc -Wp,-Iinc'");
+    assert!(
+        forwarded.stdout.contains("i = 0; i < 8") && forwarded.stderr.contains("relative path"),
+        "{}",
+        forwarded.stderr
+    );
+}

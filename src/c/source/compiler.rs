@@ -71,7 +71,11 @@ impl Compiler {
 
     /// The compiler that the command `words` runs, or `cc` if that is empty. `arguments` hold absolute paths.
     pub fn named(words: &str, arguments: Vec<OsString>, path: &Path) -> Self {
-        Self::running(words.split_whitespace().map(str::to_owned).collect(), arguments, path)
+        let mut command = Vec::from_iter(words.split_whitespace().map(str::to_owned));
+        for position in 1..command.len() {
+            make_path_absolute(&mut command, position);
+        }
+        Self::running(command, arguments, path)
     }
 
     fn running(mut command: Vec<String>, arguments: Vec<OsString>, path: &Path) -> Self {
@@ -239,6 +243,22 @@ impl Compiler {
         let excerpt = super::readable(text.lines().nth(line.saturating_sub(1)).unwrap_or(""));
         Error::in_text(&excerpt, column.saturating_sub(1).min(excerpt.len()), cause).at(line, column)
     }
+}
+
+/// The compiler runs in the file's folder, and a build where scoptrim does. A forced header that is not there is searched for.
+fn make_path_absolute(command: &mut [String], position: usize) -> Option<()> {
+    const WITH_PATH: [&str; 9] =
+        ["-I", "-iquote", "-isystem", "-idirafter", "-isysroot", "--sysroot=", "-include", "-imacros", "@"];
+    let flag = WITH_PATH.into_iter().find(|flag| command[position].starts_with(flag))?;
+    let (word, start) = if command[position] == flag {
+        (command.get_mut(position + 1)?, 0)
+    } else {
+        (&mut command[position], flag.len())
+    };
+    let path = Path::new(&word[start..]);
+    let whole = std::path::absolute(path).ok().filter(|_| path.exists())?;
+    word.replace_range(start.., whole.to_str()?);
+    Some(())
 }
 
 /// Whether a run in this `mode` gets a `flag` of the user's. Some warnings are errors unless a flag turns them off.

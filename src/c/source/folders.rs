@@ -1,6 +1,7 @@
 //! Whose a header is, by the folder that it lies in.
 //!
-//! The compiler's own mark does not tell: it calls every header a system header that such a one includes.
+//! The compiler's own mark does not tell: it calls every header a system header that such a one includes, and
+//! many flags and pragmas set it. So all but the toolchain's are taken for the user's.
 
 use std::path::{Path, PathBuf};
 
@@ -10,24 +11,22 @@ const STANDARD_HEADERS: &str = "assert complex ctype errno fenv float inttypes l
     alloca dirent dlfcn fcntl malloc memory netdb poll pthread sched semaphore strings termios unistd \
     sys/mman sys/resource sys/select sys/socket sys/stat sys/time sys/types sys/wait \
     altivec arm_acle arm_mve arm_neon arm_sve omp riscv_vector wasm_simd128";
-const SYSTEM_FLAGS: [&str; 2] = ["-isystem", "-idirafter"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     /// It is one of those headers, in a folder of the toolchain.
     Standard,
     Toolchain,
-    /// In a folder that a flag makes a system folder.
-    System,
     Elsewhere,
 }
 
 /// The folders that the compiler searches, in order and without links.
-#[derive(Default)]
 pub struct SearchFolders {
     /// Where relative paths start.
     base: PathBuf,
     all: Vec<(PathBuf, Place)>,
+    /// Whether one is relative, and another folder from `base` than from where scoptrim runs.
+    pub is_misplaced: bool,
 }
 
 fn is_compilers_own(folder: &Path) -> bool {
@@ -36,28 +35,35 @@ fn is_compilers_own(folder: &Path) -> bool {
 }
 
 impl SearchFolders {
-    /// From the `messages` of a run with `-v` in the folder `base`. The toolchain's start with the compiler's own.
+    /// From the `messages` of a run with `-v` in the folder `base`. The toolchain's start with the compiler's own, and
+    /// end where the `flags` add more.
     pub fn listed(messages: &str, base: &Path, flags: &[String]) -> Self {
-        let real = |folder: &str| base.join(folder).canonicalize().ok();
-        let value =
-            |(position, flag): (usize, &String)| match SYSTEM_FLAGS.iter().find_map(|own| flag.strip_prefix(own))? {
-                "" => real(flags.get(position + 1)?),
-                joined => real(joined),
-            };
-        let flagged = Vec::from_iter(flags.iter().enumerate().filter_map(value));
         let lines = messages.lines().skip_while(|line| !line.ends_with("search starts here:"));
-        let listed = lines.filter_map(|line| real(line.strip_prefix(' ')?));
-        let (mut all, mut is_past_flags) = (Vec::new(), false);
-        for folder in listed {
-            is_past_flags |= is_compilers_own(&folder);
-            let place = match (flagged.contains(&folder) && !folder.starts_with("/usr/include"), is_past_flags) {
-                (true, _) => Place::System,
-                (false, true) => Place::Toolchain,
-                (false, false) => Place::Elsewhere,
-            };
-            all.push((folder, place));
+        let listed = Vec::from_iter(lines.filter_map(|line| line.strip_prefix(' ')));
+        let first = listed.iter().rposition(|folder| is_compilers_own(Path::new(folder))).unwrap_or(listed.len());
+        let place = |position: usize, folder: &str| {
+            let is_added = !folder.starts_with("/usr/include")
+                && flags.iter().any(|flag| flag.trim_end_matches('/').ends_with(folder));
+            if position == first || position > first && !is_added { Place::Toolchain } else { Place::Elsewhere }
+        };
+        let all = listed
+            .iter()
+            .enumerate()
+            .filter_map(|(position, folder)| Some((base.join(folder).canonicalize().ok()?, place(position, folder))));
+        let missing = messages
+            .lines()
+            .filter_map(|line| line.strip_prefix("ignoring nonexistent directory \"")?.strip_suffix('"'));
+        let means_another =
+            |folder: &str| base.join(folder).canonicalize().ok() != Path::new(folder).canonicalize().ok();
+        Self {
+            base: base.to_owned(),
+            all: all.collect(),
+            is_misplaced: listed.iter().copied().chain(missing).any(means_another),
         }
-        Self { base: base.to_owned(), all }
+    }
+
+    pub fn are_known(&self) -> bool {
+        !self.all.is_empty()
     }
 
     /// The innermost folder that has it decides.

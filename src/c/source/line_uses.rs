@@ -37,7 +37,11 @@ impl<'a> WrittenMacros<'a> {
             }
         }
         let mut pieces = FxHashSet::default();
-        if users.contains_key("##") {
+        // The library's macros paste too, as `__CONCAT` does.
+        let pastes = |word: Lexeme<'_>| {
+            word.text.starts_with("__") && tokens.directives_on(word.text).any(|(_, line)| line.contains("##"))
+        };
+        if users.contains_key("##") || texts().filter(|text| text.contains("__")).flat_map(lexemes).any(pastes) {
             pieces.extend(texts().chain(lines.iter().map(|line| &line[1..])).flat_map(lexemes).map(|own| own.text));
         }
         Self { users, names, pieces }
@@ -88,7 +92,7 @@ impl Tokens {
     fn users_in_this_build(&self) -> FxHashMap<&str, Vec<&str>> {
         let mut users = FxHashMap::<_, Vec<_>>::default();
         for line in self.preprocessed.lines().filter_map(|line| line.strip_prefix("#define ")) {
-            let mut words = lexemes(line).filter(|own| own.kind == Kind::Word).map(|own| own.text);
+            let mut words = lexemes(line).filter(|own| own.kind == Kind::Word || own.text == "##").map(|own| own.text);
             let name = words.next().unwrap_or_default();
             words.for_each(|word| users.entry(word).or_default().push(name));
         }

@@ -22,8 +22,8 @@ pub fn unescaped(name: &str) -> String {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
     User,
-    /// The user, although the compiler calls it a system header, since such a one includes it.
-    UserBehindSystem,
+    /// The user, although the compiler calls it a system header.
+    FlaggedUser,
     System,
     /// It is a standard header, or one of the toolchain that such a one includes.
     Library,
@@ -60,10 +60,9 @@ impl<'a> Provenance<'a> {
         }
         match (self.folders.place_of(Path::new(&*readable(&unescaped(name)))), self.owners.last()) {
             (Place::Standard, _) | (Place::Toolchain, Some(Owner::Library)) => Owner::Library,
-            // The mark is true of a header that the user's own text includes.
-            (Place::Toolchain | Place::System, _) | (_, Some(Owner::User) | None) => Owner::System,
-            (Place::Elsewhere, _) if name.starts_with('<') => Owner::System,
-            (Place::Elsewhere, _) => Owner::UserBehindSystem,
+            (Place::Toolchain, _) => Owner::System,
+            (Place::Elsewhere, _) if name.starts_with('<') || !self.folders.are_known() => Owner::System,
+            (Place::Elsewhere, _) => Owner::FlaggedUser,
         }
     }
 
@@ -80,7 +79,7 @@ impl<'a> Provenance<'a> {
         }
         // A system macro expanded in our file flags the lines of its expansion too.
         if enters || name != self.file {
-            self.is_system = flags.contains('3') && self.owners.last() != Some(&Owner::UserBehindSystem);
+            self.is_system = flags.contains('3') && self.owners.last() != Some(&Owner::FlaggedUser);
         }
         if enters && !self.is_system && !name.starts_with('<') {
             self.user_headers.insert(name);

@@ -90,13 +90,19 @@ impl Tokens {
         }
         tokens.split_unexpanded_atoms(source);
         let mentions_counter = [&source.text, &preprocessed].iter().any(|text| text.contains("__COUNTER__"));
-        let header_sources = tokens.read_user_headers(compiler);
+        let headers = tokens.read_user_headers(compiler);
+        let unseen = if folders.is_misplaced {
+            Some("a folder of headers is given by a relative path, and the compiler runs in the file's folder")
+        } else {
+            headers.iter().any(Option::is_none).then_some("one of its headers cannot be read")
+        };
+        let header_sources = headers.into_iter().map(|own| own.unwrap_or_else(|| Source::new(b""))).collect();
         let tokens = Self { preprocessed, header_sources, ..tokens };
         let macros = WrittenMacros::of(&tokens, source);
         let (line_uses, mentions_counter) =
             (tokens.find_line_uses(source, &macros), mentions_counter || macros.may_paste("__COUNTER__"));
         let tokens = Self { line_uses, mentions_counter, ..tokens };
-        Ok((Self { misreading: tokens.find_misreading(source, compiler), ..tokens }, validity))
+        Ok((Self { misreading: unseen.or_else(|| tokens.find_misreading(source, compiler)), ..tokens }, validity))
     }
 
     fn read<'a>(
@@ -149,9 +155,9 @@ impl Tokens {
         self.directives_on(name).next().is_some() || self.words.get_or_init(|| words().collect()).contains(name)
     }
 
-    fn read_user_headers(&self, compiler: &Compiler) -> Vec<Source> {
-        let bytes = |path: &String| std::fs::read(compiler.folder.join(readable(path))).unwrap_or_default();
-        self.user_headers.iter().map(|path| Source::new(&bytes(path))).collect()
+    fn read_user_headers(&self, compiler: &Compiler) -> Vec<Option<Source>> {
+        let bytes = |path: &String| std::fs::read(compiler.folder.join(readable(path))).ok();
+        self.user_headers.iter().map(|path| Some(Source::new(&bytes(path)?))).collect()
     }
 
     /// Whether a token has this text.
