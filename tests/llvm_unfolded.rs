@@ -80,6 +80,25 @@ fn debug_information_stays_valid_and_is_not_doubled() {
 }
 
 #[test]
+fn the_cases_go_through_with_debug_information() {
+    with_ir(&support::llvm::read("unfolded.c"), "scoptrim simplify in.ll -o out.ll");
+}
+
+#[test]
+fn the_original_loops_may_still_be_vectorized() {
+    let text = with_ir("void f(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[i] = 0; for (int i = 0; i < n; i++) a[i] = b[i]; }", "scoptrim simplify in.ll").stdout;
+    assert!(text.contains("polly.start") && !text.contains("vectorize.enable"), "{text}");
+}
+
+#[test]
+fn a_small_gain_in_the_unfolded_form_needs_exact() {
+    let source = "#include <string.h>
+        void f(int n, double *a) { memset(a, 0, 512); a[0] = 1; for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[j] += i; }";
+    let changes = |flag: &str| with_ir(source, &format!("scoptrim simplify in.ll {flag}")).stdout.contains("\npolly.");
+    assert_eq!(["", "--exact"].map(changes), [false, true]);
+}
+
+#[test]
 fn a_copy_stays_a_call_in_the_new_code() {
     let text = with_ir(WASTEFUL, "scoptrim simplify in.ll").stdout;
     assert!(text.matches("call void @llvm.memcpy").count() > 1 && !text.contains("@unfolded"), "{text}");

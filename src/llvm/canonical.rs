@@ -65,7 +65,7 @@ fn keeps_variables_in_memory(function: &Function<'_>) -> bool {
 pub fn is_built_at_o0(functions: &[Function<'_>]) -> bool {
     // The helpers that clang itself writes, such as `__clang_call_terminate`, never have it.
     let is_generated =
-        |function: &Function<'_>| function.name.starts_with("__") || function.name.starts_with("_GLOBAL__");
+        |function: &Function<'_>| ["__", "_GLOBAL__", "_ZTW"].iter().any(|start| function.name.starts_with(start));
     let is_marked =
         |function: &Function<'_>| function.has_attribute("optnone") || function.has_attribute("alwaysinline");
     functions.iter().all(|function| is_marked(function) || is_generated(function))

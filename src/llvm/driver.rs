@@ -14,6 +14,7 @@ use super::ir::tokens::is_unnamed;
 
 use super::opt::Opt;
 use super::polly::{Found, Generated, Import, Selection, functions_with_disabled_code};
+use super::repair::repaired;
 use super::trimmed::Trimmed;
 use super::{LlvmOptions, facts, user_files};
 use crate::{Error, RemarkKind, Simplifier};
@@ -102,7 +103,12 @@ impl<'a> Driver<'a> {
             driver.round(&round)?;
         }
         let scops = driver.jobs.into_iter().map(|job| (job.found, job.trimmed)).collect();
-        Ok(Done { module: driver.module, scops, changed: driver.changed })
+        let module = if driver.changed.is_empty() {
+            driver.module
+        } else {
+            repaired(&driver.module, &driver.changed, &format!("{}.limit", driver.unused_word))
+        };
+        Ok(Done { module, scops, changed: driver.changed })
     }
 
     fn find(&mut self, is_wanted: &dyn Fn(&Found) -> bool) -> Result<(), Error> {

@@ -12,7 +12,7 @@ use super::misses::{Coverage, Miss, Rejections};
 use super::opt::Opt;
 use super::polly::{Found, Selection};
 use super::trimmed::Trimmed;
-use super::unfold::Unfolding;
+use super::unfold::{Unfolding, has_flat_loop};
 use super::{LlvmOptions, LlvmScop, canonical};
 use crate::{Error, Simplifier};
 
@@ -39,6 +39,8 @@ struct Form<'a> {
     functions: Names,
     /// Those of them that are inlined everywhere in the other form, and so are judged in their callers.
     inlined: Names,
+    /// Those with a loop of `n * m` trips.
+    flat: Names,
 }
 
 fn defined_in(module: &str) -> impl Iterator<Item = String> {
@@ -56,7 +58,8 @@ pub fn simplify(
     let tracked = graft.as_ref().map_or_else(|| original.to_owned(), Graft::tracked);
     let module = canonical::prepare(opt, &tracked, options.canonicalizes)?;
     let done = Driver::run(opt, options, simplifier, &module, &|_| true)?;
-    let mut plain = Form::new(opt.clone(), None, module, done);
+    let flat = ir::functions(&module).into_iter().filter(has_flat_loop).map(|own| own.name).collect();
+    let mut plain = Form { flat, ..Form::new(opt.clone(), None, module, done) };
 
     let wanted = if graft.is_some() && options.unfolds() { plain.hiding_functions() } else { Names::new() };
     let mut unfolded = None;
@@ -107,7 +110,7 @@ impl<'a> Form<'a> {
             positions.entry(found.function.clone()).or_default().push(position);
         }
         let functions = defined_in(&canonical).collect();
-        Self { opt, unfolding, canonical, done, positions, functions, inlined: Names::new() }
+        Self { opt, unfolding, canonical, done, positions, functions, inlined: Names::new(), flat: Names::new() }
     }
 
     /// The other form of `module`, of which this is the plain one.
@@ -143,8 +146,13 @@ impl<'a> Form<'a> {
         if options.keeps_plain_scops {
             return plain.scops_of(function).next().is_none() && self.scops_of(function).next().is_some();
         }
+        if self.saved_stores(function) > 0 {
+            let wins_a_tie = usize::from(plain.flat.contains(function));
+            return self.saved_stores(function) + wins_a_tie > plain.saved_stores(function)
+                && self.scops_of(function).any(|(_, own)| own.has_clear_gain());
+        }
         let has_news = plain.scops_of(function).any(|(_, own)| own.is_worth_new_code() || own.is_undone());
-        self.saved_stores(function) > plain.saved_stores(function) || options.polly_passes.is_empty() && !has_news
+        options.polly_passes.is_empty() && !has_news
     }
 
     fn coverage<'f, 't>(&self, function: &'f Function<'t>) -> Coverage<'f, 't> {
@@ -152,12 +160,14 @@ impl<'a> Form<'a> {
         Coverage::of(function, self.scops_of(&function.name).map(|(found, _)| found), &is_own)
     }
 
-    /// Those with a block write, a call of the module's own code, loops that are not one SCoP, or a SCoP that failed.
+    /// Those with a block write, a call of the module's own code, a flat loop, loops that are not one SCoP, or a
+    /// SCoP that failed.
     fn hiding_functions(&self) -> Names {
         let hides = |function: &Function<'_>| {
             let is_own = |callee: &str| function.globals.defines(callee);
             function.instructions().any(|own| own.calls_intrinsic("mem") || own.callee().is_some_and(is_own))
                 || !self.coverage(function).is_whole()
+                || self.flat.contains(&function.name)
                 || self.scops_of(&function.name).any(|(_, trimmed)| trimmed.is_undone())
         };
         ir::functions(&self.canonical).into_iter().filter(hides).map(|own| own.name).collect()

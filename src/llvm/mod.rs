@@ -14,6 +14,7 @@ mod options;
 mod polly;
 mod printed;
 mod process;
+mod repair;
 mod reshape;
 mod restraint;
 mod trimmed;

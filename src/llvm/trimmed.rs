@@ -7,8 +7,10 @@ use super::restraint::{BUDGET, simplify, writes};
 use super::{LlvmOptions, LlvmScop};
 use crate::jscop::Split;
 use crate::model::{Remark, RemarkKind, ScopSpec};
-use crate::{Error, Jscop, Outcome, Scop, Simplifier, Verdict, verify};
+use crate::{AccessId, Error, Jscop, Outcome, Reason, Savings, Scop, Simplifier, Verdict, verify};
 
+/// As a share of the work of a SCoP.
+const MIN_GAIN: f64 = 0.02;
 const UNDONE: &str = "left as it was";
 
 /// A SCoP before and after.
@@ -43,6 +45,25 @@ impl Trimmed {
     pub fn saved_stores(&self) -> usize {
         let all = self.files.iter().flat_map(|(_, simplified)| writes(simplified.scop()));
         all.filter(|write| write.is_changed && !write.is_scalar()).count()
+    }
+
+    /// Whether enough goes to pay for a run-time test and a second copy of the code. A sum that is stored on each trip
+    /// does not count: where that matters, LLVM keeps it in a register by itself.
+    pub fn has_clear_gain(&self) -> bool {
+        let Some((original, simplified)) = self.files.as_ref().filter(|_| self.saved_stores() > 0) else {
+            return false;
+        };
+        let is_sum = |write: AccessId| {
+            let mut edits = self.outcome.edits.iter().filter(|edit| edit.access == Some(write));
+            edits.any(|edit| matches!(&edit.reason, Reason::OverwrittenBy(later) if later == &[write]))
+        };
+        let gain = |savings: Savings| {
+            let (sums, others): (Vec<_>, Vec<_>) =
+                savings.writes.iter().filter(|own| !own.is_scalar).partition(|own| is_sum(own.write));
+            if others.is_empty() { 0.0 } else { savings.share - sums.iter().map(|own| own.share).sum::<f64>() }
+        };
+        simplified.scop().is_exact
+            || Savings::between(original.scop(), simplified.scop()).is_ok_and(|own| gain(own) >= MIN_GAIN)
     }
 
     pub fn is_undone(&self) -> bool {

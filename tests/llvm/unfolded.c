@@ -98,6 +98,20 @@ CASE(fill_kept_where_it_may_change_a_size, 0, 0) {
   FOR(i, 0, out->w) cells[i] = in->p[i];
 }
 
+CASE(flat_fill_keeps_the_border_of_its_rows, 0, 1) {
+  FOR(i, 0, n * m) a[i] = 5;
+  FOR(i, 1, n - 1) FOR(j, 1, m - 1) a[i * m + j] = b[j];
+}
+
+static volatile long limit;
+
+CASE(fill_is_cut_below_any_limit, 0, 1) {
+  long last = limit;
+  FOR(i, 0, n) a[i] = 1;
+  for (long i = 0; i < n; i++)
+    if (i <= last) a[i] = b[i];
+}
+
 static void fill(double *from, double *to, double value) {
   for (; from != to; from++) *from = value;
 }
@@ -109,7 +123,8 @@ CASE(fill_between_two_pointers_is_cut, 0, 1) {
 
 static void check(int holds) {
   if (!holds) {
-    puts("a check failed");
+    int missing = 1 - holds;
+    printf("a check failed by %d\n", missing);
     exit(0);
   }
 }
@@ -134,6 +149,7 @@ static void print_cells(void) {
 static void run(int kernel, int n, int m, double *a, double *b) {
   struct image out = {m, n, a, b}, in = {m, n, b, a};
   for (volatile int i = 0; i < 2 * LENGTH; i++) cells[i] = i / 7.0;
+  limit = n % 2 ? __LONG_MAX__ : m;
   printf("%s %d %d ", kernels[kernel].name, n, m);
   kernels[kernel].run(n, m, a, b, &out, &in);
   print_cells();

@@ -1,12 +1,12 @@
 //! Collects changes to the instructions of a module, and makes them in its text.
 //!
-//! Premise: every value and block has a name, so that new ones may stand anywhere.
+//! New values and blocks have names, so they may stand anywhere. To move or split an old one, that needs a name too.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::Instruction;
 use super::rename::renamed_line;
 use super::tokens::label;
+use super::{Block, Instruction};
 
 #[derive(Default)]
 struct LineEdit {
@@ -21,6 +21,8 @@ struct LineEdit {
 pub struct Edits {
     /// By where each line starts in the module.
     lines: HashMap<*const u8, LineEdit>,
+    /// Where the labels of the blocks start that lose all but an `unreachable`.
+    emptied: HashSet<*const u8>,
 }
 
 fn indented(text: &str) -> String {
@@ -47,6 +49,11 @@ impl Edits {
         self.at(instruction).replacement = Some(indented(text));
     }
 
+    /// For a block that has no successor. Its debug records go too.
+    pub fn empty(&mut self, block: &Block<'_>) {
+        self.emptied.insert(block.label.as_ptr());
+    }
+
     /// Its line, or what has replaced that.
     pub fn text_of(&self, instruction: &Instruction<'_>) -> String {
         let replacement = self.lines.get(&instruction.line.as_ptr()).and_then(|edit| edit.replacement.as_deref());
@@ -71,8 +78,15 @@ impl Edits {
         let rename = |name: &str, around: [&str; 2]| {
             last_parts.get(&name[1..]).filter(|_| around == [",", "]"]).map(|part| format!("%{part}"))
         };
-        let mut text = String::new();
+        let (mut text, mut is_emptied) = (String::new(), false);
         for line in lines {
+            if label(line).is_some() {
+                is_emptied = self.emptied.contains(&line.as_ptr());
+                text.extend([line, "\n  unreachable\n"].into_iter().filter(|_| is_emptied));
+            }
+            if is_emptied {
+                continue;
+            }
             let edit = self.lines.get(&line.as_ptr()).unwrap_or(&unedited);
             text += &edit.before;
             for own in edit.replacement.as_deref().unwrap_or(line).lines() {

@@ -10,16 +10,17 @@ pub mod pointers;
 pub mod rename;
 pub mod tokens;
 mod uses;
+mod writer;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-pub use edits::Edits;
 pub use globals::{Globals, array_stem};
 pub use instruction::Instruction;
 pub use loops::{SimpleLoop, Structure};
 pub use uses::Effect;
+pub use writer::Writer;
 
 /// A block's position in its function.
 pub type BlockId = usize;

@@ -49,14 +49,31 @@ pub fn suffix_blocks(module: &str, blocks: &[(&str, &str)], suffix: &str) -> Str
         } else if line == "}" {
             own.clear();
         }
-        // A type may have the name of a block, but never its place.
         let rename = |name: &str, around: [&str; 2]| {
-            (own.contains(&name) && (around[0] == "label" || around == [",", "]"])).then(|| with_suffix(name, suffix))
+            (own.contains(&name) && names_block(around)).then(|| with_suffix(name, suffix))
         };
         text += &if own.is_empty() { line.to_owned() } else { renamed_line(line, rename) };
         text.push('\n');
     }
     text
+}
+
+/// `module` with a name of `word` and a number for each block whose own is long, as after inlining a template. Polly
+/// makes file names of them.
+pub fn shorten_labels(module: &str, word: &str) -> String {
+    const MAX_LENGTH: usize = 32;
+    let mut numbers = HashMap::<String, usize>::new();
+    let mut rename = |name: &str, around: [&str; 2]| {
+        let count = numbers.len();
+        (name.len() > MAX_LENGTH && names_block(around))
+            .then(|| format!("%{word}.block.{}", numbers.entry(name.to_owned()).or_insert(count)))
+    };
+    module.lines().map(|line| renamed_line(line, &mut rename) + "\n").collect()
+}
+
+/// By the tokens before and after it. A type may have the name of a block, but never its place.
+fn names_block(around: [&str; 2]) -> bool {
+    around[0] == "label" || around == [",", "]"]
 }
 
 /// A module in which every local has a short name of letters and digits that no global has. Polly

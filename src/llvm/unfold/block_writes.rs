@@ -1,15 +1,12 @@
 //! Gives `memset`, `memcpy` and `memmove` loops over elements, which Polly can narrow.
 //!
-//! ```text
-//! if (no factor of the length is negative or huge) { the loops } else { marker(); the call }
-//! ```
-//!
-//! Polly takes a block with an unknown call for one that is not meant to run, and runs its code only where it does not.
-//! That code also tests that the two sides of a copy are apart. Everywhere else, [`restore`] makes the call run.
+//! The loops run under the [assumption](super::assumptions) that no factor of the length is negative or huge, and the
+//! call otherwise. Polly's code also tests that the two sides of a copy are apart.
 
+use super::assumptions::{LOOPS, assume};
 use super::nest::Nest;
 use super::products::{Factor, Product, Strides};
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::pointers::{Roots, bytes_without_padding, number_after};
 use crate::llvm::ir::tokens::is_local;
 use crate::llvm::ir::{Function, Instruction};
@@ -17,9 +14,6 @@ use crate::llvm::ir::{Function, Instruction};
 /// LLVM makes a few stores of a shorter block, and trims those itself.
 const MIN_BYTES: u64 = 64;
 const WIDEST_ELEMENT: u64 = 8;
-/// The roles of the labels in the loops, and of the block with the call.
-pub const LOOPS: &str = "loops";
-const WHOLE: &str = "whole";
 /// The role of an element that a copy loads. Polly's name for it starts with ours.
 pub const COPIED: &str = "copied";
 
@@ -132,14 +126,13 @@ fn write_loops<'a>(writer: &mut Writer, write: &BlockWrite<'_, 'a>, element: &st
     } else {
         return;
     };
-    conditions.extend(limits(&count, size, ty));
+    conditions.extend(count.limits(0, size, ty));
     let [loops, done] = [LOOPS, "done"].map(|role| writer.name(role));
     assume(writer, &conditions, &loops, (write.call.line, &done));
 
     writer.start_block(&loops);
     let lengths = strides.dimensions(writer, &count, size, ty);
-    let has_elements =
-        conjunction(writer, &Vec::from_iter(lengths.iter().map(|own| format!("icmp sgt {ty} {own}, 0"))));
+    let has_elements = writer.conjunction(&Vec::from_iter(lengths.iter().map(|own| format!("icmp sgt {ty} {own}, 0"))));
     let first = writer.name(LOOPS);
     writer.line(&format!("br i1 {has_elements}, label {first}, label {done}"));
     writer.start_block(&first);
@@ -151,41 +144,7 @@ fn write_loops<'a>(writer: &mut Writer, write: &BlockWrite<'_, 'a>, element: &st
     nest.close(writer, &done);
 
     writer.start_block(&done);
-    let text = writer.take();
-    writer.edits.replace(write.call, &text);
-}
-
-/// Writes a branch to `next` if all `comparisons` hold, and lets Polly assume so. Otherwise the instruction `instead`
-/// runs, and control goes to `done`.
-pub fn assume(writer: &mut Writer, comparisons: &[String], next: &str, (instead, done): (&str, &str)) {
-    let (holds, whole) = (conjunction(writer, comparisons), writer.name(WHOLE));
-    writer.line(&format!("br i1 {holds}, label {next}, label {whole}"));
-    writer.start_block(&whole);
-    writer.line(&format!("call void {}()\n{instead}\nbr label {done}", marker(&writer.word)));
-}
-
-/// The comparisons under which `count` is the true product of its factors, also in bytes of the type `ty`.
-fn limits(count: &Product<'_>, size: u64, ty: &str) -> Vec<String> {
-    let bits = |ty: &str| ty[1..].parse::<u32>().unwrap_or_default();
-    let free = bits(ty).min(u64::BITS).saturating_sub(2 + (count.constant * size).ilog2());
-    let mut limits = Vec::new();
-    for Factor { value, ty, .. } in &count.factors {
-        let share = free / count.factors.len() as u32;
-        limits.push(format!("icmp sge {ty} {value}, 0"));
-        limits.extend(
-            (!count.is_exact && share + 1 < bits(ty)).then(|| format!("icmp slt {ty} {value}, {}", 1_u64 << share)),
-        );
-    }
-    limits
-}
-
-fn conjunction(writer: &mut Writer, comparisons: &[String]) -> String {
-    let mut all = "true".to_owned();
-    for comparison in comparisons {
-        let holds = writer.value(comparison);
-        all = writer.value(&format!("and i1 {holds}, {all}"));
-    }
-    all
+    writer.put_in_place_of(write.call);
 }
 
 /// Its type, and the value. Only a zero keeps a floating-point type, since x87 would change the bits of a NaN.
@@ -210,27 +169,4 @@ fn stored_value(
     let wide = if size == 1 { byte } else { writer.value(&format!("zext i8 {byte} to {integer}")) };
     let value = writer.value(&format!("mul {integer} {wide}, {}", u64::MAX / 0xFF >> (64 - 8 * size)));
     (integer, value)
-}
-
-fn marker(word: &str) -> String {
-    format!("@{word}.{WHOLE}")
-}
-
-pub fn declaration(word: &str) -> String {
-    format!("declare void {}() nounwind willreturn memory(inaccessiblemem: write)\n", marker(word))
-}
-
-pub fn restore(word: &str, module: &str) -> String {
-    let (marker, whole) = (format!("{}(", marker(word)), format!("%{word}.{WHOLE}."));
-    let mut text = String::new();
-    for line in module.lines().filter(|line| !line.contains(&marker)) {
-        match line.contains(&whole).then(|| Instruction::parse(line).branch()).flatten() {
-            Some((_, [loops, call])) if call.starts_with(&whole) => {
-                text += &format!("  br i1 false, label {loops}, label {call}")
-            }
-            _ => text += line,
-        }
-        text.push('\n');
-    }
-    text
 }

@@ -7,8 +7,8 @@
 //! The call stands just before that loop, so the copy cannot leave the loops around it.
 
 use super::block_writes::COPIED;
-use super::writer::Writer;
 use crate::Error;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::rename::renamed_line;
 use crate::llvm::ir::{self, Function, Instruction, SimpleLoop};
 use crate::llvm::opt::Opt;
@@ -70,8 +70,7 @@ fn hide_source<'a>(
         return None;
     }
     let mut hidden = writer.value(&format!("call ptr {source}(ptr {base})"));
-    let text = writer.take();
-    writer.edits.insert_before(function.terminator(own.preheader), &text);
+    writer.put_before(function.terminator(own.preheader));
     // The same steps lead from the call to the element.
     for step in steps.into_iter().rev() {
         let (old, new) =
@@ -80,7 +79,6 @@ fn hide_source<'a>(
         writer.line(&line.replacen(&format!(", ptr {base},"), &format!(", ptr {hidden},"), 1));
         (base, hidden) = (old, new);
     }
-    let text = writer.take();
-    writer.edits.replace(load, &text);
+    writer.put_in_place_of(load);
     Some(())
 }

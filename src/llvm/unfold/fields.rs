@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::pointers::Field;
 use crate::llvm::ir::rename::renamed_line;
 use crate::llvm::ir::{Function, Instruction};
@@ -13,8 +13,7 @@ fn write_address(writer: &mut Writer, Field { argument, offset }: Field<'_>) -> 
 
 fn insert_at_entry(function: &Function<'_>, writer: &mut Writer) {
     let first = function.blocks[0].instructions.iter().find(|own| own.opcode() != "alloca");
-    let text = writer.take();
-    writer.edits.insert_before(first.expect("a block ends in a terminator"), &text);
+    writer.put_before(first.expect("a block ends in a terminator"));
 }
 
 /// Also loads at the function's entry each field that is sure to be there, as behind a C++ reference. LLVM then uses

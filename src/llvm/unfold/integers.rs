@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::block_writes::assume;
+use super::assumptions::assume;
 use super::bounds::is_at_least;
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::tokens::is_local;
 use crate::llvm::ir::{BlockId, Function, Instruction};
 
@@ -45,8 +45,7 @@ pub fn make_signed(function: &Function<'_>, writer: &mut Writer) {
         } else {
             continue;
         }
-        let text = writer.take();
-        writer.edits.replace(own, &text);
+        writer.put_in_place_of(own);
     }
 }
 
@@ -94,8 +93,7 @@ pub fn limit_sizes(function: &Function<'_>, writer: &mut Writer) {
             let next = writer.name("part");
             assume(writer, &comparisons, &next, ("", &next));
             writer.start_block(&next);
-            let text = writer.take();
-            writer.edits.insert_before(branch, &text);
+            writer.put_before(branch);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The unfolded form of a module, in which Polly sees through calls, block writes, fields and bounds checks.
 //!
-//! Each step keeps the meaning of the code, except that a block write's loop is right only in Polly's code for it.
-//! [`Unfolding::folded`] takes the other such loops out of use again.
+//! Each step keeps the meaning of the code, except that the loop for a `memmove` is right only in Polly's code for it.
+//! [`Unfolding::folded`] takes all other new loops out of use again.
 
+mod assumptions;
 mod block_writes;
 mod bounds;
 mod copies;
@@ -13,17 +14,17 @@ mod nest;
 mod panics;
 mod pointer_loops;
 mod products;
-mod writer;
 
 use std::collections::BTreeSet;
 
 use super::canonical::is_built_at_o0;
-use super::ir::rename::unused_word;
+use super::ir::Writer;
+use super::ir::rename::{shorten_labels, unused_word};
 use super::ir::{self, Function};
 use super::opt::Opt;
 use super::reshape::split_after_calls;
 use crate::Error;
-use writer::Writer;
+pub use flat_loops::has_flat_loop;
 
 const INLINING: &str = "-passes=forceattrs,function(lower-expect,sroa,early-cse,simplifycfg),\
     cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,\
@@ -72,19 +73,21 @@ impl Unfolding {
         };
         let run = |module: String, passes: &str| opt.run(&[&FLAGS[..], &[passes]].concat(), module.as_bytes())?.text();
 
-        let module =
-            edited(inlined(opt, module, kept_apart)?, &[fields::load_at_entry, pointer_loops::count_with_one_base])
-                + &fields::declaration(word);
+        let module = edited(
+            shorten_labels(&inlined(opt, module, kept_apart)?, word),
+            &[fields::load_at_entry, pointer_loops::count_with_one_base],
+        ) + &fields::declaration(word);
         let module = fields::without_keepers(word, &run(module, HOISTING)?);
-        let counting: [Step; 6] = [
+        let counting: [Step; 7] = [
+            integers::make_signed,
+            flat_loops::nest,
             integers::make_signed,
             integers::limit_sizes,
             pointer_loops::count_with_two_bases,
-            flat_loops::nest,
             block_writes::expand,
             integers::hoist,
         ];
-        let module = edited(module, &counting) + &block_writes::declaration(word);
+        let module = edited(module, &counting) + &assumptions::declaration(word);
         let splitting: [Step; 5] = [
             panics::rejoin,
             panics::empty_unused,
@@ -99,13 +102,13 @@ impl Unfolding {
     /// Whether the block with this label is part of a loop that the program does not have.
     pub fn is_artificial(&self, label: &str) -> bool {
         let role = label.trim_start_matches('%').strip_prefix(&self.word).and_then(|rest| rest.split('.').nth(1));
-        role.is_some_and(|role| [block_writes::LOOPS, panics::BARRIER].contains(&role))
+        role.is_some_and(|role| [assumptions::LOOPS, panics::BARRIER].contains(&role))
     }
 
     /// `module` with each block write as it was, wherever Polly has not replaced the code. Where it has, the copies
     /// become calls again, unless its scheduler `may_have_fused` their loops with others.
     pub fn folded(&self, opt: &Opt<'_>, module: &str, may_have_fused: bool) -> Result<String, Error> {
-        let module = block_writes::restore(&self.word, module);
+        let module = assumptions::restore(&self.word, module);
         if may_have_fused { Ok(module) } else { copies::as_calls(opt, &self.word, module) }
     }
 }

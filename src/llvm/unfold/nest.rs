@@ -1,6 +1,6 @@
 //! Writes a nest of loops that counts through the elements of an array, row by row.
 
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 
 struct Level {
     header: String,

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::rename::renamed_line;
 use crate::llvm::ir::{BlockId, Function, Instruction};
 
@@ -32,8 +32,7 @@ pub fn bar_allocations(function: &Function<'_>, writer: &mut Writer) {
             let (header, after) = (writer.next_block(BARRIER), writer.name("part"));
             writer.line(&format!("{}\nbr i1 false, label {header}, label {after}", call.line));
             writer.start_block(&after);
-            let text = writer.take();
-            writer.edits.replace(call, &text);
+            writer.put_in_place_of(call);
         }
     }
 }
@@ -57,8 +56,7 @@ pub fn rejoin(function: &Function<'_>, writer: &mut Writer) {
         writer.line(&format!("br label {joined}"));
         writer.start_block(&joined);
         writer.line(&format!("br label {passing}"));
-        let text = writer.take();
-        writer.edits.replace(branch, &text);
+        writer.put_in_place_of(branch);
         remove_incoming(function, writer, block, failing);
     }
 }
@@ -66,9 +64,7 @@ pub fn rejoin(function: &Function<'_>, writer: &mut Writer) {
 /// Else Polly would take what the old block uses for values that its SCoP has to pass on.
 pub fn empty_unused(function: &Function<'_>, writer: &mut Writer) {
     let unused = function.blocks[1..].iter().filter(|own| own.predecessors.is_empty() && own.successors.is_empty());
-    for (last, others) in unused.filter_map(|own| own.instructions.split_last()) {
-        others.iter().filter(|_| last.opcode() == "unreachable").for_each(|own| writer.edits.replace(own, ""));
-    }
+    unused.for_each(|block| writer.edits.empty(block));
 }
 
 /// Writes the block `failing` as it runs after the block `from`, without its terminator.
@@ -79,10 +75,7 @@ fn write_copy(function: &Function<'_>, writer: &mut Writer, (from, failing): (Bl
         let incoming = own.incoming().into_iter().find(|(_, block)| function.block(block) == Some(from));
         match incoming.filter(|_| own.opcode() == "phi") {
             Some((value, _)) => names.extend(own.result.map(|name| (name, value[0].to_owned()))),
-            None => {
-                names.extend(own.result.map(|name| (name, writer.name("value"))));
-                writer.line(&renamed_line(own.line, |name, _| names.get(name).cloned()));
-            }
+            None => writer.copy(own, &mut names),
         }
     }
 }

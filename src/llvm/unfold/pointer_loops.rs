@@ -4,7 +4,7 @@
 //! Soundness: the loop has one exit, calls nothing, and steps `inbounds`. So unless the end lies a whole number of
 //! steps ahead, it branches on poison.
 
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::{Function, SimpleLoop};
 
 struct Range<'a> {
@@ -57,19 +57,16 @@ fn count(function: &Function<'_>, writer: &mut Writer, is_wanted: fn(&Range<'_>)
         let Some(range) = Range::of(function, &own).filter(is_wanted) else { continue };
         let [header, preheader, latch] = [own.header, own.preheader, own.latch].map(|id| function.blocks[id].label);
         let count = range.count(writer, ty);
-        let text = writer.take();
-        writer.edits.insert_before(function.terminator(own.preheader), &text);
+        writer.put_before(function.terminator(own.preheader));
 
         let next = writer.name("next");
         let counter = writer.value(&format!("phi {ty} [ 0, %{preheader} ], [ {next}, %{latch} ]"));
-        let text = writer.take();
-        writer.edits.insert_before(&function.blocks[own.header].instructions[0], &text);
+        writer.put_before(&function.blocks[own.header].instructions[0]);
 
         writer.line(&format!("{next} = add nuw nsw {ty} {counter}, 1"));
         let repeats = writer.value(&format!("icmp slt {ty} {next}, {count}"));
         writer.line(&format!("br i1 {repeats}, label %{header}, label {}", own.exit));
-        let text = writer.take();
-        writer.edits.replace(own.branch, &text);
+        writer.put_in_place_of(own.branch);
         replace_guard(function, writer, &own, &range, ty);
     }
 }
@@ -89,7 +86,6 @@ fn replace_guard(function: &Function<'_>, writer: &mut Writer, own: &SimpleLoop<
         let count = range.count(writer, ty);
         let enters = writer.value(&format!("icmp sgt {ty} {count}, 0"));
         writer.line(&format!("br i1 {enters}, label %{}, label {skipped}", preheader.label));
-        let text = writer.take();
-        writer.edits.replace(branch, &text);
+        writer.put_in_place_of(branch);
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::writer::Writer;
+use crate::llvm::ir::Writer;
 use crate::llvm::ir::pointers::{Roots, bytes_of};
 use crate::llvm::ir::{Function, Instruction};
 
@@ -70,6 +70,22 @@ impl<'a> Product<'a> {
             product.is_exact &= definition.tokens.contains(&"nsw");
         }
         None
+    }
+
+    /// The comparisons under which no factor is below `least`, and the true product fits the type `ty`, also as the
+    /// bytes of elements of this `size`.
+    pub fn limits(&self, least: u64, size: u64, ty: &str) -> Vec<String> {
+        let bits = |ty: &str| ty[1..].parse::<u32>().unwrap_or_default();
+        let free = bits(ty).min(u64::BITS).saturating_sub(2 + self.constant.saturating_mul(size).ilog2());
+        let mut limits = Vec::new();
+        for Factor { value, ty, .. } in &self.factors {
+            let share = free / self.factors.len() as u32;
+            limits.push(format!("icmp sge {ty} {value}, {least}"));
+            limits.extend(
+                (!self.is_exact && share + 1 < bits(ty)).then(|| format!("icmp slt {ty} {value}, {}", 1_u64 << share)),
+            );
+        }
+        limits
     }
 
     fn scale(&mut self, number: u64) -> Option<()> {

@@ -1,6 +1,10 @@
-//! Gives new values and blocks their names.
+//! Writes new instructions and blocks, under names that are not yet taken.
 
-use crate::llvm::ir::Edits;
+use std::collections::HashMap;
+
+use super::Instruction;
+use super::edits::Edits;
+use super::rename::renamed_line;
 
 pub struct Writer {
     pub edits: Edits,
@@ -32,6 +36,12 @@ impl Writer {
         name
     }
 
+    /// Writes `instruction` with the new `names`, and adds one for its result.
+    pub fn copy<'a>(&mut self, instruction: &Instruction<'a>, names: &mut HashMap<&'a str, String>) {
+        names.extend(instruction.result.map(|name| (name, self.name("value"))));
+        self.line(&renamed_line(instruction.line, |name, _| names.get(name).cloned()));
+    }
+
     pub fn start_block(&mut self, label: &str) {
         self.line(&format!("{}:", &label[1..]));
     }
@@ -44,8 +54,29 @@ impl Writer {
         label
     }
 
-    pub fn take(&mut self) -> String {
+    fn take(&mut self) -> String {
         std::mem::take(&mut self.text)
+    }
+
+    /// Puts what has been written before `instruction`.
+    pub fn put_before(&mut self, instruction: &Instruction<'_>) {
+        let text = self.take();
+        self.edits.insert_before(instruction, &text);
+    }
+
+    pub fn put_in_place_of(&mut self, instruction: &Instruction<'_>) {
+        let text = self.take();
+        self.edits.replace(instruction, &text);
+    }
+
+    /// Writes these comparisons, and gives the value that says whether all hold.
+    pub fn conjunction(&mut self, comparisons: &[String]) -> String {
+        let mut all = "true".to_owned();
+        for comparison in comparisons {
+            let holds = self.value(comparison);
+            all = self.value(&format!("and i1 {holds}, {all}"));
+        }
+        all
     }
 
     /// The lines that split a block.

@@ -1,0 +1,133 @@
+//! Mends two faults of the code that Polly generates.
+//!
+//! Polly computes new loop bounds in 64 bits, and takes for granted that they fit. `i <= last` gives a loop from
+//! `last + 1`, which overflows for `LONG_MAX`. So the run-time test also demands that the values from which the bounds
+//! are computed are small enough for all of them.
+//!
+//! Polly 22 also forbids vectorizing the original loops, which still run where arrays overlap.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::ir::{self, BlockId, Function, Instruction, Writer};
+
+/// Half of what a bound may be, which leaves room for rounding.
+const ROOM: f64 = (1_u64 << 62) as f64;
+/// A user's pragma has the type `i1`.
+const NO_VECTORS: &str = "!{!\"llvm.loop.vectorize.enable\", i32 0}";
+
+/// `word` starts no name of `module`.
+pub fn repaired(module: &str, changed: &BTreeSet<String>, word: &str) -> String {
+    let mut writer = Writer::new(word);
+    for function in ir::functions(module).iter().filter(|own| changed.contains(&own.name)) {
+        for (start, _) in (0..).zip(&function.blocks).filter(|(_, own)| own.label.starts_with("polly.start")) {
+            limit_inputs(function, &mut writer, start);
+        }
+    }
+    writer.edits.applied_to(module).replace(NO_VECTORS, "!{!\"polly.fallback\"}")
+}
+
+fn limit_inputs(function: &Function<'_>, writer: &mut Writer, start: BlockId) -> Option<()> {
+    let [test] = function.blocks[start].predecessors[..] else { return None };
+    let branch = function.terminator(test);
+    let (condition, [new, old]) = branch.branch().filter(|(_, [new, _])| function.block(new) == Some(start))?;
+
+    let mut bounds = Bounds { function, start, known: HashMap::new(), inputs: BTreeMap::new() };
+    for (_, own) in function.placed_instructions().filter(|(block, _)| function.structure().dominates(start, *block)) {
+        if let Some((ty, _)) = own.binary().filter(|_| own.opcode() == "icmp" || own.tokens.contains(&"nsw")) {
+            bounds.of(ty, own.result?);
+        }
+    }
+    let limit =
+        bounds.known.values().map(|own| (ROOM - own.constant) / own.factor).fold(ROOM, f64::min).max(1.0).log2() as u32;
+    let mut comparisons = vec![format!("and i1 {condition}, true")];
+    for (value, ty) in
+        bounds.inputs.into_iter().filter(|(_, ty)| ty[1..].parse().is_ok_and(|bits: u32| bits > limit + 1))
+    {
+        comparisons.extend([
+            format!("icmp slt {ty} {value}, {}", 1_u64 << limit),
+            format!("icmp sgt {ty} {value}, -{}", 1_u64 << limit),
+        ]);
+    }
+    let passes = writer.conjunction(&comparisons);
+    writer.line(&format!("br i1 {passes}, label {new}, label {old}"));
+    writer.put_in_place_of(branch);
+    Some(())
+}
+
+/// A value is no further from zero than `constant` plus `factor` times the largest input.
+#[derive(Clone, Copy, Default)]
+struct Magnitude {
+    factor: f64,
+    constant: f64,
+}
+
+impl Magnitude {
+    fn plus(self, other: Self) -> Self {
+        Self { factor: self.factor + other.factor, constant: self.constant + other.constant }
+    }
+
+    fn times(self, scale: f64) -> Self {
+        Self { factor: self.factor * scale, constant: self.constant * scale }
+    }
+}
+
+/// The arithmetic that Polly has added in the blocks that `start` dominates.
+struct Bounds<'f, 'a> {
+    function: &'f Function<'a>,
+    start: BlockId,
+    known: HashMap<&'a str, Magnitude>,
+    /// The values from outside that it uses, with their types.
+    inputs: BTreeMap<&'a str, &'a str>,
+}
+
+impl<'a> Bounds<'_, 'a> {
+    fn of(&mut self, ty: &'a str, value: &'a str) -> Magnitude {
+        let function = self.function;
+        if let Ok(number) = value.parse::<f64>() {
+            return Magnitude { factor: 0.0, constant: number.abs() };
+        }
+        let Some((_, own)) =
+            function.definition(value).filter(|(block, _)| function.structure().dominates(self.start, *block))
+        else {
+            self.inputs.extend((value.starts_with('%') && ty.starts_with('i')).then_some((value, ty)));
+            return Magnitude { factor: 1.0, constant: 0.0 };
+        };
+        // The copies of the program's own instructions compute what they did.
+        if !self.known.contains_key(value) && !value.trim_start_matches(['%', '"']).starts_with("p_") {
+            self.known.insert(value, Magnitude::default());
+            let magnitude = self.of_result(own);
+            self.known.insert(value, magnitude);
+        }
+        self.known.get(value).copied().unwrap_or_default()
+    }
+
+    fn of_result(&mut self, own: &Instruction<'a>) -> Magnitude {
+        if let Some((ty, value)) = own.extended() {
+            return self.of(ty, value);
+        }
+        match (own.opcode(), &own.tokens[1..], own.binary()) {
+            ("select", [.., ty, first, ",", _, second], _) => self.of(ty, first).plus(self.of(ty, second)),
+            ("phi", [ty, "[", first, ",", _, "]", ",", "[", next, ..], _) => self.of_counter(ty, [first, next]),
+            (opcode, _, Some((ty, operands))) => {
+                let [first, second] = operands.map(|operand| self.of(ty, operand));
+                match opcode {
+                    "add" | "sub" => first.plus(second),
+                    "mul" if second.factor == 0.0 => first.times(second.constant),
+                    "mul" if first.factor == 0.0 => second.times(first.constant),
+                    "sdiv" | "udiv" | "ashr" | "lshr" => first,
+                    "srem" | "urem" => second,
+                    // A product of two variables is a part of an address that is in use.
+                    _ => Magnitude::default(),
+                }
+            }
+            _ => Magnitude::default(),
+        }
+    }
+
+    /// It stays between its first value and what its next one is compared with.
+    fn of_counter(&mut self, ty: &'a str, [first, next]: [&'a str; 2]) -> Magnitude {
+        let tests = self.function.users(next).filter(|(_, user)| user.opcode() == "icmp");
+        let ends = Vec::from_iter(tests.filter_map(|(_, test)| test.binary()).map(|(_, [_, end])| end));
+        ends.into_iter().fold(self.of(ty, first), |sum, end| sum.plus(self.of(ty, end)))
+    }
+}
