@@ -12,6 +12,9 @@ const STANDARD_HEADERS: &str = "assert complex ctype errno fenv float inttypes l
     sys/mman sys/resource sys/select sys/socket sys/stat sys/time sys/types sys/wait \
     altivec arm_acle arm_mve arm_neon arm_sve omp riscv_vector wasm_simd128";
 
+/// Parts of the flags that add a folder at the end of the list, or that hide other flags.
+const AFTER_THE_TOOLCHAIN: [&str; 7] = ["dirafter", "-after", "withprefix", "with-prefix", "@", "specs", "-config"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     /// It is one of those headers, in a folder of the toolchain.
@@ -35,16 +38,21 @@ fn is_compilers_own(folder: &Path) -> bool {
 }
 
 impl SearchFolders {
-    /// From the `messages` of a run with `-v` in the folder `base`. The toolchain's start with the compiler's own, and
-    /// end where the `flags` add more.
+    /// From the `messages` of a run with `-v` in the folder `base`. The toolchain's start with the compiler's own.
+    /// If the `flags` may add more behind them, only those in the usual places count.
     pub fn listed(messages: &str, base: &Path, flags: &[String]) -> Self {
         let lines = messages.lines().skip_while(|line| !line.ends_with("search starts here:"));
         let listed = Vec::from_iter(lines.filter_map(|line| line.strip_prefix(' ')));
         let first = listed.iter().rposition(|folder| is_compilers_own(Path::new(folder))).unwrap_or(listed.len());
+        let may_end_in_users = flags.iter().any(|flag| AFTER_THE_TOOLCHAIN.iter().any(|part| flag.contains(part)));
         let place = |position: usize, folder: &str| {
-            let is_added = !folder.starts_with("/usr/include")
-                && flags.iter().any(|flag| flag.trim_end_matches('/').ends_with(folder));
-            if position == first || position > first && !is_added { Place::Toolchain } else { Place::Elsewhere }
+            let is_toolchains = if may_end_in_users {
+                folder.starts_with("/usr/include")
+                    || folder.starts_with("/usr/lib/") && is_compilers_own(Path::new(folder))
+            } else {
+                position >= first
+            };
+            if is_toolchains { Place::Toolchain } else { Place::Elsewhere }
         };
         let all = listed
             .iter()
