@@ -26,6 +26,8 @@ impl Lowering<'_, '_> {
         {
             // In C89 that type outlasts the `if`.
             Some("defines a type in its test")
+        } else if self.has_lasting_literal(stmt) {
+            Some("has a compound literal that outlasts it in C89")
         } else if matches!(stmt.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Labelled(..)) {
             None
         } else if self.request.region.has_directive(input, &stmt.span) {
@@ -39,6 +41,17 @@ impl Lowering<'_, '_> {
         } else {
             None
         }
+    }
+
+    /// Before C99 a loop or an `if` is no block, so new braces in it would end the life of such a literal.
+    fn has_lasting_literal(&self, stmt: &Stmt) -> bool {
+        let flow = &self.facts.flow;
+        !self.program.target.dialect.is_c99
+            && !matches!(
+                stmt.kind,
+                StmtKind::Block(_) | StmtKind::Labelled(..) | StmtKind::Declaration(_) | StmtKind::Evaluation(_)
+            )
+            && flow.effects_in(flow.points_of(stmt)).any(|(_, effect)| effect.kind.points_to_literal(self.program))
     }
 
     fn has_address_of_label(&self, stmt: &Stmt) -> bool {
