@@ -207,9 +207,9 @@ fn what_the_words_of_a_call_do_not_show_is_found_out() {
 
     write(folder.path(), "common.h", "#if __has_include(<more.h>)\n#define SLOT 1\n#else\n#define SLOT 0\n#endif\n");
     write(folder.path(), "include/more.h", "");
-    write(folder.path(), "searching", "#!/bin/sh\nexec gcc -Iinclude \"$@\"\n");
+    write(folder.path(), "searching", "#!/bin/sh\nexec gcc -I\"$PWD\"/include \"$@\"\n");
     assert_falls_back(folder.path(), "scoptrim cc ./searching", "other headers or macros");
-    assert_falls_back(folder.path(), "CPATH=include scoptrim cc gcc", "other headers or macros");
+    assert!(assert_alike(folder.path(), "gcc", "CPATH=include $CC -w -c 'my src/kernel.c'", "kernel.o"));
 
     write(folder.path(), "first.h", "int first;\n");
     assert_falls_back(folder.path(), "gcc first.h; scoptrim cc gcc -include first.h", "other headers or macros");

@@ -85,6 +85,22 @@ fn the_cases_go_through_with_debug_information() {
 }
 
 #[test]
+fn a_shift_that_the_program_skips_does_not_poison_the_test() {
+    let source = r#"int printf(const char *, ...);
+__attribute__((noinline)) void f(int n, int k, double *a, double *b) {
+  for (int i = 0; i < n; i++) a[i] = 1;
+  if (k < 32) for (long i = 0; i < (n & ((1L << k) - 1)); i++) a[i] = b[i];
+}
+int main(void) { double a[8], b[8] = {2}; f(8, 64, a, b); printf("%g", a[0]); }
+"#;
+    let done = with_ir(
+        source,
+        "scoptrim simplify in.ll --exact -o out.ll; grep -q freeze out.ll; clang-22 -O2 out.ll; ./a.out",
+    );
+    assert_eq!(done.stdout, "1");
+}
+
+#[test]
 fn the_original_loops_may_still_be_vectorized() {
     let text = with_ir("void f(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[i] = 0; for (int i = 0; i < n; i++) a[i] = b[i]; }", "scoptrim simplify in.ll").stdout;
     assert!(text.contains("polly.start") && !text.contains("vectorize.enable"), "{text}");

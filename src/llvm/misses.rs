@@ -148,7 +148,7 @@ impl<'f, 'a> Coverage<'f, 'a> {
                 && !self.scops.iter().any(|own| own.contains(&block))
                 && starts.iter().any(|own| ahead.contains(own))
         };
-        let (_, call) = function.placed_instructions().find(|(block, own)| {
+        let (block, call) = function.placed_instructions().find(|(block, own)| {
             own.is_impure_call()
                 && !own.calls_intrinsic("mem")
                 && own.callee().is_none_or(|name| !name.starts_with(WORD))
@@ -156,6 +156,7 @@ impl<'f, 'a> Coverage<'f, 'a> {
         })?;
         let callee = call.callee().map_or("a call through a pointer".to_owned(), |name| format!("a call of {name}"));
         let line = function.globals.metadata.source_line(call).map(|line| format!(" (line {line})"));
-        Some(format!("{callee} stands between them{}", line.unwrap_or_default()))
+        let place = if function.structure().is_in_loop(block) { "in a loop" } else { "between the loops" };
+        Some(format!("{callee} stands {place}{}", line.unwrap_or_default()))
     }
 }

@@ -1,14 +1,19 @@
-//! Mends two faults of the code that Polly generates.
+//! Mends three faults of the code that Polly generates.
 //!
 //! Polly computes new loop bounds in 64 bits, and takes for granted that they fit. `i <= last` gives a loop from
 //! `last + 1`, which overflows for `LONG_MAX`. So the run-time test also demands that the values from which the bounds
 //! are computed are small enough for all of them.
 //!
+//! The test and the bounds also branch on values that the program may not use, which may be poison. So they get frozen
+//! copies. The new code is right for any value.
+//!
 //! Polly 22 also forbids vectorizing the original loops, which still run where arrays overlap.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::ir::{self, BlockId, Function, Instruction, Writer};
+use super::ir::rename::renamed_line;
+use super::ir::tokens::is_number;
+use super::ir::{self, BlockId, Blocks, Function, Instruction, Writer};
 
 /// Half of what a bound may be, which leaves room for rounding.
 const ROOM: f64 = (1_u64 << 62) as f64;
@@ -17,13 +22,54 @@ const NO_VECTORS: &str = "!{!\"llvm.loop.vectorize.enable\", i32 0}";
 
 /// `word` starts no name of `module`.
 pub fn repaired(module: &str, changed: &BTreeSet<String>, word: &str) -> String {
-    let mut writer = Writer::new(word);
-    for function in ir::functions(module).iter().filter(|own| changed.contains(&own.name)) {
-        for (start, _) in (0..).zip(&function.blocks).filter(|(_, own)| own.label.starts_with("polly.start")) {
-            limit_inputs(function, &mut writer, start);
+    let (mut module, mut writer) = (module.replace(NO_VECTORS, "!{!\"polly.fallback\"}"), Writer::new(word));
+    for step in [freeze_inputs, limit_inputs] {
+        for function in ir::functions(&module).iter().filter(|own| changed.contains(&own.name)) {
+            for (start, _) in (0..).zip(&function.blocks).filter(|(_, own)| own.label.starts_with("polly.start")) {
+                step(function, &mut writer, start);
+            }
+        }
+        module = std::mem::take(&mut writer.edits).applied_to(&module);
+    }
+    module
+}
+
+/// Whether it is Polly's copy of one of the program's instructions, which computes what that did.
+fn is_copy(value: &str) -> bool {
+    value.trim_start_matches(['%', '"']).starts_with("p_")
+}
+
+fn freeze_inputs(function: &Function<'_>, writer: &mut Writer, start: BlockId) -> Option<()> {
+    let structure = function.structure();
+    let split =
+        structure.dominators(start).find(|&own| function.blocks[own].label.starts_with("polly.split_new_and_old"))?;
+    let [test] = function.blocks[start].predecessors[..] else { return None };
+    let testing = if split == test { Blocks::new() } else { function.region(split, Some(test)) };
+    let is_new = |block: BlockId| block == test || testing.contains(&block) || structure.dominates(start, block);
+    let new = Vec::from_iter(function.placed_instructions().filter(|(block, _)| is_new(*block)).map(|(_, own)| own));
+
+    let is_input = |&(ty, value): &(&str, &str)| {
+        ty.strip_prefix('i').is_some_and(is_number)
+            && function.definition(value).is_some_and(|(block, _)| !is_new(block))
+    };
+    let mut inputs = BTreeSet::new();
+    for own in new.iter().filter(|own| own.opcode() != "store" && !own.result.is_some_and(is_copy)) {
+        let second = own.binary().map(|(ty, [_, value])| (ty, value));
+        inputs.extend(own.tokens.windows(2).map(|pair| (pair[0], pair[1])).chain(second).filter(is_input));
+    }
+    let frozen = HashMap::<_, _>::from_iter(
+        inputs.into_iter().map(|(ty, value)| (value, writer.value(&format!("freeze {ty} {value}")))),
+    );
+    writer.put_before(function.blocks[split].instructions.iter().find(|own| own.opcode() != "phi")?);
+    for own in new
+        .iter()
+        .filter(|own| own.opcode() != "phi" || !function.blocks[split].phis().any(|phi| phi.result == own.result))
+    {
+        if own.locals().any(|value| frozen.contains_key(value)) {
+            writer.edits.replace(own, &renamed_line(own.line, |name, _| frozen.get(name).cloned()));
         }
     }
-    writer.edits.applied_to(module).replace(NO_VECTORS, "!{!\"polly.fallback\"}")
+    Some(())
 }
 
 fn limit_inputs(function: &Function<'_>, writer: &mut Writer, start: BlockId) -> Option<()> {
@@ -92,8 +138,7 @@ impl<'a> Bounds<'_, 'a> {
             self.inputs.extend((value.starts_with('%') && ty.starts_with('i')).then_some((value, ty)));
             return Magnitude { factor: 1.0, constant: 0.0 };
         };
-        // The copies of the program's own instructions compute what they did.
-        if !self.known.contains_key(value) && !value.trim_start_matches(['%', '"']).starts_with("p_") {
+        if !self.known.contains_key(value) && !is_copy(value) {
             self.known.insert(value, Magnitude::default());
             let magnitude = self.of_result(own);
             self.known.insert(value, magnitude);

@@ -7,10 +7,13 @@ use super::restraint::{BUDGET, simplify, writes};
 use super::{LlvmOptions, LlvmScop};
 use crate::jscop::Split;
 use crate::model::{Remark, RemarkKind, ScopSpec};
-use crate::{AccessId, Error, Jscop, Outcome, Reason, Savings, Scop, Simplifier, Verdict, verify};
+use crate::{AccessId, Error, Jscop, Outcome, Reason, Savings, Scop, Simplifier, Verdict, WriteSaving, verify};
 
 /// As a share of the work of a SCoP.
 const MIN_GAIN: f64 = 0.02;
+/// A write that loses fewer instances keeps most of its loop, which may then be no block write or vector loop any more.
+const MIN_REMOVED: u64 = 16;
+const MIN_REMOVED_SHARE: f64 = 0.4;
 const UNDONE: &str = "left as it was";
 
 /// A SCoP before and after.
@@ -55,15 +58,19 @@ impl Trimmed {
         };
         let is_sum = |write: AccessId| {
             let mut edits = self.outcome.edits.iter().filter(|edit| edit.access == Some(write));
-            edits.any(|edit| matches!(&edit.reason, Reason::OverwrittenBy(later) if later == &[write]))
+            edits.any(|edit| matches!(&edit.reason, Reason::OverwrittenBy(later) if later.contains(&write)))
         };
-        let gain = |savings: Savings| {
-            let (sums, others): (Vec<_>, Vec<_>) =
-                savings.writes.iter().filter(|own| !own.is_scalar).partition(|own| is_sum(own.write));
-            if others.is_empty() { 0.0 } else { savings.share - sums.iter().map(|own| own.share).sum::<f64>() }
+        let counts = |own: &&WriteSaving| {
+            own.removed >= MIN_REMOVED
+                && own.removed as f64 >= MIN_REMOVED_SHARE * own.instances as f64
+                && !is_sum(own.write)
         };
-        simplified.scop().is_exact
-            || Savings::between(original.scop(), simplified.scop()).is_ok_and(|own| gain(own) >= MIN_GAIN)
+        let pays = |savings: Savings| {
+            let (clear, others): (Vec<_>, Vec<_>) =
+                savings.writes.iter().filter(|own| !own.is_scalar).partition(counts);
+            !clear.is_empty() && savings.share - others.iter().map(|own| own.share).sum::<f64>() >= MIN_GAIN
+        };
+        simplified.scop().is_exact || Savings::between(original.scop(), simplified.scop()).is_ok_and(pays)
     }
 
     pub fn is_undone(&self) -> bool {

@@ -34,7 +34,7 @@ CASE(memset_of_any_byte_keeps_its_ends, 0, 1) {
 
 CASE(memset_of_bytes_is_cut_only_if_they_are_whole_elements, 0, 1) {
   memset(a, 1, (size_t)n * 4 + m);
-  FOR(i, 1, n / 3) a[i] = 2 * b[i];
+  FOR(i, 1, n) a[i] = 2 * b[i];
 }
 
 CASE(memset_of_rows_keeps_its_border, 0, 1) {

@@ -115,7 +115,7 @@ fn element_type(function: &Function<'_>, roots: &Roots, writes: &[&BlockWrite<'_
 fn write_loops<'a>(writer: &mut Writer, write: &BlockWrite<'_, 'a>, element: &str, strides: &Strides<'a>) {
     let (ty, size) = (write.length.ty, bytes_without_padding(element).expect("it was chosen for its size") as u64);
     let (mut conditions, quotient);
-    let count = if write.bytes.constant % size == 0 {
+    let count = if write.bytes.constant.is_multiple_of(size) {
         conditions = Vec::new();
         Product { constant: write.bytes.constant / size, ..write.bytes.clone() }
     } else if is_local(write.length.value) {
@@ -167,6 +167,6 @@ fn stored_value(
         return (element.to_owned(), "zeroinitializer".to_owned());
     }
     let wide = if size == 1 { byte } else { writer.value(&format!("zext i8 {byte} to {integer}")) };
-    let value = writer.value(&format!("mul {integer} {wide}, {}", u64::MAX / 0xFF >> (64 - 8 * size)));
+    let value = writer.value(&format!("mul {integer} {wide}, {}", (u64::MAX / 0xFF) >> (64 - 8 * size)));
     (integer, value)
 }

@@ -156,9 +156,9 @@ impl<'a> Strides<'a> {
     /// Writes the dimensions of `count` elements of this size, as values of the type `ty`, outermost first.
     pub fn dimensions(&self, writer: &mut Writer, count: &Product<'a>, bytes: u64, ty: &str) -> Vec<String> {
         let (mut lengths, mut row) = (Vec::new(), 1);
-        let constant = self.0.iter().filter(|own| own.factors.is_empty() && own.constant % bytes == 0);
+        let constant = self.0.iter().filter(|own| own.factors.is_empty() && own.constant.is_multiple_of(bytes));
         for stride in BTreeSet::from_iter(constant.map(|own| own.constant / bytes)) {
-            if stride > row && stride % row == 0 && count.constant % stride == 0 {
+            if stride > row && stride.is_multiple_of(row) && count.constant.is_multiple_of(stride) {
                 lengths.push((stride / row).to_string());
                 row = stride;
             }
