@@ -81,7 +81,8 @@ fn debug_information_stays_valid_and_is_not_doubled() {
 
 #[test]
 fn the_cases_go_through_with_debug_information() {
-    with_ir(&support::llvm::read("unfolded.c"), "scoptrim simplify in.ll -o out.ll");
+    let report = with_ir(&support::llvm::read("unfolded.c"), "scoptrim simplify in.ll -o out.ll").stderr;
+    assert!(report.contains("work of `fill_is_cut_before_a_checked_loop`"), "{report}");
 }
 
 #[test]
@@ -98,6 +99,23 @@ int main(void) { double a[8], b[8] = {2}; f(8, 64, a, b); printf("%g", a[0]); }
         "scoptrim simplify in.ll --exact -o out.ll; grep -q freeze out.ll; clang-22 -O2 out.ll; ./a.out",
     );
     assert_eq!(done.stdout, "1");
+}
+
+#[test]
+fn unused_arguments_may_be_poison() {
+    for name in ["poison_argument.ll", "poison_pointer.ll"] {
+        let file = simplify(&support::llvm::read(name), &options(22));
+        assert!(String::from_utf8_lossy(&file.output).contains("\npolly.start"), "{name}");
+        assert_eq!(output_of(22, &file.output, "-O1").trim(), "1", "{name}");
+    }
+}
+
+#[test]
+fn a_failure_to_unfold_leaves_the_plain_result() {
+    let line = r#"printf '#!/bin/sh\ncase "$*" in *unswitch*) echo broken >&2; exit 1;; esac\nexec opt-22 "$@"\n' > fake
+        chmod +x fake; scoptrim simplify in.ll --opt ./fake"#;
+    let done = with_ir(WASTEFUL, line);
+    assert!(done.stdout.contains("define") && done.stderr.contains("no function is unfolded"), "{}", done.stderr);
 }
 
 #[test]

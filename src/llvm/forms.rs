@@ -62,16 +62,19 @@ pub fn simplify(
     let mut plain = Form { flat, ..Form::new(opt.clone(), None, module, done) };
 
     let wanted = if graft.is_some() && options.unfolds() { plain.hiding_functions() } else { Names::new() };
-    let mut unfolded = None;
-    if !wanted.is_empty() {
-        let form = unfolded.insert(plain.unfolded(&tracked, &wanted, options, simplifier)?);
-        plain.inlined = &wanted - &form.functions;
-        form.functions = Names::from_iter(
-            wanted.into_iter().filter(|own| form.functions.contains(own) && form.is_better(&plain, own, options)),
-        );
-        plain.functions.retain(|own| !form.functions.contains(own));
+    let (mut unfolded, mut failure) = (None, None);
+    if let Some(first) = wanted.first() {
+        match plain.unfolded(&tracked, &wanted, options, simplifier) {
+            Ok(form) => unfolded = Some(form.taking_from(&mut plain, &wanted, options)),
+            // The plain form has its result all the same.
+            Err(error) => {
+                let cause = Vec::from_iter(error.message().lines().map(str::trim).take(2)).join(": ");
+                failure = Some(Miss { function: first.clone(), note: format!("no function is unfolded: {cause}") });
+            }
+        }
     }
     let mut outcome = assemble([plain].into_iter().chain(unfolded).collect(), graft, options)?;
+    outcome.misses.extend(failure);
     let positions: HashMap<String, usize> = defined_in(original).zip(0..).collect();
     outcome.scops.sort_by_key(|own| positions.get(&own.function).copied());
     outcome.misses.sort_by_key(|own| positions.get(&own.function).copied());
@@ -131,6 +134,15 @@ impl<'a> Form<'a> {
             done.module = unfolding.folded(&opt, &done.module, options.reschedules())?;
         }
         Ok(Self::new(opt, Some(unfolding), canonical, done))
+    }
+
+    /// Takes over those of the `wanted` functions for which it is better than the `plain` form.
+    fn taking_from(mut self, plain: &mut Self, wanted: &Names, options: &LlvmOptions) -> Self {
+        plain.inlined = wanted - &self.functions;
+        self.functions =
+            wanted.intersection(&self.functions).filter(|own| self.is_better(plain, own, options)).cloned().collect();
+        plain.functions.retain(|own| !self.functions.contains(own));
+        self
     }
 
     fn scops_of(&self, function: &str) -> impl Iterator<Item = &(Found, Trimmed)> {

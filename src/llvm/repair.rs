@@ -12,7 +12,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::ir::rename::renamed_line;
-use super::ir::tokens::is_number;
+use super::ir::tokens::{is_local, is_number};
 use super::ir::{self, BlockId, Blocks, Function, Instruction, Writer};
 
 /// Half of what a bound may be, which leaves room for rounding.
@@ -44,29 +44,42 @@ fn freeze_inputs(function: &Function<'_>, writer: &mut Writer, start: BlockId) -
     let split =
         structure.dominators(start).find(|&own| function.blocks[own].label.starts_with("polly.split_new_and_old"))?;
     let [test] = function.blocks[start].predecessors[..] else { return None };
-    let testing = if split == test { Blocks::new() } else { function.region(split, Some(test)) };
-    let is_new = |block: BlockId| block == test || testing.contains(&block) || structure.dominates(start, block);
-    let new = Vec::from_iter(function.placed_instructions().filter(|(block, _)| is_new(*block)).map(|(_, own)| own));
-
-    let is_input = |&(ty, value): &(&str, &str)| {
-        ty.strip_prefix('i').is_some_and(is_number)
-            && function.definition(value).is_some_and(|(block, _)| !is_new(block))
-    };
-    let mut inputs = BTreeSet::new();
-    for own in new.iter().filter(|own| own.opcode() != "store" && !own.result.is_some_and(is_copy)) {
-        let second = own.binary().map(|(ty, [_, value])| (ty, value));
-        inputs.extend(own.tokens.windows(2).map(|pair| (pair[0], pair[1])).chain(second).filter(is_input));
-    }
-    let frozen = HashMap::<_, _>::from_iter(
-        inputs.into_iter().map(|(ty, value)| (value, writer.value(&format!("freeze {ty} {value}")))),
+    let mut testing = if split == test { Blocks::new() } else { function.region(split, Some(test)) };
+    testing.insert(test);
+    let is_new = |block: BlockId| testing.contains(&block) || structure.dominates(start, block);
+    let new = Vec::from_iter(
+        function
+            .placed_instructions()
+            .filter(|(block, own)| is_new(*block) && (*block != split || own.opcode() != "phi")),
     );
-    writer.put_before(function.blocks[split].instructions.iter().find(|own| own.opcode() != "phi")?);
-    for own in new
-        .iter()
-        .filter(|own| own.opcode() != "phi" || !function.blocks[split].phis().any(|phi| phi.result == own.result))
-    {
-        if own.locals().any(|value| frozen.contains_key(value)) {
-            writer.edits.replace(own, &renamed_line(own.line, |name, _| frozen.get(name).cloned()));
+
+    // What the program has branched on is no poison.
+    let tested = BTreeSet::from_iter(
+        structure.dominators(split).filter_map(|own| function.test_before(own)).flat_map(|(_, both)| both),
+    );
+    let may_be_poison = |value: &str| match function.definition(value) {
+        Some((block, _)) => !is_new(block) && !tested.contains(value),
+        None => function.argument(value).is_some_and(|attributes| !attributes.contains(&"noundef")),
+    };
+    // The new code goes through a pointer only where the old one does.
+    let matters = |ty: &str, block: BlockId| {
+        ty.strip_prefix('i').is_some_and(is_number) || ty == "ptr" && testing.contains(&block)
+    };
+    let mut frozen = BTreeMap::new();
+    for &(block, own) in new.iter().filter(|(_, own)| own.opcode() != "store" && !own.result.is_some_and(is_copy)) {
+        let second = own.binary().map(|(ty, [_, value])| (ty, value));
+        let operands = own.tokens.windows(2).map(|pair| (pair[0], pair[1])).chain(second);
+        for (ty, value) in operands.filter(|&(ty, value)| is_local(value) && matters(ty, block) && may_be_poison(value))
+        {
+            frozen.entry(value).or_insert_with(|| (ty, writer.value(&format!("freeze {ty} {value}"))));
+        }
+    }
+    writer.put_before(new.iter().find(|(block, _)| *block == split)?.1);
+    for (block, own) in new {
+        let copy_of =
+            |value: &str| frozen.get(value).filter(|(ty, _)| matters(ty, block)).map(|(_, copy)| copy.clone());
+        if own.locals().any(|value| copy_of(value).is_some()) {
+            writer.edits.replace(own, &renamed_line(own.line, |name, _| copy_of(name)));
         }
     }
     Some(())

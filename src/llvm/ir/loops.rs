@@ -96,6 +96,12 @@ impl<'a> Function<'a> {
         Some(SimpleLoop { header: *header, preheader, latch, blocks, branch, exit, test })
     }
 
+    /// The comparison that holds where `block` starts, if only one branch leads there.
+    pub fn test_before(&self, block: BlockId) -> Option<(&'static str, [&'a str; 2])> {
+        let [only] = self.blocks[block].predecessors[..] else { return None };
+        self.test_on_edge(only, block)
+    }
+
     /// The comparison that holds where a conditional branch goes from one block to the other.
     pub fn test_on_edge(&self, from: BlockId, to: BlockId) -> Option<(&'static str, [&'a str; 2])> {
         const OPPOSITES: [[&str; 2]; 5] =

@@ -44,9 +44,9 @@ impl<'a> Side<'a> {
 
     /// Whether its object hangs on a load that Polly may hoist, and take for the same as another.
     fn is_loaded_late(&self, function: &Function<'a>) -> bool {
-        let definitions =
-            function.root_values(self.tokens.clone()).into_iter().filter_map(|own| function.definition(own));
-        Vec::from_iter(definitions).iter().any(|(block, own)| *block != 0 && own.opcode() == "load")
+        let is_late_load =
+            |root| function.definition(root).is_some_and(|(block, own)| block != 0 && own.opcode() == "load");
+        function.root_values(self.tokens.clone()).into_iter().any(is_late_load)
     }
 
     /// Writes the address of an element, and gives it as a load or store spells it.

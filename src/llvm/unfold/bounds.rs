@@ -13,10 +13,7 @@ pub fn is_at_least(function: &Function<'_>, value: &str, block: BlockId, bound: 
 /// `None` unless it is known not to be negative.
 fn minimum(function: &Function<'_>, value: &str, block: BlockId, depth: usize) -> Option<i64> {
     let mut least = value.parse().ok().or_else(|| by_definition(function, value, block, depth)).filter(|&own| own >= 0);
-    let tests = function.structure().dominators(block).filter_map(|own| match function.blocks[own].predecessors[..] {
-        [only] => function.test_on_edge(only, own),
-        _ => None,
-    });
+    let tests = function.structure().dominators(block).filter_map(|own| function.test_before(own));
     // Outermost first, since an unsigned test says something only once the sign is known.
     for (relation, [tested, constant]) in Vec::from_iter(tests).into_iter().rev() {
         let Some(constant) = constant.parse::<i64>().ok().filter(|_| tested == value) else { continue };

@@ -31,7 +31,8 @@ const INLINING: &str = "-passes=forceattrs,function(lower-expect,sroa,early-cse,
     correlated-propagation,simplifycfg)),\
     function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate),instcombine<no-verify-fixpoint>,simplifycfg,\
     jump-threading,simplifycfg,instnamer)";
-/// `gvn` comes first, since `licm` drops the types of the loads that it moves. A size that is loaded before an inner loop leaves the outer one only with the test of the inner.
+/// `gvn` comes first, since `licm` drops the types of the loads that it moves. A size that is loaded before an inner
+/// loop leaves the outer one only with the test of the inner.
 const HOISTING: &str = "-passes=function(gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,loop-mssa(licm),\
     loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,adce,loop-mssa(loop-deletion,licm),\
     gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify,adce,instnamer)";
