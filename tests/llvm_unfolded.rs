@@ -111,6 +111,15 @@ fn unused_arguments_may_be_poison() {
 }
 
 #[test]
+fn names_and_products_keep_their_meaning() {
+    for name in ["str_name_clash.c", "flat_loop_sext_nuw.c"] {
+        let line = "scoptrim simplify in.ll --exact -o out.ll; clang-22 in.ll -o before; clang-22 out.ll -o after
+            ./before > expected; ./after | cmp - expected";
+        with_ir(&support::llvm::read(name), line);
+    }
+}
+
+#[test]
 fn a_failure_to_unfold_leaves_the_plain_result() {
     let line = r#"printf '#!/bin/sh\ncase "$*" in *unswitch*) echo broken >&2; exit 1;; esac\nexec opt-22 "$@"\n' > fake
         chmod +x fake; scoptrim simplify in.ll --opt ./fake"#;

@@ -37,8 +37,14 @@ const HOISTING: &str = "-passes=function(gvn<no-pre;no-load-pre>,instcombine<no-
     loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,adce,loop-mssa(loop-deletion,licm),\
     gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify,adce,instnamer)";
 const MERGING: &str = "-passes=function(early-cse,instnamer)";
-/// A conditional store stays one. An inlined `restrict` would leave a call that Polly does not know.
-const FLAGS: [&str; 3] = ["-S", "-simplifycfg-hoist-cond-stores=false", "-enable-noalias-to-md-conversion=false"];
+/// A conditional store stays one. An inlined `restrict` would leave a call that Polly does not know. A new
+/// string or library call could get the name of a function that has been inlined away, and that the input still has.
+const FLAGS: [&str; 4] = [
+    "-S",
+    "-disable-simplify-libcalls",
+    "-simplifycfg-hoist-cond-stores=false",
+    "-enable-noalias-to-md-conversion=false",
+];
 
 /// Every name that unfolding adds starts so.
 pub const WORD: &str = "unfolded";

@@ -52,7 +52,11 @@ impl<'a> Product<'a> {
                 }
                 continue;
             };
-            let is_whole = definition.cannot_wrap() || factor.extension.is_none();
+            let is_whole = match factor.extension {
+                Some("sext") => definition.tokens.contains(&"nsw"),
+                Some(_) => definition.cannot_wrap(),
+                None => true,
+            };
             match (definition.opcode(), definition.binary().filter(|_| is_whole)) {
                 ("mul", Some((_, operands))) => pending.extend(operands.map(|value| Factor { value, ..factor })),
                 ("shl", Some((_, [value, shift]))) if !shift.starts_with('%') => {
