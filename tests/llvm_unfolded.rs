@@ -111,8 +111,8 @@ fn unused_arguments_may_be_poison() {
 }
 
 #[test]
-fn names_and_products_keep_their_meaning() {
-    for name in ["str_name_clash.c", "flat_loop_sext_nuw.c"] {
+fn names_products_and_moves_keep_their_meaning() {
+    for name in ["str_name_clash.c", "flat_loop_sext_nuw.c", "memmove_entry_loads.c", "static_strlen.c"] {
         let line = "scoptrim simplify in.ll --exact -o out.ll; clang-22 in.ll -o before; clang-22 out.ll -o after
             ./before > expected; ./after | cmp - expected";
         with_ir(&support::llvm::read(name), line);

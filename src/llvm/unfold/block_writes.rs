@@ -42,11 +42,11 @@ impl<'a> Side<'a> {
         is_plain.then(|| Self { pointer: tokens.join(" "), alignment, roots, tokens })
     }
 
-    /// Whether its object hangs on a load that Polly may hoist, and take for the same as another.
-    fn is_loaded_late(&self, function: &Function<'a>) -> bool {
-        let is_late_load =
-            |root| function.definition(root).is_some_and(|(block, own)| block != 0 && own.opcode() == "load");
-        function.root_values(self.tokens.clone()).into_iter().any(is_late_load)
+    /// The loads that its object hangs on.
+    fn loads(&self, function: &Function<'a>) -> Vec<&'a str> {
+        let mut roots = Vec::from_iter(function.root_values(self.tokens.clone()));
+        roots.retain(|root| function.definition(root).is_some_and(|(_, own)| own.opcode() == "load"));
+        roots
     }
 
     /// Writes the address of an element, and gives it as a load or store spells it.
@@ -56,16 +56,24 @@ impl<'a> Side<'a> {
     }
 }
 
+/// Whether Polly may hoist two loads of one pointer, and take the sides for one array. Before the function's first
+/// write, LLVM has left no two such loads.
+fn may_be_merged<'a>(function: &Function<'a>, sides: [&Side<'a>; 2]) -> bool {
+    let is_harmless = |own: &&Instruction<'_>| own.opcode() != "store" && !own.is_impure_call() && !own.is_ordered();
+    let early =
+        Vec::from_iter(function.blocks[0].instructions.iter().take_while(is_harmless).filter_map(|own| own.result));
+    let loads = sides.map(|side| side.loads(function));
+    loads.iter().all(|own| !own.is_empty()) && !loads.concat().iter().all(|load| early.contains(load))
+}
+
 impl<'f, 'a> BlockWrite<'f, 'a> {
     fn of(function: &Function<'a>, call: &'f Instruction<'a>) -> Option<Self> {
         let is_block = ["memset.p0.", "memcpy.p0.p0.", "memmove.p0.p0."].iter().any(|own| call.calls_intrinsic(own));
         let [target, source, &[ty, .., length], _] = is_block.then(|| call.arguments())?[..] else { return None };
         let (target, length) = (Side::of(function, target)?, Factor::new(ty, length));
         let source = if call.calls_intrinsic("memset") { None } else { Some(Side::of(function, source)?) };
-        let may_be_one_array = |source: &Side<'a>| {
-            !source.roots.is_disjoint(&target.roots)
-                || source.is_loaded_late(function) && target.is_loaded_late(function)
-        };
+        let may_be_one_array =
+            |source: &Side<'a>| !source.roots.is_disjoint(&target.roots) || may_be_merged(function, [source, &target]);
         if call.is_ordered() || call.calls_intrinsic("memmove") && source.as_ref().is_some_and(may_be_one_array) {
             return None;
         }

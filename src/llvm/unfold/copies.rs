@@ -13,12 +13,15 @@ use crate::llvm::ir::rename::renamed_line;
 use crate::llvm::ir::{self, Function, Instruction, SimpleLoop};
 use crate::llvm::opt::Opt;
 
+/// The same pass may call these, and would get a function of the module that only has their name.
+const OTHER_IDIOMS: [&str; 2] = ["strlen", "wcslen"];
 /// The most steps of one address.
 const MAX_STEPS: usize = 8;
 
 pub fn as_calls(opt: &Opt<'_>, word: &str, module: String) -> Result<String, Error> {
     let (copied, source) = (format!("%{word}.{COPIED}."), format!("@{word}.source"));
-    if !module.lines().any(|line| line.contains(&copied) && line.contains("_p_scalar_")) {
+    let has_copy = module.lines().any(|line| line.contains(&copied) && line.contains("_p_scalar_"));
+    if !has_copy || module.lines().filter_map(ir::defined_function).any(|name| OTHER_IDIOMS.contains(&name.as_str())) {
         return Ok(module);
     }
     let run = |module: &str, passes: &str| {
