@@ -120,6 +120,13 @@ fn names_products_and_moves_keep_their_meaning() {
 }
 
 #[test]
+fn a_block_write_with_a_computed_address_stays_whole_by_itself() {
+    let odd = "char g[200]; void odd(char *a) { memset(a, (char)((unsigned long)g + 1), 99); memcpy(a, (void *)((unsigned long)&g[4] + 32), 90); }";
+    let report = with_ir(&format!("{WASTEFUL}{odd}"), "scoptrim simplify in.ll -o out.ll").stderr;
+    assert!(report.contains("work of `pad`") && !report.contains("work of `odd`"), "{report}");
+}
+
+#[test]
 fn a_failure_to_unfold_leaves_the_plain_result() {
     let line = r#"printf '#!/bin/sh\ncase "$*" in *unswitch*) echo broken >&2; exit 1;; esac\nexec opt-22 "$@"\n' > fake
         chmod +x fake; scoptrim simplify in.ll --opt ./fake"#;

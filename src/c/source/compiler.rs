@@ -245,7 +245,8 @@ impl Compiler {
     }
 }
 
-/// The compiler runs in the file's folder, and a build where scoptrim does. A forced header that is not there is searched for.
+/// The compiler runs in the file's folder, and a build where scoptrim does. A forced header that is not there is
+/// searched for.
 fn make_path_absolute(command: &mut [String], position: usize) -> Option<()> {
     const WITH_PATH: [&str; 9] =
         ["-I", "-iquote", "-isystem", "-idirafter", "-isysroot", "--sysroot=", "-include", "-imacros", "@"];

@@ -69,7 +69,12 @@ fn may_be_merged<'a>(function: &Function<'a>, sides: [&Side<'a>; 2]) -> bool {
 impl<'f, 'a> BlockWrite<'f, 'a> {
     fn of(function: &Function<'a>, call: &'f Instruction<'a>) -> Option<Self> {
         let is_block = ["memset.p0.", "memcpy.p0.p0.", "memmove.p0.p0."].iter().any(|own| call.calls_intrinsic(own));
-        let [target, source, &[ty, .., length], _] = is_block.then(|| call.arguments())?[..] else { return None };
+        let has_cast_address =
+            call.tokens.iter().any(|token| ["ptrtoint", "inttoptr", "addrspacecast"].contains(token));
+        let [target, source, &[ty, .., length], _] = (is_block && !has_cast_address).then(|| call.arguments())?[..]
+        else {
+            return None;
+        };
         let (target, length) = (Side::of(function, target)?, Factor::new(ty, length));
         let source = if call.calls_intrinsic("memset") { None } else { Some(Side::of(function, source)?) };
         let may_be_one_array =
@@ -169,8 +174,7 @@ fn stored_value(
         writer.line(&format!("{value} = load {integer}, {address}"));
         return (integer, value);
     }
-    let byte = write.call.arguments()[1];
-    let byte = byte[byte.iter().position(|token| *token == "ptrtoint").unwrap_or(byte.len() - 1)..].join(" ");
+    let byte = write.call.arguments()[1].last().copied().unwrap_or_default().to_owned();
     if byte == "0" {
         return (element.to_owned(), "zeroinitializer".to_owned());
     }
