@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use crate::Error;
-
-const MAX_FILE_BYTES: usize = 64 << 20;
+use crate::limits::MAX_FILE_BYTES;
 
 /// Text without its byte order mark, which may also say that it is UTF-16.
 pub fn decode(bytes: &[u8]) -> String {

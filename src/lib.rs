@@ -37,6 +37,7 @@ mod explain;
 mod frontend;
 mod input;
 mod jscop;
+mod limits;
 mod llvm;
 mod model;
 mod passes;

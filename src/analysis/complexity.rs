@@ -5,28 +5,23 @@
 
 use std::collections::BTreeSet;
 
+use crate::limits::{MAX_ANALYSIS_DIVISIONS, MAX_ANALYSIS_PIECES, MAX_NEW_PARAMETERS, MAX_PIECES_OVER_MANY_PARAMETERS};
 use crate::model::Scop;
 use crate::sets::{Map, Result, Set};
 
-/// No analysis grows a set past this many pieces.
-pub const MAX_PIECES: usize = 128;
-const MAX_PIECES_OVER_MANY_PARAMETERS: usize = 8;
-/// With more strides in one piece, single steps of isl work on numbers of thousands of digits.
-const MAX_DIVISIONS: usize = 10;
 const FEW_PARAMETERS: usize = 5;
-/// How many independent parameters one step may bring in: two to this power is the cap.
-const MAX_NEW_PARAMETERS: usize = 3;
 
 /// Whether cutting `before` down to `after` made it too complex, given the `uses` found so far.
 pub fn grows_too_complex(scop: &Scop, before: &Set, after: &Set, uses: &[&Map]) -> Result<bool> {
-    if after.local_count()? > MAX_DIVISIONS.max(before.local_count()?) {
+    if after.local_count()? > MAX_ANALYSIS_DIVISIONS.max(before.local_count()?) {
         return Ok(true);
     }
     let (pieces, carried) = (after.piece_count()?, total_pieces(uses)?);
     if pieces <= before.piece_count()? || pieces + 2 * carried <= MAX_PIECES_OVER_MANY_PARAMETERS {
         return Ok(false);
     }
-    Ok(pieces > MAX_PIECES || new_parameters(scop, before, uses.iter().copied().chain([&after.identity()?]))? > 0)
+    Ok(pieces > MAX_ANALYSIS_PIECES
+        || new_parameters(scop, before, uses.iter().copied().chain([&after.identity()?]))? > 0)
 }
 
 /// Whether even trying to cut `set` by these relations would cost too much.

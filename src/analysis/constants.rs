@@ -6,18 +6,11 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-use super::complexity::MAX_PIECES;
 use super::sources::Sources;
 use super::timeline::Timeline;
+use crate::limits::{CONSTANT_READ_BUDGET, MAX_ANALYSIS_PIECES, MAX_CONSTANT_DEPTH, MAX_PICKED_WRITERS};
 use crate::model::{Access, AccessId, ArrayId, Constant, Kind, Number, Operator, Scop, Statement, Value};
 use crate::sets::{Result, Set, SetError};
-
-/// The most writes that a constant is followed through.
-const MAX_DEPTH: usize = 24;
-/// Work for the last writers of one read.
-const READ_BUDGET: u64 = 400_000;
-/// A picked read is not followed past more picked writes than this, which can meet in exponentially many ways.
-const MAX_PICKED: usize = 3;
 
 pub(crate) struct Constants<'a> {
     scop: &'a Scop,
@@ -75,7 +68,7 @@ impl<'a> Constants<'a> {
 
     /// `{ Inst[] }` after which the element of `write` holds `constant`.
     pub fn left_by(&self, write: &Access, constant: Constant) -> Result<Where> {
-        if self.open.borrow().contains(&write.id) || self.open.borrow().len() >= MAX_DEPTH {
+        if self.open.borrow().contains(&write.id) || self.open.borrow().len() >= MAX_CONSTANT_DEPTH {
             return Ok(None);
         }
         self.remembered(write, constant, || {
@@ -150,11 +143,11 @@ impl<'a> Constants<'a> {
         let (isl, timeline) = (self.scop.isl(), self.timeline()?);
         if is_picked(read)? {
             let writers = self.writers[&read.array].iter().map(|write| is_picked(write)).collect::<Result<Vec<_>>>()?;
-            if writers.into_iter().filter(|&is_picked| is_picked).count() > MAX_PICKED {
+            if writers.into_iter().filter(|&is_picked| is_picked).count() > MAX_PICKED_WRITERS {
                 return Ok(None);
             }
         }
-        match isl.with_budget(READ_BUDGET, || Sources::of(timeline, read, None)) {
+        match isl.with_budget(CONSTANT_READ_BUDGET, || Sources::of(timeline, read, None)) {
             Err(SetError::BudgetSpent) if !isl.is_spent() => Ok(None),
             found => found.map(Some),
         }
@@ -171,7 +164,7 @@ impl<'a> Constants<'a> {
         if let Some(known) = self.found.borrow().get(&(access.id, constant)) {
             return Ok(known.clone());
         }
-        let found = find()?.filter(|set| set.piece_count().is_ok_and(|count| count <= MAX_PIECES));
+        let found = find()?.filter(|set| set.piece_count().is_ok_and(|count| count <= MAX_ANALYSIS_PIECES));
         self.found.borrow_mut().insert((access.id, constant), found.clone());
         Ok(found)
     }

@@ -1,9 +1,8 @@
 //! The order that any new schedule must keep, and isl's choice of such a schedule.
 
+use crate::limits::SCHEDULER_BUDGET;
 use crate::model::{Scop, Statement, StatementId};
 use crate::sets::{Map, Result, compute_schedule};
-
-const SCHEDULER_BUDGET: u64 = 50_000_000;
 
 /// The schedule that isl's scheduler finds for the statements that are left.
 ///

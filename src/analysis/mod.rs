@@ -12,7 +12,6 @@ mod sources;
 mod timeline;
 mod values;
 
-pub(crate) use complexity::MAX_PIECES;
 pub(crate) use constants::{Constants, both, either};
 pub(crate) use cost::{
     Fate, Layout, MAX_PICKS, MAX_RANGES, Part, Parts, SAMPLE_SIZE, Sample, Scale, Work, all_cuts_held, large_within,

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::limits::ACCESS_BOX_BUDGET;
 use crate::model::{Access, AccessId, ArrayId, Scop};
 use crate::sets::{Bounds, BoundsIndex, Result};
 
@@ -11,7 +12,6 @@ use crate::sets::{Bounds, BoundsIndex, Result};
 const FEW_ACCESSES: usize = 24;
 /// Comparisons of boxes that take as long as one isl operation.
 const COMPARISONS_PER_OPERATION: usize = 8;
-const BOUNDS_BUDGET: u64 = 20_000;
 
 pub struct Neighbours<'a> {
     scop: &'a Scop,
@@ -72,7 +72,7 @@ impl<'a> Neighbours<'a> {
         let (scop, access) = (self.scop, self.scop.access(access.id));
         access.bounds.get_or_init(|| {
             let compute = || access.relation.range()?.bounds(&scop.parameters);
-            scop.isl().with_budget(BOUNDS_BUDGET, compute).unwrap_or_default()
+            scop.isl().with_budget(ACCESS_BOX_BUDGET, compute).unwrap_or_default()
         })
     }
 }

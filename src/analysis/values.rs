@@ -13,17 +13,9 @@ use std::rc::Rc;
 
 use super::sources::Sources;
 use super::timeline::Timeline;
+use crate::limits::{MAX_TRACE_DEPTH, MAX_TRACE_DIVISIONS, MAX_TRACE_STEPS, MAX_TRACED_COPIES};
 use crate::model::{Access, AccessId, ArrayId, Scop, StatementId, Value};
 use crate::sets::{Function, Map, Result, Set};
-
-/// The most copies that a value is traced through.
-const MAX_COPIES: usize = 12;
-/// The most steps in one trace.
-const MAX_FORMS: usize = 48;
-/// Divisions pile up along a trace, and isl then works on huge numbers, which no budget counts.
-const MAX_LOCALS: usize = 3;
-/// How often operands are traced through memory to further operations.
-const MAX_DEPTH: usize = 4;
 
 /// More subscripts than this are not compared ahead of the tracing.
 const MAX_SHARED_DIMENSIONS: usize = 6;
@@ -70,9 +62,9 @@ impl<'a> Values<'a> {
             return instances.emptied();
         }
         let (mut stored, mut held) = (Vec::new(), Vec::new());
-        self.trace_value(value, write.id.statement, &instances.identity()?, MAX_COPIES, &mut stored)?;
-        self.trace_content(write, &instances.identity()?, MAX_COPIES, &mut held)?;
-        self.agreement(&stored, &held, &instances, MAX_DEPTH)
+        self.trace_value(value, write.id.statement, &instances.identity()?, MAX_TRACED_COPIES, &mut stored)?;
+        self.trace_content(write, &instances.identity()?, MAX_TRACED_COPIES, &mut held)?;
+        self.agreement(&stored, &held, &instances, MAX_TRACE_DEPTH)
     }
 
     /// False if no write can have left `value` in an element of `write`, in whatever order they run.
@@ -140,7 +132,7 @@ impl<'a> Values<'a> {
 
     /// The forms of what the element of `access` holds just before it runs.
     fn trace_content(&self, access: &Access, at: &Map, copies: usize, forms: &mut Vec<Form<'a>>) -> Result<()> {
-        if access.has_several_targets || forms.len() >= MAX_FORMS || at.local_count()? > MAX_LOCALS {
+        if access.has_several_targets || forms.len() >= MAX_TRACE_STEPS || at.local_count()? > MAX_TRACE_DIVISIONS {
             return Ok(());
         }
         let (sources, array) = (self.sources(access)?, access.array);
@@ -222,7 +214,7 @@ impl<'a> Values<'a> {
             (Value::Loaded(_), _) | (_, Value::Loaded(_)) if depth > 0 => {
                 let (mut first, mut second) = (Vec::new(), Vec::new());
                 // At the last level there is no use in looking past the content itself.
-                let copies = if depth > 1 { MAX_COPIES } else { 0 };
+                let copies = if depth > 1 { MAX_TRACED_COPIES } else { 0 };
                 self.trace_value(left.0, left.1, &left.2.intersect_domain(&within)?, copies, &mut first)?;
                 self.trace_value(right.0, right.1, &right.2.intersect_domain(&within)?, copies, &mut second)?;
                 self.agreement(&first, &second, &within, depth - 1)

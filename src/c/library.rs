@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::COptions;
 use super::typed::{ExprId, ExprKind, Program, Purity, Returned, Storage, SymbolId, TypeKind};
+use crate::limits::MAX_FORMULA_DEPTH;
 
 /// The `<math.h>` functions that touch no memory but `errno`, without their `f` or `l`.
 const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 fdim fma fmod \
@@ -21,7 +22,6 @@ const BOUND_HELPERS: &str = "min max floord ceild MIN MAX";
 const ONLY_READ: &str = "puts fputs fwrite memcmp strcmp strncmp strlen";
 /// Compilers go by these names, whoever declares them.
 const RETURN_TWICE: &str = "setjmp sigsetjmp savectx vfork getcontext swapcontext";
-const MAX_FORMULA_DEPTH: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Callee {

@@ -7,9 +7,7 @@ use anyhow::{Context, Result};
 
 use super::paths::is_standard_stream;
 use crate::Input;
-
-/// More than any format takes, so that it is they that refuse a larger file.
-const READ_LIMIT: u64 = 65 << 20;
+use crate::limits::MAX_BYTES_READ;
 
 pub fn read(path: &Path) -> Result<Input> {
     read_naming_stdin(path, None)
@@ -25,5 +23,5 @@ pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let reader: Box<dyn Read> =
         if is_standard_stream(path) { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
-    reader.take(READ_LIMIT).read_to_end(&mut bytes).map(|_| bytes)
+    reader.take(MAX_BYTES_READ).read_to_end(&mut bytes).map(|_| bytes)
 }

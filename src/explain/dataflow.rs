@@ -7,9 +7,10 @@
 
 use std::collections::BTreeMap;
 
+use super::budgeted;
 use super::reach::{meetings_in_order, unhidden};
-use super::{ACCESS_BUDGET, budgeted};
 use crate::analysis::{Flow, Sources, Timeline};
+use crate::limits::EXPLAIN_QUERY_BUDGET;
 use crate::model::{Access, AccessId, Array, Scop};
 use crate::sets::{Map, Result, Set, SetError};
 
@@ -55,8 +56,9 @@ impl Dataflow {
             for (array, accesses) in scop.arrays.iter().zip(&accesses) {
                 let found = timeline.as_ref().map_err(SetError::clone).and_then(|timeline| {
                     let mut tracker = Tracker { timeline, array, accesses, is_exact: true };
-                    let chains =
-                        scop.isl().with_budget(ACCESS_BUDGET * (4 + 3 * accesses.len() as u64), || tracker.run());
+                    let chains = scop
+                        .isl()
+                        .with_budget(EXPLAIN_QUERY_BUDGET * (4 + 3 * accesses.len() as u64), || tracker.run());
                     Ok((chains?, tracker.is_exact))
                 });
                 match found {
@@ -112,7 +114,7 @@ impl<'a> Tracker<'a> {
     }
 
     fn attempt<T>(&self, query: impl FnOnce() -> Result<T>) -> Option<T> {
-        self.timeline.scop.isl().with_budget(ACCESS_BUDGET, query).ok()
+        self.timeline.scop.isl().with_budget(EXPLAIN_QUERY_BUDGET, query).ok()
     }
 
     fn run(&mut self) -> Result<Vec<Chain>> {

@@ -1,7 +1,8 @@
 //! Why the instances of a write stay, according to the liveness that `dead` computes.
 
-use super::{ACCESS_BUDGET, budgeted};
+use super::budgeted;
 use crate::analysis::{Liveness, WriteLiveness};
+use crate::limits::EXPLAIN_QUERY_BUDGET;
 use crate::model::{AccessId, Scop};
 use crate::sets::{Result, Set};
 
@@ -44,7 +45,7 @@ impl Kept {
             return scop.writes().flat_map(|write| unknown(write.id)).collect();
         };
         let explained = |found: &WriteLiveness| {
-            scop.isl().with_budget(ACCESS_BUDGET, || parts(scop, found)).unwrap_or_else(|_| unknown(found.write))
+            scop.isl().with_budget(EXPLAIN_QUERY_BUDGET, || parts(scop, found)).unwrap_or_else(|_| unknown(found.write))
         };
         budgeted(scop, || liveness.writes.iter().flat_map(explained).collect())
     }

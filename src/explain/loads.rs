@@ -3,8 +3,9 @@
 //! `analysis::dereferenceable` has the rule. Here it is decided which accesses of a model are
 //! certain to run: must-writes, and the reads of statements that hide no condition.
 
-use super::{ACCESS_BUDGET, budgeted};
+use super::budgeted;
 use crate::analysis::{Barriers, Site};
+use crate::limits::EXPLAIN_QUERY_BUDGET;
 use crate::model::{Access, AccessId, Order, Scop, Statement, StatementId, Value};
 use crate::sets::{Result, Set};
 
@@ -88,7 +89,7 @@ impl SafeLoads {
             });
             let load = |read: &Access| {
                 let own = read.id.statement;
-                let proof = scop.isl().with_budget(ACCESS_BUDGET, || {
+                let proof = scop.isl().with_budget(EXPLAIN_QUERY_BUDGET, || {
                     // A read that is certain to run proves itself, which is the quickest proof.
                     let mut witnesses = witnesses[read.array.0].clone();
                     witnesses.sort_by_key(|witness| witness.id != read.id);

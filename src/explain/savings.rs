@@ -2,11 +2,9 @@
 
 use super::shapes::shape_in_words;
 use crate::analysis::{Fate, Layout, Parts, with_estimate_budget};
+use crate::limits::MAX_FURTHER_SAVINGS_SAMPLES;
 use crate::model::{AccessId, Scop};
 use crate::sets::SetError;
-
-/// How many more samples are tried for writes that do not run at the first.
-const MAX_FURTHER_SAMPLES: usize = 3;
 
 /// What a simplified SCoP saves against its original.
 #[derive(Clone, Debug)]
@@ -50,7 +48,7 @@ impl Savings {
             let parts = Parts::of(original, simplified)?;
             let edited = Vec::from_iter((0..parts.all.len()).filter(|&index| parts.all[index].fate != Fate::Stays));
             let mut savings = Self::at_one_sample(&parts, &edited)?;
-            for _ in 0..MAX_FURTHER_SAMPLES {
+            for _ in 0..MAX_FURTHER_SAVINGS_SAMPLES {
                 let is_hidden = |index: &usize| {
                     savings.writes.iter().any(|own| Some(own.write) == parts.all[*index].write && own.instances == 0)
                 };

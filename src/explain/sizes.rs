@@ -1,7 +1,7 @@
 //! Concrete sizes and elements, for questions about one run.
 
-use super::ACCESS_BUDGET;
 use crate::Error;
+use crate::limits::EXPLAIN_QUERY_BUDGET;
 use crate::model::{Scop, Statement};
 
 /// Large enough to show a border and a stride, and small enough to draw.
@@ -16,7 +16,7 @@ impl Scop {
             return Err(Error::new(format!("these values are outside the context {}", self.context)));
         }
         // Only a wish: if it costs too much, the statements so far will do.
-        let _: Result<(), Error> = self.isl().with_budget(ACCESS_BUDGET, || {
+        let _: Result<(), Error> = self.isl().with_budget(EXPLAIN_QUERY_BUDGET, || {
             for statement in self.statements() {
                 let running = allowed.intersect(&statement.domain.params()?)?.coalesce()?;
                 if !running.is_empty()? {
@@ -30,7 +30,7 @@ impl Scop {
         let wishes = Vec::from_iter(self.parameters.iter().map(wish));
         let near = self
             .isl()
-            .with_budget(ACCESS_BUDGET, || allowed.with_parameters(&self.parameters)?.parameters_near(&wishes));
+            .with_budget(EXPLAIN_QUERY_BUDGET, || allowed.with_parameters(&self.parameters)?.parameters_near(&wishes));
         Ok(self.parameters.iter().cloned().zip(near.ok().flatten().unwrap_or(wishes)).collect())
     }
 

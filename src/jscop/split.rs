@@ -10,19 +10,12 @@
 
 use std::collections::BTreeSet;
 
+use crate::limits::{
+    MAX_SPLIT_INTERIM_PIECES, MAX_SPLIT_PARTS, MAX_SPLIT_PIECES, SPLIT_BUDGET, SPLIT_BUDGET_PER_STATEMENT,
+    STATEMENT_SPLIT_BUDGET,
+};
 use crate::model::{Access, Scop, Statement, StatementId};
 use crate::sets::{Map, Result, Set};
-
-/// Work for one statement. Past it, the statement stays in one piece.
-const STATEMENT_BUDGET: u64 = 1_500_000;
-/// Work for a SCoP, and more for each statement. Past it, no further statement is split.
-const BUDGET: u64 = 2_000_000;
-const BUDGET_PER_STATEMENT: u64 = 20_000;
-/// Each convex piece is another loop nest.
-const MAX_PIECES: usize = 32;
-/// Each write can double the pieces of the idle instances. Past this, the statement stays in one piece.
-const HOPELESS_PIECES: usize = 8 * MAX_PIECES;
-const MAX_PARTS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Split {
@@ -48,18 +41,19 @@ struct Move {
 /// A new schedule for each statement, removed ones too; or none, if nothing moves.
 pub fn schedules(scop: &Scop, split: Split) -> Vec<Map> {
     let mut splitter = Splitter { scop, split, moves: Vec::new() };
-    let deadline = scop.isl().work_done() + BUDGET + BUDGET_PER_STATEMENT * scop.slots.len() as u64;
+    let deadline = scop.isl().work_done() + SPLIT_BUDGET + SPLIT_BUDGET_PER_STATEMENT * scop.slots.len() as u64;
     for statement in scop.slots.iter().take_while(|_| split != Split::None && scop.isl().work_done() < deadline) {
         let is_edited = statement.slots.iter().any(|access| access.is_changed);
         // A pinned read has to see its value in every instance.
         if is_edited && !statement.slots.iter().any(|access| access.is_pinned) {
             // Each move is right by itself, so a failure only leaves the others out.
-            let _ = scop.isl().with_budget(STATEMENT_BUDGET, || splitter.split(statement));
+            let _ = scop.isl().with_budget(STATEMENT_SPLIT_BUDGET, || splitter.split(statement));
         }
     }
     let schedule = |statement| {
-        scop.isl()
-            .with_budget(STATEMENT_BUDGET, || times(statement, &splitter.moves)?.with_parameters(&scop.parameters))
+        scop.isl().with_budget(STATEMENT_SPLIT_BUDGET, || {
+            times(statement, &splitter.moves)?.with_parameters(&scop.parameters)
+        })
     };
     let statements = scop.slots.iter().filter(|_| !splitter.moves.is_empty());
     statements.map(schedule).collect::<Result<_>>().unwrap_or_default()
@@ -103,7 +97,7 @@ impl Splitter<'_> {
         let mut idle = domain.clone();
         for (_, instances) in &writing {
             idle = idle.subtract(instances)?;
-            if idle.piece_count()? > HOPELESS_PIECES {
+            if idle.piece_count()? > MAX_SPLIT_INTERIM_PIECES {
                 return Ok(());
             }
         }
@@ -123,7 +117,7 @@ impl Splitter<'_> {
                     finer.extend((!self.scop.is_void(&half)?).then_some(half));
                 }
             }
-            if finer.len() <= MAX_PARTS {
+            if finer.len() <= MAX_SPLIT_PARTS {
                 parts = finer;
             }
         }
@@ -139,7 +133,7 @@ impl Splitter<'_> {
         has_dependences: bool,
     ) -> Result<()> {
         let instances = part.coalesce()?;
-        if levels.is_empty() || instances.piece_count()? > MAX_PIECES || self.scop.is_void(&instances)? {
+        if levels.is_empty() || instances.piece_count()? > MAX_SPLIT_PIECES || self.scop.is_void(&instances)? {
             return Ok(());
         }
         // isl would make one loop over neighbouring offsets, with the test inside it again.

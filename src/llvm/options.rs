@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::Error;
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+use crate::limits::DEFAULT_OPT_TIMEOUT;
 
 /// Polly's own passes that can follow ours, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -132,7 +131,7 @@ impl LlvmOptions {
     }
 
     pub(super) fn time_limit(&self) -> Duration {
-        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
+        self.timeout.unwrap_or(DEFAULT_OPT_TIMEOUT)
     }
 
     /// The value that the user's arguments give to Polly's option `name`.

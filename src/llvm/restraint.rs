@@ -4,12 +4,10 @@
 //! runs again on the original, with the writes in question held back, until none is left.
 
 use super::LlvmOptions;
+use crate::limits::LLVM_QUESTION_BUDGET;
 use crate::model::{Access, AccessId, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Result;
 use crate::{Jscop, Outcome, Simplifier};
-
-/// Work for one question about a whole SCoP.
-pub const BUDGET: u64 = 4_000_000;
 
 /// Removed ones too.
 pub fn writes(scop: &Scop) -> impl Iterator<Item = &Access> {
@@ -81,14 +79,14 @@ fn is_partial(scop: &Scop, write: &Access) -> Result<bool> {
     if !write.is_changed || write.is_removed {
         return Ok(false);
     }
-    scop.isl().with_budget(BUDGET, || {
+    scop.isl().with_budget(LLVM_QUESTION_BUDGET, || {
         let before = write.input_relation.domain()?.intersect(&scop.statement(write.id.statement).input_domain)?;
         Ok(!scop.is_void(&before.subtract(&write.instances()?)?)?)
     })
 }
 
 fn stores_no_more(first: &Scop, second: &Scop) -> Result<bool> {
-    first.isl().with_budget(BUDGET, || {
+    first.isl().with_budget(LLVM_QUESTION_BUDGET, || {
         for (write, other) in writes(first).zip(writes(second)).filter(|(write, _)| !write.is_scalar()) {
             if !first.is_void(&write.instances()?.subtract(&other.instances()?)?)? {
                 return Ok(false);

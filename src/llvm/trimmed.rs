@@ -3,9 +3,10 @@
 use serde_json::Value as Json;
 
 use super::polly::Found;
-use super::restraint::{BUDGET, simplify, writes};
+use super::restraint::{simplify, writes};
 use super::{LlvmOptions, LlvmScop};
 use crate::jscop::Split;
+use crate::limits::LLVM_QUESTION_BUDGET;
 use crate::model::{Remark, RemarkKind, ScopSpec};
 use crate::{AccessId, Error, Jscop, Outcome, Reason, Savings, Scop, Simplifier, Verdict, WriteSaving, verify};
 
@@ -142,7 +143,7 @@ impl Trimmed {
 fn load(document: Json) -> Result<Jscop, Error> {
     let mut file = Jscop::from_document(document)?;
     let isl = file.scop().isl().clone();
-    isl.with_budget(BUDGET, || file.scop_mut().restrict_to_importer())?;
+    isl.with_budget(LLVM_QUESTION_BUDGET, || file.scop_mut().restrict_to_importer())?;
     Ok(file)
 }
 

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Access, AccessId, Change, Edit, Reason, Removal, Scop, Statement, StatementId};
+use crate::limits::MAX_DOMAIN_PIECES;
 use crate::sets::{Map, Result, Set, SetError};
-
-/// A domain is left wider than its writes rather than cut into more pieces than this.
-const MAX_DOMAIN_PIECES: usize = 32;
 
 impl Scop {
     /// Applies all the removals of one analysis or, on an error, none.

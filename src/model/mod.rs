@@ -23,7 +23,7 @@ mod weight;
 
 pub use access::{Access, AccessId, AccessKind};
 pub(crate) use algebra::{Arithmetic, Constant, Kind, Number, Operator};
-pub(crate) use build::{AccessDraft, MAX_STATEMENTS, ScopDraft, StatementDraft};
+pub(crate) use build::{AccessDraft, ScopDraft, StatementDraft};
 pub use build::{AccessSpec, Order, ScopSpec, StatementSpec};
 pub(crate) use edit::Change;
 pub use edit::{Edit, Reason, Remark, RemarkKind, Removal};

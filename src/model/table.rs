@@ -1,10 +1,9 @@
 //! Turns the places of a table's zeros and ones into compact sets.
 
 use super::Constant;
+use crate::limits::MAX_TABLE_PIECES;
 use crate::sets::{Context, Result, Set};
 
-/// The most pieces of a set of zeros or ones, or of the other elements.
-const MAX_PIECES: usize = 96;
 /// A constant that fills less than one element in this many is chance, as among trained weights.
 const RARE: usize = 8;
 
@@ -19,8 +18,6 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub const MAX_ELEMENTS: u64 = 1 << 22;
-
     /// For each constant that is common and has a pattern: the subscripts at which it stands.
     pub fn constants(&self, isl: &Context) -> Result<Vec<(Constant, Set)>> {
         let (mut found, count) = (Vec::new(), self.elements.len());
@@ -33,7 +30,7 @@ impl Table {
             let others = (0..count).filter(|number| !is_own(number)).map(|number| self.point(number)).collect();
             let rows = self.whole_rows(&own);
             let set = match self.fitted(isl, own, others)? {
-                None if rows.len() * RARE >= count => Set::fitted(isl, rows, self.lengths.len(), MAX_PIECES)?,
+                None if rows.len() * RARE >= count => Set::fitted(isl, rows, self.lengths.len(), MAX_TABLE_PIECES)?,
                 set => set,
             };
             found.extend(set.map(|set| (constant, set)));
@@ -60,8 +57,8 @@ impl Table {
     /// The set of `own`, from whichever has the shorter description: those or the `others`.
     fn fitted(&self, isl: &Context, own: Vec<Point>, others: Vec<Point>) -> Result<Option<Set>> {
         let fit = |points: Vec<Point>, limit: usize| Set::fitted(isl, points, self.lengths.len(), limit);
-        let direct = fit(own, MAX_PIECES)?;
-        let limit = direct.as_ref().map_or(Ok(MAX_PIECES), |set| set.piece_count().map(|count| count / 2))?;
+        let direct = fit(own, MAX_TABLE_PIECES)?;
+        let limit = direct.as_ref().map_or(Ok(MAX_TABLE_PIECES), |set| set.piece_count().map(|count| count / 2))?;
         let Some(rest) = fit(others, limit)? else { return Ok(direct) };
         let Some(corners) = fit(vec![self.point(0), self.point(self.elements.len() - 1)], 2)? else { return Ok(None) };
         corners.bounding_box()?.subtract_by_pieces(&rest).map(Some)

@@ -1,12 +1,8 @@
 //! Sets and relations in the form in which they are shown and written.
 
 use super::{Access, AccessId, Scop, Statement, StatementId};
+use crate::limits::{MAX_PIECES_TO_TIDY, TIDY_BUDGET};
 use crate::sets::{Map, Result, Set};
-
-/// Work for making one set easier to read. Past it, the set is shown as it is.
-const TIDY_BUDGET: u64 = 300_000;
-/// No tidying makes more pieces than this easy to read.
-const MAX_PIECES_TO_TIDY: usize = 7;
 
 impl Scop {
     /// The relation of a write that edits have changed, in the input's style: without the

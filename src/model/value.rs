@@ -6,8 +6,7 @@ use pest::iterators::Pair;
 
 use super::{AccessId, StatementId};
 use crate::Error;
-
-const MAX_NESTING: usize = 200;
+use crate::limits::MAX_VALUE_NESTING;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/value.pest"]
@@ -53,8 +52,8 @@ impl Value {
         let mut depth = 0;
         for (offset, bracket) in text.match_indices(['(', ')']) {
             depth = if bracket == "(" { depth + 1 } else { usize::saturating_sub(depth, 1) };
-            if depth > MAX_NESTING {
-                let message = format!("the value is nested too deeply: the limit is {MAX_NESTING} levels");
+            if depth > MAX_VALUE_NESTING {
+                let message = format!("the value is nested too deeply: the limit is {MAX_VALUE_NESTING} levels");
                 return Err(Error::in_text(text, offset, message));
             }
         }

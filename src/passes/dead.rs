@@ -11,11 +11,9 @@
 
 use super::Findings;
 use crate::analysis::{Flow, Liveness};
+use crate::limits::DEAD_REASONS_BUDGET;
 use crate::model::{Change, Reason, Removal, Scop};
 use crate::sets::{Result, Set, SetError};
-
-/// Work for telling apart the reasons of one write. Past it, they are reported as one.
-const EXPLANATION_BUDGET: u64 = 100_000;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
     let liveness = scop.isl().with_quarters(3, || Liveness::of_removable(scop))?;
@@ -27,8 +25,9 @@ pub fn find(scop: &Scop) -> Result<Findings> {
         findings.held_back.extend(result.held_back.map(|left| (result.write, left)));
         if let (Some(live), Some(flow)) = (result.live, result.flow) {
             let dead = scop.access(result.write).instances()?.subtract_by_pieces(&live)?;
-            let explained =
-                scop.isl().with_budget(EXPLANATION_BUDGET, || Ok((flow.overwriters(&dead)?, by_reason(&dead, &flow)?)));
+            let explained = scop
+                .isl()
+                .with_budget(DEAD_REASONS_BUDGET, || Ok((flow.overwriters(&dead)?, by_reason(&dead, &flow)?)));
             let (overwriters, parts) = explained.unwrap_or_else(|_: SetError| {
                 (flow.overwrites.iter().map(|&(write, _)| write).collect(), vec![(dead, Reason::Dead)])
             });

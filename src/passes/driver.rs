@@ -3,13 +3,9 @@
 use super::run::{Run, Step};
 use super::{BUILTINS, Builtin, IDENTITY, Pass, identity, thrift};
 use crate::Error;
+use crate::limits::{MAX_SCOP_BUDGET, SCOP_BUDGET, SCOP_BUDGET_PER_ACCESS};
 use crate::model::{Edit, Remark, Scop};
 use crate::sets::Result;
-
-/// Work for one SCoP, and more for each of its accesses.
-const BUDGET: u64 = 12_000_000;
-const BUDGET_PER_ACCESS: u64 = 20_000;
-const MAX_BUDGET: u64 = 24_000_000;
 
 /// The pass that removes declarations from C. It works on the text, not on the model.
 const TEMPORARIES: &str = "temporaries";
@@ -122,7 +118,7 @@ impl Simplifier {
     /// Removes all that no hold keeps.
     fn run_once(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
-        let default = MAX_BUDGET.min(BUDGET + BUDGET_PER_ACCESS * scop.accesses().count() as u64);
+        let default = MAX_SCOP_BUDGET.min(SCOP_BUDGET + SCOP_BUDGET_PER_ACCESS * scop.accesses().count() as u64);
         let budget = self.budget.unwrap_or(default);
         let mut run = Run::new(scop, self.own.len());
         if let Err(error) =

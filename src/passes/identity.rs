@@ -9,26 +9,23 @@
 //! Not here: a floating-point `x + 0.0` that is written out. That is how programs turn -0.0 into 0.0.
 
 use super::Findings;
-use crate::analysis::{Constants, MAX_PIECES, Sample, both, either};
+use crate::analysis::{Constants, Sample, both, either};
+use crate::limits::{FINITE_MATH_NOTES_BUDGET, IDENTITY_BUDGET_PER_WRITE, MAX_ANALYSIS_PIECES};
 use crate::model::{
     Access, Arithmetic, Change, Constant, Kind, Operator, Reason, Remark, RemarkKind, Removal, Scop, Statement, Value,
 };
 use crate::sets::{Result, Set};
 
-/// Work for one write, with the constants that it needs.
-const WRITE_BUDGET: u64 = 3_000_000;
-/// Work for all notes on what finite math would save.
-const NOTE_BUDGET: u64 = 3_000_000;
 /// A note names a write that would lose this share of its instances.
 const NOTABLE: f64 = 0.25;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
     let constants = Constants::new(scop, scop.has_finite_math);
-    Findings::for_each_write_within(scop, WRITE_BUDGET, |write, findings| {
+    Findings::for_each_write_within(scop, IDENTITY_BUDGET_PER_WRITE, |write, findings| {
         let Some(idle) = idle_instances(scop, &constants, write)? else { return Ok(()) };
         let all = write.instances()?;
         let kept = all.subtract_by_pieces(&idle)?.refitted(&all)?;
-        if kept.piece_count()? * (1 + kept.local_count()?) > MAX_PIECES {
+        if kept.piece_count()? * (1 + kept.local_count()?) > MAX_ANALYSIS_PIECES {
             findings.given_up.push(write.id);
             return Ok(());
         }
@@ -58,7 +55,7 @@ pub fn notes_on_finite_math(scop: &Scop) -> Vec<Remark> {
     };
     let candidates = scop.writes().filter(|write| !write.is_pinned && !scop.has_finite_math);
     scop.isl().without_budget(|| {
-        scop.isl().with_budget(NOTE_BUDGET, || candidates.filter_map(|own| note(own).ok()?).collect())
+        scop.isl().with_budget(FINITE_MATH_NOTES_BUDGET, || candidates.filter_map(|own| note(own).ok()?).collect())
     })
 }
 

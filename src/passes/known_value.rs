@@ -13,11 +13,10 @@
 //! Not here: algebra.
 
 use super::Findings;
-use crate::analysis::{MAX_PIECES, Values};
+use crate::analysis::Values;
+use crate::limits::{KNOWN_VALUE_INDUCTION_ROUNDS, MAX_ANALYSIS_PIECES};
 use crate::model::{Access, Reason, Removal, Scop};
 use crate::sets::{Result, Set};
-
-const INDUCTION_ROUNDS: usize = 3;
 
 pub fn find(scop: &Scop) -> Result<Findings> {
     if scop.writes().all(|write| write.value.is_none()) {
@@ -33,7 +32,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
             return Ok(());
         }
         match settled(scop, &values, write, direct)? {
-            Some(unchanged) if unchanged.piece_count()? <= MAX_PIECES => {
+            Some(unchanged) if unchanged.piece_count()? <= MAX_ANALYSIS_PIECES => {
                 let writers = values.last_writers(write, &unchanged)?;
                 findings.assumes_must_write |= assumes_must_write;
                 findings.removals.push(Removal::narrowing(write.id, unchanged, Reason::AlreadyStored(writers)));
@@ -49,7 +48,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
 fn settled<'a>(scop: &Scop, values: &Values<'a>, write: &'a Access, mut found: Set) -> Result<Option<Set>> {
     let all = write.instances()?;
     let mut guess = all.clone();
-    for _ in 0..INDUCTION_ROUNDS {
+    for _ in 0..KNOWN_VALUE_INDUCTION_ROUNDS {
         let rest = all.subtract(&found)?.simplified()?;
         let uncovered = if rest.is_empty()? { rest } else { unchanged_without(values, write, &found, &rest)? };
         if scop.is_void(&uncovered)? {

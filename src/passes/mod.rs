@@ -14,6 +14,7 @@ mod thrift;
 
 pub use driver::{Outcome, Simplifier};
 
+use crate::limits::LOCAL_PASS_BUDGET;
 use crate::model::{Access, AccessId, Change, Removal, Scop, Statement};
 use crate::sets::{Result, Set, SetError};
 
@@ -60,9 +61,6 @@ const BUILTINS: [Builtin; 8] = [
     Builtin { name: "known-value", is_local: false, find: known_value::find },
 ];
 
-/// Work for one write or statement in a local pass.
-const LOCAL_BUDGET: u64 = 500_000;
-
 impl Findings {
     /// Notes that a removal needs each of `writes` to happen.
     fn rely_on(&mut self, scop: &Scop, writes: &[AccessId]) {
@@ -90,7 +88,7 @@ impl Findings {
     /// Adds what `search` finds for each write that may go, as far as it pays. A failed search
     /// keeps that write.
     fn for_each_write(scop: &Scop, search: impl Fn(&Access, &mut Self) -> Result<()>) -> Result<Self> {
-        Self::for_each_write_within(scop, LOCAL_BUDGET, search)
+        Self::for_each_write_within(scop, LOCAL_PASS_BUDGET, search)
     }
 
     fn for_each_write_within(

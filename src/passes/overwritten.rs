@@ -9,7 +9,8 @@
 //! Not here: accesses of one step, whose order is unknown, and other instances (see `dead`).
 
 use super::Findings;
-use crate::analysis::{MAX_PIECES, flow_within_instance};
+use crate::analysis::flow_within_instance;
+use crate::limits::MAX_ANALYSIS_PIECES;
 use crate::model::{Change, Reason, Removal, Scop};
 use crate::sets::Result;
 
@@ -28,7 +29,7 @@ pub fn find(scop: &Scop) -> Result<Findings> {
         }
         let all = write.instances()?;
         let kept = flow.escaping.union(&flow.read_instances()?)?.coalesce()?;
-        if kept.piece_count()? > MAX_PIECES.max(all.piece_count()?) {
+        if kept.piece_count()? > MAX_ANALYSIS_PIECES.max(all.piece_count()?) {
             findings.given_up.push(write.id);
             return Ok(());
         }

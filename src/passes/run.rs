@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Builtin, Findings, Outcome, Pass};
 
+use crate::limits::{APPLY_BUDGET, MAX_EDITS_PER_WRITE};
 use crate::model::{AccessId, Edit, Remark, RemarkKind, Scop};
 use crate::sets::{Result, Set, SetError};
 
-/// Work for applying what a pass has proved, whatever the budget has left.
-const APPLY_BUDGET: u64 = 4_000_000;
 /// The most statements that one remark names.
 const MAX_NAMES: usize = 40;
-const MAX_EDITS_PER_WRITE: usize = 64;
 
 pub(super) enum Step<'a> {
     Own(&'a dyn Pass),

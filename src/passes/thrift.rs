@@ -7,13 +7,9 @@ use std::collections::BTreeSet;
 
 use super::Outcome;
 use crate::analysis::{all_cuts_held, unprofitable_cuts};
+use crate::limits::{MAX_HOLD_ROUNDS, MAX_SLOW_HOLD_ROUNDS};
 use crate::model::{Remark, RemarkKind, Scop};
 use crate::sets::{Result, SetError};
-
-/// A hold changes what the writes before it keep. Past this many rounds, no write is cut.
-const MAX_ROUNDS: usize = 8;
-/// The same, for a SCoP on which the passes give up, and which is therefore slow.
-const MAX_SLOW_ROUNDS: usize = 3;
 
 /// The edits of the `exempt` passes are made whatever they cost.
 pub(super) fn run_where_it_pays(scop: &mut Scop, exempt: &[&str], run: impl Fn(&mut Scop) -> Outcome) -> Outcome {
@@ -40,7 +36,7 @@ fn rounds(
     exempt: &[&str],
     run: &impl Fn(&mut Scop) -> Outcome,
 ) -> Result<Outcome> {
-    for round in 1..=MAX_ROUNDS {
+    for round in 1..=MAX_HOLD_ROUNDS {
         let outcome = run(result);
         if result.writes().all(|write| !write.is_changed) {
             return Ok(outcome);
@@ -63,7 +59,7 @@ fn rounds(
         if is_settled {
             return Ok(outcome);
         }
-        if round >= MAX_SLOW_ROUNDS && outcome.remarks.iter().any(|remark| remark.kind == RemarkKind::GaveUp) {
+        if round >= MAX_SLOW_HOLD_ROUNDS && outcome.remarks.iter().any(|remark| remark.kind == RemarkKind::GaveUp) {
             break;
         }
         *result = start.clone();

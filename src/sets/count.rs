@@ -7,9 +7,7 @@ use isl_rs::{BasicSet, DimType, Mat};
 
 use super::numbers::wide_integer;
 use super::{Context, Map, Result, Set, SetError};
-
-const COUNT_BUDGET: u64 = 3_000_000;
-const MAX_STEPS: u64 = 40_000_000;
+use crate::limits::{MAX_POINT_COUNT_STEPS, POINT_COUNT_BUDGET};
 
 /// `c + a0 x0 + a1 x1 + ... >= 0`, as `[c, a0, a1, ...]`.
 type Row = Vec<i128>;
@@ -20,7 +18,7 @@ impl Set {
     /// Fails if a parameter has no value, the set is unbounded, or counting takes 40 million steps.
     pub fn count_at(&self, parameters: &[(&str, i64)]) -> Result<u64> {
         let context = self.context();
-        context.with_budget(COUNT_BUDGET, || {
+        context.with_budget(POINT_COUNT_BUDGET, || {
             let explicit = context.made(self.at(parameters)?.raw()?.compute_divs())?;
             let pieces = context.made(context.made(explicit.make_disjoint())?.get_basic_set_list())?;
             let (mut total, mut steps) = (0_i128, 0);
@@ -82,7 +80,7 @@ impl Nest {
     fn count(&self, point: &mut Vec<i128>, steps: &mut u64) -> Option<i128> {
         let level = point.len() - 1;
         let Some(bounds) = self.bounds.get(level) else { return Some(1) };
-        *steps = Some(*steps + 1).filter(|&steps| steps <= MAX_STEPS)?;
+        *steps = Some(*steps + 1).filter(|&steps| steps <= MAX_POINT_COUNT_STEPS)?;
         let (mut first, mut last) = (i128::MIN, i128::MAX);
         for row in bounds {
             let mut terms = row.iter().zip(point.iter());

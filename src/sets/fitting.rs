@@ -3,13 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Function, Result, Set};
+use crate::limits::{MAX_BLOCKS_TO_SEARCH, MAX_POINTS_TO_REFIT};
 
 /// How many of the following blocks are tried as the second of a progression.
 const CANDIDATES: usize = 6;
-/// No more blocks than this are searched for progressions that follow no axis.
-const MAX_BLOCKS_TO_SEARCH: usize = 4096;
-/// A set with more points in its box keeps its description.
-const MAX_POINTS_TO_REFIT: u64 = 4096;
 
 type Point = Vec<i64>;
 

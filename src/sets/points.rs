@@ -6,8 +6,7 @@ use isl_rs::DimType;
 
 use super::numbers::small_integer;
 use super::{Map, Result, Set, SetError, ffi};
-
-const MAX_POINTS: usize = 1_000_000;
+use crate::limits::MAX_LISTED_POINTS;
 
 impl Set {
     /// The elements at the given parameter values, in lexicographic order.
@@ -24,7 +23,7 @@ impl Set {
         // SAFETY: `collect` gets the vector that it expects, which outlives the call.
         unsafe { ffi::isl_set_foreach_point(fixed.0.raw.ptr, collect, (&raw mut found).cast()) };
         context.take_error()?;
-        if found.len() > MAX_POINTS {
+        if found.len() > MAX_LISTED_POINTS {
             return Err(SetError::failed("the set has over a million elements"));
         }
         let dimensions = fixed.dimensions()? as i32;
@@ -67,5 +66,5 @@ unsafe extern "C" fn collect(ptr: usize, found: *mut c_void) -> c_int {
     // SAFETY: `Set::points` passes its vector, and isl gives the point away.
     let found = unsafe { &mut *found.cast::<Vec<isl_rs::Point>>() };
     found.push(isl_rs::Point { ptr, should_free_on_drop: true });
-    if found.len() > MAX_POINTS { -1 } else { 0 }
+    if found.len() > MAX_LISTED_POINTS { -1 } else { 0 }
 }

@@ -4,8 +4,7 @@ use isl_rs::{DimType, Val};
 
 use super::numbers::small_integer;
 use super::{Map, Result, Set, SetError};
-
-const CORNERS_BUDGET: u64 = 2_000_000;
+use crate::limits::CORNERS_BUDGET;
 
 impl Set {
     /// The elements at the given parameter values that lie near the ends of each dimension: its

@@ -7,11 +7,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use crate::Error;
+use crate::limits::MAX_NAMESAKES;
 use crate::model::{Access, AccessId, AccessKind, Array, ArrayId, Scop, Statement, StatementId, Value};
 use crate::sets::{Map, Set, isl_can_read};
-
-/// How many statements of one name are compared with each new one.
-const MAX_NAMESAKES: usize = 32;
 
 /// What it means that an access without an origin has another array than the one at its position.
 #[derive(Clone, Copy, PartialEq, Eq)]

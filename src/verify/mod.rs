@@ -14,13 +14,10 @@ pub(crate) use trial::{INITIAL_VALUE, hash};
 pub use verdict::{Counterexample, Verdict};
 
 use crate::Error;
+use crate::limits::{PROOF_BUDGET, PROOF_BUDGET_PER_ACCESS};
 use crate::model::Scop;
 use crate::sets::Context;
 use alignment::{Mismatch, align};
-
-/// Work for a proof, and more for each access.
-const BUDGET: u64 = 20_000_000;
-const BUDGET_PER_ACCESS: u64 = 20_000;
 
 /// Checks that `after` leaves every live-out element of `before` with the same value.
 ///
@@ -58,7 +55,7 @@ pub fn verify(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
 
 fn judge(before: &Scop, after: &Scop) -> Result<Verdict, Error> {
     let redirected = align(before, after, Mismatch::Redirected)?;
-    let budget = BUDGET + BUDGET_PER_ACCESS * before.accesses().count() as u64;
+    let budget = PROOF_BUDGET + PROOF_BUDGET_PER_ACCESS * before.accesses().count() as u64;
     let verdict = match before.isl().with_budget(budget, || proof::prove(before, &redirected)) {
         Ok(()) => return Ok(Verdict::Proved),
         Err(gap) => trial::search(before, &redirected, gap),

@@ -12,11 +12,10 @@ use super::parts::{Fate, Part, Parts};
 use super::sample::{Sample, large_within};
 use super::with_estimate_budget;
 use super::work::{Scale, Work};
+use crate::limits::MAX_COST_SAMPLES;
 use crate::model::{AccessId, Edit, Hold, Reason, Scop, StatementId, Unprofitable};
 use crate::sets::{Function, Result, Set};
 
-/// A cut that none of this many samples shows is one for degenerate sizes.
-const MAX_SAMPLES: usize = 8;
 /// Compilers make more difference than this share of the loops that change.
 const NOISE: f64 = 0.02;
 /// The same, where bounds come to depend on outer loops, so that compilers no longer know the trips.
@@ -48,7 +47,7 @@ pub(crate) fn unprofitable_cuts(
         for index in std::mem::take(&mut open) {
             if needs_negative_parameter(scop, &parts.all[index])? { &mut unusual } else { &mut open }.push(index);
         }
-        for _ in 0..MAX_SAMPLES {
+        for _ in 0..MAX_COST_SAMPLES {
             if open.is_empty() {
                 break;
             }

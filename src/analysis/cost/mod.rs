@@ -19,13 +19,10 @@ pub(crate) use parts::{Fate, Part, Parts};
 pub(crate) use sample::{SAMPLE_SIZE, Sample, large_within};
 pub(crate) use work::{Scale, Work};
 
+use crate::limits::{COST_BUDGET, COST_BUDGET_PER_ACCESS};
 use crate::model::Scop;
 
-/// Work for one estimate of a whole SCoP: a base, and more for each access.
-const BUDGET: u64 = 8_000_000;
-const BUDGET_PER_ACCESS: u64 = 20_000;
-
 pub(crate) fn with_estimate_budget<T>(scop: &Scop, job: impl FnOnce() -> T) -> T {
-    let budget = BUDGET + BUDGET_PER_ACCESS * scop.access_slots().count() as u64;
+    let budget = COST_BUDGET + COST_BUDGET_PER_ACCESS * scop.access_slots().count() as u64;
     scop.isl().without_budget(|| scop.isl().with_budget(budget, job))
 }

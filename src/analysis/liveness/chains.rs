@@ -12,15 +12,8 @@ use std::collections::BTreeMap;
 
 use super::elimination::eliminate;
 use super::equations::{Equation, Feed};
+use crate::limits::{CYCLE_BUDGET, CYCLE_BUDGET_PER_WRITE, CYCLE_ROUNDS_BEFORE_CLOSURE, CYCLE_ROUNDS_FROM_ABOVE};
 use crate::sets::{Context, Result, Set};
-
-/// Rounds of plain iteration before a closure is tried.
-const QUICK_ROUNDS: usize = 3;
-/// Rounds of iteration from above when there is nothing else to try.
-const PATIENT_ROUNDS: usize = 6;
-/// Work for one attempt at one cycle, and more for each of its writes.
-const ATTEMPT_BUDGET: u64 = 200_000;
-const ATTEMPT_BUDGET_PER_WRITE: u64 = 40_000;
 
 pub struct Solution {
     /// For each write, its live instances, or `None` if those are all.
@@ -53,7 +46,7 @@ impl Cycle {
         {
             return Ok(Solution { live: vec![None], is_exact: true });
         }
-        let budget = ATTEMPT_BUDGET + ATTEMPT_BUDGET_PER_WRITE * self.0.len() as u64;
+        let budget = CYCLE_BUDGET + CYCLE_BUDGET_PER_WRITE * self.0.len() as u64;
         let attempt = |job: &dyn Fn() -> Result<Option<Vec<Set>>>| isl.with_budget(budget, job).ok().flatten();
         let all: Vec<Set> = self.0.iter().map(|equation| equation.instances.clone()).collect();
         let leads_forwards = self.0.iter().flat_map(|equation| &equation.feeds).all(|feed| feed.leads_forwards);
@@ -62,12 +55,14 @@ impl Cycle {
         if let Some(live) = earlier.and_then(|earlier| attempt(&|| self.extend(earlier.clone()))) {
             return isl.with_budget(budget, || self.solution(live, true));
         }
-        let from_above = attempt(&|| settle(&all, QUICK_ROUNDS));
+        let from_above = attempt(&|| settle(&all, CYCLE_ROUNDS_BEFORE_CLOSURE));
         let least = (from_above.clone().filter(|_| leads_forwards)).or_else(|| attempt(&|| self.ascend()));
         if let Some(live) = least {
             return isl.with_budget(budget, || self.solution(live, true));
         }
-        let by_closures = attempt(&|| self.bound_by_closures()?.map_or(Ok(None), |bound| settle(&bound, QUICK_ROUNDS)));
+        let by_closures = attempt(&|| {
+            self.bound_by_closures()?.map_or(Ok(None), |bound| settle(&bound, CYCLE_ROUNDS_BEFORE_CLOSURE))
+        });
         let found = by_closures.or(from_above).map(|live| (live, true));
         match found.or_else(|| isl.with_budget(budget, || self.descend_with_pins(&all)).ok()) {
             Some((live, is_exact)) => isl.with_budget(budget, || self.solution(live, is_exact)),
@@ -110,7 +105,7 @@ impl Cycle {
     fn ascend(&self) -> Result<Option<Vec<Set>>> {
         let mut live: Vec<Set> = self.0.iter().map(|equation| equation.roots.clone()).collect();
         let mut is_stale = vec![true; live.len()];
-        for _ in 0..QUICK_ROUNDS {
+        for _ in 0..CYCLE_ROUNDS_BEFORE_CLOSURE {
             for (node, equation) in self.0.iter().enumerate() {
                 if !std::mem::take(&mut is_stale[node]) {
                     continue;
@@ -131,7 +126,7 @@ impl Cycle {
     /// Iterates from the least solution for fewer roots. Only the pieces that are new need following.
     fn extend(&self, mut live: Vec<Set>) -> Result<Option<Vec<Set>>> {
         let mut needed = Vec::from_iter(self.0.iter().map(|equation| equation.roots.clone()));
-        for _ in 0..=QUICK_ROUNDS {
+        for _ in 0..=CYCLE_ROUNDS_BEFORE_CLOSURE {
             let mut new = Vec::new();
             for (needed, live) in needed.iter().zip(&mut live) {
                 new.push(needed.pieces_beyond(live)?);
@@ -156,7 +151,7 @@ impl Cycle {
     fn descend_with_pins(&self, all: &[Set]) -> Result<(Vec<Set>, bool)> {
         let (mut pinned, mut is_exact) = (self.clone(), true);
         loop {
-            match pinned.descend(all.to_vec(), PATIENT_ROUNDS)? {
+            match pinned.descend(all.to_vec(), CYCLE_ROUNDS_FROM_ABOVE)? {
                 Ok(live) => return Ok((live, is_exact)),
                 Err(node) => (pinned.0[node], is_exact) = (Equation::all_live(all[node].clone()), false),
             }

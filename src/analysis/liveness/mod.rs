@@ -18,17 +18,11 @@ use chains::Cycle;
 use equations::{Equation, components, equation};
 use updates::is_only_updated;
 
-use super::complexity::MAX_PIECES;
-
 use super::flow::Flow;
 use super::timeline::Timeline;
+use crate::limits::{LIVENESS_BUDGET_PER_WRITE, MAX_ANALYSIS_PIECES, MAX_GRAIN_ROUNDS};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Result, Set, SetError};
-
-/// Work for following one write, and for settling one write outside a cycle.
-const WRITE_BUDGET: u64 = 1_000_000;
-/// How often a write gets back instances that the output cannot tell from live ones, before it gets all of them back.
-const MAX_GRAIN_ROUNDS: usize = 4;
 
 pub struct WriteLiveness {
     pub write: AccessId,
@@ -66,7 +60,8 @@ impl Liveness {
             for write in &writes {
                 let follow =
                     || needs_flow(&timeline, write)?.then(|| Flow::of_unescaping(&timeline, write)).transpose();
-                let found = scop.isl().charge(0).and_then(|()| scop.isl().with_budget(WRITE_BUDGET, follow));
+                let found =
+                    scop.isl().charge(0).and_then(|()| scop.isl().with_budget(LIVENESS_BUDGET_PER_WRITE, follow));
                 let is_exact = found.as_ref().is_ok_and(|flow| flow.as_ref().is_none_or(|flow| flow.is_exact));
                 let flow = found.ok().flatten();
                 results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });
@@ -112,7 +107,9 @@ fn kept_by_grain(scop: &Scop, write: &Access, live: &Set, is_exact: &mut bool) -
     if !write.grain.hides_something() {
         return Ok(None);
     }
-    if let Some(kept) = recover(scop, scop.isl().with_budget(WRITE_BUDGET, || scop.kept_by_grain(write, live)))? {
+    if let Some(kept) =
+        recover(scop, scop.isl().with_budget(LIVENESS_BUDGET_PER_WRITE, || scop.kept_by_grain(write, live)))?
+    {
         return Ok(kept);
     }
     *is_exact = false;
@@ -139,8 +136,9 @@ fn solve(
     let mut is_least = false;
     for round in 0.. {
         let earlier = is_least.then(|| Vec::from_iter(component.iter().map(|&node| live[node].clone())));
-        let cycle =
-            scop.isl().with_budget(WRITE_BUDGET * component.len() as u64, || Cycle::new(equations, component, live));
+        let cycle = scop
+            .isl()
+            .with_budget(LIVENESS_BUDGET_PER_WRITE * component.len() as u64, || Cycle::new(equations, component, live));
         let solution = match recover(scop, cycle)? {
             Some(cycle) => recover(scop, cycle.solve(scop.isl(), earlier))?,
             None => None,
@@ -156,7 +154,7 @@ fn solve(
             solved.is_exact &= solution.is_exact;
             solved.is_narrower = found.is_some();
             live[node] = found.unwrap_or(all.clone());
-            let is_too_complex = live[node].piece_count()? > MAX_PIECES.max(all.piece_count()?);
+            let is_too_complex = live[node].piece_count()? > MAX_ANALYSIS_PIECES.max(all.piece_count()?);
             if solved.is_narrower && (is_too_complex || !writes[node].is_divisible && !scop.is_void(&live[node])?) {
                 solved.is_exact &= !is_too_complex;
                 equations[node] = Equation::all_live(all);

@@ -7,10 +7,9 @@ use crate::c::library::Callee;
 use crate::c::lower::{Site, constant_bits, constant_value, integer_value, may_differ_from_its_bits};
 use crate::c::symbolic::{Level, ObjectKind, known};
 use crate::c::typed::{ExprId, Initializer, Length, Program, Storage, Type, TypeKind};
+use crate::limits::MAX_KNOWN_INITIALIZER_PARTS;
 use crate::model::{AccessKind, Value};
 use crate::sets::{Function, Result, Set};
-
-const MAX_KNOWN_PARTS: usize = 32;
 
 fn zero() -> Value {
     Value::Literal("0".to_owned())
@@ -48,7 +47,7 @@ fn cell_values(
     size: u64,
     index: &Function,
 ) -> Result<Option<Vec<(Set, Value)>>> {
-    known!((initializer.parts.len() <= MAX_KNOWN_PARTS).then_some(()));
+    known!((initializer.parts.len() <= MAX_KNOWN_INITIALIZER_PARTS).then_some(()));
     let (mut values, mut rest) = (Vec::new(), Set::always(index.context())?);
     for part in initializer.parts.iter().rev() {
         let fits = |offset: &u64| offset.is_multiple_of(size) && program.size_of(&part.ty) == Some(size);

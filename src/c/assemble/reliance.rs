@@ -10,11 +10,9 @@ use crate::c::input::Input;
 use crate::c::lower::{FollowedCall, bound_name};
 use crate::c::summary::{Argument, Contents, Demand, Footprint, Reliance, merged};
 use crate::c::symbolic::{ObjectId, ObjectKind};
+use crate::limits::CONTENTS_BUDGET;
 use crate::model::{Access, Scop, StatementId};
 use crate::sets::{Result, Set};
-
-/// Work for the constants at one call, or at the end.
-const CONTENTS_BUDGET: u64 = 3_000_000;
 
 impl Assembly<'_> {
     /// For a model that needs no run-time test, and a text that runs what is left of it in `kept`.

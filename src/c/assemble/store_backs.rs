@@ -9,11 +9,9 @@ use super::{Assembler, Touch};
 use crate::c::lower::{Extent, Node, NodeKind, Reference, Role, may_differ_from_its_bits};
 use crate::c::symbolic::{ObjectKind, Step, known};
 use crate::c::typed::Type;
+use crate::limits::MAX_STORE_BACK_DISTANCE;
 use crate::model::{AccessKind, Value};
 use crate::sets::Result;
-
-/// How many statements may stand between the load and the store.
-const MAX_DISTANCE: usize = 16;
 
 /// A statement that copies one scalar.
 struct Copy<'t> {
@@ -27,7 +25,9 @@ impl Assembler<'_, '_> {
         let (mut found, mut pending) = (Vec::new(), vec![Vec::from_iter(&self.lowered.nodes)]);
         while let Some(items) = pending.pop() {
             for (position, node) in items.iter().enumerate() {
-                found.extend(self.stored_back(node, &items[position.saturating_sub(MAX_DISTANCE)..position])?);
+                found.extend(
+                    self.stored_back(node, &items[position.saturating_sub(MAX_STORE_BACK_DISTANCE)..position])?,
+                );
                 match &node.kind {
                     NodeKind::Block(inner) => pending.push(inner.iter().collect()),
                     _ => pending.extend(node.children().into_iter().map(|child| vec![child])),

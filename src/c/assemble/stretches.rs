@@ -15,11 +15,9 @@ use super::layout::Array;
 use super::{Assembler, Extra, Touch};
 use crate::c::lower::{Moment, Role, Stretch};
 use crate::c::symbolic::Level;
+use crate::limits::MAX_SAVES;
 use crate::model::AccessKind;
 use crate::sets::{Result, Set};
-
-/// Beyond this many saves in a region, writes become uncertain.
-const MAX_SAVES: usize = 48;
 
 /// A unit, and a position among its touches.
 type Member = (usize, usize);

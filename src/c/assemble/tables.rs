@@ -6,11 +6,10 @@ use super::layout::Array;
 use crate::c::lower::constant_of;
 use crate::c::symbolic::{ObjectKind, Step, known};
 use crate::c::typed::{Initializer, Program, SymbolId, Type};
+use crate::limits::{MAX_TABLE_ELEMENTS, MAX_UNSTATED_TABLE_ELEMENTS};
 use crate::model::{Constant, Table};
 use crate::sets::{Result, Set};
 
-/// The most elements that an initializer may leave out, since each takes time and no text.
-const MAX_UNSTATED: u64 = 1 << 16;
 /// A large table is passed over if this many of its values are all something else.
 const PROBES: usize = 96;
 
@@ -106,7 +105,7 @@ impl Assembler<'_, '_> {
         grid: &Grid,
     ) -> Result<Option<Vec<(Constant, Set)>>> {
         let (program, parts) = (self.input.program, &initializer.parts);
-        let limit = Table::MAX_ELEMENTS.min(MAX_UNSTATED + parts.len() as u64);
+        let limit = MAX_TABLE_ELEMENTS.min(MAX_UNSTATED_TABLE_ELEMENTS + parts.len() as u64);
         let size = known!(program.size_of(ty).filter(|size| size / grid.element <= limit && is_dense(program, ty)));
         let is_full = parts.len() as u64 >= size / grid.element;
         // The factor is a prime, so that the probes follow no pattern of the table.

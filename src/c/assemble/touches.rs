@@ -5,11 +5,9 @@ use super::rows::Occasion;
 use super::{Assembler, Touch};
 use crate::c::lower::{BlockDimension, Extent, Part, Reference};
 use crate::c::symbolic::{Level, Polynomial, known};
+use crate::limits::MAX_CELLS_PER_STORE;
 use crate::model::AccessKind;
 use crate::sets::{Function, Result, Set};
-
-/// A store of more cells than this is not certain to write any.
-const MAX_CELLS_PER_STORE: i128 = 16;
 
 /// Iterators that run through a range of cells.
 struct Sweep {

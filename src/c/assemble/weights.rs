@@ -6,6 +6,7 @@ use super::{Assembler, Touch};
 use crate::c::effort::Estimator;
 use crate::c::lower::{Node, NodeKind, Role};
 use crate::c::symbolic::{ObjectId, ObjectKind};
+use crate::limits::USUAL_SIZES_BUDGET;
 use crate::model::{Form, Scop, Weight};
 use crate::sets::{Result, Set};
 
@@ -13,7 +14,6 @@ use crate::sets::{Result, Set};
 const OPERATIONS_PER_ELEMENT: f64 = 4.0;
 /// What another function is taken to spend on an element that this one reads.
 const OPERATIONS_OF_A_PRODUCER: f64 = 24.0;
-const SIZES_BUDGET: u64 = 200_000;
 const UNWRITTEN: Weight = Weight {
     operations: 0.0,
     upstream: 0.0,
@@ -44,7 +44,7 @@ impl Assembler<'_, '_> {
         scop.surroundings = estimator.surroundings(memory.facts.block, memory.region);
         if !scop.parameters.is_empty() {
             scop.usual_sizes =
-                self.isl.without_budget(|| self.isl.with_budget(SIZES_BUDGET, || self.usual_sizes())).ok();
+                self.isl.without_budget(|| self.isl.with_budget(USUAL_SIZES_BUDGET, || self.usual_sizes())).ok();
         }
     }
 

@@ -14,12 +14,8 @@ use crate::c::summary::{
     Constants, Contents, Demand, Footprint, Summaries, Summary, Terms, Ties, covers, covers_contents, merged,
 };
 use crate::c::typed::SymbolId;
+use crate::limits::{FOOTPRINTS_BUDGET, MAX_CALL_ROUNDS};
 use crate::sets::{self, Context};
-
-/// A round takes what is needed one call further back. Past this many, callers go by the input's callees.
-const MAX_ROUNDS: usize = 200;
-/// Work for joining or comparing the footprints of one function.
-const BUDGET: u64 = 8_000_000;
 
 /// A function as it has been simplified.
 struct Version<'g> {
@@ -69,7 +65,7 @@ pub fn simplify_all<'g>(input: Input<'g>, graph: &'g CallGraph<'g>) -> Result<Ve
     let mut done = 0;
     while rounds.round()? {
         done += 1;
-        if done == MAX_ROUNDS {
+        if done == MAX_CALL_ROUNDS {
             (rounds.refines, rounds.needs, rounds.is_stale) = (false, vec![None; count], vec![true; count]);
         }
     }
@@ -90,7 +86,8 @@ impl<'g> Rounds<'g> {
                 self.versions[index] = None;
                 continue;
             }
-            let terms = self.isl.with_budget(BUDGET, || terms_of(&self.isl, function, &demands, &resting, &scratch));
+            let terms =
+                self.isl.with_budget(FOOTPRINTS_BUDGET, || terms_of(&self.isl, function, &demands, &resting, &scratch));
             let terms = terms.unwrap_or_default();
             let is_current =
                 self.versions[index].as_ref().is_some_and(|old| self.are_alike(function, &old.terms, &terms));
@@ -130,7 +127,7 @@ impl<'g> Rounds<'g> {
         };
         let join = || merged(&self.isl, all.iter().map(for_any_arguments).collect::<sets::Result<Vec<_>>>()?);
         self.isl
-            .with_budget(BUDGET, join)
+            .with_budget(FOOTPRINTS_BUDGET, join)
             .unwrap_or_else(|_| all.iter().map(|own| Footprint::anywhere(own.root)).collect())
     }
 
@@ -147,13 +144,13 @@ impl<'g> Rounds<'g> {
         let compare = || {
             sets::Result::Ok(covers_contents(&self.isl, first, second)? && covers_contents(&self.isl, second, first)?)
         };
-        first == second || self.isl.with_budget(BUDGET, compare).unwrap_or(false)
+        first == second || self.isl.with_budget(FOOTPRINTS_BUDGET, compare).unwrap_or(false)
     }
 
     fn are_equal(&self, first: Option<&[Footprint]>, second: Option<&[Footprint]>) -> bool {
         let Some((first, second)) = first.zip(second) else { return first.is_none() && second.is_none() };
         let compare = || sets::Result::Ok(covers(&self.isl, first, second)? && covers(&self.isl, second, first)?);
-        self.isl.with_budget(BUDGET, compare).unwrap_or(false)
+        self.isl.with_budget(FOOTPRINTS_BUDGET, compare).unwrap_or(false)
     }
 
     fn simplify(&mut self, index: usize, terms: Terms) -> Result<(), Error> {

@@ -14,13 +14,8 @@ use crate::c::region::{Marked, Region, span_of};
 use crate::c::summary::{Constants, Summaries, Summary, Terms, Ties};
 use crate::c::symbolic::Trust;
 use crate::c::typed::SymbolId;
+use crate::limits::{MAX_SUMMARY_CONTEXTS, SUMMARY_BUDGET, SUMMARY_BUDGET_PER_TOKEN};
 use crate::sets::Context;
-
-/// Work for one summary: a base, and more for each token.
-const BUDGET: u64 = 24_000_000;
-const BUDGET_PER_TOKEN: u64 = 8_000;
-/// A function gets no summary for further constants once it has this many.
-const MAX_CONTEXTS: usize = 32;
 
 pub struct Originals<'g, 'a> {
     input: Input<'a>,
@@ -39,7 +34,7 @@ impl<'g, 'a> Originals<'g, 'a> {
         let general = self.under(index, &Constants::new());
         let is_affordable = || {
             let known = &self.known.borrow()[index];
-            known.len() < MAX_CONTEXTS || known.contains_key(constants)
+            known.len() < MAX_SUMMARY_CONTEXTS || known.contains_key(constants)
         };
         if general.blurs == 0 || !is_affordable() {
             return general;
@@ -76,7 +71,7 @@ impl<'g, 'a> Originals<'g, 'a> {
         let terms = Terms { constants: constants.clone(), ..Terms::default() };
         let ties = Ties { summaries: Some(self), terms: Some(&terms) };
         let request = Request { input, memory, region, isl, trust: Trust::Nothing, rows: &BTreeMap::new(), ties };
-        isl.with_budget(BUDGET + BUDGET_PER_TOKEN * marked.span.len() as u64, || {
+        isl.with_budget(SUMMARY_BUDGET + SUMMARY_BUDGET_PER_TOKEN * marked.span.len() as u64, || {
             let summary = assemble(request, "", &[])?.summary(constants)?;
             Ok(Summary { can_go: summary.can_go && !interface.must_run, ..summary })
         })

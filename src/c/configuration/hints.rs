@@ -7,6 +7,7 @@ use super::constants::declares_tag;
 use super::{Fact, Site, pragmas};
 use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name};
 use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
+use crate::limits::MAX_HINT_MACRO_DEPTH;
 
 const QUALIFIERS: [&str; 10] = [
     "restrict",
@@ -42,8 +43,6 @@ const SHAPES: [(&str, Hint, &str); 16] = [
 ];
 /// These neither store, nor load through a pointer.
 const PLAIN_SIGNS: &str = "( , == != <= >= < > && || ! + - / % & | ^ ~ << >> ? :";
-/// How deep macros may use each other.
-const MAX_DEPTH: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hint {
@@ -62,7 +61,9 @@ impl Site<'_> {
         let is_reserved = QUALIFIERS.contains(&name) || name.starts_with("__");
         // Otherwise the guard cannot tell whether it was a macro where it was used.
         let is_steady = QUALIFIERS.contains(&name) || !self.definitions.may_end(name);
-        self.meaning(name, MAX_DEPTH).map(|(hint, _)| hint).filter(|_| (has_alternative || is_reserved) && is_steady)
+        self.meaning(name, MAX_HINT_MACRO_DEPTH)
+            .map(|(hint, _)| hint)
+            .filter(|_| (has_alternative || is_reserved) && is_steady)
     }
 
     /// For a hint: what keeps another build from leaving its name as it is, where that might compile too.

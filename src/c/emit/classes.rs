@@ -3,15 +3,9 @@
 use super::Emitter;
 use super::picks::is_pick;
 use crate::c::lower::Loop;
+use crate::limits::{MAX_ITERATION_CLASSES, MAX_UNROLLED_OUTER_PERIOD, MAX_UNROLLED_PERIOD};
 use crate::sets::{Function, Result, Set};
 
-/// More kinds of iteration than this are told apart by tests inside the loop.
-const MAX_CLASSES: usize = 8;
-/// The longest pattern of iterations that is unrolled to keep tests out of an innermost loop.
-const MAX_PERIOD: i128 = 8;
-
-/// The same, to give constant bounds to the short loops inside.
-const MAX_OUTER_PERIOD: i32 = 4;
 /// Compilers unroll a loop of fewer trips than this, if its bounds are constant.
 const SHORT_LOOP: i32 = 8;
 
@@ -53,7 +47,7 @@ impl Emitter<'_> {
                     finer.extend([class.intersect(part)?.simplified()?, class.subtract(part)?.simplified()?]);
                 }
             }
-            if finer.len() <= MAX_CLASSES {
+            if finer.len() <= MAX_ITERATION_CLASSES {
                 classes = finer;
             }
         }
@@ -106,7 +100,7 @@ impl Emitter<'_> {
             }
             let kept = plan.active.intersect(runs)?.parameters_to_tuple(&names)?;
             let lattice = kept.lattice()?;
-            let Some(period @ 2..) = lattice.period_along(0, MAX_OUTER_PERIOD)? else { continue };
+            let Some(period @ 2..) = lattice.period_along(0, MAX_UNROLLED_OUTER_PERIOD)? else { continue };
             if lattice.leading(1)?.period_along(0, 1)?.is_none() {
                 continue;
             }
@@ -130,7 +124,7 @@ impl Emitter<'_> {
         if !interleave {
             return Ok(None);
         }
-        for period in 2..=MAX_PERIOD {
+        for period in 2..=MAX_UNROLLED_PERIOD {
             let mut is_resolved = true;
             for (class, residue) in classes.iter().flat_map(|class| (0..period).map(move |residue| (class, residue))) {
                 let lane = runs.intersect(&iterator.floor_mod(period)?.eq(&iterator.like(residue)?)?)?;

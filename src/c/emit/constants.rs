@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::Emitter;
 use crate::c::source::{Kind, Span};
 use crate::c::typed::{ExprId, ExprKind, Storage, SymbolId, is_name_part};
+use crate::limits::MAX_NAMED_CONSTANT_DEPTH;
 
 const SMALLEST_NAMED_CONSTANT: i128 = 8;
-const MAX_MACRO_DEPTH: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct NamedConstant {
@@ -65,7 +65,7 @@ impl Emitter<'_> {
         let is_steady = is_steady
             && span.clone().all(is_resolved)
             && is_word
-            && self.is_users_word(text, span.start, MAX_MACRO_DEPTH);
+            && self.is_users_word(text, span.start, MAX_NAMED_CONSTANT_DEPTH);
         let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(scene.start);
         (is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start)).then_some(text)
     }

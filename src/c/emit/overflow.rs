@@ -6,9 +6,9 @@
 use super::formula::Printed;
 use super::{Emitter, refusal};
 use crate::c::typed::{IntType, Rank};
+use crate::limits::OVERFLOW_CHECK_BUDGET;
 use crate::sets::{Function, Result, Set, SetError};
 
-const CHECK_BUDGET: u64 = 100_000;
 pub const OVERFLOW: &str = "a loop bound could overflow every integer type";
 
 impl Emitter<'_> {
@@ -67,7 +67,7 @@ impl Emitter<'_> {
             }
         }
         let is_harmless = || Ok::<_, SetError>(outside.is_empty()? || outside.is_subset(&self.undefined()?)?);
-        Ok(known.context().with_budget(CHECK_BUDGET, is_harmless).unwrap_or(false))
+        Ok(known.context().with_budget(OVERFLOW_CHECK_BUDGET, is_harmless).unwrap_or(false))
     }
 
     /// The parameter values at which the input overflows, if it gets to the current scene.

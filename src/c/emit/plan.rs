@@ -3,10 +3,9 @@
 use super::refusal;
 use crate::c::assemble::Assembly;
 use crate::c::lower::{Role, Site};
+use crate::limits::MAX_STATEMENT_VARIANTS;
 use crate::model::{Access, Scop};
 use crate::sets::{Result, Set};
-
-const MAX_VARIANTS: usize = 16;
 
 pub struct Plan {
     pub is_changed: bool,
@@ -71,7 +70,7 @@ impl Plan {
                 self.variants.extend((!part.is_empty()?).then_some((part.coalesce()?, gone)));
             }
         }
-        if self.variants.len() > MAX_VARIANTS {
+        if self.variants.len() > MAX_STATEMENT_VARIANTS {
             return Err(refusal("one statement would need too many variants"));
         }
         self.active = self.active.union(kept)?.coalesce()?;

@@ -6,12 +6,8 @@
 use super::Emitter;
 use super::code::Code;
 use super::scans::{Axis, Visit};
+use crate::limits::{MAX_RANGES_PER_ROW, MAX_ROW_LOOPS};
 use crate::sets::{Function, Result, Set, SetError};
-
-/// A row with more ranges keeps its test.
-const MAX_RANGES: usize = 8;
-/// The most loops that are put around one.
-const MAX_DEPTH: usize = 3;
 
 impl<'a> Emitter<'a> {
     /// As `scan_classes`, but in rows where that would have a test that divides.
@@ -22,7 +18,7 @@ impl<'a> Emitter<'a> {
         known: &Set,
         visit: &mut Visit<'_, 'a>,
     ) -> Result<Vec<Code>> {
-        self.scan_below(MAX_DEPTH, axis, classes, known, visit)
+        self.scan_below(MAX_ROW_LOOPS, axis, classes, known, visit)
     }
 
     fn scan_below(
@@ -101,7 +97,7 @@ impl Rows {
         let (own, name) = (class.intersect(&self.link)?.intersect(known)?, [format!("{}'column", self.flat)]);
         let columns = own.intersect(&Function::parameter(own.context(), &name[0])?.eq(&self.column)?)?;
         let columns = columns.parameters_to_tuple(&name)?;
-        let Some(ranges) = columns.exists_parameters(&columns.parameters()?)?.ranges(MAX_RANGES)? else {
+        let Some(ranges) = columns.exists_parameters(&columns.parameters()?)?.ranges(MAX_RANGES_PER_ROW)? else {
             return Ok(own);
         };
         let mut plain = own.emptied()?;

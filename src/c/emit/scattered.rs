@@ -5,10 +5,8 @@ use super::code::{Code, Test};
 use crate::analysis::MAX_RANGES;
 use crate::c::lower::Loop;
 use crate::c::typed::StmtKind;
+use crate::limits::MAX_SCATTERED_ITERATOR;
 use crate::sets::{Result, Set};
-
-/// The ranges of a longer loop are not counted.
-const MAX_ITERATOR: i32 = 1 << 16;
 
 /// Whether the values of `iterator` that `reached` picks from `all` form too many ranges for a loop each.
 fn has_many_ranges(reached: &Set, all: &Set, iterator: &String) -> Result<bool> {
@@ -17,7 +15,7 @@ fn has_many_ranges(reached: &Set, all: &Set, iterator: &String) -> Result<bool> 
         return Ok(reached.piece_count()? > MAX_RANGES && reached.used_parameters()?.contains(iterator));
     }
     let values = reached.intersect(&all.keeping_parameters(own)?)?.parameters_to_tuple(own)?.drop_unused_params()?;
-    Ok(values.is_within(MAX_ITERATOR)? && values.ranges(MAX_RANGES)?.is_none())
+    Ok(values.is_within(MAX_SCATTERED_ITERATOR)? && values.ranges(MAX_RANGES)?.is_none())
 }
 
 impl<'a> Emitter<'a> {

@@ -3,11 +3,9 @@
 use super::{Lowering, constant_of};
 use crate::c::symbolic::known;
 use crate::c::typed::{ExprId, ExprKind, TypeKind};
+use crate::limits::MAX_CHOICE_DEPTH;
 use crate::model::{Constant, Kind, Number};
 use crate::sets::{Result, Set};
-
-/// Choices inside choices are followed this far.
-const MAX_DEPTH: usize = 64;
 
 impl Lowering<'_, '_> {
     /// Each constant that `value` can be, with where it is that. The statement must not have moved a variable.
@@ -18,7 +16,9 @@ impl Lowering<'_, '_> {
             _ => return Ok(Vec::new()),
         };
         let mut cases = Vec::new();
-        if !self.is_guessing() && constant_of(self.program, value).is_none() && self.has_constant_case(value, MAX_DEPTH)
+        if !self.is_guessing()
+            && constant_of(self.program, value).is_none()
+            && self.has_constant_case(value, MAX_CHOICE_DEPTH)
         {
             self.out.evaluator.takes_new_parameters = false;
             let found = self.add_cases(value, &self.out.evaluator.state.domain.clone(), &mut cases);
@@ -53,7 +53,7 @@ impl Lowering<'_, '_> {
 
     /// A conversion between arithmetic types keeps zeros and ones.
     fn add_cases(&mut self, value: ExprId, runs: &Set, cases: &mut Vec<(Number, Set)>) -> Result<Option<()>> {
-        known!((self.has_constant_case(value, MAX_DEPTH) && !runs.is_empty()?).then_some(()));
+        known!((self.has_constant_case(value, MAX_CHOICE_DEPTH) && !runs.is_empty()?).then_some(()));
         match self.program[value].kind {
             ExprKind::Convert(inner) => return self.add_cases(inner, runs, cases),
             ExprKind::Choice(test, first, second) => {

@@ -8,9 +8,7 @@ use crate::c::facts::{Origin, Point, Use};
 use crate::c::source::{Kind, Span};
 use crate::c::symbolic::{Load, ObjectKind, Polynomial, Reading, Symbolic, UnknownId};
 use crate::c::typed::{Base, ExprId, ExprKind, PlaceId, Projection, Storage, SymbolId, is_name_part};
-
-/// How many readings of one value are tried.
-const MAX_READINGS: usize = 8;
+use crate::limits::MAX_RELOAD_READINGS;
 
 impl Speller<'_, '_> {
     /// A place that holds `unknown`, with its text and the symbols in that.
@@ -25,7 +23,7 @@ impl Speller<'_, '_> {
             return None;
         }
         let is_usable = |reading: &&Reading| self.is_sure(reading) || self.is_safe_member(load, reading.place);
-        let mut usable = load.readings.iter().filter(is_usable).take(MAX_READINGS);
+        let mut usable = load.readings.iter().filter(is_usable).take(MAX_RELOAD_READINGS);
         usable.find_map(|reading| self.text_of(reading.place).map(|(text, symbols)| (reading.place, text, symbols)))
     }
 

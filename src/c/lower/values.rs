@@ -7,10 +7,8 @@ use super::{Extent, Lowering, Reference, Unit};
 use crate::c::library::{is_zero, standard_name};
 use crate::c::symbolic::{Polynomial, Symbolic, has_same_shape};
 use crate::c::typed::{ExprId, ExprKind, FloatType, Program, Type, TypeKind, Unary, is_name_part};
+use crate::limits::MAX_C_VALUE_OPERATIONS;
 use crate::model::{Constant, Kind, Value};
-
-/// Larger values are not compared.
-const MAX_OPERATIONS: usize = 190;
 
 /// The bits of a constant, if they are certain.
 pub fn constant_bits(program: &Program, expr: ExprId) -> Option<u128> {
@@ -131,7 +129,7 @@ fn escaped(name: &str) -> String {
 impl Lowering<'_, '_> {
     /// What the assignment or update `store` of `unit` leaves in its target.
     pub(super) fn stored_value(&self, unit: &Unit, store: ExprId) -> Option<Value> {
-        let mut builder = Builder { lowering: self, unit, operations_left: MAX_OPERATIONS };
+        let mut builder = Builder { lowering: self, unit, operations_left: MAX_C_VALUE_OPERATIONS };
         match &self.program[store].kind {
             ExprKind::Assign(place, _) | ExprKind::Update { target: place, .. }
                 if self.program.bit_field(*place).is_some() =>
@@ -157,7 +155,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn value(&self, unit: &Unit, expr: ExprId) -> Option<Value> {
-        Builder { lowering: self, unit, operations_left: MAX_OPERATIONS }.value(expr)
+        Builder { lowering: self, unit, operations_left: MAX_C_VALUE_OPERATIONS }.value(expr)
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Entries, Marked, is_fallback, is_loop, pragmas, span_of};
 use crate::c::facts::Facts;
 use crate::c::input::Input;
 use crate::c::typed::{Body, Jump, Stmt, StmtKind};
-use crate::model::MAX_STATEMENTS;
+use crate::limits::{LARGE_REGION_WEIGHT, MAX_STATEMENTS};
 
 impl Marked {
     /// Those that pragmas mark in `body`.
@@ -25,9 +25,6 @@ impl Marked {
     }
 }
 
-/// The work on a region grows with the square of its size, so a run this large ends where that costs little:
-/// before a statement that is not plain, or among plain ones without a loop.
-const LARGE_RUN: usize = 1_500;
 /// How many statements one that calls unknown code counts for, since it touches all that it can reach.
 const CALL_WEIGHT: usize = 8;
 
@@ -136,7 +133,7 @@ impl Detector<'_> {
             size += own_size;
             calls += usize::from(self.facts.has_opaque_in(&self.facts.flow.points_of(item)));
             follows_loop = self.is_plain(item) && (follows_loop || item.all().any(is_loop));
-            let is_large = size + calls * CALL_WEIGHT > LARGE_RUN && length > 0 && !follows_loop;
+            let is_large = size + calls * CALL_WEIGHT > LARGE_REGION_WEIGHT && length > 0 && !follows_loop;
             let jumps = self.entries.to_labels_in(&item.span).iter().map(|&(_, jump)| jump);
             if size > MAX_STATEMENTS
                 || is_large

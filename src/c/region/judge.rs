@@ -8,12 +8,7 @@ use crate::c::input::Input;
 use crate::c::lower::final_label;
 use crate::c::source::{Span, Tokens};
 use crate::c::typed::{Body, Label, Program, Stmt, StmtKind};
-use crate::model::MAX_STATEMENTS;
-
-/// Statements inside statements. Each `else if` is a level.
-const MAX_DEPTH: usize = 256;
-/// Each loop takes two dimensions of a time.
-const MAX_LOOPS: usize = 31;
+use crate::limits::{MAX_LOOP_NESTING, MAX_STATEMENT_NESTING, MAX_STATEMENTS};
 
 pub struct Region<'a> {
     pub statements: &'a [Stmt],
@@ -198,8 +193,8 @@ pub(super) fn check_size(statements: &[Stmt]) -> Result<usize, Obstacle> {
         count += usize::from(matches!(stmt.kind, StmtKind::Evaluation(_)));
         let sizes = [
             (count, MAX_STATEMENTS, "statements"),
-            (depth, MAX_DEPTH, "levels of nesting"),
-            (loops, MAX_LOOPS, "nested loops"),
+            (depth, MAX_STATEMENT_NESTING, "levels of nesting"),
+            (loops, MAX_LOOP_NESTING, "nested loops"),
         ];
         if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
             return Err((stmt.span.start, format!("it has too many {what}: the limit is {limit}")));

@@ -9,10 +9,9 @@ use crate::c::input::Input;
 use crate::c::library::Callee;
 use crate::c::symbolic::{Object, ObjectId, ObjectKind};
 use crate::c::typed::{ExprId, ExprKind, Program, SymbolId, TypeKind};
+use crate::limits::MAX_UNITS_FOR_ADVICE;
 use crate::model::RemarkKind;
 
-/// A larger model is not built again for the sake of advice.
-const MAX_UNITS: usize = 1_000;
 /// How many objects are named that may overlap one other.
 const MAX_OVERLAPS: usize = 8;
 
@@ -64,7 +63,7 @@ impl Blockers<'_, '_> {
     fn hints(&self) -> Vec<Hint> {
         let (model, memory) = (&self.rewrite.model, self.job.memory);
         let has_given_up = model.outcome.remarks.iter().any(|remark| remark.kind == RemarkKind::GaveUp);
-        if has_given_up || model.assembly.lowered.units.len() > MAX_UNITS {
+        if has_given_up || model.assembly.lowered.units.len() > MAX_UNITS_FOR_ADVICE {
             return Vec::new();
         }
         let (mut escaping, mut allocated) = (Vec::new(), Vec::new());

@@ -15,13 +15,10 @@ use crate::c::source::Span;
 use crate::c::summary::{Reliance, Ties};
 use crate::c::symbolic::Trust;
 use crate::c::verification::{Claims, Promise};
+use crate::limits::{REGION_BUDGET, REGION_BUDGET_PER_TOKEN};
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};
-
-/// Work for modelling a region, and again for writing it: a base, and more for each token.
-const BUDGET: u64 = 6_000_000;
-const BUDGET_PER_TOKEN: u64 = 2_000;
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
@@ -148,7 +145,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn budget(&self) -> u64 {
-        BUDGET + BUDGET_PER_TOKEN * self.memory.region.len() as u64
+        REGION_BUDGET + REGION_BUDGET_PER_TOKEN * self.memory.region.len() as u64
     }
 
     /// The model that takes for granted all that a run-time test here could ensure.

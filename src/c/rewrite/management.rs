@@ -8,9 +8,7 @@ use crate::c::input::Input;
 use crate::c::library::{Callee, is_zero};
 use crate::c::source::Span;
 use crate::c::typed::{Comparison, Connective, ExprId, ExprKind, Stmt, StmtKind, SymbolId, Unary};
-
-/// How many copies a pointer is followed through, back to its allocation.
-const MAX_COPIES: usize = 8;
+use crate::limits::MAX_POINTER_COPIES;
 
 /// The variables that must all go for some code to go. `None` if it stays whatever goes.
 pub type Needs = Option<BTreeSet<SymbolId>>;
@@ -139,7 +137,7 @@ impl Management<'_> {
                 Origin::Allocation(allocation) => self.holders(allocation),
                 _ => None,
             });
-            return union(allocations).filter(|_| self.is_allocated(pointer, point, MAX_COPIES));
+            return union(allocations).filter(|_| self.is_allocated(pointer, point, MAX_POINTER_COPIES));
         }
         let has_effect = |part: ExprId| {
             part != operand

@@ -16,9 +16,7 @@ use crate::c::input::Input;
 use crate::c::region::{Marked, directives, pragmas, span_of};
 use crate::c::replacement::Replacement;
 use crate::c::typed::{Label, Stmt, StmtKind, SymbolId};
-
-/// How many earlier statements are tried as the place of a test that cannot be spelt.
-const MAX_STARTS: usize = 12;
+use crate::limits::MAX_TEST_PLACES;
 
 pub struct Window {
     /// It has pragmas if it is all of a region between pragmas.
@@ -34,7 +32,7 @@ pub fn choose(job: &Job<'_>, assembly: &Assembly<'_>, text: &mut NewText) -> Res
     let first = statements.iter().position(is_changed).unwrap_or(0);
     let end = statements.iter().rposition(is_changed).map_or(statements.len(), |last| last + 1);
     let whole = job.marked.has_pragmas.then_some(0..statements.len());
-    let starts = (0..=first).rev().take(MAX_STARTS).map(|start| start..end);
+    let starts = (0..=first).rev().take(MAX_TEST_PLACES).map(|start| start..end);
     let (mut failure, mut tried) = (None, Vec::new());
     for wanted in whole.into_iter().chain(starts) {
         let attempt = grown(job, wanted).and_then(|run| {

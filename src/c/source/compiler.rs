@@ -12,14 +12,11 @@ use super::tokens::Token;
 use super::{decode, encode};
 use crate::Error;
 use crate::c::COptions;
+use crate::limits::{DEFAULT_COMPILER_TIMEOUT, MAX_PREPROCESSING_GROWTH, MAX_PREPROCESSING_GROWTH_OF_A_LINE};
 use crate::process::run_within;
 
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// How many lines of the compiler's complaint are passed on.
 const MESSAGE_LINES: usize = 12;
-/// How many bytes preprocessing may add, beyond doubling the text.
-const MAX_GROWTH: usize = 16 << 20;
-const MAX_GROWTH_OF_A_LINE: usize = 1 << 20;
 pub const TOO_MUCH_TEXT: &str = "headers and macros add too much text: the limit is 16 MiB, and 1 MiB in one line";
 
 /// Less than a line may have, so that only a line which crosses the start of a chunk can be too long.
@@ -66,7 +63,7 @@ impl Compiler {
             Some(program) => Self::running(vec![program.display().to_string()], arguments, path),
             None => Self::named(&std::env::var("CC").unwrap_or_default(), arguments, path),
         };
-        Self { time_limit: options.compiler_timeout.unwrap_or(TIME_LIMIT), ..compiler }
+        Self { time_limit: options.compiler_timeout.unwrap_or(DEFAULT_COMPILER_TIMEOUT), ..compiler }
     }
 
     /// The compiler that the command `words` runs, or `cc` if that is empty. `arguments` hold absolute paths.
@@ -95,7 +92,7 @@ impl Compiler {
             arguments,
             folder: folder.to_owned(),
             name: path.display().to_string(),
-            time_limit: TIME_LIMIT,
+            time_limit: DEFAULT_COMPILER_TIMEOUT,
             has_hung: Cell::new(false),
             listing: OnceCell::new(),
         }
@@ -277,12 +274,12 @@ pub fn is_about_warnings(flag: &str) -> bool {
 
 /// Returns whether that was all.
 fn read_within_limits(mut output: impl Read, input_bytes: usize, text: &mut Vec<u8>) -> std::io::Result<bool> {
-    let (longest, mut line_start) = (2 * input_bytes + MAX_GROWTH_OF_A_LINE, 0);
+    let (longest, mut line_start) = (2 * input_bytes + MAX_PREPROCESSING_GROWTH_OF_A_LINE, 0);
     loop {
         let known = text.len();
         let length = output.by_ref().take(CHUNK_BYTES).read_to_end(text)?;
         let line_end = memchr::memchr(b'\n', &text[known..]).map_or(text.len(), |offset| known + offset);
-        if line_end - line_start >= longest || text.len() > 2 * input_bytes + MAX_GROWTH {
+        if line_end - line_start >= longest || text.len() > 2 * input_bytes + MAX_PREPROCESSING_GROWTH {
             return Ok(false);
         }
         if length == 0 {

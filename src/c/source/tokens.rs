@@ -19,9 +19,9 @@ use super::macros::{Macro, Macros};
 use super::provenance::{Provenance, unescaped};
 use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
 use crate::Error;
+use crate::limits::MAX_C_TOKENS;
 
 pub const MARKER: &str = "__scoptrim_atom_";
-const MAX_TOKENS: usize = 3_000_000;
 pub const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
 
 /// A range of token indices.
@@ -72,8 +72,8 @@ impl Tokens {
     /// The tokens, and the compiler's complaint if they are not valid C.
     pub fn of(source: &Source, compiler: &Compiler) -> Result<(Self, Result<(), Error>), Error> {
         let (marked, atoms) = mark(source);
-        if atoms.len() > MAX_TOKENS {
-            return Err(Error::new(format!("too many tokens: the limit is {MAX_TOKENS}")));
+        if atoms.len() > MAX_C_TOKENS {
+            return Err(Error::new(format!("too many tokens: the limit is {MAX_C_TOKENS}")));
         }
         // The markers would clutter the compiler's message, so it gets to see the plain text too.
         let plain_failure = |error: Error| match error.message() {

@@ -2,10 +2,8 @@
 
 use super::{Contents, View};
 use crate::c::facts::Root;
+use crate::limits::MAX_FOOTPRINT_PIECES;
 use crate::sets::{Context, Result, Set};
-
-/// A larger set gives way to a simpler one.
-const MAX_PIECES: usize = 64;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Footprint {
@@ -22,7 +20,7 @@ impl Footprint {
     /// At least `set`.
     pub fn around(root: Root, view: &View, set: &Set) -> Result<Self> {
         let set = set.coalesce()?;
-        let set = if set.piece_count()? > MAX_PIECES { set.convex_superset()? } else { set };
+        let set = if set.piece_count()? > MAX_FOOTPRINT_PIECES { set.convex_superset()? } else { set };
         Ok(Self::exactly(root, view, &set)?.unwrap_or(Self::anywhere(root)))
     }
 
@@ -30,7 +28,7 @@ impl Footprint {
     pub fn exactly(root: Root, view: &View, set: &Set) -> Result<Option<Self>> {
         let set = set.coalesce()?.remove_redundancies()?.drop_unused_params()?;
         let text = set.text()?;
-        let is_fit = set.piece_count()? <= MAX_PIECES && Set::from_notation(set.context(), &text).is_ok();
+        let is_fit = set.piece_count()? <= MAX_FOOTPRINT_PIECES && Set::from_notation(set.context(), &text).is_ok();
         Ok(is_fit.then(|| Self { root, elements: Some((view.clone(), text)) }))
     }
 

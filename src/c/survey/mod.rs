@@ -28,17 +28,12 @@ use super::source::Span;
 use super::summary::Ties;
 use super::symbolic::{Computation, Evaluator, Level, ParameterKind, Position, Trust};
 use super::typed::{PlaceId, Program, Stmt, StmtKind, SymbolId};
+use crate::limits::{SURVEY_BUDGET, SURVEY_BUDGET_PER_TOKEN, SURVEY_LOAD_BUDGET};
 use crate::sets::{Context, Result, Set};
 use accesses::Access;
 use premises::Premises;
 use proof::Evidence;
 use statements::{Outline, Spot};
-
-/// Work for one region: a base, and more for each token.
-const BUDGET: u64 = 12_000_000;
-const BUDGET_PER_TOKEN: u64 = 4_000;
-/// Work for one load. Past it, nothing is known about that load.
-const LOAD_BUDGET: u64 = 1_000_000;
 
 pub struct Survey {
     pub loads: Vec<SurveyedLoad>,
@@ -89,7 +84,7 @@ struct Surveyor<'a, 'n> {
 
 /// Surveys `region`, which is the one of `memory`.
 pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, isl: &Context) -> Result<Survey> {
-    let budget = BUDGET + BUDGET_PER_TOKEN * memory.region.len() as u64;
+    let budget = SURVEY_BUDGET + SURVEY_BUDGET_PER_TOKEN * memory.region.len() as u64;
     isl.with_budget(budget, || {
         let lowered = lower(Request {
             input,
@@ -164,8 +159,10 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         for statement in &outline.statements {
             for load in &statement.accesses.loads {
                 let is_asked = self.input.options.explains;
-                let safety = is_asked.then(|| isl.with_budget(LOAD_BUDGET, || self.safety(evidence, statement, load)));
-                let lifting = isl.with_budget(LOAD_BUDGET, || self.placement(evidence, outline, statement, load));
+                let safety =
+                    is_asked.then(|| isl.with_budget(SURVEY_LOAD_BUDGET, || self.safety(evidence, statement, load)));
+                let lifting =
+                    isl.with_budget(SURVEY_LOAD_BUDGET, || self.placement(evidence, outline, statement, load));
                 let Access { place, address, runs, .. } = &load.access;
                 judged.push(SurveyedLoad {
                     place: *place,

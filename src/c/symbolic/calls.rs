@@ -6,9 +6,9 @@ use super::integers::WHOLE_DOUBLE;
 use super::{Evaluator, Integer, Polynomial, integer_type, known};
 use crate::c::library::{Callee, callee, standard_name};
 use crate::c::typed::{Arithmetic, ExprId, ExprKind, IntType, Returned, SymbolId};
+use crate::limits::MAX_INLINING_DEPTH;
 use crate::sets::Result;
 
-const MAX_INLINING_DEPTH: usize = 16;
 /// The rounded quotient of two such integers is never whole unless the exact one is.
 const EXACT_OPERAND: i128 = 1 << 40;
 

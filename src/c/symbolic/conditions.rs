@@ -1,14 +1,15 @@
 //! Where a test holds.
 
-use super::{Evaluator, MAX_PIECES, known};
+use super::{Evaluator, known};
 use crate::c::typed::{Comparison, Connective, ExprId, ExprKind, TypeKind, Unary};
+use crate::limits::MAX_SYMBOLIC_PIECES;
 use crate::sets::{Function, Result, Set};
 
 /// Where all of the `conjuncts` hold, unless that has too many pieces.
 pub fn conjunction(conjuncts: &[(ExprId, Set)]) -> Result<Option<Set>> {
     let holds =
         conjuncts[1..].iter().try_fold(conjuncts[0].1.clone(), |all, (_, own)| all.intersect(own)?.coalesce())?;
-    Ok((holds.piece_count()? <= MAX_PIECES).then_some(holds))
+    Ok((holds.piece_count()? <= MAX_SYMBOLIC_PIECES).then_some(holds))
 }
 
 impl Evaluator<'_> {
@@ -43,7 +44,7 @@ impl Evaluator<'_> {
             }
         };
         let holds = holds.coalesce()?;
-        Ok((holds.piece_count()? <= MAX_PIECES).then_some(holds))
+        Ok((holds.piece_count()? <= MAX_SYMBOLIC_PIECES).then_some(holds))
     }
 
     /// The operands of the outermost `&&` of `expr`, each with where it is true if those before it are.

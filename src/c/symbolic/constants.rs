@@ -5,13 +5,8 @@ use std::collections::BTreeMap;
 use super::{Address, Evaluator, Integer, ObjectKind, Polynomial, known};
 use crate::c::facts::{is_constant, is_observable};
 use crate::c::typed::{Base, ExprId, ExprKind, IntType, Length, PlaceId, Projection, Returned, TypeKind};
+use crate::limits::{MAX_PASSED_TABLE_ENTRIES, MAX_SYMBOLIC_TABLE_PARTS};
 use crate::sets::{Function, Result};
-
-/// Larger tables are data.
-const MAX_PARTS: usize = 256;
-
-/// A longer table is not passed to a callee.
-const MAX_ENTRIES: u64 = 8;
 
 /// An argument that is known.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +25,9 @@ impl Evaluator<'_> {
             return self.given_at(address).cloned();
         };
         let declared = Some(&program[symbol]).filter(|own| is_constant(program, symbol) && !own.is_weak)?;
-        let TypeKind::Array(element, Length::Fixed(length @ ..=MAX_ENTRIES)) = &declared.ty.kind else { return None };
+        let TypeKind::Array(element, Length::Fixed(length @ ..=MAX_PASSED_TABLE_ENTRIES)) = &declared.ty.kind else {
+            return None;
+        };
         let (ty, size, mut entries) = (element.as_int()?, program.size_of(element)?, vec![0; *length as usize]);
         for part in &declared.initializer.as_ref().filter(|own| own.zeroes_rest)?.parts {
             let entry = entries.get_mut(usize::try_from(part.offset? / size).ok()?)?;
@@ -71,7 +68,8 @@ impl Evaluator<'_> {
         let Base::Variable(symbol) = program[place].base else { return Ok(None) };
         let declared = &program[symbol];
         let is_plain = declared.ty.innermost().is_const && !is_observable(program, &declared.ty) && !declared.is_weak;
-        let initializer = known!(declared.initializer.as_ref().filter(|own| is_plain && own.parts.len() <= MAX_PARTS));
+        let initializer =
+            known!(declared.initializer.as_ref().filter(|own| is_plain && own.parts.len() <= MAX_SYMBOLIC_TABLE_PARTS));
         let (mut offset, mut reached) = (0, &declared.ty);
         for projection in &program[place].projections {
             offset += match *projection {

@@ -9,10 +9,8 @@ use super::{
 };
 use crate::c::facts::{Access, Origin, Origins, Point, is_observable};
 use crate::c::typed::{Base, ExprId, ExprKind, IntType, PlaceId, Projection, Storage, SymbolId};
+use crate::limits::MAX_REGION_PARAMETERS;
 use crate::sets::Result;
-
-/// isl slows down with each one.
-const MAX_PARAMETERS: usize = 64;
 
 impl Evaluator<'_> {
     /// The tracked variable that `expr` loads, assigns or updates, with the value that `expr` has.
@@ -81,7 +79,7 @@ impl Evaluator<'_> {
 
     fn parameter(&mut self, unknown: UnknownId, wanted: &str, ty: IntType, is_size: bool) -> Result<Option<Integer>> {
         if self.unknowns[unknown].parameter.is_none() {
-            known!((self.unknowns.parameters.len() < MAX_PARAMETERS && ty.bits <= 64).then_some(()));
+            known!((self.unknowns.parameters.len() < MAX_REGION_PARAMETERS && ty.bits <= 64).then_some(()));
             let (name, kind) = (self.unknowns.fresh_name(wanted), ParameterKind::Unknown(unknown, ty));
             self.unknowns[unknown].parameter = Some(name.clone());
             self.unknowns.parameters.push(Parameter { name, range: ty.range(), kind, is_size });

@@ -23,7 +23,7 @@ pub use addresses::{Address, Step, has_same_shape};
 pub use conditions::conjunction;
 pub use constants::Constant;
 pub use integers::{Integer, integer_type};
-pub use polynomial::{Atom, MAX_PIECES, Polynomial};
+pub use polynomial::{Atom, Polynomial};
 pub use state::{Level, State, Symbolic};
 pub use unknowns::{
     Load, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Reading, Unknown, UnknownId, Unknowns, identifier,

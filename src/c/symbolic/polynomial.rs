@@ -6,12 +6,8 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use crate::limits::{MAX_POLYNOMIAL_COEFFICIENT, MAX_POLYNOMIAL_DEGREE, MAX_POLYNOMIAL_TERMS, MAX_SYMBOLIC_PIECES};
 use crate::sets::{Context, Function, Result, Set};
-
-const MAX_TERMS: usize = 64;
-const MAX_DEGREE: usize = 5;
-const MAX_COEFFICIENT: u128 = 1 << 100;
-pub const MAX_PIECES: usize = 16;
 
 #[derive(Clone)]
 pub struct Atom {
@@ -76,7 +72,7 @@ impl Polynomial {
     pub fn of(function: &Function, known: &Set) -> Result<Option<Self>> {
         let has_pieces = function.piece_count()? > 1;
         let function = if has_pieces { with_fewest_pieces(function, known)? } else { function.clone() };
-        if !(1..=MAX_PIECES).contains(&function.piece_count()?) {
+        if !(1..=MAX_SYMBOLIC_PIECES).contains(&function.piece_count()?) {
             return Ok(None);
         }
         let function = if function.as_linear()?.is_some() { function } else { everywhere(&function)? };
@@ -133,9 +129,9 @@ impl Polynomial {
             self.0.remove(&factors);
             return Some(());
         }
-        let is_small = factors.len() <= MAX_DEGREE && sum.unsigned_abs() <= MAX_COEFFICIENT;
+        let is_small = factors.len() <= MAX_POLYNOMIAL_DEGREE && sum.unsigned_abs() <= MAX_POLYNOMIAL_COEFFICIENT;
         self.0.insert(factors, sum);
-        (is_small && self.0.len() <= MAX_TERMS).then_some(())
+        (is_small && self.0.len() <= MAX_POLYNOMIAL_TERMS).then_some(())
     }
 
     pub fn plus(&self, other: &Self) -> Option<Self> {
@@ -168,7 +164,7 @@ impl Polynomial {
     pub fn divide(&self, divisor: &Self) -> Option<(Self, Self)> {
         let (leading, scale) = divisor.terms().max_by_key(|(factors, _)| (factors.len(), *factors))?;
         let (mut quotient, mut remainder) = (Self::default(), self.clone());
-        for _ in 0..MAX_TERMS * MAX_DEGREE {
+        for _ in 0..MAX_POLYNOMIAL_TERMS * MAX_POLYNOMIAL_DEGREE {
             let multiples = remainder.terms().filter(|(_, coefficient)| coefficient % scale == 0);
             let parts = multiples.filter_map(|(factors, coefficient)| Some((without(factors, leading)?, coefficient)));
             let Some((factors, coefficient)) = parts.max_by_key(|(factors, _)| (factors.len(), factors.clone())) else {
@@ -206,7 +202,7 @@ impl Polynomial {
                 })?;
             }
         }
-        Ok((sum.piece_count()? <= MAX_PIECES).then_some(sum))
+        Ok((sum.piece_count()? <= MAX_SYMBOLIC_PIECES).then_some(sum))
     }
 
     /// With each atom replaced by what `replace` gives for it.
@@ -274,7 +270,7 @@ impl Polynomial {
 /// One case of `function`, if that is right wherever `known` holds, and else those that can apply there.
 fn with_fewest_pieces(function: &Function, known: &Set) -> Result<Function> {
     let simpler = function.gist(known)?.coalesce()?;
-    for (_, case) in simpler.pieces()?.into_iter().take(MAX_PIECES) {
+    for (_, case) in simpler.pieces()?.into_iter().take(MAX_SYMBOLIC_PIECES) {
         if case.ne(&simpler)?.is_disjoint(known)? {
             return Ok(case);
         }

@@ -6,10 +6,8 @@ use rpds::RedBlackTreeMap;
 
 use super::{Address, Evaluator, Integer, Polynomial, Unknown, UnknownId, known};
 use crate::c::typed::SymbolId;
+use crate::limits::MAX_CASES_AT_A_JOIN;
 use crate::sets::{Function, Result, Set};
-
-/// How many cases of a partly known value pass a join.
-const MAX_CASES: usize = 4;
 
 #[derive(Clone)]
 pub enum Symbolic {
@@ -118,7 +116,7 @@ impl Evaluator<'_> {
         match value {
             Symbolic::Integer(integer) => Ok(vec![(domain.clone(), integer)]),
             Symbolic::Unknown(unknown) => {
-                let cases = self.unknowns[unknown].cases.iter().take(MAX_CASES);
+                let cases = self.unknowns[unknown].cases.iter().take(MAX_CASES_AT_A_JOIN);
                 cases.map(|(holds, value)| Ok((holds.intersect(domain)?, value.clone()))).collect()
             }
             Symbolic::Pointer(_) => Ok(Vec::new()),

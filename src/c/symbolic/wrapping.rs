@@ -6,6 +6,7 @@ use super::integers::WHOLE_DOUBLE;
 use super::{Atom, Evaluator, Integer, Parameter, ParameterKind, Polynomial, known};
 use crate::c::facts::Point;
 use crate::c::typed::IntType;
+use crate::limits::OVERFLOW_FACT_BUDGET;
 use crate::sets::{Function, Result, Set};
 
 /// A run-time test is worth having if some sizes in this range pass it.
@@ -14,8 +15,6 @@ pub const ORDINARY_SIZES: RangeInclusive<i128> = 8..=4096;
 pub const LARGE_SIZES: RangeInclusive<i128> = 1024..=4096;
 /// Sums of many sizes in this range still fit 64 bits.
 const SUMMABLE_SIZES: RangeInclusive<i128> = -(1 << 40)..=1 << 40;
-/// Work for what one computation says about the parameters.
-const OVERFLOW_BUDGET: u64 = 10_000;
 
 /// What may be taken for granted about sizes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,7 +120,7 @@ impl Evaluator<'_> {
                     .coalesce()
             };
             // Knowing of fewer overflows only costs a cast or a test.
-            if let Ok(more) = self.isl.without_budget(|| self.isl.with_budget(OVERFLOW_BUDGET, add)) {
+            if let Ok(more) = self.isl.without_budget(|| self.isl.with_budget(OVERFLOW_FACT_BUDGET, add)) {
                 all = more;
             }
         }

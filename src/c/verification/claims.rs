@@ -7,9 +7,7 @@ use crate::c::typed::{
     Base, Body, ExprId, ExprKind, FloatType, Jump, Label, Program, RecordId, Stmt, StmtKind, Symbol, SymbolId, Type,
     TypeKind,
 };
-
-/// Each claim repeats its expression, so long ones are left out. Their parts are not.
-const MAX_TOKENS: usize = 100;
+use crate::limits::MAX_CLAIM_TOKENS;
 
 pub struct Claims<'a> {
     program: &'a Program,
@@ -146,8 +144,8 @@ impl<'a> Claims<'a> {
 
     /// `None` if repeating it would declare something twice.
     fn spelled(&self, span: &Span) -> Option<String> {
-        let words = Vec::from_iter(span.clone().take(MAX_TOKENS + 1).map(|index| self.tokens.text(index)));
-        let is_plain = (1..=MAX_TOKENS).contains(&words.len()) && !words.contains(&"{") && words != ["nullptr"];
+        let words = Vec::from_iter(span.clone().take(MAX_CLAIM_TOKENS + 1).map(|index| self.tokens.text(index)));
+        let is_plain = (1..=MAX_CLAIM_TOKENS).contains(&words.len()) && !words.contains(&"{") && words != ["nullptr"];
         is_plain.then(|| format!("({})", words.join(" ")))
     }
 
@@ -230,7 +228,7 @@ impl<'a> Claims<'a> {
 
     fn is_new_essential(&mut self, expr: ExprId) -> bool {
         let (program, span) = (self.program, self.program.span(expr));
-        let is_essential = span.len() <= MAX_TOKENS
+        let is_essential = span.len() <= MAX_CLAIM_TOKENS
             && match program[expr].kind {
                 ExprKind::Convert(operand) => program.span(operand) != span,
                 _ => program.constant(expr).is_some(),

@@ -3,12 +3,10 @@
 
 use serde_json::Value as Json;
 
-use super::{SET_BUDGET, read_set};
+use super::read_set;
+use crate::limits::{LLVM_SET_BUDGET, MAX_LLVM_CONTEXT_PIECES};
 use crate::llvm::printed::PrintedScop;
 use crate::sets::{Context, Result, Set};
-
-/// Every piece multiplies the work of all later analysis.
-const MAX_PIECES: usize = 2;
 
 /// A superset of those values, over the parameters of `context`. `None` if it says nothing new.
 pub fn tested_at_run_time(isl: &Context, printed: &PrintedScop<'_>, context: &Json) -> Option<String> {
@@ -25,7 +23,7 @@ pub fn tested_at_run_time(isl: &Context, printed: &PrintedScop<'_>, context: &Js
             names[printed_names.iter().position(|name| name == old).expect("both have these parameters")].clone()
         })
     };
-    isl.with_budget(SET_BUDGET, || passing(&context, &rename(&assumed)?, &rename(&invalid)?)).ok()?
+    isl.with_budget(LLVM_SET_BUDGET, || passing(&context, &rename(&assumed)?, &rename(&invalid)?)).ok()?
 }
 
 /// Leaves out each test that would make the set too complex.
@@ -33,7 +31,7 @@ fn passing(context: &Set, assumed: &Set, invalid: &Set) -> Result<Option<String>
     let mut passing = context.clone();
     for failing in [context.subtract(assumed)?].into_iter().chain(invalid.pieces()?) {
         let narrower = passing.subtract(&failing)?.coalesce()?;
-        if narrower.piece_count()? <= MAX_PIECES.max(context.piece_count()?) {
+        if narrower.piece_count()? <= MAX_LLVM_CONTEXT_PIECES.max(context.piece_count()?) {
             passing = narrower;
         }
     }

@@ -6,20 +6,18 @@ use super::addresses::array_roots;
 use super::body::Body;
 
 use super::{Site, items};
+use crate::limits::LLVM_TABLE_BUDGET;
 use crate::llvm::ir::pointers::bytes_without_padding;
 use crate::llvm::printed::PrintedArray;
 use crate::model::Table;
 use crate::sets::{Context, Result};
-
-/// Work for the sets of one table.
-const TABLE_BUDGET: u64 = 6_000_000;
 
 /// The entries of the key `contents`.
 pub fn entries(isl: &Context, site: &Site<'_>, bodies: &[Body<'_>], document: &Json) -> Vec<Json> {
     let mut entries = Vec::new();
     for (printed, array) in site.printed.arrays.iter().zip(items(&document["arrays"])) {
         if let Some((table, name)) = table(site, bodies, printed, array).zip(array["name"].as_str()) {
-            entries.extend(isl.with_budget(TABLE_BUDGET, || entries_for(isl, &table, name)).unwrap_or_default());
+            entries.extend(isl.with_budget(LLVM_TABLE_BUDGET, || entries_for(isl, &table, name)).unwrap_or_default());
         }
     }
     entries

@@ -20,6 +20,7 @@ use serde_json::{Value as Json, json};
 use super::ir::{Blocks, Function};
 use super::printed::{PrintedAccess, PrintedScop};
 use crate::jscop::{FORMAT_VERSION, OUR_KEY, target};
+use crate::limits::LLVM_SET_BUDGET;
 use crate::model::AccessKind;
 use crate::sets::{Context, Notation, Set};
 pub use addresses::misleads_polly;
@@ -27,8 +28,6 @@ use body::Body;
 use values::{Numbers, Values};
 use widths::Widths;
 
-/// Work for reading and combining the few sets that the facts need.
-const SET_BUDGET: u64 = 400_000;
 const MISMATCH: &str = "what Polly prints of it does not match what it exports";
 
 /// A SCoP in its function, in a module whose locals are [numbered](super::ir::rename::Numbered).
@@ -102,7 +101,7 @@ fn items(list: &Json) -> &[Json] {
 
 fn read_set(isl: &Context, text: &Json) -> Option<Set> {
     let notation = Notation::parse(text.as_str()?).ok()?;
-    isl.with_budget(SET_BUDGET, || notation.to_set(isl)).ok()
+    isl.with_budget(LLVM_SET_BUDGET, || notation.to_set(isl)).ok()
 }
 
 /// `None` if the two descriptions differ in shape.

@@ -10,12 +10,10 @@ use std::collections::HashMap;
 
 use super::body::Body;
 use super::{Site, value_of};
+use crate::limits::MAX_LLVM_VALUE_OPERATIONS;
 use crate::llvm::ir::tokens::{is_local, is_number};
 use crate::llvm::ir::{BlockId, Instruction};
 use crate::model::AccessKind;
-
-/// Shared operands are spelt out each time, so a value can grow exponentially.
-const MAX_OPERATIONS: usize = 150;
 
 /// Numbers the values of a SCoP by first use, so that names do not depend on other code.
 #[derive(Default)]
@@ -68,7 +66,7 @@ impl<'a> Values<'a> {
         if body.has_loop || !self.is_exact[position] {
             return None;
         }
-        self.operations_left = MAX_OPERATIONS;
+        self.operations_left = MAX_LLVM_VALUE_OPERATIONS;
         if access.kind == AccessKind::Read {
             return Some(label(position));
         }

@@ -1,7 +1,8 @@
 //! The zeros and ones in the initializer of a constant global.
 
 use super::tokens::{comma_separated, is_number, tokens};
-use crate::model::{Constant, Table};
+use crate::limits::MAX_TABLE_ELEMENTS;
+use crate::model::Constant;
 
 /// With one of these, the program may run with other contents than the module shows.
 const REPLACEABLE: [&str; 7] =
@@ -32,7 +33,7 @@ impl Reader<'_> {
     fn typed_value(&mut self, tokens: &[&str]) -> Option<()> {
         let (ty, value) = tokens.split_at(type_length(tokens)?);
         let count = self.count(ty)?;
-        let end = self.found.len().checked_add(count).filter(|&end| end as u64 <= Table::MAX_ELEMENTS)?;
+        let end = self.found.len().checked_add(count).filter(|&end| end as u64 <= MAX_TABLE_ELEMENTS)?;
         match value {
             ["zeroinitializer"] => self.found.resize(end, Some(Constant::NO_BITS)),
             ["c", string] => {

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use super::Instruction;
 use super::pointers::number_after;
 use super::tokens::tokens;
-
-/// No chain of types or of inlined calls is followed further.
-const MAX_DEPTH: usize = 256;
+use crate::limits::MAX_METADATA_DEPTH;
 
 #[derive(Default)]
 pub struct Metadata<'a> {
@@ -34,7 +32,7 @@ impl<'a> Metadata<'a> {
             return None;
         };
         let mut chain = vec![ty];
-        while chain.len() < MAX_DEPTH {
+        while chain.len() < MAX_METADATA_DEPTH {
             match self.node(chain.last()?)[..] {
                 ["!", "{", _, "}"] => return Some(chain),
                 ["!", "{", name, ",", parent, ",", "i64", "0", "}"] if name.starts_with("!\"") => chain.push(parent),
@@ -54,8 +52,9 @@ impl<'a> Metadata<'a> {
     pub fn source_line(&self, instruction: &Instruction<'_>) -> Option<u64> {
         let caller =
             |place: &Vec<&'a str>| Some(self.node(place.iter().skip_while(|own| **own != "inlinedAt").nth(2)?));
-        let mut place =
-            std::iter::successors(Some(self.node(instruction.attachment("!dbg")?)), caller).take(MAX_DEPTH).last()?;
+        let mut place = std::iter::successors(Some(self.node(instruction.attachment("!dbg")?)), caller)
+            .take(MAX_METADATA_DEPTH)
+            .last()?;
         place.retain(|token| *token != ":");
         number_after(&place, "line").filter(|&line| line > 0)
     }

@@ -1,13 +1,11 @@
 //! The least value that an integer can have, as a signed number.
 
+use crate::limits::MAX_SIGN_DEPTH;
 use crate::llvm::ir::{BlockId, Function};
-
-/// How many instructions deep a value is followed.
-const MAX_DEPTH: usize = 6;
 
 /// Whether `value` is at least `bound` wherever control is in `block`, unless it is poison.
 pub fn is_at_least(function: &Function<'_>, value: &str, block: BlockId, bound: i64) -> bool {
-    minimum(function, value, block, MAX_DEPTH) >= Some(bound)
+    minimum(function, value, block, MAX_SIGN_DEPTH) >= Some(bound)
 }
 
 /// `None` unless it is known not to be negative.

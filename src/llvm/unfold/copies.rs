@@ -8,6 +8,7 @@
 
 use super::block_writes::COPIED;
 use crate::Error;
+use crate::limits::MAX_COPY_ADDRESS_STEPS;
 use crate::llvm::ir::Writer;
 use crate::llvm::ir::rename::renamed_line;
 use crate::llvm::ir::{self, Function, Instruction, SimpleLoop};
@@ -15,8 +16,6 @@ use crate::llvm::opt::Opt;
 
 /// The same pass may call these, and would get a function of the module that only has their name.
 const OTHER_IDIOMS: [&str; 2] = ["strlen", "wcslen"];
-/// The most steps of one address.
-const MAX_STEPS: usize = 8;
 
 pub fn as_calls(opt: &Opt<'_>, word: &str, module: String) -> Result<String, Error> {
     let (copied, source) = (format!("%{word}.{COPIED}."), format!("@{word}.source"));
@@ -67,7 +66,7 @@ fn hide_source<'a>(
         function.definition(own.field(1).last()?).map(|(_, own)| own).filter(|own| own.opcode() == "getelementptr")
     };
     let mut steps = vec![*load];
-    steps.extend(std::iter::successors(base_step(load), |own| base_step(own)).take(MAX_STEPS));
+    steps.extend(std::iter::successors(base_step(load), |own| base_step(own)).take(MAX_COPY_ADDRESS_STEPS));
     let ["ptr", mut base] = steps.last()?.field(1)[..] else { return None };
     if !own.is_invariant(function, base) {
         return None;

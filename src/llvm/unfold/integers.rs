@@ -4,16 +4,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::assumptions::assume;
 use super::bounds::is_at_least;
+use crate::limits::{MAX_HOISTED_OPERAND_DEPTH, MAX_SUBSCRIPT_DEPTH};
 use crate::llvm::ir::Writer;
 use crate::llvm::ir::tokens::is_local;
 use crate::llvm::ir::{BlockId, Function, Instruction};
 
 /// Polly takes what these give for a parameter, provided that they stand before the SCoP.
 const OPAQUE: [&str; 5] = ["ashr", "and", "or", "xor", "select"];
-/// How many instructions deep the operands of one are moved along.
-const MAX_DEPTH: usize = 12;
 const MAX_SIZE: u64 = 1 << 48;
-const MAX_SUBSCRIPT_DEPTH: usize = 7;
 
 /// Replaces unsigned operations with signed ones where no operand is negative. Polly models only the signed ones.
 pub fn make_signed(function: &Function<'_>, writer: &mut Writer) {
@@ -116,7 +114,7 @@ pub fn hoist(function: &Function<'_>, writer: &mut Writer) {
     for (block, own) in function.placed_instructions() {
         let is_opaque = OPAQUE.contains(&own.opcode()) && is_wide_integer(own);
         if let Some(result) = own.result.filter(|_| is_opaque) {
-            let home = hoisting.home(result, MAX_DEPTH);
+            let home = hoisting.home(result, MAX_HOISTED_OPERAND_DEPTH);
             if home != block && !function.structure().is_in_loop(home) {
                 hoisting.move_home(result, writer);
             }

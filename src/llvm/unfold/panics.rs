@@ -5,20 +5,19 @@
 
 use std::collections::HashMap;
 
+use crate::limits::MAX_PANIC_INSTRUCTIONS;
 use crate::llvm::ir::Writer;
 use crate::llvm::ir::rename::renamed_line;
 use crate::llvm::ir::{BlockId, Function, Instruction};
 
 pub const BARRIER: &str = "barrier";
-/// The longest block that is copied.
-const MAX_INSTRUCTIONS: usize = 16;
 /// Those of `[ value, block ]`.
 const PAIR_TOKENS: usize = 5;
 
 fn is_dead_end(function: &Function<'_>, block: BlockId) -> bool {
     let instructions = &function.blocks[block].instructions;
     function.terminator(block).opcode() == "unreachable"
-        && instructions.len() <= MAX_INSTRUCTIONS
+        && instructions.len() <= MAX_PANIC_INSTRUCTIONS
         && instructions.iter().any(|own| own.is_impure_call())
         && function.blocks[block].phis().all(|phi| phi.incoming().iter().all(|(value, _)| value.len() == 1))
 }

@@ -4,12 +4,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::limits::MAX_PRODUCT_STEPS;
 use crate::llvm::ir::Writer;
 use crate::llvm::ir::pointers::{Roots, bytes_of};
 use crate::llvm::ir::{Function, Instruction};
-
-/// How many instructions of one length or address are looked at.
-const MAX_STEPS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Factor<'a> {
@@ -42,7 +40,7 @@ impl<'a> Factor<'a> {
 impl<'a> Product<'a> {
     pub fn of(function: &Function<'a>, whole: Factor<'a>) -> Option<Self> {
         let (mut product, mut pending) = (Self { constant: 1, factors: Vec::new(), is_exact: true }, vec![whole]);
-        for _ in 0..MAX_STEPS {
+        for _ in 0..MAX_PRODUCT_STEPS {
             let Some(factor) = pending.pop() else { return Some(product) };
             let Some((_, definition)) = function.definition(factor.value) else {
                 match factor.value.parse::<i64>() {
@@ -117,7 +115,7 @@ impl<'a> Strides<'a> {
         let base = |own: &Instruction<'a>| {
             function.definition(own.field(1).last()?).map(|(_, own)| own).filter(|own| own.opcode() == "getelementptr")
         };
-        for step in std::iter::successors(base(access), |own| base(own)).take(MAX_STEPS) {
+        for step in std::iter::successors(base(access), |own| base(own)).take(MAX_PRODUCT_STEPS) {
             let mut ty = step.stepped_type();
             for index in &step.fields()[2..] {
                 if let (&&[width, value], Some(constant)) = (index, bytes_of(ty)) {
@@ -132,7 +130,7 @@ impl<'a> Strides<'a> {
 
     fn add_index(&mut self, function: &Function<'a>, index: Factor<'a>, scale: Product<'a>) {
         let mut pending = vec![(index, scale)];
-        for _ in 0..MAX_STEPS {
+        for _ in 0..MAX_PRODUCT_STEPS {
             let Some((term, mut scale)) = pending.pop() else { return };
             let Some(own) = Product::of(function, term).filter(|own| scale.scale(own.constant).is_some()) else {
                 continue;

@@ -3,10 +3,11 @@
 //! All its sets are of one isl context. Each may have any of the parameters, in any order.
 
 use super::parts::{AccessParts, Declarations, LiveOut, StatementParts};
-use super::relations::{RELATION_BUDGET, Relations, add_parameters};
+use super::relations::{Relations, add_parameters};
 use super::statements::map_from;
 use super::{Order, assemble, check_size};
 use crate::Error;
+use crate::limits::RELATION_BUDGET;
 use crate::model::{AccessKind, Grain, Scop, Value};
 use crate::sets::{self, Map, Set};
 

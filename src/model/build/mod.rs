@@ -21,14 +21,10 @@ pub use spec::{AccessSpec, Order, ScopSpec, StatementSpec};
 
 use super::{Scop, StatementId, Surroundings};
 use crate::Error;
+use crate::limits::{BUILD_BUDGET, MAX_ACCESSES, MAX_STATEMENTS};
 use arrays::Arrays;
 use parts::{Declarations, LiveOut, StatementParts};
 use relations::Relations;
-
-pub const MAX_STATEMENTS: usize = 20_000;
-const MAX_ACCESSES: usize = 100_000;
-/// Work for building and checking all relations.
-const BUILD_BUDGET: u64 = 30_000_000;
 
 /// `access_counts` has an entry for each statement.
 fn check_size(access_counts: impl ExactSizeIterator<Item = usize>) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! Reads one set or map from isl's notation, with errors that point into its text.
 
-use super::relations::RELATION_BUDGET;
 use crate::Error;
+use crate::limits::RELATION_BUDGET;
 use crate::sets::{Context, Map, Notation, Set, Shape, SyntaxError};
 
 pub fn read_set(isl: &Context, text: &str) -> Result<Set, Error> {

@@ -1,11 +1,9 @@
 //! Brings the sets and maps of one SCoP to its parameters and its context.
 
 use crate::Error;
+use crate::limits::{MAX_NOTATION_PARAMETERS, RELATION_BUDGET};
 use crate::model::scop::MANY_PARAMETERS;
-use crate::sets::{self, Map, Notation, Set};
-
-/// Work for building, or for checking, one relation.
-pub const RELATION_BUDGET: u64 = 3_000_000;
+use crate::sets::{self, Map, Set};
 
 pub struct Relations {
     /// The context's parameters, then those that only other relations declare.
@@ -70,8 +68,8 @@ pub fn add_parameters(
             parameters.push(name.as_ref().to_owned());
         }
     }
-    if parameters.len() > Notation::MAX_PARAMETERS {
-        let limit = Notation::MAX_PARAMETERS;
+    if parameters.len() > MAX_NOTATION_PARAMETERS {
+        let limit = MAX_NOTATION_PARAMETERS;
         return Err(Error::new(format!("too many parameters: the limit is {limit}")).under("statements"));
     }
     Ok(())

@@ -5,10 +5,9 @@ use super::parts::{AccessParts, StatementParts};
 use super::relations::Relations;
 use super::schedules;
 use crate::Error;
+use crate::limits::MAX_ACCESSES_PER_STATEMENT;
 use crate::model::{Access, AccessId, AccessKind, Remark, RemarkKind, Statement, StatementId, Value};
 use crate::sets::{Map, Set};
-
-const MAX_ACCESSES: usize = u16::MAX as usize;
 
 pub fn build(
     id: StatementId,
@@ -113,8 +112,10 @@ fn build_access(
 }
 
 pub fn check_access_count(count: usize) -> Result<(), Error> {
-    if count > MAX_ACCESSES {
-        return Err(Error::new(format!("too many accesses: the limit is {MAX_ACCESSES}")).under("accesses"));
+    if count > MAX_ACCESSES_PER_STATEMENT {
+        return Err(
+            Error::new(format!("too many accesses: the limit is {MAX_ACCESSES_PER_STATEMENT}")).under("accesses")
+        );
     }
     Ok(())
 }

@@ -2,10 +2,11 @@
 
 use super::notation::{as_parameter_set, build_map, build_set, parse, wrong_shape};
 use super::parts::{AccessParts, Declarations, LiveOut, StatementParts};
-use super::relations::{RELATION_BUDGET, Relations, add_parameters};
+use super::relations::{Relations, add_parameters};
 use super::statements::{check_access_count, map_from};
 use super::{AccessSpec, Order, ScopSpec, StatementSpec, assemble, check_size};
 use crate::Error;
+use crate::limits::RELATION_BUDGET;
 use crate::model::{AccessKind, Grain, Scop, Value};
 use crate::sets::{self, Context, Map, Notation, Set};
 

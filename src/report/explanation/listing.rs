@@ -6,9 +6,8 @@ use maud::{Markup, html};
 use similar::{Algorithm, DiffTag};
 
 use super::printable;
+use crate::limits::MAX_LISTING_LINES;
 
-/// Lines of each text. Comparing them takes up to the square of this.
-const MAX_LINES: usize = 20_000;
 /// Lines before a region that stay in view, for the head of its function.
 const LEAD: usize = 4;
 const SHORTEST_FOLD: usize = 4;
@@ -27,11 +26,11 @@ struct Row<'a> {
 impl Listing {
     /// Whether the listing has an anchor for this line of the source.
     pub fn has_line(&self, line: usize) -> bool {
-        line <= MAX_LINES
+        line <= MAX_LISTING_LINES
     }
 
     fn rows(&self) -> Vec<Row<'_>> {
-        let [old, new] = [&self.source, &self.result].map(|text| Vec::from_iter(text.lines().take(MAX_LINES)));
+        let [old, new] = [&self.source, &self.result].map(|text| Vec::from_iter(text.lines().take(MAX_LISTING_LINES)));
         // A run-time test only indents the lines under it.
         let [bare_old, bare_new] =
             [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|line| line.trim().trim_end_matches(','))));
@@ -64,7 +63,7 @@ impl Listing {
                     @for own in run { (row(own)) }
                 }
             }
-            @if longest > MAX_LINES { p { "Only the first " (MAX_LINES) " lines are shown." } }
+            @if longest > MAX_LISTING_LINES { p { "Only the first " (MAX_LISTING_LINES) " lines are shown." } }
         }
     }
 }

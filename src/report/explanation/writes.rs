@@ -1,5 +1,6 @@
 //! Why the instances of each write go or stay, and how many they are.
 
+use crate::limits::MAX_PLOTS;
 use crate::{Access, AccessKind, Edit, Kept, Need, Set};
 
 use super::Region;
@@ -7,8 +8,6 @@ use super::findings::{Fate, Part, Stores, Write};
 use super::plot::Plot;
 use super::question::{Format, Question};
 use crate::report::wording::{self, Why};
-
-const MAX_PLOTS: usize = 200;
 
 pub struct Inquiry<'a> {
     pub region: &'a Region,

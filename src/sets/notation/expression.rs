@@ -6,9 +6,9 @@ use num_traits::{One, Signed, Zero};
 
 use super::Parsed;
 use super::formula::{Lowering, check_piece_count};
-use super::limits::MAX_NUMBER_BITS;
 use super::linear::{Affine, Conjunction};
 use super::syntax::{Node, Rule, error_at, name_of, parts, sole};
+use crate::limits::MAX_NOTATION_NUMBER_BITS;
 
 /// A value under each guard. For any value of the named variables, a guard holds, and it fixes
 /// the divisions in its value. So a comparison is negated by negating it under each guard.
@@ -214,23 +214,23 @@ fn divisor(node: &Node<'_>, value: &Cases) -> Parsed<BigInt> {
 /// A literal such as `12` or `2^63`, refused before any long computation.
 fn number(node: &Node<'_>) -> Parsed<BigInt> {
     let (base, exponent) = node.as_str().split_once('^').unwrap_or((node.as_str(), "1"));
-    let base = Some(base.trim()).filter(|digits| digits.len() as u64 <= MAX_NUMBER_BITS);
+    let base = Some(base.trim()).filter(|digits| digits.len() as u64 <= MAX_NOTATION_NUMBER_BITS);
     let base = base.and_then(|digits| digits.parse::<BigInt>().ok());
     let power = base.zip(exponent.trim().parse::<u32>().ok());
-    let power = power.filter(|(base, exponent)| base.bits() * u64::from(*exponent) <= 2 * MAX_NUMBER_BITS);
+    let power = power.filter(|(base, exponent)| base.bits() * u64::from(*exponent) <= 2 * MAX_NOTATION_NUMBER_BITS);
     match power.map(|(base, exponent)| base.pow(exponent)) {
-        Some(value) if value.bits() <= MAX_NUMBER_BITS => Ok(value),
+        Some(value) if value.bits() <= MAX_NOTATION_NUMBER_BITS => Ok(value),
         _ => number_too_large(node),
     }
 }
 
 fn bounded(node: &Node<'_>, value: Affine) -> Parsed<Affine> {
-    if value.bits() > MAX_NUMBER_BITS {
+    if value.bits() > MAX_NOTATION_NUMBER_BITS {
         return number_too_large(node);
     }
     Ok(value)
 }
 
 fn number_too_large<T>(node: &Node<'_>) -> Parsed<T> {
-    error_at(node, format!("the number is too large: the limit is {MAX_NUMBER_BITS} bits"))
+    error_at(node, format!("the number is too large: the limit is {MAX_NOTATION_NUMBER_BITS} bits"))
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::limits::{MAX_LOCALS, MAX_PIECES, MAX_ROWS_BUILT, MAX_ROWS_PER_PIECE};
 use super::linear::{Affine, Conjunction, Variable};
 use super::syntax::{Node, Rule, error_at, name_of, parts, sole};
 use super::{Parsed, expression::Cases};
+use crate::limits::{MAX_NOTATION_LOCALS, MAX_NOTATION_PIECES, MAX_NOTATION_ROWS_BUILT, MAX_NOTATION_ROWS_PER_PIECE};
 
 pub type Disjunction = Vec<Conjunction>;
 
@@ -74,7 +74,7 @@ impl Lowering {
                 conditions.push(self.formula(child, true)?);
                 continue;
             }
-            if index >= MAX_LOCALS {
+            if index >= MAX_NOTATION_LOCALS {
                 return too_many_locals(child);
             }
             let binding = parts(child);
@@ -163,11 +163,12 @@ impl Lowering {
 
     fn extend(&mut self, node: &Node<'_>, piece: &mut Conjunction, rows: &[super::Row]) -> Parsed<()> {
         self.rows_built += 1 + rows.iter().map(|row| row.terms.len().div_ceil(4)).sum::<usize>();
-        if piece.len() + rows.len() > MAX_ROWS_PER_PIECE {
-            let message = format!("the relation is too large: the limit is {MAX_ROWS_PER_PIECE} constraints a piece");
+        if piece.len() + rows.len() > MAX_NOTATION_ROWS_PER_PIECE {
+            let message =
+                format!("the relation is too large: the limit is {MAX_NOTATION_ROWS_PER_PIECE} constraints a piece");
             return error_at(node, message);
         }
-        if self.rows_built > MAX_ROWS_BUILT {
+        if self.rows_built > MAX_NOTATION_ROWS_BUILT {
             return error_at(node, "the relation is too large once `or`, `!=`, `min` and `max` are multiplied out");
         }
         piece.extend_from_slice(rows);
@@ -176,8 +177,8 @@ impl Lowering {
 }
 
 pub fn check_piece_count(node: &Node<'_>, count: usize) -> Parsed<()> {
-    if count > MAX_PIECES {
-        return error_at(node, format!("the relation is too large: the limit is {MAX_PIECES} convex pieces"));
+    if count > MAX_NOTATION_PIECES {
+        return error_at(node, format!("the relation is too large: the limit is {MAX_NOTATION_PIECES} convex pieces"));
     }
     Ok(())
 }
@@ -185,14 +186,14 @@ pub fn check_piece_count(node: &Node<'_>, count: usize) -> Parsed<()> {
 pub fn check_local_count(node: &Node<'_>, piece: &Conjunction) -> Parsed<()> {
     let variables = piece.iter().flat_map(|row| row.terms.keys());
     let locals: BTreeSet<&Variable> = variables.filter(|variable| matches!(variable, Variable::Local(_))).collect();
-    if locals.len() > MAX_LOCALS {
+    if locals.len() > MAX_NOTATION_LOCALS {
         return too_many_locals(node);
     }
     Ok(())
 }
 
 fn too_many_locals<T>(node: &Node<'_>) -> Parsed<T> {
-    error_at(node, format!("too many divisions and existential variables: the limit is {MAX_LOCALS} a piece"))
+    error_at(node, format!("too many divisions and existential variables: the limit is {MAX_NOTATION_LOCALS} a piece"))
 }
 
 fn opposite(comparator: &str) -> &'static str {

@@ -5,9 +5,9 @@
 
 mod expression;
 mod formula;
-mod limits;
 mod linear;
 mod syntax;
+mod text_size;
 mod tuples;
 
 use num_traits::Signed;
@@ -52,15 +52,13 @@ pub struct Notation {
 }
 
 impl Notation {
-    pub const MAX_PARAMETERS: usize = limits::MAX_PARAMETERS;
-
     /// The parameters that `text` declares, without parsing the rest of it.
     pub fn declared_parameters(text: &str) -> impl Iterator<Item = &str> {
         syntax::declared_parameters(text)
     }
 
     pub fn parse(text: &str) -> Parsed<Self> {
-        limits::check_text(text)?;
+        text_size::check_text(text)?;
         let masked = syntax::mask_hyphens(text);
         tuples::lower_relation(syntax::parse(&masked)?)
     }

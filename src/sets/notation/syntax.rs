@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::limits::MAX_PARAMETERS;
 use super::{Parsed, SyntaxError};
+use crate::limits::MAX_NOTATION_PARAMETERS;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/isl.pest"]
@@ -73,7 +73,7 @@ pub fn declared_parameters(text: &str) -> impl Iterator<Item = &str> {
     let list = text.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(']'));
     let is_name_part = |character: char| character.is_alphanumeric() || "_$-'".contains(character);
     (list.map_or("", |(list, _)| list).split(',').map(str::trim))
-        .take(MAX_PARAMETERS)
+        .take(MAX_NOTATION_PARAMETERS)
         .filter(move |name| !name.is_empty() && name.chars().all(is_name_part))
 }
 

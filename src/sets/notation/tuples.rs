@@ -2,10 +2,10 @@
 
 use super::expression::Cases;
 use super::formula::{Disjunction, Lowering, check_local_count, check_piece_count};
-use super::limits::{MAX_DIMENSIONS, MAX_PARAMETERS};
 use super::linear::{Affine, Variable};
 use super::syntax::{Node, Rule, error_at, name_of, parts, sole};
 use super::{Notation, Parsed, Shape, Tuple};
+use crate::limits::{MAX_NOTATION_DIMENSIONS, MAX_NOTATION_PARAMETERS};
 
 pub fn lower_relation(root: Node<'_>) -> Parsed<Notation> {
     let mut lowering = Lowering::default();
@@ -31,8 +31,8 @@ fn declare_parameters(lowering: &mut Lowering, list: &Node<'_>) -> Parsed<Vec<St
         if names.contains(&name) {
             return error_at(&node, format!("parameter `{name}` is declared twice"));
         }
-        if names.len() == MAX_PARAMETERS {
-            return error_at(&node, format!("too many parameters: the limit is {MAX_PARAMETERS}"));
+        if names.len() == MAX_NOTATION_PARAMETERS {
+            return error_at(&node, format!("too many parameters: the limit is {MAX_NOTATION_PARAMETERS}"));
         }
         lowering.scope.push((name.clone(), Variable::Parameter(names.len())));
         names.push(name);
@@ -83,8 +83,11 @@ impl Piece<'_> {
         for child in parts(node) {
             if child.as_rule() == Rule::tuple_name {
                 tuple.name = Some(name_of(&child));
-            } else if tuple.dimensions.len() == MAX_DIMENSIONS {
-                return error_at(&child, format!("too many dimensions: the limit is {MAX_DIMENSIONS} a tuple"));
+            } else if tuple.dimensions.len() == MAX_NOTATION_DIMENSIONS {
+                return error_at(
+                    &child,
+                    format!("too many dimensions: the limit is {MAX_NOTATION_DIMENSIONS} a tuple"),
+                );
             } else {
                 tuple.dimensions.push(self.entry(&child)?);
             }

@@ -10,16 +10,9 @@ use std::rc::Rc;
 
 use super::last_stores::LastStores;
 use super::order::steps;
+use crate::limits::{MAX_PROOF_DIVISIONS, MAX_PROOF_OPERAND_DEPTH, MAX_PROOF_TERMS, MAX_PROOF_UNFOLDINGS};
 use crate::model::{Access, AccessId, ArrayId, Scop, StatementId, Value};
 use crate::sets::{Function, Map, Result, Set};
-
-/// Three unfoldings follow one copy.
-const MAX_UNFOLDINGS: usize = 42;
-const MAX_TERMS: usize = 200;
-/// How often operands are followed through memory to further operations.
-const MAX_DEPTH: usize = 5;
-/// isl slows down sharply on more divisions.
-const MAX_DIVISIONS: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Name<'a> {
@@ -58,13 +51,13 @@ impl<'a> Equalities<'a> {
         let (write, at) = (self.whole.access(write), instances.identity()?);
         let Some(value) = &write.value else { return instances.emptied() };
         let stored = Term { name: Name::Expression(write.id.statement, value), at: at.clone(), element: None };
-        self.equal_part([vec![stored], self.content(write, &at)?], instances, MAX_DEPTH)
+        self.equal_part([vec![stored], self.content(write, &at)?], instances, MAX_PROOF_OPERAND_DEPTH)
     }
 
     /// Unfolds both sides in turns, and compares each new term with all of the other side.
     fn equal_part(&self, mut fresh: [Vec<Term<'a>>; 2], asked: &Set, depth: usize) -> Result<Set> {
         let (mut open, mut known) = (asked.clone(), [Vec::new(), Vec::new()]);
-        for unfolding in 0..MAX_UNFOLDINGS {
+        for unfolding in 0..MAX_PROOF_UNFOLDINGS {
             let starts = known.each_ref().map(Vec::len);
             for side in 0..2 {
                 for term in std::mem::take(&mut fresh[side]) {
@@ -79,7 +72,7 @@ impl<'a> Equalities<'a> {
                     known[side].push(term);
                 }
             }
-            for side in (0..2).filter(|&side| known[side].len() < MAX_TERMS) {
+            for side in (0..2).filter(|&side| known[side].len() < MAX_PROOF_TERMS) {
                 for term in &known[side][starts[side]..] {
                     fresh[side].extend(self.unfold(term, &open)?);
                 }
@@ -160,7 +153,7 @@ impl<'a> Equalities<'a> {
     /// Other names for the value of `term`, at the instances that are still `open`.
     fn unfold(&self, term: &Term<'a>, open: &Set) -> Result<Vec<Term<'a>>> {
         let at = term.at.intersect_domain(open)?.without_empty_pieces()?;
-        if at.piece_count()? == 0 || at.local_count()? > MAX_DIVISIONS {
+        if at.piece_count()? == 0 || at.local_count()? > MAX_PROOF_DIVISIONS {
             return Ok(Vec::new());
         }
         match term.name {

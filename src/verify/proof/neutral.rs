@@ -9,11 +9,9 @@ use std::rc::Rc;
 
 use super::last_stores::LastStores;
 use super::order::steps;
+use crate::limits::MAX_PROOF_CONSTANT_DEPTH;
 use crate::model::{Access, AccessId, Arithmetic, Constant, Kind, Number, Operator, Scop, Value};
 use crate::sets::{Result, Set};
-
-/// The most stores that a constant is followed through.
-const MAX_DEPTH: usize = 32;
 
 pub struct Neutrals<'a> {
     scop: &'a Scop,
@@ -108,7 +106,7 @@ impl<'a> Neutrals<'a> {
         for (_, instances) in write.constants.iter().filter(|(own, _)| own.implies(constant)) {
             found = found.union(&instances.intersect(asked)?)?;
         }
-        let is_new = !self.path.borrow().contains(&write.id) && self.path.borrow().len() < MAX_DEPTH;
+        let is_new = !self.path.borrow().contains(&write.id) && self.path.borrow().len() < MAX_PROOF_CONSTANT_DEPTH;
         let Some(value) = write.value.as_ref().filter(|_| write.is_must_write() && is_new) else { return Ok(found) };
         self.path.borrow_mut().push(write.id);
         let computed = self.constant_part(value, constant, asked);

@@ -13,21 +13,15 @@ use super::equality::Equalities;
 use super::neutral::Neutrals;
 use super::reach::{Observer, Stores, observers_of};
 use super::{Gap, Instances, describe};
+use crate::limits::{IDLE_PROOF_BUDGET, MAX_PROOF_GUESSES, MAX_PROOF_ROUNDS, NEUTRAL_PROOF_BUDGET};
 use crate::model::{Access, AccessId, ArrayId, Scop};
 use crate::sets::{Result, Set, SetError};
-
-const MAX_ROUNDS: usize = 24;
-/// How often a guess shrinks before it is given up.
-const MAX_GUESSES: usize = 4;
-/// Work for showing one write idle.
-const IDLE_BUDGET: u64 = 1_500_000;
-const NEUTRAL_BUDGET: u64 = 6_000_000;
 
 /// The SCoP without the instances `to_go`, if it ends the same.
 pub fn prove(scop: Scop, to_go: Instances) -> std::result::Result<Scop, Gap> {
     let mut state = State { scop, to_go };
     let mut leads = Vec::new();
-    for round in 0..MAX_ROUNDS {
+    for round in 0..MAX_PROOF_ROUNDS {
         if state.to_go.is_empty() {
             return Ok(state.scop);
         }
@@ -111,7 +105,7 @@ impl State {
             for (write, instances) in seen {
                 let Some(candidates) = unseen.remove(&write) else { continue };
                 let count = guesses.entry(write).and_modify(|count| *count += 1).or_insert(1);
-                let staying = if *count < MAX_GUESSES { instances } else { candidates.clone() };
+                let staying = if *count < MAX_PROOF_GUESSES { instances } else { candidates.clone() };
                 let rest = candidates.subtract(&staying)?.coalesce()?;
                 if !self.scop.is_void(&rest)? {
                     unseen.insert(write, rest);
@@ -128,13 +122,13 @@ impl State {
         let (equalities, mut idle) = (Equalities::new(&self.scop, &self.scop), Instances::new());
         let neutrals = Neutrals::new(&self.scop);
         for (&write, instances) in self.to_go.iter().filter(|(write, _)| self.can_be_idle(**write)) {
-            let neutral = self.attempt(NEUTRAL_BUDGET, || neutrals.idle_part(write, instances).map(Some))?;
+            let neutral = self.attempt(NEUTRAL_PROOF_BUDGET, || neutrals.idle_part(write, instances).map(Some))?;
             let neutral = neutral.map_or_else(|| instances.emptied(), Ok)?;
             let rest = instances.subtract_by_pieces(&neutral)?;
             let equal = if rest.is_empty()? {
                 None
             } else {
-                self.attempt(IDLE_BUDGET, || equalities.idle_part(write, &rest).map(Some))?
+                self.attempt(IDLE_PROOF_BUDGET, || equalities.idle_part(write, &rest).map(Some))?
             };
             idle.insert(write, equal.map_or(Ok(neutral.clone()), |equal| neutral.union(&equal))?);
         }
@@ -144,9 +138,9 @@ impl State {
     fn take_out_by_induction(&mut self) -> Result<bool> {
         let mut has_progress = false;
         for write in Vec::from_iter(self.to_go.keys().copied().filter(|&write| self.can_be_idle(write))) {
-            let idle = self.attempt(IDLE_BUDGET, || {
+            let idle = self.attempt(IDLE_PROOF_BUDGET, || {
                 let mut guess = self.to_go[&write].clone();
-                for _ in 0..MAX_GUESSES {
+                for _ in 0..MAX_PROOF_GUESSES {
                     let mut without = self.scop.clone();
                     remove(&mut without, write, &guess)?;
                     let confirmed = Equalities::new(&without, &self.scop).idle_part(write, &guess)?;

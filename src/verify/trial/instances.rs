@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Sizes, borrowed};
+use crate::limits::MAX_TRIAL_SIZE;
 use crate::model::{Access, Scop, Statement, StatementId};
 use crate::sets::Result;
 
@@ -32,8 +33,7 @@ impl<'a> Listing<'a> {
             for access in statement.accesses() {
                 let pairs = access.relation.intersect_domain(&statement.domain)?.pairs(&sizes);
                 // A load through an index may read any element of an array without bounds.
-                let pairs =
-                    pairs.or_else(|_| access.relation.within_window(super::LARGEST_SIZE as i32)?.pairs(&sizes))?;
+                let pairs = pairs.or_else(|_| access.relation.within_window(MAX_TRIAL_SIZE as i32)?.pairs(&sizes))?;
                 for run in pairs.chunk_by(|first, second| first.0 == second.0) {
                     let elements = run.iter().map(|(_, element)| element.clone()).collect();
                     if let Some(&position) = positions.get(&run[0].0) {

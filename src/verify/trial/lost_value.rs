@@ -5,13 +5,11 @@
 
 use super::difference::{access_at, cell_name};
 use super::{borrowed, sizes_near};
+use crate::limits::MAX_LOST_VALUE_HOPS;
 use crate::model::{Access, AccessId, Scop, Value};
 use crate::sets::{Map, Result, Set};
 use crate::verify::Counterexample;
 use crate::verify::proof::{Observer, Stores, feeds, share_a_time};
-
-/// How many writes the value is followed through.
-const MAX_HOPS: usize = 12;
 
 pub fn follow(scop: &Scop, lost: AccessId, instances: Set) -> Result<Option<Counterexample>> {
     let Some(sizes) = sizes_near(scop, &instances, &vec![2; scop.parameters.len()])? else { return Ok(None) };
@@ -26,7 +24,7 @@ pub fn follow(scop: &Scop, lost: AccessId, instances: Set) -> Result<Option<Coun
     let start = instances.with_values(&borrowed(&sizes))?.identity()?;
     // { Lost[] -> Inst[] } whose stored value depends on a lost one.
     let mut carriers = vec![(scop.access(lost), start)];
-    for _ in 0..MAX_HOPS {
+    for _ in 0..MAX_LOST_VALUE_HOPS {
         let mut next: Vec<(&Access, Map)> = Vec::new();
         for (write, mut carried) in carriers {
             let writes = Vec::from_iter(scop.writes().filter(|other| other.array == write.array));

@@ -11,23 +11,14 @@ use std::rc::Rc;
 
 use super::Verdict;
 use super::proof::Gap;
+use crate::limits::{
+    MAX_MIXED_TRIAL_SIZES, MAX_TRIAL_ACCESSES, MAX_TRIAL_SEEDS, MAX_TRIAL_SIZE, TRIAL_BUDGET, TRIAL_BUDGET_PER_SIZE,
+};
 use crate::model::Scop;
 use crate::sets::{Result, Set};
 pub use difference::INITIAL_VALUE;
 use instances::Listing;
 use machine::Machine;
-
-/// Each parameter is tried from 0 to this.
-const LARGEST_SIZE: i64 = 8;
-/// How many choices of unequal sizes are tried.
-const MIXED_SIZES: u64 = 24;
-/// Work for choosing sizes and listing instances: for all runs, and for one.
-const BUDGET: u64 = 30_000_000;
-const BUDGET_PER_SIZE: u64 = 8_000_000;
-/// What a file leaves open is decided in up to this many ways for each size.
-const MAX_SEEDS: usize = 96;
-/// Accesses to run for one size, over all its seeds.
-const MAX_ACCESSES_RUN: usize = 200_000;
 
 type Sizes = Vec<(String, i64)>;
 
@@ -40,9 +31,9 @@ pub fn hash(value: impl Hash) -> u64 {
 pub fn search(before: &Scop, after: &Scop, gap: Gap) -> Verdict {
     let isl = before.isl();
     let (mut runs, mut size) = (0, 0);
-    let found = isl.with_budget(BUDGET, || {
+    let found = isl.with_budget(TRIAL_BUDGET, || {
         for sizes in sizes_to_try(before, &gap.leads) {
-            let Ok(found) = isl.with_budget(BUDGET_PER_SIZE, || run(before, after, &sizes)) else { continue };
+            let Ok(found) = isl.with_budget(TRIAL_BUDGET_PER_SIZE, || run(before, after, &sizes)) else { continue };
             if found.is_some() {
                 return found;
             }
@@ -51,7 +42,8 @@ pub fn search(before: &Scop, after: &Scop, gap: Gap) -> Verdict {
         }
         None
     });
-    let follow = |(write, instances)| isl.with_budget(BUDGET, || lost_value::follow(before, write, instances)).ok()?;
+    let follow =
+        |(write, instances)| isl.with_budget(TRIAL_BUDGET, || lost_value::follow(before, write, instances)).ok()?;
     match found.or_else(|| gap.lost.and_then(follow)) {
         Some(counterexample) => Verdict::Differs(counterexample),
         None if runs == 0 => {
@@ -65,7 +57,7 @@ fn run(before: &Scop, after: &Scop, sizes: &Sizes) -> Result<Option<super::Count
     let (mut old, new) = (Listing::of(before, sizes)?, Listing::of(after, sizes)?);
     old.break_ties_as(&new);
     let facts = Rc::new(arithmetic::Facts::of(before, &borrowed(sizes))?);
-    let seeds = (MAX_ACCESSES_RUN / old.access_count().max(1)).clamp(2, MAX_SEEDS);
+    let seeds = (MAX_TRIAL_ACCESSES / old.access_count().max(1)).clamp(2, MAX_TRIAL_SEEDS);
     for seed in 0..seeds as u64 {
         let [expected, found] = [&old, &new].map(|listing| Machine::run(before, &facts, listing, seed));
         let counterexample = difference::first(after, sizes, &expected, &found)?;
@@ -80,10 +72,11 @@ fn run(before: &Scop, after: &Scop, sizes: &Sizes) -> Result<Option<super::Count
 fn sizes_to_try(scop: &Scop, leads: &[Set]) -> Vec<Sizes> {
     let equal = |size: i64| vec![size; scop.parameters.len()];
     let mixed = |seed: u64| {
-        Vec::from_iter(scop.parameters.iter().map(|name| (hash((seed, name)) % (LARGEST_SIZE as u64 + 1)) as i64))
+        Vec::from_iter(scop.parameters.iter().map(|name| (hash((seed, name)) % (MAX_TRIAL_SIZE as u64 + 1)) as i64))
     };
-    let wishes = (0..=LARGEST_SIZE).map(equal).chain((0..MIXED_SIZES).map(mixed)).map(|wish| (&scop.context, wish));
-    let for_leads = leads.iter().flat_map(|lead| [0, 2, 4, LARGEST_SIZE].map(|size| (lead, equal(size))));
+    let wishes =
+        (0..=MAX_TRIAL_SIZE).map(equal).chain((0..MAX_MIXED_TRIAL_SIZES).map(mixed)).map(|wish| (&scop.context, wish));
+    let for_leads = leads.iter().flat_map(|lead| [0, 2, 4, MAX_TRIAL_SIZE].map(|size| (lead, equal(size))));
     let mut found =
         Vec::from_iter(for_leads.chain(wishes).filter_map(|(set, wish)| sizes_near(scop, set, &wish).ok()?));
     found.sort_by_key(|sizes| (sizes.iter().map(|(_, value)| i128::from(*value).abs()).sum::<i128>(), sizes.clone()));

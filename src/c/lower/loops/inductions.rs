@@ -10,10 +10,8 @@ use crate::c::lower::jumps::Target;
 use crate::c::lower::opaque::jumps_out_of;
 use crate::c::symbolic::{Integer, Polynomial, Symbolic, Trust, known};
 use crate::c::typed::{ExprId, Jump, StmtKind, SymbolId};
+use crate::limits::MAX_INDUCTION_ROUNDS;
 use crate::sets::{Result, Set};
-
-/// A variable may follow another, which follows a third.
-const MAX_ROUNDS: usize = 3;
 
 /// How far each variable moves in a trip, and whether it may wrap around.
 type Distances = BTreeMap<SymbolId, (Polynomial, bool)>;
@@ -131,7 +129,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let may_break = !shape.tests_first || jumps_out_of(std::slice::from_ref(shape.body)).contains(&&Jump::Break);
         let wants_breaks = may_break && !self.wrong_guesses.contains(&(position, None));
-        for _ in 0..=MAX_ROUNDS {
+        for _ in 0..=MAX_INDUCTION_ROUNDS {
             if open.is_empty() && !wants_breaks {
                 break;
             }

@@ -3,11 +3,8 @@
 use super::header::Course;
 use crate::c::lower::Lowering;
 use crate::c::symbolic::{Polynomial, known};
+use crate::limits::{MAX_COUNTED_PERIOD, TRIP_COUNT_BUDGET};
 use crate::sets::{Function, Result, Set, SetError};
-
-/// The longest pattern of trips that is counted.
-const MAX_PERIOD: i128 = 8;
-const COUNT_BUDGET: u64 = 400_000;
 
 impl Lowering<'_, '_> {
     /// The sum of `distance` over the earlier trips. Where it depends on the iterator, it must do so by cases.
@@ -32,7 +29,7 @@ fn sum_by_cases(course: &Course, function: &Function) -> Result<Option<Polynomia
     for (trips, value) in function.pieces()? {
         let value = known!(Polynomial::of(&value, &trips)?.filter(|value| !value.uses(&course.level.name)));
         if !value.is_zero() {
-            let count = match trips.context().with_budget(COUNT_BUDGET, || count_earlier(course, &trips)) {
+            let count = match trips.context().with_budget(TRIP_COUNT_BUDGET, || count_earlier(course, &trips)) {
                 Err(SetError::BudgetSpent) if !trips.context().is_spent() => None,
                 count => count?,
             };
@@ -51,7 +48,7 @@ fn count_earlier(course: &Course, trips: &Set) -> Result<Option<Function>> {
     let earlier = Function::parameter(isl, &other)?;
     let is_earlier = earlier.times(course.step.signum())?.lt(&iterator.times(course.step.signum())?)?;
     let (next, gain) = (earlier.add(&iterator.like(course.step)?)?, Function::select(&trips, &zero.like(1)?, &zero)?);
-    for period in 1..=MAX_PERIOD {
+    for period in 1..=MAX_COUNTED_PERIOD {
         let (stride, mut count, mut left) = (period * course.step.abs(), zero.clone(), trips.clone());
         for (piece, residue) in
             trips.pieces()?.iter().flat_map(|piece| (0..stride).map(move |residue| (piece, residue)))

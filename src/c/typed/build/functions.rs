@@ -7,9 +7,7 @@ use super::scopes::Scope;
 use super::{Builder, Node, Rule, child, children};
 use crate::c::source::Span;
 use crate::c::typed::{Body, ExprId, Formula, Jump, Returned, Stmt, StmtKind, Storage, SymbolId, TypeKind};
-
-/// A function with more ways to its end is no formula.
-const MAX_RETURNS: usize = 8;
+use crate::limits::MAX_FORMULA_RETURNS;
 
 impl<'a> Builder<'a> {
     pub(super) fn function(&mut self, node: &Node<'_>) -> Body {
@@ -55,7 +53,7 @@ impl<'a> Builder<'a> {
         let addressed_labels = self.addressed_labels(&span);
         let known = &mut self.program.symbols[symbol.0];
         known.has_plain_body = !is_old_style && !is_variadic && self.misread.is_none();
-        known.formula = returned_by(&[&block], &mut MAX_RETURNS.clone())
+        known.formula = returned_by(&[&block], &mut MAX_FORMULA_RETURNS.clone())
             .filter(|_| is_plain)
             .map(|result| Formula { parameters: parameters.clone(), result });
         Body {

@@ -41,6 +41,7 @@ pub use words::{after_brackets, is_name_part};
 use super::program::Extent;
 use super::{Expr, ExprId, ExprKind, Program, Storage, SymbolId, Type, TypeKind};
 use crate::c::source::{Kind, Span, Tokens};
+use crate::limits::MAX_BRACKET_NESTING;
 use packing::Packings;
 use scopes::Scope;
 use words::Positions;
@@ -50,9 +51,6 @@ use words::Positions;
 struct Grammar;
 
 type Node<'a> = pest::iterators::Pair<'a, Rule>;
-
-/// Deeper brackets are not read, since each is a level of recursion.
-const MAX_NESTING: usize = 256;
 
 struct Builder<'a> {
     tokens: &'a Tokens,
@@ -131,7 +129,7 @@ impl<'a> Builder<'a> {
         let mut depth = 0_usize;
         for index in span.clone() {
             match self.tokens.text(index) {
-                "(" | "[" | "{" if depth == MAX_NESTING => return Err(index),
+                "(" | "[" | "{" if depth == MAX_BRACKET_NESTING => return Err(index),
                 "(" | "[" | "{" => depth += 1,
                 ")" | "]" | "}" => depth = depth.saturating_sub(1),
                 _ => {}

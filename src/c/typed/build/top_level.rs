@@ -8,9 +8,7 @@ use super::scopes::Scope;
 use super::{Builder, Rule, after_brackets, opaque};
 use crate::c::source::{Kind, Pragma, Span, Tokens};
 use crate::c::typed::{Body, Program, Storage, Symbol, Target};
-
-/// The longest function, in tokens, that is read to see whether it is one formula.
-const MAX_FORMULA_TOKENS: usize = 120;
+use crate::limits::MAX_FORMULA_TOKENS;
 
 impl Program {
     /// Reads the functions that `is_wanted` picks by their span or, for a fragment, all of the file.

@@ -13,12 +13,11 @@ use crate::c::COptions;
 use crate::c::parsed::Parsed;
 use crate::c::source::readable;
 use crate::c::typed::{Body, Program, Storage, Symbol, Type, TypeKind};
+use crate::limits::MAX_EXECUTION_STEPS;
 use crate::verify::{Counterexample, INITIAL_VALUE, Verdict};
 
 const SIZES: [i128; 11] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 19];
 const SEEDS: u64 = 4;
-/// Expressions and statements to run for one function, over all trials.
-const STEPS: u64 = 4_000_000;
 
 /// Runs the functions that may behave differently. It never proves, unless the tokens are the same.
 pub fn compare(before: &Parsed, after: &Parsed, options: &COptions) -> Verdict {
@@ -110,7 +109,7 @@ fn compare_function(sides: Pair<'_>, readers: &[Pair<'_>], setting: Setting<'_>)
         && options.temporaries.is_empty()
         && options.live_out.is_none()
         && !has_inner_restrict(sides[0].0.program, sides[0].1);
-    let (mut runs, mut largest, mut steps, mut obstacle) = (0, 0, STEPS, None);
+    let (mut runs, mut largest, mut steps, mut obstacle) = (0, 0, MAX_EXECUTION_STEPS, None);
     let trials = SIZES.into_iter().flat_map(|size| {
         (0..SEEDS + 2 * u64::from(tests_overlap)).map(move |seed| Trial { size, seed, overlaps: seed >= SEEDS })
     });

@@ -6,9 +6,7 @@ use super::Side;
 use crate::c::COptions;
 use crate::c::calls::CallGraph;
 use crate::c::facts::Root;
-
-/// How many other functions run between the two calls of one.
-const MAX_READERS: usize = 4;
+use crate::limits::MAX_EXECUTION_READERS;
 
 #[derive(Default)]
 pub struct Entries<'a> {
@@ -59,6 +57,6 @@ impl<'a> Entries<'a> {
         let reads_it = move |(name, [reads, _]): &(&&str, &[BTreeSet<Root>; 2])| {
             ![writer, "main"].contains(name) && written.is_some_and(|written| !written.is_disjoint(reads))
         };
-        self.touched.iter().filter(reads_it).map(|(&name, _)| name).take(MAX_READERS)
+        self.touched.iter().filter(reads_it).map(|(&name, _)| name).take(MAX_EXECUTION_READERS)
     }
 }

@@ -7,8 +7,7 @@ use crate::c::source::Span;
 use crate::c::typed::{
     Body, Declaration, ExprId, Formula, Jump, Label, Returned, Stmt, StmtKind, Storage, Symbol, SymbolId,
 };
-
-const MAX_CALL_DEPTH: usize = 64;
+use crate::limits::MAX_EXECUTION_CALL_DEPTH;
 
 /// How a statement ends.
 enum Flow {
@@ -23,7 +22,7 @@ enum Flow {
 impl<'a> Run<'a> {
     pub(super) fn function(&mut self, body: &'a Body, arguments: &[Value]) -> Result<Value> {
         let block = body.block.as_ref().map_err(|_| Stop::Unsupported("C that cannot be read"))?;
-        if self.stack.len() == MAX_CALL_DEPTH {
+        if self.stack.len() == MAX_EXECUTION_CALL_DEPTH {
             return Err(Stop::OutOfSteps);
         }
         // In a recursion, the locals of the calls further out are set aside.
@@ -53,7 +52,7 @@ impl<'a> Run<'a> {
 
     /// Runs a function of a header, of which only the formula is kept.
     pub(super) fn formula(&mut self, formula: &Formula, arguments: &[Value]) -> Result<Value> {
-        if self.open_formulas == MAX_CALL_DEPTH {
+        if self.open_formulas == MAX_EXECUTION_CALL_DEPTH {
             return Err(Stop::OutOfSteps);
         }
         let outer = Vec::from_iter(self.variables.extract_if(|id, _| formula.parameters.contains(id)));

@@ -41,6 +41,9 @@ use crate::c::region::{Marked, Region};
 use crate::c::summary::{Constants, Reliance, Terms, Ties};
 use crate::c::symbolic::{Polynomial, Trust};
 use crate::c::typed::{Program, Stmt, StmtKind};
+use crate::limits::{
+    MAX_REREADING_ADDED_TOKENS, REREADING_BUDGET, REREADING_BUDGET_PER_ADDED_TOKEN, REREADING_BUDGET_PER_TOKEN,
+};
 use crate::model::Scop;
 use crate::sets::{self, Set, SetError};
 use agreement::Comparison;
@@ -49,13 +52,6 @@ use kept::Write;
 use nest::Nest;
 use temporaries::Temporaries;
 use variables::Reader;
-
-/// Work for modelling the new text and for comparing it: a base, and more for each token.
-const BUDGET: u64 = 12_000_000;
-const BUDGET_PER_TOKEN: u64 = 6_000;
-/// Text that a split adds runs under strides and bounds, which cost more to read.
-const BUDGET_PER_ADDED_TOKEN: u64 = 100_000;
-const MAX_ADDED_TOKENS: usize = 500;
 
 /// A region as it was before its text was rewritten.
 pub struct Promise {
@@ -205,7 +201,7 @@ pub struct Output<'a> {
 }
 
 fn budget(region: &Marked) -> u64 {
-    BUDGET + BUDGET_PER_TOKEN * region.span.len() as u64
+    REREADING_BUDGET + REREADING_BUDGET_PER_TOKEN * region.span.len() as u64
 }
 
 fn header(input: Input<'_>, stmt: &Stmt) -> Option<String> {
@@ -223,8 +219,10 @@ pub fn reread(
 ) -> Result<(), Failure> {
     let marked = Marked { span: views::tokens_at(output.file, place), range: place.clone(), has_pragmas: false };
     let (old_length, new_length) = (promise.nest.as_ref().map_or(0, |nest| nest.span.len()), marked.span.len());
-    let added = new_length.saturating_sub(old_length).min(MAX_ADDED_TOKENS);
-    let budget = BUDGET + BUDGET_PER_TOKEN * old_length.max(new_length) as u64 + BUDGET_PER_ADDED_TOKEN * added as u64;
+    let added = new_length.saturating_sub(old_length).min(MAX_REREADING_ADDED_TOKENS);
+    let budget = REREADING_BUDGET
+        + REREADING_BUDGET_PER_TOKEN * old_length.max(new_length) as u64
+        + REREADING_BUDGET_PER_ADDED_TOKEN * added as u64;
     let attempt =
         |trust: Trust| kept.isl().with_budget(budget, || check(promise, kept, before, (output, &marked), trust));
     // With trust, the lowering may assume more than the proof needs.

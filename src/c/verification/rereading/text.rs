@@ -7,9 +7,7 @@ use crate::c::lower::Site;
 use crate::c::parsed::Parsed;
 use crate::c::source::Span;
 use crate::c::typed::{ExprId, ExprKind, SymbolId, Unary, after_brackets};
-
-/// How often one match may go back to try a write as gone.
-const MAX_ATTEMPTS: usize = 256;
+use crate::limits::MAX_MATCH_ATTEMPTS;
 
 /// New tokens that stand where the old statement has a name.
 #[derive(Clone)]
@@ -47,8 +45,9 @@ impl Matcher<'_> {
         let (old, new) = (self.statement, self.new);
         let is_alike = old.kind == new.kind && old.is_exact && new.is_exact && old.leaves == new.leaves;
         is_alike.then_some(())?;
-        let attempt =
-            |span: &Span, found: Match| self.rest(old.span.clone(), span.clone(), found, &mut MAX_ATTEMPTS.clone());
+        let attempt = |span: &Span, found: Match| {
+            self.rest(old.span.clone(), span.clone(), found, &mut MAX_MATCH_ATTEMPTS.clone())
+        };
         // An `if` that has lost its first arm is written with the opposite test.
         attempt(&new.span, Match::default()).or_else(|| match self.after.program[*new.roots.first()?].kind {
             ExprKind::Unary(Unary::Not, test) if new.kind == Kind::If => {

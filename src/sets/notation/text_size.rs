@@ -1,23 +1,12 @@
-//! Limits on one relation. `docs/guarantees.md` states them.
+//! Refuses a relation whose text the parser cannot take.
 
 use super::{Parsed, SyntaxError};
-
-pub const MAX_BYTES: usize = 256 * 1024;
-pub const MAX_NESTING: usize = 48;
-pub const MAX_NUMBER_BITS: u64 = 1024;
-pub const MAX_PARAMETERS: usize = 256;
-pub const MAX_DIMENSIONS: usize = 64;
-/// Existential variables and integer divisions in one piece.
-pub const MAX_LOCALS: usize = 32;
-pub const MAX_PIECES: usize = 1024;
-pub const MAX_ROWS_PER_PIECE: usize = 2048;
-/// Constraints written or copied while multiplying out `or`, `!=`, `min` and `max`.
-pub const MAX_ROWS_BUILT: usize = 400_000;
+use crate::limits::{MAX_NOTATION_BYTES, MAX_NOTATION_NESTING};
 
 /// Refuses text that is too long or too deep for the recursive parser.
 pub fn check_text(text: &str) -> Parsed<()> {
-    if text.len() > MAX_BYTES {
-        let message = format!("the relation is too long: the limit is {} KiB", MAX_BYTES / 1024);
+    if text.len() > MAX_NOTATION_BYTES {
+        let message = format!("the relation is too long: the limit is {} KiB", MAX_NOTATION_BYTES / 1024);
         return Err(SyntaxError { offset: 0, message });
     }
     // An `exists` without brackets nests until the enclosing bracket or piece ends.
@@ -35,8 +24,8 @@ pub fn check_text(text: &str) -> Parsed<()> {
             _ if starts_open_quantifier(&bytes[offset..]) => depth += 1,
             _ => {}
         }
-        if depth > MAX_NESTING {
-            let message = format!("the relation is nested too deeply: the limit is {MAX_NESTING} levels");
+        if depth > MAX_NOTATION_NESTING {
+            let message = format!("the relation is nested too deeply: the limit is {MAX_NOTATION_NESTING} levels");
             return Err(SyntaxError { offset, message });
         }
     }
