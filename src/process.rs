@@ -14,9 +14,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 /// A shell that leads a process group of its own, which a signal to ours does not reach.
-struct Janitor(Child);
+struct Watchdog(Child);
 
-impl Janitor {
+impl Watchdog {
     fn start(cleanup: &str, argument: &OsStr) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", &format!("read line || {cleanup}"), "sh"]).arg(argument).process_group(0);
@@ -29,7 +29,7 @@ impl Janitor {
     }
 }
 
-impl Drop for Janitor {
+impl Drop for Watchdog {
     /// Waiting closes the pipe.
     fn drop(&mut self) {
         let _ = self.0.wait();
@@ -42,14 +42,14 @@ pub fn run_within<T>(
     command: &mut Command,
     finish: impl FnOnce(&mut Child) -> io::Result<T>,
 ) -> io::Result<Option<T>> {
-    let mut janitor = Janitor::start("kill -s KILL 0", OsStr::new(""))?;
-    let mut child = command.process_group(janitor.0.id().cast_signed()).spawn()?;
+    let mut watchdog = Watchdog::start("kill -s KILL 0", OsStr::new(""))?;
+    let mut child = command.process_group(watchdog.0.id().cast_signed()).spawn()?;
     let (done, waiting) = mpsc::channel();
     std::thread::scope(|scope| {
         let timer = std::thread::Builder::new().spawn_scoped(scope, move || {
             let outcome = waiting.recv_timeout(limit);
             if outcome.is_ok() {
-                janitor.dismiss();
+                watchdog.dismiss();
             }
             outcome == Err(RecvTimeoutError::Timeout)
         })?;
@@ -66,7 +66,7 @@ pub fn run_within<T>(
 /// A temporary folder that also goes if this process is killed.
 pub struct Scratch {
     folder: TempDir,
-    janitor: Janitor,
+    watchdog: Watchdog,
 }
 
 impl Scratch {
@@ -81,7 +81,7 @@ impl Scratch {
     }
 
     fn of(folder: TempDir) -> io::Result<Self> {
-        Ok(Self { janitor: Janitor::start(r#"rm -rf -- "$1""#, folder.path().as_os_str())?, folder })
+        Ok(Self { watchdog: Watchdog::start(r#"rm -rf -- "$1""#, folder.path().as_os_str())?, folder })
     }
 
     pub fn path(&self) -> &Path {
@@ -91,6 +91,6 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        self.janitor.dismiss();
+        self.watchdog.dismiss();
     }
 }

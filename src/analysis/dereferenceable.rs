@@ -10,7 +10,7 @@
 use crate::sets::{Map, Result, Set};
 
 /// Where and when an access runs.
-pub struct Site {
+pub struct TimedAccess {
     /// `{ Inst[] -> Elem[] }`
     pub elements: Map,
     /// `{ Inst[] -> Time[] }`
@@ -30,7 +30,7 @@ impl Barriers {
     }
 
     /// The part of `read.elements` that `witness`, which is certain to run, touches in the same stretch.
-    pub fn proved_by(&self, read: &Site, witness: &Site) -> Result<Map> {
+    pub fn proved_by(&self, read: &TimedAccess, witness: &TimedAccess) -> Result<Map> {
         let anywhere = read.elements.intersect_range(&witness.elements.range()?)?;
         let Some(barriers) = self.times.as_ref() else { return Ok(anywhere) };
         if anywhere.is_empty()? {
@@ -45,9 +45,9 @@ impl Barriers {
 
 /// `{ Inst[] -> Time[] }` to the barrier that ends its stretch, and the `{ Inst[] }` after the last.
 /// An instance at a barrier's own time is in neither.
-fn stretches(site: &Site, barriers: &Set) -> Result<(Map, Set)> {
-    let between = site.elements.domain()?.subtract(&site.times.intersect_range(barriers)?.domain()?)?;
-    let end = site.times.intersect_domain(&between)?.lex_lt(&barriers.identity()?)?.lexmin()?;
+fn stretches(timed: &TimedAccess, barriers: &Set) -> Result<(Map, Set)> {
+    let between = timed.elements.domain()?.subtract(&timed.times.intersect_range(barriers)?.domain()?)?;
+    let end = timed.times.intersect_domain(&between)?.lex_lt(&barriers.identity()?)?.lexmin()?;
     let last = between.subtract(&end.domain()?)?;
     Ok((end, last))
 }

@@ -18,7 +18,7 @@ pub(crate) use cost::{
     unprofitable_cuts, with_estimate_budget,
 };
 pub use dependences::optimized_schedule;
-pub(crate) use dereferenceable::{Barriers, Site};
+pub(crate) use dereferenceable::{Barriers, TimedAccess};
 pub(crate) use flow::{Flow, flow_within_instance};
 pub(crate) use liveness::{Liveness, WriteLiveness};
 pub(crate) use sources::Sources;

@@ -45,7 +45,7 @@ fn edit(input: Input<'_>, new_guards: fn() -> Guards) -> Result<Edited, Error> {
     let Input { tokens, program, options, .. } = input;
     let is_whole_unit = input.marked.is_empty() && program.bodies.iter().all(|body| !body.is_fragment);
     let wanted = &if is_whole_unit && options.screens {
-        calls::promising(program, options)
+        calls::picked_functions(program, options)
     } else {
         (0..program.bodies.len()).collect()
     };

@@ -90,7 +90,7 @@ pub struct CRegion {
     pub allocations: Vec<Allocation>,
     statement_lines: Vec<usize>,
     /// What its new text must run, if there is any and it is to be checked.
-    promise: Option<verification::Promise>,
+    obligation: Option<verification::Obligation>,
     /// Whether it is listed only if something happens in it, or could.
     is_minor: bool,
 }
@@ -109,7 +109,7 @@ impl CRegion {
             loads: None,
             allocations: Vec::new(),
             statement_lines: Vec::new(),
-            promise: None,
+            obligation: None,
             is_minor: false,
         }
     }

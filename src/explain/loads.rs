@@ -4,7 +4,7 @@
 //! certain to run: must-writes, and the reads of statements that hide no condition.
 
 use super::budgeted;
-use crate::analysis::{Barriers, Site};
+use crate::analysis::{Barriers, TimedAccess};
 use crate::limits::EXPLAIN_QUERY_BUDGET;
 use crate::model::{Access, AccessId, Order, Scop, Statement, StatementId, Value};
 use crate::sets::{Result, Set};
@@ -144,11 +144,11 @@ struct Proof {
 }
 
 fn prove(scop: &Scop, barriers: &Barriers, read: &Access, witnesses: &[&Access], size: Option<&Set>) -> Result<Proof> {
-    let site = |access: &Access| Site {
+    let timed = |access: &Access| TimedAccess {
         elements: access.relation.clone(),
         times: scop.statement(access.id.statement).schedule.clone(),
     };
-    let (mut open, all) = (site(read), read.instances()?);
+    let (mut open, all) = (timed(read), read.instances()?);
     if let Some(size) = size {
         open.elements = open.elements.subtract(&open.elements.intersect_range(size)?)?;
     }
@@ -157,7 +157,7 @@ fn prove(scop: &Scop, barriers: &Barriers, read: &Access, witnesses: &[&Access],
         if open.elements.is_empty()? {
             break;
         }
-        open.elements = open.elements.subtract(&barriers.proved_by(&open, &site(witness))?)?.coalesce()?;
+        open.elements = open.elements.subtract(&barriers.proved_by(&open, &timed(witness))?)?.coalesce()?;
     }
     let unproved = open.elements.domain()?;
     Ok(Proof {

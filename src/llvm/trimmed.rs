@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::polly::Found;
-use super::restraint::{simplify, writes};
+use super::profitability::{simplify, writes};
 use super::{LlvmOptions, LlvmScop};
 use crate::jscop::Split;
 use crate::limits::LLVM_QUESTION_BUDGET;

@@ -1,7 +1,7 @@
 //! Runs passes to a fixed point.
 
 use super::run::{Run, Step};
-use super::{BUILTINS, Builtin, IDENTITY, Pass, identity, thrift};
+use super::{BUILTINS, Builtin, IDENTITY, Pass, identity, profitability};
 use crate::Error;
 use crate::limits::{MAX_SCOP_BUDGET, SCOP_BUDGET, SCOP_BUDGET_PER_ACCESS};
 use crate::model::{Edit, Remark, Scop};
@@ -107,7 +107,7 @@ impl Simplifier {
         let mut outcome = if self.is_exact {
             self.run_once(scop)
         } else {
-            thrift::run_where_it_pays(scop, &own, |scop| self.run_once(scop))
+            profitability::run_where_it_pays(scop, &own, |scop| self.run_once(scop))
         };
         if self.builtins.iter().any(|pass| pass.name == IDENTITY) {
             outcome.remarks.extend(identity::notes_on_finite_math(scop));

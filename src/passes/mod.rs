@@ -7,10 +7,10 @@ mod identical;
 mod identity;
 mod known_value;
 mod overwritten;
+mod profitability;
 mod redundant;
 mod run;
 mod sweep;
-mod thrift;
 
 pub use driver::{Outcome, Simplifier};
 

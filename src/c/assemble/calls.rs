@@ -8,7 +8,7 @@
 //! A probe follows its unit. If the unit does more than the call, it comes first, so that all of the unit may read it.
 
 use super::contents::Finding;
-use super::{Assembler, Extra, Touch};
+use super::{Assembler, Extra, UnitAccess};
 use crate::c::lower::{Inquiry, Reference, Unit};
 use crate::c::symbolic::{Level, ObjectKind, identifier};
 use crate::c::typed::ExprId;
@@ -34,12 +34,12 @@ impl Assembler<'_, '_> {
     /// A callee's writes hide nothing if its unit may not make the call, or may do something afterwards.
     pub(super) fn doubt_kills_among_other_effects(&mut self) {
         for (index, unit) in self.lowered.units.iter().enumerate().filter(|(_, unit)| !unit.followed.is_empty()) {
-            let mut touches = std::mem::take(&mut self.touches[index]);
-            touches.retain(|touch| match touch.reference.and_then(|own| unit.references[own].part.as_ref()) {
-                Some(part) if touch.kind == AccessKind::MustWrite => self.comes_last(unit, part.call),
+            let mut accesses = std::mem::take(&mut self.accesses[index]);
+            accesses.retain(|access| match access.reference.and_then(|own| unit.references[own].part.as_ref()) {
+                Some(part) if access.kind == AccessKind::MustWrite => self.comes_last(unit, part.call),
                 _ => true,
             });
-            self.touches[index] = touches;
+            self.accesses[index] = accesses;
         }
     }
 
@@ -67,16 +67,16 @@ impl Assembler<'_, '_> {
 
     pub(super) fn separate_writes_of_callees(&mut self, findings: &[Finding]) -> Result<Vec<Probe>> {
         let mut probes = Vec::new();
-        for unit in 0..self.touches.len() {
-            let is_callees = |touch: &mut Touch| touch.is_write() && touch.by_subscripts.is_some();
-            for write in Vec::from_iter(self.touches[unit].extract_if(.., is_callees)) {
+        for unit in 0..self.accesses.len() {
+            let is_callees = |access: &mut UnitAccess| access.is_write() && access.by_subscripts.is_some();
+            for write in Vec::from_iter(self.accesses[unit].extract_if(.., is_callees)) {
                 let Some(reference) = write.reference else { continue };
                 if self.lowered.units[unit].references[reference].kind == AccessKind::MayWrite {
-                    let changed = Touch { is_pinned: true, ..write.clone() };
+                    let changed = UnitAccess { is_pinned: true, ..write.clone() };
                     self.extras.push(self.beside(unit, "changed", WRITES, changed));
                     probes.push(self.add_probe(unit, reference, write, findings)?);
                 } else if write.kind == AccessKind::MustWrite && write.elements.is_bounded()? {
-                    let stored = self.beside(unit, "stored", WRITES, Touch { is_pinned: true, ..write });
+                    let stored = self.beside(unit, "stored", WRITES, UnitAccess { is_pinned: true, ..write });
                     self.extras.push(self.for_each_element(stored)?);
                 }
             }
@@ -84,7 +84,7 @@ impl Assembler<'_, '_> {
         Ok(probes)
     }
 
-    fn add_probe(&mut self, index: usize, reference: usize, write: Touch, findings: &[Finding]) -> Result<Probe> {
+    fn add_probe(&mut self, index: usize, reference: usize, write: UnitAccess, findings: &[Finding]) -> Result<Probe> {
         let (unit, program) = (&self.lowered.units[index], self.input.program);
         let call = unit.references[reference].part.as_ref().map(|part| part.call);
         let is_after = call.is_some_and(|call| self.comes_last(unit, call));
@@ -94,53 +94,54 @@ impl Assembler<'_, '_> {
         let name = call.and_then(|call| program.called_function(call)).map_or("", |own| &program[own].name);
         let (elements, by_subscripts) = (write.elements.clone(), write.by_subscripts.clone());
         let (purpose, place) = (identifier(&format!("from {name}")), if is_after { AFTER } else { BEFORE });
-        let mut probe = self.beside(index, &purpose, place, Touch { is_pinned, ..write });
+        let mut probe = self.beside(index, &purpose, place, UnitAccess { is_pinned, ..write });
         let mut link = unit.references[reference].runs.clone();
         if let Some(by_subscripts) = by_subscripts.filter(|_| elements.is_bounded() == Ok(true)) {
             probe = self.for_each_element(probe)?;
-            let (array, subscripts) = (probe.touches[0].array, Level::names(&probe.levels[unit.levels.len()..]));
-            for Finding { inquiry, touch, .. } in findings.iter().filter(|own| is_after && own.unit == index) {
+            let (array, subscripts) = (probe.accesses[0].array, Level::names(&probe.levels[unit.levels.len()..]));
+            for Finding { inquiry, access, .. } in findings.iter().filter(|own| is_after && own.unit == index) {
                 let is_of_call =
-                    touch.reference.and_then(|own| unit.references[own].part.as_ref()).map(|part| part.call) == call;
+                    access.reference.and_then(|own| unit.references[own].part.as_ref()).map(|part| part.call) == call;
                 if let (&Inquiry::Left(constant), true) =
-                    (inquiry, is_of_call && touch.array == array && self.always_runs(index))
+                    (inquiry, is_of_call && access.array == array && self.always_runs(index))
                 {
-                    probe.touches[0].constants.push((constant, touch.elements.tuple_to_parameters(&subscripts)?));
+                    probe.accesses[0].constants.push((constant, access.elements.tuple_to_parameters(&subscripts)?));
                 }
             }
             link =
                 link.intersect(&by_subscripts.tuple_to_parameters(&Level::names(&probe.levels[unit.levels.len()..]))?)?;
         }
-        probe.touches.extend(self.read_of_run(index));
-        let (statement, iterators) = (self.touches.len() + self.extras.len(), Level::names(&probe.levels));
+        probe.accesses.extend(self.read_of_run(index));
+        let (statement, iterators) = (self.accesses.len() + self.extras.len(), Level::names(&probe.levels));
         self.extras.push(probe);
         Ok(Probe { statement, unit: index, reference, iterators, link })
     }
 
     /// What makes a call that could go stay for a probe.
-    fn read_of_run(&self, unit: usize) -> Option<Touch> {
+    fn read_of_run(&self, unit: usize) -> Option<UnitAccess> {
         let unknowns = &self.lowered.evaluator.unknowns;
-        let is_run =
-            |touch: &&Touch| self.arrays[touch.array].object.is_some_and(|id| unknowns[id].kind == ObjectKind::Call);
-        let run = self.touches[unit].iter().filter(|touch| touch.is_write()).find(is_run)?;
-        Some(Touch::new(run.array, AccessKind::Read, run.elements.clone()))
+        let is_run = |access: &&UnitAccess| {
+            self.arrays[access.array].object.is_some_and(|id| unknowns[id].kind == ObjectKind::Call)
+        };
+        let run = self.accesses[unit].iter().filter(|access| access.is_write()).find(is_run)?;
+        Some(UnitAccess::new(run.array, AccessKind::Read, run.elements.clone()))
     }
 
     /// A statement with one instance for each of the unit's.
-    fn beside(&self, index: usize, purpose: &str, place: i32, write: Touch) -> Extra {
+    fn beside(&self, index: usize, purpose: &str, place: i32, write: UnitAccess) -> Extra {
         let unit = &self.lowered.units[index];
         let mut positions = Vec::from_iter(unit.positions.iter().map(|&position| position as i32));
         *positions.last_mut().expect("there is an outermost level") += place;
         let purpose = format!("{purpose}_line{}", self.input.line_of(unit.span.start));
-        let touches = vec![Touch { reference: None, ..write }];
+        let accesses = vec![UnitAccess { reference: None, ..write }];
         Extra {
             owner: Some(index),
-            ..Extra::new(&purpose, unit.domain.clone(), unit.levels.clone(), positions, touches)
+            ..Extra::new(&purpose, unit.domain.clone(), unit.levels.clone(), positions, accesses)
         }
     }
 
     fn for_each_element(&self, mut extra: Extra) -> Result<Extra> {
-        let write = &mut extra.touches[0];
+        let write = &mut extra.accesses[0];
         let names = self.lowered.evaluator.unknowns.subscript_names(self.arrays[write.array].dimensions());
         extra.domain = extra.domain.intersect(&write.elements.tuple_to_parameters(&names)?)?;
         write.elements = self.element_named(&names)?;

@@ -1,10 +1,10 @@
 //! What blocks store, and what initializers and `calloc` have stored before the region.
 
 use super::tables::Grid;
-use super::{Assembler, Extra, Touch};
+use super::{Assembler, Extra, UnitAccess};
 use crate::c::facts::{EffectKind, Origin, Point};
 use crate::c::library::Callee;
-use crate::c::lower::{Site, constant_bits, constant_value, integer_value, may_differ_from_its_bits};
+use crate::c::lower::{WriteOrigin, constant_bits, constant_value, integer_value, may_differ_from_its_bits};
 use crate::c::symbolic::{Level, ObjectKind, known};
 use crate::c::typed::{ExprId, Initializer, Length, Program, Storage, Type, TypeKind};
 use crate::limits::MAX_KNOWN_INITIALIZER_PARTS;
@@ -63,9 +63,9 @@ fn cell_values(
 
 impl Assembler<'_, '_> {
     pub(super) fn give_block_its_values(&mut self, index: usize) -> Result<()> {
-        let (program, unit, touches) = (self.input.program, &self.lowered.units[index], &mut self.touches[index]);
+        let (program, unit, accesses) = (self.input.program, &self.lowered.units[index], &mut self.accesses[index]);
         let Some(block) = unit.block.as_ref().filter(|block| !block.dimensions.is_empty()) else { return Ok(()) };
-        let Some(position) = touches.iter().position(|own| own.reference == Some(block.target) && own.is_precise)
+        let Some(position) = accesses.iter().position(|own| own.reference == Some(block.target) && own.is_precise)
         else {
             return Ok(());
         };
@@ -75,15 +75,15 @@ impl Assembler<'_, '_> {
             (None, ObjectKind::Variable(symbol)) => Some(&program[symbol].ty),
             (None, _) => None,
         };
-        let Some(size) = self.arrays[touches[position].array].cell else { return Ok(()) };
+        let Some(size) = self.arrays[accesses[position].array].cell else { return Ok(()) };
         if stored_type.is_some_and(|ty| !is_dense(program, ty)) {
             return Ok(());
         }
-        touches[position].value = block.fill.and_then(|byte| filled(byte, size)).or(block.source.map(Value::loaded));
+        accesses[position].value = block.fill.and_then(|byte| filled(byte, size)).or(block.source.map(Value::loaded));
         let (Some(initializer), [only], Some(ty)) = (block.initializer.clone(), &*block.dimensions, stored_type) else {
             return Ok(());
         };
-        let (name, is_removable) = (only.name.clone(), matches!(target.site, Some(Site::Contents(_))));
+        let (name, is_removable) = (only.name.clone(), matches!(target.origin, Some(WriteOrigin::Contents(_))));
         let values = if is_removable {
             cell_values(program, &initializer, size, &Function::parameter(self.isl, &name)?)?
         } else {
@@ -91,9 +91,9 @@ impl Assembler<'_, '_> {
         };
         if let Some(values) = values {
             // A dead part that runs with the others harms nothing: its object has held no value before.
-            let whole = touches.remove(position);
+            let whole = accesses.remove(position);
             for (cells, value) in values {
-                touches.push(Touch {
+                accesses.push(UnitAccess {
                     elements: whole.elements.intersect_params(&cells.params()?)?,
                     value: Some(value),
                     ..whole.clone()
@@ -101,7 +101,7 @@ impl Assembler<'_, '_> {
             }
         } else if let Some(grid) = program.size_of(ty).map(|whole| Grid::of_cells(whole, size)) {
             for (constant, cells) in self.constants_in(&initializer, ty, &grid)?.unwrap_or_default() {
-                self.touches[index][position]
+                self.accesses[index][position]
                     .constants
                     .push((constant, cells.tuple_to_parameters(std::slice::from_ref(&name))?));
             }
@@ -116,15 +116,15 @@ impl Assembler<'_, '_> {
         }
         for array in 0..self.arrays.len() {
             let names = self.lowered.evaluator.unknowns.subscript_names(self.arrays[array].dimensions());
-            let is_written = self.all_touches().any(|(_, touch)| touch.array == array && touch.is_write());
+            let is_written = self.all_accesses().any(|(_, access)| access.array == array && access.is_write());
             let values = if is_written { self.initial_values(array, &names)? } else { None };
             for (cells, value) in values.into_iter().flatten() {
-                let touched = self.precisely_touched(array)?.tuple_to_parameters(&names)?;
-                let write = Touch::new(array, AccessKind::MustWrite, self.element_named(&names)?);
+                let accessed = self.precisely_accessed(array)?.tuple_to_parameters(&names)?;
+                let write = UnitAccess::new(array, AccessKind::MustWrite, self.element_named(&names)?);
                 let levels = names.iter().map(|name| Level { name: name.clone(), counts_down: false }).collect();
                 let (positions, write) =
-                    (vec![-1 - self.extras.len() as i32], Touch { value: Some(value), is_precise: true, ..write });
-                let extra = Extra::new("initial", touched.intersect(&cells)?, levels, positions, vec![write]);
+                    (vec![-1 - self.extras.len() as i32], UnitAccess { value: Some(value), is_precise: true, ..write });
+                let extra = Extra::new("initial", accessed.intersect(&cells)?, levels, positions, vec![write]);
                 self.extras.push(Extra { has_effects: true, ..extra });
             }
         }
@@ -137,10 +137,10 @@ impl Assembler<'_, '_> {
         subscripts.try_fold(Set::always(self.isl)?.identity()?, |map, own| map.append_function(Some(&own?)))?.range()
     }
 
-    fn precisely_touched(&self, array: usize) -> Result<Set> {
+    fn precisely_accessed(&self, array: usize) -> Result<Set> {
         let mut all = self.anywhere_in(array)?.emptied()?;
-        for (unit, touch) in self.all_touches().filter(|(_, touch)| touch.array == array && touch.is_precise) {
-            all = all.union(&self.touched_below(unit, touch, 0)?)?.coalesce()?;
+        for (unit, access) in self.all_accesses().filter(|(_, access)| access.array == array && access.is_precise) {
+            all = all.union(&self.accessed_below(unit, access, 0)?)?.coalesce()?;
         }
         Ok(all)
     }

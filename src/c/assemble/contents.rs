@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::reliance::of_arguments;
 use super::roots::Roots;
-use super::{Assembler, Assembly, Touch};
+use super::{Assembler, Assembly, UnitAccess};
 use crate::c::lower::{Extent, FollowedCall, Inquiry};
 use crate::c::summary::{Contents, Footprint};
 use crate::c::symbolic::known;
@@ -21,22 +21,22 @@ pub type Oracle<'o> = dyn Fn(&Access, Constant) -> Result<Option<Set>> + 'o;
 pub(super) struct Finding {
     pub unit: usize,
     pub inquiry: Inquiry,
-    pub touch: Touch,
+    pub access: UnitAccess,
 }
 
 impl Assembler<'_, '_> {
-    /// Takes the inquiries out of the touches. Those that match the callee's scalars one to one are of use.
+    /// Takes the inquiries out of the accesses. Those that match the callee's scalars one to one are of use.
     pub(super) fn separate_inquiries(&mut self) -> Vec<Finding> {
         let (program, mut findings) = (self.input.program, Vec::new());
-        for (index, (unit, touches)) in self.lowered.units.iter().zip(&mut self.touches).enumerate() {
-            let inquiry_of = |touch: &Touch| unit.references[touch.reference?].part.as_ref()?.inquiry;
-            for touch in Vec::from_iter(touches.extract_if(.., |touch| inquiry_of(touch).is_some())) {
-                let array = &self.arrays[touch.array];
+        for (index, (unit, accesses)) in self.lowered.units.iter().zip(&mut self.accesses).enumerate() {
+            let inquiry_of = |access: &UnitAccess| unit.references[access.reference?].part.as_ref()?.inquiry;
+            for access in Vec::from_iter(accesses.extract_if(.., |access| inquiry_of(access).is_some())) {
+                let array = &self.arrays[access.array];
                 let size = array.cell.or_else(|| program.size_of(&array.way.as_ref()?.1));
-                let extent = touch.reference.map(|own| &unit.references[own].extent);
+                let extent = access.reference.map(|own| &unit.references[own].extent);
                 let fits = matches!(extent, Some(Extent::Scalar(ty)) if size.is_some() && program.size_of(ty) == size);
-                let inquiry = inquiry_of(&touch).filter(|_| fits && touch.is_exact);
-                findings.extend(inquiry.map(|inquiry| Finding { unit: index, inquiry, touch }));
+                let inquiry = inquiry_of(&access).filter(|_| fits && access.is_exact);
+                findings.extend(inquiry.map(|inquiry| Finding { unit: index, inquiry, access }));
             }
         }
         findings
@@ -79,17 +79,17 @@ impl Assembly<'_> {
     pub(super) fn contents_at(&self, unit: usize, call: &FollowedCall, oracle: &Oracle<'_>) -> Result<Contents> {
         let mut contents = Contents::new();
         for finding in self.findings.iter().filter(|own| own.unit == unit) {
-            let Some(reference) = finding.touch.reference.map(|own| &self.lowered.units[unit].references[own]) else {
+            let Some(reference) = finding.access.reference.map(|own| &self.lowered.units[unit].references[own]) else {
                 continue;
             };
             let part = reference.part.as_ref().filter(|part| part.call == call.expr);
             let (Inquiry::Given(position), Some(part), Some(elements)) =
-                (finding.inquiry, part, &finding.touch.by_subscripts)
+                (finding.inquiry, part, &finding.access.by_subscripts)
             else {
                 continue;
             };
             let (read, time) = (&call.summary.reads[position], self.scop.slots[unit].time_constants[0]);
-            for (constant, held) in self.held(finding.touch.array, time, oracle)? {
+            for (constant, held) in self.held(finding.access.array, time, oracle)? {
                 let others = Set::always(held.context())?.intersect_params(&elements.subtract(&held)?.params()?)?;
                 let to_callee = |condition: &Set| of_arguments(&condition.intersect(&call.binding)?, &part.subscripts);
                 let others = to_callee(&others.intersect(&reference.runs)?)?;

@@ -21,8 +21,8 @@ impl Assembler<'_, '_> {
             needed = needed.union(&known!(self.in_view(&roots.imported(&set)?, own_view, view)?))?;
         }
         let mut written = needed.emptied()?;
-        for (unit, write) in self.all_touches().filter(|(_, touch)| touch.array == index && touch.is_write()) {
-            written = written.union(&self.touched_below(unit, write, 0)?)?.coalesce()?;
+        for (unit, write) in self.all_accesses().filter(|(_, access)| access.array == index && access.is_write()) {
+            written = written.union(&self.accessed_below(unit, write, 0)?)?.coalesce()?;
         }
         if needed.is_empty()? || written.is_empty()? {
             return needed.emptied().map(Some);

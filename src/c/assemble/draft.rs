@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::live_out::LiveOut;
-use super::{Assembler, Touch};
+use super::{Assembler, UnitAccess};
 use crate::Error;
 use crate::c::lower::Role;
 use crate::c::source::Span;
@@ -17,7 +17,7 @@ struct Outline<'o> {
     domain: &'o Set,
     levels: &'o [Level],
     positions: Vec<i32>,
-    touches: &'o [Touch],
+    accesses: &'o [UnitAccess],
     has_effects: bool,
 }
 
@@ -60,10 +60,12 @@ impl Assembler<'_, '_> {
         }
         for (index, (outline, statement)) in outlines.iter().zip(&mut scop.slots).enumerate() {
             // What a callee leaves is said of a write that may not happen.
-            let is_certain = |touch: &Touch| touch.kind == AccessKind::MustWrite || index >= self.touches.len();
-            let writes = outline.touches.iter().zip(&mut statement.slots);
-            for (touch, write) in writes.filter(|(touch, _)| is_certain(touch) && self.arrays[touch.array].has_values) {
-                for (constant, condition) in &touch.constants {
+            let is_certain = |access: &UnitAccess| access.kind == AccessKind::MustWrite || index >= self.accesses.len();
+            let writes = outline.accesses.iter().zip(&mut statement.slots);
+            for (access, write) in
+                writes.filter(|(access, _)| is_certain(access) && self.arrays[access.array].has_values)
+            {
+                for (constant, condition) in &access.constants {
                     let instances =
                         condition.parameters_to_tuple(&Level::names(outline.levels))?.with_name(&outline.name)?;
                     if is_known(&instances)? {
@@ -76,20 +78,21 @@ impl Assembler<'_, '_> {
     }
 
     fn outlines(&self) -> Vec<Outline<'_>> {
-        let units = self.lowered.units.iter().zip(&self.touches).enumerate().map(|(index, (unit, touches))| Outline {
-            name: format!("S{index}_line{}", self.input.line_of(unit.span.start)),
-            domain: &unit.domain,
-            levels: &unit.levels,
-            positions: unit.positions.iter().map(|&position| position as i32).collect(),
-            touches,
-            has_effects: matches!(unit.role, Role::Passive | Role::Effect),
-        });
-        let extras = self.extras.iter().zip(self.touches.len()..).map(|(extra, index)| Outline {
+        let units =
+            self.lowered.units.iter().zip(&self.accesses).enumerate().map(|(index, (unit, accesses))| Outline {
+                name: format!("S{index}_line{}", self.input.line_of(unit.span.start)),
+                domain: &unit.domain,
+                levels: &unit.levels,
+                positions: unit.positions.iter().map(|&position| position as i32).collect(),
+                accesses,
+                has_effects: matches!(unit.role, Role::Passive | Role::Effect),
+            });
+        let extras = self.extras.iter().zip(self.accesses.len()..).map(|(extra, index)| Outline {
             name: format!("S{index}_{}", extra.purpose),
             domain: &extra.domain,
             levels: &extra.levels,
             positions: extra.positions.clone(),
-            touches: &extra.touches,
+            accesses: &extra.accesses,
             has_effects: extra.has_effects,
         });
         units.chain(extras).collect()
@@ -116,22 +119,22 @@ impl Assembler<'_, '_> {
     fn statement(&self, outline: &Outline<'_>, depth: usize) -> sets::Result<StatementDraft> {
         let (always, iterators) = (Set::always(self.isl)?, Level::names(outline.levels));
         let from_instances = |map: Map| map.parameters_to_inputs(&iterators, &outline.name)?.drop_unused_params();
-        let values = Vec::from_iter(outline.touches.iter().map(|touch| self.value(touch, outline.touches)));
+        let values = Vec::from_iter(outline.accesses.iter().map(|access| self.value(access, outline.accesses)));
         let labelled = BTreeSet::from_iter(values.iter().flatten().flat_map(leaves).filter_map(|leaf| match leaf {
             Value::Loaded(read) => Some(read.position()),
             _ => None,
         }));
-        let mut accesses = Vec::new();
-        for (position, (touch, value)) in outline.touches.iter().zip(values).enumerate() {
-            accesses.push(AccessDraft {
-                kind: touch.kind,
+        let mut drafts = Vec::new();
+        for (position, (access, value)) in outline.accesses.iter().zip(values).enumerate() {
+            drafts.push(AccessDraft {
+                kind: access.kind,
                 relation: from_instances(
-                    always.to_each_of(&touch.elements)?.with_output_name(&self.arrays[touch.array].name)?,
+                    always.to_each_of(&access.elements)?.with_output_name(&self.arrays[access.array].name)?,
                 )?,
-                step: touch.step,
+                step: access.step,
                 is_labelled: labelled.contains(&position),
                 value,
-                grain: Grain { is_pinned: touch.is_pinned, ..Grain::default() },
+                grain: Grain { is_pinned: access.is_pinned, ..Grain::default() },
             });
         }
         let mut time = always.identity()?;
@@ -152,15 +155,15 @@ impl Assembler<'_, '_> {
         Ok(StatementDraft {
             domain: outline.domain.parameters_to_tuple(&iterators)?.with_name(&outline.name)?.drop_unused_params()?,
             schedule: from_instances(time)?,
-            accesses,
+            accesses: drafts,
             has_effects: outline.has_effects,
         })
     }
 
-    /// What `write` stores, with its loads as positions among `touches`.
-    fn value(&self, write: &Touch, touches: &[Touch]) -> Option<Value> {
+    /// What `write` stores, with its loads as positions among `accesses`.
+    fn value(&self, write: &UnitAccess, accesses: &[UnitAccess]) -> Option<Value> {
         let read_for = |reference: usize| {
-            let mut reads = touches.iter().enumerate().filter(|(_, touch)| touch.reference == Some(reference));
+            let mut reads = accesses.iter().enumerate().filter(|(_, access)| access.reference == Some(reference));
             reads.next().filter(|(_, only)| reads.next().is_none() && only.is_precise)
         };
         let loaded = |reference: usize| {
@@ -173,9 +176,10 @@ impl Assembler<'_, '_> {
             return Some(known);
         }
         // An update can change nothing even where other loads, or all that its array holds, are unknown.
-        let is_alone = touches.iter().filter(|touch| touch.is_write() && touch.reference.is_some()).count() == 1;
-        let is_own =
-            |read: &Touch| read.array == write.array && read.elements.is_plainly_equal(&write.elements) == Ok(true);
+        let is_alone = accesses.iter().filter(|access| access.is_write() && access.reference.is_some()).count() == 1;
+        let is_own = |read: &UnitAccess| {
+            read.array == write.array && read.elements.is_plainly_equal(&write.elements) == Ok(true)
+        };
         let partly_known = with_loads(value, &|reference| match read_for(reference) {
             Some((_, read)) if is_alone && is_own(read) => Some(Value::held()),
             _ => loaded(reference).or(Some(Value::Opaque(format!("%unknown{reference}")))),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Assembler, Touch};
+use super::{Assembler, UnitAccess};
 use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, known};
 use crate::c::typed::{Length, Type, TypeKind};
 use crate::sets::{Result, Set};
@@ -28,7 +28,7 @@ impl Assembler<'_, '_> {
     fn reach(&self, object: ObjectId) -> Result<Option<Vec<Reach>>> {
         let (program, lowered) = (self.input.program, &self.lowered);
         let mut spellers =
-            lowered.nodes.iter().filter_map(|node| Some(lowered.speller_before(self.input, node.scene?)));
+            lowered.nodes.iter().filter_map(|node| Some(lowered.speller_before(self.input, node.environment?)));
         if let ObjectKind::Variable(symbol) = lowered.evaluator.unknowns[object].kind {
             let is_open = |ty: &Type| matches!(ty.kind, TypeKind::Array(_, Length::Unknown) | TypeKind::Opaque);
             // A later declaration may be the one that gives the size.
@@ -44,12 +44,13 @@ impl Assembler<'_, '_> {
         }
         known!(spellers.find_map(|speller| speller.pointer(object)));
         let mut by_stride: BTreeMap<Polynomial, Set> = BTreeMap::new();
-        for (unit, touch) in self.all_touches().filter(|(_, touch)| self.arrays[touch.array].object == Some(object)) {
-            let array = &self.arrays[touch.array];
+        for (unit, access) in self.all_accesses().filter(|(_, access)| self.arrays[access.array].object == Some(object))
+        {
+            let array = &self.arrays[access.array];
             let element = known!(array.outer_stride.clone().filter(|_| array.instance == 0));
             let stride = known!(array.strides[0].first().map_or(Some(element.clone()), |row| row.multiply(&element)));
             let rows = Set::always(self.isl)?
-                .to_each_of(&self.touched_below(unit, touch, 0)?)?
+                .to_each_of(&self.accessed_below(unit, access, 0)?)?
                 .select_outputs(0..1)?
                 .range()?;
             known!(rows.is_bounded()?.then_some(()));
@@ -59,9 +60,9 @@ impl Assembler<'_, '_> {
         Ok(Some(by_stride.into_iter().map(|(stride, rows)| Reach { stride, rows }).collect()))
     }
 
-    /// The elements that `touch` meets in all iterations of the unit's levels from `depth` on.
-    pub(super) fn touched_below(&self, unit: usize, touch: &Touch, depth: usize) -> Result<Set> {
+    /// The elements that `access` meets in all iterations of the unit's levels from `depth` on.
+    pub(super) fn accessed_below(&self, unit: usize, access: &UnitAccess, depth: usize) -> Result<Set> {
         let unit = &self.lowered.units[unit];
-        touch.elements.intersect_params(&unit.domain.params()?)?.exists_parameters(&unit.iterator_names()[depth..])
+        access.elements.intersect_params(&unit.domain.params()?)?.exists_parameters(&unit.iterator_names()[depth..])
     }
 }

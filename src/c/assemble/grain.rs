@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Assembler;
-use crate::c::lower::{Role, Site, Unit};
+use crate::c::lower::{Role, Unit, WriteOrigin};
 use crate::c::source::Span;
 use crate::c::symbolic::{ObjectId, ObjectKind};
 use crate::c::typed::ExprKind;
@@ -13,17 +13,17 @@ impl Assembler<'_, '_> {
     /// Variables that change behind the model's back, or whose stores it does not see all reads of.
     pub(super) fn restrict_variables(&mut self) {
         let (program, evaluator) = (self.input.program, &self.lowered.evaluator);
-        for touch in self.touches.iter_mut().flatten() {
-            let array = &mut self.arrays[touch.array];
+        for access in self.accesses.iter_mut().flatten() {
+            let array = &mut self.arrays[access.array];
             let Some(ObjectKind::Variable(symbol)) = array.object.map(|id| evaluator.unknowns[id].kind) else {
                 continue;
             };
             // Steps are no writes of the model, and a pragma may give each thread a copy.
             array.has_values &= !evaluator.tracked.contains(&symbol) && !program.is_in_pragma(symbol);
-            if touch.is_write() && program.is_in_pragma(symbol) {
-                touch.kind = AccessKind::MayWrite;
+            if access.is_write() && program.is_in_pragma(symbol) {
+                access.kind = AccessKind::MayWrite;
             }
-            touch.is_pinned |= touch.is_write() && evaluator.unknowns.steering.contains(&symbol);
+            access.is_pinned |= access.is_write() && evaluator.unknowns.steering.contains(&symbol);
         }
     }
 
@@ -40,8 +40,8 @@ impl Assembler<'_, '_> {
                 let hidden_dimensions = (0..unit.levels.len()).collect();
                 return Grain { hidden_parameters: parameters.to_vec(), hidden_dimensions, is_pinned };
             }
-            let hidden_parameters = hidden_in.entry(unit.scene).or_insert_with(|| {
-                let spelt = self.lowered.speller_within(self.input, unit.scene).parameters();
+            let hidden_parameters = hidden_in.entry(unit.environment).or_insert_with(|| {
+                let spelt = self.lowered.speller_within(self.input, unit.environment).parameters();
                 parameters.iter().filter(|name| !spelt.contains_key(*name)).cloned().collect()
             });
             let mut hidden_dimensions = unit.hidden_levels.clone();
@@ -67,8 +67,8 @@ impl Assembler<'_, '_> {
     /// `malloc` can stand for a `calloc` only if the product can be checked, by dividing by a constant.
     fn can_go(&self, unit: &Unit) -> bool {
         let program = self.input.program;
-        unit.references.iter().all(|reference| match reference.site {
-            Some(Site::Zeroing(call, _)) => matches!(&program[call].kind, ExprKind::Call(_, factors)
+        unit.references.iter().all(|reference| match reference.origin {
+            Some(WriteOrigin::Zeroing(call, _)) => matches!(&program[call].kind, ExprKind::Call(_, factors)
                 if factors.iter().any(|&factor| program.constant(factor).is_some_and(|value| value > 0))),
             _ => true,
         })

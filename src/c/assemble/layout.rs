@@ -43,7 +43,7 @@ impl Array {
 }
 
 /// Where in an array a reference is.
-pub(super) struct Spot {
+pub(super) struct Location {
     pub array: usize,
     /// `None` may be anything.
     pub subscripts: Vec<Option<Polynomial>>,
@@ -54,7 +54,7 @@ pub(super) struct Spot {
 pub(super) struct Layout {
     pub arrays: Vec<Array>,
     /// For each reference of each unit.
-    pub spots: Vec<Vec<Vec<Spot>>>,
+    pub locations: Vec<Vec<Vec<Location>>>,
 }
 
 /// A unit, and a position among its references.
@@ -63,9 +63,9 @@ type Member = (usize, usize);
 impl Layout {
     pub fn of(lowered: &Lowered<'_>) -> Result<Self> {
         let mut objects: BTreeMap<ObjectId, Vec<Member>> = BTreeMap::new();
-        let mut layout = Self { arrays: Vec::new(), spots: Vec::new() };
+        let mut layout = Self { arrays: Vec::new(), locations: Vec::new() };
         for (index, unit) in lowered.units.iter().enumerate() {
-            layout.spots.push(unit.references.iter().map(|_| Vec::new()).collect());
+            layout.locations.push(unit.references.iter().map(|_| Vec::new()).collect());
             for (position, reference) in unit.references.iter().enumerate() {
                 objects.entry(reference.address.object).or_default().push((index, position));
             }
@@ -104,7 +104,7 @@ impl Layout {
         }
         subscripts.extend(within);
         subscripts.resize(self.arrays[array].strides.len(), None);
-        self.spots[member.0][member.1].push(Spot { array, subscripts, count: Polynomial::constant(1) });
+        self.locations[member.0][member.1].push(Location { array, subscripts, count: Polynomial::constant(1) });
     }
 
     fn add_fields(&mut self, lowered: &Lowered<'_>, object: ObjectId, members: &[Member], paths: Vec<Option<Path>>) {
@@ -149,17 +149,17 @@ impl Layout {
             let range = byte_range(lowered, member).and_then(|[start, count]| in_cells(start).zip(in_cells(count)));
             self.place(lowered, member, array, vec![range.as_ref().map(|(start, _)| start.clone())]);
             if let Some((_, count)) = range {
-                self.spots[member.0][member.1][0].count = count;
+                self.locations[member.0][member.1][0].count = count;
             }
         }
     }
 
     fn find_rows(&mut self, lowered: &Lowered<'_>) {
         let mut flat: BTreeMap<(usize, usize), Vec<&Polynomial>> = BTreeMap::new();
-        for spot in self.spots.iter().flatten().flatten() {
-            for (dimension, subscript) in spot.subscripts.iter().enumerate() {
+        for location in self.locations.iter().flatten().flatten() {
+            for (dimension, subscript) in location.subscripts.iter().enumerate() {
                 if let Some(subscript) = subscript.as_ref().filter(|own| own.degree() > 1) {
-                    flat.entry((spot.array, dimension)).or_default().push(subscript);
+                    flat.entry((location.array, dimension)).or_default().push(subscript);
                 }
             }
         }
@@ -179,8 +179,9 @@ impl Layout {
 
     /// For each loop up to a product that walks through an array with rows: the lengths of those.
     pub fn rows_for_flat_loops(&self, lowered: &Lowered<'_>) -> BTreeMap<usize, Vec<Polynomial>> {
-        let rows_of = |spot: &Spot, iterator: &str| {
-            let (subscript, strides) = (spot.subscripts.last()?.as_ref()?, self.arrays[spot.array].strides.last()?);
+        let rows_of = |location: &Location, iterator: &str| {
+            let (subscript, strides) =
+                (location.subscripts.last()?.as_ref()?, self.arrays[location.array].strides.last()?);
             let mut atoms = subscript.terms().flat_map(|(factors, _)| factors);
             let rate = subscript.coefficient_of(atoms.find(|atom| atom.as_name() == Some(iterator))?);
             let inner = strides.iter().skip(1).chain([&rate]);
@@ -188,8 +189,8 @@ impl Layout {
             rows.collect::<Option<Vec<_>>>().filter(|rows| !rows.is_empty() && rate.degree() == 0)
         };
         let found = lowered.flat_loops.iter().filter_map(|flat| {
-            let mut spots = self.spots[flat.units.clone()].iter().flatten().flatten();
-            Some((flat.position, spots.find_map(|spot| rows_of(spot, &flat.iterator))?))
+            let mut locations = self.locations[flat.units.clone()].iter().flatten().flatten();
+            Some((flat.position, locations.find_map(|location| rows_of(location, &flat.iterator))?))
         });
         found.collect()
     }

@@ -1,8 +1,9 @@
 //! Describes a lowered region as a SCoP.
 //!
-//! Objects are laid out as arrays, and references become touches of their elements. What the model has no
-//! notion of, such as overlap, calls and tests on data, is then expressed by further touches.
+//! Objects are laid out as arrays, and references become accesses to their elements. What the model has no
+//! notion of, such as overlap, calls and tests on data, is then expressed by further accesses.
 
+mod accesses;
 mod calls;
 mod constants;
 mod contents;
@@ -22,7 +23,6 @@ mod store_backs;
 mod stretches;
 mod summary;
 mod tables;
-mod touches;
 mod weights;
 mod wipes;
 mod wrapped_rows;
@@ -87,14 +87,14 @@ impl Assembly<'_> {
 
     /// Whether the access is a write whose removal changes the C.
     pub fn is_written_in_source(&self, id: AccessId) -> bool {
-        self.reference(id).is_some_and(|reference| reference.site.is_some())
+        self.reference(id).is_some_and(|reference| reference.origin.is_some())
             && self.lowered.units[id.statement().position()].role != Role::Optional
     }
 }
 
 /// An access of the model, with the iterators as parameters.
 #[derive(Clone)]
-struct Touch {
+struct UnitAccess {
     array: usize,
     kind: AccessKind,
     elements: Set,
@@ -118,7 +118,7 @@ struct Touch {
     is_exact: bool,
 }
 
-impl Touch {
+impl UnitAccess {
     fn new(array: usize, kind: AccessKind, elements: Set) -> Self {
         let step = u16::from(kind != AccessKind::Read);
         Self {
@@ -155,13 +155,13 @@ struct Extra {
     domain: Set,
     levels: Vec<Level>,
     positions: Vec<i32>,
-    touches: Vec<Touch>,
+    accesses: Vec<UnitAccess>,
     has_effects: bool,
 }
 
 impl Extra {
-    fn new(purpose: &str, domain: Set, levels: Vec<Level>, positions: Vec<i32>, touches: Vec<Touch>) -> Self {
-        Self { purpose: purpose.to_owned(), owner: None, domain, levels, positions, touches, has_effects: false }
+    fn new(purpose: &str, domain: Set, levels: Vec<Level>, positions: Vec<i32>, accesses: Vec<UnitAccess>) -> Self {
+        Self { purpose: purpose.to_owned(), owner: None, domain, levels, positions, accesses, has_effects: false }
     }
 }
 
@@ -172,7 +172,7 @@ struct Assembler<'a, 'r> {
     lowered: Lowered<'a>,
     arrays: Vec<Array>,
     /// For each unit.
-    touches: Vec<Vec<Touch>>,
+    accesses: Vec<Vec<UnitAccess>>,
     extras: Vec<Extra>,
 }
 
@@ -185,11 +185,11 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
         lowered = lower(Request { rows: &rows, ..request })?;
         layout = Layout::of(&lowered)?;
     }
-    let Layout { arrays, spots } = layout;
+    let Layout { arrays, locations } = layout;
     let (input, isl) = (request.input, request.isl);
     let mut assembler =
-        Assembler { terms: request.ties.terms, input, isl, lowered, arrays, touches: Vec::new(), extras: Vec::new() };
-    assembler.touch_elements(spots)?;
+        Assembler { terms: request.ties.terms, input, isl, lowered, arrays, accesses: Vec::new(), extras: Vec::new() };
+    assembler.add_accesses(locations)?;
     let findings = assembler.separate_inquiries();
     assembler.find_store_backs()?;
     assembler.doubt_kills_among_other_effects();
@@ -199,7 +199,7 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     assembler.restrict_variables();
     assembler.state_initial_values()?;
     assembler.keep_wipes(&live_out);
-    assembler.touch_what_calls_reach(&live_out)?;
+    assembler.access_what_calls_reach(&live_out)?;
     assembler.read_what_overlaps(&overlap)?;
     assembler.find_contents_at_start()?;
     assembler.let_stretches_be_skipped()?;
@@ -208,11 +208,11 @@ pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Res
     assembler.drop_needless_exclusion()?;
     let mut scop = assembler.build(name, whole, &live_out)?;
     assembler.weigh(&mut scop, &probes);
-    let sources = assembler.touches.iter().map(|own| own.iter().map(|touch| touch.reference).collect()).collect();
+    let sources = assembler.accesses.iter().map(|own| own.iter().map(|access| access.reference).collect()).collect();
     let overlap::Overlap { assumed_apart, overlapping } = overlap;
-    let touches = assembler.touches.iter().chain(assembler.extras.iter().map(|extra| &extra.touches)).flatten();
+    let accesses = assembler.accesses.iter().chain(assembler.extras.iter().map(|extra| &extra.accesses)).flatten();
     let skippable =
-        scop.access_slots().zip(touches).filter(|(_, touch)| touch.is_skippable).map(|(own, _)| own.id).collect();
+        scop.access_slots().zip(accesses).filter(|(_, access)| access.is_skippable).map(|(own, _)| own.id).collect();
     let Assembler { lowered, arrays, extras, .. } = assembler;
     let owners = extras.iter().map(|extra| extra.owner).collect();
     Ok(Assembly {
@@ -250,8 +250,8 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    /// The touches of all units, each with its unit.
-    fn all_touches(&self) -> impl Iterator<Item = (usize, &Touch)> {
-        self.touches.iter().enumerate().flat_map(|(unit, own)| own.iter().map(move |touch| (unit, touch)))
+    /// The accesses of all units, each with its unit.
+    fn all_accesses(&self) -> impl Iterator<Item = (usize, &UnitAccess)> {
+        self.accesses.iter().enumerate().flat_map(|(unit, own)| own.iter().map(move |access| (unit, access)))
     }
 }

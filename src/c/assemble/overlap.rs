@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Assembler, Reach, Touch};
+use super::{Assembler, Reach, UnitAccess};
 use crate::c::facts::{Origin, Origins};
 use crate::c::symbolic::{Object, ObjectId, ObjectKind};
 use crate::c::typed::Storage;
@@ -19,9 +19,9 @@ pub(super) struct Overlap {
 }
 
 impl Assembler<'_, '_> {
-    fn objects(&self, is_wanted: impl Fn(&Touch) -> bool) -> BTreeSet<ObjectId> {
-        let touches = self.all_touches().filter(|(_, touch)| is_wanted(touch));
-        touches.filter_map(|(_, touch)| self.arrays[touch.array].object).collect()
+    fn objects(&self, is_wanted: impl Fn(&UnitAccess) -> bool) -> BTreeSet<ObjectId> {
+        let accesses = self.all_accesses().filter(|(_, access)| is_wanted(access));
+        accesses.filter_map(|(_, access)| self.arrays[access.array].object).collect()
     }
 
     pub(super) fn pairs_that_may_overlap(&self) -> Vec<(ObjectId, ObjectId)> {
@@ -31,7 +31,7 @@ impl Assembler<'_, '_> {
             _ => true,
         };
         let all = Vec::from_iter(self.objects(|_| true).into_iter().filter(is_memory));
-        let written = self.objects(Touch::is_write).into_iter().filter(is_memory);
+        let written = self.objects(UnitAccess::is_write).into_iter().filter(is_memory);
         let pairs = written.flat_map(|first| all.iter().map(move |&second| (first, second)));
         let may_overlap = |&(first, second): &(ObjectId, ObjectId)| {
             first != second && self.may_overlap(&unknowns[first], &unknowns[second])
@@ -48,7 +48,7 @@ impl Assembler<'_, '_> {
             }
             other => !matches!(other, Origin::Allocation(_)),
         };
-        let is_promised_apart = memory.options.assumes_no_alias
+        let is_assumed_apart = memory.options.assumes_no_alias
             && [first, second].iter().all(|own| own.is_distinct && own.origins.iter().all(is_callers))
             && self.sources(first).is_disjoint(&self.sources(second))
             && !self.may_be_one_pointer(first, second);
@@ -57,7 +57,7 @@ impl Assembler<'_, '_> {
             Origin::Variable(symbol) if first.kind != ObjectKind::Variable(*symbol) => !self.is_constant(*symbol),
             _ => true,
         };
-        !is_promised_apart
+        !is_assumed_apart
             && memory.may_overlap(&first.origins, &second.origins.iter().copied().filter(may_be_written).collect())
     }
 
@@ -109,7 +109,7 @@ impl Assembler<'_, '_> {
                 overlap.assumed_apart.insert((first, second));
             }
         }
-        let with_itself = self.objects(Touch::is_write).into_iter().filter(|&id| unknowns[id].overlaps_itself);
+        let with_itself = self.objects(UnitAccess::is_write).into_iter().filter(|&id| unknowns[id].overlaps_itself);
         overlap.overlapping.extend(with_itself.map(|id| (id, id)));
         overlap
     }
@@ -118,8 +118,8 @@ impl Assembler<'_, '_> {
         if overlap.overlapping.is_empty() {
             return Ok(());
         }
-        let writes = self.all_touches().filter(|(_, touch)| touch.is_write() && touch.reference.is_some());
-        let written = BTreeSet::from_iter(writes.map(|(_, touch)| touch.array));
+        let writes = self.all_accesses().filter(|(_, access)| access.is_write() && access.reference.is_some());
+        let written = BTreeSet::from_iter(writes.map(|(_, access)| access.array));
         let disturbers_of = |array: usize| {
             let disturbs = |&other: &usize| {
                 let pair = self.arrays[other].object.zip(self.arrays[array].object);
@@ -131,12 +131,12 @@ impl Assembler<'_, '_> {
         for (array, others) in self.arrays.iter_mut().zip(&disturbers) {
             array.has_values &= others.is_empty();
         }
-        for unit in 0..self.touches.len() {
-            let reads = self.touches[unit].iter().filter(|touch| !touch.is_write());
+        for unit in 0..self.accesses.len() {
+            let reads = self.accesses[unit].iter().filter(|access| !access.is_write());
             let others = reads.flat_map(|read| disturbers[read.array].iter().map(|&other| (other, read.step)));
             for (other, step) in BTreeSet::from_iter(others) {
-                let read = Touch { step, ..Touch::new(other, AccessKind::Read, self.anywhere_in(other)?) };
-                self.touches[unit].push(read);
+                let read = UnitAccess { step, ..UnitAccess::new(other, AccessKind::Read, self.anywhere_in(other)?) };
+                self.accesses[unit].push(read);
             }
         }
         Ok(())

@@ -90,7 +90,7 @@ impl Assembly<'_> {
         let (unit, unknowns) = (&self.lowered.units[index], &self.lowered.evaluator.unknowns);
         let is_run = |access: &&Access| {
             self.reference(access.id)
-                .is_some_and(|own| own.site.is_some() && unknowns[own.address.object].kind == ObjectKind::Call)
+                .is_some_and(|own| own.origin.is_some() && unknowns[own.address.object].kind == ObjectKind::Call)
         };
         match kept.slots[index].slots.iter().find(is_run) {
             Some(run) if run.is_changed => run.instances()?.tuple_to_parameters(&unit.iterator_names()),

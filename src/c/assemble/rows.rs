@@ -44,7 +44,7 @@ fn atoms(polynomial: &Polynomial) -> impl Iterator<Item = &Atom> {
 }
 
 /// An access whose subscript is split.
-pub(super) struct Occasion<'o> {
+pub(super) struct SplitAccess<'o> {
     pub runs: &'o Set,
     /// Its address and the size of a cell, if its subscript counts cells from the start of the object.
     pub in_cells: Option<(&'o Address, i128)>,
@@ -56,22 +56,22 @@ impl Assembler<'_, '_> {
         &mut self,
         subscript: &Polynomial,
         strides: &[Polynomial],
-        occasion: &Occasion<'_>,
+        access: &SplitAccess<'_>,
     ) -> Result<Option<Vec<Function>>> {
         let (mut parts, mut rest, mut inner) = (Vec::new(), subscript.clone(), Polynomial::constant(1));
         let mut lengths = Vec::new();
         for stride in strides.iter().rev() {
             let length = known!(stride.divide_exactly(&inner));
             let (quotient, remainder) = known!(rest.divide(&length));
-            let is_vouched_for = self.is_kept_in_row(occasion, stride, &known!(quotient.multiply(stride)));
+            let is_vouched_for = self.is_kept_in_row(access, stride, &known!(quotient.multiply(stride)));
             let length = known!(self.lowered.evaluator.affine(&length)?);
-            let (column, carry) = known!(self.column(&remainder, &length, occasion, is_vouched_for)?);
+            let (column, carry) = known!(self.column(&remainder, &length, access, is_vouched_for)?);
             parts.insert(0, column);
             lengths.insert(0, length);
             (rest, inner) = (known!(quotient.plus(&Polynomial::constant(carry))), stride.clone());
         }
         parts.insert(0, known!(self.lowered.evaluator.affine(&rest)?));
-        Ok(self.rule_out_wrapped_rows(&parts, &lengths, occasion.runs)?.then_some(parts))
+        Ok(self.rule_out_wrapped_rows(&parts, &lengths, access.runs)?.then_some(parts))
     }
 
     /// `remainder` as a column within `length`, and by how many rows that moves the access.
@@ -79,7 +79,7 @@ impl Assembler<'_, '_> {
         &mut self,
         remainder: &Polynomial,
         length: &Function,
-        occasion: &Occasion<'_>,
+        access: &SplitAccess<'_>,
         is_vouched_for: bool,
     ) -> Result<Option<(Function, i128)>> {
         let evaluator = &mut self.lowered.evaluator;
@@ -90,7 +90,7 @@ impl Assembler<'_, '_> {
         let mut candidates = Vec::new();
         for carry in [0, -1, 1] {
             let column = column.sub(&length.times(carry)?)?;
-            let outside = column.lt(&length.like(0)?)?.union(&length.le(&column)?)?.intersect(occasion.runs)?;
+            let outside = column.lt(&length.like(0)?)?.union(&length.le(&column)?)?.intersect(access.runs)?;
             if evaluator.never(&outside)? {
                 return Ok(Some((column, carry)));
             }
@@ -109,8 +109,8 @@ impl Assembler<'_, '_> {
     }
 
     /// Whether the access subscripts, by name, an array of `stride` cells that starts at cell `start`.
-    fn is_kept_in_row(&self, occasion: &Occasion<'_>, stride: &Polynomial, start: &Polynomial) -> bool {
-        let Some((address, cell)) = occasion.in_cells else { return false };
+    fn is_kept_in_row(&self, access: &SplitAccess<'_>, stride: &Polynomial, start: &Polynomial) -> bool {
+        let Some((address, cell)) = access.in_cells else { return false };
         let is_bounded = |step: &Step| matches!(step, Step::Element { is_bounded: true, .. });
         (1..address.path.len()).any(|count| {
             let row = Address { path: address.path[..count].to_vec(), ..address.clone() };

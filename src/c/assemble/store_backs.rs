@@ -5,7 +5,7 @@
 //!
 //! Soundness: two aligned scalars of one type are the same object or apart. Either way `*p` still holds `t`.
 
-use super::{Assembler, Touch};
+use super::{Assembler, UnitAccess};
 use crate::c::lower::{Extent, Node, NodeKind, Reference, Role, may_differ_from_its_bits};
 use crate::c::symbolic::{ObjectKind, Step, known};
 use crate::c::typed::Type;
@@ -15,8 +15,8 @@ use crate::sets::Result;
 
 /// A statement that copies one scalar.
 struct Copy<'t> {
-    source: &'t Touch,
-    target: &'t Touch,
+    source: &'t UnitAccess,
+    target: &'t UnitAccess,
     ty: &'t Type,
 }
 
@@ -35,7 +35,7 @@ impl Assembler<'_, '_> {
             }
         }
         for unit in found {
-            let writes = self.touches[unit].iter_mut().filter(|touch| touch.is_write());
+            let writes = self.accesses[unit].iter_mut().filter(|access| access.is_write());
             writes.for_each(|write| write.stores_what_is_held = true);
         }
         Ok(())
@@ -47,7 +47,7 @@ impl Assembler<'_, '_> {
             known!(self.copy_in(node).filter(|own| self.is_register(own.source) && !self.is_register(own.target)));
         for earlier in before.iter().rev() {
             let unit = known!(self.only_unit(earlier));
-            let mut writes = self.touches[unit].iter().filter(|touch| touch.is_write());
+            let mut writes = self.accesses[unit].iter().filter(|access| access.is_write());
             if writes.all(|write| self.is_register(write) && write.array != last.source.array) {
                 continue;
             }
@@ -70,25 +70,25 @@ impl Assembler<'_, '_> {
         (matches!(node.kind, NodeKind::Leaf) && is_plain && !node.is_needed).then_some(node.units.start)
     }
 
-    fn is_register(&self, touch: &Touch) -> bool {
+    fn is_register(&self, access: &UnitAccess) -> bool {
         let evaluator = &self.lowered.evaluator;
-        let kind = self.arrays[touch.array].object.map(|id| evaluator.unknowns[id].kind);
+        let kind = self.arrays[access.array].object.map(|id| evaluator.unknowns[id].kind);
         let is_plain = |symbol| !evaluator.tracked.contains(&symbol) && !self.input.program.is_in_pragma(symbol);
         matches!(kind, Some(ObjectKind::Variable(own)) if evaluator.memory.facts.is_register(own) && is_plain(own))
     }
 
     fn copy_in<'t>(&'t self, node: &Node<'_>) -> Option<Copy<'t>> {
         let (program, index) = (self.input.program, self.only_unit(node)?);
-        let [source, target] = &self.touches[index][..] else { return None };
+        let [source, target] = &self.accesses[index][..] else { return None };
         let references = &self.lowered.units[index].references;
-        let scalar_of = |touch: &Touch| {
-            let Reference { extent: Extent::Scalar(ty), address, .. } = &references[touch.reference?] else {
+        let scalar_of = |access: &UnitAccess| {
+            let Reference { extent: Extent::Scalar(ty), address, .. } = &references[access.reference?] else {
                 return None;
             };
             // A member of a packed record need not be aligned.
             let is_member = address.path.iter().any(|step| matches!(step, Step::Field(..)));
             let is_aligned = program.layout(ty).is_some_and(|own| own.size == own.alignment);
-            (touch.is_precise && !is_member && is_aligned && !may_differ_from_its_bits(program, ty)).then_some(ty)
+            (access.is_precise && !is_member && is_aligned && !may_differ_from_its_bits(program, ty)).then_some(ty)
         };
         let is_copy = target.kind == AccessKind::MustWrite && target.value == Some(Value::loaded(source.reference?));
         let ty = scalar_of(target).filter(|&ty| is_copy && scalar_of(source).is_some_and(|own| own.kind == ty.kind))?;

@@ -12,14 +12,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::layout::Array;
-use super::{Assembler, Extra, Touch};
+use super::{Assembler, Extra, UnitAccess};
 use crate::c::lower::{Moment, Role, Stretch};
 use crate::c::symbolic::Level;
 use crate::limits::MAX_SAVES;
 use crate::model::AccessKind;
 use crate::sets::{Result, Set};
 
-/// A unit, and a position among its touches.
+/// A unit, and a position among its accesses.
 type Member = (usize, usize);
 
 fn units_of(stretch: &Stretch) -> Range<usize> {
@@ -35,11 +35,11 @@ impl Assembler<'_, '_> {
     pub(super) fn let_stretches_be_skipped(&mut self) -> Result<()> {
         let stretches = std::mem::take(&mut self.lowered.stretches);
         let mut lifetimes: BTreeMap<usize, Range<usize>> = BTreeMap::new();
-        for (unit, touch) in self.all_touches() {
-            lifetimes.entry(touch.array).or_insert(unit..unit).end = unit + 1;
+        for (unit, access) in self.all_accesses() {
+            lifetimes.entry(access.array).or_insert(unit..unit).end = unit + 1;
         }
-        for touch in self.extras.iter().flat_map(|extra| &extra.touches) {
-            lifetimes.remove(&touch.array);
+        for access in self.extras.iter().flat_map(|extra| &extra.accesses) {
+            lifetimes.remove(&access.array);
         }
         // Inner ones first, and a first arm once all within the second are done.
         let mut order = Vec::from_iter(0..stretches.len());
@@ -60,7 +60,7 @@ impl Assembler<'_, '_> {
                         !skippable.contains(member) && jumps.iter().all(|jump| !units_of(jump).contains(&member.0))
                     };
                     if self.is_covered(array, &writes, &stretches[second], is_sure)? {
-                        writes.iter().for_each(|&(unit, position)| self.touches[unit][position].forget_value());
+                        writes.iter().for_each(|&(unit, position)| self.accesses[unit][position].forget_value());
                         continue;
                     }
                 }
@@ -68,25 +68,25 @@ impl Assembler<'_, '_> {
                     self.save_and_merge(array, &writes, stretch)?;
                     skippable.extend(writes);
                 } else {
-                    writes.drain(..).for_each(|(unit, at)| self.touches[unit][at].kind = AccessKind::MayWrite);
+                    writes.drain(..).for_each(|(unit, at)| self.accesses[unit][at].kind = AccessKind::MayWrite);
                 }
             }
         }
-        skippable.into_iter().for_each(|(unit, position)| self.touches[unit][position].is_skippable = true);
+        skippable.into_iter().for_each(|(unit, position)| self.accesses[unit][position].is_skippable = true);
         self.lowered.stretches = stretches;
         Ok(())
     }
 
-    fn touches_in(&self, stretch: &Stretch) -> impl Iterator<Item = (Member, &Touch)> {
-        let own = |unit: usize| self.touches[unit].iter().enumerate().map(move |(at, touch)| ((unit, at), touch));
+    fn accesses_in(&self, stretch: &Stretch) -> impl Iterator<Item = (Member, &UnitAccess)> {
+        let own = |unit: usize| self.accesses[unit].iter().enumerate().map(move |(at, access)| ((unit, at), access));
         units_of(stretch).flat_map(own)
     }
 
     /// By array.
     fn certain_writes(&self, stretch: &Stretch) -> BTreeMap<usize, Vec<Member>> {
         let mut writes: BTreeMap<usize, Vec<Member>> = BTreeMap::new();
-        for (member, touch) in self.touches_in(stretch).filter(|(_, touch)| touch.kind == AccessKind::MustWrite) {
-            writes.entry(touch.array).or_default().push(member);
+        for (member, access) in self.accesses_in(stretch).filter(|(_, access)| access.kind == AccessKind::MustWrite) {
+            writes.entry(access.array).or_default().push(member);
         }
         writes
     }
@@ -96,7 +96,7 @@ impl Assembler<'_, '_> {
         let mut all = self.anywhere_in(array)?.emptied()?;
         for &(unit, position) in writes {
             all = all
-                .union(&self.touched_below(unit, &self.touches[unit][position], stretch.levels.len())?)?
+                .union(&self.accessed_below(unit, &self.accesses[unit][position], stretch.levels.len())?)?
                 .coalesce()?;
         }
         Ok(all)
@@ -111,7 +111,8 @@ impl Assembler<'_, '_> {
     ) -> Result<bool> {
         let mut others = self.certain_writes(second).remove(&array).unwrap_or_default();
         others.retain(is_sure);
-        if others.is_empty() || self.touches_in(second).any(|(_, touch)| touch.array == array && !touch.is_write()) {
+        if others.is_empty() || self.accesses_in(second).any(|(_, access)| access.array == array && !access.is_write())
+        {
             return Ok(false);
         }
         self.written(array, writes, second)?.is_subset(&self.written(array, &others, second)?)
@@ -119,8 +120,8 @@ impl Assembler<'_, '_> {
 
     /// Whether it is worth keeping the writes certain: there are several, or one that a loop repeats.
     fn may_overwrite_each_other(&self, array: usize, stretch: &Stretch) -> bool {
-        let is_store = |touch: &Touch| touch.array == array && touch.is_write() && touch.reference.is_some();
-        let depths = self.touches_in(stretch).filter(|(_, touch)| is_store(touch));
+        let is_store = |access: &UnitAccess| access.array == array && access.is_write() && access.reference.is_some();
+        let depths = self.accesses_in(stretch).filter(|(_, access)| is_store(access));
         let depths = Vec::from_iter(depths.map(|((unit, _), _)| self.lowered.units[unit].loop_depth()));
         depths.len() > 1 || depths.iter().any(|&depth| depth > stretch.levels.len())
     }
@@ -132,20 +133,22 @@ impl Assembler<'_, '_> {
         levels.extend(indices.iter().map(|name| Level { name: name.clone(), counts_down: false }));
         let copy = self.add_own_array(&format!("{}_before", self.arrays[array].name), levels.len());
         let (element, slot) = (self.element_named(&indices)?, self.element_named(&Level::names(&levels))?);
-        let touch =
-            |array, kind, elements: &Set| Touch { is_precise: true, ..Touch::new(array, kind, elements.clone()) };
-        let read = touch(array, AccessKind::Read, &element);
-        let save = vec![read.clone(), touch(copy, AccessKind::MustWrite, &slot)];
-        let merge = vec![read, touch(copy, AccessKind::Read, &slot), touch(array, AccessKind::MustWrite, &element)];
+        let access = |array, kind, elements: &Set| UnitAccess {
+            is_precise: true,
+            ..UnitAccess::new(array, kind, elements.clone())
+        };
+        let read = access(array, AccessKind::Read, &element);
+        let save = vec![read.clone(), access(copy, AccessKind::MustWrite, &slot)];
+        let merge = vec![read, access(copy, AccessKind::Read, &slot), access(array, AccessKind::MustWrite, &element)];
         // A merge that is overwritten leaves the model, but what the stretch stored must stay unknown.
-        let doubt = vec![Touch { is_pinned: true, ..touch(array, AccessKind::MayWrite, &element) }];
+        let doubt = vec![UnitAccess { is_pinned: true, ..access(array, AccessKind::MayWrite, &element) }];
         let steps = [("save", &stretch.from, save), ("merge", &stretch.to, merge), ("doubt", &stretch.to, doubt)];
-        for (order, (purpose, Moment { positions, .. }, touches)) in (0..).zip(steps) {
+        for (order, (purpose, Moment { positions, .. }, accesses)) in (0..).zip(steps) {
             let (domain, levels) = (domain.clone(), levels.clone());
             let mut positions = Vec::from_iter(positions.iter().map(|&position| position as i32));
             positions.resize(levels.len() + 1, 0);
             positions.push(order);
-            self.extras.push(Extra::new(purpose, domain, levels, positions, touches));
+            self.extras.push(Extra::new(purpose, domain, levels, positions, accesses));
         }
         Ok(())
     }
@@ -156,11 +159,11 @@ impl Assembler<'_, '_> {
         for index in 0..self.lowered.units.len() {
             let unit = &self.lowered.units[index];
             let (names, role) = (unit.iterator_names(), unit.role);
-            self.touches[index].extend(unit.control.and_then(|test| outcomes.get(&test)).cloned());
+            self.accesses[index].extend(unit.control.and_then(|test| outcomes.get(&test)).cloned());
             if role == Role::Test {
                 let (array, element) = (self.add_own_array("test", names.len()), self.element_named(&names)?);
-                self.touches[index].push(Touch::new(array, AccessKind::MustWrite, element.clone()));
-                outcomes.insert(index, Touch::new(array, AccessKind::Read, element));
+                self.accesses[index].push(UnitAccess::new(array, AccessKind::MustWrite, element.clone()));
+                outcomes.insert(index, UnitAccess::new(array, AccessKind::Read, element));
             }
         }
         Ok(())

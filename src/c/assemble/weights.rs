@@ -2,7 +2,7 @@
 
 use super::calls::Probe;
 use super::roots::Roots;
-use super::{Assembler, Touch};
+use super::{Assembler, UnitAccess};
 use crate::c::effort::Estimator;
 use crate::c::lower::{Node, NodeKind, Role};
 use crate::c::symbolic::{ObjectId, ObjectKind};
@@ -72,7 +72,7 @@ impl Assembler<'_, '_> {
             }
             None => (operations / count as f64, Form::Plain),
         };
-        let element_bytes = self.touches[index].iter().rev().find_map(|touch| self.element_bytes(touch));
+        let element_bytes = self.accesses[index].iter().rev().find_map(|access| self.element_bytes(access));
         let element_bytes = element_bytes.map_or(UNWRITTEN.element_bytes, |bytes| bytes.max(1) as f64);
         Weight {
             operations,
@@ -86,11 +86,11 @@ impl Assembler<'_, '_> {
 
     fn stores_scalars(&self, index: usize) -> bool {
         let unknowns = &self.lowered.evaluator.unknowns;
-        let is_scalar = |write: &Touch| match self.arrays[write.array].object.map(|id| unknowns[id].kind) {
+        let is_scalar = |write: &UnitAccess| match self.arrays[write.array].object.map(|id| unknowns[id].kind) {
             Some(ObjectKind::Variable(symbol)) => !self.input.program[symbol].ty.is_aggregate(),
             other => other.is_none(),
         };
-        self.touches[index].iter().filter(|touch| touch.is_write()).all(is_scalar)
+        self.accesses[index].iter().filter(|access| access.is_write()).all(is_scalar)
     }
 
     /// Only a statement that reads each element once is sure to spare its producer work when it is cut.
@@ -101,19 +101,19 @@ impl Assembler<'_, '_> {
             !evaluator.memory.facts.roots_behind(&evaluator.unknowns[object].origins).is_disjoint(&terms.computed)
         };
         let iterators = self.lowered.units[index].iterator_names();
-        let is_read_once = |read: &Touch| {
+        let is_read_once = |read: &UnitAccess| {
             let relation = Set::always(self.isl)?.to_each_of(&read.elements)?.parameters_to_inputs(&iterators, "S")?;
             relation.is_injective()
         };
-        let reads_computed = self.touches[index]
+        let reads_computed = self.accesses[index]
             .iter()
-            .filter(|touch| !touch.is_write())
+            .filter(|access| !access.is_write())
             .any(|read| self.arrays[read.array].object.is_some_and(is_computed) && is_read_once(read) == Ok(true));
         if reads_computed { OPERATIONS_OF_A_PRODUCER } else { 0.0 }
     }
 
-    fn element_bytes(&self, touch: &Touch) -> Option<u64> {
-        let array = Some(&self.arrays[touch.array]).filter(|array| array.dimensions() > 0)?;
+    fn element_bytes(&self, access: &UnitAccess) -> Option<u64> {
+        let array = Some(&self.arrays[access.array]).filter(|array| array.dimensions() > 0)?;
         array.cell.or_else(|| self.input.program.size_of(&array.way.as_ref()?.1))
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Assembler;
 use super::live_out::LiveOut;
-use crate::c::lower::{Extent, Reference, Site, Unit, constant_bits};
+use crate::c::lower::{Extent, Reference, Unit, WriteOrigin, constant_bits};
 use crate::c::symbolic::{ObjectId, ObjectKind};
 use crate::c::typed::{ExprId, ExprKind, Program, Type, TypeKind};
 
@@ -21,8 +21,8 @@ impl Assembler<'_, '_> {
         for object in Vec::from_iter(dying.into_iter().filter(|&object| self.may_hold_secret(object))) {
             let wipes = self.last_fills(object);
             for &(unit, position) in &wipes {
-                let touches = self.touches[unit].iter_mut().filter(|touch| touch.reference == Some(position));
-                touches.for_each(|touch| touch.is_pinned = true);
+                let accesses = self.accesses[unit].iter_mut().filter(|access| access.reference == Some(position));
+                accesses.for_each(|access| access.is_pinned = true);
             }
             if let Some(&(unit, _)) = wipes.last() {
                 let label = &self.lowered.evaluator.unknowns[object].label;
@@ -71,9 +71,9 @@ pub(super) fn is_fill(program: &Program, unit: &Unit, reference: &Reference) -> 
         return part.is_fill;
     }
     let stores_constant = |store: ExprId| matches!(program[store].kind, ExprKind::Assign(_, value) if constant_bits(program, value).is_some());
-    match (&reference.site, &unit.block, &reference.extent) {
-        (Some(Site::Statement(_)), Some(block), _) => block.fill.is_some(),
-        (Some(Site::Statement(_) | Site::Target(_)), None, Extent::Scalar(ty)) => {
+    match (&reference.origin, &unit.block, &reference.extent) {
+        (Some(WriteOrigin::Statement(_)), Some(block), _) => block.fill.is_some(),
+        (Some(WriteOrigin::Statement(_) | WriteOrigin::Target(_)), None, Extent::Scalar(ty)) => {
             ty.is_integer() && reference.expr.is_some_and(stores_constant)
         }
         _ => false,

@@ -18,4 +18,4 @@ mod terms;
 
 pub use graph::{CallGraph, Function};
 pub use rounds::simplify_all;
-pub use screen::promising;
+pub use screen::picked_functions;

@@ -30,7 +30,7 @@ struct Screen<'a> {
 
 /// The positions of the bodies with a loop over an array, of the callers that know what is needed of a nest, and of
 /// the helpers of all those.
-pub fn promising(program: &Program, options: &COptions) -> BTreeSet<usize> {
+pub fn picked_functions(program: &Program, options: &COptions) -> BTreeSet<usize> {
     let bodies = &program.bodies;
     if bodies.iter().map(|body| body.span.len()).sum::<usize>() <= SMALL_FILE {
         return (0..bodies.len()).collect();

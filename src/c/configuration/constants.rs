@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Fact, Site};
+use super::{Fact, GuardedFunction};
 use crate::c::source::{Kind, Macro, Span, Tokens, lex, plain_name};
 use crate::c::typed::{ExprId, Rank, Stmt, Storage, after_brackets};
 use crate::c::verification::claims::symbols_behind;
@@ -23,7 +23,7 @@ pub struct Constant {
     pub places: Vec<Range<usize>>,
 }
 
-impl Site<'_> {
+impl GuardedFunction<'_> {
     /// Those that mean the same at the guard.
     pub(super) fn constants(&self) -> Vec<Constant> {
         let (input, program, tokens) = (self.input, self.input.program, self.input.tokens);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::constants::declares_tag;
-use super::{Fact, Site, pragmas};
+use super::{Fact, GuardedFunction, pragmas};
 use crate::c::source::{Kind, Lexeme, Macro, lex_code, plain_name};
 use crate::c::typed::{ExprId, ExprKind, Stmt, Storage, is_harmless_attribute};
 use crate::limits::MAX_HINT_MACRO_DEPTH;
@@ -54,7 +54,7 @@ pub enum Hint {
     Test,
 }
 
-impl Site<'_> {
+impl GuardedFunction<'_> {
     pub(super) fn hint(&self, name: &str) -> Option<Hint> {
         // Without a second definition, another build leaves the name as it is.
         let has_alternative = self.definitions.directives_on(name).filter(|own| own.body.is_some()).nth(1).is_some();

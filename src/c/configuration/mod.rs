@@ -74,7 +74,7 @@ pub struct Writer<'a> {
 }
 
 /// A changed function, and the place of its guard.
-struct Site<'a> {
+struct GuardedFunction<'a> {
     input: Input<'a>,
     definitions: &'a Definitions,
     body: &'a Body,
@@ -98,22 +98,26 @@ impl<'a> Writer<'a> {
         if input.options.omits_macro_guard {
             return Ok(None);
         }
-        let site =
-            Site::new(input, self.definitions.get_or_insert_with(|| Definitions::of(input)), body, covers_file_scope);
-        let needs = site.needs(covers_file_scope);
+        let guarded = GuardedFunction::new(
+            input,
+            self.definitions.get_or_insert_with(|| Definitions::of(input)),
+            body,
+            covers_file_scope,
+        );
+        let needs = guarded.needs(covers_file_scope);
         if needs.repeats_counter {
             return Err(Error::new("a guard would repeat a condition that uses `__COUNTER__`"));
         }
         let mut facts = needs.facts;
         for tests in needs.conditionals {
-            facts.extend(site.branch_taken(&tests, &mut self.outcomes));
+            facts.extend(guarded.branch_taken(&tests, &mut self.outcomes));
         }
         let mut at_start = Vec::new();
         for (name, role) in needs.outside {
-            for fact in site.state_at_start(&name, role)? {
+            for fact in guarded.state_at_start(&name, role)? {
                 // A fragment has no file scope, so its declarations go in a block at its end.
                 let is_early = match fact {
-                    Fact::Excluded(_) => site.is_changed_later(&name),
+                    Fact::Excluded(_) => guarded.is_changed_later(&name),
                     _ => !body.is_fragment,
                 };
                 if is_early {
@@ -131,18 +135,18 @@ impl<'a> Writer<'a> {
         }
         self.at_start.extend(at_start);
         // After a `#define` or an `#undef`, the same words may check something else.
-        let since_last = std::mem::replace(&mut self.last_offset, site.offset).min(site.offset)..site.offset;
-        if !site.definitions.restored.is_empty() || directives::nesting(input.source, &since_last).has_others {
-            let is_steady = |test: &str| words(&lex_code(test)).iter().all(|name| !site.is_changed_later(name));
+        let since_last = std::mem::replace(&mut self.last_offset, guarded.offset).min(guarded.offset)..guarded.offset;
+        if !guarded.definitions.restored.is_empty() || directives::nesting(input.source, &since_last).has_others {
+            let is_steady = |test: &str| words(&lex_code(test)).iter().all(|name| !guarded.is_changed_later(name));
             self.guards.checked.retain(|fact| matches!(fact, Fact::Excluded(test) if is_steady(test)));
         }
         facts.retain(|fact| !self.guards.checked.contains(fact));
-        if !site.definitions.conditionals.is_inside_one(site.offset) {
+        if !guarded.definitions.conditionals.is_inside_one(guarded.offset) {
             self.guards.checked.extend(facts.iter().cloned());
         }
         let lines = spelling::lines(&facts, body.is_fragment, &mut || self.guards.new_name(input));
-        let line_break = if input.source.text[..site.offset].ends_with('\n') { "" } else { "\n" };
-        Ok((!facts.is_empty()).then(|| Replacement::insertion(site.offset, format!("{line_break}{lines}"))))
+        let line_break = if input.source.text[..guarded.offset].ends_with('\n') { "" } else { "\n" };
+        Ok((!facts.is_empty()).then(|| Replacement::insertion(guarded.offset, format!("{line_break}{lines}"))))
     }
 
     /// The lines for the start of the file.
@@ -185,7 +189,7 @@ impl Guards {
     }
 }
 
-impl<'a> Site<'a> {
+impl<'a> GuardedFunction<'a> {
     /// The guard follows the function. It ends the file if a macro or an `#if` reaches across the function's end, or
     /// if it `covers_file_scope` and a build could skip the function.
     fn new(input: Input<'a>, definitions: &'a Definitions, body: &'a Body, covers_file_scope: bool) -> Self {
@@ -204,7 +208,7 @@ impl<'a> Site<'a> {
         let line = source.line_around(extent.start).start;
         let is_prefix =
             source.text[line..extent.start].chars().all(|own| own.is_alphanumeric() || "_ \t".contains(own));
-        let site = Self {
+        let guarded = Self {
             is_read_as_at_guard: false,
             input,
             definitions,
@@ -216,7 +220,7 @@ impl<'a> Site<'a> {
         let first_token = tokens.extent(&body.span).map_or(whole.start, |own| own.start);
         let may_redefine =
             !definitions.restored.is_empty() || directives::nesting(source, &(first_token..offset)).has_others;
-        Self { is_read_as_at_guard: !may_redefine && !site.hides_outer_name(), ..site }
+        Self { is_read_as_at_guard: !may_redefine && !guarded.hides_outer_name(), ..guarded }
     }
 }
 

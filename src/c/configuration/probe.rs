@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::constants::plain_fact;
 use super::reach::Role;
 use super::spelling::TEXT_MACROS;
-use super::{Fact, Site};
+use super::{Fact, GuardedFunction};
 use crate::Error;
 use crate::c::source::{Compiler, Kind, Macro, lexemes};
 
@@ -14,7 +14,7 @@ const PROBE: &str = "__scoptrim_probe";
 pub const UNSTEADY: [&str; 8] =
     ["__LINE__", "__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__COUNTER__", "__DATE__", "__TIME__", "__TIMESTAMP__"];
 
-impl Site<'_> {
+impl GuardedFunction<'_> {
     /// The facts by which the same one of `tests` is the first to hold.
     pub(super) fn branch_taken(
         &self,

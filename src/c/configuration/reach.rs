@@ -6,7 +6,7 @@ use super::conditionals::ConditionalId;
 use super::definitions::{Definition, INCLUDER, words};
 use super::hints::Hint;
 use super::probe::UNSTEADY;
-use super::{Fact, Site};
+use super::{Fact, GuardedFunction};
 use crate::c::region::directives;
 use crate::c::source::{Kind, lex_code};
 
@@ -70,7 +70,7 @@ pub struct Needs {
 }
 
 struct Walk<'a> {
-    site: &'a Site<'a>,
+    guarded: &'a GuardedFunction<'a>,
     /// Whether a macro's value or type is all that matters of it. `#` and `##` also see its spelling.
     states_facts: bool,
     needs: Needs,
@@ -82,7 +82,7 @@ struct Walk<'a> {
     pastes: bool,
 }
 
-impl Site<'_> {
+impl GuardedFunction<'_> {
     pub(super) fn needs(&self, covers_file_scope: bool) -> Needs {
         let (source, harmless_calls) = (self.input.source, &self.harmless_calls());
         let (mut facts, mut covered) = (BTreeSet::new(), Vec::new());
@@ -138,7 +138,7 @@ impl Site<'_> {
     fn walk<'a>(&'a self, harmless_calls: &'a BTreeSet<String>, start: impl Fn(&mut Walk<'a>)) -> Walk<'a> {
         let run = |states_facts: bool| {
             let mut walk = Walk {
-                site: self,
+                guarded: self,
                 states_facts,
                 needs: Needs::default(),
                 words: BTreeSet::new(),
@@ -187,11 +187,11 @@ impl Site<'_> {
 impl Walk<'_> {
     /// Follows a word of the code.
     fn word(&mut self, name: &str) {
-        let Site { input, definitions, .. } = *self.site;
+        let GuardedFunction { input, definitions, .. } = *self.guarded;
         if definitions.taken_by_optional_headers.contains(name) {
             definitions.around_standard_headers.iter().for_each(|&id| self.conditional(id, Scope::ButTheLanguage));
         }
-        let is_given = self.site.is_given(name);
+        let is_given = self.guarded.is_given(name);
         let is_chosen = || {
             definitions
                 .of_name(name)
@@ -199,7 +199,7 @@ impl Walk<'_> {
         };
         if self.states_facts
             && (is_given || is_chosen())
-            && let Some(fact) = self.site.fact_about(name)
+            && let Some(fact) = self.guarded.fact_about(name)
         {
             if let Fact::Type(_, spelling) = &fact {
                 self.pending.extend(words(&lex_code(spelling)));
@@ -212,7 +212,7 @@ impl Walk<'_> {
             return declarations.for_each(|declaration| self.definition(declaration, Scope::ButTheLanguage));
         }
         self.ask_about_compiler(name);
-        let is_switch = definitions.tested.contains(name) && !self.site.is_the_compilers(name);
+        let is_switch = definitions.tested.contains(name) && !self.guarded.is_the_compilers(name);
         if is_given
             || is_switch
                 && definitions
@@ -228,23 +228,23 @@ impl Walk<'_> {
         }
         // Assertions that are switched on read more, and those that are switched off write less.
         let is_macro = |name: &str| input.tokens.directives_on(name).next().is_some();
-        if name.starts_with("assert") && is_macro(name) && (is_macro("NDEBUG") || self.site.writes_in_assertion()) {
+        if name.starts_with("assert") && is_macro(name) && (is_macro("NDEBUG") || self.guarded.writes_in_assertion()) {
             self.tested_names(&["NDEBUG".to_owned()].into(), BTreeSet::new(), Scope::ButTheLanguage);
         }
-        let scope = match self.site.hint(name) {
+        let scope = match self.guarded.hint(name) {
             Some(Hint::Spelling) => Scope::None,
             Some(Hint::Assumption | Hint::Test) if self.harmless_calls.contains(name) => Scope::None,
             Some(Hint::Assumption | Hint::Test) | None => Scope::ButTheLanguage,
         };
         if scope == Scope::None {
-            self.needs.facts.extend(self.site.stays_a_macro(name));
+            self.needs.facts.extend(self.guarded.stays_a_macro(name));
         }
         definitions.of_name(name).for_each(|definition| self.definition(definition, scope));
     }
 
     /// Code, too, may compute with what tells compilers and their modes apart.
     fn ask_about_compiler(&mut self, name: &str) {
-        let is_predefined = self.site.input.tokens.macro_at_start(name).is_some_and(|own| !own.is_from_command_line);
+        let is_predefined = self.guarded.input.tokens.macro_at_start(name).is_some_and(|own| !own.is_from_command_line);
         if name.starts_with("__has_") || name.starts_with("__is_") || name == "__builtin_has_attribute" {
             self.needs.conditionals.insert(vec!["defined(__clang__)".to_owned()]);
         } else if is_predefined && (name.contains("FAST") || !ABOUT_THE_TARGET.iter().any(|part| name.contains(part))) {
@@ -254,7 +254,8 @@ impl Walk<'_> {
 
     fn definition(&mut self, definition: &Definition, scope: Scope) {
         self.pending.extend(definition.uses.iter().cloned());
-        self.pending.extend(self.pasted_names(definition).into_iter().filter(|name| !self.site.is_the_compilers(name)));
+        self.pending
+            .extend(self.pasted_names(definition).into_iter().filter(|name| !self.guarded.is_the_compilers(name)));
         self.pastes |= !definition.pasted.is_empty() || definition.quotes;
         definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
         if definition.has_include {
@@ -268,13 +269,13 @@ impl Walk<'_> {
             return Vec::new();
         }
 
-        let given = self.site.input.tokens.given_macros();
-        self.site.definitions.names().chain(&given).filter(|name| definition.may_build(name)).cloned().collect()
+        let given = self.guarded.input.tokens.given_macros();
+        self.guarded.definitions.names().chain(&given).filter(|name| definition.may_build(name)).cloned().collect()
     }
 
     /// Another build may add a use of a function or a variable anywhere.
     fn all_of_the_file_scope(&mut self) {
-        let Site { input, definitions, .. } = *self.site;
+        let GuardedFunction { input, definitions, .. } = *self.guarded;
         let functions = Vec::from_iter(input.program.bodies.iter().filter_map(|body| input.tokens.extent(&body.span)));
         for declaration in definitions.list.iter().filter(|own| own.directive.is_none()) {
             self.pending.extend(declaration.uses.iter().cloned());
@@ -289,14 +290,14 @@ impl Walk<'_> {
 
     /// For text that has a file included in its middle.
     fn all_of_the_headers(&mut self, scope: Scope) {
-        let definitions = self.site.definitions;
+        let definitions = self.guarded.definitions;
         self.pending.extend(definitions.header_words.difference(&self.words).cloned());
         definitions.conditionals.of_headers().for_each(|id| self.conditional(id, scope));
     }
 
     /// One that holds the whole function goes the same way whenever the function is compiled.
     fn can_choose(&self, id: ConditionalId) -> bool {
-        !self.site.definitions.conditionals.encloses(id, &self.site.bytes)
+        !self.guarded.definitions.conditionals.encloses(id, &self.guarded.bytes)
     }
 
     fn conditional(&mut self, id: ConditionalId, scope: Scope) {
@@ -309,14 +310,14 @@ impl Walk<'_> {
         if !self.conditionals.insert((id, scope)) {
             return;
         }
-        let conditional = &self.site.definitions.conditionals[id];
-        let is_macro = |name: &&String| self.site.is_given(name) || self.site.is_changed_by_files(name);
+        let conditional = &self.guarded.definitions.conditionals[id];
+        let is_macro = |name: &&String| self.guarded.is_given(name) || self.guarded.is_changed_by_files(name);
         let queried = BTreeSet::from_iter(conditional.queried.iter().filter(is_macro).cloned());
         let (names, expanded) = (&conditional.names | &queried, &conditional.expanded | &queried);
         let compilers = self.tested_names(&names, expanded, scope);
-        let definitions = self.site.definitions;
+        let definitions = self.guarded.definitions;
         // Such a name is checked at the top of the file, before any header could define it.
-        if names.iter().chain(&compilers).any(|name| self.site.is_changed_later(name)) && scope != Scope::None {
+        if names.iter().chain(&compilers).any(|name| self.guarded.is_changed_later(name)) && scope != Scope::None {
             definitions.around_standard_headers.iter().for_each(|&id| self.conditional(id, Scope::None));
         }
         // Its outcome may also rest on a name that `##` builds, or on an include guard.
@@ -338,10 +339,10 @@ impl Walk<'_> {
 
     /// Whether `names`, and all that they expand to, mean the same anywhere after the conditional.
     fn is_settled(&self, id: ConditionalId, names: &BTreeSet<String>) -> bool {
-        let Site { input, definitions, .. } = *self.site;
+        let GuardedFunction { input, definitions, .. } = *self.guarded;
         let (mut seen, mut pending) = (names.clone(), Vec::from_iter(names));
         while let Some(name) = pending.pop() {
-            let is_set_by_system = !self.site.is_changed_by_files(name) && input.tokens.is_changed_after_start(name);
+            let is_set_by_system = !self.guarded.is_changed_by_files(name) && input.tokens.is_changed_after_start(name);
             if is_set_by_system || UNSTEADY.contains(&name.as_str()) || !definitions.is_settled_at(name, id) {
                 return false;
             }
@@ -353,23 +354,23 @@ impl Walk<'_> {
 
     /// Follows the names of a condition. Returns those among them that are the compiler's, and matter.
     fn tested_names(&mut self, names: &BTreeSet<String>, mut expanded: BTreeSet<String>, scope: Scope) -> Vec<String> {
-        let (site, mut pending, mut compilers) = (self.site, Vec::from_iter(names.iter().cloned()), Vec::new());
+        let (guarded, mut pending, mut compilers) = (self.guarded, Vec::from_iter(names.iter().cloned()), Vec::new());
         let (mut outside, mut pastes) = (Vec::new(), false);
         while let Some(name) = pending.pop() {
-            if site.is_the_compilers(&name) {
+            if guarded.is_the_compilers(&name) {
                 let is_language = LANGUAGE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
                 if scope == Scope::All || scope == Scope::ButTheLanguage && !is_language {
                     // A build may define it before the system header does.
-                    if site.input.tokens.macro_at_start(&name).is_none() && site.is_changed_later(&name) {
+                    if guarded.input.tokens.macro_at_start(&name).is_none() && guarded.is_changed_later(&name) {
                         outside.push(name.clone());
                     }
                     compilers.push(name);
                 }
                 continue;
             }
-            let given = site.input.tokens.macro_at_start(&name).and_then(|found| found.body).unwrap_or_default();
+            let given = guarded.input.tokens.macro_at_start(&name).and_then(|found| found.body).unwrap_or_default();
             let mut further = Vec::from_iter(words(&lex_code(&given.join(" "))));
-            for definition in site.definitions.of_name(&name).filter(|own| own.directive.is_some()) {
+            for definition in guarded.definitions.of_name(&name).filter(|own| own.directive.is_some()) {
                 pastes |= expanded.contains(&name) && !definition.pasted.is_empty();
                 further.extend(definition.uses.iter().cloned().chain(self.pasted_names(definition)));
                 definition.conditionals.iter().for_each(|&id| self.conditional(id, scope));
@@ -380,7 +381,7 @@ impl Walk<'_> {
             }
             if scope != Scope::None
                 || !SYSTEM_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-                || site.is_given(&name)
+                || guarded.is_given(&name)
             {
                 outside.push(name);
             }
@@ -396,7 +397,7 @@ impl Walk<'_> {
 
     /// A word that is no macro, and never becomes a token, may be a switch that pasting looks at.
     fn with_vanishing_words(mut self) -> Self {
-        let Site { input, definitions, .. } = *self.site;
+        let GuardedFunction { input, definitions, .. } = *self.guarded;
         let mut vanishing = self.words.clone();
         vanishing.retain(|word| {
             definitions.of_name(word).next().is_none()

@@ -157,9 +157,9 @@ impl<'a> Emitter<'a> {
         self.program.size_of(self.sized_element(pointer)?).filter(|&size| size > 0).map(i128::from)
     }
 
-    /// What `pointer` points to, if new text in the current scene may count in that.
+    /// What `pointer` points to, if new text in the current environment may count in that.
     pub(super) fn sized_element<'t>(&self, pointer: &'t Type) -> Option<&'t Type> {
-        let position = self.lowered.scenes[self.scene].span.start;
+        let position = self.lowered.environments[self.environment].span.start;
         pointer
             .element()
             .filter(|own| (own.is_arithmetic() || own.is_aggregate()) && self.program.is_complete_at(own, position))

@@ -17,12 +17,12 @@ pub(super) struct NamedConstant {
 }
 
 impl Emitter<'_> {
-    /// Those that mean the same throughout the tokens `scene`.
-    pub(super) fn constant_names_at(&self, scene: &Span) -> BTreeMap<i128, NamedConstant> {
+    /// Those that mean the same throughout the tokens `statement`.
+    pub(super) fn constant_names_at(&self, statement: &Span) -> BTreeMap<i128, NamedConstant> {
         let mut names = BTreeMap::new();
         let constants = self.lowered.evaluator.constants.iter().filter(|(_, value)| **value >= SMALLEST_NAMED_CONSTANT);
         for (&expr, &value) in constants {
-            if let Some(name) = self.name_of(expr, scene) {
+            if let Some(name) = self.name_of(expr, statement) {
                 names.entry(value).or_insert_with(|| {
                     let uses = self.program.uses.range(self.program.span(expr).clone());
                     NamedConstant { name: name.to_owned(), symbols: uses.map(|(_, &symbol)| symbol).collect() }
@@ -41,7 +41,7 @@ impl Emitter<'_> {
             && inner.all(|own| depth > 0 && self.is_users_word(own, position, depth - 1))
     }
 
-    fn name_of(&self, expr: ExprId, scene: &Span) -> Option<&str> {
+    fn name_of(&self, expr: ExprId, statement: &Span) -> Option<&str> {
         let (program, span) = (self.program, self.program.span_with_brackets(expr));
         // A macro's expansion must be one operand, of the type that the value was found in.
         let is_operand =
@@ -56,8 +56,8 @@ impl Emitter<'_> {
             let has_value = declared.storage != Storage::Automatic
                 || declared.position < memory.region.start && self.facts.is_set_at(symbol, memory.points.start);
             (declared.ty.is_const && has_value || declared.storage == Storage::Enumerator)
-                && declared.position < scene.start
-                && scene.end <= declared.scope.end
+                && declared.position < statement.start
+                && statement.end <= declared.scope.end
                 && self.facts.locals_called(&declared.name).all(|other| other == symbol)
         });
         // Any other word, such as a tag, may mean something else there.
@@ -66,7 +66,7 @@ impl Emitter<'_> {
             && span.clone().all(is_resolved)
             && is_word
             && self.is_users_word(text, span.start, MAX_NAMED_CONSTANT_DEPTH);
-        let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(scene.start);
+        let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(statement.start);
         (is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start)).then_some(text)
     }
 }

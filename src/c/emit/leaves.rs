@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::formula::Binding;
 use super::{Emitter, refusal};
-use crate::c::lower::{Node, Role, Site};
+use crate::c::lower::{Node, Role, WriteOrigin};
 use crate::c::source::Span;
 use crate::c::typed::{ExprId, ExprKind, Symbol};
 use crate::sets::{Result, Set};
@@ -27,7 +27,7 @@ impl Emitter<'_> {
         for (part, gone) in self.plans[index].variants.clone() {
             if !part.is_disjoint(known)? {
                 let test = self.test_for_cells(index, &part, known)?;
-                let edits = gone.iter().map(|site| (site.span().clone(), String::new())).collect();
+                let edits = gone.iter().map(|origin| (origin.span().clone(), String::new())).collect();
                 code.push(Code::Text(self.copy_statement(node.stmt, edits)?, false).under(test));
             }
         }
@@ -67,28 +67,28 @@ impl Emitter<'_> {
     fn initializer_edits(&mut self, node: &Node<'_>, known: &Set) -> Result<(Edits, Vec<Code>)> {
         let (mut edits, mut fills) = (Vec::new(), Vec::new());
         for index in node.units.clone() {
-            for (site, dead) in self.plans[index].dead.clone() {
+            for (origin, dead) in self.plans[index].dead.clone() {
                 if dead.is_disjoint(known)? {
                     continue;
                 }
                 let is_gone = self.plans[index].active.is_disjoint(known)?;
-                let text = match &site {
-                    Site::Initializer(_) if is_gone => "0".to_owned(),
-                    Site::Initializer(span) => {
+                let text = match &origin {
+                    WriteOrigin::Initializer(_) if is_gone => "0".to_owned(),
+                    WriteOrigin::Initializer(span) => {
                         let test = self.test(&dead, known)?.unwrap_or_default();
                         format!("{test} ? 0 : ({})", self.copy(span, Vec::new())?)
                     }
-                    Site::Contents(_) if is_gone => String::new(),
-                    Site::Contents(_) => {
+                    WriteOrigin::Contents(_) if is_gone => String::new(),
+                    WriteOrigin::Contents(_) => {
                         let form = self.lowered.units[index].block.as_ref().and_then(|block| block.form);
                         fills =
                             self.runs(index, form.ok_or_else(|| refusal("an initializer cannot be cut"))?, known)?;
                         String::new()
                     }
-                    Site::Zeroing(call, _) if is_gone => self.allocation_without_zeros(*call)?,
+                    WriteOrigin::Zeroing(call, _) if is_gone => self.allocation_without_zeros(*call)?,
                     _ => return Err(refusal("an allocation cannot be cut")),
                 };
-                edits.push((site.span().clone(), text));
+                edits.push((origin.span().clone(), text));
             }
         }
         Ok((edits, fills))

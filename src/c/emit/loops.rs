@@ -31,8 +31,10 @@ fn last_of(inner: &Loop<'_>, trips: &Set) -> Result<Function> {
 
 impl<'a> Emitter<'a> {
     pub(super) fn repetition(&mut self, node: &'a Node<'a>, inner: &'a Loop<'a>, known: &Set) -> Result<Vec<Code>> {
-        let (copies, start) =
-            (inner.scene.map(|scene| self.enter_scene(scene)).unwrap_or_default(), self.mentions.len());
+        let (copies, start) = (
+            inner.environment.map(|environment| self.enter_environment(environment)).unwrap_or_default(),
+            self.mentions.len(),
+        );
         let own = inner.counter.as_ref().map(|counter| {
             self.open_loops.push((counter.symbol, inner.body.stmt.span.clone()));
             let text = self.program[counter.symbol].name.clone();

@@ -108,8 +108,8 @@ struct Emitter<'a> {
     step: &'a str,
     /// Whether the text runs after the run-time test, and is not that test.
     is_under_test: bool,
-    /// The scene whose statement is being written, and how its names are spelt.
-    scene: usize,
+    /// The environment whose statement is being written, and how its names are spelt.
+    environment: usize,
     spellings: BTreeMap<String, Spelling>,
     /// The constants that the source calls by a name there.
     constant_names: BTreeMap<i128, NamedConstant>,
@@ -154,7 +154,7 @@ impl<'a> Emitter<'a> {
             plans: Vec::new(),
             step: indentation_step(input.source, input.tokens, lowered.evaluator.memory.region),
             is_under_test: false,
-            scene: 0,
+            environment: 0,
             spellings: BTreeMap::new(),
             constant_names: BTreeMap::new(),
             substitutions: Vec::new(),

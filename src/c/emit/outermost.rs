@@ -164,10 +164,11 @@ impl<'a> Emitter<'a> {
         Ok(None)
     }
 
-    /// Spells names as they are within `scene`.
-    pub(super) fn enter_scene(&mut self, scene: usize) -> Copies {
-        (self.scene, self.spellings) = (scene, self.lowered.speller_within(self.input, scene).parameters());
-        self.constant_names = self.constant_names_at(&self.lowered.scenes[scene].span);
+    /// Spells names as they are within `environment`.
+    pub(super) fn enter_environment(&mut self, environment: usize) -> Copies {
+        (self.environment, self.spellings) =
+            (environment, self.lowered.speller_within(self.input, environment).parameters());
+        self.constant_names = self.constant_names_at(&self.lowered.environments[environment].span);
         let mut copies = Vec::new();
         for (name, own) in self.spellings.clone().into_iter().filter(|(_, spelling)| spelling.needs_copy) {
             let text = self.unused_name(&format!("{name}_"));

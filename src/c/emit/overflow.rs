@@ -70,9 +70,9 @@ impl Emitter<'_> {
         Ok(known.context().with_budget(OVERFLOW_CHECK_BUDGET, is_harmless).unwrap_or(false))
     }
 
-    /// The parameter values at which the input overflows, if it gets to the current scene.
+    /// The parameter values at which the input overflows, if it gets to the current environment.
     fn undefined(&self) -> Result<Set> {
-        let barriers = self.lowered.scenes[self.scene].barriers;
+        let barriers = self.lowered.environments[self.environment].barriers;
         if !self.undefined.borrow().contains_key(&barriers) {
             let undefined = self.lowered.evaluator.undefined_until(barriers)?;
             self.undefined.borrow_mut().insert(barriers, undefined);

@@ -2,7 +2,7 @@
 
 use super::refusal;
 use crate::c::assemble::Assembly;
-use crate::c::lower::{Role, Site};
+use crate::c::lower::{Role, WriteOrigin};
 use crate::limits::MAX_STATEMENT_VARIANTS;
 use crate::model::{Access, Scop};
 use crate::sets::{Result, Set};
@@ -14,9 +14,9 @@ pub struct Plan {
     /// Where it does less than it did.
     pub edited: Set,
     /// The parts of `active`, each with the writes that are gone there.
-    pub variants: Vec<(Set, Vec<Site>)>,
+    pub variants: Vec<(Set, Vec<WriteOrigin>)>,
     /// Where each write is gone.
-    pub dead: Vec<(Site, Set)>,
+    pub dead: Vec<(WriteOrigin, Set)>,
 }
 
 impl Plan {
@@ -55,18 +55,18 @@ impl Plan {
         }
         let mut plan = Self { active: nowhere.clone(), ..running(unit.domain.clone(), true) };
         for (position, reference) in unit.references.iter().enumerate() {
-            let Some(site) = &reference.site else { continue };
+            let Some(origin) = &reference.origin else { continue };
             let kept = kept(&mut assembly.accesses_of(index, position).map(|access| &accesses[access]))?;
-            plan.add_site(site, &kept, unit.domain.subtract(&kept)?.coalesce()?)?;
+            plan.add_origin(origin, &kept, unit.domain.subtract(&kept)?.coalesce()?)?;
         }
         plan.variants.retain(|(_, gone)| gone.len() < plan.dead.len());
         Ok(plan)
     }
 
-    fn add_site(&mut self, site: &Site, kept: &Set, dead: Set) -> Result<()> {
+    fn add_origin(&mut self, origin: &WriteOrigin, kept: &Set, dead: Set) -> Result<()> {
         for (part, gone) in std::mem::take(&mut self.variants) {
-            let without_site = (part.intersect(&dead)?, [gone.clone(), vec![site.clone()]].concat());
-            for (part, gone) in [without_site, (part.intersect(kept)?, gone)] {
+            let without_origin = (part.intersect(&dead)?, [gone.clone(), vec![origin.clone()]].concat());
+            for (part, gone) in [without_origin, (part.intersect(kept)?, gone)] {
                 self.variants.extend((!part.is_empty()?).then_some((part.coalesce()?, gone)));
             }
         }
@@ -75,7 +75,7 @@ impl Plan {
         }
         self.active = self.active.union(kept)?.coalesce()?;
         self.edited = self.edited.union(&dead)?;
-        self.dead.push((site.clone(), dead));
+        self.dead.push((origin.clone(), dead));
         Ok(())
     }
 }

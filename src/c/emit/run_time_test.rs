@@ -43,11 +43,11 @@ pub fn run_time_tests(
     first: usize,
 ) -> Result<(Vec<String>, Vec<SymbolUse>)> {
     let (lowered, pairs) = (&assembly.lowered, &assembly.assumed_apart);
-    let scene =
-        lowered.nodes.get(first).and_then(|node| node.scene).ok_or_else(|| refusal("no test can stand there"))?;
-    let (speller, mut emitter) = (lowered.speller_before(input, scene), Emitter::new(input, lowered));
-    (emitter.scene, emitter.spellings) = (scene, speller.parameters());
-    emitter.constant_names = emitter.constant_names_at(&lowered.scenes[scene].span);
+    let environment =
+        lowered.nodes.get(first).and_then(|node| node.environment).ok_or_else(|| refusal("no test can stand there"))?;
+    let (speller, mut emitter) = (lowered.speller_before(input, environment), Emitter::new(input, lowered));
+    (emitter.environment, emitter.spellings) = (environment, speller.parameters());
+    emitter.constant_names = emitter.constant_names_at(&lowered.environments[environment].span);
     let known = emitter.known_at_entry()?;
     let mut tests = Vec::from_iter(emitter.test(&known.subtract(&lowered.evaluator.assumptions.excluded)?, &known)?);
     let mut extents = BTreeMap::new();

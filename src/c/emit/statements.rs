@@ -29,11 +29,11 @@ impl<'a> Emitter<'a> {
         let domain = &node.entry.domain;
         let known = &if known.is_subset(domain)? { known.clone() } else { known.intersect(domain)?.coalesce()? };
         if node.stmt.as_declaration().is_some() {
-            return self.in_own_scene(node, |this| this.declaration(node, known));
+            return self.in_own_environment(node, |this| this.declaration(node, known));
         }
         // A label may have to stay although nothing gets there.
         let has_label = || node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::Labelled(..)));
-        if !self.does_something(node, known)? || known.is_empty()? && !has_label() && node.scene.is_none() {
+        if !self.does_something(node, known)? || known.is_empty()? && !has_label() && node.environment.is_none() {
             return Ok(Vec::new());
         }
         // With an iterator replaced, a test may be decided, and compilers warn about `i > i`.
@@ -78,18 +78,18 @@ impl<'a> Emitter<'a> {
             }
             NodeKind::Once(body) => Ok(vec![Code::Once(self.node(body, known)?)]),
             NodeKind::Labelled(body) => self.labelled(node.stmt, body, known),
-            NodeKind::Leaf => self.in_own_scene(node, |this| this.leaf(node, known)),
+            NodeKind::Leaf => self.in_own_environment(node, |this| this.leaf(node, known)),
         }
     }
 
     /// Outside all loops, a leaf has spellings of its own.
-    fn in_own_scene(
+    fn in_own_environment(
         &mut self,
         node: &Node<'_>,
         write: impl FnOnce(&mut Self) -> Result<Vec<Code>>,
     ) -> Result<Vec<Code>> {
-        let Some(scene) = node.scene else { return write(self) };
-        let copies = self.enter_scene(scene);
+        let Some(environment) = node.environment else { return write(self) };
+        let copies = self.enter_environment(environment);
         let code = write(self)?;
         let declarations = self.declare_copies(copies, &code);
         if declarations.is_empty() {

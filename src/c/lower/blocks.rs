@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::collect::Collected;
-use super::{Extent, Lowering, Reference, Role, Site, Unit, constant_bits};
+use super::{Extent, Lowering, Reference, Role, Unit, WriteOrigin, constant_bits};
 use crate::c::facts::is_observable;
 use crate::c::library::standard_name;
 use crate::c::source::Span;
@@ -52,7 +52,7 @@ impl Block {
 }
 
 impl Lowering<'_, '_> {
-    fn push_block(&mut self, mut unit: Unit, mut block: Block, site: Site) {
+    fn push_block(&mut self, mut unit: Unit, mut block: Block, origin: WriteOrigin) {
         // A part may change what the arguments read, and a step must run once.
         let others = unit.references.len() - 1 - usize::from(block.source.is_some());
         let is_register = |own: &Reference| {
@@ -62,7 +62,7 @@ impl Lowering<'_, '_> {
         if !unit.steps.is_empty() || unit.references.iter().filter(|own| is_register(own)).count() < others {
             block.form = None;
         }
-        unit.references[block.target].site = Some(site);
+        unit.references[block.target].origin = Some(origin);
         let arguments =
             unit.references.iter().enumerate().filter(|(index, own)| !own.is_write() && Some(*index) != block.source);
         let references = Vec::from_iter(arguments.map(|(_, own)| own.clone()));
@@ -94,7 +94,7 @@ impl Lowering<'_, '_> {
             }
             Some(_) => {}
         }
-        self.push_block(unit, block, Site::Statement(span.clone()));
+        self.push_block(unit, block, WriteOrigin::Statement(span.clone()));
         Ok(())
     }
 
@@ -118,8 +118,8 @@ impl Lowering<'_, '_> {
                 block.fill = (program[source].projections.is_empty() && self.is_all_zeros(initializer)).then_some(0);
             }
         }
-        let site = Site::Statement(unit.span.clone());
-        self.push_block(unit, block, site);
+        let origin = WriteOrigin::Statement(unit.span.clone());
+        self.push_block(unit, block, origin);
         Ok(())
     }
 
@@ -148,8 +148,8 @@ impl Lowering<'_, '_> {
             || declared.type_spelling.contains("auto")
             || declared.storage != Storage::Automatic
             || program.has_part(&declared.ty, &|part| part.is_const);
-        let site = Site::Contents(initializer.span.start - 1..initializer.span.end);
-        self.push_block(unit, block, site);
+        let origin = WriteOrigin::Contents(initializer.span.start - 1..initializer.span.end);
+        self.push_block(unit, block, origin);
         if let Some(unit) = self.out.units.last_mut().filter(|_| needs_initializer) {
             unit.freeze();
         }
@@ -176,7 +176,7 @@ impl Lowering<'_, '_> {
         let collected = Collected { points: point..point + 1, references: vec![write], ..Collected::default() };
         let unit = Unit { is_indivisible: true, ..self.unit_of(span, collected, Role::Store) };
         let block = Block { fill: Some(0), ..Block::of(&unit, None) };
-        self.push_block(unit, block, Site::Zeroing(call, text.clone()));
+        self.push_block(unit, block, WriteOrigin::Zeroing(call, text.clone()));
         Ok(())
     }
 

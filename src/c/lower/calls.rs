@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::collect::Collected;
-use super::{Extent, Lowering, Reference, Role, Site};
+use super::{Extent, Lowering, Reference, Role, WriteOrigin};
 use crate::c::facts::{Origin, Root};
 use crate::c::source::Span;
 use crate::c::summary::{Argument, Constants, Footprint, Summary, View};
@@ -277,7 +277,7 @@ impl Lowering<'_, '_> {
         let evaluator = &mut self.out.evaluator;
         let (address, extent) = (evaluator.run_of_call(function)?, Extent::Scalar(self.program.target.byte()));
         let run = Reference::new(address, extent, AccessKind::MustWrite, evaluator.state.domain.clone(), span.start);
-        collected.references.push(Reference { site: Some(Site::Statement(span.clone())), ..run });
+        collected.references.push(Reference { origin: Some(WriteOrigin::Statement(span.clone())), ..run });
         let unit = self.unit_of(span, collected, Role::Store);
         self.push_unit(unit);
         Ok(())

@@ -9,12 +9,12 @@ mod branches;
 mod calls;
 mod cases;
 mod collect;
+mod environments;
 mod frozen;
 mod jumps;
 mod loops;
 mod opaque;
 mod reloads;
-mod scenes;
 mod structure;
 mod tracking;
 mod units;
@@ -26,11 +26,11 @@ use std::ops::Range;
 pub use blocks::{Block, BlockDimension, BlockForm};
 pub use branches::AffineTest;
 pub use calls::{FollowedCall, Inquiry, Part, bound_name};
+pub use environments::{Environment, PointerSpelling, Speller, Spelling};
 pub use jumps::{Moment, Stretch};
 pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
-pub use scenes::{PointerSpelling, Scene, Speller, Spelling};
 pub use structure::{Node, NodeKind};
-pub use units::{Extent, Reference, Role, Site, Unit};
+pub use units::{Extent, Reference, Role, Unit, WriteOrigin};
 pub use values::{constant_bits, constant_of, constant_value, integer_value, may_differ_from_its_bits};
 
 use super::facts::{Facts, Memory, Point};
@@ -48,7 +48,7 @@ pub struct Lowered<'a> {
     pub units: Vec<Unit>,
     /// The runs of units that control may skip, depending on data.
     pub stretches: Vec<Stretch>,
-    pub scenes: Vec<Scene>,
+    pub environments: Vec<Environment>,
     /// The points of each outermost loop that is modelled, in order.
     loop_points: Vec<Range<Point>>,
     /// The loops whose bound is a product.
@@ -103,7 +103,7 @@ pub fn lower<'a>(request: Request<'a, '_>) -> Result<Lowered<'a>> {
             nodes: Vec::new(),
             units: Vec::new(),
             stretches: Vec::new(),
-            scenes: Vec::new(),
+            environments: Vec::new(),
             loop_points: Vec::new(),
             flat_loops: Vec::new(),
             unexplored: Vec::new(),

@@ -13,7 +13,7 @@ use crate::limits::MAX_RELOAD_READINGS;
 impl Speller<'_, '_> {
     /// A place that holds `unknown`, with its text and the symbols in that.
     pub(super) fn load(&self, unknown: UnknownId) -> Option<(PlaceId, String, Vec<SymbolId>)> {
-        let (load, points) = (self.lowered.evaluator.unknowns[unknown].load.as_ref()?, &self.scene.points);
+        let (load, points) = (self.lowered.evaluator.unknowns[unknown].load.as_ref()?, &self.environment.points);
         let end = if self.is_before { points.start + 1 } else { points.end - 1 };
         if load.lasts.start > points.start
             || end > load.lasts.end
@@ -28,7 +28,7 @@ impl Speller<'_, '_> {
     }
 
     fn is_sure(&self, reading: &Reading) -> bool {
-        reading.companions.as_ref().is_some_and(|points| points.contains(&self.scene.points.start))
+        reading.companions.as_ref().is_some_and(|points| points.contains(&self.environment.points.start))
     }
 
     /// A store of the region may go with its readers, unless one of those always stays.
@@ -46,10 +46,10 @@ impl Speller<'_, '_> {
     fn may_be_reused(&self, load: &Load, end: Point) -> bool {
         let (memory, origins) = (&self.lowered.evaluator.memory, &self.lowered.evaluator.unknowns[load.holder].origins);
         let program = self.input.program;
-        let runs = |own: &&Reading| self.is_sure(own) || Some(own.point) == self.scene.first_evaluation;
+        let runs = |own: &&Reading| self.is_sure(own) || Some(own.point) == self.environment.first_evaluation;
         let sure = load.readings.iter().filter(runs).map(|reading| reading.point).max();
         let last = sure.or(load.readings.iter().map(|reading| reading.point).min());
-        let Some(last) = last.filter(|&last| last < self.scene.points.start) else { return false };
+        let Some(last) = last.filter(|&last| last < self.environment.points.start) else { return false };
         let pointer_to = |place: PlaceId| match program[place].base {
             Base::Pointee(pointer) => program.loaded_variable(pointer).filter(|&own| memory.facts.never_changes(own)),
             _ => None,
@@ -79,8 +79,9 @@ impl Speller<'_, '_> {
         let Some(pointer) = pointer.filter(|&pointer| self.reaches(pointer, place, load)) else { return false };
         let is_sibling =
             |reading: &Reading| self.is_sure(reading) && self.pointer_to_record(reading.place) == Some(pointer);
-        let others =
-            unknowns.loads().filter(|own| own.holder == load.holder && own.lasts.contains(&self.scene.points.start));
+        let others = unknowns
+            .loads()
+            .filter(|own| own.holder == load.holder && own.lasts.contains(&self.environment.points.start));
         others.flat_map(|own| &own.readings).any(is_sibling)
     }
 
@@ -102,7 +103,7 @@ impl Speller<'_, '_> {
     /// Whether the member `place` is at the address of `load`, with the value that `pointer` has here.
     fn reaches(&self, pointer: SymbolId, place: PlaceId, load: &Load) -> bool {
         let (program, evaluator) = (self.input.program, &self.lowered.evaluator);
-        let start = match (self.scene.variables.get(&pointer), evaluator.unknowns[load.holder].kind) {
+        let start = match (self.environment.variables.get(&pointer), evaluator.unknowns[load.holder].kind) {
             (Some(Symbolic::Pointer(address)), _) if address.object == load.holder => address.offset(program),
             (_, ObjectKind::Pointee(unknown)) => {
                 let is_from_memory =
@@ -147,7 +148,8 @@ impl Speller<'_, '_> {
         let written = tokens.exact_extent(span).map(|range| &self.input.source.text[range]);
         let text = match written.filter(|text| text.chars().all(is_name_part)) {
             Some(word)
-                if span.len() == 1 && tokens.macro_state(span.start) == tokens.macro_state(self.scene.span.start) =>
+                if span.len() == 1
+                    && tokens.macro_state(span.start) == tokens.macro_state(self.environment.span.start) =>
             {
                 word.to_owned()
             }
@@ -169,7 +171,7 @@ impl Speller<'_, '_> {
         };
         span.clone().any(|at| match tokens.list[at].kind {
             Kind::Word => {
-                self.input.is_macro(tokens.text(at), self.scene.span.start)
+                self.input.is_macro(tokens.text(at), self.environment.span.start)
                     || at > span.start && is_tag(at) && is_declared(tokens.text(at))
             }
             _ => tokens.text(at) == "{",

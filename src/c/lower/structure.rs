@@ -18,8 +18,8 @@ pub struct Node<'a> {
     pub units: Range<usize>,
     /// What is known where it starts.
     pub entry: State,
-    /// Outside all loops: its position among the scenes.
-    pub scene: Option<usize>,
+    /// Outside all loops: its position among the environments.
+    pub environment: Option<usize>,
     /// Whether it must run even if none of its units does: it jumps, or has a step that matters after it.
     pub is_needed: bool,
 }
@@ -90,7 +90,7 @@ impl<'a> Lowering<'a, '_> {
         let mut nodes = vec![self.build_node(&run[0], |this| this.opaque(run, cause))?];
         for stmt in &run[1..] {
             let node = self.build_node(stmt, |_| Ok(NodeKind::Leaf))?;
-            nodes.push(Node { scene: None, ..node });
+            nodes.push(Node { environment: None, ..node });
         }
         nodes.iter_mut().for_each(|node| node.is_needed = true);
         Ok(nodes)
@@ -104,16 +104,16 @@ impl<'a> Lowering<'a, '_> {
         let points = self.facts.flow.points_of(stmt);
         self.move_to(points.start);
         self.land_at(stmt)?;
-        let (entry, scene) =
-            (self.out.evaluator.state.clone(), self.open_scene(stmt, stmt.span.clone(), points.clone()));
+        let (entry, environment) =
+            (self.out.evaluator.state.clone(), self.open_environment(stmt, stmt.span.clone(), points.clone()));
         let (first_unit, first_step) = (self.out.units.len(), self.steps.len());
         let was_frozen = self.is_frozen;
-        self.is_frozen |= scene.is_some() && self.must_keep_text(stmt);
+        self.is_frozen |= environment.is_some() && self.must_keep_text(stmt);
         let kind = kind(self)?;
         self.is_frozen = was_frozen;
         self.move_to(points.end - 1);
         // New bounds may use what a step outside all loops has set.
-        let is_outermost_step = scene.is_some() && !matches!(kind, NodeKind::Loop(_));
+        let is_outermost_step = environment.is_some() && !matches!(kind, NodeKind::Loop(_));
         let matters = |&symbol: &SymbolId| {
             let is_in_scope = self.program[symbol].scope.end > stmt.span.end;
             is_outermost_step && is_in_scope && !self.out.is_assigned_in_loop_before(symbol, points.end)
@@ -123,7 +123,7 @@ impl<'a> Lowering<'a, '_> {
             || self.jumps.pending.iter().any(|jump| stmt.span.contains(&jump.token))
             || matches!(stmt.kind, StmtKind::Evaluation(None)) && self.request.input.tokens.has_fallthrough(&stmt.span)
             || matches!(stmt.kind, StmtKind::Jump(_) | StmtKind::Labelled(..));
-        Ok(Node { stmt, kind, units: first_unit..self.out.units.len(), entry, scene, is_needed })
+        Ok(Node { stmt, kind, units: first_unit..self.out.units.len(), entry, environment, is_needed })
     }
 
     fn kind(&mut self, stmt: &'a Stmt) -> Result<NodeKind<'a>> {
@@ -202,7 +202,7 @@ impl<'a> Lowering<'a, '_> {
             lengths: [
                 out.units.len(),
                 out.stretches.len(),
-                out.scenes.len(),
+                out.environments.len(),
                 out.loop_points.len(),
                 out.flat_loops.len(),
                 out.unexplored.len(),
@@ -213,7 +213,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub(super) fn roll_back(&mut self, to: &Checkpoint<'a>) {
-        let (out, [units, stretches, scenes, loop_points, flat_loops, unexplored, computations, steps]) =
+        let (out, [units, stretches, environments, loop_points, flat_loops, unexplored, computations, steps]) =
             (&mut self.out, to.lengths);
         (out.evaluator.state, out.evaluator.position) = (to.state.clone(), to.position.clone());
         (self.positions, self.jumps, out.notes) = (to.positions.clone(), to.jumps.clone(), to.notes.clone());
@@ -222,7 +222,7 @@ impl<'a> Lowering<'a, '_> {
         out.evaluator.assumptions.computations.truncate(computations);
         out.units.truncate(units);
         out.stretches.truncate(stretches);
-        out.scenes.truncate(scenes);
+        out.environments.truncate(environments);
         out.loop_points.truncate(loop_points);
         out.flat_loops.truncate(flat_loops);
         out.unexplored.truncate(unexplored);

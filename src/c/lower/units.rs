@@ -13,7 +13,7 @@ use crate::sets::{Result, Set};
 
 /// The text that changes when a write goes.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Site {
+pub enum WriteOrigin {
     /// An expression statement.
     Statement(Span),
     /// The `a =` of `a = b = c`.
@@ -26,9 +26,9 @@ pub enum Site {
     Zeroing(ExprId, Span),
 }
 
-impl Site {
+impl WriteOrigin {
     pub fn span(&self) -> &Span {
-        use Site::*;
+        use WriteOrigin::*;
         let (Statement(span) | Target(span) | Initializer(span) | Contents(span) | Zeroing(_, span)) = self;
         span
     }
@@ -68,7 +68,7 @@ pub struct Reference {
     /// Where a write stores zero or one, if `value` does not show that.
     pub constants: Vec<(Constant, Set)>,
     /// `None` for a read, and for a write that must stay.
-    pub site: Option<Site>,
+    pub origin: Option<WriteOrigin>,
     pub part: Option<Part>,
 }
 
@@ -85,7 +85,7 @@ impl Reference {
             expr: None,
             value: None,
             constants: Vec::new(),
-            site: None,
+            origin: None,
             part: None,
         }
     }
@@ -128,7 +128,7 @@ pub struct Unit {
     pub followed: Vec<FollowedCall>,
     /// The test that decides whether it runs.
     pub control: Option<usize>,
-    pub scene: usize,
+    pub environment: usize,
     /// The levels whose iterators the new text cannot test.
     pub hidden_levels: Vec<usize>,
     /// Whether its text can only go whole.
@@ -157,7 +157,7 @@ impl Unit {
 }
 
 impl<'a> Lowering<'a, '_> {
-    /// Without sites or values. All its reads come before all its writes.
+    /// Without origins or values. All its reads come before all its writes.
     pub(super) fn unit_of(&self, span: &Span, collected: Collected, role: Role) -> Unit {
         let state = &self.out.evaluator.state;
         Unit {
@@ -173,7 +173,7 @@ impl<'a> Lowering<'a, '_> {
             block: None,
             followed: collected.followed,
             control: self.control,
-            scene: self.out.scenes.len().saturating_sub(1),
+            environment: self.out.environments.len().saturating_sub(1),
             hidden_levels: Vec::new(),
             is_indivisible: false,
             calls: collected.calls,
@@ -267,19 +267,19 @@ impl<'a> Lowering<'a, '_> {
         for (&store, step) in chain.iter().rev().zip((1..).step_by(2)) {
             let is_own = |own: &Reference| own.is_write() && own.expr == Some(store);
             let index = unit.references.iter().position(is_own).expect("a store of the chain is a reference");
-            let mut site = Site::Statement(span.clone());
+            let mut origin = WriteOrigin::Statement(span.clone());
             if let (Some(inner), ExprKind::Assign(_, value)) = (inner, &program[store].kind) {
                 let stored = unit.references[inner].clone();
                 unit.references.push(Reference {
                     kind: AccessKind::Read,
                     step: step - 1,
                     value: None,
-                    site: None,
+                    origin: None,
                     ..stored
                 });
-                site = Site::Target(program.span(store).start..program.span(*value).start);
+                origin = WriteOrigin::Target(program.span(store).start..program.span(*value).start);
             }
-            (unit.references[index].step, unit.references[index].site) = (step, Some(site));
+            (unit.references[index].step, unit.references[index].origin) = (step, Some(origin));
             if store == chain[0] {
                 unit.references[index].value = self.stored_value(&unit, store);
                 if let (&ExprKind::Assign(place, value), [_], []) = (&program[store].kind, chain, &unit.steps[..])
@@ -333,7 +333,7 @@ impl<'a> Lowering<'a, '_> {
                     && !declared.type_spelling.contains("auto")
                     && !declared.ty.is_enumeration;
                 let write = unit.references.iter_mut().find(|own| own.is_write()).expect("it has one write");
-                (write.value, write.site) = (value, Some(Site::Initializer(initializer.span.clone())));
+                (write.value, write.origin) = (value, Some(WriteOrigin::Initializer(initializer.span.clone())));
                 write.constants = initializer.as_whole().map_or(Ok(Vec::new()), |value| self.constant_cases(value))?;
                 let needs_value = || {
                     matches!(declared.ty.kind, TypeKind::Number { .. }) || self.facts.may_be_folded(declarator.symbol)
@@ -352,6 +352,6 @@ impl Unit {
     /// Keeps it as it is. What it stores stays known.
     pub fn freeze(&mut self) {
         self.role = Role::Effect;
-        self.references.iter_mut().for_each(|reference| reference.site = None);
+        self.references.iter_mut().for_each(|reference| reference.origin = None);
     }
 }

@@ -15,7 +15,7 @@ use crate::model::RemarkKind;
 /// How many objects are named that may overlap one other.
 const MAX_OVERLAPS: usize = 8;
 
-/// A promise that the user could make.
+/// An assumption that the user could make.
 enum Hint {
     NoAlias,
     /// That these objects, each with the token at which it escapes, are not read afterwards.
@@ -38,7 +38,7 @@ pub fn blockers<'a>(job: &Job<'a>, rewrite: &Rewrite<'a>) -> Vec<(usize, String)
     let references = rewrite.model.assembly.lowered.units.iter().flat_map(|unit| &unit.references);
     let unknowns = &rewrite.model.assembly.lowered.evaluator.unknowns;
     let stores = references
-        .filter(|own| own.site.is_some() && unknowns[own.address.object].kind != ObjectKind::Call)
+        .filter(|own| own.origin.is_some() && unknowns[own.address.object].kind != ObjectKind::Call)
         .map(|own| (own.position, own.address.object));
     let stores = BTreeMap::from_iter(stores);
     let written = stores.iter().rev().map(|(&position, &object)| (object, position)).collect();

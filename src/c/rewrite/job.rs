@@ -14,7 +14,7 @@ use crate::c::region::{Entries, Marked, Region};
 use crate::c::source::Span;
 use crate::c::summary::{Reliance, Ties};
 use crate::c::symbolic::Trust;
-use crate::c::verification::{Claims, Promise};
+use crate::c::verification::{Claims, Obligation};
 use crate::limits::{REGION_BUDGET, REGION_BUDGET_PER_TOKEN};
 use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
@@ -173,12 +173,12 @@ impl<'a> Job<'a> {
     }
 
     /// What the text of `model` must run, and may rely on. The checker models the input again, in a context of its own.
-    pub fn promise(&self, model: &Model<'_>, reliance: &Reliance, is_rewritten: bool) -> Promise {
+    pub fn obligation(&self, model: &Model<'_>, reliance: &Reliance, is_rewritten: bool) -> Obligation {
         let assembly =
             Context::plain().map_err(Error::from).and_then(|isl| self.assembly(&isl, model.trust, &model.whole));
         let excluded = &model.assembly.lowered.evaluator.assumptions.excluded;
         let claims = Claims { kept: &model.scop, excluded, trust: model.trust, reliance, ties: self.ties };
-        Promise::new(self.input, assembly, claims, self.marked, is_rewritten)
+        Obligation::new(self.input, assembly, claims, self.marked, is_rewritten)
     }
 
     fn model(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Model<'a>, Error> {

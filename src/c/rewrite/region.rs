@@ -129,8 +129,8 @@ pub(super) fn simplify<'a>(
 
 fn report(job: &Job<'_>, model: Model<'_>, reliance: &Reliance, is_changed: bool) -> CRegion {
     let is_relied_on = !reliance.demands.is_empty() || reliance.needs.is_some();
-    let promise =
-        (job.input.options.verifies && (is_changed || is_relied_on)).then(|| job.promise(&model, reliance, is_changed));
+    let obligation = (job.input.options.verifies && (is_changed || is_relied_on))
+        .then(|| job.obligation(&model, reliance, is_changed));
     let (Job { input, marked, region, .. }, Model { assembly, scop, outcome, .. }) = (*job, model);
     let ((line, last_line), original) = (lines(input, marked), assembly.scop.clone());
     let loads = input.options.explains.then(|| {
@@ -147,7 +147,7 @@ fn report(job: &Job<'_>, model: Model<'_>, reliance: &Reliance, is_changed: bool
             .statements()
             .map(|own| assembly.unit_of(own.id).map_or(line, |unit| input.line_of(unit.span.start)))
             .collect(),
-        promise,
+        obligation,
         is_minor: is_detected && !region.statements.iter().flat_map(Stmt::all).any(is_loop),
         ..CRegion::unchanged(line, last_line, original, outcome)
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::Surveyor;
 use super::addresses::Key;
 use super::premises::is_barrier;
-use super::statements::{Spot, test_of};
+use super::statements::{Location, test_of};
 use crate::c::facts::{Effect, EffectKind, Guard, Origins, Point};
 use crate::c::lower::{Node, NodeKind, Unit};
 use crate::c::region::pragmas;
@@ -50,24 +50,24 @@ pub struct Accesses {
 }
 
 impl Accesses {
-    /// `node` starts at `spot`, and holds no counted loop.
+    /// `node` starts at `location`, and holds no counted loop.
     pub(super) fn of_node<'a, 'n>(
         surveyor: &mut Surveyor<'a, 'n>,
-        spot: &Spot<'a, 'n>,
+        location: &Location<'a, 'n>,
         node: &'n Node<'a>,
     ) -> Result<Self> {
-        let mut gatherer = Gatherer::new(surveyor, spot);
+        let mut gatherer = Gatherer::new(surveyor, location);
         let certain = gatherer.node(node)?;
         Ok(Self { certain, ..gatherer.found })
     }
 
     pub(super) fn of_test<'a, 'n>(
         surveyor: &mut Surveyor<'a, 'n>,
-        spot: &Spot<'a, 'n>,
+        location: &Location<'a, 'n>,
         node: &'n Node<'a>,
         test: Point,
     ) -> Result<Self> {
-        let mut gatherer = Gatherer::new(surveyor, spot);
+        let mut gatherer = Gatherer::new(surveyor, location);
         let certain = gatherer.points(node, test..test + 1)?;
         Ok(Self { certain, ..gatherer.found })
     }
@@ -75,7 +75,7 @@ impl Accesses {
 
 struct Gatherer<'g, 'a, 'n> {
     surveyor: &'g mut Surveyor<'a, 'n>,
-    spot: Spot<'a, 'n>,
+    location: Location<'a, 'n>,
     /// Those of the current node.
     units: &'n [Unit],
     found: Accesses,
@@ -85,9 +85,9 @@ struct Gatherer<'g, 'a, 'n> {
 }
 
 impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
-    fn new(surveyor: &'g mut Surveyor<'a, 'n>, spot: &Spot<'a, 'n>) -> Self {
+    fn new(surveyor: &'g mut Surveyor<'a, 'n>, location: &Location<'a, 'n>) -> Self {
         let found = Accesses::default();
-        Self { surveyor, spot: spot.clone(), units: &[], found, guards: 0, earlier_stores: Vec::new() }
+        Self { surveyor, location: location.clone(), units: &[], found, guards: 0, earlier_stores: Vec::new() }
     }
 
     fn guarded<T>(&mut self, is_guarded: bool, gather: impl FnOnce(&mut Self) -> T) -> T {
@@ -185,8 +185,8 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
 
     /// `points` are the first of `node` that do anything.
     fn points(&mut self, node: &'n Node<'a>, points: Range<Point>) -> Result<Vec<Certain>> {
-        (self.spot.state, self.units) = (node.entry.clone(), &self.surveyor.units[node.units.clone()]);
-        self.surveyor.enter(&self.spot, points.clone());
+        (self.location.state, self.units) = (node.entry.clone(), &self.surveyor.units[node.units.clone()]);
+        self.surveyor.enter(&self.location, points.clone());
         let effects = Vec::from_iter(self.surveyor.facts.flow.effects_in(points));
         self.effects(&effects, 0)
     }

@@ -23,9 +23,9 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         let program = self.program;
         let parts =
             Vec::from_iter(program.place_operands(place).into_iter().flat_map(|own| program.subexpressions(own)));
-        if parts.iter().all(|&part| self.is_plain(part, question.spot.point))
+        if parts.iter().all(|&part| self.is_plain(part, question.location.point))
             && self.has_harmless_products(place, &parts, is_declared)?
-            && !self.may_overflow(place, question.spot.barriers)?
+            && !self.may_overflow(place, question.location.barriers)?
         {
             return Ok(true);
         }

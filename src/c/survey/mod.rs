@@ -33,7 +33,7 @@ use crate::sets::{Context, Result, Set};
 use accesses::Access;
 use premises::Premises;
 use proof::Evidence;
-use statements::{Outline, Spot};
+use statements::{Location, Outline};
 
 pub struct Survey {
     pub loads: Vec<SurveyedLoad>,
@@ -95,7 +95,7 @@ pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, 
             rows: &BTreeMap::new(),
             ties: Ties::default(),
         })?;
-        let Lowered { nodes, units, stretches, scenes, unexplored, mut evaluator, .. } = lowered;
+        let Lowered { nodes, units, stretches, environments, unexplored, mut evaluator, .. } = lowered;
         let mut surveyor = Surveyor {
             input,
             region,
@@ -108,7 +108,7 @@ pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, 
             suspended: Vec::new(),
             evaluator,
         };
-        let outline = Outline::of(&mut surveyor, &nodes, &scenes, &stretches)?;
+        let outline = Outline::of(&mut surveyor, &nodes, &environments, &stretches)?;
         let evidence = Evidence::gather(&outline)?;
         // Half of the region's work, so that the loads that were judged are not lost.
         let loads = isl.with_budget(budget / 2, || surveyor.judge_loads(&evidence, &outline));
@@ -135,23 +135,23 @@ fn sizes(evaluator: &Evaluator<'_>, region: &Region<'_>) -> Vec<PlaceId> {
 }
 
 impl<'a, 'n> Surveyor<'a, 'n> {
-    /// Goes to `spot`, to evaluate what stands at `points`.
-    fn enter(&mut self, spot: &Spot<'a, 'n>, points: Range<Point>) {
+    /// Goes to `location`, to evaluate what stands at `points`.
+    fn enter(&mut self, location: &Location<'a, 'n>, points: Range<Point>) {
         let (evaluator, program) = (&mut self.evaluator, self.program);
         evaluator.tracked.extend(self.suspended.drain(..));
         let effects = self.facts.flow.effects_in(points.clone());
         let assigned = effects.filter_map(|(_, effect)| effect.kind.assigned_variable(program));
         self.suspended.extend(assigned.filter(|symbol| evaluator.tracked.remove(symbol)));
-        let nest = spot.loops.first().map_or(points.clone(), |outermost| outermost.points.clone());
+        let nest = location.loops.first().map_or(points.clone(), |outermost| outermost.points.clone());
         evaluator.position = Position { point: points.start, nest: Some(nest), data_guards: 1, ..Position::default() };
-        evaluator.state = spot.state.clone();
+        evaluator.state = location.state.clone();
         evaluator.results.clear();
         evaluator.takes_new_parameters = true;
     }
 
-    /// Goes to `spot`, where nothing of its statement has run yet.
-    fn enter_before(&mut self, spot: &Spot<'a, 'n>) {
-        self.enter(spot, spot.point..spot.point + 1);
+    /// Goes to `location`, where nothing of its statement has run yet.
+    fn enter_before(&mut self, location: &Location<'a, 'n>) {
+        self.enter(location, location.point..location.point + 1);
     }
 
     fn judge_loads(&mut self, evidence: &Evidence<'_>, outline: &Outline<'a, 'n>) -> Vec<SurveyedLoad> {
@@ -169,7 +169,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
                     span: self.text_span(*place),
                     point: load.point,
                     variable: address.as_ref().and_then(|own| self.evaluator.unknowns[own.object].variable),
-                    iterators: Level::names(&statement.spot.state.levels),
+                    iterators: Level::names(&statement.location.state.levels),
                     instances: runs.clone(),
                     is_guarded: load.is_guarded || statement.may_be_skipped,
                     safety: safety.and_then(Result::ok),

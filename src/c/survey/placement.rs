@@ -56,11 +56,11 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         statement: &Statement<'a, 'n>,
         load: &Read,
     ) -> Result<Option<Lifting>> {
-        let (Statement { spot, accesses, .. }, place) = (statement, load.access.place);
+        let (Statement { location, accesses, .. }, place) = (statement, load.access.place);
         let is_repeat = |other: &Read| !other.is_guarded && self.is_spelt_alike(other.access.place, place);
-        let leaves_guard = load.is_guarded && !spot.loops.is_empty() && !accesses.loads.iter().any(is_repeat);
-        let mut depths = Vec::from_iter(0..spot.loops.len());
-        depths.retain(|&depth| self.is_invariant(place, spot.loops[depth].node.stmt));
+        let leaves_guard = load.is_guarded && !location.loops.is_empty() && !accesses.loads.iter().any(is_repeat);
+        let mut depths = Vec::from_iter(0..location.loops.len());
+        depths.retain(|&depth| self.is_invariant(place, location.loops[depth].node.stmt));
         let is_traced = load.access.address.as_ref().is_some_and(|address| self.is_traced(address));
         // A size such as `s->n` stays where it is, so that subscripts and tests stay affine.
         let is_candidate = self.program[place].ty.is_arithmetic() && !self.is_size(place) && !statement.is_fallback;
@@ -72,13 +72,13 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         }
         let mut lifting = None;
         for depth in depths {
-            let (before, counted) = (spot.loops[depth].node.stmt, Some(spot.loops[depth].counted));
+            let (before, counted) = (location.loops[depth].node.stmt, Some(location.loops[depth].counted));
             let points = self.facts.flow.points_of(before);
             let inside = || outline.statements.iter().filter(|other| points.contains(&other.points.start));
             let stores = inside().flat_map(|other| &other.accesses.stores).collect();
             let crossing =
                 Crossing { before, counted, stores, has_barrier: inside().any(|other| other.accesses.is_barrier) };
-            let question = Question { evidence, spot: &spot.before_loop(depth, points.start), statement };
+            let question = Question { evidence, location: &location.before_loop(depth, points.start), statement };
             lifting = Some(self.cross(question, &load.access, &crossing)?);
             if matches!(lifting, Some(Ok(_))) {
                 return Ok(lifting);
@@ -87,7 +87,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         if leaves_guard && !statement.is_clause {
             let stores = load.earlier_stores.iter().map(|&index| &accesses.stores[index]).collect();
             let crossing = Crossing { before: statement.stmt, counted: None, stores, has_barrier: accesses.is_barrier };
-            lifting = Some(self.cross(Question { evidence, spot, statement }, &load.access, &crossing)?);
+            lifting = Some(self.cross(Question { evidence, location, statement }, &load.access, &crossing)?);
         }
         Ok(lifting)
     }
@@ -135,7 +135,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
 
     /// Judges a move to the spot of `question`.
     fn cross(&mut self, question: Question<'_, 'a, 'n>, load: &Access, crossing: &Crossing<'_, 'a>) -> Result<Lifting> {
-        let (before, domain) = (crossing.before, &question.spot.state.domain);
+        let (before, domain) = (crossing.before, &question.location.state.domain);
         let obstacle = match () {
             () if crossing.has_barrier => Some("it would cross a call, a volatile access or a loop that may not end"),
             () if !self.is_invariant(load.place, before) => Some("its address uses a variable that the statement sets"),
@@ -155,7 +155,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         }
         let mut obstacle = "";
         for (domain, kind) in attempts {
-            self.enter_before(question.spot);
+            self.enter_before(question.location);
             self.evaluator.state.domain = domain;
             match self.obstacle_here(question, load, &crossing.stores)? {
                 Some(found) => obstacle = found,
@@ -202,7 +202,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
 
     fn can_declare_before(&self, stmt: &Stmt, question: Question<'_, 'a, 'n>) -> bool {
         let (source, tokens) = (self.input.source, self.input.tokens);
-        let outermost = question.spot.loops.first().map_or(stmt, |own| own.node.stmt);
+        let outermost = question.location.loops.first().map_or(stmt, |own| own.node.stmt);
         let is_ours = |words: &[String]| matches!(words, [word] if word == "scop" || word == "endscop");
         let foreign = tokens.pragmas.iter().filter(|own| own.position == stmt.span.start && !is_ours(&own.words));
         // After a label it would need braces, which would end the scope of what it declares.

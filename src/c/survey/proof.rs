@@ -2,9 +2,9 @@
 
 use super::accesses::{Certain, Read};
 use super::addresses::{Comparison, Key};
-use super::statements::{Outline, Spot, Statement};
+use super::statements::{Location, Outline, Statement};
 use super::{Safety, Surveyor};
-use crate::analysis::{Barriers, Site};
+use crate::analysis::{Barriers, TimedAccess};
 use crate::c::facts::Point;
 use crate::c::symbolic::{Address, Level, ObjectKind};
 use crate::c::typed::{PlaceId, Storage};
@@ -35,7 +35,7 @@ struct Witness<'o> {
 #[derive(Clone, Copy)]
 pub struct Question<'q, 'a, 'n> {
     pub evidence: &'q Evidence<'q>,
-    pub spot: &'q Spot<'a, 'n>,
+    pub location: &'q Location<'a, 'n>,
     /// The statement that the load is from. Its accesses are tried first.
     pub statement: &'q Statement<'a, 'n>,
 }
@@ -56,35 +56,39 @@ fn condition(proved: &Map, iterators: &[String]) -> Result<Set> {
     proved.domain()?.tuple_to_parameters(iterators)
 }
 
-/// The time of `spot`, or with the flag of a fence just before it.
-fn time_of(spot: &Spot<'_, '_>, is_fence: bool, depth: usize) -> Result<Vec<Function>> {
-    let (isl, mut parts) = (spot.state.domain.context(), Vec::new());
-    for (enclosing, level) in spot.loops.iter().zip(&spot.state.levels) {
+/// The time of `location`, or with the flag of a fence just before it.
+fn time_of(location: &Location<'_, '_>, is_fence: bool, depth: usize) -> Result<Vec<Function>> {
+    let (isl, mut parts) = (location.state.domain.context(), Vec::new());
+    for (enclosing, level) in location.loops.iter().zip(&location.state.levels) {
         parts.push(Function::constant(isl, 2 * enclosing.body.start as i128)?);
         parts.push(Function::parameter(isl, &level.name)?.times(if level.counts_down { -1 } else { 1 })?);
     }
-    parts.push(Function::constant(isl, 2 * spot.point as i128 - i128::from(is_fence))?);
+    parts.push(Function::constant(isl, 2 * location.point as i128 - i128::from(is_fence))?);
     parts.resize(2 * depth + 1, Function::constant(isl, 0)?);
     Ok(parts)
 }
 
 impl<'o> Evidence<'o> {
     pub(super) fn gather(outline: &'o Outline<'_, '_>) -> Result<Self> {
-        let depth = outline.statements.iter().map(|own| own.spot.loops.len()).max().unwrap_or(0);
+        let depth = outline.statements.iter().map(|own| own.location.loops.len()).max().unwrap_or(0);
         let mut evidence = Self { barriers: Barriers::default(), witnesses: Vec::new(), depth };
-        let barriers = outline.statements.iter().filter(|own| own.accesses.is_barrier).map(|own| (&own.spot, false));
-        for (spot, is_fence) in barriers.chain(outline.fences.iter().map(|fence| (fence, true))) {
-            let times =
-                relation(&spot.state.domain, &time_of(spot, is_fence, depth)?, &Level::names(&spot.state.levels))?;
+        let barriers =
+            outline.statements.iter().filter(|own| own.accesses.is_barrier).map(|own| (&own.location, false));
+        for (location, is_fence) in barriers.chain(outline.fences.iter().map(|fence| (fence, true))) {
+            let times = relation(
+                &location.state.domain,
+                &time_of(location, is_fence, depth)?,
+                &Level::names(&location.state.levels),
+            )?;
             evidence.barriers.add(&times.range()?)?;
         }
-        for Statement { spot, accesses, .. } in outline.statements.iter().filter(|own| !own.accesses.is_barrier) {
-            let (iterators, time) = (Level::names(&spot.state.levels), time_of(spot, false, depth)?);
+        for Statement { location, accesses, .. } in outline.statements.iter().filter(|own| !own.accesses.is_barrier) {
+            let (iterators, time) = (Level::names(&location.state.levels), time_of(location, false, depth)?);
             evidence.witnesses.extend(accesses.certain.iter().map(|certain| Witness {
                 certain,
                 iterators: iterators.clone(),
                 time: time.clone(),
-                point: spot.point,
+                point: location.point,
             }));
         }
         Ok(evidence)
@@ -93,7 +97,7 @@ impl<'o> Evidence<'o> {
 
 impl Witness<'_> {
     /// `parts` are its side of `comparison`.
-    fn site(&self, mut parts: Vec<Function>, comparison: &Comparison) -> Result<Site> {
+    fn timed(&self, mut parts: Vec<Function>, comparison: &Comparison) -> Result<TimedAccess> {
         let (mut runs, mut iterators) = (self.certain.runs.clone(), self.iterators.clone());
         if let Some(last) = parts.last_mut().filter(|_| comparison.slack > 0) {
             let part = Function::parameter(runs.context(), PART)?;
@@ -101,17 +105,20 @@ impl Witness<'_> {
             runs = runs.subtract(&part.outside(&(0..=comparison.slack))?)?;
             iterators.push(PART.to_owned());
         }
-        Ok(Site { elements: relation(&runs, &parts, &iterators)?, times: relation(&runs, &self.time, &iterators)? })
+        Ok(TimedAccess {
+            elements: relation(&runs, &parts, &iterators)?,
+            times: relation(&runs, &self.time, &iterators)?,
+        })
     }
 }
 
 impl<'a, 'n> Surveyor<'a, 'n> {
     /// The part of `open` in which no certain access covers `key`.
     pub(super) fn untouched(&mut self, question: Question<'_, 'a, 'n>, key: &Key, open: &Set) -> Result<Set> {
-        let Question { evidence, spot, statement } = question;
-        let (iterators, mut open) = (Level::names(&spot.state.levels), open.clone());
+        let Question { evidence, location, statement } = question;
+        let (iterators, mut open) = (Level::names(&location.state.levels), open.clone());
         let compared = evidence.witnesses.iter().filter_map(|own| Some((own, self.compare(key, &own.certain.key)?)));
-        let (near, others): (Vec<_>, Vec<_>) = compared.partition(|(own, _)| own.point == statement.spot.point);
+        let (near, others): (Vec<_>, Vec<_>) = compared.partition(|(own, _)| own.point == statement.location.point);
         let in_bounds = match key {
             Key::Bytes(address, _) if near.iter().chain(&others).any(|(_, own)| own.needs_bounds) => {
                 self.in_bounds(address)?
@@ -120,25 +127,25 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         };
         let provable =
             |open: &Set, own: &Comparison| if own.needs_bounds { open.intersect(&in_bounds) } else { Ok(open.clone()) };
-        for (witness, comparison) in near.iter().filter(|(own, _)| own.point == spot.point) {
+        for (witness, comparison) in near.iter().filter(|(own, _)| own.point == location.point) {
             if let Some(inside) =
                 comparison.holds_in(&provable(&open, comparison)?.intersect(&witness.certain.runs)?)?
             {
                 open = open.subtract(&inside)?.coalesce()?;
             }
         }
-        let time = time_of(spot, false, evidence.depth)?;
+        let time = time_of(location, false, evidence.depth)?;
         for (witness, comparison) in near.iter().chain(&others) {
             if self.evaluator.never(&open)? {
                 break;
             }
             for [parts, wider] in self.tuples(comparison)? {
                 let wanted = provable(&open, comparison)?;
-                let read = Site {
+                let read = TimedAccess {
                     elements: relation(&wanted, &parts, &iterators)?,
                     times: relation(&wanted, &time, &iterators)?,
                 };
-                let proved = evidence.barriers.proved_by(&read, &witness.site(wider, comparison)?)?;
+                let proved = evidence.barriers.proved_by(&read, &witness.timed(wider, comparison)?)?;
                 open = open.subtract(&condition(&proved, &iterators)?)?.coalesce()?;
             }
         }
@@ -175,10 +182,10 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         statement: &Statement<'a, 'n>,
         load: &Read,
     ) -> Result<Safety> {
-        self.enter_before(&statement.spot);
+        self.enter_before(&statement.location);
         self.evaluator.state.domain = load.access.runs.clone();
         self.prove(
-            Question { evidence, spot: &statement.spot, statement },
+            Question { evidence, location: &statement.location, statement },
             load.access.place,
             load.access.address.as_ref(),
         )

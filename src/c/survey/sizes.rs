@@ -41,7 +41,7 @@ impl Surveyor<'_, '_> {
         let holds = is_argument
             && unknowns.entry_values.get(&symbol) == Some(&unknown)
             && !statement.points.clone().any(|point| self.premises.may_have_freed[point]);
-        let length = Length::Variable(program[symbol].promised_length.filter(|_| holds)?);
+        let length = Length::Variable(program[symbol].minimum_length.filter(|_| holds)?);
         Some(Type::array_of(program[symbol].ty.element()?.clone(), length))
     }
 

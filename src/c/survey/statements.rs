@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Surveyor;
 use super::accesses::Accesses;
 use crate::c::facts::{EffectKind, Point};
-use crate::c::lower::{Loop, Node, NodeKind, Scene, Stretch};
+use crate::c::lower::{Environment, Loop, Node, NodeKind, Stretch};
 use crate::c::symbolic::{Level, State};
 use crate::c::typed::{ExprId, Stmt, StmtKind};
 use crate::sets::Result;
@@ -26,7 +26,7 @@ pub struct Enclosing<'a, 'n> {
 
 /// A place in the region, with what is known there.
 #[derive(Clone)]
-pub struct Spot<'a, 'n> {
+pub struct Location<'a, 'n> {
     pub state: State,
     /// Outermost first.
     pub loops: Vec<Enclosing<'a, 'n>>,
@@ -37,7 +37,7 @@ pub struct Spot<'a, 'n> {
 
 pub struct Statement<'a, 'n> {
     pub stmt: &'a Stmt,
-    pub spot: Spot<'a, 'n>,
+    pub location: Location<'a, 'n>,
     /// Only that of the test, if the arms are statements of their own.
     pub points: Range<Point>,
     pub accesses: Accesses,
@@ -55,24 +55,24 @@ pub struct Statement<'a, 'n> {
 pub struct Outline<'a, 'n> {
     pub statements: Vec<Statement<'a, 'n>>,
     /// Each stands just before its point.
-    pub fences: Vec<Spot<'a, 'n>>,
+    pub fences: Vec<Location<'a, 'n>>,
 }
 
 impl<'a, 'n> Outline<'a, 'n> {
     pub(super) fn of(
         surveyor: &mut Surveyor<'a, 'n>,
         nodes: &'n [Node<'a>],
-        scenes: &[Scene],
+        environments: &[Environment],
         stretches: &[Stretch],
     ) -> Result<Self> {
         let (outline, loops) = (Self::default(), Vec::new());
-        let mut cutter = Cutter { surveyor, scenes, stretches, outline, loops, barriers: 0, is_fallback: false };
+        let mut cutter = Cutter { surveyor, environments, stretches, outline, loops, barriers: 0, is_fallback: false };
         cutter.sequence(nodes)?;
         Ok(cutter.outline)
     }
 }
 
-impl<'a, 'n> Spot<'a, 'n> {
+impl<'a, 'n> Location<'a, 'n> {
     /// The start of the enclosing loop at `depth`.
     pub fn before_loop(&self, depth: usize, point: Point) -> Self {
         Self { state: self.loops[depth].node.entry.clone(), loops: self.loops[..depth].to_vec(), point, ..*self }
@@ -109,7 +109,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
 
 struct Cutter<'c, 'a, 'n> {
     surveyor: &'c mut Surveyor<'a, 'n>,
-    scenes: &'c [Scene],
+    environments: &'c [Environment],
     stretches: &'c [Stretch],
     outline: Outline<'a, 'n>,
     loops: Vec<Enclosing<'a, 'n>>,
@@ -123,8 +123,8 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
     }
 
     fn node(&mut self, node: &'n Node<'a>) -> Result<()> {
-        if let Some(scene) = node.scene {
-            self.barriers = self.scenes[scene].barriers;
+        if let Some(environment) = node.environment {
+            self.barriers = self.environments[environment].barriers;
         }
         let was_fallback = self.is_fallback;
         self.is_fallback |= self.surveyor.region.is_fallback(self.surveyor.input, node.stmt);
@@ -140,15 +140,15 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         Ok(())
     }
 
-    fn spot(&self, state: &State, point: Point) -> Spot<'a, 'n> {
-        Spot { state: state.clone(), loops: self.loops.clone(), point, barriers: self.barriers }
+    fn location(&self, state: &State, point: Point) -> Location<'a, 'n> {
+        Location { state: state.clone(), loops: self.loops.clone(), point, barriers: self.barriers }
     }
 
     fn statement(&self, node: &'n Node<'a>, points: Range<Point>, accesses: Accesses) -> Statement<'a, 'n> {
         let skips = |stretch: &Stretch| (stretch.from.unit..stretch.to.unit).contains(&node.units.start);
         Statement {
             stmt: node.stmt,
-            spot: self.spot(&node.entry, self.surveyor.points_of(node).start),
+            location: self.location(&node.entry, self.surveyor.points_of(node).start),
             points,
             accesses,
             diverts: false,
@@ -160,8 +160,8 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
 
     fn whole(&mut self, node: &'n Node<'a>) -> Result<()> {
         let (points, targets) = (self.surveyor.points_of(node), self.surveyor.jump_targets(node));
-        let spot = self.spot(&node.entry, points.start);
-        let accesses = Accesses::of_node(self.surveyor, &spot, node)?;
+        let location = self.location(&node.entry, points.start);
+        let accesses = Accesses::of_node(self.surveyor, &location, node)?;
         let statement = self.statement(node, points.clone(), accesses);
         self.outline.statements.push(Statement { diverts: !targets.is_empty(), ..statement });
         if !targets.is_empty() {
@@ -176,8 +176,8 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
     fn split(&mut self, node: &'n Node<'a>, test: ExprId) -> Result<()> {
         let flow = &self.surveyor.facts.flow;
         let (points, test) = (flow.points_of(node.stmt), flow.point_of(test));
-        let spot = self.spot(&node.entry, points.start);
-        let accesses = Accesses::of_test(self.surveyor, &spot, node, test)?;
+        let location = self.location(&node.entry, points.start);
+        let accesses = Accesses::of_test(self.surveyor, &location, node, test)?;
         let statement = self.statement(node, test..test + 1, accesses);
         // Where the data is a parameter, the domains of the arms say when they run.
         let diverts = !matches!(node.kind, NodeKind::If { .. });
@@ -205,8 +205,8 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         if ![head..body.start, body.end..all.end].into_iter().all(|points| self.only_counts(points)) {
             let accesses = Accesses { is_barrier: true, ..Accesses::default() };
             let statement = self.statement(&counted.body, head..body.start, accesses);
-            let spot = self.spot(&counted.body.entry, body.end);
-            self.outline.statements.push(Statement { spot, is_clause: true, ..statement });
+            let location = self.location(&counted.body.entry, body.end);
+            self.outline.statements.push(Statement { location, is_clause: true, ..statement });
         }
         self.loops.pop();
         Ok(())
@@ -232,7 +232,7 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         let (levels, left) = from.levels.split_at(loops.len());
         let state =
             State { levels: levels.to_vec(), ..State::new(from.domain.exists_parameters(&Level::names(left))?) };
-        self.outline.fences.push(Spot { state, loops, point, barriers: self.barriers });
+        self.outline.fences.push(Location { state, loops, point, barriers: self.barriers });
         Ok(())
     }
 }

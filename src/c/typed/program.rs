@@ -77,7 +77,7 @@ pub struct Symbol {
     /// The token of the first declaration that gives its size.
     pub sized_at: usize,
     /// The `n` of a parameter `a[static n]`.
-    pub promised_length: Option<ExprId>,
+    pub minimum_length: Option<ExprId>,
     /// Whether compilers warn if this file-scope name is not used.
     pub is_static: bool,
     /// Whether no other file can name it.

@@ -9,7 +9,7 @@ mod tests;
 
 pub use confirmation::NOT_CONFIRMED;
 pub use execution::compare;
-pub use rereading::{Claims, Promise};
+pub use rereading::{Claims, Obligation};
 
 use std::io::Read;
 use std::ops::Range;
@@ -21,7 +21,7 @@ use super::source::{Compiler, Span, encode};
 use super::{COptions, CRegion, STACK_BYTES};
 use crate::input::read_limited;
 use crate::{Error, Scop, Simplifier, Verdict, verify};
-use rereading::views::{Site, Views, edited};
+use rereading::views::{RewrittenRegion, Views, edited};
 use rereading::{Failure, Output, Reading, reread};
 
 /// Runs the functions in which two C files differ on symbolic values at small sizes.
@@ -85,19 +85,22 @@ fn prove(
     after: &Parsed,
     places: &[Range<usize>],
 ) -> Result<Verdict, Error> {
-    let promised = regions.iter().filter_map(|region| Some((region, region.promise.as_ref()?)));
-    let (rewritten, relied_on): (Vec<_>, Vec<_>) = promised.partition(|(_, promise)| promise.is_rewritten);
-    let sites = rewritten.iter().zip(places).map(|(&(_, promise), place)| Site { promise, place: place.clone() });
-    let sites = Vec::from_iter(sites);
-    assert_eq!(sites.len(), rewritten.len(), "each rewritten region has a place");
-    let views = Views::new(input, after, &sites);
+    let obliged = regions.iter().filter_map(|region| Some((region, region.obligation.as_ref()?)));
+    let (rewritten, relied_on): (Vec<_>, Vec<_>) = obliged.partition(|(_, obligation)| obligation.is_rewritten);
+    let placed = rewritten
+        .iter()
+        .zip(places)
+        .map(|(&(_, obligation), place)| RewrittenRegion { obligation, place: place.clone() });
+    let placed = Vec::from_iter(placed);
+    assert_eq!(placed.len(), rewritten.len(), "each rewritten region has a place");
+    let views = Views::new(input, after, &placed);
     let (lacks_fallbacks, text) = (!views.passing().is_empty(), edited(&after.source.text, views.passing()));
     let passing = lacks_fallbacks.then(|| parse(&text, compiler, input)).transpose()?;
     let temporaries = &Vec::from_iter(regions.iter().flat_map(|region| &region.temporaries));
     let simplifier = &Simplifier::default();
-    let reread_site = |index: usize, reading: &Reading, kept: &Scop| {
+    let reread_region = |index: usize, reading: &Reading, kept: &Scop| {
         views.check_fallback(index)?;
-        let (Site { place, .. }, edits) = (&sites[index], views.restoring(index));
+        let (RewrittenRegion { place, .. }, edits) = (&placed[index], views.restoring(index));
         let restored = (!edits.is_empty()).then(|| edited(&text, edits));
         let place = place.start..place.end + restored.as_ref().map_or(text.len(), String::len) - text.len();
         let restored = restored
@@ -110,19 +113,19 @@ fn prove(
         reread(reading, kept, input, Output { file, input: view, lacks_fallbacks, temporaries }, &place)
     };
     let mut verdict = Verdict::Proved;
-    for (index, (region, promise)) in rewritten.iter().chain(&relied_on).enumerate() {
+    for (index, (region, obligation)) in rewritten.iter().chain(&relied_on).enumerate() {
         let unproved = |part: &str, Failure(cause): Failure| Verdict::Tested {
             runs: 0,
             size: 0,
             cause: format!("in {part} at line {}, {cause}", region.line),
         };
-        let modelled = promise.reading.as_ref().map_err(Failure::clone).and_then(|reading| {
+        let modelled = obligation.reading.as_ref().map_err(Failure::clone).and_then(|reading| {
             let kept = reading.adopt(&region.scop)?;
             Ok((reading, kept))
         });
         verdict = verdict.and(match modelled {
             Ok((reading, kept)) => {
-                let text = if promise.is_rewritten { reread_site(index, reading, &kept) } else { Ok(()) };
+                let text = if obligation.is_rewritten { reread_region(index, reading, &kept) } else { Ok(()) };
                 let text =
                     text.map_or_else(|failure| unproved("the new text of the region", failure), |()| Verdict::Proved);
                 verify(&reading.original, &kept)?.and(text)

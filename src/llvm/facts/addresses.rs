@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use super::body::Body;
 use super::hoisting::EARLY_LOAD;
 
-use super::{Site, value_of};
+use super::{ScopInFunction, value_of};
 
 use crate::llvm::ir::pointers::{Roots, bytes_without_padding};
 use crate::llvm::ir::{Function, Instruction};
@@ -26,19 +26,19 @@ const SHARED_ORIGIN: &str = "it loads two pointers from one object, and Polly do
 const PARTIAL_ELEMENT: &str = "an array with several dimensions has an access that is not one aligned element";
 
 /// Why the relations cannot be trusted, if they cannot.
-pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
-    let accesses = || site.printed.statements.iter().flat_map(|statement| &statement.accesses);
+pub fn check(scop: &ScopInFunction<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
+    let accesses = || scop.printed.statements.iter().flat_map(|statement| &statement.accesses);
     let is_written = |array: &PrintedArray<'_>| {
         accesses().any(|access| access.array == array.name && access.kind != AccessKind::Read)
     };
     // Where Polly finds that two loaded bases are one, the second array is left without accesses.
     let is_merged = |array: &PrintedArray<'_>| {
         array.base_origin.is_some()
-            && !site.printed.hoisted.contains(&array.name)
+            && !scop.printed.hoisted.contains(&array.name)
             && accesses().all(|access| access.array != array.name)
     };
-    let arrays = site.printed.arrays.iter().filter(|array| !is_merged(array));
-    let arrays = Vec::from_iter(arrays.map(|array| (array, array_roots(site, bodies, array))));
+    let arrays = scop.printed.arrays.iter().filter(|array| !is_merged(array));
+    let arrays = Vec::from_iter(arrays.map(|array| (array, array_roots(scop, bodies, array))));
     for (position, (array, own)) in arrays.iter().enumerate() {
         for (other, roots) in arrays[..position].iter().filter(|(other, _)| is_written(array) || is_written(other)) {
             if !roots.is_disjoint(own) {
@@ -48,7 +48,7 @@ pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
                 return Err(SHARED_ORIGIN);
             }
         }
-        if array.dimensions > 1 && !has_whole_elements(site, bodies, array, own) {
+        if array.dimensions > 1 && !has_whole_elements(scop, bodies, array, own) {
             return Err(PARTIAL_ELEMENT);
         }
     }
@@ -61,22 +61,22 @@ pub fn misleads_polly(cause: &str) -> bool {
 }
 
 /// The name alone misses unnamed globals, and hoisted loads that Polly merges into one base.
-pub fn array_roots(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>) -> Roots {
+pub fn array_roots(scop: &ScopInFunction<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>) -> Roots {
     let base = value_of(array.name).0;
     let mut pointers = vec![base.as_str()];
     for body in bodies {
         let own = body.matched.iter().filter(|&(&position, _)| body.printed.accesses[position].array == array.name);
         pointers.extend(own.flat_map(|(_, instruction)| instruction.field(1)));
     }
-    site.function.roots(pointers)
+    scop.function.roots(pointers)
 }
 
-fn has_whole_elements(site: &Site<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>, own: &Roots) -> bool {
-    let function = site.function;
+fn has_whole_elements(scop: &ScopInFunction<'_>, bodies: &[Body<'_>], array: &PrintedArray<'_>, own: &Roots) -> bool {
+    let function = scop.function;
     let Some(bytes) = array.element_bytes else { return false };
     let reaches = |pointers| !function.roots(pointers).is_disjoint(own);
     let mut types = BTreeSet::new();
-    for instruction in site.blocks.iter().flat_map(|&block| &function.blocks[block].instructions) {
+    for instruction in scop.blocks.iter().flat_map(|&block| &function.blocks[block].instructions) {
         if instruction.is_load_or_store() && reaches(instruction.field(1)) {
             if !is_aligned_element(function, instruction, bytes) {
                 return false;

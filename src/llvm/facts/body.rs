@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Site, value_of};
+use super::{ScopInFunction, value_of};
 use crate::llvm::ir::{BlockId, Blocks, Instruction};
 use crate::llvm::printed::PrintedStatement;
 use crate::model::AccessKind;
@@ -29,10 +29,10 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(site: &Site<'a>, printed: &'a PrintedStatement<'a>) -> Option<Self> {
-        let function = site.function;
+    pub fn new(scop: &ScopInFunction<'a>, printed: &'a PrintedStatement<'a>) -> Option<Self> {
+        let function = scop.function;
         let name = printed.name.strip_prefix("Stmt_")?;
-        let entry = function.block(name.split('_').next()?).filter(|entry| site.blocks.contains(entry))?;
+        let entry = function.block(name.split('_').next()?).filter(|entry| scop.blocks.contains(entry))?;
         let exit = name.split_once("__TO__").map(|(_, exit)| function.block(exit));
         let blocks = exit.map_or_else(|| Blocks::from([entry]), |exit| function.region(entry, exit));
         let is_region = exit.is_some();
@@ -45,7 +45,7 @@ impl<'a> Body<'a> {
         let has_loop = is_region && blocks.iter().any(|&block| !function.cycle_through(block, &blocks).is_empty());
         let matched = HashMap::new();
         let mut body = Self { printed, entry, blocks, has_loop, has_effects: false, instructions, matched, is_region };
-        body.match_accesses(!site.printed.hoisted.is_empty());
+        body.match_accesses(!scop.printed.hoisted.is_empty());
         Some(body)
     }
 

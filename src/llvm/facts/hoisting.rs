@@ -9,7 +9,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Site;
+use super::ScopInFunction;
 use super::body::Body;
 use crate::llvm::ir::{BlockId, Instruction};
 
@@ -17,11 +17,11 @@ pub const EARLY_LOAD: &str = "a pointer or size that it loads may change in it, 
 
 type Placed<'f, 'a> = (BlockId, &'f Instruction<'a>);
 
-pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
-    if site.printed.hoisted.is_empty() {
+pub fn check(scop: &ScopInFunction<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
+    if scop.printed.hoisted.is_empty() {
         return Ok(());
     }
-    let (function, is_inside) = (site.function, |block| site.blocks.contains(&block));
+    let (function, is_inside) = (scop.function, |block| scop.blocks.contains(&block));
     let is_invariant = |(block, own): &Placed<'_, '_>| {
         is_inside(*block) && own.opcode() == "load" && own.field(1).iter().all(|own| function.is_fixed(own, &is_inside))
     };
@@ -30,7 +30,7 @@ pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
     let executed = bodies.iter().flat_map(|body| &body.instructions);
     let writes = Vec::from_iter(executed.filter(|own| own.opcode() == "store" || own.is_impure_call()));
     for &(block, load) in &invariant {
-        let users = users_through_values(site, load);
+        let users = users_through_values(scop, load);
         let is_tested = users.iter().any(|user| ["br", "switch"].contains(&user.opcode()));
         let others = || may_fault.iter().filter(|(_, other)| other.field(1) != load.field(1));
         let decides = others().any(|(_, other)| is_tested || users.iter().any(|user| user.result == other.result));
@@ -49,10 +49,10 @@ pub fn check(site: &Site<'_>, bodies: &[Body<'_>]) -> Result<(), &'static str> {
 }
 
 /// The instructions of the SCoP that use what `load` gives, or something that is computed from it.
-fn users_through_values<'f, 'a>(site: &'f Site<'a>, load: &Instruction<'a>) -> Vec<&'f Instruction<'a>> {
+fn users_through_values<'f, 'a>(scop: &'f ScopInFunction<'a>, load: &Instruction<'a>) -> Vec<&'f Instruction<'a>> {
     let (mut pending, mut seen, mut users) = (Vec::from_iter(load.result), BTreeSet::new(), Vec::new());
     while let Some(value) = pending.pop() {
-        for (_, user) in site.function.users(value).filter(|(block, _)| site.blocks.contains(block)) {
+        for (_, user) in scop.function.users(value).filter(|(block, _)| scop.blocks.contains(block)) {
             users.push(user);
             // What another load gives is hoisted and judged by itself, or read only after the test.
             pending.extend(user.result.filter(|&result| user.opcode() != "load" && seen.insert(result)));

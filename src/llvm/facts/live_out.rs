@@ -8,23 +8,23 @@ use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use super::{Site, Targets, items, value_of};
+use super::{ScopInFunction, Targets, items, value_of};
 use crate::llvm::ir::{Blocks, Effect, Function};
 
-pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
-    let function = site.function;
-    let later = function.block(site.printed.exit).map(|exit| function.region(exit, None)).unwrap_or_default();
+pub fn names(scop: &ScopInFunction<'_>, targets: &Targets, document: &Json) -> BTreeSet<String> {
+    let function = scop.function;
+    let later = function.block(scop.printed.exit).map(|exit| function.region(exit, None)).unwrap_or_default();
     let has_hidden_edges = function.instructions().any(|own| function.globals.may_return_twice(own));
     let mut names = BTreeSet::new();
     for (position, array) in items(&document["arrays"]).iter().enumerate() {
-        let base = site.printed.arrays.get(position).map(|printed| value_of(printed.name).0);
-        if has_hidden_edges || !base.is_some_and(|base| is_temporary(site, &base, &later)) {
+        let base = scop.printed.arrays.get(position).map(|printed| value_of(printed.name).0);
+        if has_hidden_edges || !base.is_some_and(|base| is_temporary(scop, &base, &later)) {
             names.extend(array["name"].as_str().map(str::to_owned));
         }
     }
-    for (name, access) in site.scalar_accesses(targets) {
+    for (name, access) in scop.scalar_accesses(targets) {
         let (value, is_phi) = value_of(access.array);
-        if !site.defines(&value) || !is_phi && is_used_outside(site, &value) {
+        if !scop.defines(&value) || !is_phi && is_used_outside(scop, &value) {
             names.insert(name.to_owned());
         }
     }
@@ -32,24 +32,24 @@ pub fn names(site: &Site<'_>, targets: &Targets, document: &Json) -> BTreeSet<St
 }
 
 /// A PHI at the SCoP's entry is inside it, but takes a value from an earlier trip outside.
-fn is_used_outside(site: &Site<'_>, value: &str) -> bool {
-    let is_outside = |block: &str| site.function.block(block).is_none_or(|block| !site.blocks.contains(&block));
-    site.function.users(value).any(|(block, user)| {
+fn is_used_outside(scop: &ScopInFunction<'_>, value: &str) -> bool {
+    let is_outside = |block: &str| scop.function.block(block).is_none_or(|block| !scop.blocks.contains(&block));
+    scop.function.users(value).any(|(block, user)| {
         let comes_from_outside = |(tokens, from): &(&[&str], &str)| tokens.contains(&value) && is_outside(from);
-        !site.blocks.contains(&block) || user.opcode() == "phi" && user.incoming().iter().any(comes_from_outside)
+        !scop.blocks.contains(&block) || user.opcode() == "phi" && user.incoming().iter().any(comes_from_outside)
     })
 }
 
-fn is_temporary(site: &Site<'_>, base: &str, later: &Blocks) -> bool {
+fn is_temporary(scop: &ScopInFunction<'_>, base: &str, later: &Blocks) -> bool {
     let is_unseen = |allocation| {
-        site.function.uses_of(allocation).iter().all(|own| match own.effect {
+        scop.function.uses_of(allocation).iter().all(|own| match own.effect {
             _ if own.instruction.is_ordered() => false,
             Effect::Read => !later.contains(&own.block),
             Effect::Write | Effect::Free => true,
             Effect::Escape(..) => false,
         })
     };
-    allocations_behind(site.function, base).is_some_and(|all| all.into_iter().all(is_unseen))
+    allocations_behind(scop.function, base).is_some_and(|all| all.into_iter().all(is_unseen))
 }
 
 /// `None` unless `pointer` is null or points into one of the function's own allocations.

@@ -31,7 +31,7 @@ use widths::Widths;
 const MISMATCH: &str = "what Polly prints of it does not match what it exports";
 
 /// A SCoP in its function, in a module whose locals are [numbered](super::ir::rename::Numbered).
-pub struct Site<'a> {
+pub struct ScopInFunction<'a> {
     function: &'a Function<'a>,
     printed: &'a PrintedScop<'a>,
     blocks: Blocks,
@@ -43,16 +43,16 @@ type Targets = Vec<Vec<(String, bool)>>;
 /// `document` with the facts, or why there are none.
 pub fn annotate(function: &Function<'_>, printed: &PrintedScop<'_>, mut document: Json) -> Result<Json, &'static str> {
     let entry = function.block(printed.entry).ok_or(MISMATCH)?;
-    let site = Site { function, printed, blocks: function.region(entry, function.block(printed.exit)) };
+    let scop = ScopInFunction { function, printed, blocks: function.region(entry, function.block(printed.exit)) };
     let targets = targets(printed, &document).ok_or(MISMATCH)?;
-    if !site.has_distinct_names(&targets, &document) {
+    if !scop.has_distinct_names(&targets, &document) {
         return Err("Polly gives two of its arrays one name: leave out -polly-use-llvm-names");
     }
     let bodies: Option<Vec<Body<'_>>> =
-        printed.statements.iter().map(|statement| Body::new(&site, statement)).collect();
+        printed.statements.iter().map(|statement| Body::new(&scop, statement)).collect();
     let bodies = bodies.ok_or(MISMATCH)?;
-    addresses::check(&site, &bodies)?;
-    hoisting::check(&site, &bodies)?;
+    addresses::check(&scop, &bodies)?;
+    hoisting::check(&scop, &bodies)?;
     let widths = Widths::new(printed, &bodies, &targets, &document);
     let isl = Context::new().map_err(|_| "isl is out of memory")?;
     let mut numbers = Numbers::default();
@@ -60,14 +60,14 @@ pub fn annotate(function: &Function<'_>, printed: &PrintedScop<'_>, mut document
         let statement = &mut document["statements"][position];
         let iterators = read_set(&isl, &statement["domain"]).and_then(|domain| domain.dimension_names().ok());
         let is_exact = (0..targets.len()).map(|access| widths.is_exact(body, access, &targets[access])).collect();
-        let values = Values::new(&site, body, is_exact, iterators.unwrap_or_default(), &mut numbers);
+        let values = Values::new(&scop, body, is_exact, iterators.unwrap_or_default(), &mut numbers);
         annotate_statement(body, values, statement);
     }
-    let mut ours = json!({ "version": FORMAT_VERSION, "live_out": live_out::names(&site, &targets, &document) });
+    let mut ours = json!({ "version": FORMAT_VERSION, "live_out": live_out::names(&scop, &targets, &document) });
     if let Some(assumed) = assumptions::tested_at_run_time(&isl, printed, &document["context"]) {
         ours["assumed"] = assumed.into();
     }
-    let contents = contents::entries(&isl, &site, &bodies, &document);
+    let contents = contents::entries(&isl, &scop, &bodies, &document);
     if !contents.is_empty() {
         ours["contents"] = contents.into();
     }
@@ -130,7 +130,7 @@ fn value_of(array: &str) -> (String, bool) {
     name.strip_suffix("__phi").map_or((format!("%{name}"), false), |phi| (format!("%{phi}"), true))
 }
 
-impl Site<'_> {
+impl ScopInFunction<'_> {
     fn defines(&self, value: &str) -> bool {
         self.function.definition(value).is_some_and(|(block, _)| self.blocks.contains(&block))
     }

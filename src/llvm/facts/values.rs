@@ -9,7 +9,7 @@
 use std::collections::HashMap;
 
 use super::body::Body;
-use super::{Site, value_of};
+use super::{ScopInFunction, value_of};
 use crate::limits::MAX_LLVM_VALUE_OPERATIONS;
 use crate::llvm::ir::tokens::{is_local, is_number};
 use crate::llvm::ir::{BlockId, Instruction};
@@ -27,7 +27,7 @@ impl Numbers {
 }
 
 pub struct Values<'a> {
-    site: &'a Site<'a>,
+    scop: &'a ScopInFunction<'a>,
     body: &'a Body<'a>,
     /// For each access, whether it moves exactly its element.
     pub is_exact: Vec<bool>,
@@ -51,13 +51,13 @@ fn name(words: &[&str]) -> String {
 
 impl<'a> Values<'a> {
     pub fn new(
-        site: &'a Site<'a>,
+        scop: &'a ScopInFunction<'a>,
         body: &'a Body<'a>,
         is_exact: Vec<bool>,
         iterators: Vec<Option<String>>,
         numbers: &'a mut Numbers,
     ) -> Self {
-        Self { site, body, is_exact, iterators, numbers, operations_left: 0 }
+        Self { scop, body, is_exact, iterators, numbers, operations_left: 0 }
     }
 
     /// The name of what a read loads, or what a write stores.
@@ -74,10 +74,10 @@ impl<'a> Values<'a> {
             return self.operand(body.matched.get(&position)?.fields()[0].last()?);
         }
         let (value, is_phi) = value_of(access.array);
-        if !is_phi && self.site.defines(&value) {
+        if !is_phi && self.scop.defines(&value) {
             return self.operand(&value);
         }
-        let function = self.site.function;
+        let function = self.scop.function;
         let is_own = |block: &str| function.block(block).is_some_and(|block| body.blocks.contains(&block));
         let incoming = function.definition(&value)?.1.incoming();
         let mut own = incoming.iter().filter(|(_, block)| is_own(block)).map(|&(value, _)| value);
@@ -103,11 +103,11 @@ impl<'a> Values<'a> {
         if let Some(read) = self.body.read_of(value) {
             return self.is_exact[read].then(|| label(read));
         }
-        if !self.site.defines(value) {
+        if !self.scop.defines(value) {
             return Some(format!("outside{}()", self.numbers.number(value)));
         }
         self.operations_left = self.operations_left.checked_sub(1)?;
-        let (block, instruction) = self.site.function.definition(value)?;
+        let (block, instruction) = self.scop.function.definition(value)?;
         if instruction.opcode() == "phi" { self.counter(block, instruction) } else { self.operation(instruction) }
     }
 
@@ -135,15 +135,15 @@ impl<'a> Values<'a> {
     /// A PHI that advances by a fixed step in a loop around the statement. Polly's iterators count
     /// the trips of those loops from 0.
     fn counter(&mut self, block: BlockId, phi: &Instruction<'_>) -> Option<String> {
-        let function = self.site.function;
-        let loops = function.loops_around(self.body.entry, &self.site.blocks);
+        let function = self.scop.function;
+        let loops = function.loops_around(self.body.entry, &self.scop.blocks);
         let depth = loops.iter().position(|(header, _)| *header == block)?;
         let iterator = self.iterators.get(depth).filter(|_| loops.len() == self.iterators.len())?.clone()?;
         let is_latch = |block: &str| function.block(block).is_some_and(|block| loops[depth].1.contains(&block));
         let (repeating, entering): (Vec<_>, Vec<_>) = phi.incoming().into_iter().partition(|(_, from)| is_latch(from));
         let ([([next], _)], [([start], _)]) = (&repeating[..], &entering[..]) else { return None };
         let ["add", .., kind, counter, ",", step] = function.definition(next)?.1.tokens[..] else { return None };
-        if Some(counter) != phi.result || self.site.defines(step) {
+        if Some(counter) != phi.result || self.scop.defines(step) {
             return None;
         }
         Some(format!("{}({}, {}, {iterator})", name(&["counter", kind]), self.operand(start)?, self.operand(step)?))

@@ -151,7 +151,7 @@ impl<'a> Lowering<'a, '_> {
                 step: 1,
                 domain,
                 init: None,
-                scene: None,
+                environment: None,
                 head: Vec::new(),
                 tail,
                 body,
@@ -167,7 +167,7 @@ impl<'a> Lowering<'a, '_> {
             }
             let kind =
                 NodeKind::Loop(Box::new(Loop { inductions: own.inductions.iter().map(read_later).collect(), ..own }));
-            body = Node { stmt: shape.stmt, kind, units, entry, scene: None, is_needed: true };
+            body = Node { stmt: shape.stmt, kind, units, entry, environment: None, is_needed: true };
         }
         Ok(None)
     }

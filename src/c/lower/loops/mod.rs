@@ -33,8 +33,8 @@ pub struct Loop<'a> {
     pub domain: Set,
     /// The first clause, if it does more than start the counter.
     pub init: Option<Node<'a>>,
-    /// Outside all other loops: the scene after the first clause.
-    pub scene: Option<usize>,
+    /// Outside all other loops: the environment after the first clause.
+    pub environment: Option<usize>,
     /// The steps that the header makes before and after each trip, other than the counter's.
     pub head: Vec<Span>,
     pub tail: Vec<Span>,
@@ -149,7 +149,7 @@ impl<'a> Lowering<'a, '_> {
         let started = self.steps[first_step..].to_vec();
         self.move_to(shape.head());
         let after_init = shape.init.map_or(shape.stmt.span.start, |init| init.span.end)..shape.stmt.span.end;
-        let scene = self.open_scene(shape.stmt, after_init, shape.points.clone());
+        let environment = self.open_environment(shape.stmt, after_init, shape.points.clone());
         let attempt = match self
             .request
             .rows
@@ -160,7 +160,7 @@ impl<'a> Lowering<'a, '_> {
             _ => self.counted(shape)?,
         };
         let Attempt::Counted(mut counted) = attempt else { return Ok(attempt) };
-        counted.scene = scene;
+        counted.environment = environment;
         let declared = shape.init.and_then(Stmt::as_declaration);
         let is_plain = |init: &Node<'_>, counter: &Counter| {
             init.units.is_empty()

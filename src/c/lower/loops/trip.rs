@@ -116,7 +116,7 @@ impl<'a> Lowering<'a, '_> {
             step: course.step,
             domain: header.domain,
             init: None,
-            scene: None,
+            environment: None,
             head,
             tail: trip.tail,
             is_rigid: ends_irregularly

@@ -26,7 +26,7 @@ pub struct Shape<'a> {
 /// What only a parameter may have in the brackets of an array.
 pub struct Brackets {
     pub qualifiers: Type,
-    pub promised_length: Option<ExprId>,
+    pub minimum_length: Option<ExprId>,
 }
 
 pub struct Parameters<'a> {
@@ -108,11 +108,11 @@ impl<'a> Builder<'a> {
             let fixed = self.program.constant(size).and_then(|value| u64::try_from(value).ok());
             fixed.map_or(Length::Variable(size), Length::Fixed)
         });
-        let mut brackets = Brackets { qualifiers: opaque(), promised_length: None };
+        let mut brackets = Brackets { qualifiers: opaque(), minimum_length: None };
         for part in children(node) {
             match part.as_rule() {
                 Rule::qualifier => qualify(&mut brackets.qualifiers, self.text(&part)),
-                Rule::storage => brackets.promised_length = size,
+                Rule::storage => brackets.minimum_length = size,
                 _ => {}
             }
         }
@@ -182,7 +182,7 @@ impl<'a> Builder<'a> {
             return Some(Parameter::Unnamed(self.position(declarator), ty));
         }
         let symbol = self.declare_shape(specifiers, &shape, Storage::Parameter);
-        self.program.symbols[symbol.0].promised_length = shape.brackets.and_then(|brackets| brackets.promised_length);
+        self.program.symbols[symbol.0].minimum_length = shape.brackets.and_then(|brackets| brackets.minimum_length);
         Some(Parameter::Named(symbol))
     }
 }

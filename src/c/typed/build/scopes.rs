@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
             initializer: None,
             is_sized_by_initializer: false,
             sized_at: position,
-            promised_length: None,
+            minimum_length: None,
             is_static: false,
             has_internal_linkage: false,
             is_register: false,

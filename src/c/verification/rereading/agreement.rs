@@ -6,7 +6,7 @@ use super::parts;
 use super::sources::Source;
 use super::text::{Matcher, Operand};
 use super::variables::{Known, Reader, Value};
-use crate::c::lower::Site;
+use crate::c::lower::WriteOrigin;
 use crate::c::parsed::Parsed;
 use crate::c::region::pragmas;
 use crate::c::source::Span;
@@ -21,7 +21,7 @@ pub struct Candidate {
     /// Whether the new statement is a call for a part of its block.
     pub is_part: bool,
     pub is_negated: bool,
-    pub gone: Vec<Site>,
+    pub gone: Vec<WriteOrigin>,
     /// Values that must be equal.
     pub equations: Vec<(Polynomial, Polynomial)>,
     /// Objects that must be the same.

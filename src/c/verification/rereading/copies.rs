@@ -7,7 +7,7 @@ use super::kept::Fate;
 use super::nest::{Kind, Statement, Weight};
 use super::parts::BYTE;
 use super::{Failure, Texts};
-use crate::c::lower::Site;
+use crate::c::lower::WriteOrigin;
 use crate::c::symbolic::known;
 use crate::sets::{Map, Result, Set};
 
@@ -100,7 +100,7 @@ impl<'a> Copies<'a> {
         let allowed = if of.is_part { known!(fates.first()).stays.clone() } else { allowed(left, fates, &of.gone)? };
         let relate = |allowed: &Set| texts.relate(&texts.new.statements[new], of, allowed, is_optional);
         // A dead initializer may run too, but where the text leaves a choice, one that is needed is the better guess.
-        let needed = fates.iter().filter(|fate| fate.site.as_ref().is_some_and(|site| !of.gone.contains(site)));
+        let needed = fates.iter().filter(|fate| fate.origin.as_ref().is_some_and(|origin| !of.gone.contains(origin)));
         let needed = needed.into_iter().try_fold(allowed.clone(), |rest, fate| rest.subtract(&fate.goes))?;
         let first_guess = if of.is_part || allowed.is_subset(&needed)? { None } else { relate(&needed)? };
         let instances = known!(first_guess.map_or_else(|| relate(&allowed), |found| Ok(Some(found)))?);
@@ -129,11 +129,11 @@ fn all_instances(statement: &Statement) -> Result<Set> {
 }
 
 /// The part of `left` at which just the writes `gone` have gone.
-fn allowed(left: &Set, fates: &[Fate], gone: &[Site]) -> Result<Set> {
-    fates.iter().try_fold(left.clone(), |allowed, fate| match &fate.site {
-        Some(site) if gone.contains(site) => allowed.subtract(&fate.stays),
+fn allowed(left: &Set, fates: &[Fate], gone: &[WriteOrigin]) -> Result<Set> {
+    fates.iter().try_fold(left.clone(), |allowed, fate| match &fate.origin {
+        Some(origin) if gone.contains(origin) => allowed.subtract(&fate.stays),
         // A new variable may start with any value.
-        Some(Site::Initializer(_) | Site::Contents(_)) => Ok(allowed),
+        Some(WriteOrigin::Initializer(_) | WriteOrigin::Contents(_)) => Ok(allowed),
         _ => allowed.subtract(&fate.goes),
     })
 }

@@ -11,7 +11,7 @@ use crate::c::typed::{Storage, SymbolId};
 use crate::sets::{Map, Result, Set};
 
 /// For each old local, the new ones that stand for it, each with `{ OldTrips[] -> NewTrips[] }` between their lives.
-type Lives = BTreeMap<SymbolId, BTreeMap<SymbolId, Map>>;
+type Lifetimes = BTreeMap<SymbolId, BTreeMap<SymbolId, Map>>;
 
 impl Texts<'_> {
     pub fn check_identities(&self, timed: &[Timed<'_>], copies: &Copies<'_>) -> std::result::Result<(), Failure> {
@@ -19,7 +19,7 @@ impl Texts<'_> {
         let parameters =
             parameters.filter_map(|(name, new)| Some((&self.old.parameters[self.counterpart(name)?], new)));
         let objects = copies.list.iter().flat_map(|copy| &copy.of.objects).map(|(old, new)| (old, new));
-        let mut lives = Lives::new();
+        let mut lives = Lifetimes::new();
         for (old, new) in parameters.chain(objects) {
             if !self.is_same_source(old, new, copies, &mut lives)? {
                 return Err(Failure("a size or a pointer was not shown to have the same value".to_owned()));
@@ -50,7 +50,7 @@ impl Texts<'_> {
         Ok(())
     }
 
-    fn is_same_source(&self, old: &Source, new: &Source, copies: &Copies<'_>, lives: &mut Lives) -> Result<bool> {
+    fn is_same_source(&self, old: &Source, new: &Source, copies: &Copies<'_>, lives: &mut Lifetimes) -> Result<bool> {
         let pairs = || copies.list.iter().map(|copy| (copy.of.original, copy.new));
         for need in old.needs() {
             if !self.is_void(&copies.left[need.statement])? {
@@ -100,7 +100,7 @@ impl Texts<'_> {
     }
 }
 
-fn note_life(lives: &mut Lives, (old, new): (SymbolId, SymbolId), pairs: Map) -> Result<()> {
+fn note_life(lives: &mut Lifetimes, (old, new): (SymbolId, SymbolId), pairs: Map) -> Result<()> {
     let copies = lives.entry(old).or_default();
     let all = match copies.get(&new) {
         Some(known) if pairs.is_subset(known)? => return Ok(()),

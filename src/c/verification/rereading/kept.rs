@@ -3,7 +3,7 @@
 use super::nest::Statement;
 use super::parts::BYTE;
 use crate::c::assemble::Assembly;
-use crate::c::lower::Site;
+use crate::c::lower::WriteOrigin;
 use crate::model::Scop;
 use crate::sets::{Function, Result, Set};
 
@@ -11,7 +11,7 @@ use crate::sets::{Function, Result, Set};
 #[derive(Clone)]
 pub struct Write {
     /// `None` if it cannot be taken out.
-    pub site: Option<Site>,
+    pub origin: Option<WriteOrigin>,
     unit: usize,
     accesses: Vec<usize>,
     /// The unit's iterators: those of the loops, and then those of the cells of a block.
@@ -22,7 +22,7 @@ pub struct Write {
 
 /// Two sets of `Old[]`. An instance that keeps only a part of its write is in both.
 pub struct Fate {
-    pub site: Option<Site>,
+    pub origin: Option<WriteOrigin>,
     pub stays: Set,
     pub goes: Set,
     /// For a block that can be cut: the bytes that stay, as a condition on [`BYTE`] and the loops' iterators.
@@ -38,7 +38,7 @@ impl Write {
             let strides = block.and_then(|block| block.dimensions.iter().map(|own| own.stride.as_constant()).collect());
             let writes = unit.references.iter().enumerate().filter(|(_, reference)| reference.is_write());
             Vec::from_iter(writes.map(|(position, reference)| Self {
-                site: reference.site.clone(),
+                origin: reference.origin.clone(),
                 unit: index,
                 accesses: assembly.accesses_of(index, position).collect(),
                 iterators: unit.iterator_names(),
@@ -62,7 +62,7 @@ impl Write {
         let stays = stays.intersect(&statement.state.domain)?;
         let bytes = self.strides.as_ref().map(|strides| bytes_of(&stays, cells, strides)).transpose()?;
         Ok(Fate {
-            site: self.site.clone(),
+            origin: self.origin.clone(),
             stays: executions(&stays)?.coalesce()?,
             goes: executions(&goes)?.coalesce()?,
             bytes,

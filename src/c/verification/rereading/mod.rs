@@ -53,8 +53,8 @@ use nest::Nest;
 use temporaries::Temporaries;
 use variables::Reader;
 
-/// A region as it was before its text was rewritten.
-pub struct Promise {
+/// What is to be proved of a region, taken from before its text was rewritten.
+pub struct Obligation {
     pub marked: Marked,
     /// If not, the text stays, and only other functions rest on what the passes have found.
     pub is_rewritten: bool,
@@ -91,7 +91,7 @@ pub struct Reading {
     constants: Constants,
 }
 
-impl Promise {
+impl Obligation {
     pub fn new(
         input: Input<'_>,
         assembly: Result<Assembly<'_>, Error>,
@@ -155,7 +155,7 @@ impl Reading {
     }
 }
 
-impl std::fmt::Debug for Promise {
+impl std::fmt::Debug for Obligation {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.marked.span.fmt(out)
     }
@@ -211,49 +211,49 @@ fn header(input: Input<'_>, stmt: &Stmt) -> Option<String> {
 
 /// `kept` is the simplified model, and `place` the bytes of `output` that should run it.
 pub fn reread(
-    promise: &Reading,
+    reading: &Reading,
     kept: &Scop,
     before: &Parsed,
     output: Output<'_>,
     place: &Range<usize>,
 ) -> Result<(), Failure> {
     let marked = Marked { span: views::tokens_at(output.file, place), range: place.clone(), has_pragmas: false };
-    let (old_length, new_length) = (promise.nest.as_ref().map_or(0, |nest| nest.span.len()), marked.span.len());
+    let (old_length, new_length) = (reading.nest.as_ref().map_or(0, |nest| nest.span.len()), marked.span.len());
     let added = new_length.saturating_sub(old_length).min(MAX_REREADING_ADDED_TOKENS);
     let budget = REREADING_BUDGET
         + REREADING_BUDGET_PER_TOKEN * old_length.max(new_length) as u64
         + REREADING_BUDGET_PER_ADDED_TOKEN * added as u64;
     let attempt =
-        |trust: Trust| kept.isl().with_budget(budget, || check(promise, kept, before, (output, &marked), trust));
+        |trust: Trust| kept.isl().with_budget(budget, || check(reading, kept, before, (output, &marked), trust));
     // With trust, the lowering may assume more than the proof needs.
-    attempt(promise.trust).or_else(|failure| match promise.trust {
+    attempt(reading.trust).or_else(|failure| match reading.trust {
         Trust::Testable => attempt(Trust::Nothing).map_err(|_| failure),
         _ => Err(failure),
     })
 }
 
 fn check(
-    promise: &Reading,
+    reading: &Reading,
     kept: &Scop,
     before: &Parsed,
     (output, marked): (Output<'_>, &Marked),
     trust: Trust,
 ) -> Result<(), Failure> {
-    let (old, after, input) = (promise.nest.as_ref().map_err(Failure::clone)?, output.file, output.input);
-    let facts = facts_around(input, marked, promise, &before.program)?;
+    let (old, after, input) = (reading.nest.as_ref().map_err(Failure::clone)?, output.file, output.input);
+    let facts = facts_around(input, marked, reading, &before.program)?;
     let region = Region::of(input, &facts, marked).map_err(|(_, cause)| Failure(cause))?;
     let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
     let (options, is_shared) = (input.options, region.is_shared);
     let memory = Memory { facts: &facts, options, region: &marked.span, points, removed, is_shared };
-    let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !promise.rows.is_empty());
+    let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !reading.rows.is_empty());
     let rows =
-        &loops.filter_map(|own| Some((own.span.start, promise.rows.get(&header(input, own)?)?.clone()))).collect();
-    let terms = Terms { constants: promise.constants.clone(), ..Terms::default() };
+        &loops.filter_map(|own| Some((own.span.start, reading.rows.get(&header(input, own)?)?.clone()))).collect();
+    let terms = Terms { constants: reading.constants.clone(), ..Terms::default() };
     let ties = Ties { summaries: None, terms: Some(&terms) };
     let request = Request { input, memory, region: &region, isl: kept.isl(), trust, rows, ties };
     let mut reader = Reader::new(lower(request)?)?;
 
-    let of_units = |units: &[usize]| Vec::from_iter(units.iter().flat_map(|&unit| promise.writes[unit].clone()));
+    let of_units = |units: &[usize]| Vec::from_iter(units.iter().flat_map(|&unit| reading.writes[unit].clone()));
     let writes = &Vec::from_iter(old.statements.iter().map(|statement| of_units(&statement.units)));
     let used = BTreeSet::from_iter(
         after.program.uses.range(facts.body.span.clone()).map(|(_, &own)| &after.program[own].name),
@@ -268,7 +268,7 @@ fn check(
     let (new, valid) = (&reader.finish()?, kept.context.subtract(&old.excluded.params()?)?);
     let texts = Texts { before, old, after, new, valid, moot: temporaries.moot_statements(old) };
     let mut excluded = texts.renamed(&new.excluded)?;
-    if let Some(undefined) = &promise.undefined {
+    if let Some(undefined) = &reading.undefined {
         excluded = excluded.subtract(undefined)?;
     }
     if !texts.is_void(&excluded)? {
@@ -276,7 +276,7 @@ fn check(
     }
     let fates =
         old.statements.iter().zip(writes).map(|(statement, writes)| {
-            writes.iter().map(|write| write.fate(statement, &promise.original, kept)).collect()
+            writes.iter().map(|write| write.fate(statement, &reading.original, kept)).collect()
         });
     let fates = fates.collect::<sets::Result<Vec<_>>>()?;
     let prove = |guess: Guess| {
@@ -294,16 +294,16 @@ fn check(
 fn facts_around<'a>(
     input: Input<'a>,
     marked: &Marked,
-    promise: &Reading,
+    reading: &Reading,
     before: &Program,
 ) -> Result<Facts<'a>, Failure> {
-    let (program, tracked) = (input.program, &promise.tracked);
+    let (program, tracked) = (input.program, &reading.tracked);
     let body = program.bodies.iter().rfind(|body| body.span.start <= marked.span.start);
     let Some((body, block)) = body.and_then(|body| Some((body, body.block.as_ref().ok()?))) else {
         return Err(Failure("the function cannot be read".to_owned()));
     };
-    let mut facts = Facts::of(program, input.options, body, block, promise.callees.translated(before, program));
-    facts.callers = promise.callers.translated(before, program);
+    let mut facts = Facts::of(program, input.options, body, block, reading.callees.translated(before, program));
+    facts.callers = reading.callers.translated(before, program);
     let named = program.uses.range(body.span.clone()).map(|(_, &symbol)| symbol);
     let declared = tracked.iter().flat_map(|name| facts.locals_called(name));
     for symbol in BTreeSet::from_iter(named.chain(declared)) {

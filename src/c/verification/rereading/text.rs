@@ -3,7 +3,7 @@
 use super::allocations;
 use super::kept::Write;
 use super::nest::{Kind, Statement};
-use crate::c::lower::Site;
+use crate::c::lower::WriteOrigin;
 use crate::c::parsed::Parsed;
 use crate::c::source::Span;
 use crate::c::typed::{ExprId, ExprKind, SymbolId, Unary, after_brackets};
@@ -24,7 +24,7 @@ pub struct Operand {
 pub struct Match {
     pub operands: Vec<Operand>,
     /// The old statement's writes that the new one lacks.
-    pub gone: Vec<Site>,
+    pub gone: Vec<WriteOrigin>,
     /// Whether the new test is the opposite of the old one.
     pub is_negated: bool,
 }
@@ -61,9 +61,9 @@ impl Matcher<'_> {
     fn rest(&self, mut old: Span, mut new: Span, mut found: Match, attempts: &mut usize) -> Option<Match> {
         let mut alternatives = Vec::new();
         while !old.is_empty() {
-            for site in self.writes.iter().filter_map(|write| write.site.as_ref()) {
-                if site.span().start == old.start && !matches!(site, Site::Statement(_)) {
-                    alternatives.push((Some(site), site.span().end..old.end, new.clone(), found.clone()));
+            for origin in self.writes.iter().filter_map(|write| write.origin.as_ref()) {
+                if origin.span().start == old.start && !matches!(origin, WriteOrigin::Statement(_)) {
+                    alternatives.push((Some(origin), origin.span().end..old.end, new.clone(), found.clone()));
                 }
             }
             for span in self.moot.iter().filter(|span| span.start == old.start) {
@@ -81,10 +81,10 @@ impl Matcher<'_> {
         if old.is_empty() && new.is_empty() {
             return Some(found);
         }
-        for (site, old, new, mut found) in alternatives.into_iter().rev() {
+        for (origin, old, new, mut found) in alternatives.into_iter().rev() {
             *attempts = attempts.checked_sub(1)?;
-            found.gone.extend(site.cloned());
-            let end = site.map_or(Some(new.start), |site| self.stand_in(site, &new, &mut found, attempts));
+            found.gone.extend(origin.cloned());
+            let end = origin.map_or(Some(new.start), |origin| self.stand_in(origin, &new, &mut found, attempts));
             let Some(end) = end else { continue };
             if let Some(matched) = self.rest(old, end..new.end, found, attempts) {
                 return Some(matched);
@@ -94,11 +94,11 @@ impl Matcher<'_> {
     }
 
     /// Where the new tokens end that stand for a write that is gone.
-    fn stand_in(&self, site: &Site, new: &Span, found: &mut Match, attempts: &mut usize) -> Option<usize> {
-        match site {
-            Site::Target(_) | Site::Contents(_) => Some(new.start),
-            Site::Initializer(_) => (self.after.words(new).next() == Some("0")).then_some(new.start + 1),
-            &Site::Zeroing(call, _) => {
+    fn stand_in(&self, origin: &WriteOrigin, new: &Span, found: &mut Match, attempts: &mut usize) -> Option<usize> {
+        match origin {
+            WriteOrigin::Target(_) | WriteOrigin::Contents(_) => Some(new.start),
+            WriteOrigin::Initializer(_) => (self.after.words(new).next() == Some("0")).then_some(new.start + 1),
+            &WriteOrigin::Zeroing(call, _) => {
                 let (before, after) = (&self.before.program, &self.after.program);
                 let starts_here = |own: &ExprId| {
                     [after.span(*own), after.span_with_brackets(*own)].iter().any(|span| span.start == new.start)
@@ -114,7 +114,7 @@ impl Matcher<'_> {
                 let span = after.span(own);
                 Some(span.end + (span.start - new.start))
             }
-            Site::Statement(_) => None,
+            WriteOrigin::Statement(_) => None,
         }
     }
 

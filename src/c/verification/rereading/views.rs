@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Failure, Promise};
+use super::{Failure, Obligation};
 use crate::c::parsed::Parsed;
 use crate::c::region::FALLBACK_COMMENT;
 use crate::c::source::Span;
@@ -13,8 +13,8 @@ use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 pub type Edit = (Range<usize>, String);
 
 /// A rewritten region.
-pub struct Site<'a> {
-    pub promise: &'a Promise,
+pub struct RewrittenRegion<'a> {
+    pub obligation: &'a Obligation,
     /// Its bytes in the output.
     pub place: Range<usize>,
 }
@@ -30,8 +30,8 @@ struct Test {
 pub struct Views<'a> {
     before: &'a Parsed,
     after: &'a Parsed,
-    sites: &'a [Site<'a>],
-    /// For each site, the test that it has got among its statements.
+    regions: &'a [RewrittenRegion<'a>],
+    /// For each region, the test that it has got among its statements.
     tests: Vec<Option<Test>>,
 }
 
@@ -49,20 +49,20 @@ fn statements(file: &Parsed) -> impl Iterator<Item = &Stmt> {
 }
 
 impl<'a> Views<'a> {
-    pub fn new(before: &'a Parsed, after: &'a Parsed, sites: &'a [Site<'a>]) -> Self {
-        let mut views = Self { before, after, sites, tests: Vec::new() };
-        views.tests = (0..sites.len()).map(|index| views.find_test(index)).collect();
+    pub fn new(before: &'a Parsed, after: &'a Parsed, regions: &'a [RewrittenRegion<'a>]) -> Self {
+        let mut views = Self { before, after, regions, tests: Vec::new() };
+        views.tests = (0..regions.len()).map(|index| views.find_test(index)).collect();
         views
     }
 
-    fn inner(&self, index: usize) -> impl Iterator<Item = &Site<'a>> {
-        let span = &self.sites[index].promise.marked.span;
-        self.sites[index + 1..].iter().take_while(|own| span.contains(&own.promise.marked.span.start))
+    fn inner(&self, index: usize) -> impl Iterator<Item = &RewrittenRegion<'a>> {
+        let span = &self.regions[index].obligation.marked.span;
+        self.regions[index + 1..].iter().take_while(|own| span.contains(&own.obligation.marked.span.start))
     }
 
     fn find_test(&self, index: usize) -> Option<Test> {
-        let (Site { promise, place }, tokens) = (&self.sites[index], &self.after.tokens);
-        (!self.before.source.text[promise.marked.range.clone()].contains(FALLBACK_COMMENT)).then_some(())?;
+        let (RewrittenRegion { obligation, place }, tokens) = (&self.regions[index], &self.after.tokens);
+        (!self.before.source.text[obligation.marked.range.clone()].contains(FALLBACK_COMMENT)).then_some(())?;
         let comments = self.after.source.text[place.clone()].match_indices(FALLBACK_COMMENT);
         let mut offsets = comments.map(|(offset, _)| place.start + offset);
         let comment = offsets.find(|offset| self.inner(index).all(|inner| !inner.place.contains(offset)))?;
@@ -86,19 +86,19 @@ impl<'a> Views<'a> {
         spans.filter_map(|span| self.after.tokens.extent(span)).map(blank).collect()
     }
 
-    /// The edits that put back the regions inside a site.
+    /// The edits that put back the regions inside a rewritten one.
     pub fn restoring(&self, index: usize) -> Vec<Edit> {
         let mut edits = Vec::<Edit>::new();
-        for Site { promise, place } in self.inner(index) {
+        for RewrittenRegion { obligation, place } in self.inner(index) {
             let (mut bytes, span) = (place.clone(), tokens_at(self.after, place));
             // What was the one statement after a header or a label has got braces.
-            if !matches!(self.before.tokens.text(promise.marked.span.start - 1), "{" | ";" | "}")
+            if !matches!(self.before.tokens.text(obligation.marked.span.start - 1), "{" | ";" | "}")
                 && [span.start - 1, span.end].map(|own| self.after.tokens.text(own)) == ["{", "}"]
             {
                 bytes = self.after.tokens.extent(&(span.start - 1..span.end + 1)).unwrap_or(bytes);
             }
             if edits.last().is_none_or(|(outer, _)| outer.end <= bytes.start) {
-                edits.push((bytes, format!("\n{}\n", &self.before.source.text[promise.marked.range.clone()])));
+                edits.push((bytes, format!("\n{}\n", &self.before.source.text[obligation.marked.range.clone()])));
             }
         }
         edits
@@ -106,9 +106,11 @@ impl<'a> Views<'a> {
 
     /// Checks that a failed test still runs all the tokens of the region. Only labels may differ.
     pub fn check_fallback(&self, index: usize) -> Result<(), Failure> {
-        let (Some(test), Site { promise, place }) = (&self.tests[index], &self.sites[index]) else { return Ok(()) };
-        let mut exempt = Vec::from_iter(self.inner(index).map(|inner| inner.promise.marked.span.clone()));
-        for stmt in statements(self.before).filter(|stmt| promise.marked.span.contains(&stmt.span.start)) {
+        let (Some(test), RewrittenRegion { obligation, place }) = (&self.tests[index], &self.regions[index]) else {
+            return Ok(());
+        };
+        let mut exempt = Vec::from_iter(self.inner(index).map(|inner| inner.obligation.marked.span.clone()));
+        for stmt in statements(self.before).filter(|stmt| obligation.marked.span.contains(&stmt.span.start)) {
             if let StmtKind::Labelled(Label::Named(_), _) | StmtKind::Jump(Jump::Goto(_)) = stmt.kind {
                 exempt.push(stmt.span.start..stmt.span.start + 2);
             }
@@ -117,7 +119,7 @@ impl<'a> Views<'a> {
         let mut left =
             (span.start..test.head.start).chain(test.tail.start..span.end).map(|own| self.after.tokens.text(own));
         let mut wanted =
-            promise.marked.span.clone().filter(|position| !exempt.iter().any(|own| own.contains(position)));
+            obligation.marked.span.clone().filter(|position| !exempt.iter().any(|own| own.contains(position)));
         match wanted.all(|position| left.any(|word| word == self.before.tokens.text(position))) {
             true => Ok(()),
             false => Err(Failure("a failed run-time test was not shown to run the original".to_owned())),

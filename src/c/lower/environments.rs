@@ -16,7 +16,8 @@ use crate::c::symbolic::{
 };
 use crate::c::typed::{IntType, Rank, Stmt, StmtKind, Storage, SymbolId, Type};
 
-pub struct Scene {
+/// What the variables hold at the start of such a statement.
+pub struct Environment {
     pub span: Span,
     pub points: Range<Point>,
     pub(super) variables: RedBlackTreeMap<SymbolId, Symbolic>,
@@ -47,8 +48,8 @@ pub struct PointerSpelling {
 }
 
 impl Lowering<'_, '_> {
-    /// The scene that starts here, unless that is inside a loop.
-    pub(super) fn open_scene(&mut self, stmt: &Stmt, span: Span, points: Range<Point>) -> Option<usize> {
+    /// The environment that starts here, unless that is inside a loop.
+    pub(super) fn open_environment(&mut self, stmt: &Stmt, span: Span, points: Range<Point>) -> Option<usize> {
         let evaluator = &self.out.evaluator;
         if !evaluator.state.levels.is_empty() {
             return None;
@@ -60,16 +61,16 @@ impl Lowering<'_, '_> {
             _ => None,
         };
         let (variables, barriers) = (evaluator.state.variables.clone(), evaluator.position.barriers);
-        self.out.scenes.push(Scene { span, points, variables, first_evaluation, barriers });
-        Some(self.out.scenes.len() - 1)
+        self.out.environments.push(Environment { span, points, variables, first_evaluation, barriers });
+        Some(self.out.environments.len() - 1)
     }
 }
 
-/// Looks names up at the start of one scene.
+/// Looks names up at the start of one environment.
 pub struct Speller<'s, 'a> {
     pub(super) input: Input<'a>,
     pub(super) lowered: &'s Lowered<'a>,
-    pub(super) scene: &'s Scene,
+    pub(super) environment: &'s Environment,
     /// Whether the text must only hold before the statement, and not throughout it.
     pub(super) is_before: bool,
 }
@@ -84,12 +85,12 @@ impl<'a> Lowered<'a> {
         })
     }
 
-    pub fn speller_within<'s>(&'s self, input: Input<'a>, scene: usize) -> Speller<'s, 'a> {
-        Speller { input, lowered: self, scene: &self.scenes[scene], is_before: false }
+    pub fn speller_within<'s>(&'s self, input: Input<'a>, environment: usize) -> Speller<'s, 'a> {
+        Speller { input, lowered: self, environment: &self.environments[environment], is_before: false }
     }
 
-    pub fn speller_before<'s>(&'s self, input: Input<'a>, scene: usize) -> Speller<'s, 'a> {
-        Speller { is_before: true, ..self.speller_within(input, scene) }
+    pub fn speller_before<'s>(&'s self, input: Input<'a>, environment: usize) -> Speller<'s, 'a> {
+        Speller { is_before: true, ..self.speller_within(input, environment) }
     }
 }
 
@@ -104,7 +105,8 @@ impl Speller<'_, '_> {
             &ParameterKind::Unknown(unknown, ty) => {
                 let own = self.lowered.evaluator.unknowns[unknown].variable.filter(|&own| self.holds(own, unknown));
                 let is_copy = |value: &Symbolic| matches!(value, Symbolic::Integer(integer) if !integer.may_wrap() && is_name(&integer.value, &parameter.name));
-                let copies = self.scene.variables.iter().filter(|(_, value)| is_copy(value)).map(|(&symbol, _)| symbol);
+                let copies =
+                    self.environment.variables.iter().filter(|(_, value)| is_copy(value)).map(|(&symbol, _)| symbol);
                 let mut variables = own.into_iter().chain(copies.filter(|&symbol| self.is_kept_up(symbol)));
                 variables.find_map(|symbol| self.variable(symbol)).or_else(|| {
                     let (_, text, symbols) = self.load(unknown)?;
@@ -134,7 +136,7 @@ impl Speller<'_, '_> {
     }
 
     pub(super) fn holds(&self, symbol: SymbolId, unknown: UnknownId) -> bool {
-        match self.scene.variables.get(&symbol) {
+        match self.environment.variables.get(&symbol) {
             Some(value) => matches!(value, Symbolic::Unknown(own) if *own == unknown),
             None => self.lowered.evaluator.unknowns.entry_values.get(&symbol) == Some(&unknown),
         }
@@ -142,12 +144,12 @@ impl Speller<'_, '_> {
 
     /// Whether the new text is sure to give it the value that it has here: no loop that may go assigns it.
     fn is_kept_up(&self, symbol: SymbolId) -> bool {
-        !self.lowered.is_assigned_in_loop_before(symbol, self.scene.points.start)
+        !self.lowered.is_assigned_in_loop_before(symbol, self.environment.points.start)
     }
 
     fn variable(&self, symbol: SymbolId) -> Option<Spelling> {
         let (facts, declared) = (self.lowered.evaluator.memory.facts, &self.input.program[symbol]);
-        let is_assigned = !self.is_before && facts.variables.is_assigned_in(symbol, &self.scene.points);
+        let is_assigned = !self.is_before && facts.variables.is_assigned_in(symbol, &self.environment.points);
         let needs_copy = is_assigned || !self.is_before && self.is_lost_inside(symbol);
         let ty = integer_type(&declared.ty).filter(|_| self.can_read(symbol))?;
         Some(Spelling { text: declared.name.clone(), ty, symbols: vec![symbol], needs_copy })
@@ -156,7 +158,7 @@ impl Speller<'_, '_> {
     /// Whether the variable is in scope, and has a value or is read by the input here too.
     pub(super) fn can_read(&self, symbol: SymbolId) -> bool {
         let facts = self.lowered.evaluator.memory.facts;
-        let is_read_first = self.scene.first_evaluation.is_some_and(|point| {
+        let is_read_first = self.environment.first_evaluation.is_some_and(|point| {
             let is_read = |effect: &Effect| {
                 matches!(effect.kind, EffectKind::Read { place, .. }
                     if effect.guard.is_none() && facts.program[place].as_variable() == Some(symbol))
@@ -167,24 +169,24 @@ impl Speller<'_, '_> {
         let may_be_stale = self.is_static(symbol)
             && facts.has_opaque_in(&facts.flow.all())
             && facts.is_register(symbol)
-            && !facts.variables.live(&facts.flow, symbol)[self.scene.points.start];
+            && !facts.variables.live(&facts.flow, symbol)[self.environment.points.start];
         // A run-time test cannot go by what holds only if it passes.
         let doubtful = self
             .lowered
             .evaluator
             .assumptions
             .distorted_from
-            .filter(|&from| self.is_before && from < self.scene.points.start);
+            .filter(|&from| self.is_before && from < self.environment.points.start);
         let may_be_distorted =
-            doubtful.is_some_and(|from| facts.variables.is_assigned_in(symbol, &(from..self.scene.points.start)));
+            doubtful.is_some_and(|from| facts.variables.is_assigned_in(symbol, &(from..self.environment.points.start)));
         self.is_visible(symbol)
             && !may_be_stale
             && !may_be_distorted
-            && (is_read_first || facts.is_set_at(symbol, self.scene.points.start))
+            && (is_read_first || facts.is_set_at(symbol, self.environment.points.start))
     }
 
     pub fn is_visible(&self, symbol: SymbolId) -> bool {
-        let (declared, position) = (&self.input.program[symbol], self.scene.span.start);
+        let (declared, position) = (&self.input.program[symbol], self.environment.span.start);
         let hides = |other: SymbolId| {
             let other = &self.input.program[other];
             other.scope.contains(&position) && other.position < position && other.position > declared.position
@@ -204,9 +206,9 @@ impl Speller<'_, '_> {
         let (Input { program, tokens, .. }, facts) = (self.input, self.lowered.evaluator.memory.facts);
         let privatizes =
             |pragma: &Pragma| facts.body.span.contains(&pragma.position) && pragma.privatizes(&program[symbol].name);
-        self.namesakes(symbol).any(|other| self.scene.span.contains(&program[other].position))
+        self.namesakes(symbol).any(|other| self.environment.span.contains(&program[other].position))
             || program.is_in_pragma(symbol) && tokens.pragmas.iter().any(privatizes)
-            || self.is_static(symbol) && facts.is_register(symbol) && facts.has_opaque_in(&self.scene.points)
+            || self.is_static(symbol) && facts.is_register(symbol) && facts.has_opaque_in(&self.environment.points)
     }
 
     fn namesakes(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
@@ -227,7 +229,7 @@ impl Speller<'_, '_> {
             .filter(|&symbol| self.holds(symbol, unknown))
             .map(|own| (own, Polynomial::default()));
         let spelt = self.parameters();
-        let mut copies = Vec::from_iter(self.scene.variables.iter().filter_map(|(&symbol, value)| match value {
+        let mut copies = Vec::from_iter(self.environment.variables.iter().filter_map(|(&symbol, value)| match value {
             Symbolic::Pointer(address) if address.object == object && self.is_kept_up(symbol) => {
                 let offset = address.offset(program)?;
                 offset.names().iter().all(|&name| spelt.contains_key(name)).then_some((symbol, offset))
