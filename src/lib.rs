@@ -34,6 +34,7 @@ mod c;
 mod cli;
 mod error;
 mod explain;
+mod formats;
 mod frontend;
 mod input;
 mod jscop;
@@ -56,7 +57,8 @@ pub use explain::{
     Allocation, AllocationKind, Chain, Dataflow, Escape, EscapeKind, Hoisting, Kept, Load, Need, SafeLoads, Savings,
     WriteSaving,
 };
-pub use frontend::{Assumptions, Claim, Emit, Frontend, Frontends, Input, Region, Request, Simplified};
+pub use formats::Frontends;
+pub use frontend::{Assumptions, Claim, Emit, Frontend, Input, Region, Request, Simplified};
 pub use jscop::Jscop;
 pub use llvm::{LlvmFile, LlvmOptions, LlvmScop};
 pub use model::{

@@ -227,6 +227,8 @@ pub const MAX_SPLIT_PARTS: usize = 4;
 
 // Reading C
 
+/// The stack for working on a C file. Generated code has sums of thousands of terms, and each is a level of recursion.
+pub const C_STACK_BYTES: usize = 1 << 30;
 /// Bytes that preprocessing may add, beyond doubling the text. Past it, the file is refused.
 pub const MAX_PREPROCESSING_GROWTH: usize = 16 << 20;
 /// The same, for one line.

@@ -1,6 +1,7 @@
 //! Simplifies all the functions of a file, guards them, and keeps only a result that the compiler accepts.
 
-use super::calls::{self, CallGraph};
+use super::call_graph::CallGraph;
+use super::calls;
 use super::configuration::{Guards, Writer, top_of_file};
 use super::emit::{LIKELY, likely_definition};
 use super::input::Input;

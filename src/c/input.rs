@@ -3,8 +3,7 @@
 use super::COptions;
 
 use super::facts::is_observable;
-use super::region::Marked;
-use super::source::{Compiler, Source, Span, Tokens, lex, readable};
+use super::source::{Compiler, Marked, Source, Span, Tokens, lex, readable};
 use super::typed::{Declarator, Program, Stmt, Storage, Symbol, SymbolId};
 use crate::Simplifier;
 use crate::model::{Remark, RemarkKind};

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::typed::Program;
 use crate::Error;
 
 /// How to preprocess a C file, and what to take for granted about it.
@@ -166,9 +165,8 @@ impl COptions {
     }
 
     /// A misspelt name would make a live array a temporary.
-    pub(super) fn check_names(&self, program: &Program) -> Result<(), Error> {
-        let is_unknown = |name: &&String| !program.symbols.iter().any(|symbol| symbol.name == **name);
-        match self.live_out.iter().flatten().find(is_unknown) {
+    pub(super) fn check_names(&self, is_declared: impl Fn(&str) -> bool) -> Result<(), Error> {
+        match self.live_out.iter().flatten().find(|name| !is_declared(name)) {
             Some(name) => Err(Error::new(format!("no variable is called `{name}`"))),
             None => Ok(()),
         }

@@ -1,8 +1,6 @@
 //! A C file, from its text to the typed form of its functions.
 
-use super::error_at;
-use super::region::{Marked, marked_by_pragmas};
-use super::source::{Compiler, Source, Span, Tokens, lone_return};
+use super::source::{Compiler, Marked, Source, Span, Tokens, lone_return, marked_by_pragmas};
 use super::typed::{Program, Target, has_function_definition};
 use crate::Error;
 
@@ -40,7 +38,7 @@ impl Parsed {
         let source = Source::new(bytes);
         if let Some(offset) = lone_return(&source.text) {
             let message = "a line ends in a carriage return alone: save the file with LF or CRLF";
-            return Err(error_at(&source, offset, message));
+            return Err(source.error_at(offset, message));
         }
         let (tokens, validity) = Tokens::of(&source, compiler)?;
         let marked = marked_by_pragmas(&tokens, &source)?;
@@ -62,7 +60,7 @@ impl Parsed {
         match file.program.bodies.iter().find_map(|body| body.block.as_ref().err().filter(|_| body.is_fragment)) {
             Some(&position) => {
                 let message = "this is neither a C file nor a run of C statements";
-                Err(error_at(&file.source, file.tokens.offset_of(position), message))
+                Err(file.source.error_at(file.tokens.offset_of(position), message))
             }
             None => Ok(file),
         }

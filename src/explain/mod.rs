@@ -2,7 +2,6 @@
 
 mod allocation;
 mod dataflow;
-mod declared;
 mod kept;
 mod loads;
 mod reach;
@@ -15,6 +14,7 @@ use crate::limits::{EXPLAIN_BUDGET, EXPLAIN_BUDGET_PER_ACCESS};
 pub use allocation::{Allocation, AllocationKind, Escape, EscapeKind};
 pub use dataflow::{Chain, Dataflow};
 pub use kept::{Kept, Need};
+pub(crate) use loads::is_certain_read;
 pub use loads::{Hoisting, Load, SafeLoads};
 pub use savings::{Savings, WriteSaving};
 

@@ -1,4 +1,4 @@
-//! What all input formats have in common. A new format implements [`Frontend`], and gets a line in [`Frontends`].
+//! What all input formats have in common. Each implements [`Frontend`].
 
 mod diff;
 mod request;
@@ -9,8 +9,7 @@ pub(crate) use request::has_ending;
 pub use request::{Assumptions, Emit, Input, Request};
 pub use simplified::{Region, Simplified};
 
-use crate::jscop::JscopFrontend;
-use crate::{COptions, Error, LlvmOptions, Simplifier, Verdict};
+use crate::{Error, Simplifier, Verdict};
 
 /// Reads one format, and writes it back. The options of C and of LLVM IR are the frontends of those.
 pub trait Frontend: Send + Sync {
@@ -43,47 +42,4 @@ pub enum Claim {
     Content,
     /// Its name.
     Name,
-}
-
-/// The formats to choose from. The default has C, LLVM IR and JSCoP, with default options.
-///
-/// ```
-/// use scoptrim::{COptions, Frontends, Input, Request, Simplifier};
-///
-/// let input = Input::new("twice.c", "void f(int *p) {\n  *p = 1;\n  *p = 2;\n}");
-/// let frontends = Frontends::default().with(COptions::default().autodetect());
-/// let simplified = frontends.of(&input).simplify(&input, &Request::default(), &Simplifier::default())?;
-/// assert_eq!(simplified.output, b"void f(int *p) {\n  *p = 2;\n}");
-/// # Ok::<(), scoptrim::Error>(())
-/// ```
-#[must_use]
-pub struct Frontends(Vec<Box<dyn Frontend>>);
-
-impl Default for Frontends {
-    fn default() -> Self {
-        Self(Vec::new()).with(COptions::default()).with(LlvmOptions::default()).with(JscopFrontend)
-    }
-}
-
-impl Frontends {
-    /// Adds a format, or replaces the one of the same name.
-    pub fn with(mut self, frontend: impl Frontend + 'static) -> Self {
-        match self.0.iter().position(|own| own.name() == frontend.name()) {
-            Some(position) => self.0[position] = Box::new(frontend),
-            None => self.0.push(Box::new(frontend)),
-        }
-        self
-    }
-
-    /// The first of those with the strongest claim on `input`.
-    #[must_use]
-    pub fn of(&self, input: &Input) -> &dyn Frontend {
-        self.iter()
-            .min_by_key(|own| std::cmp::Reverse(own.claim(input)))
-            .expect("the built-in ones cannot be taken out")
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &dyn Frontend> {
-        self.0.iter().map(Box::as_ref)
-    }
 }

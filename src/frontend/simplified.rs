@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::Input;
-use crate::report::{Format, Part, Report};
 use crate::{AccessId, Allocation, Outcome, SafeLoads, Scop, StatementId, Verdict};
 
 /// A simplified input.
@@ -73,18 +72,6 @@ impl Simplified {
             is_converted: false,
             advice: None,
         }
-    }
-
-    /// The report for people, as `scoptrim simplify` prints it.
-    #[must_use]
-    pub fn text_report(&self) -> String {
-        Report::of_one(Part::new(Format::Text, false, self))
-    }
-
-    /// The report for programs, as with `--report json`.
-    #[must_use]
-    pub fn json_report(&self) -> String {
-        Report::of_one(Part::new(Format::Json, false, self))
     }
 }
 

@@ -9,6 +9,7 @@ mod locate;
 mod names;
 mod namesakes;
 mod obstacles;
+mod safe_loads;
 mod split;
 
 use std::io::Read;

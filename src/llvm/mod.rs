@@ -17,6 +17,7 @@ mod process;
 mod profitability;
 mod repair;
 mod reshape;
+mod scop;
 mod trimmed;
 mod unfold;
 mod user_files;
@@ -26,9 +27,10 @@ use std::io::Read;
 use std::path::Path;
 
 pub use options::LlvmOptions;
+pub use scop::LlvmScop;
 
 use crate::input::{read_limited, without_byte_order_mark};
-use crate::{Allocation, Error, Jscop, Outcome, SafeLoads, Scop, Simplifier, Statement};
+use crate::{Allocation, Error, Simplifier};
 
 use opt::Opt;
 
@@ -45,33 +47,6 @@ pub struct LlvmFile {
     /// The input, as `opt` prints it.
     original: String,
     misses: Vec<misses::Miss>,
-}
-
-/// What became of one SCoP of an [`LlvmFile`].
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct LlvmScop {
-    /// The name of its function.
-    pub function: String,
-    /// Its model before the edits, with the same statements and accesses as `scop`.
-    pub original: Scop,
-    /// Its simplified model, which has no statements if it could not be modelled.
-    pub scop: Scop,
-    /// What was removed, and what was not.
-    pub outcome: Outcome,
-    /// The same model in the file that Polly exported, with the facts from the IR added.
-    pub file: Option<Jscop>,
-    /// For each statement, whether it has control flow inside.
-    are_regions: Vec<bool>,
-}
-
-impl LlvmScop {
-    /// The loads of the SCoP before its edits. A statement without control flow runs all of its own.
-    #[must_use]
-    pub fn safe_loads(&self) -> SafeLoads {
-        let is_block = |statement: &Statement| self.are_regions.get(statement.id.position()) == Some(&false);
-        SafeLoads::given(&self.original, &|_| Ok(None), &|statement, _| is_block(statement))
-    }
 }
 
 impl LlvmFile {

@@ -28,6 +28,20 @@ pub enum Format {
     None,
 }
 
+impl Simplified {
+    /// The report for people, as `scoptrim simplify` prints it.
+    #[must_use]
+    pub fn text_report(&self) -> String {
+        Report::of_one(Part::new(Format::Text, false, self))
+    }
+
+    /// The report for programs, as with `--report json`.
+    #[must_use]
+    pub fn json_report(&self) -> String {
+        Report::of_one(Part::new(Format::Json, false, self))
+    }
+}
+
 /// One region, with what the report needs of its file.
 struct Subject<'a> {
     file: &'a str,

@@ -9,13 +9,10 @@
 //!
 //! Premise: the file is a whole translation unit.
 
-mod graph;
-mod privacy;
 mod rounds;
 mod screen;
 mod summaries;
 mod terms;
 
-pub use graph::{CallGraph, Function};
 pub use rounds::simplify_all;
 pub use screen::picked_functions;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::summaries::Originals;
 use super::terms::{full_demand, remarks, terms_of};
-use super::{CallGraph, Function};
 use crate::Error;
+use crate::c::call_graph::{CallGraph, Function};
 use crate::c::facts::Root;
 use crate::c::input::Input;
 use crate::c::rewrite::{Simplified, simplify_regions};

@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{CallGraph, Function};
 use crate::Error;
 use crate::c::assemble::assemble;
+use crate::c::call_graph::{CallGraph, Function};
 use crate::c::facts::Memory;
 use crate::c::input::Input;
 use crate::c::lower::Request;
-use crate::c::region::{Marked, Region, span_of};
+use crate::c::region::{Region, span_of};
+use crate::c::source::Marked;
 use crate::c::summary::{Constants, Summaries, Summary, Terms, Ties};
 use crate::c::symbolic::Trust;
 use crate::c::typed::SymbolId;

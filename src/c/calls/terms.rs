@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Function;
+use crate::c::call_graph::Function;
 use crate::c::facts::Root;
 use crate::c::input::Input;
 use crate::c::summary::{Argument, Contents, Demand, Footprint, Terms, common_contents, merged};

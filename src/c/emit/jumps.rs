@@ -4,8 +4,7 @@
 
 use super::Emitter;
 use super::code::{Code, render};
-use crate::c::lower::final_label;
-use crate::c::region::is_loop;
+use crate::c::region::{final_label, is_loop};
 use crate::c::source::{Span, lex};
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 

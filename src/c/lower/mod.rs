@@ -28,7 +28,7 @@ pub use branches::AffineTest;
 pub use calls::{FollowedCall, Inquiry, Part, bound_name};
 pub use environments::{Environment, PointerSpelling, Speller, Spelling};
 pub use jumps::{Moment, Stretch};
-pub use loops::{Counter, FlatLoop, Induction, Loop, final_label};
+pub use loops::{Counter, FlatLoop, Induction, Loop};
 pub use structure::{Node, NodeKind};
 pub use units::{Extent, Reference, Role, Unit, WriteOrigin};
 pub use values::{constant_bits, constant_of, constant_value, integer_value, may_differ_from_its_bits};

@@ -3,9 +3,10 @@
 //! A region is as long as lowering can follow: at best, all of the function's body.
 
 use super::judge::check_size;
-use super::{Entries, Marked, is_fallback, is_loop, pragmas, span_of};
+use super::{Entries, is_fallback, is_loop, pragmas, span_of};
 use crate::c::facts::Facts;
 use crate::c::input::Input;
+use crate::c::source::Marked;
 use crate::c::typed::{Body, Jump, Stmt, StmtKind};
 use crate::limits::{LARGE_REGION_WEIGHT, MAX_STATEMENTS};
 

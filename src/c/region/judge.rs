@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entries, FALLBACK_COMMENT, Marked, directives, pragmas};
+use super::{Entries, FALLBACK_COMMENT, directives, pragmas};
 use crate::c::facts::Facts;
 use crate::c::input::Input;
-use crate::c::lower::final_label;
-use crate::c::source::{Span, Tokens};
-use crate::c::typed::{Body, Label, Program, Stmt, StmtKind};
+use crate::c::source::{Marked, Span, Tokens};
+use crate::c::typed::{Body, Jump, Label, Program, Stmt, StmtKind};
 use crate::limits::{MAX_LOOP_NESTING, MAX_STATEMENT_NESTING, MAX_STATEMENTS};
 
 pub struct Region<'a> {
@@ -202,4 +201,16 @@ pub(super) fn check_size(statements: &[Stmt]) -> Result<usize, Obstacle> {
         pending.extend(stmt.children().into_iter().map(|inner| (inner, depth + 1, loops)));
     }
     Ok(count)
+}
+
+/// The label that ends `body`, if a `goto` to it is as good as `continue`.
+pub fn final_label(body: &Stmt) -> Option<(&str, &Stmt)> {
+    let StmtKind::Block(items) = &body.kind else { return None };
+    let last = items.last()?;
+    let StmtKind::Labelled(Label::Named(name), rest) = &last.kind else { return None };
+    let is_ours = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Jump(Jump::Goto(own)) if own == name);
+    let mut inner_loops = body.all().filter(|stmt| matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }));
+    let is_plain =
+        matches!(rest.kind, StmtKind::Evaluation(None)) && !inner_loops.any(|inner| inner.all().any(is_ours));
+    is_plain.then_some((name, last))
 }

@@ -7,9 +7,9 @@ use super::lines::with_lines;
 use super::window::Window;
 use crate::c::emit::{LIKELY, indent, indentation_step};
 use crate::c::input::Input;
-use crate::c::region::{FALLBACK_COMMENT, Marked};
+use crate::c::region::FALLBACK_COMMENT;
 use crate::c::replacement::{Replacement, edited_part};
-use crate::c::source::{Kind, lexemes};
+use crate::c::source::{Kind, Marked, lexemes};
 
 /// Stand around each rewritten region until the text is complete. No byte decodes to them.
 const OPEN: char = '\u{E000}';

@@ -13,8 +13,9 @@ use crate::c::assemble::Assembly;
 use crate::c::emit::{NewText, run_time_tests};
 use crate::c::facts::Origin;
 use crate::c::input::Input;
-use crate::c::region::{Marked, directives, pragmas, span_of};
+use crate::c::region::{directives, pragmas, span_of};
 use crate::c::replacement::Replacement;
+use crate::c::source::Marked;
 use crate::c::typed::{Label, Stmt, StmtKind, SymbolId};
 use crate::limits::MAX_TEST_PLACES;
 

@@ -6,6 +6,7 @@ mod headers;
 mod lexer;
 mod line_uses;
 mod macros;
+mod marked;
 mod misreadings;
 mod numbering;
 mod pragmas;
@@ -17,11 +18,14 @@ pub use compiler::Compiler;
 pub use compiler::is_about_warnings;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
+pub use marked::{Marked, marked_by_pragmas};
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
 pub use tokens::{Span, Tokens};
 
 use std::cell::OnceCell;
 use std::ops::Range;
+
+use crate::Error;
 
 const BYTE_ORDER_MARK: &str = "\u{EF}\u{BB}\u{BF}";
 
@@ -40,6 +44,11 @@ impl Source {
             text,
             presumed_numbers: OnceCell::new(),
         }
+    }
+
+    pub fn error_at(&self, offset: usize, message: &str) -> Error {
+        let (excerpt, column) = self.excerpt(offset);
+        Error::in_text(&excerpt, column, message).at(self.line_of(offset), column + 1)
     }
 
     /// Where the text starts, past a byte order mark.

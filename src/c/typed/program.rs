@@ -190,6 +190,10 @@ impl Index<RecordId> for Program {
 }
 
 impl Program {
+    pub fn declares(&self, name: &str) -> bool {
+        self.symbols.iter().any(|symbol| symbol.name == name)
+    }
+
     /// Its tokens, without brackets around it. An implicit conversion has those of its operand.
     pub fn span(&self, expr: ExprId) -> &Span {
         &self.expr_extents[expr.0 as usize].bare

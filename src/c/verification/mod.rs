@@ -16,13 +16,24 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::input::Input;
+use super::options::COptions;
 use super::parsed::{Parsed, Wanted};
 use super::source::{Compiler, Span, encode};
-use super::{COptions, CRegion, STACK_BYTES};
 use crate::input::read_limited;
+use crate::limits::C_STACK_BYTES;
 use crate::{Error, Scop, Simplifier, Verdict, verify};
 use rereading::views::{RewrittenRegion, Views, edited};
 use rereading::{Failure, Output, Reading, reread};
+
+/// What the checker needs of a simplified region.
+pub struct Checked<'a> {
+    pub line: usize,
+    /// Its simplified model.
+    pub scop: &'a Scop,
+    /// The variables that went.
+    pub temporaries: &'a [String],
+    pub obligation: Option<&'a Obligation>,
+}
 
 /// Runs the functions in which two C files differ on symbolic values at small sizes.
 ///
@@ -37,10 +48,10 @@ pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: 
         parsed.map_err(|error| error.in_file(&path.display().to_string()))
     };
     let ((mut first, first_path), (mut second, second_path)) = (before, after);
-    stacker::grow(STACK_BYTES, || {
+    stacker::grow(C_STACK_BYTES, || {
         let before = parse(&mut first, first_path, None)?;
         let after = parse(&mut second, second_path, Some(&before))?;
-        options.check_names(&before.program)?;
+        options.check_names(|name| before.program.declares(name))?;
         Ok(compare(&before, &after, options))
     })
 }
@@ -50,7 +61,7 @@ pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: 
 /// `functions` are those that the result rests on, and `places` those of the rewritten regions in `output`.
 pub fn check(
     (input, compiler, options): (&Parsed, &Compiler, &COptions),
-    (regions, functions): (&[CRegion], &[Span]),
+    (regions, functions): (&[Checked<'_>], &[Span]),
     output: &str,
     places: &[Range<usize>],
 ) -> Result<Verdict, Error> {
@@ -81,11 +92,11 @@ fn parse(output: &str, compiler: &Compiler, input: &Parsed) -> Result<Parsed, Er
 /// The part of `check` that runs nothing.
 fn prove(
     (input, compiler, options): (&Parsed, &Compiler, &COptions),
-    regions: &[CRegion],
+    regions: &[Checked<'_>],
     after: &Parsed,
     places: &[Range<usize>],
 ) -> Result<Verdict, Error> {
-    let obliged = regions.iter().filter_map(|region| Some((region, region.obligation.as_ref()?)));
+    let obliged = regions.iter().filter_map(|region| Some((region, region.obligation?)));
     let (rewritten, relied_on): (Vec<_>, Vec<_>) = obliged.partition(|(_, obligation)| obligation.is_rewritten);
     let placed = rewritten
         .iter()
@@ -96,7 +107,7 @@ fn prove(
     let views = Views::new(input, after, &placed);
     let (lacks_fallbacks, text) = (!views.passing().is_empty(), edited(&after.source.text, views.passing()));
     let passing = lacks_fallbacks.then(|| parse(&text, compiler, input)).transpose()?;
-    let temporaries = &Vec::from_iter(regions.iter().flat_map(|region| &region.temporaries));
+    let temporaries = &Vec::from_iter(regions.iter().flat_map(|region| region.temporaries));
     let simplifier = &Simplifier::default();
     let reread_region = |index: usize, reading: &Reading, kept: &Scop| {
         views.check_fallback(index)?;
@@ -120,7 +131,7 @@ fn prove(
             cause: format!("in {part} at line {}, {cause}", region.line),
         };
         let modelled = obligation.reading.as_ref().map_err(Failure::clone).and_then(|reading| {
-            let kept = reading.adopt(&region.scop)?;
+            let kept = reading.adopt(region.scop)?;
             Ok((reading, kept))
         });
         verdict = verdict.and(match modelled {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{parse, prove};
 use crate::c::parsed::{Parsed, Wanted};
 use crate::c::source::{Compiler, decode};
-use crate::{CFile, COptions, Simplifier, Verdict};
+use crate::{CFile, COptions, CRegion, Simplifier, Verdict};
 
 /// A region, a part of its result, and a wrong replacement for that.
 const MISTAKES: [[&str; 3]; 14] = [
@@ -34,10 +34,11 @@ fn a_mistake_in_the_new_text_is_not_proved() {
         let text = format!("{head}\n#pragma scop\n{region}\n#pragma endscop\nreturn k; }}\n");
         let file = CFile::simplify(text.as_bytes(), path, &options, &Simplifier::default().exact()).unwrap();
         let (before, output) = (Parsed::new(&file.input, &compiler, Wanted::Marked).unwrap(), decode(&file.output));
+        let regions = Vec::from_iter(file.regions.iter().map(CRegion::to_check));
         let verdict = |output: &str| {
             let after = parse(output, &compiler, &before).unwrap();
             let places = Vec::from_iter(after.marked.iter().map(|own| own.range.clone()));
-            prove((&before, &compiler, &options), &file.regions, &after, &places).unwrap()
+            prove((&before, &compiler, &options), &regions, &after, &places).unwrap()
         };
         assert!(file.output != file.input && output.contains(right), "{output}");
         assert_eq!(verdict(&output), Verdict::Proved, "{output}");

@@ -20,7 +20,7 @@ use crate::c::facts::{Point, comma_operands};
 use crate::c::region::pragmas;
 use crate::c::source::Span;
 use crate::c::symbolic::Level;
-use crate::c::typed::{ExprId, IntType, Jump, Label, Stmt, StmtKind, Symbol, SymbolId};
+use crate::c::typed::{ExprId, IntType, Stmt, StmtKind, Symbol, SymbolId};
 use crate::sets::{Function, Result, Set};
 
 pub struct Loop<'a> {
@@ -260,16 +260,4 @@ impl<'a> Lowering<'a, '_> {
             self.out.unexplored.push(std::slice::from_ref(body.stmt));
         }
     }
-}
-
-/// The label that ends `body`, if a `goto` to it is as good as `continue`.
-pub fn final_label(body: &Stmt) -> Option<(&str, &Stmt)> {
-    let StmtKind::Block(items) = &body.kind else { return None };
-    let last = items.last()?;
-    let StmtKind::Labelled(Label::Named(name), rest) = &last.kind else { return None };
-    let is_ours = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Jump(Jump::Goto(own)) if own == name);
-    let mut inner_loops = body.all().filter(|stmt| matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }));
-    let is_plain =
-        matches!(rest.kind, StmtKind::Evaluation(None)) && !inner_loops.any(|inner| inner.all().any(is_ours));
-    is_plain.then_some((name, last))
 }

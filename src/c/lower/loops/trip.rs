@@ -2,9 +2,10 @@
 
 use super::header::{Course, Header};
 use super::inductions::Guess;
-use super::{Attempt, Counter, FlatLoop, Loop, Shape, final_label};
+use super::{Attempt, Counter, FlatLoop, Loop, Shape};
 use crate::c::lower::jumps::{Enclosing, Pending, Target};
 use crate::c::lower::{Lowering, Node};
+use crate::c::region::final_label;
 use crate::c::source::Span;
 use crate::c::symbolic::{Integer, Polynomial, State, Symbolic, known};
 use crate::c::typed::{ExprId, SymbolId};

@@ -128,7 +128,7 @@ fn compare_folders(folders: &[PathBuf]) {
         for entry in walkdir::WalkDir::new(folder) {
             let entry = entry.unwrap();
             if entry.path().extension().is_some_and(|extension| extension == "c") {
-                stacker::grow(crate::c::STACK_BYTES, || tally.compare(CLANG, &arguments, entry.path()));
+                stacker::grow(crate::limits::C_STACK_BYTES, || tally.compare(CLANG, &arguments, entry.path()));
             }
         }
     }
@@ -143,7 +143,9 @@ fn hard_cases_agree_on_each_target() {
         commands.extend(["gnu17", "c23"].map(|standard| format!("{CLANG} --target={target} -std={standard}")));
     }
     for command in &commands {
-        stacker::grow(crate::c::STACK_BYTES, || tally.compare(command, &[], &in_project("tests/typed/hard_cases.c")));
+        stacker::grow(crate::limits::C_STACK_BYTES, || {
+            tally.compare(command, &[], &in_project("tests/typed/hard_cases.c"))
+        });
     }
     tally.finish();
     assert_eq!((tally.refused_files, tally.counts.unreadable_functions), (0, 0));

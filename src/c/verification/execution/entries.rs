@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Side;
 use crate::c::COptions;
-use crate::c::calls::CallGraph;
+use crate::c::call_graph::CallGraph;
 use crate::c::facts::Root;
 use crate::limits::MAX_EXECUTION_READERS;
 

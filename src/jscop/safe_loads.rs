@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::loads::{SafeLoads, is_certain_read};
-use crate::Jscop;
+use super::Jscop;
+use crate::explain::{SafeLoads, is_certain_read};
 use crate::model::{Access, Scop};
 use crate::sets::{Function, Result, Set};
 

@@ -1,17 +1,19 @@
 //! The functions of a file, with what each knows about its callees and callers.
 
+mod privacy;
+
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::privacy::private_symbols;
 use crate::c::COptions;
 use crate::c::facts::{Callees, Facts, Interface, Memory, Origin, Origins, Root, is_constant};
 use crate::c::region::{Entries, reason_to_keep};
 use crate::c::source::Tokens;
 use crate::c::typed::{Body, ExprId, Program, SymbolId, TypeKind};
+use privacy::private_symbols;
 
 pub struct Function<'a> {
     pub facts: Facts<'a>,
