@@ -386,6 +386,8 @@ pub const LLVM_TABLE_BUDGET: u64 = 6_000_000;
 pub const MAX_LLVM_CONTEXT_PIECES: usize = 2;
 /// A larger stored value is not spelt out. Shared operands are repeated, so it can grow exponentially.
 pub const MAX_LLVM_VALUE_OPERATIONS: usize = 150;
+/// No more steps of an address are searched for an offset that splits an element.
+pub const MAX_ALIGNED_ADDRESS_STEPS: usize = 64;
 /// Work for one question about what a SCoP has lost. Past it, the question has no answer.
 pub const LLVM_QUESTION_BUDGET: u64 = 4_000_000;
 /// A value is followed through no more instructions than this to find its lower bound.

@@ -39,7 +39,7 @@ struct Form<'a> {
     functions: Names,
     /// Those of them that are inlined everywhere in the other form, and so are judged in their callers.
     inlined: Names,
-    /// Those with a loop of `n * m` trips.
+    /// Those with a loop of `n * m` trips, if any may be unfolded.
     flat: Names,
 }
 
@@ -58,10 +58,14 @@ pub fn simplify(
     let tracked = graft.as_ref().map_or_else(|| original.to_owned(), Graft::tracked);
     let module = canonical::prepare(opt, &tracked, options.canonicalizes)?;
     let done = Driver::run(opt, options, simplifier, &module, &|_| true)?;
-    let flat = ir::functions(&module).into_iter().filter(has_flat_loop).map(|own| own.name).collect();
-    let mut plain = Form { flat, ..Form::new(opt.clone(), None, module, done) };
+    let mut plain = Form::new(opt.clone(), None, module, done);
 
-    let wanted = if graft.is_some() && options.unfolds() { plain.hiding_functions() } else { Names::new() };
+    let wanted = if graft.is_some() && options.unfolds() {
+        plain.flat = ir::functions(&plain.canonical).into_iter().filter(has_flat_loop).map(|own| own.name).collect();
+        plain.hiding_functions()
+    } else {
+        Names::new()
+    };
     let (mut unfolded, mut failure) = (None, None);
     if let Some(first) = wanted.first() {
         match plain.unfolded(&tracked, &wanted, options, simplifier) {

@@ -11,8 +11,8 @@ const MAX_REASONS: usize = 2;
 /// These remarks only frame the others, or hold for every function.
 const FRAMING: [&str; 4] = ["RejectionErrors", "InvalidScopEnd", "ValidRegion", "Entry"];
 const DISMISSED: &str = "Polly dismissed a SCoP, as too complex or because its assumptions never hold";
-/// By the name of a remark, or of its pass. Polly has no words for these, or names values that the user never saw.
-const WORDS: [(&str, &str); 11] = [
+/// By the name of a remark. Polly has no words for these, or names values that the user never saw.
+const WORDS: [(&str, &str); 10] = [
     ("InvalidTerminator", "a block ends in an `invoke` or another jump that Polly does not model"),
     ("InvalidCond", "the condition of a branch is no comparison of integers"),
     ("NonAffBranch", "a branch depends on data, or is not affine"),
@@ -23,7 +23,6 @@ const WORDS: [(&str, &str); 11] = [
     ("UnknownInst", "Polly does not model one of its instructions"),
     ("NonAffineAccess", "a subscript is not affine"),
     ("Alias", "its arrays may overlap, and Polly cannot test that"),
-    ("polly-scops", DISMISSED),
 ];
 
 /// Why the loops of a function are not one SCoP.
@@ -33,9 +32,37 @@ pub struct Miss {
     pub note: String,
 }
 
+#[derive(Clone, PartialEq)]
+enum Reason {
+    /// Polly has built a SCoP and dropped it again. The text gives the place, or is empty.
+    Dismissed(String),
+    Other(String),
+}
+
+impl Reason {
+    fn of_remark(name: &str, pass: &str, message: &str, place: String) -> Self {
+        match WORDS.iter().find(|(known, _)| *known == name) {
+            Some((_, words)) => Self::Other(format!("{words}{place}")),
+            None if pass == "polly-scops" => Self::Dismissed(place),
+            None => Self::Other(first_sentence(message) + &place),
+        }
+    }
+
+    fn is_dismissal(&self) -> bool {
+        matches!(self, Self::Dismissed(_))
+    }
+
+    fn into_words(self) -> String {
+        match self {
+            Self::Dismissed(place) => format!("{DISMISSED}{place}"),
+            Self::Other(words) => words,
+        }
+    }
+}
+
 /// Polly's reasons against the regions of each function.
 #[derive(Default)]
-pub struct Rejections(HashMap<String, Vec<String>>);
+pub struct Rejections(HashMap<String, Vec<Reason>>);
 
 impl Rejections {
     /// From LLVM's optimization record, which is a YAML document for each remark.
@@ -49,11 +76,7 @@ impl Rejections {
             let is_rejection =
                 pass == "polly-detect" && remark.contains("--- !Missed") || message.contains("dismissed");
             if is_rejection && !FRAMING.contains(&name.as_str()) {
-                let own_words = WORDS
-                    .iter()
-                    .find(|(known, _)| *known == name || *known == pass)
-                    .map(|(_, words)| (*words).to_owned());
-                let reason = own_words.unwrap_or_else(|| first_sentence(&message)) + &place(remark).unwrap_or_default();
+                let reason = Reason::of_remark(&name, &pass, &message, place(remark).unwrap_or_default());
                 let known = all.0.entry(field("Function:")).or_default();
                 if !known.contains(&reason) {
                     known.push(reason);
@@ -117,18 +140,19 @@ impl<'f, 'a> Coverage<'f, 'a> {
         if is_selecting && reasons.is_empty() && self.scops.is_empty() {
             return None;
         }
-        reasons.extend(self.function.has_attribute("optnone").then(|| "it is marked `optnone`".to_owned()));
-        if reasons.iter().all(|reason| reason.starts_with(DISMISSED)) {
-            reasons.extend(self.parting_call());
+        reasons
+            .extend(self.function.has_attribute("optnone").then(|| Reason::Other("it is marked `optnone`".to_owned())));
+        if reasons.iter().all(Reason::is_dismissal) {
+            reasons.extend(self.parting_call().map(Reason::Other));
         }
         if reasons.is_empty() {
-            reasons.push("Polly gives no reason".to_owned());
+            reasons.push(Reason::Other("Polly gives no reason".to_owned()));
         }
         // The parts of a region that Polly has refused are often too small to keep.
-        if reasons.iter().any(|reason| !reason.starts_with(DISMISSED)) {
-            reasons.retain(|reason| !reason.starts_with(DISMISSED));
+        if !reasons.iter().all(Reason::is_dismissal) {
+            reasons.retain(|reason| !reason.is_dismissal());
         }
-        reasons.truncate(MAX_REASONS);
+        let reasons = Vec::from_iter(reasons.into_iter().take(MAX_REASONS).map(Reason::into_words));
         let finding = match self.scops.len() {
             0 => format!("`{name}` has loops but no SCoP"),
             1 => format!("`{name}` has loops outside its SCoP"),

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::ir::rename::renamed_line;
 use super::ir::tokens::{is_local, is_number};
-use super::ir::{self, BlockId, Blocks, Function, Instruction, Writer};
+use super::ir::{BlockId, Blocks, Function, Instruction, Writer};
 
 /// Half of what a bound may be, which leaves room for rounding.
 const ROOM: f64 = (1_u64 << 62) as f64;
@@ -24,12 +24,11 @@ const NO_VECTORS: &str = "!{!\"llvm.loop.vectorize.enable\", i32 0}";
 pub fn repaired(module: &str, changed: &BTreeSet<String>, word: &str) -> String {
     let (mut module, mut writer) = (module.replace(NO_VECTORS, "!{!\"polly.fallback\"}"), Writer::new(word));
     for step in [freeze_inputs, limit_inputs] {
-        for function in ir::functions(&module).iter().filter(|own| changed.contains(&own.name)) {
+        module = writer.edited(&module, changed, |function, writer| {
             for (start, _) in (0..).zip(&function.blocks).filter(|(_, own)| own.label.starts_with("polly.start")) {
-                step(function, &mut writer, start);
+                step(function, writer, start);
             }
-        }
-        module = std::mem::take(&mut writer.edits).applied_to(&module);
+        });
     }
     module
 }

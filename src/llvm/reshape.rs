@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::ir::Instruction;
-use super::ir::rename::{renamed_line, unused_word};
+use super::ir::rename::{unused_word, with_new_predecessors};
 use super::ir::tokens::{comma_separated, label};
+use super::ir::{Instruction, with_new_bodies};
 
 /// An address as `getelementptr` computes it.
 struct Address<'a> {
@@ -71,15 +71,7 @@ pub fn join_subscripts(module: &str) -> Option<String> {
 /// loop's SCoP starts inside that test, and cannot reach the next loop.
 pub fn split_after_calls(module: &str) -> String {
     let word = unused_word(module, "after.call", "");
-    let (mut lines, mut text) = (module.lines(), String::new());
-    while let Some(line) = lines.next() {
-        text.extend([line, "\n"]);
-        if line.starts_with("define ") {
-            text += &split_function(&Vec::from_iter(lines.by_ref().take_while(|line| *line != "}")), &word);
-            text += "}\n";
-        }
-    }
-    text
+    with_new_bodies(module, |body| split_function(body, &word))
 }
 
 fn split_function(body: &[&str], word: &str) -> String {
@@ -93,17 +85,15 @@ fn split_function(body: &[&str], word: &str) -> String {
         } else if instruction.opcode() == "call" && !instruction.is_pure_call() || instruction.is_ordered() {
             last_call = Some(number);
         } else if let (["br", "i1", ..], Some(block), Some(call)) = (&instruction.tokens[..], block, last_call) {
-            splits.insert(format!("%{block}"), (call, format!("{word}{number}")));
+            splits.insert(block, (call, format!("{word}{number}")));
         }
     }
     let starts: HashMap<usize, &String> = splits.values().map(|(call, name)| (*call, name)).collect();
     // In a PHI, control now comes from the new block.
-    let rename = |name: &str, around: [&str; 2]| {
-        splits.get(name).filter(|_| around == [",", "]"]).map(|(_, new)| format!("%{new}"))
-    };
+    let last_part = |block: &str| splits.get(block).map(|(_, new)| new.as_str());
     let mut text = String::new();
     for (number, line) in body.iter().enumerate() {
-        text += &(renamed_line(line, rename) + "\n");
+        text += &(with_new_predecessors(line, last_part) + "\n");
         text.extend(starts.get(&number).map(|name| format!("  br label %{name}\n{name}:\n")));
     }
     text

@@ -15,23 +15,24 @@ const MIN_GAIN: f64 = 0.02;
 /// A write that loses fewer instances keeps most of its loop, which may then be no block write or vector loop any more.
 const MIN_REMOVED: u64 = 16;
 const MIN_REMOVED_SHARE: f64 = 0.4;
-const UNDONE: &str = "left as it was";
 
 /// A SCoP before and after.
 pub struct Trimmed {
     /// Both files, unless it has no model.
     files: Option<(Jscop, Jscop)>,
     outcome: Outcome,
+    /// Whether all edits were given up. The first remark then says why.
+    is_undone: bool,
 }
 
 impl Trimmed {
     pub fn new(document: &Result<Json, String>, simplifier: &Simplifier, options: &LlvmOptions) -> Self {
-        let mut trimmed = Self { files: None, outcome: Outcome::default() };
+        let mut trimmed = Self { files: None, outcome: Outcome::default(), is_undone: false };
         match document.clone().and_then(|document| load(document).map_err(|error| error.to_string())) {
             Ok(mut original) => {
                 original.scop_mut().has_finite_math = options.has_finite_math;
                 let (simplified, outcome) = simplify(&original, simplifier, options);
-                trimmed = Self { files: Some((original, simplified)), outcome };
+                trimmed = Self { files: Some((original, simplified)), outcome, is_undone: false };
             }
             Err(cause) => trimmed.give_up(RemarkKind::Input, cause.lines().next().unwrap_or_default()),
         }
@@ -75,7 +76,7 @@ impl Trimmed {
     }
 
     pub fn is_undone(&self) -> bool {
-        self.outcome.remarks.iter().any(|remark| remark.message.starts_with(UNDONE))
+        self.is_undone
     }
 
     pub fn note_that_code_stays(&mut self) {
@@ -93,8 +94,9 @@ impl Trimmed {
         if let Some((original, simplified)) = &mut self.files {
             *simplified = original.clone();
         }
-        let remarks = vec![Remark::new(kind, format!("{UNDONE}: {cause}"))];
+        let remarks = vec![Remark::new(kind, format!("left as it was: {cause}"))];
         self.outcome = Outcome { edits: Vec::new(), remarks };
+        self.is_undone = true;
     }
 
     /// The file for Polly's importer, if the checker proves it right. Otherwise all edits are undone.
@@ -125,7 +127,9 @@ impl Trimmed {
             Some(file) => Ok(Scop { name: name.clone(), ..file.scop().clone() }),
             None => ScopSpec::new(&name, "{ : }").build(),
         };
-        for remark in self.outcome.remarks.iter_mut().filter(|remark| remark.message.starts_with(UNDONE)) {
+        if self.is_undone
+            && let Some(remark) = self.outcome.remarks.first_mut()
+        {
             remark.message = format!("a SCoP of `{}` is {}", found.function, remark.message);
         }
         let (original, scop) = (model(&before)?, model(&file)?);

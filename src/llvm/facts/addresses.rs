@@ -16,6 +16,7 @@ use super::hoisting::EARLY_LOAD;
 
 use super::{ScopInFunction, value_of};
 
+use crate::limits::MAX_ALIGNED_ADDRESS_STEPS;
 use crate::llvm::ir::pointers::{Roots, bytes_without_padding};
 use crate::llvm::ir::{Function, Instruction};
 use crate::llvm::printed::PrintedArray;
@@ -92,20 +93,17 @@ fn has_whole_elements(scop: &ScopInFunction<'_>, bodies: &[Body<'_>], array: &Pr
     types.len() == 1 || types.iter().all(|name| bytes_without_padding(name) == Some(bytes))
 }
 
-fn is_aligned_element(function: &Function<'_>, access: &Instruction<'_>, bytes: usize) -> bool {
+fn is_aligned_element<'a>(function: &Function<'a>, access: &Instruction<'a>, bytes: usize) -> bool {
     let is_multiple = |token: Option<&&str>| {
         token.and_then(|number| number.trim_start_matches('-').parse::<usize>().ok()?.checked_rem(bytes)) == Some(0)
     };
-    let offset_in = |instruction: &Instruction<'_>| {
-        let (_, definition) = function.definition(instruction.field(1).last()?)?;
-        (definition.opcode() == "getelementptr").then_some(definition)
-    };
     // Polly takes the subscripts of an array type for those of its own array, whatever they count.
-    let counts_elements = offset_in(access)
+    let counts_elements = function
+        .address_steps(access)
+        .next()
         .and_then(innermost_element)
         .is_none_or(|element| element == access.accessed_type() || bytes_without_padding(&element) == Some(bytes));
-    // The bound is for unreachable code, where an instruction may use itself.
-    let mut offsets = std::iter::successors(offset_in(access), |offset| offset_in(offset)).take(64);
+    let mut offsets = function.address_steps(access).take(MAX_ALIGNED_ADDRESS_STEPS);
     let splits_element = |offset: &Instruction<'_>| {
         let is_constant = offset.tokens.last().is_some_and(|last| last.parse::<i64>().is_ok());
         offset.field(0).last() == Some(&"i8") && is_constant && !is_multiple(offset.tokens.last())

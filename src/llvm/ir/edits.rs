@@ -4,9 +4,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rename::renamed_line;
+use super::rename::with_new_predecessors;
 use super::tokens::label;
-use super::{Block, Instruction};
+use super::{Block, Instruction, with_new_bodies};
 
 #[derive(Default)]
 struct LineEdit {
@@ -62,22 +62,12 @@ impl Edits {
 
     /// `module` is the very text from which the instructions were read.
     pub fn applied_to(&self, module: &str) -> String {
-        let (mut lines, mut text) = (module.lines(), String::new());
-        while let Some(line) = lines.next() {
-            text.extend([line, "\n"]);
-            if line.starts_with("define ") {
-                text += &self.body(&Vec::from_iter(lines.by_ref().take_while(|line| *line != "}")));
-                text += "}\n";
-            }
-        }
-        text
+        with_new_bodies(module, |lines| self.body(lines))
     }
 
     fn body(&self, lines: &[&str]) -> String {
         let (last_parts, unedited) = (self.last_parts(lines), LineEdit::default());
-        let rename = |name: &str, around: [&str; 2]| {
-            last_parts.get(&name[1..]).filter(|_| around == [",", "]"]).map(|part| format!("%{part}"))
-        };
+        let last_part = |block: &str| last_parts.get(block).copied();
         let (mut text, mut is_emptied) = (String::new(), false);
         for line in lines {
             if label(line).is_some() {
@@ -90,7 +80,7 @@ impl Edits {
             let edit = self.lines.get(&line.as_ptr()).unwrap_or(&unedited);
             text += &edit.before;
             for own in edit.replacement.as_deref().unwrap_or(line).lines() {
-                text += &if line.contains(" = phi ") { renamed_line(own, rename) } else { own.to_owned() };
+                text += &if line.contains(" = phi ") { with_new_predecessors(own, last_part) } else { own.to_owned() };
                 text.push('\n');
             }
             text += &edit.after;

@@ -72,6 +72,19 @@ pub fn functions(module: &str) -> Vec<Function<'_>> {
     functions
 }
 
+/// `module` with what `rewrite` makes of the lines of each function's body.
+pub fn with_new_bodies(module: &str, rewrite: impl Fn(&[&str]) -> String) -> String {
+    let (mut lines, mut text) = (module.lines(), String::new());
+    while let Some(line) = lines.next() {
+        text.extend([line, "\n"]);
+        if line.starts_with("define ") {
+            text += &rewrite(&Vec::from_iter(lines.by_ref().take_while(|line| *line != "}")));
+            text += "}\n";
+        }
+    }
+    text
+}
+
 fn blocks<'a>(body: impl Iterator<Item = &'a str>) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::default()];
     for line in body.filter(|line| line.trim_start().starts_with(|first| first != ';' && first != '#')) {

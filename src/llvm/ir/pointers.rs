@@ -70,6 +70,16 @@ impl<'a> Function<'a> {
         roots
     }
 
+    /// The `getelementptr`s that lead to the address of `access`, last first. In unreachable code an instruction may use
+    /// itself, so there may be no end to them.
+    pub fn address_steps(&self, access: &Instruction<'a>) -> impl Iterator<Item = &Instruction<'a>> + use<'_, 'a> {
+        let step_before = |own: &Instruction<'a>| {
+            let (_, definition) = self.definition(own.field(1).last()?)?;
+            (definition.opcode() == "getelementptr").then_some(definition)
+        };
+        std::iter::successors(step_before(access), move |own| step_before(own))
+    }
+
     /// Those values, and the other names of each.
     pub fn roots(&self, pointers: Vec<&str>) -> Roots {
         let mut roots = Roots::from_iter(self.root_values(pointers).into_iter().map(array_stem));

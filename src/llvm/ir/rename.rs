@@ -22,6 +22,14 @@ pub fn renamed_line(line: &str, mut rename: impl FnMut(&str, [&str; 2]) -> Optio
     text + &line[done..]
 }
 
+/// `line` with new blocks in the pairs of a PHI. `new_label` takes and gives labels without their sigil.
+pub fn with_new_predecessors<'n>(line: &str, new_label: impl Fn(&str) -> Option<&'n str>) -> String {
+    renamed_line(line, |name, around| match around {
+        [",", "]"] => new_label(&name[1..]).map(|label| format!("%{label}")),
+        _ => None,
+    })
+}
+
 /// `start`, made longer until `module` nowhere has it after `before`.
 pub fn unused_word(module: &str, start: &str, before: &str) -> String {
     let mut word = start.to_owned();

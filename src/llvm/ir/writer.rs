@@ -1,10 +1,10 @@
 //! Writes new instructions and blocks, under names that are not yet taken.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use super::Instruction;
 use super::edits::Edits;
 use super::rename::renamed_line;
+use super::{Function, Instruction, functions};
 
 pub struct Writer {
     pub edits: Edits,
@@ -17,6 +17,19 @@ pub struct Writer {
 impl Writer {
     pub fn new(word: &str) -> Self {
         Self { edits: Edits::default(), word: word.to_owned(), count: 0, text: String::new() }
+    }
+
+    /// `module` with the edits that `step` makes in each of the `wanted` functions.
+    pub fn edited(
+        &mut self,
+        module: &str,
+        wanted: &BTreeSet<String>,
+        step: impl Fn(&Function<'_>, &mut Self),
+    ) -> String {
+        for function in functions(module).iter().filter(|own| wanted.contains(&own.name)) {
+            step(function, self);
+        }
+        std::mem::take(&mut self.edits).applied_to(module)
     }
 
     /// A new one, with its sigil.

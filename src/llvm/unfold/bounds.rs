@@ -3,9 +3,9 @@
 use crate::limits::MAX_SIGN_DEPTH;
 use crate::llvm::ir::{BlockId, Function};
 
-/// Whether `value` is at least `bound` wherever control is in `block`, unless it is poison.
-pub fn is_at_least(function: &Function<'_>, value: &str, block: BlockId, bound: i64) -> bool {
-    minimum(function, value, block, MAX_SIGN_DEPTH) >= Some(bound)
+/// Whether `value` is at least 0 wherever control is in `block`, unless it is poison.
+pub fn is_non_negative(function: &Function<'_>, value: &str, block: BlockId) -> bool {
+    minimum(function, value, block, MAX_SIGN_DEPTH) >= Some(0)
 }
 
 /// `None` unless it is known not to be negative.

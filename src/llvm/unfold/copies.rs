@@ -62,11 +62,8 @@ fn hide_source<'a>(
     if !load.result?.starts_with(copied) || store.opcode() != "store" || !from.is_disjoint(&to) {
         return None;
     }
-    let base_step = |own: &Instruction<'a>| {
-        function.definition(own.field(1).last()?).map(|(_, own)| own).filter(|own| own.opcode() == "getelementptr")
-    };
     let mut steps = vec![*load];
-    steps.extend(std::iter::successors(base_step(load), |own| base_step(own)).take(MAX_COPY_ADDRESS_STEPS));
+    steps.extend(function.address_steps(load).take(MAX_COPY_ADDRESS_STEPS));
     let ["ptr", mut base] = steps.last()?.field(1)[..] else { return None };
     if !own.is_invariant(function, base) {
         return None;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::assumptions::assume;
-use super::bounds::is_at_least;
+use super::bounds::is_non_negative;
 use crate::limits::{MAX_HOISTED_OPERAND_DEPTH, MAX_SUBSCRIPT_DEPTH};
 use crate::llvm::ir::Writer;
 use crate::llvm::ir::tokens::is_local;
@@ -18,7 +18,7 @@ pub fn make_signed(function: &Function<'_>, writer: &mut Writer) {
     for (block, own) in function.placed_instructions() {
         let Some(result) = own.result else { continue };
         let without_sign = |name| {
-            own.intrinsic_on_two(name).filter(|(_, both)| both.iter().all(|own| is_at_least(function, own, block, 0)))
+            own.intrinsic_on_two(name).filter(|(_, both)| both.iter().all(|own| is_non_negative(function, own, block)))
         };
         let call = |name: &str, ty: &str, [first, second]: [&str; 2]| {
             format!("{result} = call {ty} @llvm.{name}.{ty}({ty} {first}, {ty} {second})")

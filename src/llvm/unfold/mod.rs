@@ -72,9 +72,7 @@ impl Unfolding {
         let (word, mut writer) = (&self.word, Writer::new(&self.word));
         let mut edited = |mut module: String, steps: &[Step]| {
             for step in steps {
-                let functions = ir::functions(&module);
-                functions.iter().filter(|own| wanted.contains(&own.name)).for_each(|own| step(own, &mut writer));
-                module = std::mem::take(&mut writer.edits).applied_to(&module);
+                module = writer.edited(&module, wanted, step);
             }
             module
         };

@@ -112,10 +112,7 @@ impl<'a> Strides<'a> {
     }
 
     fn add_address(&mut self, function: &Function<'a>, access: &Instruction<'a>) {
-        let base = |own: &Instruction<'a>| {
-            function.definition(own.field(1).last()?).map(|(_, own)| own).filter(|own| own.opcode() == "getelementptr")
-        };
-        for step in std::iter::successors(base(access), |own| base(own)).take(MAX_PRODUCT_STEPS) {
+        for step in function.address_steps(access).take(MAX_PRODUCT_STEPS) {
             let mut ty = step.stepped_type();
             for index in &step.fields()[2..] {
                 if let (&&[width, value], Some(constant)) = (index, bytes_of(ty)) {
