@@ -64,7 +64,9 @@ impl Dataflow {
                 match found {
                     Ok((chains, is_exact)) => {
                         dataflow.chains.extend(chains);
-                        dataflow.approximate.extend((!is_exact).then(|| array.name.clone()));
+                        if !is_exact {
+                            dataflow.approximate.push(array.name.clone());
+                        }
                     }
                     Err(_) => dataflow.unknown.push(array.name.clone()),
                 }
@@ -131,7 +133,9 @@ impl<'a> Tracker<'a> {
                 _ => self.unhidden(write, true),
             };
             add(&mut reaching, Some(write.id), None, &lasting.intersect_range(&self.array.live_out)?)?;
-            lost.extend(flow.is_none().then_some(write));
+            if flow.is_none() {
+                lost.push(write);
+            }
         }
         for read in self.accesses.iter().filter(|access| !access.is_write()) {
             add(&mut reaching, None, Some(read.id), &self.unhidden(read, false).reverse()?)?;

@@ -81,7 +81,9 @@ fn parts(scop: &Scop, found: &WriteLiveness) -> Result<Vec<Kept>> {
         take(&flow.read_instances()?.coalesce()?, &|part| {
             let mut reads = Vec::new();
             for used in &flow.uses {
-                reads.extend((!used.pairs.domain()?.is_disjoint(part)?).then_some(used.read));
+                if !used.pairs.domain()?.is_disjoint(part)? {
+                    reads.push(used.read);
+                }
             }
             reads.sort();
             reads.dedup();

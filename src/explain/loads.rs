@@ -94,8 +94,9 @@ impl SafeLoads {
                     let mut witnesses = witnesses[read.array.0].clone();
                     witnesses.sort_by_key(|witness| witness.id != read.id);
                     let barriers = barriers.as_ref().map_err(Clone::clone)?;
-                    let declared = declared(read)?.filter(|_| !scop.array(read.array).is_ambiguous);
-                    prove(scop, barriers, read, &witnesses, declared.as_ref())
+                    let declared = declared(read)?;
+                    let declared = if scop.array(read.array).is_ambiguous { None } else { declared.as_ref() };
+                    prove(scop, barriers, read, &witnesses, declared)
                 });
                 let instances = scop.isl().without_budget(|| read.instances()).and_then(|all| scop.tidy(own, &all));
                 let proof = proof.ok();

@@ -75,7 +75,9 @@ fn linear_text(function: &Function) -> Result<Option<String>> {
         size => (*factor, format!("{size} * {name}")),
     });
     let mut terms = Vec::from_iter(named);
-    terms.extend((constant != 0 || terms.is_empty()).then(|| (constant, constant.abs().to_string())));
+    if constant != 0 || terms.is_empty() {
+        terms.push((constant, constant.abs().to_string()));
+    }
     let mut text = String::new();
     for (value, term) in terms {
         text += match (text.is_empty(), value < 0) {

@@ -186,7 +186,9 @@ impl Exporter<'_> {
     }
 
     fn drop_outdated(&self, json: &mut Json) {
-        if let Some(object) = json.as_object_mut().filter(|_| self.is_edited) {
+        if self.is_edited
+            && let Some(object) = json.as_object_mut()
+        {
             object.retain(|key, _| !KEYS_OUTDATED_BY_EDITS.contains(&key.as_str()));
         }
     }

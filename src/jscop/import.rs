@@ -39,7 +39,9 @@ pub fn build(document: &Object) -> Result<Scop, Error> {
     (spec.live_out, spec.assumed) = (optional(ours, "live_out")?, optional(ours, "assumed")?);
     let holder = ours.filter(|ours| ours.0.contains_key("arrays")).unwrap_or(root);
     for (name, is_integer, layout) in holder.each("arrays", |_, array| declared_array(array))? {
-        spec.integer_arrays.extend(is_integer.then(|| name.clone()));
+        if is_integer {
+            spec.integer_arrays.insert(name.clone());
+        }
         if spec.declared_arrays.insert(name.clone(), layout).is_some() {
             spec.ambiguous_arrays.insert(name);
         }

@@ -42,7 +42,10 @@ struct Move {
 pub fn schedules(scop: &Scop, split: Split) -> Vec<Map> {
     let mut splitter = Splitter { scop, split, moves: Vec::new() };
     let deadline = scop.isl().work_done() + SPLIT_BUDGET + SPLIT_BUDGET_PER_STATEMENT * scop.slots.len() as u64;
-    for statement in scop.slots.iter().take_while(|_| split != Split::None && scop.isl().work_done() < deadline) {
+    for statement in &scop.slots {
+        if split == Split::None || scop.isl().work_done() >= deadline {
+            break;
+        }
         let is_edited = statement.slots.iter().any(|access| access.is_changed);
         // A pinned read has to see its value in every instance.
         if is_edited && !statement.slots.iter().any(|access| access.is_pinned) {
@@ -50,13 +53,15 @@ pub fn schedules(scop: &Scop, split: Split) -> Vec<Map> {
             let _ = scop.isl().with_budget(STATEMENT_SPLIT_BUDGET, || splitter.split(statement));
         }
     }
+    if splitter.moves.is_empty() {
+        return Vec::new();
+    }
     let schedule = |statement| {
         scop.isl().with_budget(STATEMENT_SPLIT_BUDGET, || {
             times(statement, &splitter.moves)?.with_parameters(&scop.parameters)
         })
     };
-    let statements = scop.slots.iter().filter(|_| !splitter.moves.is_empty());
-    statements.map(schedule).collect::<Result<_>>().unwrap_or_default()
+    scop.slots.iter().map(schedule).collect::<Result<_>>().unwrap_or_default()
 }
 
 /// `{ Inst[] -> Time[] }` with one more dimension for each level at which something moves.
@@ -108,13 +113,18 @@ impl Splitter<'_> {
         } else if !busy.is_empty()? {
             self.move_part(statement, &idle, 0..innermost.map_or(0, |level| level + 1), true)?;
         }
-        let Some(level) = innermost.filter(|_| self.split != Split::IdleOnly) else { return Ok(()) };
+        if self.split == Split::IdleOnly {
+            return Ok(());
+        }
+        let Some(level) = innermost else { return Ok(()) };
         let mut parts = vec![busy];
         for (_, instances) in writing.iter().filter(|(is_changed, _)| *is_changed) {
             let mut finer = Vec::new();
             for part in &parts {
                 for half in [part.intersect(instances)?, part.subtract(instances)?] {
-                    finer.extend((!self.scop.is_void(&half)?).then_some(half));
+                    if !self.scop.is_void(&half)? {
+                        finer.push(half);
+                    }
                 }
             }
             if finer.len() <= MAX_SPLIT_PARTS {

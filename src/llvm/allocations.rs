@@ -8,7 +8,9 @@ pub fn allocations(function: &Function<'_>, line_of: &dyn Fn(&str) -> usize) -> 
     let mut found = Vec::new();
     for (block, instruction) in function.placed_instructions() {
         let is_heap = function.globals.allocates(instruction);
-        if let Some(name) = instruction.result.filter(|_| is_heap || instruction.opcode() == "alloca") {
+        if (is_heap || instruction.opcode() == "alloca")
+            && let Some(name) = instruction.result
+        {
             let kind = if is_heap { AllocationKind::Heap } else { AllocationKind::Stack };
             found.push(describe(function, (block, name), kind, line_of));
         }

@@ -47,7 +47,9 @@ fn canonicalize(opt: &Opt<'_>, module: &str, drops_optnone: bool) -> Result<Stri
     );
     // A conditional store stays one, so that what is reported as waste is the program's own.
     let mut arguments = vec!["-S", "-simplifycfg-hoist-cond-stores=false", &passes];
-    arguments.extend(drops_optnone.then_some("-force-remove-attribute=optnone"));
+    if drops_optnone {
+        arguments.push("-force-remove-attribute=optnone");
+    }
     opt.run(&arguments, joined.as_deref().unwrap_or(module).as_bytes())?.text()
 }
 

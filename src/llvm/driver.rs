@@ -157,9 +157,9 @@ impl<'a> Driver<'a> {
         let unnamed = Vec::from_iter(jobs.iter().copied().filter(|&job| is_unnamed(&self.jobs[job].entry)));
         if !unnamed.is_empty() {
             self.module = self.opt.run(&["-S"], self.marked(&unnamed, &self.unused_word).as_bytes())?.text()?;
-            unnamed
-                .into_iter()
-                .for_each(|job| self.jobs[job].entry = with_suffix(&self.jobs[job].entry, &self.unused_word));
+            for job in unnamed {
+                self.jobs[job].entry = with_suffix(&self.jobs[job].entry, &self.unused_word);
+            }
         }
         Ok(())
     }
@@ -242,7 +242,9 @@ impl<'a> Driver<'a> {
         let (job, mut document) = (&mut self.jobs[job], found.document.clone());
         if let Ok(document) = &mut document {
             document["name"] = job.found.region.clone().into();
-            job.user_file.iter().for_each(|file| user_files::restore_allocations(document, file));
+            if let Some(file) = &job.user_file {
+                user_files::restore_allocations(document, file);
+            }
         }
         if document != job.found.document {
             job.trimmed = Trimmed::new(&document, self.simplifier, self.options);
@@ -273,8 +275,12 @@ impl<'a> Driver<'a> {
         let mut batches = vec![Vec::from_iter(requests.extract_if(.., |request| request.source == source))];
         while let Some(mut own) = batches.pop().filter(|own| !own.is_empty()) {
             let module = self.marked(&Vec::from_iter(own.iter().map(|request| request.job)), mark);
-            let files = own.iter().filter(|_| source != Source::Nothing);
-            let imports = Vec::from_iter(files.map(|request| (request.file_name.clone(), request.content.as_bytes())));
+            let imports = match source {
+                Source::Nothing => Vec::new(),
+                Source::Proved | Source::User => {
+                    own.iter().map(|request| (request.file_name.clone(), request.content.as_bytes())).collect()
+                }
+            };
             let selection = self.selection(own[0].job, &module, mark);
             let (position, cause) = match selection.generate(&imports, source == Source::Proved)? {
                 Generated::Module(module)
@@ -300,7 +306,9 @@ impl<'a> Driver<'a> {
             let Request { job, file_name, .. } = own.remove(position);
             self.jobs[job].trimmed.give_up(RemarkKind::Input, &cause);
             requests.extend(self.request(job, file_name, None));
-            batches.extend((!own.is_empty()).then_some(own));
+            if !own.is_empty() {
+                batches.push(own);
+            }
         }
         Ok(())
     }

@@ -42,7 +42,10 @@ fn items(module: &str) -> impl Iterator<Item = &str> {
 /// What `item` declares or defines, if that is a function, a global or a type.
 fn name_of(item: &str) -> Option<&str> {
     let is_function = item.starts_with("define ") || item.starts_with("declare ");
-    let first = tokens(item.lines().next().filter(|_| is_function || item.starts_with(['@', '%']))?);
+    if !is_function && !item.starts_with(['@', '%']) {
+        return None;
+    }
+    let first = tokens(item.lines().next()?);
     first.into_iter().find(|token| !is_function || token.starts_with('@'))
 }
 

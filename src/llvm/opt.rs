@@ -75,7 +75,9 @@ impl<'a> Opt<'a> {
     /// Runs `passes` with the user's arguments. Of two values for one option, the later counts.
     pub fn polly(&self, passes: &str, own: &[OsString], module: &str) -> Result<Finished, Error> {
         let mut arguments = vec![OsString::from("-polly-process-unprofitable")];
-        arguments.extend(self.hoists_loads.then(|| "-polly-invariant-load-hoisting".into()));
+        if self.hoists_loads {
+            arguments.push("-polly-invariant-load-hoisting".into());
+        }
         arguments.extend(self.options.polly_arguments.iter().map(OsString::from));
         // These tell only that two accesses may swap, not that their arrays are apart: memory can
         // change its type, and a scope can end. Without them, Polly tests for overlap at run time.
@@ -102,7 +104,9 @@ impl<'a> Opt<'a> {
     pub fn print_scops(&self, own: &[OsString], module: &str) -> Result<String, Error> {
         let mut own = own.to_vec();
         own.extend(["-polly-use-llvm-names", "-polly-print-instructions", "-disable-output"].map(OsString::from));
-        own.extend(self.has_phases().then(|| "-polly-print-scops".into()));
+        if self.has_phases() {
+            own.push("-polly-print-scops".into());
+        }
         let passes = if self.has_phases() { "polly-custom<scops>" } else { "print<polly-function-scops>" };
         let finished = self.polly(passes, &own, module)?.succeeded()?;
         Ok(String::from_utf8_lossy(&finished.output).into_owned() + &finished.messages)

@@ -122,7 +122,9 @@ impl Selection<'_> {
     pub fn generate(&self, imports: &[Import<'_>], is_proved: bool) -> Result<Generated, Error> {
         let (_folder, mut arguments) = self.exchange(imports)?;
         arguments.push("-S".into());
-        arguments.extend(is_proved.then(|| "-disable-polly-legality".into()));
+        if is_proved {
+            arguments.push("-disable-polly-legality".into());
+        }
         let finished = self.opt.polly(&self.opt.generation(!imports.is_empty()), &arguments, self.module)?;
         if is_proved && finished.messages.contains("does not dominate all uses") {
             return Ok(Generated::Invalid);
@@ -130,9 +132,11 @@ impl Selection<'_> {
         let last_read = finished.messages.lines().rfind(|line| line.starts_with("Reading JScop"));
         let refused =
             imports.iter().position(|(name, _)| last_read.is_some_and(|line| line.contains(&format!("/{name}"))));
-        match refused.filter(|_| is_proved && finished.messages.contains("malformed jscop file")) {
-            Some(position) => Ok(Generated::Refused(position, finished.complaints().take(1).collect())),
-            None => finished.text().map(Generated::Module),
+        match refused {
+            Some(position) if is_proved && finished.messages.contains("malformed jscop file") => {
+                Ok(Generated::Refused(position, finished.complaints().take(1).collect()))
+            }
+            _ => finished.text().map(Generated::Module),
         }
     }
 
@@ -149,7 +153,9 @@ impl Selection<'_> {
             format!("-polly-import-jscop-postfix={IMPORT_POSTFIX}").into(),
             format!("-polly-only-region={}", self.filter.unwrap_or_default()).into(),
         ];
-        arguments.extend(self.uses_llvm_names.then(|| "-polly-use-llvm-names".into()));
+        if self.uses_llvm_names {
+            arguments.push("-polly-use-llvm-names".into());
+        }
         Ok((folder, arguments))
     }
 }

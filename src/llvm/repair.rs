@@ -91,7 +91,9 @@ fn limit_inputs(function: &Function<'_>, writer: &mut Writer, start: BlockId) ->
 
     let mut bounds = Bounds { function, start, known: HashMap::new(), inputs: BTreeMap::new() };
     for (_, own) in function.placed_instructions().filter(|(block, _)| function.structure().dominates(start, *block)) {
-        if let Some((ty, _)) = own.binary().filter(|_| own.opcode() == "icmp" || own.tokens.contains(&"nsw")) {
+        if let Some((ty, _)) = own.binary()
+            && (own.opcode() == "icmp" || own.tokens.contains(&"nsw"))
+        {
             bounds.of(ty, own.result?);
         }
     }
@@ -147,7 +149,9 @@ impl<'a> Bounds<'_, 'a> {
         let Some((_, own)) =
             function.definition(value).filter(|(block, _)| function.structure().dominates(self.start, *block))
         else {
-            self.inputs.extend((value.starts_with('%') && ty.starts_with('i')).then_some((value, ty)));
+            if value.starts_with('%') && ty.starts_with('i') {
+                self.inputs.insert(value, ty);
+            }
             return Magnitude { factor: 1.0, constant: 0.0 };
         };
         if !self.known.contains_key(value) && !is_copy(value) {

@@ -55,9 +55,10 @@ impl Trimmed {
     /// Whether enough goes to pay for a run-time test and a second copy of the code. A sum that is stored on each trip
     /// does not count: where that matters, LLVM keeps it in a register by itself.
     pub fn has_clear_gain(&self) -> bool {
-        let Some((original, simplified)) = self.files.as_ref().filter(|_| self.saved_stores() > 0) else {
+        let Some((original, simplified)) = &self.files else { return false };
+        if self.saved_stores() == 0 {
             return false;
-        };
+        }
         let is_sum = |write: AccessId| {
             let mut edits = self.outcome.edits.iter().filter(|edit| edit.access == Some(write));
             edits.any(|edit| matches!(&edit.reason, Reason::OverwrittenBy(later) if later.contains(&write)))
@@ -80,9 +81,10 @@ impl Trimmed {
     }
 
     pub fn note_that_code_stays(&mut self) {
-        let message = "no store to memory goes, so the code stays as it is; --exact generates it anew";
-        let remark = Remark::new(RemarkKind::Unprofitable, message);
-        self.outcome.remarks.extend(self.changes_a_write().then_some(remark));
+        if self.changes_a_write() {
+            let message = "no store to memory goes, so the code stays as it is; --exact generates it anew";
+            self.outcome.remarks.push(Remark::new(RemarkKind::Unprofitable, message));
+        }
     }
 
     fn changes_a_write(&self) -> bool {
@@ -101,7 +103,10 @@ impl Trimmed {
 
     /// The file for Polly's importer, if the checker proves it right. Otherwise all edits are undone.
     pub fn proved_import(&mut self, options: &LlvmOptions) -> Option<String> {
-        let (original, simplified) = self.files.as_ref().filter(|_| self.changes_a_write())?;
+        if !self.changes_a_write() {
+            return None;
+        }
+        let (original, simplified) = self.files.as_ref()?;
         if let Some(obstacle) = simplified.import_obstacles().first() {
             self.give_up(RemarkKind::Input, &obstacle.message);
             return None;

@@ -54,7 +54,10 @@ fn read(path: &Path) -> Result<Json, Error> {
 fn owner(scops: &[Found], path: &Path, document: &Json) -> Option<usize> {
     let name = path.file_name()?.to_string_lossy();
     let mut namesakes = (0..scops.len()).filter(|&position| document["name"] == scops[position].region);
-    let by_content = namesakes.next().filter(|_| namesakes.next().is_none());
+    let by_content = match (namesakes.next(), namesakes.next()) {
+        (only, None) => only,
+        _ => None,
+    };
     scops.iter().position(|scop| name.starts_with(&scop.file_name())).or(by_content)
 }
 

@@ -118,7 +118,9 @@ impl Part {
     }
 
     fn add_note(&mut self, file: &str, note: &str) {
-        self.sections.extend((self.format == Format::Text).then(|| join_lines(&[format!("{file}: {note}")])));
+        if self.format == Format::Text {
+            self.sections.push(join_lines(&[format!("{file}: {note}")]));
+        }
     }
 
     fn add_verdict(&mut self, file: &str, verdict: &Verdict) {

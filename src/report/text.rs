@@ -18,7 +18,9 @@ pub fn file(subjects: &[Subject<'_>], is_verbose: bool) -> (String, Summary) {
     for subject in subjects {
         let savings = subject.savings();
         let own = findings::of(subject, savings.as_ref());
-        if let Some(savings) = savings.filter(|_| own.iter().any(|finding| !finding.is_scalar)) {
+        if let Some(savings) = savings
+            && own.iter().any(|finding| !finding.is_scalar)
+        {
             is_sampled |= !savings.sizes.is_empty();
             summary.note_gain(savings.share * savings.work, share_of_work(savings.share, subject));
         }
@@ -53,7 +55,7 @@ fn notes(subjects: &[Subject<'_>]) -> Vec<String> {
                 _ => true,
             };
             if is_news {
-                let name = message.split('`').nth(1).filter(|_| *kind == RemarkKind::Input);
+                let name = if *kind == RemarkKind::Input { message.split('`').nth(1) } else { None };
                 let key = name.map_or(message.clone(), |name| message.replacen(&format!("`{name}`"), "``", 1));
                 let line = line.or(subject.first_line());
                 kinds.entry(key).or_default().push(Place { line, message, name });
@@ -75,7 +77,9 @@ fn note(file: &str, first: &Place<'_>, others: &[Place<'_>]) -> String {
         Vec::from_iter(name.into_iter().chain(place.line.map(|line| format!("at line {line}")))).join(" ")
     };
     let mut listed = Vec::from_iter(others.iter().take(MAX_PLACES).map(words));
-    listed.extend((others.len() > MAX_PLACES).then(|| format!("and {} more", others.len() - MAX_PLACES)));
+    if others.len() > MAX_PLACES {
+        listed.push(format!("and {} more", others.len() - MAX_PLACES));
+    }
     let also = if listed.is_empty() { String::new() } else { format!(" (also {})", listed.join(", ")) };
     let line = first.line.map_or(String::new(), |line| format!(":{line}"));
     format!("{file}{line}: note: {}{also}", first.message)

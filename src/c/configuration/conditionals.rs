@@ -75,7 +75,9 @@ impl Conditionals {
         conditional.queried.extend(words(operands));
         for (name, is_expanded) in tested_names(operands) {
             conditional.queried.remove(&name);
-            conditional.expanded.extend((is_expanded && !directive.text.ends_with("def")).then(|| name.clone()));
+            if is_expanded && !directive.text.ends_with("def") {
+                conditional.expanded.insert(name.clone());
+            }
             conditional.names.insert(name);
         }
     }

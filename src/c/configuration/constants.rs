@@ -114,7 +114,7 @@ impl GuardedFunction<'_> {
             _ => plain_fact(name, &found),
         };
         let is_disguised = matches!(fact, Some(Fact::Type(..))) && self.definitions.has_disguised_type;
-        fact.filter(|_| !is_disguised && !self.definitions.sees_types_of_constants)
+        if is_disguised || self.definitions.sees_types_of_constants { None } else { fact }
     }
 }
 

@@ -61,9 +61,8 @@ impl GuardedFunction<'_> {
         let is_reserved = QUALIFIERS.contains(&name) || name.starts_with("__");
         // Otherwise the guard cannot tell whether it was a macro where it was used.
         let is_steady = QUALIFIERS.contains(&name) || !self.definitions.may_end(name);
-        self.meaning(name, MAX_HINT_MACRO_DEPTH)
-            .map(|(hint, _)| hint)
-            .filter(|_| (has_alternative || is_reserved) && is_steady)
+        let (hint, _) = self.meaning(name, MAX_HINT_MACRO_DEPTH)?;
+        ((has_alternative || is_reserved) && is_steady).then_some(hint)
     }
 
     /// For a hint: what keeps another build from leaving its name as it is, where that might compile too.
@@ -90,7 +89,7 @@ impl GuardedFunction<'_> {
             .filter(|own| own.body.is_some())
             .map(|own| own.parameters.as_ref().map(Vec::len));
         let are_alike = all.iter().all(|(_, rest)| *rest == all[0].1) && BTreeSet::from_iter(counts).len() == 1;
-        all.into_iter().max().filter(|_| are_alike)
+        if are_alike { all.into_iter().max() } else { None }
     }
 
     fn may_shape_type(&self, name: &str) -> bool {

@@ -108,7 +108,9 @@ impl<'a> Items<'a> {
         if lexeme.kind == Kind::Word {
             let text = &*plain_name(text);
             let is_chosen = !conditionals.is_empty() && self.may_declare();
-            self.conditional_names.extend(is_chosen.then(|| text.to_owned()));
+            if is_chosen {
+                self.conditional_names.insert(text.to_owned());
+            }
             // A branch may declare what another gets as a macro, such as `bool`.
             let is_stand_in = is_chosen
                 && (self.names.is_systems_macro(text)

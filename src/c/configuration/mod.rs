@@ -195,7 +195,10 @@ impl<'a> GuardedFunction<'a> {
     fn new(input: Input<'a>, definitions: &'a Definitions, body: &'a Body, covers_file_scope: bool) -> Self {
         let Input { source, tokens, .. } = input;
         let whole = source.start()..source.text.len();
-        let extent = tokens.extent(&body.span).filter(|_| !body.is_fragment).unwrap_or(whole.clone());
+        let extent = match tokens.extent(&body.span) {
+            Some(extent) if !body.is_fragment => extent,
+            _ => whole.clone(),
+        };
         let nesting = directives::nesting(source, &extent);
         let ends_plainly = tokens.is_boundary(body.span.end) && nesting.open == 0 && !nesting.leaves_branch;
         let may_be_missed = covers_file_scope && definitions.conditionals.is_inside_one(extent.end);

@@ -101,7 +101,9 @@ impl<'a> Scan<'a> {
             "if" | "ifdef" | "ifndef" => {
                 let conditional =
                     (!is_include_guard).then(|| self.all.conditionals.open(self.first_definition..self.all.list.len()));
-                self.all.tested.extend(words(operands).into_iter().filter(|_| is_include_guard));
+                if is_include_guard {
+                    self.all.tested.extend(words(operands));
+                }
                 self.open.push(Branch { conditional, is_for_cxx: starts_cxx_branch(line) });
                 self.items.open_group();
                 self.add_branch(line);
@@ -154,7 +156,9 @@ impl<'a> Scan<'a> {
             [_, name @ .., _] => {
                 let (name, around) = (String::from_iter(name.iter().map(|part| part.text)), self.around());
                 if is_standard_header(&name) {
-                    self.all.optional_headers.extend((!around.is_empty()).then(|| name.clone()));
+                    if !around.is_empty() {
+                        self.all.optional_headers.insert(name.clone());
+                    }
                     self.all.around_standard_headers.extend(around);
                 } else if name == "tgmath.h" {
                     // It gives calls that compile without it another type.

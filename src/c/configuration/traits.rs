@@ -108,7 +108,10 @@ impl<'a> Line<'a> {
     fn of(text: &'a str) -> Option<Self> {
         let parts = lex_code(&text[1..]);
         let [directive, name, rest @ ..] = &parts[..] else { return None };
-        let definition = Definition::of_macro(text).filter(|_| directive.text == "define")?;
+        if directive.text != "define" {
+            return None;
+        }
+        let definition = Definition::of_macro(text)?;
         Some(Self { name: name.text, rest: rest.to_vec(), definition })
     }
 

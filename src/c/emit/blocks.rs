@@ -72,7 +72,9 @@ impl<'a> Emitter<'a> {
             }
             (ObjectKind::Pointee(_), [Origin::Allocation(call)]) => {
                 let ExprKind::Call(function, factors) = &program[*call].kind else { return None };
-                matches!(standard_name(program, *function)?, "malloc" | "calloc").then_some(())?;
+                if !matches!(standard_name(program, *function)?, "malloc" | "calloc") {
+                    return None;
+                }
                 factors.iter().try_fold(1i128, |size, &factor| size.checked_mul(program.constant(factor)?))
             }
             _ => None,
@@ -129,7 +131,7 @@ impl<'a> Emitter<'a> {
                 let text = if ty.is_array() { name.clone() } else { format!("&{name}") };
                 let start = Start {
                     text,
-                    element: self.element_size(ty).filter(|_| ty.is_array()),
+                    element: if ty.is_array() { self.element_size(ty) } else { None },
                     length: length_of(ty),
                     is_const: false,
                 };
@@ -176,7 +178,10 @@ impl<'a> Emitter<'a> {
         } else {
             None
         };
-        let length = length.filter(|_| self.tokens.text(self.program.span(pointer).start) != "&");
+        let length = match length {
+            Some(_) if self.tokens.text(self.program.span(pointer).start) == "&" => None,
+            length => length,
+        };
         Ok(Start { text: self.operand(pointer, Binding::Prefix)?, element, length, is_const })
     }
 

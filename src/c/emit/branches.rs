@@ -107,7 +107,9 @@ impl<'a> Emitter<'a> {
         let mut open = Vec::new();
         for (conjunct, holds) in &test.conjuncts {
             let is_decided = can_change && now.is_subset(holds)? && !before.is_subset(holds)?;
-            open.extend((!is_decided).then_some(*conjunct));
+            if !is_decided {
+                open.push(*conjunct);
+            }
             (now, before) = (now.intersect(holds)?, before.intersect(holds)?);
         }
         Ok(open)

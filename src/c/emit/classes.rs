@@ -33,7 +33,9 @@ impl Emitter<'_> {
             let is_alike = !self.splits_at_own_tests
                 && plan.variants.len() == 1
                 && plan.edited.intersect(&active)?.is_disjoint(&anywhere)?;
-            needed.extend((!is_alike).then_some(own));
+            if !is_alike {
+                needed.push(own);
+            }
         }
         // Statements of the loop itself come first, since each would need a test.
         needed.sort_by_key(|own| own.is_nested);
@@ -63,7 +65,9 @@ impl Emitter<'_> {
         }
         let is_edited = !plan.edited.is_disjoint(runs)?;
         if below.is_empty() {
-            parts.extend(plan.variants.iter().filter(|_| is_edited).map(|(part, _)| part.clone()));
+            if is_edited {
+                parts.extend(plan.variants.iter().map(|(part, _)| part.clone()));
+            }
             return Ok((plan.active.intersect(runs)?, Distinctions { parts, is_nested: false }));
         }
         for (part, _) in &plan.variants {
@@ -84,7 +88,9 @@ impl Emitter<'_> {
                     reached = reached.gist(runs)?.constraints_on(&inner.level.name)?.intersect(runs)?;
                 }
                 active = active.union(&reached)?;
-                parts.extend((is_edited && !is_pick).then_some(reached));
+                if is_edited && !is_pick {
+                    parts.push(reached);
+                }
             }
         }
         Ok((active, Distinctions { parts, is_nested: true }))

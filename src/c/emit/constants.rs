@@ -46,7 +46,10 @@ impl Emitter<'_> {
         // A macro's expansion must be one operand, of the type that the value was found in.
         let is_operand =
             (span.len() == 1 || span != program.span(expr)) && !matches!(program[expr].kind, ExprKind::Convert(_));
-        let text = &self.source.text[self.tokens.exact_extent(span).filter(|_| is_operand)?];
+        if !is_operand {
+            return None;
+        }
+        let text = &self.source.text[self.tokens.exact_extent(span)?];
         let is_word = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
             && text.chars().all(is_name_part);
         let is_steady = program.uses.range(span.clone()).all(|(_, &symbol)| {

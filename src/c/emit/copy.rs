@@ -29,7 +29,9 @@ impl Emitter<'_> {
         if self.gotos_to(name) > 0 || self.tokens.text(stmt.span.start + 2).starts_with("__attribute") {
             return Err(refusal("a label that cannot go would be written twice"));
         }
-        self.flaws.extend(is_loop(stmt.unlabelled()).then_some(Flaw::PartedLabel));
+        if is_loop(stmt.unlabelled()) {
+            self.flaws.push(Flaw::PartedLabel);
+        }
         Ok(Some((stmt.span.start..stmt.span.start + 2, String::new())))
     }
 
@@ -125,7 +127,7 @@ impl Emitter<'_> {
         let (margin, mut is_continued) = (self.source.indentation_at(offset), true);
         let strip = |line: &str| {
             let stays = std::mem::replace(&mut is_continued, line.ends_with("\\\n"));
-            line.strip_prefix(margin).filter(|_| !stays).unwrap_or(line).to_owned()
+            if stays { line.to_owned() } else { line.strip_prefix(margin).unwrap_or(line).to_owned() }
         };
         text.split_inclusive('\n').map(strip).collect()
     }

@@ -213,7 +213,7 @@ impl Emitter<'_> {
             _ => ("%", Binding::Product, left.value.sub(&quotient()?.mul(&right.value)?)?),
         };
         let cannot_grow = matches!(operation, Operation::Divide | Operation::Remainder);
-        let (left, right) = self.balance(left, right, Some(&value).filter(|_| !cannot_grow), known)?;
+        let (left, right) = self.balance(left, right, if cannot_grow { None } else { Some(&value) }, known)?;
         let tighter = if binding == Binding::Sum { Binding::Product } else { Binding::Prefix };
         Ok(Printed {
             text: format!("{} {symbol} {}", left.operand(binding), right.operand(tighter)),
@@ -227,7 +227,7 @@ impl Emitter<'_> {
         let function = Function::constant(known.context(), value)?;
         let named =
             self.constant_names.range(value - NEAR..=value + NEAR).min_by_key(|(named, _)| (value - **named).abs());
-        let named = named.filter(|_| value > 2 * NEAR - 2 && value < i128::from(i32::MAX));
+        let named = if value > 2 * NEAR - 2 && value < i128::from(i32::MAX) { named } else { None };
         self.mentions.extend(named.iter().flat_map(|(_, own)| &own.symbols).map(|&symbol| (symbol, None)));
         let (text, binding) = match named.map(|(named, own)| (named, &own.name)) {
             Some((named, name)) if *named == value => (name.clone(), Binding::Atom),

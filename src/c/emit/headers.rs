@@ -42,7 +42,11 @@ impl Emitter<'_> {
         let is_step = |(code, step): (&Code, _)| matches!(code, Code::Text(text, _) if text.strip_suffix(';').is_some_and(|text| self.reads(step, text)));
         let ends_in_steps = first > 0 && first < body.len() && body[first..].iter().zip(&inner.tail).all(is_step);
         let is_all_of_clause = inner.tail.iter().all(|step| clause.contains(&step.start)) && inner.head.is_empty();
-        if let Some(start) = start.filter(|_| ends_in_steps && is_all_of_clause && !inner.has_jumps) {
+        if let Some(start) = start
+            && ends_in_steps
+            && is_all_of_clause
+            && !inner.has_jumps
+        {
             *header = format!("{start} {})", self.copy(clause, Vec::new())?);
             body.truncate(first);
         }

@@ -39,7 +39,7 @@ impl<'a> Emitter<'a> {
             counter.is_replaceable && !may_meet_itself && printed.text.len() <= MAX_SUBSTITUTION
         });
         let symbol = axis.counter.map(|counter| counter.variable.symbol);
-        let Some(symbol) = symbol.filter(|_| !can_be_substituted) else {
+        let (Some(symbol), false) = (symbol, can_be_substituted) else {
             self.substitutions.push(Substitution { name, term: value, symbol, printed: printed.clone() });
             let code = visit(self, &known);
             self.substitutions.pop();

@@ -43,7 +43,9 @@ impl Emitter<'_> {
                     leaps.push(leap);
                 }
             }
-            shortened.extend((!rest.is_empty()?).then_some(rest));
+            if !rest.is_empty()? {
+                shortened.push(rest);
+            }
         }
         Ok((shortened, leaps))
     }
@@ -73,7 +75,9 @@ impl Emitter<'_> {
         let mut outside = busy;
         for class in idle {
             let rest = class.subtract(&trips)?.simplified()?;
-            outside.extend((!rest.is_empty()?).then_some(rest));
+            if !rest.is_empty()? {
+                outside.push(rest);
+            }
         }
         let ((mut classes, leaps), between) = (self.with_leaps(inner, &outside, known)?, trips.subtract(&working)?);
         classes.extend((!between.is_empty()?).then_some(between.simplified()?));

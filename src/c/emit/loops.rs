@@ -59,7 +59,9 @@ impl<'a> Emitter<'a> {
             .init
             .as_ref()
             .is_some_and(|init| !code.is_empty() || node.is_needed || self.is_active(&init.units, known) != Ok(false));
-        if let Some(clause) = clause.filter(|_| copies_clause || is_clause_needed && !has_old_header) {
+        if let Some(clause) = clause
+            && (copies_clause || is_clause_needed && !has_old_header)
+        {
             let mut effects = self.facts.flow.effects_in(self.facts.flow.points_of(clause));
             let reads_own_result = effects.any(|(_, effect)| match effect.kind {
                 EffectKind::Read { place, .. } => {

@@ -125,7 +125,9 @@ impl<'a> Emitter<'a> {
         }
         self.copied.clear();
         let code = self.code_of(group, span, known)?;
-        self.flaws.extend(code.iter().any(Code::has_guard_in_innermost_loop).then_some(Flaw::TestInLoop));
+        if code.iter().any(Code::has_guard_in_innermost_loop) {
+            self.flaws.push(Flaw::TestInLoop);
+        }
         match group {
             [only] => self.patched(only.stmt, &code, is_item),
             _ => self.written_anew(group[0].stmt, span, &code, is_item),

@@ -52,7 +52,9 @@ impl Emitter<'_> {
     /// Whether `value` is in the range of `ty` wherever `known` holds and the input is defined.
     pub(super) fn fits(&self, value: &Function, ty: IntType, known: &Set) -> Result<bool> {
         let mut outside = value.outside(&ty.range())?.intersect(known)?;
-        if let Some(huge) = self.lowered.evaluator.assumptions.huge.as_ref().filter(|_| self.is_under_test) {
+        if self.is_under_test
+            && let Some(huge) = &self.lowered.evaluator.assumptions.huge
+        {
             outside = outside.subtract(huge)?;
         }
         for name in outside.parameters()? {

@@ -41,7 +41,9 @@ impl Emitter<'_> {
         let hints = self.hints(stmt);
         let (notes, code) = code.split_at_checked(hints.len())?;
         let is_copy = |(note, hint): (&Code, Range<usize>)| matches!(note, Code::Note(text) if *text == self.source.text[hint].replace("\r\n", "\n"));
-        notes.iter().zip(hints).all(is_copy).then_some(())?;
+        if !notes.iter().zip(hints).all(is_copy) {
+            return None;
+        }
         let head = |inner: &Stmt| stmt.span.start..inner.span.start;
         match (&stmt.kind, code) {
             (_, [Code::Text(text, _)]) => self.reads(&stmt.span, text).then(Vec::new),
@@ -64,7 +66,8 @@ impl Emitter<'_> {
                 let span = self.program.span_with_brackets(*test);
                 let mut edits = self.arm_edits(stmt, own)?;
                 if !self.reads(span, text) {
-                    let range = self.bare_extent(span).filter(|_| matches!(own, Code::If(Test::Own(_), ..)))?;
+                    let Code::If(Test::Own(_), ..) = own else { return None };
+                    let range = self.bare_extent(span)?;
                     edits.push(Replacement { range, text: text.clone() });
                 }
                 Some(edits)
@@ -108,7 +111,9 @@ impl Emitter<'_> {
         for (old, new) in old.into_iter().zip(new) {
             let (old, new) = (range.start + old.start..range.start + old.end, &header[new]);
             if words(&self.source.text[old.clone()]) != words(new) {
-                self.is_bare(&old).then_some(())?;
+                if !self.is_bare(&old) {
+                    return None;
+                }
                 edits.push(Replacement { range: old, text: new.to_owned() });
             }
         }
@@ -119,7 +124,9 @@ impl Emitter<'_> {
         let (brace, mut edits) = (block.span.end - 1, Vec::new());
         let is_gap = |own: &Code, position: usize| matches!(own, Code::Gap(at, _) if *at == position);
         let closings = code.iter().filter(|own| is_gap(own, brace)).count();
-        (closings == 1 && is_gap(code.first()?, items.first()?.span.start)).then_some(())?;
+        if closings != 1 || !is_gap(code.first()?, items.first()?.span.start) {
+            return None;
+        }
         for (index, item) in items.iter().enumerate() {
             let next = items.get(index + 1).map_or(brace, |next| next.span.start);
             let end = code.iter().position(|own| is_gap(own, next))?;
@@ -163,7 +170,9 @@ impl Emitter<'_> {
     pub(super) fn without_then(&self, stmt: &Stmt) -> Option<Replacement> {
         let StmtKind::If(test, _, Some(otherwise)) = &stmt.kind else { return None };
         let may_dangle = !matches!(otherwise.kind, StmtKind::Block(_) | StmtKind::Evaluation(_));
-        (!may_dangle && self.tokens.text(stmt.span.end) != "else").then_some(())?;
+        if may_dangle || self.tokens.text(stmt.span.end) == "else" {
+            return None;
+        }
         let test = self.tokens.exact_extent(self.program.span_with_brackets(*test))?;
         let range = self.bare_extent(&(stmt.span.start..otherwise.span.start))?;
         Some(Replacement { range, text: format!("if (!({}))", self.source.text[test].replace("\r\n", "\n")) })
@@ -188,9 +197,11 @@ impl Emitter<'_> {
         // At the start of a line of its own, a later `if` or loop could look as if it held all that follows it.
         let rest = lex_code(&self.source.text[range.end..self.source.line_around(range.end).end.max(range.end)]);
         let is_crowded = rest.iter().any(|word| ["if", "else", "for", "while"].contains(&word.text));
-        let next = self.tokens.extent(&(span.end..span.end + 1)).filter(|_| self.tokens.text(span.end) != "}");
-        let is_crowded =
-            is_crowded || next.is_some_and(|next| self.source.indentation_at(next.start).len() > margin.len());
+        let next = self.tokens.extent(&(span.end..span.end + 1));
+        let is_crowded = is_crowded
+            || next.is_some_and(|next| {
+                self.tokens.text(span.end) != "}" && self.source.indentation_at(next.start).len() > margin.len()
+            });
         let can_be_braced = !code.iter().any(|own| matches!(own, Code::Text(_, true) | Code::Label(_)));
         if is_crowded && can_be_braced && render(&code, "").trim().contains('\n') {
             let text = indent(&render(&[Code::Block(Code::unwrapped(code))], self.step), margin);
@@ -242,7 +253,9 @@ impl Emitter<'_> {
 fn clauses(header: &str) -> Option<[Range<usize>; 3]> {
     let lexemes = lex_code(header);
     let [keyword, open, inside @ .., close] = &lexemes[..] else { return None };
-    ([keyword.text, open.text, close.text] == ["for", "(", ")"]).then_some(())?;
+    if [keyword.text, open.text, close.text] != ["for", "(", ")"] {
+        return None;
+    }
     let extents =
         inside.split(|lexeme| lexeme.text == ";").map(|own| Some(own.first()?.range.start..own.last()?.range.end));
     extents.collect::<Option<Vec<_>>>()?.try_into().ok()

@@ -39,7 +39,10 @@ impl<'a> Emitter<'a> {
             Ok(code) => code.iter().any(Code::has_dividing_guard),
             Err(error) => matches!(error, SetError::Failed(_)),
         };
-        let Some(length) = divisors.into_iter().min().filter(|_| depth > 0 && needs_rows) else { return flat };
+        if depth == 0 || !needs_rows {
+            return flat;
+        }
+        let Some(length) = divisors.into_iter().min() else { return flat };
         self.go_back(&progress);
         let rows = Rows::new(known, axis.name, length)?;
         let row_of = axis.counter.map(|own| own.variable).or(axis.row_of);
@@ -48,7 +51,9 @@ impl<'a> Emitter<'a> {
             let mut within = Vec::new();
             for class in classes {
                 let own = rows.within(class, known)?;
-                within.extend((!own.is_empty()?).then_some(own));
+                if !own.is_empty()? {
+                    within.push(own);
+                }
             }
             this.scan_classes(axis, &within, known, visit)
         })

@@ -82,7 +82,10 @@ impl Emitter<'_> {
             ))
         };
         if let ObjectKind::Variable(symbol) = self.lowered.evaluator.unknowns[object].kind {
-            let name = Some(&self.program[symbol].name).filter(|_| speller.is_visible(symbol)).ok_or_else(unseen)?;
+            if !speller.is_visible(symbol) {
+                return Err(unseen());
+            }
+            let name = &self.program[symbol].name;
             self.mentions.push((symbol, None));
             let cast = self.address_cast();
             return Ok(vec![[format!("{cast}&{name}"), format!("{cast}&{name} + sizeof {name}")]]);
@@ -137,8 +140,11 @@ impl Emitter<'_> {
         // Compilers warn about a test of what a type implies.
         let known = &known.intersect(&evaluator.parameters_within(&huge.parameters()?, None)?)?;
         let size_test = if evaluator.never(&huge)? { None } else { self.test(&known.subtract(&huge)?, known)? };
-        let orders = extents.iter().filter(|_| may_wrap).map(|[start, end]| format!("{start} <= {end}"));
-        Ok(size_test.into_iter().chain(orders).collect())
+        let mut tests = Vec::from_iter(size_test);
+        if may_wrap {
+            tests.extend(extents.iter().map(|[start, end]| format!("{start} <= {end}")));
+        }
+        Ok(tests)
     }
 
     /// To a type in which address arithmetic wraps, instead of being undefined.

@@ -157,7 +157,9 @@ impl<'a> Emitter<'a> {
         let spelling =
             |text: &str, ty: IntType, symbols| Spelling { text: text.to_owned(), ty, symbols, needs_copy: false };
         let (counter, mut counters) = (axis.counter.map(|counter| counter.variable), Vec::new());
-        if let Some(counter) = counter.filter(|_| axis.period == 1) {
+        if let Some(counter) = counter
+            && axis.period == 1
+        {
             let declared = &self.program[counter.symbol];
             let ty = if counter.is_declared {
                 format!("{} ", self.declared_type(counter.symbol, axis))

@@ -109,9 +109,9 @@ impl Sum {
         let whole = if dividend.0.is_empty() { dividend.1.div_euclid(divisor) } else { dividend.1.max(0) / divisor };
         (quotient.1, dividend.1) = (whole, dividend.1 - whole * divisor);
         let operation = if whole == 0 { operation } else { Operation::FloorDivide };
-        quotient.0.extend(
-            (!dividend.0.is_empty()).then(|| (1, apply(operation, [dividend.to_term(), Term::Integer(divisor)]))),
-        );
+        if !dividend.0.is_empty() {
+            quotient.0.push((1, apply(operation, [dividend.to_term(), Term::Integer(divisor)])));
+        }
         quotient
     }
 

@@ -46,7 +46,9 @@ pub fn write(
                 let text = String::from_iter(lines.map(|line| format!("{line}{end}")));
                 let opening = if needs_braces { "{ " } else { gap_before(source, start) };
                 replacements.push(Replacement::insertion(start, format!("{opening}{text}")));
-                closing.extend(needs_braces.then(|| Replacement::insertion(range.end, " }")));
+                if needs_braces {
+                    closing.push(Replacement::insertion(range.end, " }"));
+                }
             }
         }
         if lifted.iter().any(|lifted| lifted.kind == Move::OutOfGuard)

@@ -173,9 +173,12 @@ impl<'g, 'a, 'n> Gatherer<'g, 'a, 'n> {
                 stmt = inner;
             }
         }
+        if !has_default {
+            return Ok(Vec::new());
+        }
         entries.dedup();
         let may_leave = |item: &&Node<'a>| !self.surveyor.jump_targets(item).is_empty();
-        let mut paths = entries.into_iter().filter(|_| has_default).map(|first| {
+        let mut paths = entries.into_iter().map(|first| {
             let length = items[first..].iter().position(may_leave).map_or(items.len() - first, |last| last + 1);
             own[first..first + length].concat()
         });

@@ -102,7 +102,9 @@ impl Surveyor<'_, '_> {
             };
             if program[part].ty.is_pointer() {
                 let address = known!(self.evaluator.pointer(part)?);
-                known!(self.is_traced(&address).then_some(()));
+                if !self.is_traced(&address) {
+                    return Ok(None);
+                }
                 objects += &format!(" {:?}", address.object);
                 values.extend(address.instance.iter().cloned().chain([known!(address.offset(program))]));
             } else {
@@ -150,8 +152,10 @@ impl Surveyor<'_, '_> {
             return paired(&subscripts(own)?, &subscripts(other)?).map(Comparison::exact);
         }
         let (layout, other_layout) = (layout.as_ref()?, other_layout.as_ref()?);
-        let slack =
-            other_layout.size.checked_sub(layout.size).filter(|_| layout.alignment <= other_layout.alignment)?;
+        if layout.alignment > other_layout.alignment {
+            return None;
+        }
+        let slack = other_layout.size.checked_sub(layout.size)?;
         let mut pairs = paired(&own.instance, &other.instance)?;
         pairs.push([own.offset(self.program)?, other.offset(self.program)?]);
         let alignment = i128::from(layout.alignment.max(1));
@@ -197,7 +201,9 @@ impl Surveyor<'_, '_> {
         let ((rows, rest), (other_rows, other_rest)) = (divided(&pair[0])?, divided(&pair[1])?);
         let mut parts = Vec::new();
         if !is_fixed(row) {
-            pair.iter().all(|side| atoms(side).any(|atom| atom == row)).then_some(())?;
+            if !pair.iter().all(|side| atoms(side).any(|atom| atom == row)) {
+                return None;
+            }
             parts.push([length.clone(), length]);
         }
         parts.extend(self.factored(&[rows, other_rows], is_greedy)?);

@@ -111,7 +111,9 @@ impl<'a, 'n> Surveyor<'a, 'n> {
                 let ExprKind::Offset { pointer, distance, is_backwards: false } = program[pointer].kind else {
                     return Ok(None);
                 };
-                known!(known!(self.evaluator.pointer(pointer)?).path.is_empty().then_some(()));
+                if !known!(self.evaluator.pointer(pointer)?).path.is_empty() {
+                    return Ok(None);
+                }
                 known!(program.loaded_variable(pointer));
                 distance
             }
@@ -119,11 +121,15 @@ impl<'a, 'n> Surveyor<'a, 'n> {
         };
         let ExprKind::Arithmetic(Arithmetic::Add, product, column) = program[subscript].kind else { return Ok(None) };
         let ExprKind::Arithmetic(Arithmetic::Multiply, row, length) = program[product].kind else { return Ok(None) };
-        known!((products == [subscript, product]).then_some(()));
+        if products != [subscript, product] {
+            return Ok(None);
+        }
         for operand in [row, length, column] {
             let value = known!(self.evaluator.settled_here(|this| this.function(operand))?);
             let negative = value.lt(&value.like(0)?)?.intersect(&self.evaluator.state.domain)?;
-            known!(self.evaluator.never(&negative)?.then_some(()));
+            if !self.evaluator.never(&negative)? {
+                return Ok(None);
+            }
         }
         Ok(Some(()))
     }

@@ -99,7 +99,9 @@ impl Witness<'_> {
     /// `parts` are its side of `comparison`.
     fn timed(&self, mut parts: Vec<Function>, comparison: &Comparison) -> Result<TimedAccess> {
         let (mut runs, mut iterators) = (self.certain.runs.clone(), self.iterators.clone());
-        if let Some(last) = parts.last_mut().filter(|_| comparison.slack > 0) {
+        if let Some(last) = parts.last_mut()
+            && comparison.slack > 0
+        {
             let part = Function::parameter(runs.context(), PART)?;
             *last = last.add(&part.times(comparison.alignment)?)?;
             runs = runs.subtract(&part.outside(&(0..=comparison.slack))?)?;

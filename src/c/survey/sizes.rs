@@ -41,7 +41,10 @@ impl Surveyor<'_, '_> {
         let holds = is_argument
             && unknowns.entry_values.get(&symbol) == Some(&unknown)
             && !statement.points.clone().any(|point| self.premises.may_have_freed[point]);
-        let length = Length::Variable(program[symbol].minimum_length.filter(|_| holds)?);
+        if !holds {
+            return None;
+        }
+        let length = Length::Variable(program[symbol].minimum_length?);
         Some(Type::array_of(program[symbol].ty.element()?.clone(), length))
     }
 
@@ -69,7 +72,9 @@ impl Surveyor<'_, '_> {
     /// For an address that sees the object through another type, or runs from one row into the next.
     fn by_bytes(&mut self, place: PlaceId, address: &Address, whole: &Type) -> Result<Option<Set>> {
         let (layout, element) = (known!(self.layout_of(place)), known!(self.program.layout(whole.innermost())));
-        known!((layout.alignment <= element.alignment).then_some(()));
+        if layout.alignment > element.alignment {
+            return Ok(None);
+        }
         let size = known!(known!(self.evaluator.size_of(whole)?).to_function(&self.evaluator.isl)?);
         let offset = known!(known!(address.offset(self.program)).to_function(&self.evaluator.isl)?);
         let (zero, end) = (offset.like(0)?, offset.add(&offset.like(layout.size.into())?)?);
@@ -107,7 +112,9 @@ impl Surveyor<'_, '_> {
         let value = known!(self.evaluator.length(length)?);
         // A product of `int`s did not overflow, and no subscript has a narrower type.
         let is_int = |expr| self.program[self.program.unconverted(expr)].ty.as_int() == Some(self.program.target.int());
-        known!((value.degree() <= 1 || matches!(length, Length::Variable(expr) if is_int(expr))).then_some(()));
+        if value.degree() > 1 && !matches!(length, Length::Variable(expr) if is_int(expr)) {
+            return Ok(None);
+        }
         self.below(index, &value)
     }
 

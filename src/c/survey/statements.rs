@@ -182,8 +182,10 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         // Where the data is a parameter, the domains of the arms say when they run.
         let diverts = !matches!(node.kind, NodeKind::If { .. });
         self.outline.statements.push(Statement { diverts, ..statement });
-        for &target in flow.successors(test).iter().chain(&[points.end - 1]).filter(|_| diverts) {
-            self.fence(&node.entry, target)?;
+        if diverts {
+            for &target in flow.successors(test).iter().chain(&[points.end - 1]) {
+                self.fence(&node.entry, target)?;
+            }
         }
         node.children().into_iter().try_for_each(|arm| self.node(arm))
     }

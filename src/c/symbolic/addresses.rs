@@ -179,8 +179,10 @@ impl Evaluator<'_> {
 
     /// How many bytes `first` is past `second`.
     pub fn byte_distance(&self, first: &Address, second: &Address) -> Option<Polynomial> {
-        let is_same_object = first.object == second.object && first.instance == second.instance;
-        first.offset(self.program).filter(|_| is_same_object)?.minus(&second.offset(self.program)?)
+        if first.object != second.object || first.instance != second.instance {
+            return None;
+        }
+        first.offset(self.program)?.minus(&second.offset(self.program)?)
     }
 
     /// How many objects of type `element` lie from `second` to `first`.

@@ -15,13 +15,19 @@ const EXACT_OPERAND: i128 = 1 << 40;
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, function: ExprId, arguments: &[ExprId], ty: IntType) -> Result<Option<Integer>> {
         let program = self.program;
-        known!((callee(program, self.memory.options, function) == Callee::Pure).then_some(()));
+        if callee(program, self.memory.options, function) != Callee::Pure {
+            return Ok(None);
+        }
         if let Some(formula) = &program[known!(program.named_function(function))].formula {
-            known!((formula.parameters.len() == arguments.len()).then_some(()));
+            if formula.parameters.len() != arguments.len() {
+                return Ok(None);
+            }
             let mut values = BTreeMap::new();
             for (&parameter, &argument) in formula.parameters.iter().zip(arguments) {
                 let value = known!(self.integer(argument)?);
-                known!((Some(value.ty) == integer_type(&program[parameter].ty)).then_some(()));
+                if Some(value.ty) != integer_type(&program[parameter].ty) {
+                    return Ok(None);
+                }
                 values.insert(parameter, value);
             }
             return Ok(self.closed(&formula.result, values)?.filter(|value| value.ty == ty));
@@ -45,7 +51,9 @@ impl Evaluator<'_> {
         let divisor = second.value.as_constant().filter(|&divisor| divisor > 0);
         let bounds =
             if ty == WHOLE_DOUBLE { (*first.bounds.start()).min(0)..=(*first.bounds.end()).max(0) } else { ty.range() };
-        known!(is_plain.then_some(()));
+        if !is_plain {
+            return Ok(None);
+        }
         let (left, right) = (known!(self.function_of(first)?), known!(self.function_of(second)?));
         let value = match name.as_str() {
             "min" => left.min(&right)?,
@@ -70,7 +78,9 @@ impl Evaluator<'_> {
         result: &Returned,
         arguments: BTreeMap<SymbolId, Integer>,
     ) -> Result<Option<Integer>> {
-        known!((self.inlining_depth < MAX_INLINING_DEPTH).then_some(()));
+        if self.inlining_depth >= MAX_INLINING_DEPTH {
+            return Ok(None);
+        }
         let outer = self.arguments.replace(arguments);
         self.inlining_depth += 1;
         let value = self.returned(result);

@@ -62,7 +62,9 @@ impl Evaluator<'_> {
     fn sides(&mut self, left: ExprId, right: ExprId) -> Result<Option<[Function; 2]>> {
         let zero = Function::constant(&self.isl, 0)?;
         let excess = if self.program[left].ty.is_pointer() {
-            known!((!self.program.target.wraps_pointers).then_some(()));
+            if self.program.target.wraps_pointers {
+                return Ok(None);
+            }
             let (first, second) = (known!(self.pointer(left)?), known!(self.pointer(right)?));
             known!(self.byte_distance(&first, &second))
         } else {

@@ -31,7 +31,10 @@ impl Evaluator<'_> {
         let (ty, size, mut entries) = (element.as_int()?, program.size_of(element)?, vec![0; *length as usize]);
         for part in &declared.initializer.as_ref().filter(|own| own.zeroes_rest)?.parts {
             let entry = entries.get_mut(usize::try_from(part.offset? / size).ok()?)?;
-            *entry = program.constant(part.value).filter(|_| part.ty.kind == element.kind)?;
+            if part.ty.kind != element.kind {
+                return None;
+            }
+            *entry = program.constant(part.value)?;
         }
         Some(Constant::Table(ty, entries))
     }
@@ -49,16 +52,23 @@ impl Evaluator<'_> {
         let program = self.program;
         known!(self.given.values().find(|own| matches!(own, Constant::Table(..))));
         let ExprKind::Load(place) = program[load].kind else { return Ok(None) };
-        known!((program.bit_field(place).is_none() && !is_observable(program, &program[place].ty)).then_some(()));
+        if program.bit_field(place).is_some() || is_observable(program, &program[place].ty) {
+            return Ok(None);
+        }
         let address = known!(self.address(place)?);
         let Some(Constant::Table(own_type, entries)) = self.given_at(&address) else { return Ok(None) };
-        let offset = known!(known!(address.offset(program).filter(|_| *own_type == ty)).to_function(&self.isl)?);
+        if *own_type != ty {
+            return Ok(None);
+        }
+        let offset = known!(known!(address.offset(program)).to_function(&self.isl)?);
         let (mut value, mut rest) = (offset.like(0)?, self.state.domain.clone());
         for (index, &entry) in (0..).zip(entries) {
             let is_read = offset.eq(&offset.like(index * i128::from(ty.bits / 8))?)?;
             (value, rest) = (Function::select(&is_read, &offset.like(entry)?, &value)?, rest.subtract(&is_read)?);
         }
-        known!(rest.is_empty()?.then_some(()));
+        if !rest.is_empty()? {
+            return Ok(None);
+        }
         Ok(Polynomial::of(&value, &self.state.domain)?.map(|value| Integer::exact(value, ty)))
     }
 
@@ -76,7 +86,10 @@ impl Evaluator<'_> {
                 Projection::Field(record, index) => {
                     let field = &program[record].fields[index];
                     reached = &field.ty;
-                    known!(field.offset.filter(|_| !program[record].is_union && field.bit_field.is_none()))
+                    if program[record].is_union || field.bit_field.is_some() {
+                        return Ok(None);
+                    }
+                    known!(field.offset)
                 }
                 Projection::Element(index) => {
                     reached = known!(reached.element());
@@ -94,7 +107,10 @@ impl Evaluator<'_> {
             }
         }
         let value = known!(self.closed(&Returned::Value(known!(value)), BTreeMap::new())?);
-        let constant = known!(value.value.as_constant().filter(|_| value.ty == ty));
+        if value.ty != ty {
+            return Ok(None);
+        }
+        let constant = known!(value.value.as_constant());
         Ok(Some(Integer::exact(Polynomial::constant(ty.wrapped(constant)), ty)))
     }
 }

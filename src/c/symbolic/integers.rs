@@ -85,8 +85,9 @@ impl Evaluator<'_> {
             _ => None,
         };
         let value = known!(value.filter(|value| !is_double || !value.may_wrap()));
-        if let Some(constant) =
-            value.value.as_constant().filter(|_| ty == program.target.int() && self.inlining_depth == 0)
+        if let Some(constant) = value.value.as_constant()
+            && ty == program.target.int()
+            && self.inlining_depth == 0
             && self.is_constant_everywhere(expr, ty)?
         {
             self.constants.insert(expr, constant);

@@ -65,13 +65,19 @@ impl Evaluator<'_> {
             Symbolic::Unknown(unknown) => {
                 let is_size = facts.roles.sizes.contains(&symbol);
                 let is_from_entry = self.unknowns.entry_values.get(&symbol) == Some(&unknown);
-                if let Some(&Constant::Integer(value)) = self.given.get(&symbol).filter(|_| is_from_entry) {
+                if let Some(&Constant::Integer(value)) = self.given.get(&symbol)
+                    && is_from_entry
+                {
                     return Ok(integer_type(&declared.ty).map(|ty| Integer::exact(Polynomial::constant(value), ty)));
                 }
                 // Where a value is only tested, it is cheaper to take the test for one on data.
-                known!((self.unknowns[unknown].levels.is_empty() && (is_size || is_from_entry)).then_some(()));
+                if !self.unknowns[unknown].levels.is_empty() || !is_size && !is_from_entry {
+                    return Ok(None);
+                }
                 let value = self.parameter(unknown, &declared.name, known!(integer_type(&declared.ty)), is_size)?;
-                self.unknowns.steering.extend((value.is_some() && !is_from_entry).then_some(symbol));
+                if value.is_some() && !is_from_entry {
+                    self.unknowns.steering.insert(symbol);
+                }
                 Ok(value)
             }
         }
@@ -79,7 +85,9 @@ impl Evaluator<'_> {
 
     fn parameter(&mut self, unknown: UnknownId, wanted: &str, ty: IntType, is_size: bool) -> Result<Option<Integer>> {
         if self.unknowns[unknown].parameter.is_none() {
-            known!((self.unknowns.parameters.len() < MAX_REGION_PARAMETERS && ty.bits <= 64).then_some(()));
+            if self.unknowns.parameters.len() >= MAX_REGION_PARAMETERS || ty.bits > 64 {
+                return Ok(None);
+            }
             let (name, kind) = (self.unknowns.fresh_name(wanted), ParameterKind::Unknown(unknown, ty));
             self.unknowns[unknown].parameter = Some(name.clone());
             self.unknowns.parameters.push(Parameter { name, range: ty.range(), kind, is_size });
@@ -220,7 +228,9 @@ impl Evaluator<'_> {
     /// Under `--assume-no-alias`, each element of an array of pointers that the region leaves alone has a row of its own.
     fn row(&mut self, expr: ExprId, origins: Origins) -> Result<Option<Address>> {
         let ExprKind::Load(place) = self.program[expr].kind else { return Ok(None) };
-        known!((self.memory.options.assumes_no_alias && self.program[place].as_variable().is_none()).then_some(()));
+        if !self.memory.options.assumes_no_alias || self.program[place].as_variable().is_some() {
+            return Ok(None);
+        }
         let holder = known!(self.address(place)?);
         let holder_object = &self.unknowns[holder.object];
         let is_callers = |origin: &Origin| match origin {

@@ -139,7 +139,9 @@ impl Evaluator<'_> {
             (Symbolic::Pointer(one), Symbolic::Pointer(other)) if one == other => return Ok(Some(first)),
             _ => {}
         }
-        known!(self.memory.is_live_at(symbol, self.position.point).then_some(()));
+        if !self.memory.is_live_at(symbol, self.position.point) {
+            return Ok(None);
+        }
         if let (Symbolic::Pointer(one), Symbolic::Pointer(other)) = (&first, &second) {
             let element = known!(self.program[symbol].ty.element());
             let distance = known!(self.distance(one, other, element)?);
@@ -151,7 +153,9 @@ impl Evaluator<'_> {
             Symbolic::Unknown(_) => self.memory.facts.is_set_at(symbol, self.position.point),
             _ => true,
         };
-        known!(chooses_first.filter(|_| is_set(&first) && is_set(&second)));
+        if chooses_first.is_none() || !is_set(&first) || !is_set(&second) {
+            return Ok(None);
+        }
         let (one, other) = (known!(self.as_integer(first, symbol)?), known!(self.as_integer(second, symbol)?));
         let value = known!(self.select(chooses_first, &one.value, &other.value)?);
         Ok(Some(Symbolic::Integer(one.or(&other, value))))

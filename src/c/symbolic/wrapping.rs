@@ -180,7 +180,7 @@ impl Evaluator<'_> {
         let opened = self.open_settlement();
         let (answer, domain) = (evaluate(self)?, self.state.domain.clone());
         let is_settled = self.settle(opened, answer.as_ref().map(|_| &domain))?;
-        Ok(answer.filter(|_| is_settled))
+        Ok(if is_settled { answer } else { None })
     }
 
     /// As `settled_here`, but it asks for no run-time test.
@@ -372,7 +372,9 @@ impl Evaluator<'_> {
 
     /// The parameter for a product. Nothing ties it to its factors, which only allows more values.
     fn product(&mut self, factors: &[Atom], wrapped_in: Option<IntType>) -> Result<Option<Polynomial>> {
-        known!(factors.iter().all(|atom| self.unknowns.is_fixed(atom)).then_some(()));
+        if !factors.iter().all(|atom| self.unknowns.is_fixed(atom)) {
+            return Ok(None);
+        }
         let is_same = |own: &&Parameter| matches!(&own.kind, ParameterKind::Product(known, ty) if known == factors && *ty == wrapped_in);
         if let Some(known) = self.unknowns.parameters.iter().find(is_same) {
             return Polynomial::name(&self.isl, &known.name).map(Some);

@@ -32,7 +32,7 @@ impl Dialect {
     pub fn of(settings: &Settings<'_>) -> Self {
         let version = settings.number("__STDC_VERSION__").unwrap_or(0);
         let clang = settings.number("__clang_major__");
-        let gcc = settings.number("__GNUC__").filter(|_| clang.is_none());
+        let gcc = if clang.is_none() { settings.number("__GNUC__") } else { None };
         Self {
             is_clang: clang.is_some(),
             // Earlier compilers accept drafts of C23 without its keywords.

@@ -110,7 +110,9 @@ impl Compilation {
         // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
         let has_debug_information =
             self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");
-        arguments.extend(has_debug_information.then(|| Argument::Other("-g".into())));
+        if has_debug_information {
+            arguments.push(Argument::Other("-g".into()));
+        }
         // They may make an error of a new warning, and only the build's own compiler is sure to know them.
         if matches!(self.compiler, BuildCompiler::Found(_)) {
             let warnings = self.words.iter().filter(|word| is_about_warnings(word));
@@ -151,7 +153,9 @@ impl Compilation {
                 } else {
                     Argument::IncludeFolder(place(folder))
                 });
-            } else if let Some(header) = value_of("-include").filter(|_| word != "-include-pch") {
+            } else if let Some(header) = value_of("-include")
+                && word != "-include-pch"
+            {
                 arguments.push(if place(header).exists() {
                     Argument::Include(place(header))
                 } else if self.file.with_file_name(header).exists() {
@@ -161,7 +165,9 @@ impl Compilation {
                     Argument::Include(header.into())
                 });
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
-                arguments.extend(is_no_plain_path(path).then_some(Argument::Unknown(word)));
+                if is_no_plain_path(path) {
+                    arguments.push(Argument::Unknown(word));
+                }
                 arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
             } else if word == "-target" {
                 arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));

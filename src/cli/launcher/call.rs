@@ -77,7 +77,9 @@ impl Call {
                 let is_c = language == "c" || language == "none" && word.ends_with(".c");
                 let is_named_cxx = language == "none" && CXX_ENDINGS.iter().any(|ending| word.ends_with(ending));
                 let is_cxx = takes_ir && (language == "c++" || is_named_cxx);
-                cxx_sources.extend(is_cxx.then(|| (roles.len(), language.to_owned())));
+                if is_cxx {
+                    cxx_sources.insert(roles.len(), language.to_owned());
+                }
                 roles.push(if is_c || is_cxx { Role::Source } else { Role::Operand });
             }
         }

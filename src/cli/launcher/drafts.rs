@@ -124,9 +124,11 @@ impl<'a> Drafts<'a> {
             }
             let draft = self.of_c.iter().find(|draft| draft.position == position);
             let mut words = draft.map_or_else(|| self.call.word_at(position), |draft| vec![draft.path.clone().into()]);
-            for draft in self.of_c.iter().filter(|_| self.call.roles[position] == Role::Compiler) {
-                let folder = draft.source.parent().filter(|folder| *folder != Path::new(""));
-                words.extend(["-iquote".into(), folder.unwrap_or(Path::new(".")).into()]);
+            if self.call.roles[position] == Role::Compiler {
+                for draft in &self.of_c {
+                    let folder = draft.source.parent().filter(|folder| *folder != Path::new(""));
+                    words.extend(["-iquote".into(), folder.unwrap_or(Path::new(".")).into()]);
+                }
             }
             words
         })

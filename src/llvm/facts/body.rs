@@ -63,7 +63,9 @@ impl<'a> Body<'a> {
         }
         let listed = |opcode: &'a str| self.printed.instructions.iter().filter(move |found| found.opcode() == opcode);
         self.matched.extend(writes.into_iter().zip(listed("store")));
-        self.matched.extend(reads.into_iter().zip(listed("load")).filter(|_| are_loads_listed));
+        if are_loads_listed {
+            self.matched.extend(reads.into_iter().zip(listed("load")));
+        }
     }
 
     fn positions(&self, is_scalar: bool, is_write: bool) -> Vec<usize> {
@@ -114,7 +116,9 @@ impl<'a> Body<'a> {
                 (Some(load), None) if load.opcode() == "load" => {
                     reads.extend(self.positions(false, false).iter().filter(|read| !self.matched.contains_key(read)));
                 }
-                (Some(_), Some(read)) if !self.has_loop => drop(reads.insert(read)),
+                (Some(_), Some(read)) if !self.has_loop => {
+                    reads.insert(read);
+                }
                 (instruction, _) => pending.extend(instruction.iter().flat_map(|instruction| instruction.locals())),
             }
         }

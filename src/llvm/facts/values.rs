@@ -138,7 +138,10 @@ impl<'a> Values<'a> {
         let function = self.scop.function;
         let loops = function.loops_around(self.body.entry, &self.scop.blocks);
         let depth = loops.iter().position(|(header, _)| *header == block)?;
-        let iterator = self.iterators.get(depth).filter(|_| loops.len() == self.iterators.len())?.clone()?;
+        if loops.len() != self.iterators.len() {
+            return None;
+        }
+        let iterator = self.iterators.get(depth)?.clone()?;
         let is_latch = |block: &str| function.block(block).is_some_and(|block| loops[depth].1.contains(&block));
         let (repeating, entering): (Vec<_>, Vec<_>) = phi.incoming().into_iter().partition(|(_, from)| is_latch(from));
         let ([([next], _)], [([start], _)]) = (&repeating[..], &entering[..]) else { return None };

@@ -36,7 +36,9 @@ impl Widths {
                 } else {
                     let moves = body.instructions.iter().filter(|found| found.is_load_or_store());
                     own.extend(moves.map(|instruction| instruction.accessed_type()));
-                    own.extend(body.has_effects.then(|| "bytes".to_owned()));
+                    if body.has_effects {
+                        own.insert("bytes".to_owned());
+                    }
                 }
             }
         }

@@ -72,7 +72,9 @@ impl Edits {
         for line in lines {
             if label(line).is_some() {
                 is_emptied = self.emptied.contains(&line.as_ptr());
-                text.extend([line, "\n  unreachable\n"].into_iter().filter(|_| is_emptied));
+                if is_emptied {
+                    text.extend([line, "\n  unreachable\n"]);
+                }
             }
             if is_emptied {
                 continue;

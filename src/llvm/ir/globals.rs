@@ -50,7 +50,9 @@ impl<'a> Globals<'a> {
     pub fn of(module: &'a str) -> Self {
         let (mut globals, mut may_all_be_one) = (Self { metadata: Metadata::of(module), ..Self::default() }, false);
         for line in module.lines() {
-            if let Some((name, _)) = line.split_once(" = ").filter(|_| line.starts_with('@')) {
+            if line.starts_with('@')
+                && let Some((name, _)) = line.split_once(" = ")
+            {
                 globals.variables.entry(array_stem(name)).or_default().push(line);
             }
             globals.has_interposition |= line.starts_with('!') && line.contains("\"SemanticInterposition\"");
@@ -59,7 +61,9 @@ impl<'a> Globals<'a> {
                 globals.groups.extend(words.next().map(|number| (number, words.collect())));
             } else if line.starts_with("define ") || line.starts_with("declare ") {
                 let name = tokens(line).into_iter().find_map(|token| token.strip_prefix('@')).unwrap_or_default();
-                globals.defined.extend(line.starts_with("define ").then_some(name));
+                if line.starts_with("define ") {
+                    globals.defined.insert(name);
+                }
                 globals.headers.insert(name, tokens(line));
             } else if let Some(text) = assembly_in(line) {
                 may_all_be_one |= may_build_names(&text);

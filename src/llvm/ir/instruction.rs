@@ -74,9 +74,11 @@ impl<'a> Instruction<'a> {
 
     /// The name of the function that it calls directly.
     pub fn callee(&self) -> Option<&'a str> {
+        if !["call", "invoke"].contains(&self.opcode()) {
+            return None;
+        }
         let is_callee = |pair: &&[&str]| pair[0].starts_with(['@', '%']) && pair[1] == "(";
-        let pair = self.tokens.windows(2).find(is_callee).filter(|_| ["call", "invoke"].contains(&self.opcode()));
-        pair?[0].strip_prefix('@')
+        self.tokens.windows(2).find(is_callee)?[0].strip_prefix('@')
     }
 
     /// Those of a call, each with its type and attributes.
@@ -201,6 +203,6 @@ impl<'a> Instruction<'a> {
             }
             opcode => lists(PURE_OPCODES, opcode) || lists(HARMLESS_OPCODES, opcode),
         };
-        self.locals().filter(|_| !is_harmless).collect()
+        if is_harmless { Vec::new() } else { self.locals().collect() }
     }
 }

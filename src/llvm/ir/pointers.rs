@@ -64,7 +64,9 @@ impl<'a> Function<'a> {
             }
             match self.definition(value).and_then(|(_, instruction)| sources(instruction)) {
                 Some(sources) => pending.extend(sources),
-                None => drop(roots.insert(value)),
+                None => {
+                    roots.insert(value);
+                }
             }
         }
         roots

@@ -105,7 +105,9 @@ impl Numbered {
         };
         let mut header = None;
         for line in module.lines() {
-            if let Some(header) = header.filter(|_| label(line).is_none()) {
+            if let Some(header) = header
+                && label(line).is_none()
+            {
                 text += &(renamed_line(&format!("{}:", unnamed_arguments(header)), &mut rename) + "\n");
             }
             header = line.starts_with("define ").then_some(line);

@@ -14,7 +14,10 @@ fn minimum(function: &Function<'_>, value: &str, block: BlockId, depth: usize) -
     let tests = function.structure().dominators(block).filter_map(|own| function.test_before(own));
     // Outermost first, since an unsigned test says something only once the sign is known.
     for (relation, [tested, constant]) in Vec::from_iter(tests).into_iter().rev() {
-        let Some(constant) = constant.parse::<i64>().ok().filter(|_| tested == value) else { continue };
+        if tested != value {
+            continue;
+        }
+        let Ok(constant) = constant.parse::<i64>() else { continue };
         let implied = match relation {
             "sge" => Some(constant),
             "sgt" => constant.checked_add(1),

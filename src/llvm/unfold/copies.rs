@@ -41,8 +41,11 @@ pub fn as_calls(opt: &Opt<'_>, word: &str, module: String) -> Result<String, Err
     let module = run(&(writer.edits.applied_to(&module) + &declaration), "loop(loop-idiom)")?;
 
     let revealed = |line: &str| {
+        if !line.contains(&source) {
+            return None;
+        }
         let call = Instruction::parse(line);
-        let result = call.result.filter(|_| line.contains(&source))?;
+        let result = call.result?;
         Some(format!("  {result} = getelementptr i8, {}, i64 0", call.arguments()[0].join(" ")))
     };
     let lines = module.lines().filter(|line| !(line.starts_with("declare ") && line.contains(&source)));

@@ -61,7 +61,9 @@ pub fn prepare_hoisting(function: &Function<'_>, writer: &mut Writer) {
             writer.edits.insert_before(load, &before);
             writer.edits.insert_after(load, &after);
         }
-        if let Some(field) = function.field_read_by(load).filter(|_| is_pointer) {
+        if let Some(field) = function.field_read_by(load)
+            && is_pointer
+        {
             pointers.entry(field).or_default().push(load);
         }
     }

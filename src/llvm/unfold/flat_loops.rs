@@ -71,7 +71,10 @@ fn is_self_contained(function: &Function<'_>, own: &SimpleLoop<'_, '_>) -> bool 
 }
 
 fn nest_one<'f, 'a>(function: &'f Function<'a>, writer: &mut Writer, own: &SimpleLoop<'f, 'a>) -> Option<()> {
-    let counters = counters(function, own).filter(|_| is_self_contained(function, own))?;
+    let counters = counters(function, own)?;
+    if !is_self_contained(function, own) {
+        return None;
+    }
     let trips =
         counters.iter().find_map(|counter| trips(own, counter)).filter(|trips| own.is_invariant(function, trips))?;
     let (ty, body) = (counters[0].ty, &function.blocks[own.header].instructions);

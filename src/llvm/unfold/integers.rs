@@ -78,10 +78,10 @@ pub fn limit_sizes(function: &Function<'_>, writer: &mut Writer) {
     {
         let successors = &function.blocks[block].successors;
         let mut after = successors.iter().flat_map(|&own| &function.blocks[own].successors);
-        let Some((condition, _)) = branch.branch().filter(|_| after.any(|&own| function.structure().is_in_loop(own)))
-        else {
+        let Some((condition, _)) = branch.branch() else { continue };
+        if !after.any(|&own| function.structure().is_in_loop(own)) {
             continue;
-        };
+        }
         let tested = function.definition(condition).and_then(|(_, own)| own.binary()).filter(|(ty, _)| *ty == "i64");
         let sizes =
             tested.into_iter().flat_map(|(_, both)| both).flat_map(|own| sizes_in(function, own, MAX_SUBSCRIPT_DEPTH));
@@ -113,7 +113,9 @@ pub fn hoist(function: &Function<'_>, writer: &mut Writer) {
     let mut hoisting = Hoisting { function, homes: HashMap::new(), moved: HashSet::new() };
     for (block, own) in function.placed_instructions() {
         let is_opaque = OPAQUE.contains(&own.opcode()) && is_wide_integer(own);
-        if let Some(result) = own.result.filter(|_| is_opaque) {
+        if let Some(result) = own.result
+            && is_opaque
+        {
             let home = hoisting.home(result, MAX_HOISTED_OPERAND_DEPTH);
             if home != block && !function.structure().is_in_loop(home) {
                 hoisting.move_home(result, writer);

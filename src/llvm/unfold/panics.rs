@@ -72,9 +72,11 @@ fn write_copy(function: &Function<'_>, writer: &mut Writer, (from, failing): (Bl
     let (mut names, instructions) = (HashMap::new(), &function.blocks[failing].instructions);
     for own in &instructions[..instructions.len() - 1] {
         let incoming = own.incoming().into_iter().find(|(_, block)| function.block(block) == Some(from));
-        match incoming.filter(|_| own.opcode() == "phi") {
-            Some((value, _)) => names.extend(own.result.map(|name| (name, value[0].to_owned()))),
-            None => writer.copy(own, &mut names),
+        match incoming {
+            Some((value, _)) if own.opcode() == "phi" => {
+                names.extend(own.result.map(|name| (name, value[0].to_owned())))
+            }
+            _ => writer.copy(own, &mut names),
         }
     }
 }

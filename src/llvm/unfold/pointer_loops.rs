@@ -80,8 +80,9 @@ fn replace_guard(function: &Function<'_>, writer: &mut Writer, own: &SimpleLoop<
         .is_some_and(|(relation, tested)| relation == "ne" && range.ends.iter().all(|end| tested.contains(end)));
     let branch = function.terminator(guard);
     let skipped = branch.targets().find(|&target| function.block(target) != Some(own.preheader));
-    if let Some(skipped) =
-        skipped.filter(|_| is_same_test && !preheader.instructions.iter().any(|own| own.is_impure_call()))
+    if let Some(skipped) = skipped
+        && is_same_test
+        && !preheader.instructions.iter().any(|own| own.is_impure_call())
     {
         let count = range.count(writer, ty);
         let enters = writer.value(&format!("icmp sgt {ty} {count}, 0"));

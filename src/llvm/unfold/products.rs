@@ -55,9 +55,11 @@ impl<'a> Product<'a> {
                 Some(_) => definition.cannot_wrap(),
                 None => true,
             };
-            match (definition.opcode(), definition.binary().filter(|_| is_whole)) {
-                ("mul", Some((_, operands))) => pending.extend(operands.map(|value| Factor { value, ..factor })),
-                ("shl", Some((_, [value, shift]))) if !shift.starts_with('%') => {
+            match (definition.opcode(), definition.binary()) {
+                ("mul", Some((_, operands))) if is_whole => {
+                    pending.extend(operands.map(|value| Factor { value, ..factor }))
+                }
+                ("shl", Some((_, [value, shift]))) if is_whole && !shift.starts_with('%') => {
                     product.scale(1_u64.checked_shl(shift.parse().ok()?)?)?;
                     pending.push(Factor { value, ..factor });
                 }
@@ -83,9 +85,9 @@ impl<'a> Product<'a> {
         for Factor { value, ty, .. } in &self.factors {
             let share = free / self.factors.len() as u32;
             limits.push(format!("icmp sge {ty} {value}, {least}"));
-            limits.extend(
-                (!self.is_exact && share + 1 < bits(ty)).then(|| format!("icmp slt {ty} {value}, {}", 1_u64 << share)),
-            );
+            if !self.is_exact && share + 1 < bits(ty) {
+                limits.push(format!("icmp slt {ty} {value}, {}", 1_u64 << share));
+            }
         }
         limits
     }
@@ -170,9 +172,11 @@ impl<'a> Strides<'a> {
         for (position, factor) in factors.iter().enumerate() {
             // Polly takes a `zext` and a `sext` of one value for two sizes.
             let extension = self.spellings(factor.value).find_map(|own| own.extension).or(factor.extension);
-            let wide = match extension.filter(|_| factor.ty != ty) {
-                Some(extension) => writer.value(&format!("{extension} {} {} to {ty}", factor.ty, factor.value)),
-                None => factor.value.to_owned(),
+            let wide = match extension {
+                Some(extension) if factor.ty != ty => {
+                    writer.value(&format!("{extension} {} {} to {ty}", factor.ty, factor.value))
+                }
+                _ => factor.value.to_owned(),
             };
             if position < inner {
                 lengths.push(wide);

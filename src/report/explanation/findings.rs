@@ -191,9 +191,21 @@ impl Allocation {
         });
         facts.extend(self.used_until.map(|line| ("in a loop that ends".to_owned(), Some(line))));
         facts.extend(self.freed.iter().map(|&line| ("freed".to_owned(), Some(line))));
-        facts.extend(self.removed.then(|| ("removed as a temporary".to_owned(), None)));
+        if self.removed {
+            facts.push(("removed as a temporary".to_owned(), None));
+        }
         facts
     }
+}
+
+/// At which of its instances a load is proved safe.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    Always,
+    Partly,
+    Never,
+    Unknown,
 }
 
 #[derive(Serialize)]
@@ -203,7 +215,7 @@ pub struct Load {
     pub array: String,
     pub text: Option<String>,
     pub guarded: bool,
-    pub safety: &'static str,
+    pub safety: Safety,
     pub instances: String,
     pub safe: Option<String>,
     pub declared: Option<String>,
@@ -220,7 +232,7 @@ impl Load {
 
     /// Where it is safe, if that is neither everywhere nor nowhere.
     pub fn partly_safe(&self) -> Option<&String> {
-        self.safe.as_ref().filter(|_| self.safety == "partly")
+        if self.safety == Safety::Partly { self.safe.as_ref() } else { None }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{AllocationKind, Dataflow, EscapeKind, Hoisting, Set};
 use anyhow::{Context, Result, bail};
 
-use super::findings::{Allocation, Chain, Escape, Findings, Load, Place, Remark, Statement, Stores};
+use super::findings::{Allocation, Chain, Escape, Findings, Load, Place, Remark, Safety, Statement, Stores};
 use super::question::{Question, is_array_called};
 use super::{Region, writes};
 use crate::report::wording::remark_kind;
@@ -131,10 +131,10 @@ fn load(region: &Region, load: &crate::Load) -> Load {
         _ => "its declared size and an access that is certain to run",
     };
     let (safety, message) = match &load.safe {
-        None => ("unknown", "unknown: the proof would cost too much".to_owned()),
-        Some(_) if load.is_always_safe => ("always", format!("always safe, by {proof}")),
-        Some(safe) if is_empty(safe) => ("never", "not proved safe".to_owned()),
-        Some(_) => ("partly", format!("safe at some instances, by {proof}")),
+        None => (Safety::Unknown, "unknown: the proof would cost too much".to_owned()),
+        Some(_) if load.is_always_safe => (Safety::Always, format!("always safe, by {proof}")),
+        Some(safe) if is_empty(safe) => (Safety::Never, "not proved safe".to_owned()),
+        Some(_) => (Safety::Partly, format!("safe at some instances, by {proof}")),
     };
     let hoisting = load.hoisting.as_ref().map(|hoisting| match hoisting {
         Hoisting::OutOfGuard => ("out-of-guard", "--hoist-loads lifts it out of its guard".to_owned()),

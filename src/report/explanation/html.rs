@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::findings::{Findings, Place, Write};
+use super::findings::{Findings, Place, Safety, Write};
 use super::plot::icon;
 use super::{Explanation, Listing, NO_REGION, printable};
 
@@ -174,7 +174,7 @@ impl Section<'_> {
                 @for load in loads {
                     tr {
                         td { code { (printable(&load.title())) } (self.line(load.place.line)) }
-                        td.unsure[load.safety != "always"] {
+                        td.unsure[load.safety != Safety::Always] {
                             (load.message) @if let Some(safe) = load.partly_safe() { code.set { (printable(safe)) } }
                         }
                         @if let Some(words) = &load.hoisting_message { td { (printable(words)) } }

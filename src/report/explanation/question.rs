@@ -56,7 +56,8 @@ fn element(text: &str) -> Result<Element, &'static str> {
     const EXPECTED: &str = "expected an array with integer subscripts, such as 'A[3][4]'";
     let (array, rest) = text.trim().split_once('[').unwrap_or((text.trim(), "]"));
     let inside = rest.strip_suffix(']').ok_or(EXPECTED)?.replace("][", ",");
-    let numbers = inside.split(',').filter(|_| !inside.trim().is_empty()).map(|number| number.trim().parse());
+    let numbers = if inside.trim().is_empty() { Vec::new() } else { inside.split(',').collect() };
+    let numbers = numbers.into_iter().map(|number| number.trim().parse());
     Ok(Element { array: array.trim().to_owned(), subscripts: numbers.collect::<Result<_, _>>().map_err(|_| EXPECTED)? })
 }
 

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::findings::{Fate, Findings};
+use super::findings::{Fate, Findings, Safety};
 use super::{Explanation, NO_REGION, printable};
 
 const PLAIN: Style = Style::new();
@@ -120,13 +120,21 @@ fn loads(page: &mut Page, scop: &Findings) {
         return page.line(1, &[(UNSURE, "unknown, as the proofs would cost too much")]);
     };
     for load in loads {
-        let place = format!("{}: ", at_line(load.place.line.filter(|_| load.text.is_some())));
-        let style = if load.safety == "always" { GOOD } else { UNSURE };
+        let line = if load.text.is_some() { load.place.line } else { None };
+        let place = format!("{}: ", at_line(line));
+        let style = if load.safety == Safety::Always { GOOD } else { UNSURE };
         page.line(1, &[(BOLD, &load.title()), (PLAIN, &place), (style, &load.message)]);
-        load.partly_safe().into_iter().for_each(|safe| page.line(3, &[(FAINT, safe)]));
-        load.hoisting_message.iter().for_each(|words| page.line(2, &[(PLAIN, words)]));
+        if let Some(safe) = load.partly_safe() {
+            page.line(3, &[(FAINT, safe)]);
+        }
+        if let Some(words) = &load.hoisting_message {
+            page.line(2, &[(PLAIN, words)]);
+        }
     }
-    for barrier in scop.barriers.iter().filter(|_| !loads.is_empty()) {
+    if loads.is_empty() {
+        return;
+    }
+    for barrier in &scop.barriers {
         page.line(1, &[(PLAIN, &format!("barrier: {} may not return, or may free memory", barrier.statement))]);
     }
 }

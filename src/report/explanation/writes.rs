@@ -86,7 +86,10 @@ impl Inquiry<'_> {
     }
 
     fn part(&self, fate: Fate, edit: Option<&Edit>, why: Why, all: &Set, asked: Option<&Set>) -> Option<Part> {
-        let instances = asked.filter(|_| self.element.is_some()).and_then(|asked| all.intersect(asked).ok());
+        let instances = match asked {
+            Some(asked) if self.element.is_some() => all.intersect(asked).ok(),
+            _ => None,
+        };
         if instances.as_ref().is_some_and(|instances| instances.is_empty() == Ok(true)) {
             return None;
         }

@@ -48,7 +48,9 @@ impl<'a> Builder<'a> {
             initializer = value.map(|value| self.infer_type(&mut shape, value));
         }
         let symbol = self.declare_shape(specifiers, &shape, storage);
-        if let Some(value) = value.filter(|_| !specifiers.is_inferred) {
+        if let Some(value) = value
+            && !specifiers.is_inferred
+        {
             let declared = self.program[symbol].ty.clone();
             let (built, completed) = self.initializer(&declared, value);
             let known = &mut self.program.symbols[symbol.0];
@@ -86,7 +88,7 @@ impl<'a> Builder<'a> {
         let is_standard = is_function && self.has_standard_prototype(self.tokens.text(position), &shape.ty);
         let id = self.declare(position, self.declared_type(specifiers, shape, storage), storage);
         // The C library renames some of its functions, which stay what they are.
-        let assembler_name = attributes.assembler_name.clone().filter(|_| !(is_function && is_from_library));
+        let assembler_name = if is_function && is_from_library { None } else { attributes.assembler_name.clone() };
         if is_function && attributes.has_unknown {
             self.replaceable.insert(id);
         }

@@ -53,9 +53,10 @@ impl<'a> Builder<'a> {
         let addressed_labels = self.addressed_labels(&span);
         let known = &mut self.program.symbols[symbol.0];
         known.has_plain_body = !is_old_style && !is_variadic && self.misread.is_none();
-        known.formula = returned_by(&[&block], &mut MAX_FORMULA_RETURNS.clone())
-            .filter(|_| is_plain)
-            .map(|result| Formula { parameters: parameters.clone(), result });
+        known.formula = match returned_by(&[&block], &mut MAX_FORMULA_RETURNS.clone()) {
+            Some(result) if is_plain => Some(Formula { parameters: parameters.clone(), result }),
+            _ => None,
+        };
         Body {
             span,
             is_fragment: false,

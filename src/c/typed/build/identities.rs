@@ -115,7 +115,9 @@ impl<'a> Builder<'a> {
                 // After a warning, gcc ignores what follows the names.
                 ["weak", ref words @ ..] => {
                     weak.extend(words);
-                    self.alias_targets.extend(words.iter().filter(|_| words.contains(&"=")).map(|&own| own.to_owned()));
+                    if words.contains(&"=") {
+                        self.alias_targets.extend(words.iter().map(|&own| own.to_owned()));
+                    }
                 }
                 ["redefine_extname", ref words @ ..] => {
                     self.alias_targets.extend(words.iter().map(|&own| own.to_owned()))

@@ -52,7 +52,9 @@ pub fn items(tokens: &Tokens) -> Vec<Item> {
             "struct" | "union" | "enum" => seen.is_in_tag = true,
             "{" if seen.is_in_tag => seen.is_in_tag = false,
             "{" if seen.has_parameters || is_first && old_style_head.is_some() => {
-                if let Some(head) = old_style_head.take().filter(|_| is_first) {
+                if let Some(head) = old_style_head.take()
+                    && is_first
+                {
                     seen.start = items.drain(head..).next().map_or(seen.start, |first| first.span.start);
                 }
                 items.push(Item { span: seen.start..end, block: Some(index) });

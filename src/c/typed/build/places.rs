@@ -125,7 +125,10 @@ impl Builder<'_> {
             return self.unknown_operand(span);
         };
         let is_certain = !self.tokens.list[span.clone()].iter().any(|token| token.has_file_name());
-        let length = units.filter(|_| is_certain).map_or(Length::Unknown, |units| Length::Fixed(units.len() as u64));
+        let length = match units {
+            Some(units) if is_certain => Length::Fixed(units.len() as u64),
+            _ => Length::Unknown,
+        };
         Operand::at(Base::Text, Type::array_of(Type::int(element), length), span)
     }
 

@@ -33,8 +33,10 @@ impl Builder<'_> {
     }
 
     pub(super) fn alignment_of(&self, ty: &Type) -> Option<u64> {
-        let is_certain = self.program.target.abi.alignments != Alignments::Unfamiliar;
-        self.program.layout(ty).filter(|_| is_certain).map(|layout| layout.alignment)
+        if self.program.target.abi.alignments == Alignments::Unfamiliar {
+            return None;
+        }
+        self.program.layout(ty).map(|layout| layout.alignment)
     }
 
     /// `sizeof` or `_Alignof` of a type name.
@@ -48,7 +50,7 @@ impl Builder<'_> {
             // GNU's operator gives the preferred alignment, which on 32-bit x86 may be more.
             "__alignof__" if self.program.target.abi.alignments == Alignments::AtMostFour => {
                 let is_small = self.program.size_of(shape.ty.innermost()).is_some_and(|size| size < 8);
-                self.alignment_of(&shape.ty).filter(|_| is_small)
+                if is_small { self.alignment_of(&shape.ty) } else { None }
             }
             _ => self.alignment_of(&shape.ty),
         };
@@ -112,7 +114,8 @@ impl Builder<'_> {
             }
         }
         // At most one type matches, so one that surely does settles it.
-        match chosen.or(default.filter(|_| is_certain)) {
+        let fallback = if is_certain { default } else { None };
+        match chosen.or(fallback) {
             Some(operand) => self.bracketed(operand, span),
             None => self.unknown_operand(span),
         }
