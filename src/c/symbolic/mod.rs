@@ -4,15 +4,16 @@
 //! conditions, with the iterators as parameters. A method answers `None` for a value that is data.
 
 mod addresses;
+mod assumptions;
 mod calls;
 mod conditions;
 mod constants;
+mod conversions;
 mod integers;
 mod loads;
 mod polynomial;
 mod state;
 mod unknowns;
-mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -20,6 +21,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use addresses::{Address, Step, has_same_shape};
+pub use assumptions::{Assumptions, Computation, LARGE_SIZES, ORDINARY_SIZES, Trust};
 pub use conditions::conjunction;
 pub use constants::Constant;
 pub use integers::{Integer, integer_type};
@@ -28,7 +30,6 @@ pub use state::{Level, State, Symbolic};
 pub use unknowns::{
     Load, Object, ObjectId, ObjectKind, Parameter, ParameterKind, Reading, Unknown, UnknownId, Unknowns, identifier,
 };
-pub use wrapping::{Assumptions, Computation, LARGE_SIZES, ORDINARY_SIZES, Trust};
 
 use super::facts::{Memory, Point};
 use super::typed::{ExprId, Program, SymbolId};
