@@ -262,7 +262,7 @@ pub const MAX_POLYNOMIAL_TERMS: usize = 64;
 pub const MAX_POLYNOMIAL_DEGREE: usize = 5;
 /// The same, for each coefficient.
 pub const MAX_POLYNOMIAL_COEFFICIENT: u128 = 1 << 100;
-/// The same, for the pieces of a piecewise function.
+/// The same, for the pieces of a piecewise function or of a condition.
 pub const MAX_SYMBOLIC_PIECES: usize = 16;
 /// Further values are data, since isl slows down with each parameter.
 pub const MAX_REGION_PARAMETERS: usize = 64;
@@ -388,7 +388,7 @@ pub const MAX_LLVM_CONTEXT_PIECES: usize = 2;
 pub const MAX_LLVM_VALUE_OPERATIONS: usize = 150;
 /// No more steps of an address are searched for an offset that splits an element.
 pub const MAX_ALIGNED_ADDRESS_STEPS: usize = 64;
-/// Work for one question about what a SCoP has lost. Past it, the question has no answer.
+/// Work for restricting a SCoP to what Polly can import, and for one question about it. Past it, that step fails.
 pub const LLVM_QUESTION_BUDGET: u64 = 4_000_000;
 /// A value is followed through no more instructions than this to find its lower bound.
 pub const MAX_SIGN_DEPTH: usize = 6;
