@@ -3,7 +3,7 @@
     pip install emx-onnx-cgen
     python trim_model.py OUTPUT_FOLDER [MODEL.onnx]
 
-Without a model it makes one: two convolutions over time, of which only the last step is used.
+Without a model it takes the one of `last_step.py`.
 """
 
 import argparse
@@ -11,38 +11,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from last_step import last_step_model
 
 import scoptrim
-
-CHANNELS, STEPS, TAPS = 8, 64, 3
-
-
-def last_step_model() -> onnx.ModelProto:
-    random = numpy.random.default_rng(0)
-    constants = {
-        "w1": random.normal(size=(CHANNELS, CHANNELS, TAPS)).astype(numpy.float32),
-        "w2": random.normal(size=(CHANNELS, CHANNELS, TAPS)).astype(numpy.float32),
-        "start": numpy.array([STEPS - 1]),
-        "end": numpy.array([STEPS]),
-        "axis": numpy.array([2]),
-    }
-    nodes = [
-        helper.make_node("Conv", ["signal", "w1"], ["first"], pads=[TAPS - 1, 0]),
-        helper.make_node("Relu", ["first"], ["active"]),
-        helper.make_node("Conv", ["active", "w2"], ["second"], pads=[TAPS - 1, 0]),
-        helper.make_node("Slice", ["second", "start", "end", "axis"], ["last"]),
-    ]
-    graph = helper.make_graph(
-        nodes,
-        "last_step",
-        [helper.make_tensor_value_info("signal", TensorProto.FLOAT, [1, CHANNELS, STEPS])],
-        [helper.make_tensor_value_info("last", TensorProto.FLOAT, [1, CHANNELS, 1])],
-        [numpy_helper.from_array(value, name) for name, value in constants.items()],
-    )
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)])
 
 
 def output_of(source: Path, testbench: Path) -> bytes:
