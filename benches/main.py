@@ -6,19 +6,20 @@ import sys
 import tempfile
 from pathlib import Path
 
+import generated
 import growth
 import peers
 import stress
 
 PROJECT = Path(__file__).resolve().parent.parent
-PARTS = ["polly", "gcc", "code", "statements", "files", "stress"]
+PARTS = ["polly", "gcc", "code", "statements", "files", "generated", "stress"]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("folders", nargs="*", type=Path, help="C kernels to use besides the project's own")
     parser.add_argument("--tool", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--only", type=lambda text: text.split(","), default=PARTS[:-1], help=f"any of {','.join(PARTS)}")
+    parser.add_argument("--only", type=lambda text: text.split(","), default=PARTS[:-2], help=f"any of {','.join(PARTS)}")
     parser.add_argument("--flags", type=shlex.split, default=[], help="-I and -D flags for the kernels")
     parser.add_argument("--functions", default="kernel", help="a pattern for the functions that Polly looks at")
     parser.add_argument("--repeats", type=int, default=3)
@@ -43,6 +44,8 @@ def main() -> int:
         if "files" in arguments.only:
             print("Files of one run")
             growth.with_files(tool, Path(scratch), PROJECT / "jscop")
+        if "generated" in arguments.only:
+            generated.measure_all(tool, Path(scratch))
         if "stress" in arguments.only:
             print("Stress inputs")
             return int(not stress.all_end_promptly(tool, Path(scratch)))
