@@ -32,11 +32,13 @@ COMMAND = r"(?:.*\\\n)*.*\n"
 
 #: The commands that do not run here, by a pattern for their start, and what runs them instead.
 LEFT_OUT = {
-    r"scripts/(install|example|count-languages)\b": "left to .ci/run",
+    r"scripts/(install|count-languages)\b": "left to .ci/run",
+    r"scripts/count-llvm-stores\b": "left to .ci/run, which runs it without timing",
     r"(SCOPTRIM_SEEDS=\S+ )?scripts/test\b": "left to .ci/run, which runs all tests with their usual seeds",
     r"pip install \.|python examples/onnx/trim_model\.py ": "left to .ci/packages",
     r"make -C capi |cc examples/c/loop_optimizer\.c ": "left to .ci/packages",
-    r"scripts/(bench|check-suite|fuzz)\b": "not run in CI, for their time or for a suite that they need",
+    r"(?s).*\$(POLYBENCH|GCC|PROJECT)\b": "not run in CI, since they need a checkout of another project",
+    r"scripts/bench\b|cargo install .*--git |.*/tmp/csmith\b": "not run in CI, since they take too long",
     r"scripts/refresh-fixtures\b": "not run in CI, since it edits the checkout",
 }
 
