@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use crate::Error;
-use crate::limits::MAX_FILE_BYTES;
 
 /// Text without its byte order mark, which may also say that it is UTF-16.
 pub fn decode(bytes: &[u8]) -> String {
@@ -21,11 +20,11 @@ pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// All that `reader` gives. It stops reading just past the limit.
-pub fn read_limited(reader: impl Read) -> Result<Vec<u8>, Error> {
+pub fn read_limited(reader: impl Read, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| Error::new(error.to_string()))?;
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(Error::new(format!("the file is too large: the limit is {} MiB", MAX_FILE_BYTES >> 20)));
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| Error::new(error.to_string()))?;
+    if bytes.len() > limit {
+        return Err(Error::new(format!("the file is too large: the limit is {} MiB", limit >> 20)));
     }
     Ok(bytes)
 }

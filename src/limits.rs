@@ -9,11 +9,15 @@ use std::time::Duration;
 
 /// A larger file is refused.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+/// The same for C, which may hold the weights of a network.
+pub const MAX_C_FILE_BYTES: usize = 512 << 20;
 /// The command reads no further. It is more than any format takes, so that it is they that refuse a larger file.
 #[cfg(feature = "cli")]
-pub const MAX_BYTES_READ: u64 = 65 << 20;
+pub const MAX_BYTES_READ: u64 = MAX_C_FILE_BYTES as u64 + 1;
 /// For one run of the C compiler. Past it, the compiler is stopped.
 pub const DEFAULT_COMPILER_TIMEOUT: Duration = Duration::from_secs(60);
+/// What that grows by for each MiB of text.
+pub const COMPILER_TIMEOUT_PER_MIB: Duration = Duration::from_secs(1);
 /// For one run of `opt`. Past it, `opt` is stopped.
 pub const DEFAULT_OPT_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -59,12 +63,18 @@ pub const MAX_POINTS_TO_REFIT: u64 = 4096;
 pub const MAX_STATEMENTS: usize = 20_000;
 /// A SCoP with more accesses is refused.
 pub const MAX_ACCESSES: usize = 100_000;
+/// The statements of a C region. A larger one is left alone, or simplified in parts.
+pub const MAX_REGION_STATEMENTS: usize = 100_000;
+/// The same for its accesses.
+pub const MAX_REGION_ACCESSES: usize = 500_000;
 /// A statement with more accesses is refused.
 pub const MAX_ACCESSES_PER_STATEMENT: usize = u16::MAX as usize;
 /// A stored value that is nested more deeply is refused.
 pub const MAX_VALUE_NESTING: usize = 200;
 /// Work for building and checking all relations. Past it, the SCoP is refused.
 pub const BUILD_BUDGET: u64 = 30_000_000;
+/// What that grows by for each access of a C region.
+pub const BUILD_BUDGET_PER_ACCESS: u64 = 1_000;
 /// Work for building, or for checking, one relation. Past it, the SCoP is refused.
 pub const RELATION_BUDGET: u64 = 3_000_000;
 /// A larger table of constants is not searched for zeros and ones.
@@ -133,6 +143,8 @@ pub const SCOP_BUDGET: u64 = 12_000_000;
 pub const SCOP_BUDGET_PER_ACCESS: u64 = 20_000;
 /// The sum of the two is cut down to this.
 pub const MAX_SCOP_BUDGET: u64 = 24_000_000;
+/// What that grows by for each access, so that a long SCoP gets as far with each as a short one.
+pub const LARGE_SCOP_BUDGET_PER_ACCESS: u64 = 6_000;
 /// Work for one write or statement in a local pass. Past it, the pass leaves that one alone.
 pub const LOCAL_PASS_BUDGET: u64 = 500_000;
 /// Work for one write in `identity`, with the constants that it needs. Past it, the pass leaves the write alone.
@@ -226,6 +238,11 @@ pub const MAX_SPLIT_INTERIM_PIECES: usize = 8 * MAX_SPLIT_PIECES;
 pub const MAX_SPLIT_PARTS: usize = 4;
 
 // Reading C
+
+/// An initializer of numbers that is this long is one token. A shorter one counts by its numbers and commas.
+pub const MIN_TABLE_BYTES: usize = 4096;
+/// So does one with more levels of braces.
+pub const MAX_TABLE_NESTING: usize = 32;
 
 /// The stack for working on a C file. Generated code has sums of thousands of terms, and each is a level of recursion.
 pub const C_STACK_BYTES: usize = 1 << 30;

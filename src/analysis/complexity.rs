@@ -12,12 +12,21 @@ use crate::sets::{Map, Result, Set};
 const FEW_PARAMETERS: usize = 5;
 
 /// Whether cutting `before` down to `after` made it too complex, given the `uses` found so far.
-pub fn grows_too_complex(scop: &Scop, before: &Set, after: &Set, uses: &[&Map]) -> Result<bool> {
+pub fn grows_too_complex<'a>(
+    scop: &Scop,
+    before: &Set,
+    after: &Set,
+    uses: impl Iterator<Item = &'a Map>,
+) -> Result<bool> {
     if after.local_count()? > MAX_ANALYSIS_DIVISIONS.max(before.local_count()?) {
         return Ok(true);
     }
-    let (pieces, carried) = (after.piece_count()?, total_pieces(uses)?);
-    if pieces <= before.piece_count()? || pieces + 2 * carried <= MAX_PIECES_OVER_MANY_PARAMETERS {
+    let pieces = after.piece_count()?;
+    if pieces <= before.piece_count()? {
+        return Ok(false);
+    }
+    let uses = Vec::from_iter(uses);
+    if pieces + 2 * total_pieces(&uses)? <= MAX_PIECES_OVER_MANY_PARAMETERS {
         return Ok(false);
     }
     Ok(pieces > MAX_ANALYSIS_PIECES

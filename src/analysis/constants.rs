@@ -4,7 +4,7 @@
 //! A write that feeds itself counts as unknown while it is being looked at, which can only lose instances.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::sources::Sources;
 use super::timeline::Timeline;
@@ -12,11 +12,16 @@ use crate::limits::{CONSTANT_READ_BUDGET, MAX_ANALYSIS_PIECES, MAX_CONSTANT_DEPT
 use crate::model::{Access, AccessId, ArrayId, Constant, Kind, Number, Operator, Scop, Statement, Value};
 use crate::sets::{Result, Set, SetError};
 
+/// With more writes to an array, it is quicker to find the sources of a read than to ask each write.
+const MANY_WRITERS: usize = 256;
+
 pub(crate) struct Constants<'a> {
     scop: &'a Scop,
     has_finite_math: bool,
     timeline: OnceCell<Timeline<'a>>,
     writers: HashMap<ArrayId, Vec<&'a Access>>,
+    /// No other array ever holds a known constant.
+    may_hold: HashSet<ArrayId>,
     /// For a read: where it loads the constant. For a write: where it leaves it.
     found: RefCell<HashMap<(AccessId, Constant), Option<Set>>>,
     /// The writes that are being looked at.
@@ -53,12 +58,37 @@ fn is_picked(Access { relation, .. }: &Access) -> Result<bool> {
     Ok(!relation.domain()?.to_each_of(&elements.exists_parameters(&elements.parameters()?)?)?.is_single_valued()?)
 }
 
+/// Those that start with a constant or are given one, and all into which their values flow.
+fn arrays_that_may_hold_constants(scop: &Scop) -> HashSet<ArrayId> {
+    let mut pending =
+        Vec::from_iter((0..scop.arrays.len()).map(ArrayId).filter(|&id| !scop.array(id).contents.is_empty()));
+    let mut consumers = HashMap::<ArrayId, Vec<ArrayId>>::new();
+    for write in scop.writes() {
+        let (mut parts, mut has_constant) = (Vec::from_iter(&write.value), !write.constants.is_empty());
+        while let Some(part) = parts.pop() {
+            has_constant |= part.as_constant().is_some();
+            match part {
+                Value::Loaded(read) => consumers.entry(scop.access(*read).array).or_default().push(write.array),
+                Value::Operation(_, operands) => parts.extend(operands),
+                _ => {}
+            }
+        }
+        pending.extend(has_constant.then_some(write.array));
+    }
+    let mut found = HashSet::new();
+    while let Some(array) = pending.pop() {
+        found.insert(array);
+        pending.extend(consumers.remove(&array).unwrap_or_default());
+    }
+    found
+}
+
 impl<'a> Constants<'a> {
     pub fn new(scop: &'a Scop, has_finite_math: bool) -> Self {
         let mut writers = HashMap::<_, Vec<_>>::new();
         scop.writes().for_each(|write| writers.entry(write.array).or_default().push(write));
         let (timeline, found, open) = Default::default();
-        Self { scop, has_finite_math, timeline, writers, found, open }
+        Self { scop, has_finite_math, timeline, writers, may_hold: arrays_that_may_hold_constants(scop), found, open }
     }
 
     /// Whether the rules for zeros and ones hold in operations of this kind.
@@ -115,23 +145,23 @@ impl<'a> Constants<'a> {
     }
 
     fn loaded_by(&self, read: &Access, constant: Constant) -> Result<Where> {
-        if read.has_several_targets {
+        if read.has_several_targets || !self.may_hold.contains(&read.array) {
             return Ok(None);
         }
         self.remembered(read, constant, || {
             let initial = stated(&self.scop.array(read.array).contents, constant)?;
             let mut found = initial.map(|elements| read.relation.intersect_range(&elements)?.domain()).transpose()?;
             let writers = self.writers.get(&read.array).map_or(&[][..], Vec::as_slice);
-            let mut left = HashMap::new();
-            for write in writers {
-                left.extend(self.left_by(write, constant)?.map(|instances| (write.id, instances)));
+            let mut needs_sources = !writers.is_empty() && found.is_some() || writers.len() > MANY_WRITERS;
+            for write in writers.iter().take_while(|_| writers.len() <= MANY_WRITERS) {
+                needs_sources |= self.left_by(write, constant)?.is_some();
             }
-            if !writers.is_empty() && (found.is_some() || !left.is_empty()) {
+            if needs_sources {
                 let Some(sources) = self.sources(read)? else { return Ok(None) };
                 found = both(found, || Ok(Some(sources.untouched.clone())))?;
                 for (write, pairs) in &sources.writers {
-                    let seen = left.get(write).map(|instances| pairs.intersect_range(instances)?.domain());
-                    found = either(found, seen.transpose()?)?;
+                    let left = self.left_by(self.scop.access(*write), constant)?;
+                    found = either(found, left.map(|left| pairs.intersect_range(&left)?.domain()).transpose()?)?;
                 }
             }
             both(found, || read.instances().map(Some))

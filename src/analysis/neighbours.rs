@@ -2,8 +2,10 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
+use super::sequence::{Direction, Sequence};
 use crate::limits::ACCESS_BOX_BUDGET;
 use crate::model::{Access, AccessId, ArrayId, Scop};
 use crate::sets::{Bounds, BoundsIndex, Result};
@@ -12,25 +14,32 @@ use crate::sets::{Bounds, BoundsIndex, Result};
 const FEW_ACCESSES: usize = 24;
 /// Comparisons of boxes that take as long as one isl operation.
 const COMPARISONS_PER_OPERATION: usize = 8;
+/// With more neighbours than this, a walk asks for them stretch by stretch.
+const MANY_NEIGHBOURS: usize = 128;
+
+type List<'a> = Rc<[&'a Access]>;
 
 pub struct Neighbours<'a> {
     scop: &'a Scop,
+    sequence: OnceCell<Sequence>,
     /// For each array, its reads and its writes.
     groups: Vec<[Group<'a>; 2]>,
-    found: RefCell<HashMap<AccessId, Rc<[&'a Access]>>>,
+    /// The answers of `if_few`.
+    found: RefCell<HashMap<AccessId, Option<List<'a>>>>,
 }
 
 #[derive(Default)]
 struct Group<'a> {
     accesses: Vec<&'a Access>,
-    index: OnceCell<BoundsIndex>,
+    /// The same in the order of the sequence, and the index of their boxes.
+    sorted: OnceCell<(Vec<&'a Access>, BoundsIndex)>,
 }
 
 impl<'a> Neighbours<'a> {
     pub fn new(scop: &'a Scop) -> Self {
         let mut groups = Vec::from_iter(scop.arrays.iter().map(|_| <[Group<'_>; 2]>::default()));
         scop.accesses().for_each(|access| groups[access.array.0][usize::from(access.is_write())].accesses.push(access));
-        Self { scop, groups, found: RefCell::default() }
+        Self { scop, sequence: OnceCell::new(), groups, found: RefCell::default() }
     }
 
     pub fn is_written(&self, array: ArrayId) -> bool {
@@ -38,33 +47,89 @@ impl<'a> Neighbours<'a> {
         !writes.accesses.is_empty()
     }
 
+    pub fn access_count(&self, array: ArrayId) -> usize {
+        self.groups[array.0].iter().map(|group| group.accesses.len()).sum()
+    }
+
     /// The writes that may meet `access` and, for a write, the reads too: in listed order, and a write
     /// with itself. Walking through them is charged to the budget.
-    pub fn of(&self, access: &Access) -> Result<Rc<[&'a Access]>> {
+    pub fn of(&self, access: &Access) -> Result<List<'a>> {
+        self.if_few(access)?.map_or_else(|| self.among(access, 0..usize::MAX), Ok)
+    }
+
+    /// As `of`, or `None` if there may be many.
+    pub fn if_few(&self, access: &Access) -> Result<Option<List<'a>>> {
         let known = self.found.borrow().get(&access.id).cloned();
-        let near = known.map_or_else(|| self.search(access), Ok)?;
+        let near = known.map_or_else(|| self.search(access, 0..usize::MAX, MANY_NEIGHBOURS), Ok)?;
         self.found.borrow_mut().insert(access.id, near.clone());
+        self.scop.isl().charge(near.as_ref().map_or(1, |near| near.len()) as u64).map(|()| near)
+    }
+
+    /// At least the neighbours in the statement of `access`.
+    pub fn in_statement(&self, access: &Access) -> Result<List<'a>> {
+        let search = || {
+            let rank = self.sequence().rank(access.id.statement);
+            self.among(access, rank..rank + 1)
+        };
+        self.if_few(access)?.map_or_else(search, Ok)
+    }
+
+    /// At least the neighbours whose times can part from those of `access` at `level`, in `direction`. They come in
+    /// stretches, of which each runs wholly nearer than the next, and is looked for only when it is asked for.
+    pub fn parting_at(
+        &self,
+        access: &Access,
+        level: usize,
+        direction: Direction,
+    ) -> Result<impl Iterator<Item = Result<List<'a>>>> {
+        let few = self.if_few(access)?;
+        let stretches = match few {
+            Some(_) => Vec::new(),
+            None => self.sequence().stretches(access.id.statement, level, direction),
+        };
+        Ok(few.map(Ok).into_iter().chain(stretches.into_iter().map(|ranks| self.among(access, ranks))))
+    }
+
+    /// The one element of an array that `access` can touch, if there is no other.
+    pub fn only_element(&self, access: &Access) -> Option<Vec<i64>> {
+        self.bounds(access).as_point()
+    }
+
+    fn sequence(&self) -> &Sequence {
+        self.sequence.get_or_init(|| Sequence::new(self.scop))
+    }
+
+    fn among(&self, access: &Access, ranks: Range<usize>) -> Result<List<'a>> {
+        let near = self.search(access, ranks, usize::MAX)?.expect("no list is that long");
         self.scop.isl().charge(near.len() as u64).map(|()| near)
     }
 
-    fn search(&self, access: &Access) -> Result<Rc<[&'a Access]>> {
-        let both = &self.groups[access.array.0];
-        let are_few = both.iter().map(|group| group.accesses.len()).sum::<usize>() <= FEW_ACCESSES;
-        let mut near = Vec::new();
-        for Group { accesses, index } in &both[usize::from(!access.is_write())..] {
+    /// `None` if there are more than `most` candidates. An array with few accesses gives them all, whatever their ranks.
+    fn search(&self, access: &Access, ranks: Range<usize>, most: usize) -> Result<Option<List<'a>>> {
+        let (are_few, mut near) = (self.access_count(access.array) <= FEW_ACCESSES, Vec::new());
+        let rank = |other: &Access| self.sequence().rank(other.id.statement);
+        for Group { accesses, sorted } in &self.groups[access.array.0][usize::from(!access.is_write())..] {
             if are_few || accesses.is_empty() {
                 near.extend(accesses);
                 continue;
             }
+            let (accesses, index) = sorted.get_or_init(|| {
+                let mut accesses = accesses.clone();
+                accesses.sort_by_key(|other| rank(other));
+                let boxes = Vec::from_iter(accesses.iter().map(|other| self.bounds(other)));
+                (accesses, BoundsIndex::new(&boxes))
+            });
+            let [start, end] = [ranks.start, ranks.end].map(|at| accesses.partition_point(|other| rank(other) < at));
             let (own, mut candidates) = (self.bounds(access), Vec::new());
-            let build = || BoundsIndex::new(&Vec::from_iter(accesses.iter().map(|other| self.bounds(other))));
-            index.get_or_init(build).search(own, &mut candidates);
+            if !index.search(own, &(start..end), most, &mut candidates) {
+                return Ok(None);
+            }
             self.scop.isl().charge((candidates.len() / COMPARISONS_PER_OPERATION) as u64)?;
             let candidates = candidates.into_iter().map(|position| accesses[position]);
             near.extend(candidates.filter(|other| other.id == access.id || !own.are_apart(self.bounds(other))));
         }
         near.sort_by_key(|other| other.id);
-        Ok(near.into())
+        Ok(Some(near.into()))
     }
 
     /// The box is kept with the access: narrowing leaves it valid. A failed query gives no bounds.

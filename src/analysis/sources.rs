@@ -4,7 +4,8 @@
 
 use std::collections::HashMap;
 
-use super::timeline::{Event, Timeline, partition};
+use super::sequence::{Direction, partition};
+use super::timeline::{Event, Timeline};
 use crate::model::{Access, AccessId};
 use crate::sets::{Map, Result, Set};
 
@@ -18,21 +19,28 @@ pub struct Sources {
 
 impl Sources {
     /// `access` has one target. A write with the id of `stand_in` is taken to be that.
-    pub fn of(timeline: &Timeline<'_>, access: &Access, stand_in: Option<&Access>) -> Result<Self> {
-        let (own, near) = (access.id.statement, timeline.neighbours.of(access)?);
-        let writes = near.iter().filter(|other| other.is_write());
-        let writes = Vec::from_iter(writes.map(|&write| stand_in.filter(|new| new.id == write.id).unwrap_or(write)));
+    pub fn of<'a>(timeline: &Timeline<'a>, access: &Access, stand_in: Option<&Access>) -> Result<Self> {
+        let (own, neighbours) = (access.id.statement, &timeline.neighbours);
+        let writes_among = |near: &[&'a Access]| {
+            let writes = near.iter().filter(|other| other.is_write());
+            Vec::from_iter(writes.map(|&write| stand_in.filter(|new| new.id == write.id).unwrap_or(write)))
+        };
         let found = Self { writers: Vec::new(), untouched: access.instances()? };
-        if !writes.is_empty()
-            && (timeline.is_tied(own) || writes.iter().any(|write| timeline.is_tied(write.id.statement)))
-        {
+        let is_tied = |write: &&Access| timeline.is_tied(own) || timeline.is_tied(write.id.statement);
+        if timeline.has_ties() && writes_among(&neighbours.of(access)?).iter().any(is_tied) {
             return Ok(Self { untouched: found.untouched.emptied()?, ..found });
         }
         let mut walk = Walk { timeline, access, meetings: HashMap::new(), found };
-        walk.cross_instance(&writes)?;
+        walk.cross_instance(&writes_among(&neighbours.in_statement(access)?))?;
         for level in (0..timeline.depth).rev() {
-            let may_precede = |write: &&Access| timeline.may_diverge_at(write.id.statement, own, level);
-            walk.cross_loop(level, writes.iter().copied().filter(may_precede).collect(), level)?;
+            let mut stretches = neighbours.parting_at(access, level, Direction::Backwards)?;
+            while walk.found.untouched.piece_count()? > 0
+                && let Some(stretch) = stretches.next()
+            {
+                let mut writes = writes_among(&stretch?);
+                writes.retain(|write| timeline.may_diverge_at(write.id.statement, own, level));
+                walk.cross_loop(level, writes, level)?;
+            }
         }
         Ok(walk.found)
     }

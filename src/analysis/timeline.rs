@@ -1,9 +1,10 @@
 //! When statement instances run, relative to each other.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::neighbours::Neighbours;
+use super::sequence::partition;
 use crate::model::{Access, Scop, Statement, StatementId};
 use crate::sets::{Map, Result};
 
@@ -74,16 +75,16 @@ impl<'a> Timeline<'a> {
         !self.tied.is_empty()
     }
 
-    /// The reads and must-writes that may touch an element of `access`.
-    pub fn events_near(&self, access: &Access) -> Result<Vec<Event<'a>>> {
+    /// The events of the reads and must-writes among `accesses`.
+    pub fn events(&self, accesses: &[&'a Access]) -> Vec<Event<'a>> {
         let mut events = Vec::new();
-        for &other in self.neighbours.of(access)?.iter().filter(|other| !other.is_write() || other.is_must_write()) {
+        for &other in accesses.iter().filter(|other| !other.is_write() || other.is_must_write()) {
             match other.id.statement {
                 tied if self.is_tied(tied) => events.push(Event { access: other, step: 0 }),
                 own => events.extend(events_of(self.scop.statement(own), other)),
             }
         }
-        Ok(events)
+        events
     }
 
     pub fn constant(&self, statement: StatementId, dimension: usize) -> Option<i64> {
@@ -138,13 +139,4 @@ impl Clock<'_> {
         let time = self.scop.statement(event.access.id.statement).schedule.keeping_outputs(&self.dimensions)?;
         if self.shows_step { time.append_output(event.step) } else { Ok(time) }
     }
-}
-
-/// `items` grouped by ascending key, if each has one.
-pub fn partition<T: Copy>(items: &[T], key: impl Fn(T) -> Option<i64>) -> Option<Vec<Vec<T>>> {
-    let mut groups: BTreeMap<i64, Vec<T>> = BTreeMap::new();
-    for &item in items {
-        groups.entry(key(item)?).or_default().push(item);
-    }
-    Some(groups.into_values().collect())
 }

@@ -89,7 +89,9 @@ impl Estimator<'_> {
         while let Some(expr) = pending.pop() {
             let (own, operands) = match program[expr].kind {
                 ExprKind::Load(place) => (access(place), Vec::new()),
-                ExprKind::Address(_) | ExprKind::Integer(_) | ExprKind::Floating(_) => (0.0, Vec::new()),
+                ExprKind::Address(_) | ExprKind::Integer(_) | ExprKind::Floating(_) | ExprKind::Table => {
+                    (0.0, Vec::new())
+                }
                 ExprKind::Assign(place, value) => (access(place), vec![value]),
                 ExprKind::Update { target, operand, .. } => (1.0 + 2.0 * access(target), vec![operand]),
                 ExprKind::Convert(inner) => {

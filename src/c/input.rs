@@ -5,8 +5,9 @@ use super::COptions;
 use super::facts::is_observable;
 use super::source::{Compiler, Marked, Source, Span, Tokens, lex, readable};
 use super::typed::{Declarator, Program, Stmt, Storage, Symbol, SymbolId};
-use crate::Simplifier;
+
 use crate::model::{Remark, RemarkKind};
+use crate::passes::Driver;
 
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
@@ -18,7 +19,7 @@ pub struct Input<'a> {
     pub compiler: &'a Compiler,
 
     pub options: &'a COptions,
-    pub simplifier: &'a Simplifier,
+    pub simplifier: Driver<'a>,
 }
 
 impl Input<'_> {

@@ -28,6 +28,7 @@ mod symbolic;
 mod typed;
 mod verification;
 mod vetting;
+mod workers;
 
 use std::io::Read;
 use std::path::Path;
@@ -38,10 +39,11 @@ pub use result::{CFile, CRegion};
 pub(crate) use source::is_about_warnings;
 pub use verification::verify_c;
 #[cfg(feature = "cli")]
-pub(crate) use {options::absolute, verification::NOT_CONFIRMED};
+pub(crate) use {options::Progress, options::absolute, verification::NOT_CONFIRMED};
 
 use crate::input::read_limited;
 use crate::limits::C_STACK_BYTES;
+use crate::limits::MAX_C_FILE_BYTES;
 use crate::{Error, Simplifier};
 use editing::{Edited, edit_compilably};
 use input::Input;
@@ -59,7 +61,7 @@ impl CFile {
         simplifier: &Simplifier,
     ) -> Result<Self, Error> {
         let name = path.display().to_string();
-        let input = read_limited(reader).map_err(|error| error.in_file(&name))?;
+        let input = read_limited(reader, MAX_C_FILE_BYTES).map_err(|error| error.in_file(&name))?;
         let compiler = Compiler::new(options, path);
         let mut file = stacker::grow(C_STACK_BYTES, || simplify(input, &compiler, options, simplifier))
             .map_err(|error| error.in_file(&name))?;
@@ -80,10 +82,10 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     options.has_finite_math |= options.has_fast_math_flags && !program.target.has_local_options;
     let options = &options;
 
-    let original = Input { source, tokens, program, marked, compiler, options, simplifier };
+    let original = Input { source, tokens, program, marked, compiler, options, simplifier: simplifier.driver() };
 
     let Edited { text, regions, mut guards, functions } = edit_compilably(original)?;
-    let (text, places) = rewrite::without_marks(&text);
+    let (text, places) = rewrite::without_marks(&{ text });
     let verdict = options.verifies.then(|| {
         let regions = Vec::from_iter(regions.iter().map(CRegion::to_check));
         verification::check((&file, compiler, options), (&regions, &functions), &text, &places)

@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use crate::Error;
@@ -30,6 +32,16 @@ pub struct COptions {
     pub(super) temporaries: Vec<String>,
     /// The functions that act as `malloc`, each with its `free`.
     pub(super) allocators: Vec<(String, String)>,
+    /// How many threads may work on the functions of one file. The calling one always does.
+    pub(crate) threads: usize,
+    pub(crate) progress: Arc<Progress>,
+}
+
+/// How far the work on a file is, in tokens of its functions. One that is simplified again counts again in both.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    pub done: AtomicUsize,
+    pub planned: AtomicUsize,
 }
 
 /// For a compiler that runs in another folder. Links and `..` stay, since it looks for a header's neighbours beside the
@@ -45,7 +57,7 @@ impl COptions {
         self
     }
 
-    /// How long one run of the compiler may take. The default is a minute.
+    /// How long one run of the compiler may take. The default is a minute, and a second more for each MiB of text.
     pub fn compiler_timeout(mut self, limit: Duration) -> Self {
         self.compiler_timeout = Some(limit);
         self

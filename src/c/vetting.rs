@@ -2,13 +2,16 @@
 //!
 //! Compilers have more rules for types and pragmas than the typed form knows. Where one disagrees, the file stays.
 
+use std::collections::HashSet;
+
 use super::input::Input;
-use super::source::{Span, readable};
+use super::source::{Span, readable, with_plain_tables};
 use super::verification::claims::Claims;
 
 /// Why the types and constants in the `changed` functions cannot be trusted, if that is so.
 pub fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
     let mut claims = Claims::of_essentials(input.program, input.tokens);
+    let changed = HashSet::<&Span>::from_iter(changed);
     claims.bodies(&Vec::from_iter(input.program.bodies.iter().filter(|body| changed.contains(&body.span))));
     let error = input.compiler.check_preprocessed(&claims.unit()).err()?;
     let reason = readable(error.message().lines().next().unwrap_or_default());
@@ -22,6 +25,6 @@ pub fn compiles(input: Input<'_>, text: &str) -> bool {
     if input.compiler.has_fatal_warnings() || !input.program.after_thread_pragmas.is_empty() {
         input.compiler.check_code(text).is_ok()
     } else {
-        input.compiler.check_syntax(text).is_ok()
+        input.compiler.check_syntax(&with_plain_tables(text)).is_ok()
     }
 }

@@ -18,6 +18,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use crate::input::read_limited;
+use crate::limits::MAX_FILE_BYTES;
 use crate::model::{Remark, Scop};
 use crate::{Error, sets};
 use export::Flavor;
@@ -56,7 +57,7 @@ impl Jscop {
     }
 
     fn load(reader: impl Read) -> Result<Self, Error> {
-        let bytes = read_limited(reader)?;
+        let bytes = read_limited(reader, MAX_FILE_BYTES)?;
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
         if is_damaged {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

@@ -106,7 +106,7 @@ fn add_note(regions: &mut Vec<Region>, Miss { function, note }: Miss) -> Result<
 fn has_waste(own: &LlvmScop, simplifier: &Simplifier) -> bool {
     // Polly passes even loop bounds in scalars, which cost nothing.
     let is_store = |id| own.scop.access(id).is_write() && !own.scop.access(id).is_scalar();
-    own.outcome.edits.iter().any(|edit| simplifier.is_exact() || edit.access.is_some_and(is_store))
+    own.outcome.edits.iter().any(|edit| simplifier.driver().is_exact() || edit.access.is_some_and(is_store))
 }
 
 fn verdict(file: &LlvmFile) -> Result<Verdict, Error> {

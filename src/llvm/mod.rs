@@ -30,6 +30,7 @@ pub use options::LlvmOptions;
 pub use scop::LlvmScop;
 
 use crate::input::{read_limited, without_byte_order_mark};
+use crate::limits::MAX_FILE_BYTES;
 use crate::{Allocation, Error, Simplifier};
 
 use opt::Opt;
@@ -59,7 +60,7 @@ impl LlvmFile {
         options: &LlvmOptions,
         simplifier: &Simplifier,
     ) -> Result<Self, Error> {
-        let file = read_limited(reader).and_then(|input| Self::from_bytes(&input, options, simplifier));
+        let file = read_limited(reader, MAX_FILE_BYTES).and_then(|input| Self::from_bytes(&input, options, simplifier));
         file.map_err(|error| error.in_file(&path.display().to_string()))
     }
 

@@ -9,6 +9,7 @@ use super::LlvmOptions;
 use super::polly::Found;
 use crate::Error;
 use crate::input::{decode, read_limited};
+use crate::limits::MAX_FILE_BYTES;
 
 /// For each of `scops`, the file to import first.
 pub fn assign(scops: &[Found], options: &LlvmOptions) -> Result<Vec<Option<Json>>, Error> {
@@ -42,7 +43,9 @@ pub fn assign(scops: &[Found], options: &LlvmOptions) -> Result<Vec<Option<Json>
 }
 
 fn read(path: &Path) -> Result<Json, Error> {
-    let content = std::fs::File::open(path).map_err(|error| Error::new(error.to_string())).and_then(read_limited);
+    let content = std::fs::File::open(path)
+        .map_err(|error| Error::new(error.to_string()))
+        .and_then(|file| read_limited(file, MAX_FILE_BYTES));
     let document = content.and_then(|bytes| crate::jscop::parse_document(&decode(&bytes)).map(Json::Object));
     let name = path.display().to_string();
     let mut document = document.map_err(|error| Error::new(format!("cannot import {}", error.in_file(&name))))?;

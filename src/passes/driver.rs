@@ -3,7 +3,7 @@
 use super::run::{Run, Step};
 use super::{BUILTINS, Builtin, IDENTITY, Pass, identity, profitability};
 use crate::Error;
-use crate::limits::{MAX_SCOP_BUDGET, SCOP_BUDGET, SCOP_BUDGET_PER_ACCESS};
+use crate::limits::{LARGE_SCOP_BUDGET_PER_ACCESS, MAX_SCOP_BUDGET, SCOP_BUDGET, SCOP_BUDGET_PER_ACCESS};
 use crate::model::{Edit, Remark, Scop};
 use crate::sets::Result;
 
@@ -13,12 +13,24 @@ const TEMPORARIES: &str = "temporaries";
 /// Chooses passes and runs them. The default runs all that are built in, where they pay.
 #[must_use]
 pub struct Simplifier {
-    builtins: Vec<&'static Builtin>,
+    settings: Settings,
     own: Vec<Box<dyn Pass>>,
+}
+
+/// All of a [`Simplifier`] that threads can share.
+pub(crate) struct Settings {
+    builtins: Vec<&'static Builtin>,
     is_for_importer: bool,
     is_exact: bool,
     removes_temporaries: bool,
     budget: Option<u64>,
+}
+
+/// A [`Simplifier`] at work.
+#[derive(Clone, Copy)]
+pub(crate) struct Driver<'a> {
+    settings: &'a Settings,
+    own: &'a [Box<dyn Pass>],
 }
 
 /// What a [`Simplifier`] did.
@@ -33,14 +45,14 @@ pub struct Outcome {
 
 impl Default for Simplifier {
     fn default() -> Self {
-        Self {
+        let settings = Settings {
             builtins: BUILTINS.iter().collect(),
-            own: Vec::new(),
             is_for_importer: false,
             is_exact: false,
             removes_temporaries: true,
             budget: None,
-        }
+        };
+        Self { settings, own: Vec::new() }
     }
 }
 
@@ -60,8 +72,8 @@ impl Simplifier {
                 "no pass is called `{word}`: choose from {names}, {TEMPORARIES}, local, all, none"
             )));
         }
-        self.removes_temporaries = words.contains(&TEMPORARIES) || words.contains(&"all");
-        self.builtins = BUILTINS.iter().filter(|pass| words.iter().any(|word| selects(word, pass))).collect();
+        self.settings.removes_temporaries = words.contains(&TEMPORARIES) || words.contains(&"all");
+        self.settings.builtins = BUILTINS.iter().filter(|pass| words.iter().any(|word| selects(word, pass))).collect();
         Ok(self)
     }
 
@@ -73,43 +85,64 @@ impl Simplifier {
 
     /// Removes all that can be proved, even where that is unlikely to make the code faster.
     pub fn exact(mut self) -> Self {
-        self.is_exact = true;
+        self.settings.is_exact = true;
         self
     }
 
     /// Sets the work for one SCoP, in isl operations. When it is spent, what was proved so far stays
     /// removed, and a remark says so. Above the default, the share of each single query grows with it.
     pub fn budget(mut self, operations: u64) -> Self {
-        self.budget = Some(operations);
+        self.settings.budget = Some(operations);
         self
-    }
-
-    pub(crate) fn is_exact(&self) -> bool {
-        self.is_exact
-    }
-
-    pub(crate) fn removes_temporaries(&self) -> bool {
-        self.removes_temporaries
     }
 
     /// Makes only edits that Polly's importer can express. Use it before
     /// [`Jscop::to_polly`](crate::Jscop::to_polly).
     pub fn for_polly_importer(mut self) -> Self {
-        self.is_for_importer = true;
+        self.settings.is_for_importer = true;
         self
     }
 
     /// Edits `scop` until no pass finds anything. It cannot fail: what is unknown stays, with a remark.
     pub fn run(&self, scop: &mut Scop) -> Outcome {
-        scop.is_exact = self.is_exact;
+        self.driver().run(scop)
+    }
+
+    pub(crate) fn driver(&self) -> Driver<'_> {
+        Driver { settings: &self.settings, own: &self.own }
+    }
+}
+
+impl Settings {
+    pub(crate) fn driver(&self) -> Driver<'_> {
+        Driver { settings: self, own: &[] }
+    }
+}
+
+impl<'a> Driver<'a> {
+    pub(crate) fn is_exact(&self) -> bool {
+        self.settings.is_exact
+    }
+
+    pub(crate) fn removes_temporaries(&self) -> bool {
+        self.settings.removes_temporaries
+    }
+
+    /// `None` if it has passes of the caller's own, which must stay on their thread.
+    pub(crate) fn shareable(self) -> Option<&'a Settings> {
+        self.own.is_empty().then_some(self.settings)
+    }
+
+    pub(crate) fn run(&self, scop: &mut Scop) -> Outcome {
+        scop.is_exact = self.settings.is_exact;
         scop.slots.iter_mut().flat_map(|statement| &mut statement.slots).for_each(|access| access.hold = None);
         let own = Vec::from_iter(self.own.iter().map(|pass| pass.name()));
-        let mut outcome = if self.is_exact {
+        let mut outcome = if self.settings.is_exact {
             self.run_once(scop)
         } else {
             profitability::run_where_it_pays(scop, &own, |scop| self.run_once(scop))
         };
-        if self.builtins.iter().any(|pass| pass.name == IDENTITY) {
+        if self.settings.builtins.iter().any(|pass| pass.name == IDENTITY) {
             outcome.remarks.extend(identity::notes_on_finite_math(scop));
         }
         outcome
@@ -118,8 +151,10 @@ impl Simplifier {
     /// Removes all that no hold keeps.
     fn run_once(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
-        let default = MAX_SCOP_BUDGET.min(SCOP_BUDGET + SCOP_BUDGET_PER_ACCESS * scop.accesses().count() as u64);
-        let budget = self.budget.unwrap_or(default);
+        let accesses = scop.accesses().count() as u64;
+        let default = (SCOP_BUDGET + SCOP_BUDGET_PER_ACCESS * accesses)
+            .min(MAX_SCOP_BUDGET + LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
+        let budget = self.settings.budget.unwrap_or(default);
         let mut run = Run::new(scop, self.own.len());
         if let Err(error) =
             isl.with_budget(budget, || isl.with_larger_budgets(budget / default, || self.iterate(&mut run)))
@@ -132,11 +167,11 @@ impl Simplifier {
 
     fn steps(&self) -> Vec<Step<'_>> {
         let own = self.own.iter().map(|pass| Step::Own(pass.as_ref()));
-        own.chain(self.builtins.iter().map(|&pass| Step::Builtin(pass))).collect()
+        own.chain(self.settings.builtins.iter().map(|&pass| Step::Builtin(pass))).collect()
     }
 
     fn iterate(&self, run: &mut Run<'_>) -> Result<()> {
-        if self.is_for_importer {
+        if self.settings.is_for_importer {
             run.scop.restrict_to_importer()?;
         }
         let steps = self.steps();

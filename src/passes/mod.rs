@@ -12,6 +12,7 @@ mod redundant;
 mod run;
 mod sweep;
 
+pub(crate) use driver::Driver;
 pub use driver::{Outcome, Simplifier};
 
 use crate::limits::LOCAL_PASS_BUDGET;

@@ -48,6 +48,8 @@ struct Subject<'a> {
     /// The lines of the file.
     source: &'a [&'a str],
     region: &'a Region,
+    /// Whether the next region has its sets in another context.
+    is_last_of_context: bool,
     original: &'a Scop,
     scop: &'a Scop,
     outcome: &'a Outcome,
@@ -65,7 +67,12 @@ impl Subject<'_> {
 
     /// `None` if nothing went, or if it cannot be counted.
     fn savings(&self) -> Option<Savings> {
-        (!self.outcome.edits.is_empty()).then(|| Savings::between(self.original, self.scop).ok())?
+        let savings =
+            if self.outcome.edits.is_empty() { None } else { Savings::between(self.original, self.scop).ok() };
+        if self.is_last_of_context {
+            self.scop.isl().forget();
+        }
+        savings
     }
 }
 
@@ -86,9 +93,11 @@ impl Part {
     /// The `notes` tell people something about the file as a whole.
     pub fn with_notes(format: Format, is_verbose: bool, simplified: &Simplified, notes: &[String]) -> Self {
         let (file, source) = (&simplified.name, &Vec::from_iter(simplified.source.lines()));
-        let subjects = Vec::from_iter(simplified.regions.iter().map(|region| {
+        let subjects = Vec::from_iter(simplified.regions.iter().enumerate().map(|(index, region)| {
             let Region { original, scop, outcome, .. } = region;
-            Subject { file, source, region, original, scop, outcome }
+            let is_last_of_context =
+                simplified.regions.get(index + 1).is_none_or(|next| !next.scop.isl().is(scop.isl()));
+            Subject { file, source, region, is_last_of_context, original, scop, outcome }
         }));
         let mut part = Self::on_regions(format, is_verbose, &subjects);
         let nothing = (is_verbose && simplified.regions.is_empty())

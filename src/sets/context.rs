@@ -35,8 +35,9 @@ impl std::fmt::Debug for Context {
 /// Fields drop in order, so isl's context outlives the objects in the memo.
 struct Shared {
     memo: RefCell<Memo>,
-    /// Whether isl alone answers: nothing is remembered, and `direct` is not asked.
+    /// Whether isl alone answers, and `direct` is not asked.
     is_plain: bool,
+    remembers: bool,
     serial_numbers: Cell<u64>,
     raw: isl_rs::Context,
     /// Work done before isl's own counter was last reset.
@@ -49,15 +50,20 @@ struct Shared {
 
 impl Context {
     pub fn new() -> Result<Self> {
-        Self::of_kind(false)
+        Self::of_kind(false, true)
     }
 
     /// One without our shortcuts, so that the checker does not share their faults.
     pub fn plain() -> Result<Self> {
-        Self::of_kind(true)
+        Self::of_kind(true, false)
     }
 
-    fn of_kind(is_plain: bool) -> Result<Self> {
+    /// One that gives the same answers as a plain one, but none of them twice.
+    pub fn remembering() -> Result<Self> {
+        Self::of_kind(true, true)
+    }
+
+    fn of_kind(is_plain: bool, remembers: bool) -> Result<Self> {
         // `integer` would misread GMP's numbers.
         if !isl_version().contains("IMath") {
             return Err(SetError::failed("isl was built with another integer library than imath"));
@@ -69,6 +75,7 @@ impl Context {
         let context = Self(Rc::new(Shared {
             memo: RefCell::default(),
             is_plain,
+            remembers,
             serial_numbers: Cell::new(0),
             raw,
             work_done: Cell::new(0),
@@ -84,7 +91,16 @@ impl Context {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.0.is_plain
+        self.0.is_plain && !self.0.remembers
+    }
+
+    pub(super) fn answers_directly(&self) -> bool {
+        !self.0.is_plain
+    }
+
+    /// Frees the remembered answers, which take far more memory than a model.
+    pub fn forget(&self) {
+        self.0.memo.take();
     }
 
     pub(super) fn raw(&self) -> &isl_rs::Context {
@@ -103,15 +119,15 @@ impl Context {
         call: Call,
         compute: impl FnOnce() -> std::result::Result<Answer, E>,
     ) -> std::result::Result<Answer, E> {
-        if self.is_plain() {
+        if !self.0.remembers {
             return compute();
         }
-        let known = self.0.memo.borrow().get(&call);
+        let known = self.0.memo.borrow_mut().get(&call);
         if let Some(answer) = known {
             return Ok(self.charge(1).map(|()| answer)?);
         }
         let answer = compute()?;
-        self.0.memo.borrow_mut().insert(call, answer.clone(), self.work_done());
+        self.0.memo.borrow_mut().insert(call, answer.clone());
         Ok(answer)
     }
 

@@ -117,7 +117,7 @@ macro_rules! remembered {
 macro_rules! directly {
     ($context:ident, [$($operand:expr),*]) => { None };
     ($context:ident, [$($operand:expr),*] $direct:ident) => {
-        if $context.is_plain() { None } else { super::direct::$direct($context, $($operand.0.lend($context)?),*)? }
+        if $context.answers_directly() { super::direct::$direct($context, $($operand.0.lend($context)?),*)? } else { None }
     };
 }
 

@@ -8,9 +8,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-/// All is forgotten after this much work, which bounds the memory that results hold on to. With less than a SCoP's
-/// whole budget, each pass of a large one would push out what the others are about to ask again.
-const WORK_TO_REMEMBER: u64 = 24_000_000;
+/// The answers of one generation. Each holds on to about a kilobyte.
+const GENERATION: usize = 100_000;
 
 /// An operation's arguments other than sets.
 pub enum Detail {
@@ -21,25 +20,31 @@ pub enum Detail {
 }
 
 /// It holds no [`Detail`]: the optimizer compares an enum's unused payload before its tag, which valgrind reports.
-#[derive(Default, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Call {
     operation: &'static str,
     operands: [u64; 2],
+    /// Few calls have these, and a small key keeps the table small.
+    arguments: Option<Box<Arguments>>,
+}
+
+#[derive(Default, PartialEq, Eq, Hash)]
+struct Arguments {
     number: i128,
-    positions: Box<[usize]>,
-    names: Box<[String]>,
+    positions: Vec<usize>,
+    names: Vec<String>,
 }
 
 impl Call {
     pub fn new(operation: &'static str, operands: &[u64], detail: Detail) -> Self {
         let operands = [0, 1].map(|index| operands.get(index).copied().unwrap_or(0));
-        let plain = Self { operation, operands, ..Self::default() };
-        match detail {
-            Detail::None => plain,
-            Detail::Number(number) => Self { number, ..plain },
-            Detail::Positions(positions) => Self { positions: positions.into(), ..plain },
-            Detail::Names(names) => Self { names: names.into(), ..plain },
-        }
+        let arguments = match detail {
+            Detail::None => None,
+            Detail::Number(number) => Some(Arguments { number, ..Arguments::default() }),
+            Detail::Positions(positions) => Some(Arguments { positions, ..Arguments::default() }),
+            Detail::Names(names) => Some(Arguments { names, ..Arguments::default() }),
+        };
+        Self { operation, operands, arguments: arguments.map(Box::new) }
     }
 }
 
@@ -50,23 +55,28 @@ pub enum Answer {
     Object(Rc<dyn Any>, u64),
 }
 
+/// An answer is forgotten once two generations have passed without a use of it.
 #[derive(Default)]
 pub struct Memo {
-    answers: FxHashMap<Call, Answer>,
-    /// The work done when it was last emptied.
-    since: u64,
+    recent: FxHashMap<Call, Answer>,
+    older: FxHashMap<Call, Answer>,
 }
 
 impl Memo {
-    pub fn get(&self, call: &Call) -> Option<Answer> {
-        self.answers.get(call).cloned()
+    pub fn get(&mut self, call: &Call) -> Option<Answer> {
+        if let Some(answer) = self.recent.get(call) {
+            return Some(answer.clone());
+        }
+        let (call, answer) = self.older.remove_entry(call)?;
+        self.insert(call, answer.clone());
+        Some(answer)
     }
 
-    pub fn insert(&mut self, call: Call, answer: Answer, work_done: u64) {
-        if work_done - self.since > WORK_TO_REMEMBER {
-            self.answers.clear();
-            self.since = work_done;
+    pub fn insert(&mut self, call: Call, answer: Answer) {
+        if self.recent.len() == GENERATION {
+            std::mem::swap(&mut self.recent, &mut self.older);
+            self.recent.clear();
         }
-        self.answers.insert(call, answer);
+        self.recent.insert(call, answer);
     }
 }

@@ -31,6 +31,7 @@ mod set;
 mod shapes;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod work;
 
 pub(crate) use bounds::{Bounds, BoundsIndex};
@@ -43,5 +44,6 @@ pub use map::Map;
 pub(crate) use notation::{Notation, Shape, SyntaxError, isl_can_read};
 pub(crate) use scheduler::compute_schedule;
 pub use set::Set;
+pub(crate) use threads::map_in_threads;
 
 pub(crate) type Result<T> = std::result::Result<T, SetError>;

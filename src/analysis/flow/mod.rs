@@ -6,7 +6,9 @@
 mod stores;
 mod walk;
 
-use walk::Walk;
+use std::collections::HashSet;
+
+use walk::{Walk, count_reads};
 
 use super::timeline::{Event, Timeline, events_of};
 use crate::model::{Access, AccessId, Scop};
@@ -40,20 +42,19 @@ pub struct Flow {
 impl Flow {
     /// Follows `write` to the end of the SCoP, where its live-out elements escape.
     pub fn of(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
-        let events = timeline.events_near(write)?;
-        Walk::new(timeline.scop, write, &events)?.through_scop(timeline)
+        Walk::new(timeline.scop, write)?.through_scop(timeline)
     }
 
     /// As `of`, but it may leave out the uses and overwrites of instances that escape anyway.
     pub fn of_unescaping(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
-        let (scop, events) = (timeline.scop, timeline.events_near(write)?);
-        let (writes, reads): (Vec<Event<'_>>, Vec<_>) = events.iter().partition(|event| event.access.is_write());
-        let mut walk = Walk::new(scop, write, &events)?;
-        if reads.len() < MANY_READS || write.has_several_targets || scop.array(write.array).live_out.piece_count()? == 0
+        let (scop, mut walk) = (timeline.scop, Walk::new(timeline.scop, write)?);
+        if count_reads(timeline, write)? < MANY_READS
+            || write.has_several_targets
+            || scop.array(write.array).live_out.piece_count()? == 0
         {
             return walk.through_scop(timeline);
         }
-        let unread = Walk::new(scop, write, &writes)?.through_scop(timeline)?;
+        let unread = Walk::new(scop, write)?.ignoring_reads().through_scop(timeline)?;
         let rest = walk.in_memory.subtract(&unread.escaping)?.simplified()?;
         // In more pieces, the part would cost more than the whole.
         if !unread.is_exact || rest.piece_count()? > walk.in_memory.piece_count()? * MAX_PIECES_OF_A_PART {
@@ -76,9 +77,10 @@ impl Flow {
 
     /// The must-writes that replace a value of `instances`.
     pub fn overwriters(&self, instances: &Set) -> Result<Vec<AccessId>> {
-        let mut writes = Vec::new();
+        let (mut writes, mut listed) = (Vec::new(), HashSet::new());
         for (write, replaced) in &self.overwrites {
-            if !writes.contains(write) && !replaced.is_disjoint(instances)? {
+            if !listed.contains(write) && !replaced.is_disjoint(instances)? {
+                listed.insert(write);
                 writes.push(*write);
             }
         }
@@ -94,5 +96,5 @@ pub fn flow_within_instance(scop: &Scop, write: &Access) -> Result<Flow> {
         .filter(|access| access.array == write.array && (access.is_must_write() || !access.is_write()))
         .flat_map(|access| events_of(statement, access))
         .collect();
-    Walk::new(scop, write, &events)?.through_instance()
+    Walk::new(scop, write)?.through_instance(events)
 }

@@ -4,12 +4,13 @@
 //! It carries the stores that are still in memory, and stops when there are none. Ignoring a
 //! must-write only makes values reach further, so that is what happens when the sets get too complex.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::stores::Stores;
 use super::{Flow, Use};
 use crate::analysis::complexity::{grows_too_complex, is_too_complex_to_cut};
-use crate::analysis::timeline::{Event, Timeline, partition};
+use crate::analysis::sequence::{Direction, partition};
+use crate::analysis::timeline::{Event, Timeline};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Map, Result, Set};
 
@@ -28,10 +29,12 @@ enum Precision {
     Abandoned,
 }
 
-pub struct Walk<'a> {
+pub struct Walk<'w, 'a> {
     scop: &'a Scop,
-    write: &'a Access,
-    events: &'a [Event<'a>],
+    write: &'w Access,
+    follows_reads: bool,
+    /// How many reads may meet the write.
+    read_count: usize,
     stores: Stores,
     /// `{ Store[] }` that nothing so far is certain to have overwritten.
     pub in_memory: Set,
@@ -40,35 +43,57 @@ pub struct Walk<'a> {
     uses: Vec<Use>,
     overwrites: Vec<(AccessId, Set)>,
     precision: Precision,
+    /// Groups of events that wait to be visited, each with its dimension, by the one element that they touch.
+    postponed: BTreeMap<Vec<i64>, Vec<(Vec<Event<'a>>, usize)>>,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(scop: &'a Scop, write: &'a Access, events: &'a [Event<'a>]) -> Result<Self> {
+/// The events of the reads that may meet `write`, or the largest number if it has many neighbours.
+pub fn count_reads<'a>(timeline: &Timeline<'a>, write: &Access) -> Result<usize> {
+    let count = |near: &[&'a Access]| timeline.events(near).iter().filter(|event| !event.access.is_write()).count();
+    Ok(timeline.neighbours.if_few(write)?.map_or(usize::MAX, |near| count(&near)))
+}
+
+impl<'w, 'a> Walk<'w, 'a> {
+    pub fn new(scop: &'a Scop, write: &'w Access) -> Result<Self> {
         let stores = Stores::of(write)?;
         Ok(Self {
             scop,
             write,
-            events,
+            follows_reads: true,
+            read_count: 0,
             in_memory: stores.all.clone(),
             stores,
             meetings: HashMap::new(),
             uses: Vec::new(),
             overwrites: Vec::new(),
             precision: Precision::Exact,
+            postponed: BTreeMap::new(),
         })
     }
 
+    pub fn ignoring_reads(self) -> Self {
+        Self { follows_reads: false, ..self }
+    }
+
     /// Walks to the end of the SCoP, where the live-out elements escape.
-    pub fn through_scop(mut self, timeline: &Timeline<'_>) -> Result<Flow> {
-        let write = self.write;
+    pub fn through_scop(mut self, timeline: &Timeline<'a>) -> Result<Flow> {
+        let (write, neighbours) = (self.write, &timeline.neighbours);
+        if self.follows_reads {
+            self.read_count = count_reads(timeline, write)?;
+        }
         if timeline.is_tied(write.id.statement) {
             self.cross_ties(timeline)?;
         } else {
-            self.cross_instance()?;
+            self.cross_instance(self.events(timeline, &neighbours.in_statement(write)?))?;
         }
         for level in (0..timeline.depth).rev() {
-            let events = self.events_at(timeline, level);
-            self.cross_loop(timeline, level, events, level)?;
+            let mut stretches = neighbours.parting_at(write, level, Direction::Forwards)?;
+            while !self.is_over()?
+                && let Some(stretch) = stretches.next()
+            {
+                self.cross_loop(timeline, level, self.events_at(timeline, level, &stretch?), level)?;
+            }
+            self.cross_postponed(timeline, level)?;
         }
         let live_out = &timeline.scop.array(write.array).live_out;
         let observed = self.stores.element.intersect_range(live_out)?.domain()?;
@@ -76,8 +101,9 @@ impl<'a> Walk<'a> {
     }
 
     /// Walks to the end of the write's own instance, where whatever is left escapes.
-    pub fn through_instance(mut self) -> Result<Flow> {
-        self.cross_instance()?;
+    pub fn through_instance(mut self, events: Vec<Event<'a>>) -> Result<Flow> {
+        self.read_count = events.iter().filter(|event| !event.access.is_write()).count();
+        self.cross_instance(events)?;
         self.finish(None)
     }
 
@@ -85,8 +111,8 @@ impl<'a> Walk<'a> {
         Ok(self.precision == Precision::Abandoned || self.in_memory.piece_count()? == 0)
     }
 
-    fn cross_instance(&mut self) -> Result<()> {
-        let (write, mut events) = (self.write, self.events.to_vec());
+    fn cross_instance(&mut self, mut events: Vec<Event<'a>>) -> Result<()> {
+        let write = self.write;
         events.retain(|event| event.access.id.statement == write.id.statement);
         events.retain(|event| event.step > write.step || event.step == write.step && !event.access.is_write());
         events.sort_by_key(|event| (event.step, event.access.is_write()));
@@ -113,8 +139,8 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn cross_ties(&mut self, timeline: &Timeline<'_>) -> Result<()> {
-        for event in self.events_at(timeline, timeline.depth) {
+    fn cross_ties(&mut self, timeline: &Timeline<'a>) -> Result<()> {
+        for event in self.events_at(timeline, timeline.depth, &timeline.neighbours.of(self.write)?) {
             if !event.access.is_write()
                 && let Some(pairs) = self.pairs(timeline, timeline.depth, event)?
             {
@@ -124,10 +150,16 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn events_at(&self, timeline: &Timeline<'_>, level: usize) -> Vec<Event<'a>> {
+    fn events(&self, timeline: &Timeline<'a>, accesses: &[&'a Access]) -> Vec<Event<'a>> {
+        let mut events = timeline.events(accesses);
+        events.retain(|event| self.follows_reads || event.access.is_write());
+        events
+    }
+
+    fn events_at(&self, timeline: &Timeline<'a>, level: usize, accesses: &[&'a Access]) -> Vec<Event<'a>> {
         let may_follow =
-            |event: &Event<'_>| timeline.may_diverge_at(self.write.id.statement, event.access.id.statement, level);
-        self.events.iter().copied().filter(may_follow).collect()
+            |access: &&Access| timeline.may_diverge_at(self.write.id.statement, access.id.statement, level);
+        self.events(timeline, &Vec::from_iter(accesses.iter().copied().filter(may_follow)))
     }
 
     /// Visits `events` whose times part from the write's at `level`, and agree before `dimension`.
@@ -150,8 +182,35 @@ impl<'a> Walk<'a> {
             Some(groups) => {
                 groups.into_iter().try_for_each(|group| self.cross_loop(timeline, level, group, dimension + 1))
             }
-            None => self.cross_interleaved(timeline, level, events, dimension),
+            None => self.cross_or_postpone(timeline, level, events, dimension),
         }
+    }
+
+    /// Stores to single elements in no order would cut what is in memory into ever more pieces. Events at different
+    /// elements do not bear on each other, so they can wait and then be visited in the order of the elements.
+    fn cross_or_postpone(
+        &mut self,
+        timeline: &Timeline<'_>,
+        level: usize,
+        events: Vec<Event<'a>>,
+        dimension: usize,
+    ) -> Result<()> {
+        if self.in_memory.piece_count()? > FEW_PIECES {
+            let mut elements = events.iter().map(|event| timeline.neighbours.only_element(event.access));
+            if let Some(Some(first)) = elements.next()
+                && elements.all(|other| other.as_ref() == Some(&first))
+            {
+                self.postponed.entry(first).or_default().push((events, dimension));
+                return Ok(());
+            }
+        }
+        self.cross_postponed(timeline, level)?;
+        self.cross_interleaved(timeline, level, events, dimension)
+    }
+
+    fn cross_postponed(&mut self, timeline: &Timeline<'_>, level: usize) -> Result<()> {
+        let mut groups = std::mem::take(&mut self.postponed).into_values().flatten();
+        groups.try_for_each(|(events, dimension)| self.cross_interleaved(timeline, level, events, dimension))
     }
 
     /// Visits `events` that take turns from `dimension` on.
@@ -235,10 +294,10 @@ impl<'a> Walk<'a> {
     /// Takes the stores that `writes` replace out of memory. Returns false if that was too complex.
     fn overwrite(&mut self, writes: &[(Event<'_>, Set)]) -> Result<bool> {
         let mut left = self.in_memory.clone();
-        let uses: Vec<&Map> = self.uses.iter().map(|used| &used.pairs).collect();
+
         for (_, replaced) in writes {
             let rest = left.subtract(replaced)?.simplified()?;
-            if grows_too_complex(self.scop, &left, &rest, &uses)? {
+            if grows_too_complex(self.scop, &left, &rest, self.uses.iter().map(|used| &used.pairs))? {
                 self.lose_precision();
                 return Ok(false);
             }
@@ -252,10 +311,9 @@ impl<'a> Walk<'a> {
     }
 
     fn lose_precision(&mut self) {
-        let reads = self.events.iter().filter(|event| !event.access.is_write()).count();
         let is_small = self.in_memory.piece_count().is_ok_and(|pieces| pieces <= FEW_PIECES);
         self.precision =
-            if reads <= FEW_READS && is_small { Precision::OwnOverwritesOnly } else { Precision::Abandoned };
+            if self.read_count <= FEW_READS && is_small { Precision::OwnOverwritesOnly } else { Precision::Abandoned };
     }
 
     /// `observed`: the `{ Store[] }` that matter if they last to the end, or `None` for all.

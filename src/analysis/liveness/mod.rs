@@ -20,7 +20,7 @@ use updates::is_only_updated;
 
 use super::flow::Flow;
 use super::timeline::Timeline;
-use crate::limits::{LIVENESS_BUDGET_PER_WRITE, MAX_ANALYSIS_PIECES, MAX_GRAIN_ROUNDS};
+use crate::limits::{LARGE_SCOP_BUDGET_PER_ACCESS, LIVENESS_BUDGET_PER_WRITE, MAX_ANALYSIS_PIECES, MAX_GRAIN_ROUNDS};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Result, Set, SetError};
 
@@ -60,8 +60,9 @@ impl Liveness {
             for write in &writes {
                 let follow =
                     || needs_flow(&timeline, write)?.then(|| Flow::of_unescaping(&timeline, write)).transpose();
-                let found =
-                    scop.isl().charge(0).and_then(|()| scop.isl().with_budget(LIVENESS_BUDGET_PER_WRITE, follow));
+                let accesses = timeline.neighbours.access_count(write.array) as u64;
+                let budget = LIVENESS_BUDGET_PER_WRITE.max(LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
+                let found = scop.isl().charge(0).and_then(|()| scop.isl().with_budget(budget, follow));
                 let is_exact = found.as_ref().is_ok_and(|flow| flow.as_ref().is_none_or(|flow| flow.is_exact));
                 let flow = found.ok().flatten();
                 results.push(WriteLiveness { write: write.id, live: None, flow, is_exact, held_back: None });

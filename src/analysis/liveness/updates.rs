@@ -14,7 +14,8 @@ pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> 
     if !live_out.universe()?.is_subset(live_out)? {
         return Ok(false);
     }
-    for other in timeline.neighbours.of(write)?.iter().filter(|other| other.is_must_write()) {
+    let Some(near) = timeline.neighbours.if_few(write)? else { return Ok(false) };
+    for other in near.iter().filter(|other| other.is_must_write()) {
         let may_follow = (0..=timeline.depth).any(|level| timeline.may_diverge_at(own, other.id.statement, level));
         if may_follow && !is_update(scop, other)? && (other.id != write.id || !write.relation.is_plainly_injective()?) {
             return Ok(false);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::Array;
 use crate::c::facts::{Origin, Root};
-use crate::c::summary::{Argument, Size, View};
+use crate::c::summary::{Argument, Size, View, ViewStep};
 use crate::c::symbolic::{Evaluator, ObjectId, ObjectKind, ParameterKind, Polynomial, Step, UnknownId};
 use crate::c::typed::{Length, Type, TypeKind};
 use crate::sets::{Result, Set};
@@ -77,9 +77,18 @@ impl<'e, 'a> Roots<'e, 'a> {
         let is_variable = |part: &Type| matches!(part.kind, TypeKind::Array(_, Length::Variable(_)));
         let is_fixed = |step: &Step| !matches!(step, Step::Element { ty, .. } if program.has_part(ty, &is_variable));
         let has_plain_path = steps.iter().all(is_fixed) && array.strides.iter().all(Vec::is_empty);
+        let view_step = |step: &Step| match *step {
+            Step::Element { ref ty, .. } => ViewStep::Element(ty.clone()),
+            Step::Field(record, index) => ViewStep::Field(record, index),
+        };
         Some((
             root,
-            View { offset, strides, element: element.unqualified(), path: has_plain_path.then(|| steps.clone()) },
+            View {
+                offset,
+                strides,
+                element: element.unqualified(),
+                path: has_plain_path.then(|| steps.iter().map(view_step).collect()),
+            },
         ))
     }
 

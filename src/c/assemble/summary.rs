@@ -9,8 +9,8 @@ use super::wipes::is_fill;
 use crate::c::facts::{Origin, Root};
 use crate::c::lower::{Extent, Node, NodeKind, Role, Unit};
 use crate::c::region::is_loop;
-use crate::c::summary::{Constants, Footprint, Summary, View, merged};
-use crate::c::symbolic::{Load, Step};
+use crate::c::summary::{Constants, Footprint, Summary, View, ViewStep, merged};
+use crate::c::symbolic::Load;
 use crate::c::typed::{Length, Type, TypeKind};
 use crate::model::{Access, Scop, StatementId};
 use crate::sets::{Function, Result, Set};
@@ -182,7 +182,7 @@ fn within_rows(elements: &Set, view: &View) -> Result<Set> {
     let names = Vec::from_iter((0..view.strides.len()).map(|position| format!("subscript{position}'")));
     let mut subscripts = names.iter();
     for step in view.path.iter().flatten() {
-        let Step::Element { ty, .. } = step else {
+        let ViewStep::Element(ty) = step else {
             outer = None;
             continue;
         };

@@ -3,9 +3,11 @@
 use super::Assembler;
 use super::constants::is_dense;
 use super::layout::Array;
-use crate::c::lower::constant_of;
+use crate::c::input::Input;
+use crate::c::lower::{constant_in_table, constant_of};
+use crate::c::source::Tokens;
 use crate::c::symbolic::{ObjectKind, Step, known};
-use crate::c::typed::{Initializer, Program, SymbolId, Type};
+use crate::c::typed::{ExprKind, Initializer, InitializerPart, Program, SymbolId, Type};
 use crate::limits::{MAX_TABLE_ELEMENTS, MAX_UNSTATED_TABLE_ELEMENTS};
 use crate::model::{Constant, Table};
 use crate::sets::{Result, Set};
@@ -65,14 +67,36 @@ impl Grid {
     }
 }
 
+fn table_text<'a>(program: &Program, tokens: &'a Tokens, part: &InitializerPart) -> Option<&'a str> {
+    matches!(program[part.value].kind, ExprKind::Table).then(|| tokens.text(program.span(part.value).start))
+}
+
 /// What `initializer` leaves in each cell of `cell` bytes, unless it sets a part of one, or sets several at once.
-fn cells(program: &Program, initializer: &Initializer, size: u64, cell: u64) -> Option<Vec<Option<Constant>>> {
+fn cells(
+    Input { program, tokens, .. }: Input<'_>,
+    initializer: &Initializer,
+    size: u64,
+    cell: u64,
+) -> Option<Vec<Option<Constant>>> {
     let mut cells = vec![initializer.zeroes_rest.then_some(Constant::NO_BITS); (size / cell) as usize];
     for part in &initializer.parts {
         let (offset, length) = (part.offset?, program.size_of(&part.ty).filter(|_| part.bit_field.is_none())?);
         let is_one_cell = length == cell && offset.is_multiple_of(cell) && !part.ty.is_aggregate();
         let covered = cells.get_mut((offset / cell) as usize..(offset + length).div_ceil(cell) as usize)?;
-        covered.fill(if is_one_cell { constant_of(program, part.value) } else { None });
+        if let Some(table) = table_text(program, tokens, part) {
+            if !offset.is_multiple_of(cell) || !length.is_multiple_of(cell) {
+                return None;
+            }
+            covered.fill(Some(Constant::NO_BITS));
+            program.for_each_number(table, &part.ty, |number| {
+                let length = program.size_of(number.ty).unwrap_or(length - number.offset);
+                let is_one_cell = length == cell && number.offset.is_multiple_of(cell);
+                let own = (number.offset / cell) as usize..(number.offset + length).div_ceil(cell) as usize;
+                covered[own].fill(if is_one_cell { constant_in_table(program, &number) } else { None });
+            })?;
+        } else {
+            covered.fill(if is_one_cell { constant_of(program, part.value) } else { None });
+        }
     }
     Some(cells)
 }
@@ -105,7 +129,10 @@ impl Assembler<'_, '_> {
         grid: &Grid,
     ) -> Result<Option<Vec<(Constant, Set)>>> {
         let (program, parts) = (self.input.program, &initializer.parts);
-        let limit = MAX_TABLE_ELEMENTS.min(MAX_UNSTATED_TABLE_ELEMENTS + parts.len() as u64);
+        // A number and its comma take two bytes at least.
+        let most_numbers =
+            |part| table_text(program, self.input.tokens, part).map_or(1, |table| table.len() as u64 / 2);
+        let limit = MAX_TABLE_ELEMENTS.min(MAX_UNSTATED_TABLE_ELEMENTS + parts.iter().map(most_numbers).sum::<u64>());
         let size = known!(program.size_of(ty).filter(|size| size / grid.element <= limit && is_dense(program, ty)));
         let is_full = parts.len() as u64 >= size / grid.element;
         // The factor is a prime, so that the probes follow no pattern of the table.
@@ -113,7 +140,7 @@ impl Assembler<'_, '_> {
         if is_full && parts.len() > PROBES && probes.all(|part| constant_of(program, part.value).is_none()) {
             return Ok(None);
         }
-        let cells = known!(cells(program, initializer, size, grid.element));
+        let cells = known!(cells(self.input, initializer, size, grid.element));
         let holds = |offset: u64| match offset.is_multiple_of(grid.element) {
             true => *cells.get((offset / grid.element) as usize)?,
             false => None,

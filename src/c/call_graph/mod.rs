@@ -3,7 +3,7 @@
 mod privacy;
 
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -18,7 +18,7 @@ use privacy::private_symbols;
 pub struct Function<'a> {
     pub facts: Facts<'a>,
     pub entries: Entries,
-    pub interface: Rc<Interface>,
+    pub interface: Arc<Interface>,
     /// Its position among the program's bodies.
     pub position: usize,
     /// Whether a call of it is followed.
@@ -30,7 +30,7 @@ pub struct CallGraph<'a> {
     /// Each comes before those whose calls in it are followed.
     pub functions: Vec<Function<'a>>,
     /// The variables whose addresses go nowhere but into followed calls.
-    pub private_objects: Rc<BTreeSet<SymbolId>>,
+    pub private_objects: Arc<BTreeSet<SymbolId>>,
     /// The positions of the bodies that were to be read.
     pub wanted: BTreeSet<usize>,
     by_symbol: HashMap<SymbolId, usize>,
@@ -45,7 +45,7 @@ impl<'a> CallGraph<'a> {
             .filter_map(|position| Function::at(position, tokens, program, options, Callees::default()));
         Self {
             functions: functions.collect(),
-            private_objects: Rc::default(),
+            private_objects: Arc::default(),
             wanted: wanted.clone(),
             by_symbol: HashMap::new(),
         }
@@ -66,7 +66,7 @@ impl<'a> CallGraph<'a> {
             let Some((function, symbol)) = function.zip(body.symbol) else { continue };
             match obstacle(&function.facts, symbol, is_recursive) {
                 Some(cause) => drop(known.unfollowed.insert(symbol, cause)),
-                None => drop(known.followed.insert(symbol, Rc::clone(&function.interface))),
+                None => drop(known.followed.insert(symbol, Arc::clone(&function.interface))),
             }
             functions.push(function);
         }
@@ -77,7 +77,7 @@ impl<'a> CallGraph<'a> {
         let is_function = |symbol: &SymbolId| matches!(program[*symbol].ty.kind, TypeKind::Function(_));
         let (private_functions, private_objects) = private.into_iter().partition(is_function);
         let mut graph =
-            Self { functions, private_objects: Rc::new(private_objects), wanted: wanted.clone(), by_symbol };
+            Self { functions, private_objects: Arc::new(private_objects), wanted: wanted.clone(), by_symbol };
         graph.learn_from_callers(options, &private_functions);
         graph
     }
@@ -92,10 +92,15 @@ impl<'a> CallGraph<'a> {
         facts.followed_calls().filter_map(|call| Some((call, self.index_of(facts.program.called_function(call)?)?)))
     }
 
+    /// Whether it has no followed call.
+    pub fn is_leaf(&self, index: usize) -> bool {
+        self.calls_of(index).next().is_none()
+    }
+
     fn learn_from_callers(&mut self, options: &COptions, private_functions: &BTreeSet<SymbolId>) {
         for Function { facts, interface, .. } in &mut self.functions {
             facts.callers.are_all_known = facts.body.symbol.is_some_and(|own| private_functions.contains(&own));
-            facts.callers.private_objects = Rc::clone(&self.private_objects);
+            facts.callers.private_objects = Arc::clone(&self.private_objects);
             let roots = Vec::from_iter(interface.roots());
             let pairs = roots.iter().flat_map(|&first| roots.iter().map(move |&second| (first, second)));
             let is_hidden = |root: Root| matches!(root, Root::Global(symbol) if self.private_objects.contains(&symbol));
@@ -169,7 +174,7 @@ fn callees_first(program: &Program) -> Vec<(usize, bool)> {
 fn callees_of(program: &Program, body: &Body, known: &Callees) -> Callees {
     let mut callees = Callees::default();
     for (_, symbol) in program.uses.range(body.span.clone()) {
-        callees.followed.extend(known.followed.get(symbol).map(|interface| (*symbol, Rc::clone(interface))));
+        callees.followed.extend(known.followed.get(symbol).map(|interface| (*symbol, Arc::clone(interface))));
         callees.unfollowed.extend(known.unfollowed.get(symbol).map(|&cause| (*symbol, cause)));
     }
     callees

@@ -1,9 +1,10 @@
 //! Simplifies the functions, callers first, and again until each has gone by what the others now need.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use super::summaries::Originals;
+use super::summaries::{Originals, Rough, context_for_footprints};
 use super::terms::{full_demand, remarks, terms_of};
 use crate::Error;
 use crate::c::call_graph::{CallGraph, Function};
@@ -14,6 +15,7 @@ use crate::c::summary::{
     Constants, Contents, Demand, Footprint, Summaries, Summary, Terms, Ties, covers, covers_contents, merged,
 };
 use crate::c::typed::SymbolId;
+use crate::c::workers::map_functions;
 use crate::limits::{FOOTPRINTS_BUDGET, MAX_CALL_ROUNDS};
 use crate::sets::{self, Context};
 
@@ -30,8 +32,10 @@ struct Rounds<'g> {
     input: Input<'g>,
     graph: &'g CallGraph<'g>,
     originals: Originals<'g, 'g>,
-    /// The checker relies on what is found here, so isl alone answers.
+    /// For footprints.
     isl: Context,
+    /// For the models of the functions that call others.
+    isl_of_callers: Context,
     /// For each function: those that call it.
     callers: Vec<BTreeSet<usize>>,
     /// `None` for one that no call runs any more.
@@ -49,8 +53,9 @@ pub fn simplify_all<'g>(input: Input<'g>, graph: &'g CallGraph<'g>) -> Result<Ve
     let mut rounds = Rounds {
         input,
         graph,
-        originals: Originals::new(input, graph),
-        isl: Context::plain()?,
+        originals: Originals::new(input, graph)?,
+        isl: context_for_footprints(input)()?,
+        isl_of_callers: Context::new()?,
         callers: vec![BTreeSet::new(); count],
         versions: (0..count).map(|_| None).collect(),
         needs: vec![None; count],
@@ -69,7 +74,22 @@ pub fn simplify_all<'g>(input: Input<'g>, graph: &'g CallGraph<'g>) -> Result<Ve
             (rounds.refines, rounds.needs, rounds.is_stale) = (false, vec![None; count], vec![true; count]);
         }
     }
+    rounds.isl_of_callers.forget();
     (0..count).map(|index| rounds.finished(index)).collect()
+}
+
+fn simplify<'g>(
+    input: Input<'g>,
+    isl: &Context,
+    function: &'g Function<'g>,
+    summaries: &dyn Summaries,
+    terms: &Terms,
+) -> Result<Vec<Simplified<'g>>, Error> {
+    let Function { facts, entries, .. } = function;
+    let ties = if facts.is_tied() { Ties { summaries: Some(summaries), terms: Some(terms) } } else { Ties::default() };
+    let regions = simplify_regions(input, facts, entries, isl, ties);
+    input.options.progress.done.fetch_add(facts.body.span.len(), Ordering::Relaxed);
+    regions
 }
 
 impl<'g> Rounds<'g> {
@@ -78,8 +98,9 @@ impl<'g> Rounds<'g> {
         let resting = self.resting();
         let is_read = |symbol: &SymbolId| resting.iter().any(|own| own.root == Root::Global(*symbol));
         let scratch =
-            Rc::new(BTreeSet::from_iter(self.graph.private_objects.iter().copied().filter(|own| !is_read(own))));
-        let mut has_worked = false;
+            Arc::new(BTreeSet::from_iter(self.graph.private_objects.iter().copied().filter(|own| !is_read(own))));
+        // Nothing in this round waits for a function that calls no other, so those can go last, side by side.
+        let (mut leaves, mut has_worked) = (Vec::new(), false);
         for (index, function) in self.graph.functions.iter().enumerate() {
             let demands = self.demands_on(index);
             if function.facts.callers.are_all_known && demands.is_empty() {
@@ -91,10 +112,25 @@ impl<'g> Rounds<'g> {
             let terms = terms.unwrap_or_default();
             let is_current =
                 self.versions[index].as_ref().is_some_and(|old| self.are_alike(function, &old.terms, &terms));
-            if self.is_stale[index] || !is_current {
-                self.simplify(index, terms)?;
-                has_worked = true;
+            if is_current && !self.is_stale[index] {
+                continue;
             }
+            has_worked = true;
+            self.input.options.progress.planned.fetch_add(function.facts.body.span.len(), Ordering::Relaxed);
+            if self.graph.is_leaf(index) {
+                leaves.push((index, terms));
+            } else {
+                let regions = simplify(self.input, &self.isl_of_callers, function, self, &terms)?;
+                self.adopt(index, terms, regions);
+            }
+        }
+        let graph = self.graph;
+        let tokens = |(index, _): &(usize, Terms)| graph.functions[*index].facts.body.span.len();
+        let results = map_functions(self.input, &leaves, tokens, Context::new, |input, isl, (index, terms)| {
+            simplify(input, isl, &graph.functions[*index], &Rough(graph), terms)
+        })?;
+        for ((index, terms), regions) in leaves.into_iter().zip(results) {
+            self.adopt(index, terms, regions);
         }
         Ok(has_worked)
     }
@@ -153,14 +189,9 @@ impl<'g> Rounds<'g> {
         self.isl.with_budget(FOOTPRINTS_BUDGET, compare).unwrap_or(false)
     }
 
-    fn simplify(&mut self, index: usize, terms: Terms) -> Result<(), Error> {
-        let (function, before) = (&self.graph.functions[index], self.callers[index].first().map(|_| self.claim(index)));
-        let ties = if function.facts.is_tied() {
-            Ties { summaries: Some(self), terms: Some(&terms) }
-        } else {
-            Ties::default()
-        };
-        let regions = simplify_regions(self.input, &function.facts, &function.entries, ties)?;
+    /// Makes `regions` the function's version, and has its callers looked at again if that bears on them.
+    fn adopt(&mut self, index: usize, terms: Terms, regions: Vec<Simplified<'g>>) {
+        let before = self.callers[index].first().map(|_| self.claim(index));
         let mut demands = Vec::new();
         for (call, callee) in self.graph.calls_of(index) {
             let stated = regions.iter().flat_map(|region| &region.reliance.demands).filter(|own| own.call == call);
@@ -182,17 +213,16 @@ impl<'g> Rounds<'g> {
                 self.callers[index].iter().for_each(|&caller| self.is_stale[caller] = true);
             }
         }
-        Ok(())
     }
 
     /// The constants under which the function has been simplified, and what calls with those go by.
-    fn claim(&self, index: usize) -> (Constants, Rc<Summary>) {
+    fn claim(&self, index: usize) -> (Constants, Arc<Summary>) {
         let constants = self.versions[index].as_ref().map(|own| own.terms.constants.clone()).unwrap_or_default();
         let summary = self.summary_at(index, &constants);
         (constants, summary)
     }
 
-    fn summary_at(&self, index: usize, constants: &Constants) -> Rc<Summary> {
+    fn summary_at(&self, index: usize, constants: &Constants) -> Arc<Summary> {
         let original = self.originals.at(index, constants);
         match self.versions[index].as_ref().zip(self.needs[index].as_ref()) {
             Some((version, needs)) if version.terms.constants == original.constants => {
@@ -220,7 +250,7 @@ impl<'g> Rounds<'g> {
 }
 
 impl Summaries for Rounds<'_> {
-    fn of(&self, function: SymbolId, constants: &Constants) -> Rc<Summary> {
+    fn of(&self, function: SymbolId, constants: &Constants) -> Arc<Summary> {
         self.summary_at(self.graph.index_of(function).expect("a followed function is in the graph"), constants)
     }
 }

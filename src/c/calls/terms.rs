@@ -1,7 +1,7 @@
 //! Joins what all calls of a function ask of it.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::c::call_graph::Function;
 use crate::c::facts::Root;
@@ -32,7 +32,7 @@ pub fn terms_of(
     Function { facts, interface, .. }: &Function<'_>,
     demands: &[&Demand],
     resting: &[Footprint],
-    scratch: &Rc<BTreeSet<SymbolId>>,
+    scratch: &Arc<BTreeSet<SymbolId>>,
 ) -> Result<Terms> {
     let mut needed = merged(isl, demands.iter().flat_map(|demand| demand.needed.iter().cloned()))?;
     let (mut constants, mut arguments, mut contents) = (Default::default(), None, Contents::new());
@@ -55,7 +55,7 @@ pub fn terms_of(
         needed = merged(isl, needed.into_iter().chain(written.cloned()))?;
     }
     let computed = demands.iter().flat_map(|demand| &demand.computed).copied().collect();
-    Ok(Terms { constants, demand: Some(needed), scratch: Rc::clone(scratch), contents, arguments, computed })
+    Ok(Terms { constants, demand: Some(needed), scratch: Arc::clone(scratch), contents, arguments, computed })
 }
 
 /// For each root of the callee of which the call needs only a part: which that is.

@@ -1,7 +1,7 @@
 //! What holds at every call of a function, and which variables only the file's own code can reach.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Facts, Origin, Root};
 use crate::c::typed::{Program, SymbolId};
@@ -14,7 +14,7 @@ pub struct Callers {
     /// The roots that are different objects at every call. The lesser of each pair comes first.
     pub apart: BTreeSet<(Root, Root)>,
     /// The static variables at file scope whose addresses go nowhere but into followed calls.
-    pub private_objects: Rc<BTreeSet<SymbolId>>,
+    pub private_objects: Arc<BTreeSet<SymbolId>>,
 }
 
 impl Callers {
@@ -23,7 +23,7 @@ impl Callers {
         let apart =
             self.apart.iter().filter_map(|(first, second)| first.translated(from, to).zip(second.translated(from, to)));
         let objects = self.private_objects.iter().filter_map(|&symbol| to.global_called(&from[symbol].name));
-        Self { are_all_known: self.are_all_known, apart: apart.collect(), private_objects: Rc::new(objects.collect()) }
+        Self { are_all_known: self.are_all_known, apart: apart.collect(), private_objects: Arc::new(objects.collect()) }
     }
 }
 

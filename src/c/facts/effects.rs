@@ -1,6 +1,6 @@
 //! The only walk that says what C reads, writes and otherwise does.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Callees, Interface};
 use crate::c::COptions;
@@ -14,14 +14,14 @@ pub struct Effect {
     /// Its first token.
     pub position: usize,
     /// The innermost `?:`, `&&` or `||` that decides whether it happens.
-    pub guard: Option<Rc<Guard>>,
+    pub guard: Option<Arc<Guard>>,
 }
 
 pub struct Guard {
     pub test: ExprId,
     /// The truth of the test under which the effect happens.
     pub holds: bool,
-    pub outer: Option<Rc<Guard>>,
+    pub outer: Option<Arc<Guard>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +111,7 @@ pub struct Walk<'a> {
     program: &'a Program,
     options: &'a COptions,
     callees: &'a Callees,
-    guard: Option<Rc<Guard>>,
+    guard: Option<Arc<Guard>>,
     pub effects: Vec<Effect>,
 }
 
@@ -179,7 +179,7 @@ impl<'a> Walk<'a> {
     pub fn value(&mut self, expr: ExprId) {
         let (program, position) = (self.program, self.program.span(expr).start);
         match &program[expr].kind {
-            ExprKind::Integer(_) | ExprKind::Floating(_) | ExprKind::SizeOf(_) => {}
+            ExprKind::Integer(_) | ExprKind::Floating(_) | ExprKind::Table | ExprKind::SizeOf(_) => {}
             &ExprKind::Load(place) => {
                 self.locate(place);
                 self.access(EffectKind::Read { place, expr }, place);
@@ -242,7 +242,7 @@ impl<'a> Walk<'a> {
 
     fn guarded(&mut self, test: ExprId, holds: bool, expr: ExprId) {
         let outer = self.guard.clone();
-        self.guard = Some(Rc::new(Guard { test, holds, outer: outer.clone() }));
+        self.guard = Some(Arc::new(Guard { test, holds, outer: outer.clone() }));
         self.value(expr);
         self.guard = outer;
     }

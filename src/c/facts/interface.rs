@@ -1,7 +1,7 @@
 //! What a function does to its callers' memory, object by object.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -49,7 +49,7 @@ pub struct Interface {
 /// What is known about the functions of the file that one function calls.
 #[derive(Clone, Default)]
 pub struct Callees {
-    pub followed: FxHashMap<SymbolId, Rc<Interface>>,
+    pub followed: FxHashMap<SymbolId, Arc<Interface>>,
     /// Why each of the others is taken for unknown code.
     pub unfollowed: FxHashMap<SymbolId, &'static str>,
 }
@@ -197,7 +197,7 @@ fn jumps_back(block: &Stmt) -> bool {
 
 impl Facts<'_> {
     /// That of the function which `call` names, if it is followed.
-    pub fn interface_at(&self, call: ExprId) -> Option<&Rc<Interface>> {
+    pub fn interface_at(&self, call: ExprId) -> Option<&Arc<Interface>> {
         self.callees.followed.get(&self.program.called_function(call)?)
     }
 

@@ -3,9 +3,9 @@
 //! Pointer registers are followed along the control flow. A pointer that is stored anywhere else has
 //! escaped, and one that is loaded from there may point into anything that has.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,7 +40,7 @@ pub struct Escape {
     pub position: usize,
     pub points: Vec<Point>,
     /// For each point, whether it may run after one of those.
-    reached: OnceCell<Vec<bool>>,
+    reached: OnceLock<Vec<bool>>,
 }
 
 #[derive(Default)]

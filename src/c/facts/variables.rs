@@ -1,9 +1,9 @@
 //! Scalar variables that only their name can reach, and where their values are needed.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,8 +32,8 @@ pub struct Variables {
     /// The points at which any code may run.
     pub opaque_points: Vec<Point>,
     pub has_second_return: bool,
-    live: RefCell<FxHashMap<SymbolId, Rc<[bool]>>>,
-    unset: RefCell<FxHashMap<SymbolId, Rc<[bool]>>>,
+    live: Mutex<FxHashMap<SymbolId, Arc<[bool]>>>,
+    unset: Mutex<FxHashMap<SymbolId, Arc<[bool]>>>,
 }
 
 impl Variables {
@@ -111,9 +111,9 @@ impl Variables {
     }
 
     /// For each point, whether a read may see the value that the variable has just before it.
-    pub fn live(&self, flow: &Flow, symbol: SymbolId) -> Rc<[bool]> {
+    pub fn live(&self, flow: &Flow, symbol: SymbolId) -> Arc<[bool]> {
         let compute = || self.live_for(flow, symbol, |_| true).into();
-        self.live.borrow_mut().entry(symbol).or_insert_with(compute).clone()
+        self.live.lock().expect("no thread has panicked").entry(symbol).or_insert_with(compute).clone()
     }
 
     /// As `live`, for only the reads at the points that `counts`.
@@ -140,7 +140,7 @@ impl Variables {
             let starts = points_with(Use::Declared).into_iter().chain([ENTRY]);
             flow.reached_from(starts, |point| sets.contains(&point)).into()
         };
-        !self.unset.borrow_mut().entry(symbol).or_insert_with(compute)[point]
+        !self.unset.lock().expect("no thread has panicked").entry(symbol).or_insert_with(compute)[point]
     }
 }
 

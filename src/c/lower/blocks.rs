@@ -1,7 +1,7 @@
 //! Writes of many elements at once: `memset`, `memcpy`, `memmove`, assignments and initializers of
 //! aggregates, and `calloc`. Each is a unit with an instance for each cell that it writes.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::collect::Collected;
 use super::{Extent, Lowering, Reference, Role, Unit, WriteOrigin, constant_bits};
@@ -22,7 +22,7 @@ pub struct Block {
     /// The byte that it stores everywhere, if that is a constant.
     pub fill: Option<u8>,
     /// What else says which constants it stores.
-    pub initializer: Option<Rc<Initializer>>,
+    pub initializer: Option<Arc<Initializer>>,
     /// Outermost first. They are chosen with the layout of its object.
     pub dimensions: Vec<BlockDimension>,
 }

@@ -1,13 +1,13 @@
 //! Calls of the file's own functions. Each footprint of the callee's summary is a reference to many elements at once.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::collect::Collected;
 use super::{Extent, Lowering, Reference, Role, WriteOrigin};
 use crate::c::facts::{Origin, Root};
 use crate::c::source::Span;
-use crate::c::summary::{Argument, Constants, Footprint, Summary, View};
+use crate::c::summary::{Argument, Constants, Footprint, Summary, View, ViewStep};
 use crate::c::symbolic::{Address, Constant, Level, ObjectKind, Polynomial, Step, known};
 use crate::c::typed::{ExprId, Storage, Type};
 use crate::model::{self, AccessKind};
@@ -16,7 +16,7 @@ use crate::sets::{Function, Result, Set, SetError};
 #[derive(Clone)]
 pub struct FollowedCall {
     pub expr: ExprId,
-    pub summary: Rc<Summary>,
+    pub summary: Arc<Summary>,
     /// Where it may run, with the values that the summary's arguments have there. They go by `bound_name`.
     pub binding: Set,
     /// Whether it runs just once wherever its unit does.
@@ -64,7 +64,7 @@ impl Lowering<'_, '_> {
     /// The call, and its references: reads first.
     pub(super) fn follow(&mut self, expr: ExprId, is_certain: bool) -> Result<(FollowedCall, Vec<Reference>)> {
         let instance = self.instance(expr, is_certain)?;
-        let (summary, mut references) = (Rc::clone(&instance.call.summary), Vec::new());
+        let (summary, mut references) = (Arc::clone(&instance.call.summary), Vec::new());
         let needs = summary.needs.iter().map(|own| (own, AccessKind::Read, None));
         let kills = summary.kills.iter().map(|own| (own, AccessKind::MustWrite, None));
         let writes = summary.writes.iter().enumerate().map(|(index, own)| (own, AccessKind::MayWrite, Some(index)));
@@ -242,11 +242,12 @@ impl Lowering<'_, '_> {
             let mut subscripts = subscripts.iter().cloned();
             for (depth, step) in path.iter().enumerate() {
                 match step.clone() {
-                    Step::Element { ty, .. } if depth == 0 => start = evaluator.moved(start, &ty, subscripts.next())?,
-                    Step::Element { ty, stride, .. } => {
+                    ViewStep::Element(ty) if depth == 0 => start = evaluator.moved(start, &ty, subscripts.next())?,
+                    ViewStep::Element(ty) => {
+                        let stride = evaluator.program.size_of(&ty).map(|size| Polynomial::constant(size.into()));
                         start.path.push(Step::Element { index: subscripts.next(), ty, stride, is_bounded: false })
                     }
-                    field @ Step::Field(..) => start.path.push(field),
+                    ViewStep::Field(record, index) => start.path.push(Step::Field(record, index)),
                 }
             }
             return Ok(start);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Extent, FollowedCall, Lowering, Reference};
 use crate::c::facts::{Effect, EffectKind, Guard, Origin, Point, through_arguments};
@@ -105,8 +105,8 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
         done
     }
 
-    fn where_holds(&mut self, guard: &Rc<Guard>) -> Result<(Set, bool)> {
-        if let Some(known) = self.guards.get(&Rc::as_ptr(guard)) {
+    fn where_holds(&mut self, guard: &Arc<Guard>) -> Result<(Set, bool)> {
+        if let Some(known) = self.guards.get(&Arc::as_ptr(guard)) {
             return Ok(known.clone());
         }
         let (outer, is_certain) = match &guard.outer {
@@ -124,7 +124,7 @@ impl<'c, 'a, 'r> Collector<'c, 'a, 'r> {
             Some(holds) => (outer.subtract(&holds)?, is_certain),
             None => (outer, false),
         };
-        self.guards.insert(Rc::as_ptr(guard), found.clone());
+        self.guards.insert(Arc::as_ptr(guard), found.clone());
         Ok(found)
     }
 

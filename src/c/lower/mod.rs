@@ -31,7 +31,9 @@ pub use jumps::{Moment, Stretch};
 pub use loops::{Counter, FlatLoop, Induction, Loop};
 pub use structure::{Node, NodeKind};
 pub use units::{Extent, Reference, Role, Unit, WriteOrigin};
-pub use values::{constant_bits, constant_of, constant_value, integer_value, may_differ_from_its_bits};
+pub use values::{
+    constant_bits, constant_in_table, constant_of, constant_value, integer_value, may_differ_from_its_bits,
+};
 
 use super::facts::{Facts, Memory, Point};
 use super::input::Input;

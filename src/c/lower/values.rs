@@ -6,7 +6,7 @@
 use super::{Extent, Lowering, Reference, Unit};
 use crate::c::library::{is_zero, standard_name};
 use crate::c::symbolic::{Polynomial, Symbolic, has_same_shape};
-use crate::c::typed::{ExprId, ExprKind, FloatType, Program, Type, TypeKind, Unary, is_name_part};
+use crate::c::typed::{ExprId, ExprKind, FloatType, Program, TableNumber, Type, TypeKind, Unary, is_name_part};
 use crate::limits::MAX_C_VALUE_OPERATIONS;
 use crate::model::{Constant, Kind, Value};
 
@@ -35,14 +35,52 @@ pub fn constant_of(program: &Program, expr: ExprId) -> Option<Constant> {
     }
 }
 
+/// As [`constant_of`], for what a number of a table leaves in its scalar.
+pub fn constant_in_table(program: &Program, number: &TableNumber<'_>) -> Option<Constant> {
+    if !number.may_be_zero_or_one() {
+        return None;
+    }
+    let kind = match number.ty.kind {
+        TypeKind::Int(_) | TypeKind::Bool => Kind::Integer,
+        TypeKind::Float(FloatType::Float | FloatType::Double) => Kind::Float,
+        _ => return None,
+    };
+    let magnitude = match number.literal(program)? {
+        (ExprKind::Integer(value), _) => value as f64,
+        (ExprKind::Floating(text), ty) if kind == Kind::Float => floating_literal(program, &text, &ty)?,
+        _ => return None,
+    };
+    match magnitude {
+        0.0 => Some(Constant::zero(kind)),
+        1.0 if !number.is_negated && (kind == Kind::Integer || folds_floats(program)) => Some(Constant::one(kind)),
+        _ => None,
+    }
+}
+
+/// Whether a constant has the same value at run time as we find for it.
+fn folds_floats(program: &Program) -> bool {
+    program.target.has_plain_floats && !program.target.has_strict_floats
+}
+
+fn floating_literal(program: &Program, text: &str, ty: &Type) -> Option<f64> {
+    let TypeKind::Float(ty @ (FloatType::Float | FloatType::Double)) = ty.kind else { return None };
+    let digits = text.trim_end_matches(['f', 'F']);
+    let number = if is_hexadecimal(text) {
+        exact_hexadecimal(text, ty)?
+    } else if ty == FloatType::Float {
+        digits.parse::<f32>().ok()?.into()
+    } else {
+        text.parse().ok()?
+    };
+    // A tiny literal may keep more digits than its type has.
+    let is_zero = if is_hexadecimal(text) { number == 0.0 } else { digits.chars().all(|digit| "0.".contains(digit)) };
+    (folds_floats(program) || is_zero).then_some(number)
+}
+
 fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
     let TypeKind::Float(ty @ (FloatType::Float | FloatType::Double)) = program[expr].ty.kind else { return None };
     let number = match &program[expr].kind {
-        ExprKind::Floating(text) if is_hexadecimal(text) => exact_hexadecimal(text, ty)?,
-        ExprKind::Floating(text) if ty == FloatType::Float => {
-            text.trim_end_matches(['f', 'F']).parse::<f32>().ok()?.into()
-        }
-        ExprKind::Floating(text) => text.parse().ok()?,
+        ExprKind::Floating(text) => return floating_literal(program, text, &program[expr].ty),
         &ExprKind::Unary(Unary::Negate, operand) => -constant_float(program, operand)?,
         &ExprKind::Convert(operand) => {
             match program.constant(operand).filter(|_| program[operand].ty.as_int().is_some()) {
@@ -53,14 +91,7 @@ fn constant_float(program: &Program, expr: ExprId) -> Option<f64> {
         _ => return None,
     };
     let rounded = if ty == FloatType::Float { f64::from(number as f32) } else { number };
-    let is_zero = match &program[expr].kind {
-        // A tiny literal may keep more digits than its type has.
-        ExprKind::Floating(text) if !is_hexadecimal(text) => {
-            text.trim_end_matches(['f', 'F']).chars().all(|digit| "0.".contains(digit))
-        }
-        _ => number == 0.0,
-    };
-    (program.target.has_plain_floats && !program.target.has_strict_floats || is_zero).then_some(rounded)
+    (folds_floats(program) || number == 0.0).then_some(rounded)
 }
 
 fn is_hexadecimal(literal: &str) -> bool {
@@ -200,7 +231,11 @@ impl Builder<'_, '_, '_> {
             ExprKind::Integer(_) | ExprKind::Address(_) | ExprKind::Offset { .. } | ExprKind::Distance(..) => {
                 return None;
             }
-            ExprKind::Comma(..) | ExprKind::SizeOf(_) | ExprKind::Prepared(..) | ExprKind::Unknown { .. } => {
+            ExprKind::Comma(..)
+            | ExprKind::Table
+            | ExprKind::SizeOf(_)
+            | ExprKind::Prepared(..)
+            | ExprKind::Unknown { .. } => {
                 return None;
             }
         };

@@ -8,7 +8,7 @@ use crate::c::facts::Facts;
 use crate::c::input::Input;
 use crate::c::source::Marked;
 use crate::c::typed::{Body, Jump, Stmt, StmtKind};
-use crate::limits::{LARGE_REGION_WEIGHT, MAX_STATEMENTS};
+use crate::limits::{LARGE_REGION_WEIGHT, MAX_REGION_STATEMENTS};
 
 impl Marked {
     /// Those that pragmas mark in `body`.
@@ -28,6 +28,10 @@ impl Marked {
 
 /// How many statements one that calls unknown code counts for, since it touches all that it can reach.
 const CALL_WEIGHT: usize = 8;
+
+fn is_branch(stmt: &Stmt) -> bool {
+    matches!(stmt.kind, StmtKind::If(..) | StmtKind::Switch(..) | StmtKind::Jump(_))
+}
 
 /// Each method gives regions that do not overlap, in order.
 #[derive(Clone, Copy)]
@@ -128,15 +132,18 @@ impl Detector<'_> {
         }
         // The run cannot end before the last jump to one of its labels.
         let (mut length, mut size, mut last_jump) = (0, 0, start);
-        let (mut calls, mut follows_loop) = (0, false);
+        let (mut calls, mut follows_loop, mut is_straight) = (0, false, true);
         for (index, item) in items.iter().enumerate() {
             let Ok(own_size) = check_size(std::slice::from_ref(item)) else { break };
             size += own_size;
             calls += usize::from(self.facts.has_opaque_in(&self.facts.flow.points_of(item)));
             follows_loop = self.is_plain(item) && (follows_loop || item.all().any(is_loop));
-            let is_large = size + calls * CALL_WEIGHT > LARGE_REGION_WEIGHT && length > 0 && !follows_loop;
+            // The work on a run without tests, jumps and unknown calls grows only with its length.
+            is_straight &= calls == 0 && !item.all().any(is_branch);
+            let is_large =
+                !is_straight && size + calls * CALL_WEIGHT > LARGE_REGION_WEIGHT && length > 0 && !follows_loop;
             let jumps = self.entries.to_labels_in(&item.span).iter().map(|&(_, jump)| jump);
-            if size > MAX_STATEMENTS
+            if size > MAX_REGION_STATEMENTS
                 || is_large
                 || self.entries.wild_jump(&item.span).is_some()
                 || jumps.clone().any(|jump| jump < start)

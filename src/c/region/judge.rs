@@ -7,7 +7,7 @@ use crate::c::facts::Facts;
 use crate::c::input::Input;
 use crate::c::source::{Marked, Span, Tokens};
 use crate::c::typed::{Body, Jump, Label, Program, Stmt, StmtKind};
-use crate::limits::{MAX_LOOP_NESTING, MAX_STATEMENT_NESTING, MAX_STATEMENTS};
+use crate::limits::{MAX_LOOP_NESTING, MAX_REGION_STATEMENTS, MAX_STATEMENT_NESTING};
 
 pub struct Region<'a> {
     pub statements: &'a [Stmt],
@@ -191,7 +191,7 @@ pub(super) fn check_size(statements: &[Stmt]) -> Result<usize, Obstacle> {
         let loops = outer_loops + usize::from(is_loop(stmt));
         count += usize::from(matches!(stmt.kind, StmtKind::Evaluation(_)));
         let sizes = [
-            (count, MAX_STATEMENTS, "statements"),
+            (count, MAX_REGION_STATEMENTS, "statements"),
             (depth, MAX_STATEMENT_NESTING, "levels of nesting"),
             (loops, MAX_LOOP_NESTING, "nested loops"),
         ];

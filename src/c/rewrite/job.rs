@@ -84,16 +84,15 @@ impl Model<'_> {
 
 impl<'a> Job<'a> {
     /// The best rewrite.
-    pub fn run(&self) -> Result<Rewrite<'a>, Error> {
-        let hopeful = self.hopeful_model(&Context::new()?)?;
-        // In one context, the second model finds much of its work done.
-        let (isl, is_safe) = (hopeful.scop.isl().clone(), !hopeful.needs_test()?);
+    pub fn run(&self, isl: &Context) -> Result<Rewrite<'a>, Error> {
+        let hopeful = self.hopeful_model(isl)?;
+        let is_safe = !hopeful.needs_test()?;
         // What a function needs of its callees must hold without a test.
         let has_calls = hopeful.assembly.lowered.units.iter().any(|unit| !unit.followed.is_empty());
         if hopeful.outcome.edits.is_empty() && !has_calls || is_safe {
             return self.write(hopeful).and_then(|rewrite| self.finished(rewrite));
         }
-        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(&isl, Trust::Nothing, &[])?)?);
+        let (hopeful, safe) = (self.write(hopeful), self.write(self.model(isl, Trust::Nothing, &[])?)?);
         let same_text = |hopeful: &Rewrite<'_>| match (&hopeful.text, &safe.text) {
             (Some(first), Some(second)) => first.replacements == second.replacements,
             (first, _) => first.is_none(),

@@ -29,6 +29,7 @@ use super::summary::Ties;
 use super::typed::{Body, Stmt};
 use crate::Error;
 use crate::model::RemarkKind;
+use crate::sets::Context;
 use window::Window;
 
 /// A region that changes.
@@ -61,9 +62,10 @@ pub fn simplify_regions<'a>(
     input: Input<'a>,
     facts: &'a Facts<'a>,
     entries: &'a Entries,
+    isl: &Context,
     ties: Ties<'_>,
 ) -> Result<Vec<Simplified<'a>>, Error> {
-    let mut results = search::simplify_all(Detector { input, facts, entries }, ties)?;
+    let mut results = search::simplify_all(Detector { input, facts, entries }, isl, ties)?;
     if input.options.explains {
         let allocations = allocations(input, facts);
         results.iter_mut().for_each(|result| result.report.allocations.clone_from(&allocations));

@@ -19,6 +19,7 @@ use crate::c::symbolic::{ObjectKind, ParameterKind};
 use crate::c::typed::{Stmt, StmtKind, SymbolId};
 
 use crate::model::{Reason, Remark, RemarkKind, ScopSpec};
+use crate::sets::Context;
 use crate::{Error, Outcome};
 
 /// What became of one region.
@@ -70,6 +71,7 @@ pub(super) fn left_alone(input: Input<'_>, marked: &Marked, remark: Remark) -> R
 
 pub(super) fn simplify<'a>(
     Detector { input, facts, entries }: Detector<'a>,
+    isl: &Context,
     ties: Ties<'_>,
     removed: &BTreeSet<Point>,
     marked: Marked,
@@ -97,7 +99,7 @@ pub(super) fn simplify<'a>(
     let memory =
         Memory { facts, options: input.options, region: &marked.span, points, removed, is_shared: region.is_shared };
     let job = Job { input, memory, entries, ties, region: &region, marked: &marked, name: &name(input, &marked) };
-    let rewrite = match job.run() {
+    let rewrite = match job.run(isl) {
         Ok(rewrite) => rewrite,
         Err(error) => return failure(statements, RemarkKind::GaveUp, marked.span.start, error.message()),
     };

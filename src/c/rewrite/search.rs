@@ -18,10 +18,15 @@ use crate::c::source::Marked;
 use crate::c::summary::Ties;
 use crate::c::typed::Stmt;
 use crate::model::RemarkKind;
+use crate::sets::Context;
 
 /// The regions in order, each before those inside it.
-pub(super) fn simplify_all<'a>(detector: Detector<'a>, ties: Ties<'_>) -> Result<Vec<Simplified<'a>>, Error> {
-    let mut search = Search { detector, ties, removed: BTreeSet::new() };
+pub(super) fn simplify_all<'a>(
+    detector: Detector<'a>,
+    isl: &Context,
+    ties: Ties<'_>,
+) -> Result<Vec<Simplified<'a>>, Error> {
+    let mut search = Search { detector, isl, ties, removed: BTreeSet::new() };
     let mut results = search.regions(detector.regions())?;
     results.sort_by_key(|result| (result.span.start, Reverse(result.span.end)));
     Ok(results)
@@ -34,6 +39,7 @@ fn merit(results: &[Simplified<'_>]) -> (usize, Reverse<usize>) {
 }
 
 struct Search<'a, 't> {
+    isl: &'t Context,
     ties: Ties<'t>,
     detector: Detector<'a>,
     /// The points that no longer run.
@@ -52,7 +58,7 @@ impl<'a> Search<'a, '_> {
     fn whole_or_in_parts(&mut self, marked: Marked) -> Result<Vec<Simplified<'a>>, Error> {
         let detector = self.detector;
         let can_be_split = !marked.has_pragmas && !detector.facts.body.is_fragment;
-        let whole = region::simplify(detector, self.ties, &self.removed, marked)?;
+        let whole = region::simplify(detector, self.isl, self.ties, &self.removed, marked)?;
         let parts = match &whole.effort {
             Effort::Failed(_) if can_be_split => {
                 detector.plain_parts(whole.statements).unwrap_or_else(|| detector.halves(whole.statements))

@@ -1,18 +1,21 @@
 //! Runs the system's C compiler, to preprocess and to judge whether a file is valid.
 
-use std::cell::{Cell, OnceCell};
 use std::ffi::{OsStr, OsString};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::folders::SearchFolders;
 use super::tokens::Token;
-use super::{decode, encode};
+use super::{decode_owned, with_plain_tables};
 use crate::Error;
 use crate::c::COptions;
-use crate::limits::{DEFAULT_COMPILER_TIMEOUT, MAX_PREPROCESSING_GROWTH, MAX_PREPROCESSING_GROWTH_OF_A_LINE};
+use crate::limits::{
+    COMPILER_TIMEOUT_PER_MIB, DEFAULT_COMPILER_TIMEOUT, MAX_PREPROCESSING_GROWTH, MAX_PREPROCESSING_GROWTH_OF_A_LINE,
+};
 use crate::process::run_within;
 
 /// How many lines of the compiler's complaint are passed on.
@@ -41,11 +44,12 @@ pub struct Compiler {
     /// Text is piped in, so `#include "..."` finds the file's neighbours only from its folder.
     pub folder: PathBuf,
     name: String,
-    time_limit: Duration,
+    /// `None` is the default, which grows with the text.
+    time_limit: Option<Duration>,
     /// One run past the limit is enough.
-    has_hung: Cell<bool>,
+    has_hung: AtomicBool,
     /// What the preprocessor has said of the folders that it searches.
-    listing: OnceCell<String>,
+    listing: OnceLock<String>,
 }
 
 struct Finished {
@@ -63,7 +67,7 @@ impl Compiler {
             Some(program) => Self::running(vec![program.display().to_string()], arguments, path),
             None => Self::named(&std::env::var("CC").unwrap_or_default(), arguments, path),
         };
-        Self { time_limit: options.compiler_timeout.unwrap_or(DEFAULT_COMPILER_TIMEOUT), ..compiler }
+        Self { time_limit: options.compiler_timeout, ..compiler }
     }
 
     /// The compiler that the command `words` runs, or `cc` if that is empty. `arguments` hold absolute paths.
@@ -92,9 +96,9 @@ impl Compiler {
             arguments,
             folder: folder.to_owned(),
             name: path.display().to_string(),
-            time_limit: DEFAULT_COMPILER_TIMEOUT,
-            has_hung: Cell::new(false),
-            listing: OnceCell::new(),
+            time_limit: None,
+            has_hung: AtomicBool::new(false),
+            listing: OnceLock::new(),
         }
     }
 
@@ -176,17 +180,17 @@ impl Compiler {
     }
 
     pub fn check_preprocessed(&self, text: &str) -> Result<(), Error> {
-        self.run(&["-fsyntax-only", "-Wfatal-errors", "-x", "cpp-output"], text).map(drop)
+        self.run(&["-fsyntax-only", "-Wfatal-errors", "-x", "cpp-output"], &with_plain_tables(text)).map(drop)
     }
 
     fn run(&self, mode: &[&str], text: &str) -> Result<String, Error> {
         let program = &self.command[0];
-        let finished = if self.has_hung.get() { Ok(None) } else { self.spawn(mode, text) };
+        let finished = if self.has_hung.load(Ordering::Relaxed) { Ok(None) } else { self.spawn(mode, text) };
         let finished =
             finished.map_err(|error| Error::new(format!("cannot run the C compiler `{program}` (set CC): {error}")))?;
         let Some(Finished { status, printed, messages }) = finished else {
-            self.has_hung.set(true);
-            let limit = self.time_limit;
+            self.has_hung.store(true, Ordering::Relaxed);
+            let limit = self.time_limit_for(text);
             return Err(Error::new(format!(
                 "the C compiler `{program}` did not finish within {limit:?} (see --cc-timeout)"
             )));
@@ -200,13 +204,17 @@ impl Compiler {
         if mode.contains(&LIST_FOLDERS) {
             self.listing.get_or_init(|| listing.to_owned());
         }
-        Ok(decode(&printed))
+        Ok(decode_owned(printed))
+    }
+
+    fn time_limit_for(&self, text: &str) -> Duration {
+        self.time_limit.unwrap_or(DEFAULT_COMPILER_TIMEOUT + COMPILER_TIMEOUT_PER_MIB * (text.len() >> 20) as u32)
     }
 
     /// `None` if it takes too long.
     fn spawn(&self, mode: &[&str], text: &str) -> std::io::Result<Option<Finished>> {
         let (mut input, mut log) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        input.write_all(&encode(text))?;
+        input.write_all(&encoding_rs::mem::encode_latin1_lossy(text))?;
         input.rewind()?;
         let mut command = Command::new(&self.program);
         let is_wanted = |flag: &&OsStr| is_wanted_in(mode, &flag.to_string_lossy());
@@ -215,7 +223,7 @@ impl Compiler {
         command.args((mode != WITH_WARNINGS && mode != ALL_DECLARED).then_some("-w")).arg("-");
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?);
-        run_within(self.time_limit, &mut command, |child| {
+        run_within(self.time_limit_for(text), &mut command, |child| {
             let (mut printed, mut messages) = (Vec::with_capacity(CHUNK_BYTES as usize), Vec::new());
             // Closing the pipe ends a preprocessor that has more to say.
             let is_complete = read_within_limits(child.stdout.take().expect("it is piped"), text.len(), &mut printed)?;

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use crate::limits::{MAX_TABLE_NESTING, MIN_TABLE_BYTES};
+
 const PUNCTUATORS: [&str; 24] = [
     "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
     "%=", "&=", "|=", "^=", "##", "::",
@@ -20,6 +22,8 @@ pub enum Kind {
     Comment,
     /// A whole line that starts with `#`, without its line end.
     Directive,
+    /// A long list in braces after a `=`, with nothing in it but numbers, their signs and such lists.
+    Table,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +57,7 @@ pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
 /// `part` starts at the start of `text` or just after a token.
 pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
     let (bytes, mut position, mut starts_line) = (&text.as_bytes()[..part.end], part.start, part.start == 0);
+    let mut follows_equals = false;
     std::iter::from_fn(move || {
         loop {
             let byte = *bytes.get(position)?;
@@ -66,10 +71,15 @@ pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Le
         let is_directive = starts_line && matches!(bytes[position..], [b'#', ..] | [b'%', b':', ..]);
         let (kind, end) = if is_directive {
             (Kind::Directive, directive_end(bytes, position))
+        } else if follows_equals && let Some(end) = table_end(bytes, position) {
+            (Kind::Table, end)
         } else {
             common_token(bytes, position).unwrap_or_else(|| token(bytes, position))
         };
         starts_line &= kind == Kind::Comment;
+        if kind != Kind::Comment {
+            follows_equals = bytes[position..end] == *b"=";
+        }
         let range = std::mem::replace(&mut position, end)..end;
         let written = &text[range.clone()];
         let text = match (kind, written.as_bytes()) {
@@ -81,6 +91,53 @@ pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Le
             _ => written,
         };
         Some(Lexeme { kind, text, range })
+    })
+}
+
+/// The end of the table that starts at `start`, if there is one.
+fn table_end(bytes: &[u8], start: usize) -> Option<usize> {
+    if bytes[start] != b'{' {
+        return None;
+    }
+    // `previous` is the first byte of the last token, or `0` for any number.
+    let (mut position, mut depth, mut previous) = (start, 0, b',');
+    loop {
+        let (byte, starts_item) = (*bytes.get(position)?, matches!(previous, b'{' | b','));
+        let mut end = position + 1;
+        match byte {
+            b' ' | b'\t' | b'\r' | b'\n' => {}
+            b'{' if starts_item && depth < MAX_TABLE_NESTING => (depth, previous) = (depth + 1, byte),
+            b'}' if matches!(previous, b'0' | b'}' | b',') => (depth, previous) = (depth - 1, byte),
+            b',' if matches!(previous, b'0' | b'}') => previous = byte,
+            b'+' | b'-' if starts_item => previous = byte,
+            b'0'..=b'9' | b'.' if starts_item || matches!(previous, b'+' | b'-') => {
+                (end, previous) = (plain_number_end(bytes, position)?, b'0');
+            }
+            b'/' => {
+                let kind;
+                (kind, end) = token(bytes, position);
+                // A splice or a trigraph may end a comment elsewhere.
+                if kind != Kind::Comment || bytes[position..end].iter().any(|own| b"\\?".contains(own)) {
+                    return None;
+                }
+            }
+            _ => return None,
+        }
+        position = end;
+        if depth == 0 {
+            return (position - start >= MIN_TABLE_BYTES).then_some(position);
+        }
+    }
+}
+
+/// The end of a number that has only ASCII letters, digits, points and the sign of an exponent.
+fn plain_number_end(bytes: &[u8], start: usize) -> Option<usize> {
+    if !matches!(bytes[start..], [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) {
+        return None;
+    }
+    (start + 1..bytes.len()).find(|&at| match bytes[at] {
+        b'+' | b'-' => !b"eEpP".contains(&bytes[at - 1]),
+        byte => !byte.is_ascii_alphanumeric() && byte != b'.',
     })
 }
 
@@ -185,13 +242,17 @@ fn is_word_part(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
-/// A plain word or bracket, as most tokens of a header are.
+/// A plain word, number or bracket, as most tokens of a header are.
 fn common_token(bytes: &[u8], start: usize) -> Option<(Kind, usize)> {
     match bytes[start] {
         b'(' | b')' | b',' | b';' | b'[' | b']' | b'{' | b'}' => Some((Kind::Punctuator, start + 1)),
         b'_' | b'a'..=b'z' | b'A'..=b'Z' => {
             let end = start + bytes[start..].iter().position(|&byte| !is_word_part(byte) || byte == b'\\')?;
             (!matches!(bytes[end], b'\\' | b'"' | b'\'')).then_some((Kind::Word, end))
+        }
+        b'0'..=b'9' => {
+            let end = plain_number_end(bytes, start)?;
+            b",;) ]}".contains(&bytes[end]).then_some((Kind::Number, end))
         }
         _ => None,
     }

@@ -11,6 +11,7 @@ mod misreadings;
 mod numbering;
 mod pragmas;
 mod provenance;
+mod tables;
 mod tokens;
 
 pub use compiler::Compiler;
@@ -20,10 +21,11 @@ pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use marked::{Marked, marked_by_pragmas};
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
+pub use tables::{TableItem, table_items, with_plain_tables};
 pub use tokens::{Span, Tokens};
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::Error;
 
@@ -33,7 +35,7 @@ const BYTE_ORDER_MARK: &str = "\u{EF}\u{BB}\u{BF}";
 pub struct Source {
     pub text: String,
     line_ends: Vec<usize>,
-    presumed_numbers: OnceCell<Vec<usize>>,
+    presumed_numbers: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -42,7 +44,7 @@ impl Source {
         Self {
             line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
             text,
-            presumed_numbers: OnceCell::new(),
+            presumed_numbers: OnceLock::new(),
         }
     }
 
@@ -89,6 +91,11 @@ impl Source {
             readable(&self.text[line.start..offset]).len(),
         )
     }
+}
+
+/// As [`decode`], without a copy of plain ASCII.
+pub fn decode_owned(bytes: Vec<u8>) -> String {
+    if bytes.is_ascii() { String::from_utf8(bytes).expect("ASCII is UTF-8") } else { decode(&bytes) }
 }
 
 pub fn decode(bytes: &[u8]) -> String {

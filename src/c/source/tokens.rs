@@ -4,10 +4,10 @@
 //! be macro calls. A numbered marker goes before each atom, and comes out of the preprocessor in
 //! front of whatever the atom became.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
@@ -54,8 +54,8 @@ pub struct Tokens {
     pub list: Vec<Token>,
     pub pragmas: Vec<Pragma>,
     pub(super) preprocessed: String,
-    words: OnceCell<FxHashSet<String>>,
-    token_texts: OnceCell<FxHashSet<String>>,
+    words: OnceLock<FxHashSet<String>>,
+    token_texts: OnceLock<FxHashSet<String>>,
     macros: Macros,
     pub user_headers: BTreeSet<String>,
     /// Their texts, in the same order.
@@ -81,6 +81,7 @@ impl Tokens {
             _ => compiler.preprocess(&source.text[source.start()..]).err().unwrap_or(error),
         };
         let preprocessed = compiler.preprocess(&marked).map_err(plain_failure)?;
+        drop(marked);
         let folders = compiler.search_folders();
         let mut tokens = Self::read(used_lexemes(&preprocessed, &folders), &atoms, &folders);
         let mut validity = compiler.check_tokens(&tokens.list);
@@ -150,8 +151,8 @@ impl Tokens {
 
     /// Whether `name` is a macro or a word of the translation unit, its headers included.
     pub fn is_taken(&self, name: &str) -> bool {
-        let words =
-            || lexemes(&self.preprocessed).filter(|own| own.kind == Kind::Word).map(|word| word.text.to_owned());
+        let is_word = |own: &Lexeme<'_>| own.kind == Kind::Word && !own.text.starts_with(MARKER);
+        let words = || lexemes(&self.preprocessed).filter(is_word).map(|word| word.text.to_owned());
         self.directives_on(name).next().is_some() || self.words.get_or_init(|| words().collect()).contains(name)
     }
 
@@ -160,9 +161,11 @@ impl Tokens {
         self.user_headers.iter().map(|path| Some(Source::new(&bytes(path)?))).collect()
     }
 
-    /// Whether a token has this text.
+    /// Whether a token other than a table has this text.
     pub fn is_token(&self, text: &str) -> bool {
-        self.token_texts.get_or_init(|| self.list.iter().map(Token::plain_text).collect()).contains(text)
+        self.token_texts
+            .get_or_init(|| self.list.iter().filter(|own| own.kind != Kind::Table).map(Token::plain_text).collect())
+            .contains(text)
     }
 
     /// A number that two positions share only if all macros are the same at both.
@@ -298,6 +301,10 @@ fn mark(source: &Source) -> (String, Vec<(Kind, Range<usize>)>) {
 
 fn atom_end(lexemes: &[Lexeme<'_>], start: usize) -> usize {
     let mut end = start + 1;
+    // A table is one only right after its `=`, so no marker may part them.
+    if lexemes.get(end).is_some_and(|next| next.kind == Kind::Table) {
+        return end + 1;
+    }
     if lexemes[start].kind != Kind::Word || KEYWORDS_BEFORE_BRACKETS.contains(&lexemes[start].text) {
         return end;
     }

@@ -1,13 +1,13 @@
-//! What passes between the models of a caller and its callee. Each model has an isl context of its own, so sets go as text.
+//! What passes between the models of a caller and its callee. Their isl contexts and threads may differ, so sets go as text.
 
 mod footprint;
 mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use footprint::{Footprint, common_contents, covers, covers_contents, merged};
-pub use view::{Argument, Size, View};
+pub use view::{Argument, Size, View, ViewStep};
 
 use super::facts::{Interface, Root};
 use super::symbolic::Constant;
@@ -62,7 +62,7 @@ impl Summary {
 
 pub trait Summaries {
     /// For a call that has these `constants` among its arguments.
-    fn of(&self, function: SymbolId, constants: &Constants) -> Rc<Summary>;
+    fn of(&self, function: SymbolId, constants: &Constants) -> Arc<Summary>;
 }
 
 /// What the rest of the file grants a function, and asks of it.
@@ -73,7 +73,7 @@ pub struct Terms {
     /// What is needed after it has returned, of the roots whose readers are known. `None` is everything.
     pub demand: Option<Vec<Footprint>>,
     /// The private variables that no call from outside reads before it has written them.
-    pub scratch: Rc<BTreeSet<SymbolId>>,
+    pub scratch: Arc<BTreeSet<SymbolId>>,
     /// What all its calls give it.
     pub contents: Contents,
     /// The set of the arguments that its calls may have, if all those are known.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::c::symbolic::{Polynomial, Step};
-use crate::c::typed::Type;
+use crate::c::symbolic::Polynomial;
+use crate::c::typed::{RecordId, Type};
 
 const PREFIX: &str = "argument";
 
@@ -52,5 +52,12 @@ pub struct View {
     /// A scalar, or an array of bytes.
     pub element: Type,
     /// The way to an element, with a step for each subscript, if all its types have fixed sizes.
-    pub path: Option<Vec<Step>>,
+    pub path: Option<Vec<ViewStep>>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum ViewStep {
+    /// A subscript, which gives this type.
+    Element(Type),
+    Field(RecordId, usize),
 }

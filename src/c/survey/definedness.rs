@@ -53,7 +53,11 @@ impl<'a, 'n> Surveyor<'a, 'n> {
                 ref kind => matches!(kind, ExprKind::Load(_)),
             },
             ExprKind::Compare(_, left, _) => !program[left].ty.is_pointer(),
-            ExprKind::Integer(_) | ExprKind::Floating(_) | ExprKind::SizeOf(_) | ExprKind::Address(_) => true,
+            ExprKind::Integer(_)
+            | ExprKind::Floating(_)
+            | ExprKind::Table
+            | ExprKind::SizeOf(_)
+            | ExprKind::Address(_) => true,
             ExprKind::Convert(_) | ExprKind::Unary(..) | ExprKind::Logical(..) | ExprKind::Choice(..) => true,
             ExprKind::Distance(..) | ExprKind::Comma(..) | ExprKind::Call(..) | ExprKind::Prepared(..) => false,
             ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Unknown { .. } => false,

@@ -24,6 +24,8 @@ pub enum ExprKind {
     Integer(i128),
     /// A floating literal as it is written, without digit separators.
     Floating(String),
+    /// A long list of numbers, which is all of the part that it initializes. See `Program::for_each_number`.
+    Table,
     Load(PlaceId),
     /// `&place`, or an array or function that decays. The type tells which.
     Address(PlaceId),

@@ -14,6 +14,7 @@ mod literals;
 mod program;
 mod settings;
 mod statements;
+mod tables;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub use expressions::{
 };
 pub use program::{Body, Formula, Program, Purity, Returned, Storage, Symbol, SymbolId};
 pub use statements::{Declaration, Declarator, Jump, Label, Stmt, StmtKind};
+pub use tables::TableNumber;
 pub use target::Target;
 pub use types::{
     BitField, Field, FloatType, IntType, Layout, Length, Rank, Record, RecordId, Signature, Type, TypeKind,

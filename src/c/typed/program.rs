@@ -1,9 +1,9 @@
 //! A translation unit: its symbols, records, expressions and functions.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::OnceLock;
 
 use super::{
     Base, BitField, Expr, ExprId, ExprKind, Initializer, Layout, Length, Place, PlaceId, Projection, Record, RecordId,
@@ -71,7 +71,7 @@ pub struct Symbol {
     pub scope: Span,
     /// The tokens that name its type, without storage classes and qualifiers.
     pub type_spelling: String,
-    pub initializer: Option<Rc<Initializer>>,
+    pub initializer: Option<Arc<Initializer>>,
     /// Whether only its initializer gives the length of its array.
     pub is_sized_by_initializer: bool,
     /// The token of the first declaration that gives its size.
@@ -133,7 +133,7 @@ pub struct Program {
     pub symbols: Vec<Symbol>,
     pub bodies: Vec<Body>,
     /// What `may_be_c89` has found.
-    pub(super) is_like_c89: OnceCell<bool>,
+    pub(super) is_like_c89: OnceLock<bool>,
     /// The symbol behind each identifier that uses one, whether or not it is evaluated.
     pub uses: BTreeMap<usize, SymbolId>,
     /// The words in the clauses of pragmas.
@@ -252,7 +252,7 @@ impl Program {
     pub fn operands(&self, expr: ExprId) -> Vec<ExprId> {
         use ExprKind::*;
         match &self[expr].kind {
-            Integer(_) | Floating(_) | SizeOf(_) | Unknown { .. } => Vec::new(),
+            Integer(_) | Floating(_) | Table | SizeOf(_) | Unknown { .. } => Vec::new(),
             Load(place) | Address(place) => self.place_operands(*place),
             Convert(only) | Unary(_, only) => vec![*only],
             Arithmetic(_, left, right) | Compare(_, left, right) | Logical(_, left, right) => vec![*left, *right],

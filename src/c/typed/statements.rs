@@ -71,7 +71,7 @@ pub struct Declarator {
     /// The variable lengths that it evaluates.
     pub lengths: Vec<ExprId>,
     /// The same as the symbol's, unless this declarator only repeats a declaration.
-    pub initializer: Option<std::rc::Rc<Initializer>>,
+    pub initializer: Option<std::sync::Arc<Initializer>>,
 }
 
 impl Stmt {

@@ -1,7 +1,7 @@
 //! C's types.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::ExprId;
 
@@ -91,14 +91,14 @@ pub enum TypeKind {
     /// Also an enumeration, as the integer type that the compiler gives it.
     Int(IntType),
     Float(FloatType),
-    Pointer(Rc<Type>),
-    Array(Rc<Type>, Length),
+    Pointer(Arc<Type>),
+    Array(Arc<Type>, Length),
     Record(RecordId),
-    Function(Rc<Signature>),
+    Function(Arc<Signature>),
     /// A number whose arithmetic is not known, such as a complex one, a vector, `_Float16` or an
     /// element of an undeclared array in a fragment. Equal names mean equal types. It holds no pointer.
     Number {
-        name: Rc<str>,
+        name: Arc<str>,
         layout: Option<Layout>,
     },
     /// A type that is not understood. No access to it may go or move.

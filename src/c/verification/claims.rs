@@ -63,7 +63,11 @@ impl<'a> Claims<'a> {
     pub fn symbol(&mut self, symbol: &Symbol) {
         for part in symbol.initializer.iter().flat_map(|own| &own.parts).filter(|part| !part.ty.is_array()) {
             let mut tokens = self.tokens.list[self.program.span(part.value).clone()].iter();
-            if !tokens.all(|token| token.kind == Kind::Number && !token.text.ends_with('\'') || token.text == "-") {
+            if !tokens.all(|token| {
+                token.kind == Kind::Number && !token.text.ends_with('\'')
+                    || token.text == "-"
+                    || token.kind == Kind::Table
+            }) {
                 self.root(part.value);
             }
         }

@@ -21,6 +21,7 @@ use super::parsed::{Parsed, Wanted};
 use super::source::{Compiler, Span, encode};
 use crate::input::read_limited;
 use crate::limits::C_STACK_BYTES;
+use crate::limits::MAX_C_FILE_BYTES;
 use crate::{Error, Scop, Simplifier, Verdict, verify};
 use rereading::views::{RewrittenRegion, Views, edited};
 use rereading::{Failure, Output, Reading, reread};
@@ -41,7 +42,7 @@ pub struct Checked<'a> {
 pub fn verify_c(before: (impl Read, &Path), after: (impl Read, &Path), options: &COptions) -> Result<Verdict, Error> {
     let parse = |reader: &mut dyn Read, path: &Path, input: Option<&Parsed>| {
         let compiler = Compiler::new(options, path);
-        let parsed = read_limited(reader).and_then(|bytes| match input {
+        let parsed = read_limited(reader, MAX_C_FILE_BYTES).and_then(|bytes| match input {
             Some(input) => Parsed::of_result(&bytes, &compiler, Wanted::All, &input.program),
             None => Parsed::new(&bytes, &compiler, Wanted::All),
         });
@@ -120,7 +121,7 @@ fn prove(
             .map_err(|_| Failure("the regions inside it could not be put back as they were".to_owned()))?;
         let file = restored.as_ref().or(passing.as_ref()).unwrap_or(after);
         let Parsed { source, tokens, marked, program, .. } = file;
-        let view = Input { source, tokens, program, marked, compiler, options, simplifier };
+        let view = Input { source, tokens, program, marked, compiler, options, simplifier: simplifier.driver() };
         reread(reading, kept, input, Output { file, input: view, lacks_fallbacks, temporaries }, &place)
     };
     let mut verdict = Verdict::Proved;

@@ -32,7 +32,7 @@ pub struct Simplify {
     #[arg(long, value_name = "WORD", conflicts_with = "diff", value_parser = postfix)]
     pub postfix: Option<String>,
 
-    /// How many inputs to work on at once [default: one for each core]
+    /// How many inputs, or functions of one C file, to work on at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 

@@ -1,7 +1,7 @@
 //! Works on many inputs at once, and hands on the results in the order of the inputs.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
@@ -15,14 +15,14 @@ const STACK_BYTES: usize = 32 << 20;
 /// Shows a progress bar if standard error is a terminal. An error from `deliver` ends the work.
 pub fn in_order<T: Sync, R: Send>(
     items: &[T],
-    threads: Option<NonZeroUsize>,
+    threads: usize,
     work: impl Fn(&T) -> R + Sync,
     mut deliver: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
     if let [only] = items {
         return deliver(work(only));
     }
-    let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(items.len());
+    let threads = threads.min(items.len());
     let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(items.len() as u64));
     let outcome = thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(threads);

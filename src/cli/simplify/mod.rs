@@ -6,6 +6,10 @@ mod compile_commands;
 
 mod overwrites;
 mod plan;
+mod progress;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
@@ -32,15 +36,17 @@ pub fn run(arguments: &Simplify, c_options: &(dyn Fn(COptions) -> COptions + Syn
     let (llvm_options, jobs) = (arguments.llvm.options()?, plan::jobs(arguments)?);
     let mut report_output = arguments.report_file.as_deref().map_or(Ok(Output::standard_error()), Output::open)?;
     let (mut report, mut status) = (Report::new(arguments.report), Status::Done);
+    let threads = arguments.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let work = |job: &Job| {
         let own = job.compilation.as_ref().map_or_else(COptions::default, |compilation| compilation.options());
-        simplify_one(
-            job,
-            arguments,
-            &Frontends::default().with(arguments.adjusted(c_options(own))).with(llvm_options.clone()),
-        )
+        let mut options = arguments.adjusted(c_options(own));
+        options.threads = threads / jobs.len();
+        let progress = Arc::clone(&options.progress);
+        let run = || simplify_one(job, arguments, &Frontends::default().with(options).with(llvm_options.clone()));
+        // Many inputs have a bar of their own.
+        if jobs.len() == 1 { progress::shown_during(&progress, run) } else { run() }
     };
-    batch::in_order(&jobs, arguments.jobs, work, |done| {
+    batch::in_order(&jobs, threads, work, |done| {
         let printed = done.and_then(|done| Output::standard_output().finish(&done.printed).map(|()| done));
         match printed {
             Ok(done) => {

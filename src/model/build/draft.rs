@@ -7,7 +7,9 @@ use super::relations::{Relations, add_parameters};
 use super::statements::map_from;
 use super::{Order, assemble, check_size};
 use crate::Error;
-use crate::limits::RELATION_BUDGET;
+use crate::limits::{
+    BUILD_BUDGET, BUILD_BUDGET_PER_ACCESS, MAX_REGION_ACCESSES, MAX_REGION_STATEMENTS, RELATION_BUDGET,
+};
 use crate::model::{AccessKind, Grain, Scop, Value};
 use crate::sets::{self, Map, Set};
 
@@ -45,11 +47,14 @@ pub(crate) struct AccessDraft {
 impl ScopDraft {
     /// Builds the SCoP, or says which part of the description is wrong.
     pub(crate) fn build(self) -> Result<Scop, Error> {
-        check_size(self.statements.iter().map(|statement| statement.accesses.len()))?;
+        let access_counts = self.statements.iter().map(|statement| statement.accesses.len());
+        check_size(access_counts.clone(), [MAX_REGION_STATEMENTS, MAX_REGION_ACCESSES])?;
+        let budget = BUILD_BUDGET + BUILD_BUDGET_PER_ACCESS * access_counts.sum::<usize>() as u64;
         let relations = self.relations()?;
         assemble(
             Declarations { name: self.name, ..Declarations::default() },
             &relations,
+            budget,
             self.statements.into_iter().map(StatementDraft::into_parts),
             Some(self.live_out.into_iter().map(|name| Ok(LiveOut::Array(name)))),
         )

@@ -21,15 +21,18 @@ pub use spec::{AccessSpec, Order, ScopSpec, StatementSpec};
 
 use super::{Scop, StatementId, Surroundings};
 use crate::Error;
-use crate::limits::{BUILD_BUDGET, MAX_ACCESSES, MAX_STATEMENTS};
+
 use arrays::Arrays;
 use parts::{Declarations, LiveOut, StatementParts};
 use relations::Relations;
 
-/// `access_counts` has an entry for each statement.
-fn check_size(access_counts: impl ExactSizeIterator<Item = usize>) -> Result<(), Error> {
+/// `access_counts` has an entry for each statement. The limits are on those and on their sum.
+fn check_size(
+    access_counts: impl ExactSizeIterator<Item = usize>,
+    [statements, accesses]: [usize; 2],
+) -> Result<(), Error> {
     for (count, limit, what) in
-        [(access_counts.len(), MAX_STATEMENTS, "statements"), (access_counts.sum(), MAX_ACCESSES, "accesses")]
+        [(access_counts.len(), statements, "statements"), (access_counts.sum(), accesses, "accesses")]
     {
         if count > limit {
             return Err(Error::new(format!("too many {what}: the limit is {limit}")).under("statements"));
@@ -42,10 +45,11 @@ fn check_size(access_counts: impl ExactSizeIterator<Item = usize>) -> Result<(),
 fn assemble(
     declarations: Declarations,
     relations: &Relations,
+    budget: u64,
     statements: impl Iterator<Item = Result<StatementParts, Error>>,
     live_out: Option<impl Iterator<Item = Result<LiveOut, Error>>>,
 ) -> Result<Scop, Error> {
-    relations.context.context().with_budget(BUILD_BUDGET, || {
+    relations.context.context().with_budget(budget, || {
         let mut arrays = Arrays::new(&declarations);
         let mut remarks = Vec::new();
         let mut slots = Vec::new();

@@ -7,13 +7,14 @@ use super::statements::{check_access_count, map_from};
 use super::{AccessSpec, Order, ScopSpec, StatementSpec, assemble, check_size};
 use crate::Error;
 use crate::limits::RELATION_BUDGET;
+use crate::limits::{BUILD_BUDGET, MAX_ACCESSES, MAX_STATEMENTS};
 use crate::model::{AccessKind, Grain, Scop, Value};
 use crate::sets::{self, Context, Map, Notation, Set};
 
 impl ScopSpec {
     /// Builds the SCoP, or says which part of the description is wrong.
     pub fn build(&self) -> Result<Scop, Error> {
-        check_size(self.statements.iter().map(|statement| statement.accesses.len()))?;
+        check_size(self.statements.iter().map(|statement| statement.accesses.len()), [MAX_STATEMENTS, MAX_ACCESSES])?;
         let reader = Reader::new(self)?;
         let declarations = Declarations {
             name: self.name.clone(),
@@ -24,6 +25,7 @@ impl ScopSpec {
         assemble(
             declarations,
             &reader.relations,
+            BUILD_BUDGET,
             self.statements.iter().map(|statement| reader.statement(statement)),
             self.live_out.as_ref().map(|entries| entries.iter().map(|entry| reader.live_out(entry))),
         )

@@ -3,6 +3,8 @@
 //! Each node of the tree cuts one coordinate in two. A box that lies on one side is apart from all
 //! on the other. Those that cannot be placed go to a third branch, which every search visits.
 
+use std::ops::Range;
+
 use super::{Affine, Bounds};
 
 const LEAF_SIZE: usize = 8;
@@ -12,7 +14,7 @@ const LEAST_SHARE: usize = 16;
 const SAMPLE_SIZE: i128 = 1 << 20;
 
 pub enum Index {
-    /// Positions in the list of boxes.
+    /// Positions in the list of boxes, ascending.
     Leaf(Vec<usize>),
     /// With a branch for each `Side`.
     Node(Cut, Box<[Index; 3]>),
@@ -104,17 +106,24 @@ impl Index {
         }
     }
 
-    /// Adds the positions of all boxes that may meet `bounds`, and of some others.
-    pub fn search(&self, bounds: &Bounds, found: &mut Vec<usize>) {
+    /// Adds the positions, `among` these, of all boxes that may meet `bounds`, and of some others. Returns false and
+    /// stops if those are more than `most`.
+    pub fn search(&self, bounds: &Bounds, among: &Range<usize>, most: usize, found: &mut Vec<usize>) -> bool {
         match self {
-            Self::Leaf(members) => found.extend(members),
+            Self::Leaf(members) => {
+                let [start, end] = [among.start, among.end].map(|at| members.partition_point(|&own| own < at));
+                let fits = found.len() + (end - start) <= most;
+                if fits {
+                    found.extend(&members[start..end]);
+                }
+                fits
+            }
             Self::Node(cut, branches) => {
                 let own = cut.side(bounds);
-                for (side, branch) in [Side::Lower, Side::Upper, Side::Either].into_iter().zip(branches.iter()) {
-                    if side == own || side == Side::Either || own == Side::Either {
-                        branch.search(bounds, found);
-                    }
-                }
+                let branches = [Side::Lower, Side::Upper, Side::Either].into_iter().zip(branches.iter());
+                branches
+                    .filter(|(side, _)| *side == own || *side == Side::Either || own == Side::Either)
+                    .all(|(_, branch)| branch.search(bounds, among, most, found))
             }
         }
     }

@@ -34,6 +34,9 @@ pub struct Bounds {
 impl Set {
     /// Bounds can be compared if they were made with the same `parameters`, which include the set's.
     pub(crate) fn bounds(&self, parameters: &[String]) -> Result<Bounds> {
+        if let Some(point) = self.plain_point()? {
+            return Ok(Bounds::of_point(&point, parameters.len()));
+        }
         let (context, mut bounds) = (self.context(), Bounds::default());
         let coordinates = Self::always(context)?.to_each_of(&self.with_parameters(parameters)?)?;
         for position in 0..self.dimensions()? {
@@ -60,6 +63,19 @@ impl Set {
             bounds.intervals.push(interval);
         }
         Ok(bounds)
+    }
+
+    /// The coordinates, if the set plainly has no other element.
+    fn plain_point(&self) -> Result<Option<Vec<i64>>> {
+        let (context, mut point) = (self.context(), Vec::new());
+        for position in 0..self.dimensions()? {
+            let value = context.made(self.0.raw.plain_get_val_if_fixed(Coordinate, position as u32))?;
+            match small_integer(context, &value)? {
+                Some(value) if value.abs() < LARGEST => point.push(value),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(point))
     }
 
     fn stride(&self) -> Result<Option<(i64, i64)>> {
@@ -89,6 +105,23 @@ fn rows(context: &Context, matrix: &Mat) -> Result<Vec<Vec<i64>>> {
 }
 
 impl Bounds {
+    fn of_point(point: &[i64], parameter_count: usize) -> Self {
+        let interval = |&value: &i64| {
+            let bound = Affine::from_iter([value].into_iter().chain(std::iter::repeat_n(0, parameter_count)));
+            Interval { lower: vec![bound.clone()], upper: vec![bound], stride: None }
+        };
+        Self { intervals: point.iter().map(interval).collect(), widths: Vec::new() }
+    }
+
+    /// The coordinates, if the box is around one element of an array, whatever the parameters.
+    pub fn as_point(&self) -> Option<Vec<i64>> {
+        let only_value = |Interval { lower, upper, .. }: &Interval| {
+            let is_fixed = |bound: &&Affine| upper.contains(bound) && bound[1..].iter().all(|&factor| factor == 0);
+            lower.iter().find(is_fixed).map(|bound| bound[0])
+        };
+        self.intervals.iter().map(only_value).collect::<Option<Vec<i64>>>().filter(|point| !point.is_empty())
+    }
+
     /// True only if the two sets have no common element, whatever the parameters.
     pub fn are_apart(&self, other: &Self) -> bool {
         let lies_below = |low: &Interval, high: &Interval| {

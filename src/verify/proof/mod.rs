@@ -11,6 +11,7 @@ mod order;
 mod reach;
 mod removal;
 mod reordering;
+mod rivals;
 mod shape;
 
 use std::collections::BTreeMap;

@@ -48,7 +48,7 @@ pub struct Stores<'a> {
 }
 
 impl<'a> Stores<'a> {
-    /// `writes` are all those of the array, in listed order.
+    /// `writes` are those of the array that may hide a store, in listed order.
     pub fn new(scop: &'a Scop, write: &'a Access, instances: &Set, writes: &[&'a Access]) -> Result<Self> {
         let stores = write.relation.intersect_domain(instances)?.without_empty_pieces()?;
         let mut others = Vec::from_iter(writes.iter().copied().filter(|other| other.is_must_write()));

@@ -12,9 +12,10 @@ use std::collections::{BTreeMap, HashMap};
 use super::equality::Equalities;
 use super::neutral::Neutrals;
 use super::reach::{Observer, Stores, observers_of};
+use super::rivals::Rivals;
 use super::{Gap, Instances, describe};
 use crate::limits::{IDLE_PROOF_BUDGET, MAX_PROOF_GUESSES, MAX_PROOF_ROUNDS, NEUTRAL_PROOF_BUDGET};
-use crate::model::{Access, AccessId, ArrayId, Scop};
+use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Result, Set, SetError};
 
 /// The SCoP without the instances `to_go`, if it ends the same.
@@ -25,7 +26,8 @@ pub fn prove(scop: Scop, to_go: Instances) -> std::result::Result<Scop, Gap> {
         if state.to_go.is_empty() {
             return Ok(state.scop);
         }
-        let seen = state.seen_among(&state.to_go, &state.needed_reads()?, true)?;
+        let rivals = Rivals::new(&state.scop)?;
+        let seen = state.seen_among(&rivals, &state.to_go, &state.needed_reads()?, true)?;
         if let Some((&write, instances)) = seen.iter().find(|(write, _)| !state.can_be_idle(**write)) {
             let cause = format!("{} is missing where its value may be needed", describe(&state.scop, write));
             let is_unique = round == 0 && state.scop.access(write).value.is_none();
@@ -33,7 +35,7 @@ pub fn prove(scop: Scop, to_go: Instances) -> std::result::Result<Scop, Gap> {
             return Err(Gap { lost, ..Gap::new(cause, [instances.clone()]) });
         }
         leads = seen.values().cloned().collect();
-        let unseen = state.unseen(seen)?;
+        let unseen = state.unseen(&rivals, seen)?;
         let has_progress = state.take_out(unseen)? | state.take_out(state.idle()?)?;
         if !has_progress && !state.take_out_by_induction()? {
             break;
@@ -72,21 +74,26 @@ impl State {
     }
 
     /// The part of `candidates` that `observers` may see or, if `to_the_end`, that may be live-out.
-    fn seen_among(&self, candidates: &Instances, observers: &[Observer], to_the_end: bool) -> Result<Instances> {
-        let mut reads: HashMap<ArrayId, BTreeMap<AccessId, Set>> = HashMap::new();
+    fn seen_among(
+        &self,
+        rivals: &Rivals<'_>,
+        candidates: &Instances,
+        observers: &[Observer],
+        to_the_end: bool,
+    ) -> Result<Instances> {
+        let mut reads = HashMap::<AccessId, Set>::new();
         for Observer { read, instances } in observers {
-            let own = reads.entry(self.scop.access(*read).array).or_default();
-            let all = own.get(read).map_or(Ok(instances.clone()), |known| known.union(instances)?.coalesce())?;
-            own.insert(*read, all);
+            let all = reads.get(read).map_or(Ok(instances.clone()), |known| known.union(instances)?.coalesce())?;
+            reads.insert(*read, all);
         }
-        let mut writes: HashMap<ArrayId, Vec<&Access>> = HashMap::new();
-        self.scop.writes().for_each(|write| writes.entry(write.array).or_default().push(write));
         let mut found = Instances::new();
         for (&id, instances) in candidates {
             let write = self.scop.access(id);
-            let mut stores = Stores::new(&self.scop, write, instances, &writes[&write.array])?;
+            let (writes, readers): (Vec<&Access>, _) =
+                rivals.of(write, instances)?.into_iter().partition(|other| other.is_write());
+            let mut stores = Stores::new(&self.scop, write, instances, &writes)?;
             let mut seen = if to_the_end { stores.live_out()?.domain()? } else { instances.emptied()? };
-            for (&read, instances) in reads.get(&write.array).into_iter().flatten() {
+            for (&read, instances) in readers.iter().filter_map(|read| reads.get_key_value(&read.id)) {
                 seen = seen.union(&stores.seen_by(&Observer { read, instances: instances.clone() })?.domain()?)?;
             }
             let seen = self.scop.without_void_pieces(&seen)?;
@@ -98,7 +105,7 @@ impl State {
     }
 
     /// What is to go and still unseen if `seen` stays for now, with all that this needs in turn.
-    fn unseen(&self, mut seen: Instances) -> Result<Instances> {
+    fn unseen(&self, rivals: &Rivals<'_>, mut seen: Instances) -> Result<Instances> {
         let (mut unseen, mut guesses) = (self.to_go.clone(), BTreeMap::<AccessId, usize>::new());
         while !seen.is_empty() {
             let mut observers = Vec::new();
@@ -112,7 +119,7 @@ impl State {
                 }
                 observers.extend(observers_of(&self.scop, self.scop.access(write), &staying));
             }
-            seen = self.seen_among(&unseen, &observers, false)?;
+            seen = self.seen_among(rivals, &unseen, &observers, false)?;
         }
         Ok(unseen)
     }

@@ -101,7 +101,7 @@ impl<'a> Builder<'a> {
             self.interlude(span.end - 1);
         }
         let end = self.point(|_| ());
-        self.flow.statements.insert(stmt, start..end + 1);
+        self.flow.statements.insert(std::ptr::from_ref(stmt).addr(), start..end + 1);
     }
 
     fn parts(&mut self, stmt: &'a Stmt, start: Point) {

@@ -28,7 +28,8 @@ struct Node {
 #[derive(Default)]
 pub struct Flow {
     nodes: Vec<Node>,
-    statements: FxHashMap<*const Stmt, Range<Point>>,
+    /// By the address of each.
+    statements: FxHashMap<usize, Range<Point>>,
     /// Expressions that are part of no other.
     expressions: FxHashMap<ExprId, Point>,
     /// By their first tokens.
@@ -47,7 +48,7 @@ impl Flow {
 
     /// The first is where `stmt` starts, and the last where it ends without a jump. Those two do nothing.
     pub fn points_of(&self, stmt: &Stmt) -> Range<Point> {
-        self.statements[&std::ptr::from_ref(stmt)].clone()
+        self.statements[&std::ptr::from_ref(stmt).addr()].clone()
     }
 
     pub fn points_of_run(&self, statements: &[Stmt]) -> Range<Point> {

@@ -1,6 +1,6 @@
 //! Declares objects, functions and typedefs.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::declarators::Shape;
 use super::specifiers::Specifiers;
@@ -57,9 +57,9 @@ impl<'a> Builder<'a> {
             known.is_sized_by_initializer = matches!(declared.kind, TypeKind::Array(_, Length::Unknown));
             (known.ty, initializer) = (completed, Some(built));
         }
-        let initializer = initializer.map(Rc::new);
+        let initializer = initializer.map(Arc::new);
         if let Some(initializer) = &initializer {
-            self.program.symbols[symbol.0].initializer = Some(Rc::clone(initializer));
+            self.program.symbols[symbol.0].initializer = Some(Arc::clone(initializer));
             if classes.is_constexpr
                 && let Some(value) = initializer.as_whole().and_then(|whole| self.program.constant(whole))
             {

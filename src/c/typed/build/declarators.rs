@@ -1,6 +1,6 @@
 //! Derives pointers, arrays and functions from the type that specifiers give.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::attributes::Attributes;
 use super::scopes::Scope;
@@ -168,7 +168,7 @@ impl<'a> Builder<'a> {
         shape.ty = match &shape.ty.kind {
             TypeKind::Void => return None,
             TypeKind::Array(element, _) => {
-                let pointer = Type::of(TypeKind::Pointer(Rc::clone(element)));
+                let pointer = Type::of(TypeKind::Pointer(Arc::clone(element)));
                 match &shape.brackets {
                     Some(brackets) => pointer.qualified_like(&brackets.qualifiers),
                     None => pointer,

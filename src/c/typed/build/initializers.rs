@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::places::Operand;
 use super::{Builder, Node, Rule, children, opaque};
-use crate::c::source::Span;
-use crate::c::typed::{Base, BitField, ExprId, Initializer, InitializerPart, Length, Type, TypeKind};
+use crate::c::source::{Kind, Span};
+use crate::c::typed::{Base, BitField, ExprId, ExprKind, Initializer, InitializerPart, Length, Type, TypeKind};
 
 /// The object, or a part of it.
 #[derive(Clone)]
@@ -68,6 +68,9 @@ impl Builder<'_> {
     fn list(&mut self, object: &Slot, node: &Node<'_>, progress: &mut Progress) -> u64 {
         // Braces make the rest of their object zero, which parts cannot say.
         progress.is_inexact |= self.is_covered(object, progress);
+        if self.tokens.list[self.position(node)].kind == Kind::Table {
+            return self.table(object, self.position(node), progress);
+        }
         let mut cursors = vec![Cursor { whole: object.clone(), next: 0 }];
         let (mut length, mut is_designated) = (0, false);
         for item in node.clone().into_inner() {
@@ -104,6 +107,22 @@ impl Builder<'_> {
             length = length.max(cursors[0].next.saturating_add(1));
             self.advance(&mut cursors);
         }
+        length
+    }
+
+    /// As `list`, for the table at token `position`. It becomes one part.
+    fn table(&mut self, object: &Slot, position: usize, progress: &mut Progress) -> u64 {
+        let length = self.program.for_each_number(self.tokens.text(position), &object.ty, drop);
+        let Some(length) = length.filter(|_| object.ty.is_aggregate()) else {
+            progress.is_lost = true;
+            return 0;
+        };
+        let mut slot = Slot { ty: object.ty.unqualified(), ..object.clone() };
+        if let TypeKind::Array(_, open @ Length::Unknown) = &mut slot.ty.kind {
+            *open = Length::Fixed(length);
+        }
+        let value = self.add(ExprKind::Table, slot.ty.clone(), position..position + 1);
+        self.add_part(slot, value, progress);
         length
     }
 
@@ -146,6 +165,11 @@ impl Builder<'_> {
         }
         let value = self.value(operand);
         let value = if slot.ty.is_array() { value } else { self.converted(value, &slot.ty) };
+        self.add_part(slot, value, progress);
+        length
+    }
+
+    fn add_part(&self, slot: Slot, value: ExprId, progress: &mut Progress) {
         progress.is_inexact |= self.is_covered(&slot, progress);
         if let Some((start, end)) = self.bits(&slot) {
             match progress.covered.range_mut(..start).next_back() {
@@ -154,7 +178,6 @@ impl Builder<'_> {
             }
         }
         progress.parts.push(InitializerPart { offset: slot.offset, bit_field: slot.bit_field, ty: slot.ty, value });
-        length
     }
 
     fn bits(&self, slot: &Slot) -> Option<(u128, u128)> {

@@ -39,6 +39,7 @@ impl<'a> Builder<'a> {
         let word = match token.kind {
             Kind::Number => "N",
             Kind::String => "S",
+            Kind::Table => "L",
             Kind::Word => match self.keyword_at(index) {
                 None => "I",
                 Some("__attribute__") => return with_brackets("A"),

@@ -4,7 +4,9 @@ use super::objects::Address;
 use super::observation::{Effect, View};
 use super::value::{Float, Value, literal_value};
 use super::{Result, Run, Scalar, Stop};
-use crate::c::typed::{Arithmetic, Base, Connective, ExprId, ExprKind, PlaceId, Projection, Type, TypeKind, Unary};
+use crate::c::typed::{
+    Arithmetic, Base, Connective, ExprId, ExprKind, PlaceId, Projection, TableNumber, Type, TypeKind, Unary,
+};
 
 impl Run<'_> {
     pub(super) fn value(&mut self, expr: ExprId) -> Result<Value> {
@@ -12,10 +14,7 @@ impl Run<'_> {
         let (program, ty) = (self.program, &self.program[expr].ty);
         match &program[expr].kind {
             ExprKind::Integer(value) => Ok(Value::Int(*value)),
-            ExprKind::Floating(text) => {
-                let number = literal_value(text).ok_or(Stop::Unsupported("this literal"))?;
-                Ok(Value::Float(Float::new(self.scalar(ty)?.bytes() as u8, number, None)))
-            }
+            ExprKind::Floating(text) => self.floating(text, ty),
             ExprKind::Load(place) => {
                 let address = self.address(*place, false)?;
                 self.read(address, &program[*place].ty)
@@ -73,8 +72,25 @@ impl Run<'_> {
             ExprKind::Call(function, arguments) => self.call(*function, arguments, ty),
             ExprKind::SizeOf(measured) => self.size_of(measured).map(Value::Int),
             ExprKind::Prepared(first, value) => self.fix_lengths(first).and_then(|()| self.value(*value)),
-            ExprKind::Unknown { .. } => Err(Stop::Unsupported("this construct")),
+            ExprKind::Table | ExprKind::Unknown { .. } => Err(Stop::Unsupported("this construct")),
         }
+    }
+
+    fn floating(&self, literal: &str, ty: &Type) -> Result<Value> {
+        let number = literal_value(literal).ok_or(Stop::Unsupported("this literal"))?;
+        Ok(Value::Float(Float::new(self.scalar(ty)?.bytes() as u8, number, None)))
+    }
+
+    /// What one number of a table leaves in its scalar.
+    pub(super) fn table_value(&mut self, number: &TableNumber<'_>) -> Result<Value> {
+        self.step()?;
+        let (value, ty) = match number.literal(self.program) {
+            Some((ExprKind::Integer(value), ty)) => (Value::Int(value), ty),
+            Some((ExprKind::Floating(text), ty)) => (self.floating(&text, &ty)?, ty),
+            _ => return Err(Stop::Unsupported("this literal")),
+        };
+        let value = if number.is_negated { self.unary(Unary::Negate, value, &ty)? } else { value };
+        if ty.kind == number.ty.kind { Ok(value) } else { self.converted(value, number.ty) }
     }
 
     pub(super) fn holds(&mut self, condition: ExprId) -> Result<bool> {

@@ -181,6 +181,18 @@ impl Run<'_> {
         }
     }
 
+    fn store_table(&mut self, address: Address, table: ExprId) -> Result<()> {
+        let (program, mut outcome) = (self.program, Ok(()));
+        let text = self.file.tokens.text(program.span(table).start);
+        let length = program.for_each_number(text, &program[table].ty, |number| {
+            if outcome.is_ok() {
+                let target = address + i128::from(number.offset);
+                outcome = self.table_value(&number).and_then(|value| self.store(target, number.ty, &value));
+            }
+        });
+        length.map_or(Err(Stop::Unsupported("this initializer")), |_| outcome)
+    }
+
     pub(super) fn initialize(&mut self, address: Address, ty: &Type, initializer: &Initializer) -> Result<()> {
         if initializer.zeroes_rest {
             self.write_bytes(address, Content::Repeated(0), self.size_of(ty)?)?;
@@ -188,6 +200,10 @@ impl Run<'_> {
         }
         for part in &initializer.parts {
             let target = address + i128::from(part.offset.ok_or(Stop::Unsupported("this initializer"))?);
+            if matches!(self.program[part.value].kind, ExprKind::Table) {
+                self.store_table(target, part.value)?;
+                continue;
+            }
             let value = self.value(part.value)?;
             match self.program[part.value].kind {
                 _ if part.bit_field.is_some() => return Err(BIT_FIELD),
