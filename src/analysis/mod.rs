@@ -8,6 +8,7 @@ mod dereferenceable;
 mod flow;
 mod liveness;
 mod neighbours;
+mod repeats;
 mod sequence;
 mod sources;
 mod timeline;

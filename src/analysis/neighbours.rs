@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::repeats::Repeats;
 use super::sequence::{Direction, Sequence};
 use crate::limits::ACCESS_BOX_BUDGET;
 use crate::model::{Access, AccessId, ArrayId, Scop};
@@ -33,6 +34,7 @@ struct Group<'a> {
     accesses: Vec<&'a Access>,
     /// The same in the order of the sequence, and the index of their boxes.
     sorted: OnceCell<(Vec<&'a Access>, BoundsIndex)>,
+    repeats: OnceCell<Option<Repeats<'a>>>,
 }
 
 impl<'a> Neighbours<'a> {
@@ -76,13 +78,17 @@ impl<'a> Neighbours<'a> {
 
     /// At least the neighbours whose times can part from those of `access` at `level`, in `direction`. They come in
     /// stretches, of which each runs wholly nearer than the next, and is looked for only when it is asked for.
+    /// Backwards, they may lack reads, and writes that later ones hide.
     pub fn parting_at(
         &self,
         access: &Access,
         level: usize,
         direction: Direction,
     ) -> Result<impl Iterator<Item = Result<List<'a>>>> {
-        let few = self.if_few(access)?;
+        let mut few = self.if_few(access)?;
+        if few.is_none() && level == 0 && direction == Direction::Backwards {
+            few = self.unhidden_writes_before(access);
+        }
         let stretches = match few {
             Some(_) => Vec::new(),
             None => self.sequence().stretches(access.id.statement, level, direction),
@@ -93,6 +99,16 @@ impl<'a> Neighbours<'a> {
     /// The one element of an array that `access` can touch, if there is no other.
     pub fn only_element(&self, access: &Access) -> Option<Vec<i64>> {
         self.bounds(access).as_point()
+    }
+
+    /// `None` unless the writes to the array repeat.
+    fn unhidden_writes_before(&self, access: &Access) -> Option<List<'a>> {
+        let ([_, writes], sequence) = (&self.groups[access.array.0], self.sequence());
+        let find = || self.scop.isl().without_budget(|| Repeats::among(&writes.accesses, sequence));
+        let repeats = writes.repeats.get_or_init(|| find().ok().flatten()).as_ref()?;
+        let mut found = repeats.unhidden_before(sequence.outermost_part(access.id.statement).start, sequence);
+        found.retain(|write| !self.bounds(access).are_apart(self.bounds(write)));
+        Some(found.into())
     }
 
     fn sequence(&self) -> &Sequence {
@@ -108,7 +124,7 @@ impl<'a> Neighbours<'a> {
     fn search(&self, access: &Access, ranks: Range<usize>, most: usize) -> Result<Option<List<'a>>> {
         let (are_few, mut near) = (self.access_count(access.array) <= FEW_ACCESSES, Vec::new());
         let rank = |other: &Access| self.sequence().rank(other.id.statement);
-        for Group { accesses, sorted } in &self.groups[access.array.0][usize::from(!access.is_write())..] {
+        for Group { accesses, sorted, .. } in &self.groups[access.array.0][usize::from(!access.is_write())..] {
             if are_few || accesses.is_empty() {
                 near.extend(accesses);
                 continue;

@@ -56,6 +56,16 @@ impl Sequence {
         self.ranks[statement.0]
     }
 
+    /// The ranks of the outermost statement or nest that `statement` is a part of.
+    pub fn outermost_part(&self, statement: StatementId) -> &Range<usize> {
+        &self.groups[self.rank(statement)][1].ranks
+    }
+
+    /// Whether every time starts with a constant, so that no loop is around all statements.
+    pub fn has_outermost_parts(&self) -> bool {
+        self.groups.first().is_some_and(|groups| groups[0].is_sorted)
+    }
+
     /// The ranks of all statements whose times can part from those of `statement` at `level`, in `direction`. Each
     /// stretch runs wholly nearer to it than the next.
     pub fn stretches(&self, statement: StatementId, level: usize, direction: Direction) -> Vec<Range<usize>> {

@@ -100,8 +100,11 @@ impl Walk<'_, '_> {
                 self.meetings.insert(write.id, (!meeting.is_empty()?).then_some(meeting));
             }
             let Some(meeting) = &self.meetings[&write.id] else { continue };
-            let before = self.timeline.diverging_at(write.id.statement, self.access.id.statement, level)?.reverse()?;
-            let pairs = meeting.intersect(&before)?.intersect_domain(&self.found.untouched)?.without_empty_pieces()?;
+            let (first, second, mut pairs) = (write.id.statement, self.access.id.statement, meeting.clone());
+            if !self.timeline.always_diverge_at(first, second, level) {
+                pairs = pairs.intersect(&self.timeline.diverging_at(first, second, level)?.reverse()?)?;
+            }
+            let pairs = pairs.intersect_domain(&self.found.untouched)?.without_empty_pieces()?;
             if pairs.piece_count()? > 0 {
                 candidates.push((Event { access: write, step: write.step }, pairs));
             }

@@ -101,6 +101,12 @@ impl<'a> Timeline<'a> {
         })
     }
 
+    /// Whether the constants alone show that `diverging_at` has all pairs.
+    pub fn always_diverge_at(&self, first: StatementId, second: StatementId, level: usize) -> bool {
+        let is_constant = |statement| (0..=level).all(|dimension| self.constant(statement, dimension).is_some());
+        level < self.depth && is_constant(first) && is_constant(second) && self.may_diverge_at(first, second, level)
+    }
+
     /// `{ First[] -> Second[] }` whose times agree before `level`, with the second's greater at it.
     /// At `depth`, the times are equal. Domains are not applied.
     pub fn diverging_at(&self, first: StatementId, second: StatementId, level: usize) -> Result<Map> {

@@ -61,13 +61,28 @@ impl<'a> Values<'a> {
     /// The instances of `write` that change nothing. It has one target.
     pub fn unchanged(&self, write: &Access, value: &'a Value) -> Result<Set> {
         let instances = write.instances()?;
-        if !self.may_be_held(self.timeline.scop.access(write.id), value)? {
+        let listed = self.timeline.scop.access(write.id);
+        if self.is_computed_from_content(listed, value)? || !self.may_be_held(listed, value)? {
             return instances.emptied();
         }
         let (mut stored, mut held) = (Vec::new(), Vec::new());
         self.trace_value(value, write.id.statement, &instances.identity()?, MAX_TRACED_COPIES, &mut stored)?;
         self.trace_content(write, &instances.identity()?, MAX_TRACED_COPIES, &mut held)?;
         self.agreement(&stored, &held, &instances, MAX_TRACE_DEPTH)
+    }
+
+    /// Whether `value` is an operation on what the element holds. Without algebra, no term equals a part of itself.
+    fn is_computed_from_content(&self, write: &Access, value: &Value) -> Result<bool> {
+        let statement = self.timeline.scop.statement(write.id.statement);
+        if !matches!(value, Value::Operation(..)) || !statement.is_only_write_to_its_array(write) {
+            return Ok(false);
+        }
+        for read in statement.reads().filter(|read| read.array == write.array && !read.has_several_targets) {
+            if value.any_leaf(&|leaf| *leaf == Value::Loaded(read.id)) && write.relation.is_subset(&read.relation)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// False if no write can have left `value` in an element of `write`, in whatever order they run.

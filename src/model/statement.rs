@@ -110,6 +110,10 @@ impl Statement {
         self.writes().filter(move |write| self.feeds(read, write))
     }
 
+    pub(crate) fn is_only_write_to_its_array(&self, write: &Access) -> bool {
+        self.writes().all(|other| other.array != write.array || other.id == write.id)
+    }
+
     /// Besides running too late, only a fully known value, stored for certain at a known address,
     /// rules a read out.
     pub(crate) fn feeds(&self, read: &Access, write: &Access) -> bool {

@@ -5,7 +5,6 @@
 
 use isl_rs::DimType;
 
-use super::context::c_name;
 use super::handle::{Handle, remembered};
 use super::memo::{Call, Detail};
 use super::{Context, Function, Map, Result, Set};
@@ -20,7 +19,9 @@ impl Set {
 
     /// Reads what `text` has given for a set, in this or another context.
     pub(crate) fn from_notation(context: &Context, text: &str) -> Result<Self> {
-        super::Notation::parse(text).map_err(|error| super::SetError::Failed(error.message))?.to_set(context)
+        Self::from_text(context, "notation", text, || {
+            super::Notation::parse(text).map_err(|error| super::SetError::Failed(error.message))?.to_set(context)
+        })
     }
 
     pub(crate) fn negated(&self) -> Result<Self> {
@@ -96,18 +97,23 @@ impl Set {
 }
 
 impl Map {
-    /// The map with the parameters `names` as the inputs of a tuple called `tuple`.
+    /// The map with the parameters `names` as the inputs of a tuple called `tuple`, and without unused ones.
     pub(crate) fn parameters_to_inputs(&self, names: &[String], tuple: &str) -> Result<Self> {
-        let moved =
-            self.with_parameters(names)?.raw()?.move_dims(DimType::In, 0, DimType::Param, 0, names.len() as u32);
-        Self::new(self.context(), self.context().made(moved)?.set_tuple_name(DimType::In, c_name(tuple)?))
+        let moved = remembered!(Map, self.context(), "parameters_to_inputs", [self], Detail::Names(names.to_vec()), {
+            let moved =
+                self.with_parameters(names)?.raw()?.move_dims(DimType::In, 0, DimType::Param, 0, names.len() as u32);
+            Self::new(self.context(), moved)
+        })?;
+        moved.drop_unused_params()?.with_input_name(tuple)
     }
 
     /// The map with one more output: `value`, or any integer.
     pub(crate) fn append_function(&self, value: Option<&Function>) -> Result<Self> {
         match value {
             Some(value) => self.flat_range_product(&value.to_map()?),
-            None => Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1)),
+            None => remembered!(Map, self.context(), "append_any", [self], Detail::None, {
+                Self::new(self.context(), self.raw()?.add_dims(DimType::Out, 1))
+            }),
         }
     }
 }

@@ -78,7 +78,9 @@ impl Map {
     }
 
     pub(crate) fn with_input_name(&self, name: &str) -> Result<Self> {
-        Self::new(self.context(), self.raw()?.set_tuple_name(DimType::In, c_name(name)?))
+        remembered!(Map, self.context(), "with_input_name", [self], Detail::Names(vec![name.to_owned()]), {
+            Self::new(self.context(), self.raw()?.set_tuple_name(DimType::In, c_name(name)?))
+        })
     }
 
     /// The map with its inputs named as the elements of `set` are, which may be not at all.
@@ -90,7 +92,9 @@ impl Map {
     }
 
     pub(crate) fn with_output_name(&self, name: &str) -> Result<Self> {
-        Self::new(self.context(), self.raw()?.set_tuple_name(DimType::Out, c_name(name)?))
+        remembered!(Map, self.context(), "with_output_name", [self], Detail::Names(vec![name.to_owned()]), {
+            Self::new(self.context(), self.raw()?.set_tuple_name(DimType::Out, c_name(name)?))
+        })
     }
 
     pub(crate) fn with_input_dimension_names(&self, names: &[Option<String>]) -> Result<Self> {

@@ -37,7 +37,11 @@ macro_rules! relation_basics {
                 /// What is in `self` and not in `other`.
                 pub fn subtract(other: &Self) -> Self = subtract unless subtract;
                 pub(crate) fn intersect_params(parameters: &Set) -> Self = intersect_params;
-                pub(crate) fn drop_unused_params() -> Self = drop_unused_params;
+                fn pruned_parameters() -> Self = drop_unused_params;
+            }
+
+            pub(crate) fn drop_unused_params(&self) -> Result<Self> {
+                if self.dim_count(DimType::Param)? == 0 { Ok(self.clone()) } else { self.pruned_parameters() }
             }
 
             predicates! {
@@ -125,6 +129,9 @@ macro_rules! relation_basics {
 
             /// The same relation, with `first` leading its parameter list.
             pub(crate) fn with_parameters(&self, first: &[String]) -> Result<Self> {
+                if first.is_empty() {
+                    return Ok(self.clone());
+                }
                 remembered!($name, self.context(), "with_parameters", [self], Detail::Names(first.to_vec()), {
                     let model = super::matrix::parameter_space(self.context(), first)?;
                     Self::new(self.context(), self.raw()?.align_params(model))

@@ -128,7 +128,9 @@ impl Set {
     }
 
     pub(crate) fn with_name(&self, name: &str) -> Result<Self> {
-        Self::new(self.context(), self.raw()?.set_tuple_name(c_name(name)?))
+        remembered!(Set, self.context(), "with_name", [self], Detail::Names(vec![name.to_owned()]), {
+            Self::new(self.context(), self.raw()?.set_tuple_name(c_name(name)?))
+        })
     }
 
     /// A superset over only the parameters in `kept`: constraints on any other are dropped.

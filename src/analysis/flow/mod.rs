@@ -88,6 +88,12 @@ impl Flow {
     }
 }
 
+/// Whether each instance of `write` is read or escapes, were it not for the accesses that are `passed_over`.
+pub fn is_always_read(timeline: &Timeline<'_>, write: &Access, passed_over: &HashSet<AccessId>) -> Result<bool> {
+    let flow = Walk::new(timeline.scop, write)?.until_read(passed_over).through_scop(timeline)?;
+    Ok(flow.is_exact && flow.overwrites.is_empty() && flow.surviving.is_subset(&flow.escaping)?)
+}
+
 /// Follows `write` to the end of its own statement instance, where whatever is left escapes.
 pub fn flow_within_instance(scop: &Scop, write: &Access) -> Result<Flow> {
     let statement = scop.statement(write.id.statement);

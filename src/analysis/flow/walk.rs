@@ -4,13 +4,13 @@
 //! It carries the stores that are still in memory, and stops when there are none. Ignoring a
 //! must-write only makes values reach further, so that is what happens when the sets get too complex.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::stores::Stores;
 use super::{Flow, Use};
 use crate::analysis::complexity::{grows_too_complex, is_too_complex_to_cut};
 use crate::analysis::sequence::{Direction, partition};
-use crate::analysis::timeline::{Event, Timeline};
+use crate::analysis::timeline::{Clock, Event, Timeline};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Map, Result, Set};
 
@@ -29,10 +29,18 @@ enum Precision {
     Abandoned,
 }
 
+#[derive(Clone, Copy)]
+enum Goal<'w> {
+    WholeFlow,
+    OverwritesOnly,
+    /// A store leaves the walk once it is read, and the walk ends once one is overwritten. These accesses do not count.
+    FirstReads(&'w HashSet<AccessId>),
+}
+
 pub struct Walk<'w, 'a> {
     scop: &'a Scop,
     write: &'w Access,
-    follows_reads: bool,
+    goal: Goal<'w>,
     /// How many reads may meet the write.
     read_count: usize,
     stores: Stores,
@@ -59,7 +67,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(Self {
             scop,
             write,
-            follows_reads: true,
+            goal: Goal::WholeFlow,
             read_count: 0,
             in_memory: stores.all.clone(),
             stores,
@@ -72,13 +80,17 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     pub fn ignoring_reads(self) -> Self {
-        Self { follows_reads: false, ..self }
+        Self { goal: Goal::OverwritesOnly, ..self }
+    }
+
+    pub fn until_read(self, passed_over: &'w HashSet<AccessId>) -> Self {
+        Self { goal: Goal::FirstReads(passed_over), ..self }
     }
 
     /// Walks to the end of the SCoP, where the live-out elements escape.
     pub fn through_scop(mut self, timeline: &Timeline<'a>) -> Result<Flow> {
         let (write, neighbours) = (self.write, &timeline.neighbours);
-        if self.follows_reads {
+        if matches!(self.goal, Goal::WholeFlow) {
             self.read_count = count_reads(timeline, write)?;
         }
         if timeline.is_tied(write.id.statement) {
@@ -108,7 +120,9 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn is_over(&self) -> Result<bool> {
-        Ok(self.precision == Precision::Abandoned || self.in_memory.piece_count()? == 0)
+        let has_failed = matches!(self.goal, Goal::FirstReads(_))
+            && (self.precision != Precision::Exact || !self.overwrites.is_empty());
+        Ok(has_failed || self.precision == Precision::Abandoned || self.in_memory.piece_count()? == 0)
     }
 
     fn cross_instance(&mut self, mut events: Vec<Event<'a>>) -> Result<()> {
@@ -131,6 +145,8 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             if event.access.is_write() {
                 self.overwrite(&[(event, met)])?;
+            } else if matches!(self.goal, Goal::FirstReads(_)) {
+                self.take_out(&met)?;
             } else {
                 let pairs = self.stores.instances(&met)?.identity()?;
                 self.uses.push(Use { read: event.access.id, pairs, is_simultaneous: true });
@@ -152,7 +168,11 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn events(&self, timeline: &Timeline<'a>, accesses: &[&'a Access]) -> Vec<Event<'a>> {
         let mut events = timeline.events(accesses);
-        events.retain(|event| self.follows_reads || event.access.is_write());
+        events.retain(|event| match self.goal {
+            Goal::WholeFlow => true,
+            Goal::OverwritesOnly => event.access.is_write(),
+            Goal::FirstReads(passed_over) => !passed_over.contains(&event.access.id),
+        });
         events
     }
 
@@ -233,6 +253,9 @@ impl<'w, 'a> Walk<'w, 'a> {
         if self.is_over()? {
             return Ok(());
         }
+        if matches!(self.goal, Goal::FirstReads(_)) && writes.is_empty() {
+            return self.take_out_read(timeline, level, &reads);
+        }
         let mut met = [Vec::new(), Vec::new()];
         for event in writes.into_iter().chain(reads) {
             if let Some(pairs) = self.pairs(timeline, level, event)? {
@@ -248,6 +271,9 @@ impl<'w, 'a> Walk<'w, 'a> {
             overwritten_at = Some(overwritten_at.map_or(Ok(times.clone()), |known| known.union(&times))?);
         }
         let first_overwrite = overwritten_at.map(|times| times.lexmin()).transpose()?;
+        if matches!(self.goal, Goal::FirstReads(_)) {
+            return self.settle_first_reads(&clock, &reads, &writes, first_overwrite.as_ref());
+        }
         let replaced = writes.iter().map(|(event, pairs)| Ok((*event, pairs.domain()?))).collect::<Result<Vec<_>>>()?;
         let is_applied = self.overwrite(&replaced)?;
         for (event, mut pairs) in reads {
@@ -266,6 +292,51 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(())
     }
 
+    fn take_out_read(&mut self, timeline: &Timeline<'_>, level: usize, reads: &[Event<'_>]) -> Result<()> {
+        for &read in reads {
+            if !self.is_over()?
+                && let Some(pairs) = self.pairs(timeline, level, read)?
+            {
+                self.take_out(&pairs.domain()?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes out the stores that `reads` see before their `first_overwrite`, and notes if `writes` replace another.
+    fn settle_first_reads(
+        &mut self,
+        clock: &Clock<'_>,
+        reads: &[(Event<'_>, Map)],
+        writes: &[(Event<'_>, Map)],
+        first_overwrite: Option<&Map>,
+    ) -> Result<()> {
+        for (read, pairs) in reads {
+            let too_late = first_overwrite.map(|first| first.lex_lt(&clock.time(*read)?)).transpose()?;
+            self.take_out(&too_late.map_or(Ok(pairs.clone()), |late| pairs.subtract(&late))?.domain()?)?;
+        }
+        for (write, pairs) in writes {
+            let unread = pairs.domain()?.intersect(&self.in_memory)?;
+            if !unread.is_empty()? {
+                self.overwrites.push((write.access.id, self.stores.instances(&unread)?));
+            }
+        }
+        Ok(())
+    }
+
+    fn take_out(&mut self, stores: &Set) -> Result<()> {
+        if self.in_memory.is_subset(stores)? {
+            self.in_memory = self.in_memory.emptied()?;
+        } else if self.precision == Precision::Exact {
+            let rest = self.in_memory.subtract(stores)?.simplified()?;
+            if grows_too_complex(self.scop, &self.in_memory, &rest, std::iter::empty())? {
+                self.precision = Precision::Abandoned;
+            }
+            self.in_memory = rest;
+        }
+        Ok(())
+    }
+
     /// `{ Store[] -> Other[] }` from stores in memory to the instances of `event` that touch their
     /// element at `level`.
     fn pairs(&mut self, timeline: &Timeline<'_>, level: usize, event: Event<'_>) -> Result<Option<Map>> {
@@ -275,9 +346,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             self.meetings.insert(other.id, (!meeting.is_empty()?).then_some(meeting));
         }
         let Some(meeting) = &self.meetings[&other.id] else { return Ok(None) };
-        let later = timeline.diverging_at(self.write.id.statement, other.id.statement, level)?;
-        let pairs = meeting.intersect(&self.stores.lift(&later)?)?.intersect_domain(&self.in_memory)?;
-        let pairs = pairs.without_empty_pieces()?;
+        let (first, second, mut pairs) = (self.write.id.statement, other.id.statement, meeting.clone());
+        if !timeline.always_diverge_at(first, second, level) {
+            pairs = pairs.intersect(&self.stores.lift(&timeline.diverging_at(first, second, level)?)?)?;
+        }
+        let pairs = pairs.intersect_domain(&self.in_memory)?.without_empty_pieces()?;
         Ok((pairs.piece_count()? > 0).then_some(pairs))
     }
 

@@ -10,12 +10,14 @@
 mod chains;
 mod elimination;
 mod equations;
+mod first_reads;
 mod updates;
 
 use std::collections::HashMap;
 
 use chains::Cycle;
 use equations::{Equation, components, equation};
+use first_reads::are_all_live;
 use updates::is_only_updated;
 
 use super::flow::Flow;
@@ -44,22 +46,25 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn of(scop: &Scop) -> Result<Self> {
-        Self::following(scop, |_, _| Ok(true))
+        Self::following(&Timeline::new(scop)?, |_, _| Ok(true))
     }
 
-    /// As `of`, but without the flow of writes that are plainly live throughout.
+    /// As `of`, but without the flow of writes that are plainly live throughout. If all are, it lists none.
     pub fn of_removable(scop: &Scop) -> Result<Self> {
-        Self::following(scop, |timeline, write| Ok(!is_only_updated(timeline, write)?))
+        let timeline = Timeline::new(scop)?;
+        if scop.isl().with_quarters(1, || are_all_live(&timeline)) == Ok(true) {
+            return Ok(Self { writes: Vec::new(), has_ties: false });
+        }
+        Self::following(&timeline, |timeline, write| Ok(!is_only_updated(timeline, write)?))
     }
 
-    fn following(scop: &Scop, needs_flow: fn(&Timeline<'_>, &Access) -> Result<bool>) -> Result<Self> {
-        let timeline = Timeline::new(scop)?;
+    fn following(timeline: &Timeline<'_>, needs_flow: fn(&Timeline<'_>, &Access) -> Result<bool>) -> Result<Self> {
+        let scop = timeline.scop;
         let writes: Vec<&Access> = scop.writes().collect();
         let mut results = Vec::new();
         scop.isl().with_quarters(3, || {
             for write in &writes {
-                let follow =
-                    || needs_flow(&timeline, write)?.then(|| Flow::of_unescaping(&timeline, write)).transpose();
+                let follow = || needs_flow(timeline, write)?.then(|| Flow::of_unescaping(timeline, write)).transpose();
                 let accesses = timeline.neighbours.access_count(write.array) as u64;
                 let budget = LIVENESS_BUDGET_PER_WRITE.max(LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
                 let found = scop.isl().charge(0).and_then(|()| scop.isl().with_budget(budget, follow));

@@ -24,9 +24,9 @@ pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> 
     Ok(true)
 }
 
-fn is_update(scop: &Scop, write: &Access) -> Result<bool> {
+pub fn is_update(scop: &Scop, write: &Access) -> Result<bool> {
     let statement = scop.statement(write.id.statement);
-    if statement.writes().any(|other| other.array == write.array && other.id != write.id) {
+    if !statement.is_only_write_to_its_array(write) {
         return Ok(false);
     }
     for read in statement.reads().filter(|read| read.array == write.array && statement.feeds(read, write)) {

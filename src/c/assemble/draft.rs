@@ -118,7 +118,7 @@ impl Assembler<'_, '_> {
 
     fn statement(&self, outline: &Outline<'_>, depth: usize) -> sets::Result<StatementDraft> {
         let (always, iterators) = (Set::always(self.isl)?, Level::names(outline.levels));
-        let from_instances = |map: Map| map.parameters_to_inputs(&iterators, &outline.name)?.drop_unused_params();
+        let from_instances = |map: Map| map.parameters_to_inputs(&iterators, &outline.name);
         let values = Vec::from_iter(outline.accesses.iter().map(|access| self.value(access, outline.accesses)));
         let labelled = BTreeSet::from_iter(values.iter().flatten().flat_map(leaves).filter_map(|leaf| match leaf {
             Value::Loaded(read) => Some(read.position()),
@@ -137,9 +137,12 @@ impl Assembler<'_, '_> {
                 grain: Grain { is_pinned: access.is_pinned, ..Grain::default() },
             });
         }
+        // The first position comes last, so that statements share the work on the others.
         let mut time = always.identity()?;
         for level in 0..=depth {
-            time = time.append_output(outline.positions.get(level).copied().unwrap_or(0))?;
+            if level > 0 {
+                time = time.append_output(outline.positions.get(level).copied().unwrap_or(0))?;
+            }
             time = match outline.levels.get(level) {
                 Some(Level { name, counts_down }) => {
                     time.append_function(Some(&Function::parameter(self.isl, name)?.times(if *counts_down {
@@ -153,8 +156,8 @@ impl Assembler<'_, '_> {
             };
         }
         Ok(StatementDraft {
-            domain: outline.domain.parameters_to_tuple(&iterators)?.with_name(&outline.name)?.drop_unused_params()?,
-            schedule: from_instances(time)?,
+            domain: outline.domain.parameters_to_tuple(&iterators)?.drop_unused_params()?.with_name(&outline.name)?,
+            schedule: from_instances(time)?.insert_output(0, outline.positions[0])?,
             accesses: drafts,
             has_effects: outline.has_effects,
         })

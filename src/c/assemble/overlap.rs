@@ -32,7 +32,16 @@ impl Assembler<'_, '_> {
         };
         let all = Vec::from_iter(self.objects(|_| true).into_iter().filter(is_memory));
         let written = self.objects(UnitAccess::is_write).into_iter().filter(is_memory);
-        let pairs = written.flat_map(|first| all.iter().map(move |&second| (first, second)));
+        // An object that is plainly apart from others is compared only with those of its origin.
+        let mut by_origin = BTreeMap::<Origin, Vec<ObjectId>>::new();
+        for &id in &all {
+            unknowns[id].origins.iter().for_each(|&origin| by_origin.entry(origin).or_default().push(id));
+        }
+        let candidates = |first: ObjectId| match Vec::from_iter(&unknowns[first].origins)[..] {
+            [&only] if self.lowered.evaluator.memory.meets_only_itself(only) => by_origin[&only].iter(),
+            _ => all.iter(),
+        };
+        let pairs = written.flat_map(|first| candidates(first).map(move |&second| (first, second)));
         let may_overlap = |&(first, second): &(ObjectId, ObjectId)| {
             first != second && self.may_overlap(&unknowns[first], &unknowns[second])
         };

@@ -46,6 +46,18 @@ impl Memory<'_> {
         })
     }
 
+    /// Whether `own` overlaps nothing of another origin.
+    pub fn meets_only_itself(&self, own: Origin) -> bool {
+        let is_local = match own {
+            Origin::Variable(symbol) => {
+                let declared = &self.facts.program[symbol];
+                declared.storage == Storage::Automatic && !declared.has_alias
+            }
+            other => matches!(other, Origin::Allocation(_)),
+        };
+        is_local && !self.facts.has_escaped(own)
+    }
+
     /// False if what is known about `own` alone keeps it apart from `other`.
     fn may_meet(&self, own: Origin, other: Origin) -> bool {
         let (facts, program) = (self.facts, self.facts.program);

@@ -1,6 +1,6 @@
 //! Writes a unit out again, with a static assertion for each type, constant and offset in its typed form.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::c::source::{Kind, Span, Tokens};
 use crate::c::typed::{
@@ -23,6 +23,8 @@ pub struct Claims<'a> {
     pending: BTreeSet<String>,
     /// What to write before each token.
     insertions: BTreeMap<usize, String>,
+    /// The first expression with a claim, by its tokens and the symbols in them.
+    claimed: HashMap<(String, Vec<SymbolId>), ExprId>,
     /// If only the essentials are claimed: those that have been, by their tokens and the symbols in them.
     essentials: Option<BTreeSet<(String, Vec<SymbolId>)>>,
 }
@@ -40,6 +42,7 @@ impl<'a> Claims<'a> {
             roots,
             pending,
             insertions,
+            claimed: HashMap::new(),
             essentials: None,
         }
     }
@@ -173,7 +176,9 @@ impl<'a> Claims<'a> {
         let is_bit_field = place.is_some_and(|place| program.bit_field(place).is_some());
         // gcc gives a bit-field a type of its own.
         let is_comparable = !is_implicit && (program.target.dialect.is_clang || !is_bit_field);
-        if let Some(text) = self.spelled(span).filter(|_| is_comparable) {
+        if let Some(text) = self.spelled(span).filter(|_| is_comparable)
+            && !self.repeats_a_claim(expr, &text)
+        {
             self.types += usize::from(!ty.is_opaque());
             self.has_type(&format!("(0, {text})"), ty);
             if let Some(value) = program.constant(expr) {
@@ -248,6 +253,18 @@ impl<'a> Claims<'a> {
         };
         let symbols = program.uses.range(span.clone()).map(|(_, &symbol)| symbol).collect();
         self.essentials.as_mut().is_some_and(|known| known.insert((words, symbols)))
+    }
+
+    /// Whether the same has been claimed of the same `text`, which has no word but the same variables.
+    fn repeats_a_claim(&mut self, expr: ExprId, text: &str) -> bool {
+        let (program, span) = (self.program, self.program.span(expr));
+        let symbols = Vec::from_iter(program.uses.range(span.clone()).map(|(_, &symbol)| symbol));
+        let words = self.tokens.list[span.clone()].iter().filter(|token| token.kind == Kind::Word).count();
+        if words != symbols.len() {
+            return false;
+        }
+        let first = *self.claimed.entry((text.to_owned(), symbols)).or_insert(expr);
+        first != expr && program[first].ty == program[expr].ty && program.constant(first) == program.constant(expr)
     }
 
     /// The claim about the type of a variable that is used in `span`, unless it has been made.

@@ -27,6 +27,7 @@ pub(crate) struct ScopDraft {
 pub(crate) struct StatementDraft {
     /// Its tuple names the statement, and its dimensions name the iterators.
     pub domain: Set,
+    /// It gives each instance one time.
     pub schedule: Map,
     pub accesses: Vec<AccessDraft>,
     pub has_effects: bool,
@@ -93,6 +94,7 @@ impl StatementDraft {
             origin: None,
             domain: self.domain,
             schedule,
+            is_schedule_in_doubt: false,
             accesses,
             order: Order::Exact,
             has_effects: self.has_effects,

@@ -28,6 +28,8 @@ pub struct StatementParts {
     pub origin: Option<usize>,
     pub domain: Set,
     pub schedule: Map,
+    /// Whether the schedule may give an instance no time, or several.
+    pub is_schedule_in_doubt: bool,
     pub accesses: Vec<AccessParts>,
     pub order: Order,
     pub has_effects: bool,

@@ -54,7 +54,7 @@ impl Relations {
     /// Whether `holds` is true of `map` for all parameter values that can occur. The whole context
     /// is only brought in if that fails without it.
     pub fn holds(&self, map: &Map, holds: impl Fn(&Map) -> sets::Result<bool>) -> sets::Result<bool> {
-        Ok(holds(map)? || holds(&map.intersect_params(&self.context)?)?)
+        Ok(holds(map)? || !self.parameters.is_empty() && holds(&map.intersect_params(&self.context)?)?)
     }
 }
 

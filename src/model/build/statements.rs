@@ -24,7 +24,8 @@ pub fn build(
     let (domain, is_finite) = domains.map_err(|error| error.under("domain"))?;
     let schedules = relations.budgeted(|| {
         let working = relations.working_map(&parts.schedule)?.without_output_name()?;
-        Ok((schedules::check(&working, &domain, relations)?, working))
+        let placed = if parts.is_schedule_in_doubt { schedules::check(&working, &domain, relations)? } else { domain };
+        Ok((placed, working))
     });
     let (domain, schedule) = schedules.map_err(|error| error.under("schedule"))?;
     check_access_count(parts.accesses.len())?;

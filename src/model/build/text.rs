@@ -86,6 +86,7 @@ impl Reader {
     fn statement(&self, spec: &StatementSpec) -> Result<StatementParts, Error> {
         let domain = self.set(&spec.domain).map_err(|error| error.under("domain"))?;
         let mut statement = StatementParts {
+            is_schedule_in_doubt: true,
             name: spec.name.clone(),
             origin: spec.origin,
             schedule: self.map(&domain, &spec.schedule).map_err(|error| error.under("schedule"))?,

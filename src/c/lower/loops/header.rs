@@ -6,9 +6,10 @@ use crate::c::lower::Lowering;
 use crate::c::lower::collect::Collected;
 use crate::c::symbolic::{Integer, Level, Polynomial, Symbolic, known};
 use crate::c::typed::{ExprId, IntType, Storage, SymbolId};
-use crate::sets::{Function, Result, Set};
+use crate::sets::{Function, Result, Set, SetError};
 
 /// The values that the iterator would take if nothing stopped it.
+#[derive(Clone)]
 pub(super) struct Course {
     pub level: Level,
     /// The counter, and its position among the header's steps.
@@ -19,6 +20,8 @@ pub(super) struct Course {
     /// Whether the counter may wrap around, where otherwise that is undefined.
     pub wraps: bool,
     pub visited: Set,
+    /// The same, wherever the loop stands.
+    pub values: Set,
 }
 
 impl Course {
@@ -50,6 +53,53 @@ impl Course {
     }
 }
 
+/// How far a loop gets.
+struct Trips {
+    stop: Function,
+    first_break: Option<Function>,
+    /// Where its test runs.
+    reached: Set,
+    /// Where nothing ends it.
+    endless: Set,
+    domain: Set,
+}
+
+impl Trips {
+    /// For a loop that is entered in `outer`, and goes on where its test `holds`.
+    fn of(course: &Course, holds: &Set, breaks: Option<&Set>, outer: &Set) -> Result<Self> {
+        let is_own =
+            |set: &Set| Ok::<_, SetError>(set.used_parameters()?.iter().all(|name| *name == course.level.name));
+        if breaks.is_some() || !is_own(holds)? || !is_own(&course.values)? {
+            return Self::within(course, holds, breaks, outer);
+        }
+        // Constant bounds are worked out alone, which all loops with those bounds then share.
+        let anywhere = Course { visited: course.values.clone(), ..course.clone() };
+        let alone = Self::within(&anywhere, holds, None, &Set::always(outer.context())?)?;
+        Ok(Self {
+            stop: alone.stop.restrict(outer)?,
+            first_break: None,
+            reached: alone.reached.intersect(outer)?,
+            endless: alone.endless.intersect(outer)?,
+            domain: course.visited.intersect(&alone.domain)?.coalesce()?,
+        })
+    }
+
+    fn within(course: &Course, holds: &Set, breaks: Option<&Set>, outer: &Set) -> Result<Self> {
+        let stop = course.first_in(&holds.negated()?)?;
+        let first_break = breaks.map(|breaks| course.first_in(breaks)).transpose()?;
+        let (mut reached, mut endless) =
+            (course.visited.subtract(&course.beyond(&stop)?)?, outer.subtract(&stop.domain()?)?);
+        if let Some(first_break) = &first_break {
+            (reached, endless) =
+                (reached.subtract(&course.beyond(first_break)?)?, endless.subtract(&first_break.domain()?)?);
+        }
+        let plain = course.visited.intersect(holds)?.coalesce()?;
+        let exact = reached.intersect(holds)?.subtract(&endless)?;
+        let domain = if plain.is_subset(&exact)? { plain } else { exact.coalesce()? };
+        Ok(Self { stop, first_break, reached, endless, domain })
+    }
+}
+
 pub(super) struct Header {
     /// Where the body starts.
     pub domain: Set,
@@ -70,12 +120,14 @@ impl<'a> Lowering<'a, '_> {
             None => (None, Function::constant(&evaluator.isl, 0)?, 1, false),
         };
         let travelled = Function::parameter(&evaluator.isl, &name)?.sub(&start)?.times(step.signum())?;
-        let mut visited = start.like(0)?.le(&travelled)?.intersect(&evaluator.state.domain)?;
+        let mut values = start.like(0)?.le(&travelled)?;
+        let mut visited = values.intersect(&evaluator.state.domain)?;
         if step.abs() > 1 {
-            visited = visited.intersect(&travelled.floor_mod(step.abs())?.eq(&start.like(0)?)?)?;
+            let on_stride = travelled.floor_mod(step.abs())?.eq(&start.like(0)?)?;
+            (values, visited) = (values.intersect(&on_stride)?, visited.intersect(&on_stride)?);
         }
         let ty = counter.and_then(|(symbol, _)| self.program[symbol].ty.as_int());
-        Ok(Course { level: Level { name, counts_down: step < 0 }, counter, ty, start, step, wraps, visited })
+        Ok(Course { level: Level { name, counts_down: step < 0 }, counter, ty, start, step, wraps, visited, values })
     }
 
     /// An integer with an affine start, which only one step of the header moves, by a constant.
@@ -171,17 +223,8 @@ impl<'a> Lowering<'a, '_> {
             self.out.evaluator.settle(opened, None)?;
             return Ok(Err("its condition depends on data, or is not affine"));
         };
-        let stop = course.first_in(&holds.negated()?)?;
-        let first_break = guess.breaks.as_ref().map(|breaks| course.first_in(breaks)).transpose()?;
-        let (mut reached, mut endless) =
-            (course.visited.subtract(&course.beyond(&stop)?)?, outer.subtract(&stop.domain()?)?);
-        if let Some(first_break) = &first_break {
-            (reached, endless) =
-                (reached.subtract(&course.beyond(first_break)?)?, endless.subtract(&first_break.domain()?)?);
-        }
-        let plain = course.visited.intersect(&holds)?.coalesce()?;
-        let exact = reached.intersect(&holds)?.subtract(&endless)?;
-        let domain = if plain.is_subset(&exact)? { plain } else { exact.coalesce()? };
+        let Trips { stop, first_break, reached, endless, domain } =
+            Trips::of(course, &holds, guess.breaks.as_ref(), outer)?;
         if !endless.is_empty()? && outer.is_subset(&endless)? {
             self.out.evaluator.settle(opened, None)?;
             return Ok(Err("no affine test ends it"));

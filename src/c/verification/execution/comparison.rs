@@ -113,7 +113,13 @@ fn compare_function(sides: Pair<'_>, readers: &[Pair<'_>], setting: Setting<'_>)
     let trials = SIZES.into_iter().flat_map(|size| {
         (0..SEEDS + 2 * u64::from(tests_overlap)).map(move |seed| Trial { size, seed, overlaps: seed >= SEEDS })
     });
+    let mut depends_on_size = false;
     for trial in trials {
+        if trial.size > SIZES[0] && !depends_on_size {
+            // The other sizes would give the same runs.
+            largest = if runs > 0 { SIZES[SIZES.len() - 1] as i64 } else { 0 };
+            break;
+        }
         let objects = RefCell::new(Objects::default());
         let [mut old, mut new] = sides.map(|(side, _)| Run::new(side, setting, trial, &objects, steps));
         let outcome =
@@ -126,6 +132,7 @@ fn compare_function(sides: Pair<'_>, readers: &[Pair<'_>], setting: Setting<'_>)
                 Err(stop) => Err(stop),
             });
         steps = old.steps_left.min(new.steps_left);
+        depends_on_size |= old.depends_on_size.get() || new.depends_on_size.get();
         match outcome {
             Ok(Some(counterexample)) => return Verdict::Differs(counterexample),
             Ok(None) => (runs, largest) = (runs + 1, trial.size as i64),

@@ -4,7 +4,7 @@ use super::cells::{Cell, Content, Origin};
 use super::memory::OTHER_TYPE;
 use super::objects::{Address, Owner, offset_of};
 use super::value::{Float, Scalar, Value};
-use super::{Result, Run, Trial};
+use super::{Result, Run};
 use crate::c::typed::{Symbol, Type, TypeKind};
 use crate::verify::hash;
 
@@ -41,12 +41,12 @@ impl Run<'_> {
 
     /// What an indeterminate scalar reads as.
     pub(super) fn arbitrary(&self, scalar: Scalar) -> Value {
-        let key = hash((self.trial.size, self.trial.seed));
+        let key = hash((self.size(), self.trial.seed));
         match scalar {
             Scalar::Float(bytes) => Value::Float(self.unknown_float(bytes, key)),
             Scalar::Pointer(_) => Value::Pointer(0),
             Scalar::Bool => Value::truth(key.is_multiple_of(2)),
-            Scalar::Int(int) => Value::Int(int.wrapped(i128::from(key) % (self.trial.size + 2))),
+            Scalar::Int(int) => Value::Int(int.wrapped(i128::from(key) % (self.size() + 2))),
         }
     }
 
@@ -105,9 +105,14 @@ impl Run<'_> {
         address
     }
 
+    fn size(&self) -> i128 {
+        self.depends_on_size.set(true);
+        self.trial.size
+    }
+
     /// The value of an integer input that may be a size.
     fn size_for(&mut self, name: &str) -> Value {
-        let Trial { size, seed, .. } = self.trial;
+        let (size, seed) = (self.size(), self.trial.seed);
         let less = if seed == 0 { 0 } else { i128::from(hash((name, seed, size))) % (size / 2 + 2).min(size + 1) };
         self.memory.sizes.insert(name.to_owned(), size - less);
         Value::Int(size - less)
@@ -115,7 +120,7 @@ impl Run<'_> {
 
     /// Small enough to be a subscript in most trials.
     fn unknown_integer(&self, key: u64) -> Value {
-        let (key, size) = (i128::from(key), self.trial.size);
+        let (key, size) = (i128::from(key), self.size());
         Value::Int(if self.trial.seed % 3 == 2 { key % 201 - 100 } else { key % (size / 2 + 1) })
     }
 

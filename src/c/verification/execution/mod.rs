@@ -17,7 +17,7 @@ mod places;
 mod statements;
 mod value;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 
 pub use comparison::compare;
@@ -70,6 +70,8 @@ struct Run<'a> {
     program: &'a Program,
     options: &'a COptions,
     trial: Trial,
+    /// Whether the trial's size has been asked for.
+    depends_on_size: Cell<bool>,
     /// The names of the variables at file scope that only the file can see.
     private_objects: &'a BTreeSet<&'a str>,
     /// Shared by both files, so that one name has one address and one initial value.
@@ -110,6 +112,7 @@ impl<'a> Run<'a> {
             program: side.program,
             options,
             trial,
+            depends_on_size: Cell::new(false),
             objects,
             memory: Memory::default(),
             variables: HashMap::new(),

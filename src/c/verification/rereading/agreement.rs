@@ -1,6 +1,7 @@
 //! What must hold for two statements with the same tokens to compute the same.
 
 use super::kept::Write;
+use super::lookup::Lookup;
 use super::nest::{Nest, Statement};
 use super::parts;
 use super::sources::Source;
@@ -44,13 +45,21 @@ pub struct Comparison<'c, 'a> {
 }
 
 impl Comparison<'_, '_> {
-    pub fn candidates(&mut self, index: usize) -> Result<Vec<Candidate>> {
+    /// For each new statement.
+    pub fn all_candidates(&mut self) -> Result<Vec<Vec<Candidate>>> {
+        let lookup = Lookup::new(self.before, self.old, self.writes, self.moot);
+        (0..self.new.nest.statements.len()).map(|index| self.candidates(&lookup, index)).collect()
+    }
+
+    fn candidates(&mut self, lookup: &Lookup<'_>, index: usize) -> Result<Vec<Candidate>> {
+        let originals = lookup.originals(self.after.words(&self.new.nest.statements[index].span));
         let mut candidates = Vec::new();
-        for original in 0..self.old.statements.len() {
+        for &original in &originals {
             candidates.extend(self.candidate(original, index)?);
         }
-        for (original, old) in self.old.statements.iter().enumerate() {
-            candidates.extend(parts::candidate(original, old, &self.new.nest.statements[index]));
+        for original in originals {
+            let (old, new) = (&self.old.statements[original], &self.new.nest.statements[index]);
+            candidates.extend(parts::candidate(original, old, new));
         }
         Ok(candidates)
     }

@@ -16,6 +16,7 @@ mod copies;
 mod identities;
 mod kept;
 mod listing;
+mod lookup;
 mod nest;
 mod order;
 mod parts;
@@ -262,9 +263,9 @@ fn check(
     let names = output.temporaries.iter().filter(|name| !used.contains(*name)).map(|name| name.as_str()).collect();
     let temporaries = Temporaries { program: &before.program, options, names };
     let moot = &Vec::from_iter(old.statements.iter().map(|statement| temporaries.moot_tokens(statement)));
-    let (count, sees_later_reads) = (reader.nest.statements.len(), !output.lacks_fallbacks && !points.is_empty());
+    let sees_later_reads = !output.lacks_fallbacks && !points.is_empty();
     let mut comparison = Comparison { before, old, writes, moot, after, new: &mut reader, sees_later_reads };
-    let candidates = (0..count).map(|index| comparison.candidates(index)).collect::<sets::Result<Vec<_>>>()?;
+    let candidates = comparison.all_candidates()?;
 
     let (new, valid) = (&reader.finish()?, kept.context.subtract(&old.excluded.params()?)?);
     let texts = Texts { before, old, after, new, valid, moot: temporaries.moot_statements(old) };
