@@ -9,10 +9,11 @@ from pathlib import Path
 import generated
 import growth
 import peers
+import size
 import stress
 
 PROJECT = Path(__file__).resolve().parent.parent
-PARTS = ["polly", "gcc", "code", "statements", "files", "generated", "stress"]
+PARTS = ["polly", "gcc", "code", "statements", "files", "size", "generated", "stress"]
 
 
 def main() -> int:
@@ -22,6 +23,7 @@ def main() -> int:
     parser.add_argument("--only", type=lambda text: text.split(","), default=PARTS[:-2], help=f"any of {','.join(PARTS)}")
     parser.add_argument("--flags", type=shlex.split, default=[], help="-I and -D flags for the kernels")
     parser.add_argument("--functions", default="kernel", help="a pattern for the functions that Polly looks at")
+    parser.add_argument("--networks", type=Path, help="a folder of generated C files, for the part `size`")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     tool = arguments.tool.resolve()
@@ -46,10 +48,15 @@ def main() -> int:
             growth.with_files(tool, Path(scratch), PROJECT / "jscop")
         if "generated" in arguments.only:
             generated.measure_all(tool, Path(scratch))
+        meets_targets = True
+        if "size" in arguments.only:
+            print("Large inputs")
+            networks = sorted(arguments.networks.glob("*.c")) if arguments.networks else []
+            meets_targets &= size.all_meet_their_targets(size.Bench(tool, Path(scratch), arguments.repeats), networks)
         if "stress" in arguments.only:
             print("Stress inputs")
-            return int(not stress.all_end_promptly(tool, Path(scratch)))
-    return 0
+            meets_targets &= stress.all_end_promptly(tool, Path(scratch))
+    return int(not meets_targets)
 
 
 if __name__ == "__main__":

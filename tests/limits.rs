@@ -43,7 +43,7 @@ fn a_region_past_a_limit_is_left_alone_by_name() {
     for (body, words) in [
         (loops + "a[0] = 1;", "nested loops: the limit is 31"),
         ("if (n) a[0] = 1; else ".repeat(300) + ";", "levels of nesting: the limit is 256"),
-        ("e++;".repeat(20_001), "statements: the limit is 20000"),
+        ("e++;".repeat(100_001), "statements: the limit is 100000"),
     ] {
         let done = simplify("in.c", &region("", &body), &[]);
         assert!(done.stdout == region("", &body) && done.stderr.contains(words), "{}", done.stderr);

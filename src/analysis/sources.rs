@@ -109,6 +109,15 @@ impl Walk<'_, '_> {
                 candidates.push((Event { access: write, step: write.step }, pairs));
             }
         }
+        // One write that touches no element twice leaves no choice.
+        if let [(Event { access: write, .. }, pairs)] = &candidates[..]
+            && self.is_alone(write)
+            && write.relation.is_injective()?
+        {
+            self.found.writers.push((write.id, pairs.simplified()?));
+            self.found.untouched = self.found.untouched.subtract(&pairs.domain()?)?.simplified()?;
+            return Ok(());
+        }
         let clock = self.timeline.clock(dimension, &Vec::from_iter(candidates.iter().map(|(event, _)| *event)));
         let times = candidates.iter().map(|(event, pairs)| pairs.apply_range(&clock.time(*event)?));
         let Some(times) = times.reduce(|all, more| all?.union(&more?)).transpose()? else { return Ok(()) };

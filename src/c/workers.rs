@@ -1,7 +1,9 @@
 //! Shares the functions of a file among threads.
 //!
-//! Neighbouring functions are often alike, so each batch of them works in one isl context, and finds much of its work
+//! Functions of one size are often alike, so each batch of them works in one isl context, and finds much of its work
 //! done. The batches do not depend on the number of threads, and so neither does the result.
+
+use std::cmp::Reverse;
 
 use super::input::Input;
 use crate::Error;
@@ -19,15 +21,17 @@ pub fn map_functions<'a, Function: Sync, T>(
     new_context: fn() -> sets::Result<Context>,
     work: impl Fn(Input<'a>, &Context, &Function) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
+    let mut order = Vec::from_iter(0..functions.len());
+    order.sort_by_key(|&index| Reverse(tokens(&functions[index])));
     let mut size = 0;
-    let ends_batch = |function: &Function| {
-        size = if size >= TOKENS_PER_BATCH { 0 } else { size } + tokens(function);
+    let ends_batch = |&index: &usize| {
+        size = if size >= TOKENS_PER_BATCH { 0 } else { size } + tokens(&functions[index]);
         size >= TOKENS_PER_BATCH
     };
-    let batches = Vec::from_iter(functions.split_inclusive(ends_batch));
-    let work_on = |input: Input<'a>, batch: &[Function]| {
+    let batches = Vec::from_iter(order.split_inclusive(ends_batch));
+    let work_on = |input: Input<'a>, batch: &[usize]| {
         let isl = new_context()?;
-        let results: Result<Vec<T>, Error> = batch.iter().map(|function| work(input, &isl, function)).collect();
+        let results: Result<Vec<T>, Error> = batch.iter().map(|&index| work(input, &isl, &functions[index])).collect();
         isl.forget();
         results
     };
@@ -38,5 +42,8 @@ pub fn map_functions<'a, Function: Sync, T>(
         }),
         None => batches.iter().map(|batch| work_on(input, batch)).collect(),
     };
-    Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    let results = results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+    let mut placed = Vec::from_iter(order.iter().zip(results));
+    placed.sort_by_key(|(index, _)| *index);
+    Ok(placed.into_iter().map(|(_, result)| result).collect())
 }

@@ -152,6 +152,7 @@ impl<'a> Driver<'a> {
     fn run_once(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
         let accesses = scop.accesses().count() as u64;
+        isl.make_room_for(accesses as usize);
         let default = (SCOP_BUDGET + SCOP_BUDGET_PER_ACCESS * accesses)
             .min(MAX_SCOP_BUDGET + LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
         let budget = self.settings.budget.unwrap_or(default);

@@ -98,6 +98,12 @@ impl Context {
         !self.0.is_plain
     }
 
+    /// Lets the memo grow to serve a SCoP with this many accesses.
+    pub fn make_room_for(&self, accesses: usize) {
+        let mut memo = self.0.memo.borrow_mut();
+        memo.accesses = memo.accesses.max(accesses);
+    }
+
     /// Frees the remembered answers, which take far more memory than a model.
     pub fn forget(&self) {
         self.0.memo.take();

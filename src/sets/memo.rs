@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 
 /// The answers of one generation. Each holds on to about a kilobyte.
 const GENERATION: usize = 100_000;
+/// A long SCoP gets more, or each pass would push out what the next is about to ask again.
+const GENERATION_PER_ACCESS: usize = 64;
+const LARGEST_GENERATION: usize = 600_000;
 
 /// An operation's arguments other than sets.
 pub enum Detail {
@@ -60,6 +63,8 @@ pub enum Answer {
 pub struct Memo {
     recent: FxHashMap<Call, Answer>,
     older: FxHashMap<Call, Answer>,
+    /// The accesses of the largest SCoP so far.
+    pub accesses: usize,
 }
 
 impl Memo {
@@ -73,7 +78,7 @@ impl Memo {
     }
 
     pub fn insert(&mut self, call: Call, answer: Answer) {
-        if self.recent.len() == GENERATION {
+        if self.recent.len() >= (GENERATION_PER_ACCESS * self.accesses).clamp(GENERATION, LARGEST_GENERATION) {
             std::mem::swap(&mut self.recent, &mut self.older);
             self.recent.clear();
         }

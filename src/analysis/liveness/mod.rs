@@ -17,8 +17,7 @@ use std::collections::HashMap;
 
 use chains::Cycle;
 use equations::{Equation, components, equation};
-use first_reads::are_all_live;
-use updates::is_only_updated;
+use first_reads::doubtful_writes;
 
 use super::flow::Flow;
 use super::timeline::Timeline;
@@ -46,25 +45,23 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn of(scop: &Scop) -> Result<Self> {
-        Self::following(&Timeline::new(scop)?, |_, _| Ok(true))
+        Self::following(&Timeline::new(scop)?, |_| true)
     }
 
-    /// As `of`, but without the flow of writes that are plainly live throughout. If all are, it lists none.
+    /// As `of`, but without the flow of writes that are plainly live throughout.
     pub fn of_removable(scop: &Scop) -> Result<Self> {
         let timeline = Timeline::new(scop)?;
-        if scop.isl().with_quarters(1, || are_all_live(&timeline)) == Ok(true) {
-            return Ok(Self { writes: Vec::new(), has_ties: false });
-        }
-        Self::following(&timeline, |timeline, write| Ok(!is_only_updated(timeline, write)?))
+        let doubtful = scop.isl().with_quarters(1, || doubtful_writes(&timeline)).ok();
+        Self::following(&timeline, |write| doubtful.as_ref().is_none_or(|all| all.contains(&write.id)))
     }
 
-    fn following(timeline: &Timeline<'_>, needs_flow: fn(&Timeline<'_>, &Access) -> Result<bool>) -> Result<Self> {
+    fn following(timeline: &Timeline<'_>, needs_flow: impl Fn(&Access) -> bool) -> Result<Self> {
         let scop = timeline.scop;
         let writes: Vec<&Access> = scop.writes().collect();
         let mut results = Vec::new();
         scop.isl().with_quarters(3, || {
             for write in &writes {
-                let follow = || needs_flow(timeline, write)?.then(|| Flow::of_unescaping(timeline, write)).transpose();
+                let follow = || needs_flow(write).then(|| Flow::of_unescaping(timeline, write)).transpose();
                 let accesses = timeline.neighbours.access_count(write.array) as u64;
                 let budget = LIVENESS_BUDGET_PER_WRITE.max(LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
                 let found = scop.isl().charge(0).and_then(|()| scop.isl().with_budget(budget, follow));

@@ -81,7 +81,10 @@ fn build_access(
     let working = relations.working_map(&parts.relation)?;
     let relation = working.intersect_domain(&statement.domain)?;
     let array = arrays.resolve(&relation)?;
-    let is_single = working.is_one_function()? || relations.holds(&relation, Map::is_single_valued)?;
+    // A statement without loops or parameters has only the one instance.
+    let has_one_instance = statement.domain.dimensions()? == 0 && relations.parameters.is_empty();
+    let is_single =
+        !has_one_instance && working.is_one_function()? || relations.holds(&relation, Map::is_single_valued)?;
     let has_several_targets = !is_single || arrays.is_ambiguous(array);
     let kind = match parts.kind {
         AccessKind::MustWrite if has_several_targets => AccessKind::MayWrite,
