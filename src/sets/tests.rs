@@ -270,7 +270,7 @@ fn the_index_of_boxes_skips_only_sets_without_a_common_element() {
     let mut skipped = 0;
     for (bounds, own) in &sets {
         let mut found = Vec::new();
-        index.search(bounds, &mut found);
+        assert!(index.search(bounds, &(0..usize::MAX), usize::MAX, &mut found));
         for (_, (_, other)) in sets.iter().enumerate().filter(|(position, _)| !found.contains(position)) {
             skipped += 1;
             assert_eq!(own.is_disjoint(other), Ok(true), "{own} and {other}");
@@ -288,7 +288,7 @@ fn the_index_of_boxes_looks_at_few_slices() {
         let index = super::BoundsIndex::new(&Vec::from_iter(&boxes));
         for (position, bounds) in boxes.iter().enumerate() {
             let mut found = Vec::new();
-            index.search(bounds, &mut found);
+            assert!(index.search(bounds, &(0..usize::MAX), usize::MAX, &mut found));
             assert!(found.contains(&position) && found.len() <= 8, "{slice}: {position} finds {found:?}");
         }
     }
