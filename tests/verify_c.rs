@@ -131,7 +131,7 @@ fn memory_is_compared_whatever_wrote_it() {
     for [head, bodies @ ..] in BLOCK_WRITES {
         let [before, same, wrong] = bodies.map(|body| format!("{start}{head} {{ {body} }}\n"));
         let [same, wrong] = [same, wrong].map(|after| judge(&before, &after, &COptions::default()));
-        assert!(matches!(same, Verdict::Tested { runs: 20.., .. }), "{before}: {same}");
+        assert!(matches!(same, Verdict::Tested { runs: 4.., .. }), "{before}: {same}");
         assert!(matches!(wrong, Verdict::Differs(_)), "{before}: {wrong}");
     }
 }
@@ -288,4 +288,19 @@ fn a_formula_from_a_header_is_run() {
     let (before, options) = (file("*a = twice(3) == 6 ? 1 : 2;"), COptions::default().include_folder(folder.path()));
     assert!(matches!(judge(&before, &file("*a = 1;"), &options), Verdict::Tested { runs: 1.., .. }));
     assert!(matches!(judge(&before, &file("*a = 2;"), &options), Verdict::Differs(_)));
+}
+
+#[test]
+fn arguments_overlap_only_where_no_callee_forbids_it() {
+    let verdict = |qualifier: &str| {
+        let [before, after] = ["out[0] = 1;", ""].map(|store| {
+            format!(
+                "static void g(int *{qualifier} out, int *in) {{ {store} out[1] = in[0]; out[0] = 2; }}\n\
+                 void f(int *out, int *in) {{ g(out, in); }}\n"
+            )
+        });
+        judge(&before, &after, &COptions::default())
+    };
+    assert!(matches!(verdict("restrict"), Verdict::Tested { runs: 1.., .. }));
+    assert!(matches!(verdict(""), Verdict::Differs(_)));
 }

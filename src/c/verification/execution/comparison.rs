@@ -1,7 +1,7 @@
 //! Chooses the functions and inputs to run, and compares the runs.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem::{Discriminant, discriminant};
 
 use super::entries::Entries;
@@ -12,7 +12,7 @@ use super::{Result, Run, Setting, Side, Stop, Trial};
 use crate::c::COptions;
 use crate::c::parsed::Parsed;
 use crate::c::source::readable;
-use crate::c::typed::{Body, Program, Storage, Symbol, Type, TypeKind};
+use crate::c::typed::{Body, Program, Storage, SymbolId, Type, TypeKind};
 use crate::limits::MAX_EXECUTION_STEPS;
 use crate::verify::{Counterexample, INITIAL_VALUE, Verdict};
 
@@ -89,14 +89,25 @@ fn parameters<'a>(side: Side<'a>, body: &Body) -> Vec<(Discriminant<TypeKind>, O
     types.map(|ty| (discriminant(&ty.kind), ty.is_arithmetic().then_some(&ty.kind))).collect()
 }
 
-/// Whether a local or a field is `restrict`. Arguments that overlap may then break its promise.
-fn has_inner_restrict(program: &Program, body: &Body) -> bool {
+/// Whether a local, a field or a callee's parameter is `restrict`. Arguments that overlap may then break its promise.
+fn has_inner_restrict(program: &Program, entry: &Body) -> bool {
     let is_restrict = |ty: &Type| program.has_part(ty, &|part| part.is_restrict);
-    let has_it = |symbol: &Symbol| match symbol.storage {
-        Storage::Parameter if !symbol.ty.is_aggregate() => symbol.ty.element().is_some_and(is_restrict),
-        _ => is_restrict(&symbol.ty) || symbol.ty.element().is_some_and(is_restrict),
+    let has_it = |id: SymbolId| {
+        let ty = &program[id].ty;
+        let is_argument = entry.parameters.contains(&id) && !ty.is_aggregate();
+        !is_argument && is_restrict(ty) || ty.element().is_some_and(is_restrict)
     };
-    program.uses.range(body.span.clone()).any(|(_, symbol)| has_it(&program[*symbol]))
+    let mut unseen = HashMap::<_, _>::from_iter(program.bodies.iter().filter_map(|body| Some((body.symbol?, body))));
+    let mut pending = vec![entry];
+    while let Some(body) = pending.pop() {
+        for (_, &symbol) in program.uses.range(body.span.clone()) {
+            if has_it(symbol) {
+                return true;
+            }
+            pending.extend(unseen.remove(&symbol));
+        }
+    }
+    false
 }
 
 /// A function in both files.
