@@ -71,10 +71,11 @@ def against_syntax_check(bench: Bench, name: str, text: str) -> None:
 def growth(bench: Bench, shape: Callable[[int], str], count: int) -> None:
     commands = [bench.simplify(bench.file(f"{shape.__name__}{size}", shape(size))) for size in (count // 10, count)]
     small, large = cheapest(commands, bench.repeats)
-    run, factor = bench.watch(commands[1]), large.seconds / small.seconds
+    small_run, run = map(bench.watch, commands)
+    factor = large.seconds / small.seconds
     bench.judge(
         f"{shape.__name__} {count:,}: {large.seconds:.1f} s, {run.megabytes:.0f} MB, {run.writes_changed():,} writes changed;"
-        f" from a tenth: time x{factor:.1f}, memory x{large.megabytes / small.megabytes:.1f}",
+        f" from a tenth: time x{factor:.1f}, memory x{run.megabytes / small_run.megabytes:.1f}",
         factor <= 14 and run.is_complete() and run.writes_changed() > 0,
     )
 

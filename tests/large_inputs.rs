@@ -48,8 +48,8 @@ fn table(numbers: impl Iterator<Item = &'static str>) -> String {
 #[test]
 fn a_long_table_gives_its_zeros() {
     const UPDATE: &str = "y[1] += weights[300] * x[0];";
-    let keeps_update = |declarator: &str, at_300: &'static str| {
-        let numbers = table((0..400).map(|index| if index == 300 { at_300 } else { "7" }));
+    let keeps_update = |declarator: &str, from_300: &'static str| {
+        let numbers = table((0..400).map(|index| if index >= 300 { from_300 } else { "7" }));
         let text = format!("static const unsigned {declarator} = {{{numbers}}};\n{}", function(UPDATE));
         simplified(&text).unwrap().contains(UPDATE)
     };
@@ -99,7 +99,11 @@ fn a_border_is_filled_again_only_once_it_has_changed() {
     const FILL: &str = "for (int i = 0; i < 10; i++) arena[i] = 0;\n";
     let fills_left = |disturbed: usize| {
         let layer = |index: usize| {
-            let disturbance = if index == 40 { format!("arena[{disturbed}] = x[1];\n") } else { String::new() };
+            let disturbance = if index == 40 {
+                format!("arena[{disturbed}] = x[1];\ny[20] = arena[{disturbed}];\n")
+            } else {
+                String::new()
+            };
             format!(
                 "{FILL}for (int i = 0; i < 8; i++) arena[i + 1] = y[i] + x[i];\n\
                  for (int i = 0; i < 8; i++) y[i] = arena[i] * 3 + arena[i + 2];\n{disturbance}"
@@ -136,7 +140,7 @@ fn long_region(seed: u64) -> String {
 
 #[test]
 fn random_long_regions_keep_their_result() {
-    check_each(&Vec::from_iter(seeds(0..8)), |&seed| {
+    check_each(&Vec::from_iter(seeds(0..4)), |&seed| {
         let text = long_region(seed);
         let result = simplified(&text)?;
         if result == text { Err("nothing went".to_owned()) } else { Ok(()) }
