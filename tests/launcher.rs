@@ -119,6 +119,31 @@ fn fast_math_is_finite_math_unless_a_function_may_undo_it() {
 }
 
 #[test]
+fn fast_math_counts_only_where_the_compiler_uses_it() {
+    let folder = project();
+    write(folder.path(), "precise/gcc", "#!/bin/sh\nexec /usr/bin/gcc \"$@\" -fno-fast-math\n");
+    for (call, head, goes) in [
+        ("scoptrim cc gcc -ffinite-math-only -fno-signed-zeros f.c", "", true),
+        ("scoptrim cc precise/gcc -ffast-math f.c", "", false),
+        ("scoptrim cc gcc -Xlinker -Ofast f.c", "", false),
+        ("scoptrim cc clang-22 -ffast-math f.c", "", true),
+        ("scoptrim cc clang-22 -ffast-math f.c", "__attribute__((optnone))", false),
+        ("CCC_OVERRIDE_OPTIONS=#+-fsigned-zeros scoptrim cc clang-22 -ffast-math f.c", "", false),
+        ("SCOPTRIM_FLAGS='--report text --finite-math' scoptrim cc clang++-22 -O2 f.cpp", "", true),
+        ("scoptrim cc clang++-22 -O2 -ffast-math f.cpp", "#pragma float_control(precise, on)", false),
+        ("CCC_OVERRIDE_OPTIONS=#+-fno-finite-math-only scoptrim cc clang++-22 -O2 -ffast-math f.cpp", "", false),
+    ] {
+        let text = format!(
+            "static const float w[64] = {{1, 2, 3, 4}};\n{head}\nvoid f(float *__restrict y, const float *__restrict x) {{\n\
+             for (int j = 0; j < 64; j++) for (int i = 0; i < 64; i++) y[j] += w[i] * x[j * 64 + i];\n}}\n"
+        );
+        ["f.c", "f.cpp"].iter().for_each(|name| write(folder.path(), name, &text));
+        let report = succeed(folder.path(), &format!("SCOPTRIM_FLAGS='--report text' {call} -c")).stderr;
+        assert_eq!(report.contains("removed or cut"), goes, "{call} with `{head}`: {report}");
+    }
+}
+
+#[test]
 fn a_freestanding_program_gets_no_new_call_of_the_library() {
     let folder = project();
     let source = "struct s { int x[16]; };\nvoid f(struct s *restrict a, struct s *restrict b) {\n  *a = *b;\n  for (int i = 0; i < 3; i++) a->x[i] = 0;\n}\n";

@@ -79,7 +79,7 @@ fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier:
     let Parsed { source, tokens, marked, program, .. } = &file;
     options.check_names(|name| program.declares(name))?;
     let mut options = options.clone();
-    options.has_finite_math |= options.has_fast_math_flags && !program.target.has_local_options;
+    options.has_finite_math |= options.has_fast_math_flags && program.target.has_fast_math;
     let options = &options;
 
     let original = Input { source, tokens, program, marked, compiler, options, simplifier: simplifier.driver() };

@@ -80,8 +80,12 @@ impl<'a> Settings<'a> {
         self.local_options.contains(option) || self.local_options.contains('\\')
     }
 
+    /// Whether a pragma or an attribute may give some function other options than the flags do.
     pub fn has_any_local_option(&self) -> bool {
+        let is_optnone = |word: &str| word.trim_matches('_') == "optnone";
         !self.local_options.is_empty()
+            || (0..self.tokens.list.len()).any(|position| is_optnone(self.tokens.text(position)))
+            || self.tokens.pragmas.iter().flat_map(|pragma| &pragma.words).any(|word| is_optnone(word))
     }
 
     /// Whether a pragma or an attribute may take instructions from a function, or move its arithmetic to another unit.

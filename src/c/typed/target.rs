@@ -19,8 +19,8 @@ pub struct Target {
     pub has_strict_floats: bool,
     /// Whether `float` and `double` are IEEE's, are computed in their own precision, and `1.0` is a `double`.
     pub has_plain_floats: bool,
-    /// Whether an `optimize` pragma or attribute gives some function other options than the flags do.
-    pub has_local_options: bool,
+    /// Whether the compiler says that it rules out NaNs, infinities and the sign of a zero, and no function may differ.
+    pub has_fast_math: bool,
     pub is_little_endian: bool,
     /// Whether the code may go in a shared library, whose functions another module can replace.
     pub is_interposable: bool,
@@ -71,7 +71,7 @@ impl Target {
             has_strict_aliasing: !settings.may_ask_for("no-strict-aliasing") && !has_may_alias,
             has_strict_floats: has_strict_floats(&settings),
             has_plain_floats: has_plain_floats(&settings, dialect),
-            has_local_options: settings.has_any_local_option(),
+            has_fast_math: has_fast_math(&settings),
             is_little_endian: settings
                 .words("__BYTE_ORDER__")
                 .is_some_and(|order| order == ["__ORDER_LITTLE_ENDIAN__"]),
@@ -179,6 +179,12 @@ pub(super) fn rank_of(keywords: &[&str]) -> Option<Rank> {
         };
     }
     Some(rank)
+}
+
+fn has_fast_math(settings: &Settings<'_>) -> bool {
+    settings.number("__FINITE_MATH_ONLY__") == Some(1)
+        && (settings.defines("__FAST_MATH__") || settings.defines("__NO_SIGNED_ZEROS__"))
+        && !settings.has_any_local_option()
 }
 
 fn has_strict_floats(settings: &Settings<'_>) -> bool {

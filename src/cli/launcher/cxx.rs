@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use super::call::Call;
 use super::processes::succeed;
 use super::settings::Settings;
-use crate::cli::compiler::has_finite_math;
 use crate::{Assumptions, Frontend, Input, LlvmOptions, Request, Simplified};
 
 /// No flag that one of the two steps has no use for is an error. The call has given its warnings already.
@@ -16,7 +15,7 @@ pub fn simplify(call: &Call, position: usize, settings: &Settings) -> Result<Sim
     let path = &call.words[position];
     let ir = succeed(call.reading(position).args(QUIETLY).args(RAW_IR), "clang gives no IR").context(path.clone())?;
     // Options that name arrays are for the C files of the build.
-    let has_finite_math = settings.request().assumptions.has_finite_math || has_finite_math(&call.words);
+    let has_finite_math = settings.request().assumptions.has_finite_math;
     let request =
         Request { assumptions: Assumptions { has_finite_math, ..Assumptions::default() }, ..settings.request() };
     Ok(LlvmOptions::default().simplify(&Input::new(path, ir.stdout), &request, &settings.simplifier()?)?)
