@@ -120,7 +120,7 @@ INPUTS: dict[str, Callable[[], str]] = {
     "long_else_chain.c": lambda: c(FILL + " else ".join(f"if (n == {k}) a[{k}] = 1;" for k in range(3000))),
     "long_literal.c": lambda: c(f"a[0] = 0; a[0] = 0.{'3' * 5_000_000};"),
     "many_statements.c": lambda: c("".join(f"a[{k % 1000}] = b[{k}];\n" for k in range(4000))),
-    "too_many_statements.c": lambda: c("a[0] = b[0];\n" * 100_000),
+    "too_many_statements.c": lambda: c("a[0] = b[0];\n" * 100_001),
     "many_regions.c": lambda: "#ifndef N\n#define N 100\n#endif\n"
     + "".join(c(FILL * 2 + "b[N] = 1;").replace("void f", f"void f{k}") for k in range(1000)),
 }

@@ -144,7 +144,7 @@ pub const SCOP_BUDGET_PER_ACCESS: u64 = 20_000;
 /// The sum of the two is cut down to this.
 pub const MAX_SCOP_BUDGET: u64 = 24_000_000;
 /// What that grows by for each access, so that a long SCoP gets as far with each as a short one.
-pub const LARGE_SCOP_BUDGET_PER_ACCESS: u64 = 15_000;
+pub const LARGE_SCOP_BUDGET_PER_ACCESS: u64 = 8_000;
 /// Work for one write or statement in a local pass. Past it, the pass leaves that one alone.
 pub const LOCAL_PASS_BUDGET: u64 = 500_000;
 /// Work for one write in `identity`, with the constants that it needs. Past it, the pass leaves the write alone.
