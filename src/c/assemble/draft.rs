@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::live_out::LiveOut;
 use super::{Assembler, UnitAccess};
 use crate::Error;
-use crate::c::lower::Role;
+use crate::c::lower::{Role, Unit};
 use crate::c::source::Span;
 use crate::c::symbolic::Level;
 use crate::model::{AccessDraft, AccessKind, Grain, Scop, ScopDraft, StatementDraft, Value};
@@ -23,7 +23,7 @@ struct Outline<'o> {
 
 impl Assembler<'_, '_> {
     pub(super) fn build(&self, name: &str, whole: &[Span], live_out: &LiveOut) -> Result<Scop, Error> {
-        let outlines = self.outlines();
+        let outlines = self.outlines(!name.is_empty());
         let depth = outlines.iter().map(|own| own.levels.len().max(own.positions.len() - 1)).max().unwrap_or(0);
         let mut statements = outlines.iter().map(|own| self.statement(own, depth)).collect::<sets::Result<Vec<_>>>()?;
         let parameters = self.parameters_of(&statements)?;
@@ -77,10 +77,12 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    fn outlines(&self) -> Vec<Outline<'_>> {
+    /// Without lines in their names, the statements of two equal functions share all work on their sets.
+    fn outlines(&self, shows_lines: bool) -> Vec<Outline<'_>> {
+        let line_of = |unit: &Unit| if shows_lines { self.input.line_of(unit.span.start) } else { 0 };
         let units =
             self.lowered.units.iter().zip(&self.accesses).enumerate().map(|(index, (unit, accesses))| Outline {
-                name: format!("S{index}_line{}", self.input.line_of(unit.span.start)),
+                name: format!("S{index}_line{}", line_of(unit)),
                 domain: &unit.domain,
                 levels: &unit.levels,
                 positions: unit.positions.iter().map(|&position| position as i32).collect(),

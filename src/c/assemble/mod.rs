@@ -176,7 +176,8 @@ struct Assembler<'a, 'r> {
     extras: Vec<Extra>,
 }
 
-/// Lowers a region and builds its model. The units within `whole` only stay or go whole.
+/// Lowers a region and builds its model. The units within `whole` only stay or go whole. A model that nobody
+/// will see needs no `name`.
 pub fn assemble<'a>(request: Request<'a, '_>, name: &str, whole: &[Span]) -> Result<Assembly<'a>, Error> {
     let mut lowered = lower(request)?;
     let mut layout = Layout::of(&lowered)?;
