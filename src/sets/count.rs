@@ -5,6 +5,7 @@
 
 use isl_rs::{BasicSet, DimType, Mat};
 
+use super::memo::{Answer, Call, Detail};
 use super::numbers::wide_integer;
 use super::{Context, Map, Result, Set, SetError};
 use crate::limits::{MAX_POINT_COUNT_STEPS, POINT_COUNT_BUDGET};
@@ -18,19 +19,30 @@ impl Set {
     /// Fails if a parameter has no value, the set is unbounded, or counting takes 40 million steps.
     pub fn count_at(&self, parameters: &[(&str, i64)]) -> Result<u64> {
         let context = self.context();
-        context.with_budget(POINT_COUNT_BUDGET, || {
-            let explicit = context.made(self.at(parameters)?.raw()?.compute_divs())?;
-            let pieces = context.made(context.made(explicit.make_disjoint())?.get_basic_set_list())?;
-            let (mut total, mut steps) = (0_i128, 0);
-            for index in 0..context.checked(pieces.size())? {
-                let piece = context.made(pieces.get_at(index))?;
-                if !context.checked(piece.is_empty())? {
-                    let count = Nest::of(context, piece)?.count(&mut vec![1], &mut steps);
-                    total = count.and_then(|count| total.checked_add(count)).ok_or_else(too_many)?;
-                }
+        let values = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let count =
+            || context.with_budget(POINT_COUNT_BUDGET, || self.at(parameters)?.count_points()).map(Answer::Count);
+        match context.remembered(Call::new("count", &[self.0.serial], Detail::Names(values)), count)? {
+            Answer::Count(Some(count)) => Ok(count),
+            _ => Err(too_many()),
+        }
+    }
+
+    /// For a set without parameters. `None` if it is unbounded or too large.
+    fn count_points(&self) -> Result<Option<u64>> {
+        let context = self.context();
+        let explicit = context.made(self.raw()?.compute_divs())?;
+        let pieces = context.made(context.made(explicit.make_disjoint())?.get_basic_set_list())?;
+        let (mut total, mut steps) = (0_i128, 0);
+        for index in 0..context.checked(pieces.size())? {
+            let piece = context.made(pieces.get_at(index))?;
+            if !context.checked(piece.is_empty())? {
+                let count = Nest::of(context, piece)?.count(&mut vec![1], &mut steps);
+                let Some(sum) = count.and_then(|count| total.checked_add(count)) else { return Ok(None) };
+                total = sum;
             }
-            u64::try_from(total).map_err(|_| too_many())
-        })
+        }
+        Ok(u64::try_from(total).ok())
     }
 }
 
@@ -86,8 +98,8 @@ impl Nest {
             let mut terms = row.iter().zip(point.iter());
             let rest = terms.try_fold(0_i128, |sum, (factor, value)| sum.checked_add(factor.checked_mul(*value)?))?;
             match row[level + 1] {
-                factor @ 1.. => first = first.max(rest.div_euclid(factor).checked_neg()?),
-                factor => last = last.min(rest.div_euclid(-factor)),
+                factor @ 1.. => first = first.max(floor_div(rest, factor).checked_neg()?),
+                factor => last = last.min(floor_div(rest, -factor)),
             }
         }
         let length = last.checked_sub(first)?.checked_add(1)?;
@@ -104,6 +116,14 @@ impl Nest {
             }
             _ => inner(first)?.checked_mul(length),
         }
+    }
+}
+
+/// The processor divides only narrow numbers itself.
+fn floor_div(value: i128, divisor: i128) -> i128 {
+    match (i64::try_from(value), i64::try_from(divisor)) {
+        (Ok(value), Ok(divisor)) => value.div_euclid(divisor).into(),
+        _ => value.div_euclid(divisor),
     }
 }
 

@@ -54,6 +54,8 @@ impl Call {
 #[derive(Clone)]
 pub enum Answer {
     Truth(bool),
+    /// `None` if there are too many.
+    Count(Option<u64>),
     /// An isl object and its serial number.
     Object(Rc<dyn Any>, u64),
 }
