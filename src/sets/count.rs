@@ -10,6 +10,9 @@ use super::numbers::wide_integer;
 use super::{Context, Map, Result, Set, SetError};
 use crate::limits::{MAX_POINT_COUNT_STEPS, POINT_COUNT_BUDGET};
 
+/// Steps of a nest that take as long as one isl operation.
+const STEPS_PER_OPERATION: u64 = 16;
+
 /// `c + a0 x0 + a1 x1 + ... >= 0`, as `[c, a0, a1, ...]`.
 type Row = Vec<i128>;
 
@@ -20,8 +23,13 @@ impl Set {
     pub fn count_at(&self, parameters: &[(&str, i64)]) -> Result<u64> {
         let context = self.context();
         let values = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        let count =
-            || context.with_budget(POINT_COUNT_BUDGET, || self.at(parameters)?.count_points()).map(Answer::Count);
+        let count = || {
+            let mut steps = 0;
+            let found = context.with_budget(POINT_COUNT_BUDGET, || self.at(parameters)?.count_points(&mut steps));
+            // The steps have a limit of their own, so they only leave less for what follows.
+            context.charge(steps / STEPS_PER_OPERATION).ok();
+            found.map(Answer::Count)
+        };
         match context.remembered(Call::new("count", &[self.0.serial], Detail::Names(values)), count)? {
             Answer::Count(Some(count)) => Ok(count),
             _ => Err(too_many()),
@@ -29,15 +37,15 @@ impl Set {
     }
 
     /// For a set without parameters. `None` if it is unbounded or too large.
-    fn count_points(&self) -> Result<Option<u64>> {
+    fn count_points(&self, steps: &mut u64) -> Result<Option<u64>> {
         let context = self.context();
         let explicit = context.made(self.raw()?.compute_divs())?;
         let pieces = context.made(context.made(explicit.make_disjoint())?.get_basic_set_list())?;
-        let (mut total, mut steps) = (0_i128, 0);
+        let mut total = 0_i128;
         for index in 0..context.checked(pieces.size())? {
             let piece = context.made(pieces.get_at(index))?;
             if !context.checked(piece.is_empty())? {
-                let count = Nest::of(context, piece)?.count(&mut vec![1], &mut steps);
+                let count = Nest::of(context, piece)?.count(&mut vec![1], steps);
                 let Some(sum) = count.and_then(|count| total.checked_add(count)) else { return Ok(None) };
                 total = sum;
             }
