@@ -4,13 +4,15 @@
 //! It carries the stores that are still in memory, and stops when there are none. Ignoring a
 //! must-write only makes values reach further, so that is what happens when the sets get too complex.
 
+mod first_reads;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::stores::Stores;
 use super::{Flow, Use};
 use crate::analysis::complexity::{grows_too_complex, is_too_complex_to_cut};
 use crate::analysis::sequence::{Direction, partition};
-use crate::analysis::timeline::{Clock, Event, Timeline};
+use crate::analysis::timeline::{Event, Timeline};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Map, Result, Set};
 
@@ -292,51 +294,6 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(())
     }
 
-    fn take_out_read(&mut self, timeline: &Timeline<'_>, level: usize, reads: &[Event<'_>]) -> Result<()> {
-        for &read in reads {
-            if !self.is_over()?
-                && let Some(pairs) = self.pairs(timeline, level, read)?
-            {
-                self.take_out(&pairs.domain()?)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes out the stores that `reads` see before their `first_overwrite`, and notes if `writes` replace another.
-    fn settle_first_reads(
-        &mut self,
-        clock: &Clock<'_>,
-        reads: &[(Event<'_>, Map)],
-        writes: &[(Event<'_>, Map)],
-        first_overwrite: Option<&Map>,
-    ) -> Result<()> {
-        for (read, pairs) in reads {
-            let too_late = first_overwrite.map(|first| first.lex_lt(&clock.time(*read)?)).transpose()?;
-            self.take_out(&too_late.map_or(Ok(pairs.clone()), |late| pairs.subtract(&late))?.domain()?)?;
-        }
-        for (write, pairs) in writes {
-            let unread = pairs.domain()?.intersect(&self.in_memory)?;
-            if !unread.is_empty()? {
-                self.overwrites.push((write.access.id, self.stores.instances(&unread)?));
-            }
-        }
-        Ok(())
-    }
-
-    fn take_out(&mut self, stores: &Set) -> Result<()> {
-        if self.in_memory.is_subset(stores)? {
-            self.in_memory = self.in_memory.emptied()?;
-        } else if self.precision == Precision::Exact {
-            let rest = self.in_memory.subtract(stores)?.simplified()?;
-            if grows_too_complex(self.scop, &self.in_memory, &rest, std::iter::empty())? {
-                self.precision = Precision::Abandoned;
-            }
-            self.in_memory = rest;
-        }
-        Ok(())
-    }
-
     /// `{ Store[] -> Other[] }` from stores in memory to the instances of `event` that touch their
     /// element at `level`.
     fn pairs(&mut self, timeline: &Timeline<'_>, level: usize, event: Event<'_>) -> Result<Option<Map>> {
@@ -367,7 +324,6 @@ impl<'w, 'a> Walk<'w, 'a> {
     /// Takes the stores that `writes` replace out of memory. Returns false if that was too complex.
     fn overwrite(&mut self, writes: &[(Event<'_>, Set)]) -> Result<bool> {
         let mut left = self.in_memory.clone();
-
         for (_, replaced) in writes {
             let rest = left.subtract(replaced)?.simplified()?;
             if grows_too_complex(self.scop, &left, &rest, self.uses.iter().map(|used| &used.pairs))? {

@@ -1,12 +1,13 @@
 //! A loop's iterator, and the trips that its test lets through.
 
 use super::Shape;
+use super::extent::Extent;
 use super::inductions::{Guess, Induction};
 use crate::c::lower::Lowering;
 use crate::c::lower::collect::Collected;
 use crate::c::symbolic::{Integer, Level, Polynomial, Symbolic, known};
 use crate::c::typed::{ExprId, IntType, Storage, SymbolId};
-use crate::sets::{Function, Result, Set, SetError};
+use crate::sets::{Function, Result, Set};
 
 /// The values that the iterator would take if nothing stopped it.
 #[derive(Clone)]
@@ -50,53 +51,6 @@ impl Course {
     pub fn beyond(&self, limit: &Function) -> Result<Set> {
         let iterator = self.iterator()?;
         if self.step > 0 { limit.lt(&iterator) } else { iterator.lt(limit) }
-    }
-}
-
-/// How far a loop gets.
-struct Trips {
-    stop: Function,
-    first_break: Option<Function>,
-    /// Where its test runs.
-    reached: Set,
-    /// Where nothing ends it.
-    endless: Set,
-    domain: Set,
-}
-
-impl Trips {
-    /// For a loop that is entered in `outer`, and goes on where its test `holds`.
-    fn of(course: &Course, holds: &Set, breaks: Option<&Set>, outer: &Set) -> Result<Self> {
-        let is_own =
-            |set: &Set| Ok::<_, SetError>(set.used_parameters()?.iter().all(|name| *name == course.level.name));
-        if breaks.is_some() || !is_own(holds)? || !is_own(&course.values)? {
-            return Self::within(course, holds, breaks, outer);
-        }
-        // Constant bounds are worked out alone, which all loops with those bounds then share.
-        let anywhere = Course { visited: course.values.clone(), ..course.clone() };
-        let alone = Self::within(&anywhere, holds, None, &Set::always(outer.context())?)?;
-        Ok(Self {
-            stop: alone.stop.restrict(outer)?,
-            first_break: None,
-            reached: alone.reached.intersect(outer)?,
-            endless: alone.endless.intersect(outer)?,
-            domain: course.visited.intersect(&alone.domain)?.coalesce()?,
-        })
-    }
-
-    fn within(course: &Course, holds: &Set, breaks: Option<&Set>, outer: &Set) -> Result<Self> {
-        let stop = course.first_in(&holds.negated()?)?;
-        let first_break = breaks.map(|breaks| course.first_in(breaks)).transpose()?;
-        let (mut reached, mut endless) =
-            (course.visited.subtract(&course.beyond(&stop)?)?, outer.subtract(&stop.domain()?)?);
-        if let Some(first_break) = &first_break {
-            (reached, endless) =
-                (reached.subtract(&course.beyond(first_break)?)?, endless.subtract(&first_break.domain()?)?);
-        }
-        let plain = course.visited.intersect(holds)?.coalesce()?;
-        let exact = reached.intersect(holds)?.subtract(&endless)?;
-        let domain = if plain.is_subset(&exact)? { plain } else { exact.coalesce()? };
-        Ok(Self { stop, first_break, reached, endless, domain })
     }
 }
 
@@ -223,8 +177,8 @@ impl<'a> Lowering<'a, '_> {
             self.out.evaluator.settle(opened, None)?;
             return Ok(Err("its condition depends on data, or is not affine"));
         };
-        let Trips { stop, first_break, reached, endless, domain } =
-            Trips::of(course, &holds, guess.breaks.as_ref(), outer)?;
+        let Extent { stop, first_break, reached, endless, domain } =
+            Extent::of(course, &holds, guess.breaks.as_ref(), outer)?;
         if !endless.is_empty()? && outer.is_subset(&endless)? {
             self.out.evaluator.settle(opened, None)?;
             return Ok(Err("no affine test ends it"));

@@ -3,6 +3,7 @@
 //! `inductions` guesses what each variable holds at the start of a trip, and where a `break` is taken.
 //! The body is lowered under that guess, which stands only if the trip then leads to the next one's values.
 
+mod extent;
 mod flat;
 mod header;
 mod inductions;
