@@ -159,6 +159,8 @@ fn identity_follows_declarations() {
             "static",
         )
         .under("gcc -fPIC"),
+        case("@ const int w[1] = {0};\nvoid f(int *restrict a) {\n  a[0] += w[0] * a[1]; /*!*/\n}\n", "", "static")
+            .under("gcc -fPIC"),
         case(TWO_NAMES, " __attribute__((alias(\"g\")))", ""),
         case(TWO_NAMES, " __asm__(\"g\")", ""),
         case(TWO_NAMES, ";\n#pragma weak v = g\n", ""),

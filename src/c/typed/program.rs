@@ -86,7 +86,7 @@ pub struct Symbol {
     pub is_thread_local: bool,
     /// Whether another name may mean the same object or function: by an alias or an assembler name.
     pub has_alias: bool,
-    /// Whether the linker may replace it, or leave it out.
+    /// Whether the linker may replace it, or leave it out. In a shared library, that goes for each exported constant.
     pub is_weak: bool,
     /// Whether a `cleanup` attribute, or one that is not known, may run code when its scope ends.
     pub has_cleanup: bool,

@@ -159,7 +159,9 @@ impl<'a> Builder<'a> {
             if symbol.has_alias || has_variants {
                 (symbol.purity, symbol.formula, symbol.has_plain_body) = (None, None, false);
             }
-            symbol.is_weak |= weak.contains(name);
+            let is_exported_constant =
+                symbol.ty.innermost().is_const && symbol.initializer.is_some() && !symbol.has_internal_linkage;
+            symbol.is_weak |= weak.contains(name) || is_exported_constant && self.program.target.is_interposable;
             if symbol.is_weak || symbol.ty.is_opaque() || self.replaceable.contains(id) {
                 (symbol.formula, symbol.has_plain_body) = (None, false);
             }
