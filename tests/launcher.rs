@@ -214,9 +214,33 @@ fn a_failure_of_ours_compiles_the_original_and_says_so() {
     write(folder.path(), "hidden-cxx", "#!/bin/sh\nexec g++ \"$@\"\n");
     assert_falls_back(folder.path(), "scoptrim cc ./no-drafts", "the result does not compile");
     assert_falls_back(folder.path(), "scoptrim cc ./crashing", "scoptrim ended with signal");
-    assert_falls_back(folder.path(), "scoptrim cc ./hidden-cxx", "cannot be preprocessed as C");
+    assert_falls_back(folder.path(), "scoptrim cc ./hidden-cxx", "other headers or macros");
     assert_falls_back(folder.path(), "SCOPTRIM_FLAGS=--no-such scoptrim cc gcc", "--no-such");
     assert_falls_back(folder.path(), "SCOPTRIM_FLAGS=-DSLOT=1 scoptrim cc gcc", "to the compiler");
+}
+
+#[test]
+fn the_checks_see_the_compiler_that_really_runs() {
+    let folder = project();
+    let by_name = "#!/bin/sh\ncase \"$*\" in *kernel.c*) exec gcc -funsigned-char \"$@\"; esac\nexec gcc \"$@\"\n";
+    write(folder.path(), "by-name", by_name);
+    write(folder.path(), "prefix", "#!/bin/sh\nexec \"$@\" -fwrapv\n");
+    for (line, cause) in [
+        ("scoptrim cc ./by-name", "other headers or macros"),
+        ("CCACHE_DIR=$PWD/cache CCACHE_COMPILER=clang-22 scoptrim cc ccache gcc", "other headers or macros"),
+        ("CCACHE_DIR=$PWD/cache CCACHE_PREFIX=$PWD/prefix scoptrim cc ccache gcc", "adds -fwrapv"),
+        ("CCC_OVERRIDE_OPTIONS='# +-fno-builtin' scoptrim cc clang-22", "adds -fno-builtin"),
+    ] {
+        assert_falls_back(folder.path(), line, cause);
+    }
+}
+
+#[test]
+fn a_file_that_the_assembler_includes_keeps_the_source_in_its_folder() {
+    let folder = project();
+    write(folder.path(), "data.bin", "data");
+    write(folder.path(), "common.h", "#define SLOT 0\n__asm__(\".incbin \\\"data.bin\\\"\");\n");
+    assert_falls_back(folder.path(), "scoptrim cc clang-22", "incbin");
 }
 
 #[test]

@@ -138,10 +138,11 @@ impl Call {
         command
     }
 
-    /// The call for the source at `position` alone, without all that has no bearing on its text.
+    /// The call for the source at `position` alone, without all that has no bearing on its text. A launcher such as
+    /// ccache stays, since it can be set to run another compiler.
     pub fn reading(&self, position: usize) -> Command {
         let is_other_source = |own: usize| self.roles[own] == Role::Source && own != position;
-        let left_out = [Role::Launcher, Role::Operand, Role::Output, Role::Dependencies];
+        let left_out = [Role::Operand, Role::Output, Role::Dependencies];
         self.command(&left_out, |own| if is_other_source(own) { Vec::new() } else { self.word_at(own) })
     }
 

@@ -23,6 +23,9 @@ const ONLY_C: &[u8] = b"\n\n#ifdef __cplusplus\n#error\n#endif\n";
 /// gcc calls a header beside `a.c` just `a.h`, but `./a.h` if it finds it through `-iquote .`.
 const WITHOUT_DOT: &str = "-fmacro-prefix-map=./=";
 
+/// What these name is settled after preprocessing, the last two by the assembler.
+const TIED_TO_FOLDER: [&str; 3] = ["__builtin_FILE", "incbin", ".include "];
+
 struct Draft<'a> {
     /// That of its source, in the call.
     position: usize,
@@ -102,10 +105,12 @@ impl<'a> Drafts<'a> {
     fn flags_for_same_reading(&self) -> Result<&'static [&'static str]> {
         self.of_c.iter().try_for_each(|draft| draft.write(&draft.unchanged_text()?))?;
         // Other operands may be sources too, and `-iquote` bears on them all.
-        let left_out = [Role::Launcher, Role::Output, Role::Dependencies];
+        let left_out = [Role::Output, Role::Dependencies];
         let expected = preprocessed(self.call.command(&left_out, |own| self.call.word_at(own)), &[])?;
-        if memchr::memmem::find(&expected, b"__builtin_FILE").is_some() {
-            bail!("from another folder, `__builtin_FILE` may give other names");
+        if let Some(word) =
+            TIED_TO_FOLDER.iter().find(|word| memchr::memmem::find(&expected, word.as_bytes()).is_some())
+        {
+            bail!("from another folder, `{word}` may give other names");
         }
         for flags in [&[][..], &[WITHOUT_DOT]] {
             if is_same_text(&preprocessed(self.command(&left_out, &[]), flags)?, &expected) {

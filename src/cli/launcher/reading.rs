@@ -3,6 +3,7 @@
 //! It runs the compiler in another folder, and with only the flags that it knows to matter. A wrapper script, the
 //! environment or a precompiled header can make that another program.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -21,10 +22,12 @@ const WITHOUT_NAMES_AND_DATES: [&str; 5] =
 const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasing -relaxed-aliasing -frounding-math \
     -fsignaling-nans -ffp-exception-behavior=strict -ffp-exception-behavior=maytrap -fnon-call-exceptions \
     -fno-delete-null-pointer-checks -fsemantic-interposition -fsso-struct -funsigned-bitfields -fms-volatile \
-    -fplugin -include-pch";
+    -fplugin -include-pch -fno-builtin -ftrapping-math -ffp-eval-method -fsingle-precision-constant -fno-signed-bitfields \
+    -fshort-enums -fpack-struct -fexec-charset -fwide-exec-charset -finput-charset -fms-extensions -fplan9-extensions";
 
 pub fn check(call: &Call, position: usize) -> Result<()> {
-    let listed = succeed(call.reading(position).arg("-###"), "the compiler does not list its flags")?;
+    // Without `-E`, ccache would take this for a compilation.
+    let listed = succeed(call.reading(position).args(["-###", "-E"]), "the compiler does not list its flags")?;
     let listed = String::from_utf8_lossy(&listed.stderr);
     let is_hidden = |flag: &&str| {
         INVISIBLE.split_whitespace().any(|start| flag.starts_with(start)) && !call.words.iter().any(|own| own == flag)
@@ -34,12 +37,23 @@ pub fn check(call: &Call, position: usize) -> Result<()> {
     }
 
     let (path, options) = (Path::new(&call.words[position]), call.compilation(position).options());
-    let flags = [&PREPROCESS[..3], &WITHOUT_NAMES_AND_DATES].concat();
-    let ours = crate::c::preprocessed(&std::fs::read(path)?, path, &options, &flags)?;
-    if !is_same_text(&preprocessed(call.reading(position), &WITHOUT_NAMES_AND_DATES)?, &ours) {
+    let source = std::fs::read(path)?;
+    let both = |mode: &[&str]| -> Result<[Vec<u8>; 2]> {
+        let flags = [&WITHOUT_NAMES_AND_DATES, mode].concat();
+        let ours = crate::c::preprocessed(&source, path, &options, &[&PREPROCESS[..3], &flags].concat())?;
+        Ok([ours, preprocessed(call.reading(position), &flags)?])
+    };
+    let [ours, theirs] = both(&[])?;
+    // The predefined macros show the target and the rules of arithmetic.
+    if !is_same_text(&ours, &theirs) || !have_same_lines(&both(&["-dM"])?) {
         bail!("the call reads other headers or macros than scoptrim does");
     }
     Ok(())
+}
+
+fn have_same_lines(texts: &[Vec<u8>; 2]) -> bool {
+    let [first, second] = texts.each_ref().map(|text| BTreeSet::from_iter(text.split(|&byte| byte == b'\n')));
+    first == second
 }
 
 pub fn preprocessed(mut command: Command, flags: &[&str]) -> Result<Vec<u8>> {
