@@ -238,9 +238,25 @@ fn the_checks_see_the_compiler_that_really_runs() {
 #[test]
 fn a_file_that_the_assembler_includes_keeps_the_source_in_its_folder() {
     let folder = project();
-    write(folder.path(), "data.bin", "data");
-    write(folder.path(), "common.h", "#define SLOT 0\n__asm__(\".incbin \\\"data.bin\\\"\");\n");
-    assert_falls_back(folder.path(), "scoptrim cc clang-22", "incbin");
+    write(folder.path(), "data", "\n");
+    for (directive, cause) in [(".incbin ", "incbin"), (".INCLUDE\\t", ".include")] {
+        write(folder.path(), "common.h", &format!("#define SLOT 0\n__asm__(\"{directive}\\\"data\\\"\");\n"));
+        assert_falls_back(folder.path(), "scoptrim cc clang-22", cause);
+    }
+    write(folder.path(), "common.h", "#define SLOT 0\nstruct { int include; } options = {.include = 1};\n");
+    assert!(!assert_alike(folder.path(), "clang-22", "$CC -w -c 'my src/kernel.c'", "kernel.o"));
+}
+
+#[test]
+fn strict_builds_are_simplified_too() {
+    let folder = project();
+    let source = "#include <stdio.h>\nvoid f(const char **p) {\n  p[0] = \"wasted\";\n  p[0] = \"\";\n}\nint main(void) { return 0; }\n";
+    write(folder.path(), "f.c", source);
+    for compiler in ["gcc", "clang-22"] {
+        for flags in ["-Werror -c", "-Werror -lm", "-std=c99 -pedantic-errors -c", "-fpack-struct -c"] {
+            assert!(!assert_alike(folder.path(), compiler, &format!("$CC f.c {flags} -o built"), "built"), "{flags}");
+        }
+    }
 }
 
 #[test]

@@ -270,7 +270,10 @@ fn make_path_absolute(command: &mut [String], position: usize) -> Option<()> {
 /// Whether a run in this `mode` gets a `flag` of the user's. Some warnings are errors unless a flag turns them off.
 fn is_wanted_in(mode: &[&str], flag: &str) -> bool {
     let allows_implicit_calls = flag.ends_with("implicit-function-declaration") || flag.ends_with("implicit");
+    // Under clang, it also decides what `__has_extension` says.
+    let bears_on_text = flag == "-pedantic-errors" && mode.contains(&"-E");
     mode == WITH_WARNINGS
+        || bears_on_text
         || !is_about_warnings(flag)
         || flag.starts_with("-Wno-") && !(mode == ALL_DECLARED && allows_implicit_calls)
 }

@@ -23,9 +23,6 @@ const ONLY_C: &[u8] = b"\n\n#ifdef __cplusplus\n#error\n#endif\n";
 /// gcc calls a header beside `a.c` just `a.h`, but `./a.h` if it finds it through `-iquote .`.
 const WITHOUT_DOT: &str = "-fmacro-prefix-map=./=";
 
-/// What these name is settled after preprocessing, the last two by the assembler.
-const TIED_TO_FOLDER: [&str; 3] = ["__builtin_FILE", "incbin", ".include "];
-
 struct Draft<'a> {
     /// That of its source, in the call.
     position: usize,
@@ -51,6 +48,13 @@ fn folder_for(call: &Call, source: &Path) -> std::io::Result<Scratch> {
         return Scratch::new();
     }
     Scratch::named(&output.with_file_name("."), &name).or_else(|_| Scratch::new())
+}
+
+/// What in this preprocessed `text` names a file only later: a builtin, or an assembler's directive in a string.
+fn tie_to_folder(text: &str) -> Option<&'static str> {
+    let quoted = String::from_iter(text.lines().filter_map(|line| Some(line.split_once('"')?.1))).to_lowercase();
+    let directive = ["incbin", ".include"].into_iter().find(|word| quoted.contains(word));
+    directive.or(text.contains("__builtin_FILE").then_some("__builtin_FILE"))
 }
 
 impl Draft<'_> {
@@ -107,9 +111,7 @@ impl<'a> Drafts<'a> {
         // Other operands may be sources too, and `-iquote` bears on them all.
         let left_out = [Role::Output, Role::Dependencies];
         let expected = preprocessed(self.call.command(&left_out, |own| self.call.word_at(own)), &[])?;
-        if let Some(word) =
-            TIED_TO_FOLDER.iter().find(|word| memchr::memmem::find(&expected, word.as_bytes()).is_some())
-        {
+        if let Some(word) = tie_to_folder(&String::from_utf8_lossy(&expected)) {
             bail!("from another folder, `{word}` may give other names");
         }
         for flags in [&[][..], &[WITHOUT_DOT]] {

@@ -13,7 +13,9 @@ use super::call::Call;
 use super::processes::succeed;
 
 /// With the last, gcc names a precompiled header in place of its text.
-const PREPROCESS: [&str; 4] = ["-E", "-P", "-w", "-fpch-preprocess"];
+const PREPROCESS: [&str; 3] = ["-E", "-P", "-fpch-preprocess"];
+/// clang warns of the flags that preprocessing leaves unused, and `-w` alone does not stop all of that.
+const NO_WARNINGS: [&str; 2] = ["-w", "-Wno-error"];
 /// scoptrim pipes its text in, and treats these as unknown.
 const WITHOUT_NAMES_AND_DATES: [&str; 5] =
     ["-D__FILE__=0", "-D__FILE_NAME__=0", "-D__TIMESTAMP__=0", "-D__TIME__=0", "-D__DATE__=0"];
@@ -27,10 +29,13 @@ const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasi
 
 pub fn check(call: &Call, position: usize) -> Result<()> {
     // Without `-E`, ccache would take this for a compilation.
-    let listed = succeed(call.reading(position).args(["-###", "-E"]), "the compiler does not list its flags")?;
+    let listed =
+        succeed(call.reading(position).args(["-###", "-E"]).args(NO_WARNINGS), "the compiler does not list its flags")?;
     let listed = String::from_utf8_lossy(&listed.stderr);
     let is_hidden = |flag: &&str| {
-        INVISIBLE.split_whitespace().any(|start| flag.starts_with(start)) && !call.words.iter().any(|own| own == flag)
+        // clang spells out a default value, as in `-fpack-struct=1`.
+        let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
+        INVISIBLE.split_whitespace().any(|start| flag.starts_with(start)) && !call.words.iter().any(is_given)
     };
     if let Some(flag) = listed.split([' ', '\n', '"', '\'']).find(is_hidden) {
         bail!("the compiler adds {flag} by itself");
@@ -40,7 +45,7 @@ pub fn check(call: &Call, position: usize) -> Result<()> {
     let source = std::fs::read(path)?;
     let both = |mode: &[&str]| -> Result<[Vec<u8>; 2]> {
         let flags = [&WITHOUT_NAMES_AND_DATES, mode].concat();
-        let ours = crate::c::preprocessed(&source, path, &options, &[&PREPROCESS[..3], &flags].concat())?;
+        let ours = crate::c::preprocessed(&source, path, &options, &[&PREPROCESS[..2], &flags].concat())?;
         Ok([ours, preprocessed(call.reading(position), &flags)?])
     };
     let [ours, theirs] = both(&[])?;
@@ -58,7 +63,7 @@ fn have_same_lines(texts: &[Vec<u8>; 2]) -> bool {
 
 pub fn preprocessed(mut command: Command, flags: &[&str]) -> Result<Vec<u8>> {
     // The date pins `__TIME__`.
-    command.args(PREPROCESS).args(flags).env("SOURCE_DATE_EPOCH", "0");
+    command.args(PREPROCESS).args(NO_WARNINGS).args(flags).env("SOURCE_DATE_EPOCH", "0");
     succeed(&mut command, "it cannot be preprocessed as C from another folder").map(|own| own.stdout)
 }
 
