@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use isl_rs::LibISLError;
 
+use super::form::Written;
 use super::memo::{Answer, Call, Memo};
 use super::{Result, SetError, ffi};
 
@@ -113,10 +114,11 @@ impl Context {
         &self.0.raw
     }
 
-    /// A number that no other object has. It is never 0.
-    pub(super) fn serial_number(&self) -> u64 {
+    /// `object` with a number that no other value has, or a recent object that is written alike. It is never 0.
+    pub(super) fn numbered<T: Written + 'static>(&self, object: T) -> (Rc<T>, u64) {
         self.0.serial_numbers.update(|last| last + 1);
-        self.0.serial_numbers.get()
+        let serial = self.0.serial_numbers.get();
+        if self.0.remembers { self.0.memo.borrow_mut().first_like(object, serial) } else { (Rc::new(object), serial) }
     }
 
     /// The answer to `call`: from the memo, at the price of one operation, or else from `compute`.

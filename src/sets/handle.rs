@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use isl_rs::LibISLError;
 
+use super::form::Written;
 use super::memo::{Answer, Call};
 use super::{Context, Result, SetError};
 
@@ -66,9 +67,10 @@ pub struct Handle<T> {
     pub context: Context,
 }
 
-impl<T: Raw + 'static> Handle<T> {
+impl<T: Raw + Written + 'static> Handle<T> {
     pub fn new(context: &Context, result: std::result::Result<T, LibISLError>) -> Result<Self> {
-        Ok(Self { raw: context.made(result)?.into(), serial: context.serial_number(), context: context.clone() })
+        let (raw, serial) = context.numbered(context.made(result)?);
+        Ok(Self { raw, serial, context: context.clone() })
     }
 
     /// The object that `call` gave before, or else the one that `compute` gives.

@@ -47,6 +47,31 @@ impl Int {
         if self.is_immediate() { 1 } else { unsafe { (*(self.0 as *const Big)).used } }
     }
 
+    /// Appends words that no other value has: itself, whose lowest bit is set, or an even word and its digits.
+    ///
+    /// # Safety
+    /// The integer is alive.
+    pub unsafe fn write_form(self, words: &mut Vec<usize>) {
+        if self.is_immediate() {
+            return words.push(self.0);
+        }
+        // SAFETY: by the contract.
+        let (digits, is_negative) = unsafe { self.big() };
+        words.push(digits.len() << 2 | usize::from(is_negative) << 1);
+        words.extend(digits.iter().map(|&digit| digit as usize));
+    }
+
+    /// Its digits from the lowest, and whether it is negative.
+    ///
+    /// # Safety
+    /// The integer is not immediate, and stays alive for `'a`.
+    unsafe fn big<'a>(self) -> (&'a [u32], bool) {
+        unsafe {
+            let big = &*(self.0 as *const Big);
+            (std::slice::from_raw_parts(big.digits, big.used as usize), big.is_negative == 1)
+        }
+    }
+
     /// The value, saturated at ±`i64::MAX`.
     ///
     /// # Safety
@@ -55,11 +80,8 @@ impl Int {
         if let Some(value) = self.small() {
             return value.into();
         }
-        // SAFETY: an integer that is not immediate points to a number with `used` digits.
-        let (digits, is_negative) = unsafe {
-            let big = &*(self.0 as *const Big);
-            (std::slice::from_raw_parts(big.digits, big.used as usize), big.is_negative == 1)
-        };
+        // SAFETY: by the contract.
+        let (digits, is_negative) = unsafe { self.big() };
         let size =
             digits.iter().rev().fold(0i64, |size, &digit| size.saturating_mul(1 << 32).saturating_add(digit.into()));
         if is_negative { -size } else { size }

@@ -53,7 +53,7 @@ impl Map {
     }
 
     predicates! {
-        pub(crate) fn is_single_valued() = is_single_valued;
+        pub(crate) fn is_single_valued() = is_single_valued unless is_single_valued;
         pub(crate) fn is_injective() = is_injective;
         /// A quick test that may miss that it is injective.
         pub(crate) fn is_plainly_injective() = plain_is_injective;
@@ -134,8 +134,11 @@ impl Map {
 
     /// The map with a new output at `position`, which is always `value`.
     pub(crate) fn insert_output(&self, position: usize, value: i32) -> Result<Self> {
-        let longer = Self::new(self.context(), self.raw()?.insert_dims(DimType::Out, position as u32, 1))?;
-        Self::new(self.context(), longer.raw()?.fix_si(DimType::Out, position as u32, value))
+        let detail = Detail::Number((position as i128) << 64 | i128::from(value.cast_unsigned()));
+        remembered!(Map, self.context(), "insert_output", [self], detail, {
+            let longer = self.context().made(self.raw()?.insert_dims(DimType::Out, position as u32, 1))?;
+            Self::new(self.context(), longer.fix_si(DimType::Out, position as u32, value))
+        })
     }
 
     /// The map with only the outputs in `kept`.

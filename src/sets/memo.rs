@@ -1,12 +1,16 @@
 //! The results of recent operations, so that equal loops share their sets and a second analysis
 //! computes only what an edit has touched.
 //!
-//! Values never change, so an operation is known by its name and the serial numbers of its operands.
+//! Values never change, so an operation is known by its name and the serial numbers of its operands. Objects that
+//! are written alike share a number, however they came about.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::form::Written;
 
 /// The answers of one generation. Each holds on to about a kilobyte.
 const GENERATION: usize = 100_000;
@@ -25,10 +29,27 @@ pub enum Detail {
 /// It holds no [`Detail`]: the optimizer compares an enum's unused payload before its tag, which valgrind reports.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Call {
-    operation: &'static str,
+    operation: Name,
     operands: [u64; 2],
     /// Few calls have these, and a small key keeps the table small.
     arguments: Option<Box<Arguments>>,
+}
+
+/// Nearly always, equal names have one address, and their letters need no look.
+struct Name(&'static str);
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0) || self.0 == other.0
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.0.len());
+    }
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -47,7 +68,7 @@ impl Call {
             Detail::Positions(positions) => Some(Arguments { positions, ..Arguments::default() }),
             Detail::Names(names) => Some(Arguments { names, ..Arguments::default() }),
         };
-        Self { operation, operands, arguments: arguments.map(Box::new) }
+        Self { operation: Name(operation), operands, arguments: arguments.map(Box::new) }
     }
 }
 
@@ -65,6 +86,8 @@ pub enum Answer {
 pub struct Memo {
     recent: FxHashMap<Call, Answer>,
     older: FxHashMap<Call, Answer>,
+    /// Room for two forms that are compared.
+    forms: [Vec<usize>; 2],
     /// The accesses of the largest SCoP so far.
     pub accesses: usize,
 }
@@ -77,6 +100,25 @@ impl Memo {
         let (call, answer) = self.older.remove_entry(call)?;
         self.insert(call, answer.clone());
         Some(answer)
+    }
+
+    /// A recent object that is written like `object`, with its number, or else `object` with `serial`.
+    pub fn first_like<T: Written + 'static>(&mut self, object: T, serial: u64) -> (Rc<T>, u64) {
+        self.forms.iter_mut().for_each(Vec::clear);
+        object.write_form(&mut self.forms[0]);
+        let call = Call::new("form", &[FxBuildHasher.hash_one((TypeId::of::<T>(), &self.forms[0]))], Detail::None);
+        if let Some(Answer::Object(known, number)) = self.get(&call)
+            && let Ok(known) = known.downcast::<T>()
+        {
+            // isl rewrites objects in place, so the form under which it was filed may be out of date.
+            known.write_form(&mut self.forms[1]);
+            if self.forms[0] == self.forms[1] {
+                return (known, number);
+            }
+        }
+        let object = Rc::new(object);
+        self.insert(call, Answer::Object(object.clone(), serial));
+        (object, serial)
     }
 
     pub fn insert(&mut self, call: Call, answer: Answer) {

@@ -225,6 +225,43 @@ fn a_repeated_operation_is_answered_from_the_memo() {
 }
 
 #[test]
+fn only_sets_that_are_written_alike_share_a_number() {
+    let context = Context::new().unwrap();
+    let texts = [
+        "[n] -> { S[i] -> A[j] : i < j < n }",
+        "[m] -> { S[i] -> A[j] : i < j < m }",
+        "[n] -> { T[i] -> A[j] : i < j < n }",
+        "[n] -> { S[i] -> B[j] : i < j < n }",
+        "[n] -> { S[k] -> A[j] : k < j < n }",
+        "[n] -> { S[i, j] -> A[] : i < j < n }",
+        "[n] -> { S[i] -> A[j] : i < j <= n }",
+        "[n] -> { S[i] -> A[j] : i < j = n - 1 }",
+        "[n] -> { S[i] -> A[j] : i < j < n or j = 0 }",
+        "[n] -> { S[i] -> A[j] : j < n + 2^70 }",
+        "[n] -> { S[i] -> A[j] : j < n + 2^71 }",
+        "[n] -> { S[i] -> A[j] : j + 2^70 <= n + 1 }",
+        "[n] -> { S[i] -> A[j] : j <= floor(i/2) + floor(n/3) }",
+        "[n] -> { S[i] -> A[j] : j <= floor(i/3) + floor(n/2) }",
+    ];
+    let [first, second] = [(); 2].map(|()| texts.map(|text| map(&context, text).0.serial));
+    assert_eq!(first, second);
+    assert_eq!(std::collections::BTreeSet::from(first).len(), texts.len());
+    let nested = texts.map(|text| map(&context, text).wrap().unwrap().0.serial);
+    assert_eq!(std::collections::BTreeSet::from(nested).len(), texts.len());
+}
+
+#[test]
+fn only_functions_that_are_written_alike_share_a_number() {
+    let context = Context::new().unwrap();
+    let [n, m] = ["n", "m"].map(|name| super::Function::parameter(&context, name).unwrap());
+    assert_eq!(n.neg().unwrap().neg().unwrap().0.serial, n.0.serial);
+    let [below, above] = [n.lt(&n.like(0).unwrap()), n.like(0).unwrap().lt(&n)].map(Result::unwrap);
+    let others = [n.neg(), n.floor_div(2), n.floor_div(3), m.floor_div(2), n.restrict(&below), n.restrict(&above)];
+    let serials = others.map(|own| own.unwrap().0.serial).into_iter().chain([n.0.serial, m.0.serial]);
+    assert_eq!(std::collections::BTreeSet::from_iter(serials).len(), 8);
+}
+
+#[test]
 fn boxes_are_apart_only_where_isl_finds_no_common_element() {
     let (context, mut rng) = (Context::new().unwrap(), fastrand::Rng::with_seed(1));
     let parameters = ["n".to_owned(), "m".to_owned()];

@@ -79,7 +79,9 @@ impl Assembler<'_, '_> {
 
     /// Without lines in their names, the statements of two equal functions share all work on their sets.
     fn outlines(&self, shows_lines: bool) -> Vec<Outline<'_>> {
-        let line_of = |unit: &Unit| if shows_lines { self.input.line_of(unit.span.start) } else { 0 };
+        let line_of = |unit: &Unit| {
+            if shows_lines { self.input.line_of(unit.span.start) } else { 0 }
+        };
         let units =
             self.lowered.units.iter().zip(&self.accesses).enumerate().map(|(index, (unit, accesses))| Outline {
                 name: format!("S{index}_line{}", line_of(unit)),
@@ -159,7 +161,7 @@ impl Assembler<'_, '_> {
         }
         Ok(StatementDraft {
             domain: outline.domain.parameters_to_tuple(&iterators)?.drop_unused_params()?.with_name(&outline.name)?,
-            schedule: from_instances(time)?.insert_output(0, outline.positions[0])?,
+            schedule: from_instances(time.insert_output(0, outline.positions[0])?)?,
             accesses: drafts,
             has_effects: outline.has_effects,
         })

@@ -10,45 +10,9 @@ use super::row::{COLUMNS, Decided, LARGEST_FACTOR, LARGEST_VALUE, Row, Undecided
 use super::search::Conjunction;
 use crate::sets::handle::Raw;
 use crate::sets::integer::Int;
-
-const IS_EMPTY: c_uint = 1 << 1;
-const IS_RATIONAL: c_uint = 1 << 4;
-const PARAMETERS: c_int = 1;
-const INPUTS: c_int = 2;
-const ALL_DIMENSIONS: c_int = 5;
-
-/// `struct isl_map` of isl 0.27, which is also its `isl_set`. The pieces follow it.
-#[repr(C)]
-struct RawMap {
-    references: c_int,
-    flags: c_uint,
-    hulls: [usize; 2],
-    context: usize,
-    space: usize,
-    piece_count: c_int,
-    capacity: usize,
-}
-
-/// The start of `struct isl_basic_map`. A row is a constant, then a factor for each parameter,
-/// dimension and local. The row of a division starts with its denominator, which is 0 if it has none.
-#[repr(C)]
-struct RawPiece {
-    references: c_int,
-    flags: c_uint,
-    context: usize,
-    space: usize,
-    spare_locals: c_uint,
-    equality_count: c_uint,
-    inequality_count: c_uint,
-    capacity: usize,
-    equalities: *const *const Int,
-    inequalities: *const *const Int,
-    local_count: c_uint,
-    divisions: *const *const Int,
-}
+use crate::sets::memory::{IS_EMPTY, IS_RATIONAL, RawMap, RawPiece};
 
 unsafe extern "C" {
-    fn isl_space_dim(space: usize, kind: c_int) -> c_int;
     fn isl_space_is_params(space: usize) -> c_int;
     fn isl_space_is_domain(set: usize, map: usize) -> c_int;
     fn isl_space_is_range(set: usize, map: usize) -> c_int;
@@ -90,7 +54,7 @@ pub struct View<'a>(*const RawMap, PhantomData<&'a RawMap>);
 impl View<'_> {
     pub fn space(self) -> usize {
         // SAFETY: the object is alive.
-        unsafe { (*self.0).space }
+        unsafe { (*self.0).space as usize }
     }
 
     pub fn flags(self) -> c_uint {
@@ -126,22 +90,21 @@ impl View<'_> {
 
     pub fn input_columns(self) -> Range<usize> {
         // SAFETY: the space is alive.
-        let [parameters, inputs] =
-            [PARAMETERS, INPUTS].map(|kind| unsafe { isl_space_dim(self.space(), kind) as usize });
+        let [parameters, inputs, _] = unsafe { (*(*self.0).space).dimensions.map(|own| own as usize) };
         parameters..parameters + inputs
     }
 
     /// The address of each piece.
     pub fn addresses(&self) -> &[usize] {
-        // SAFETY: the object is alive, and has the layout above. Tests hold the answers against isl's.
-        unsafe { std::slice::from_raw_parts(self.0.add(1).cast(), (*self.0).piece_count as usize) }
+        // SAFETY: the object is alive.
+        unsafe { RawMap::pieces(self.0) }
     }
 
     /// The pieces that are not marked as empty.
     pub fn pieces(&self) -> impl Iterator<Item = Decided<Piece>> {
         // SAFETY: the space and the pieces are alive.
         unsafe {
-            let shared = isl_space_dim(self.space(), ALL_DIMENSIONS) as usize;
+            let shared = (*(*self.0).space).width();
             (self.addresses().iter().map(|&address| &*(address as *const RawPiece)).enumerate())
                 .filter(|(_, raw)| raw.flags & IS_EMPTY == 0)
                 .map(move |(position, raw)| piece(raw, position, shared))

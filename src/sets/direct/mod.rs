@@ -17,7 +17,7 @@ use assembly::{
 };
 use layout::{Relation, View};
 use piece::Piece;
-use row::{Decided, Undecided};
+use row::{Decided, Undecided, coordinate};
 
 use super::{Context, Result};
 
@@ -50,6 +50,23 @@ pub fn is_subset<T: Relation>(context: &Context, part: &T, whole: &T) -> Result<
 pub fn is_equal<T: Relation>(context: &Context, first: &T, second: &T) -> Result<Option<bool>> {
     let (first, second) = (first.view(), second.view());
     charged(context, |work| Ok(is_covered(first, second, work)? && is_covered(second, first, work)?))
+}
+
+/// Only ever says no: where an input has two outputs side by side.
+pub fn is_single_valued(context: &Context, map: &isl_rs::Map) -> Result<Option<bool>> {
+    let map = map.view();
+    charged(context, |work| {
+        let piece = map.pieces().next().ok_or(Undecided)??;
+        let point = piece.point(work)?.ok_or(Undecided)?;
+        let has_neighbour = |column: usize| {
+            [-1, 1].into_iter().any(|distance| {
+                let mut neighbour = point;
+                neighbour[column] += distance;
+                coordinate(neighbour[column]).and_then(|_| piece.contains(neighbour)).is_ok_and(|is_in| is_in)
+            })
+        };
+        if (map.input_columns().end..piece.shared).any(has_neighbour) { Ok(false) } else { Err(Undecided) }
+    })
 }
 
 pub fn intersect<T: Relation>(context: &Context, first: &T, second: &T) -> Result<Option<T>> {

@@ -108,6 +108,9 @@ fn compare(context: &Context, seed: u64, tally: &mut Tally) -> Result<(), Box<dy
     tally.check("empty at", seed, answers[4], || {
         isl(context.made(context.made(domain.copy())?.intersect_params(context.made(values.copy())?))?.is_empty())
     });
+    tally.check("single-valued", seed, super::is_single_valued(context, &reversed)?, || {
+        isl(reversed.is_single_valued())
+    });
     let made = |map: &Option<isl_rs::Map>| map.as_ref().map(|_| true);
     tally.check("intersect", seed, made(&both), || equals(&both, copy(one)?.intersect(copy(other)?)));
     tally.check("intersect domain", seed, made(&cut), || {
@@ -134,8 +137,9 @@ fn answers_equal_those_of_isl() {
     println!("{:?}", tally.0);
     for (name, [no, yes, left]) in tally.0 {
         let builds = name.starts_with("intersect") || ["subtract", "pruned"].contains(&name);
+        let only_denies = name == "single-valued";
         assert!(
-            yes > 0 && (no > 0 || builds) && yes + no > SEEDS / 10,
+            (yes > 0 || only_denies) && (no > 0 || builds) && yes + no > SEEDS / 10,
             "{name}: {no} no, {yes} yes, {left} left to isl"
         );
     }

@@ -4,6 +4,7 @@ use super::header::Course;
 use crate::sets::{Function, Result, Set, SetError};
 
 pub(super) struct Extent {
+    /// It may also have a value where the loop is not entered.
     pub stop: Function,
     pub first_break: Option<Function>,
     /// Where its test runs.
@@ -25,7 +26,7 @@ impl Extent {
         let anywhere = Course { visited: course.values.clone(), ..course.clone() };
         let alone = Self::within(&anywhere, holds, None, &Set::always(outer.context())?)?;
         Ok(Self {
-            stop: alone.stop.restrict(outer)?,
+            stop: alone.stop,
             first_break: None,
             reached: alone.reached.intersect(outer)?,
             endless: alone.endless.intersect(outer)?,

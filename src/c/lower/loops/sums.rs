@@ -64,7 +64,7 @@ fn count_earlier(course: &Course, trips: &Set) -> Result<Option<Function>> {
             count = count.add(&length.add(&zero.like(1)?)?.union_add(&zero)?)?.coalesce()?;
         }
         let after = count.substitute(name, &next)?.substitute(&other, &iterator)?;
-        if after.sub(&count)?.ne(&gain)?.is_disjoint(&course.visited)? {
+        if after.restrict(&course.visited)?.sub(&count)?.ne(&gain)?.is_empty()? {
             return Ok(Some(count));
         }
     }
