@@ -248,6 +248,36 @@ fn a_file_that_the_assembler_includes_keeps_the_source_in_its_folder() {
 }
 
 #[test]
+fn macros_that_only_a_compilation_knows_keep_the_source() {
+    let folder = project();
+    let keeps_waste = |start: &str, condition: &str| {
+        let slot = format!("{start}\n#if {condition}\n#define LAST 1\n#else\n#define LAST 0\n#endif\n");
+        let body = "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[LAST] = \"\";\n}\n";
+        write(folder.path(), "f.c", &(slot + body));
+        assert_alike(folder.path(), "gcc", "$CC -w -c f.c", "f.o")
+    };
+    let (pragma, declaration) = ("#pragma GCC optimize(\"O2\")", "static int isblank(char *p) { return *p; }");
+    assert!(keeps_waste(pragma, "defined __OPTIMIZE__"));
+    assert!(keeps_waste("_Pragma(\"GCC optimize(\\\"O2\\\")\")", "defined __OPTIMIZE__"));
+    assert!(!keeps_waste(pragma, "0"));
+    assert!(keeps_waste(declaration, "!__has_builtin(isblank)"));
+    assert!(!keeps_waste(declaration, "!__has_builtin(isalpha)"));
+}
+
+#[test]
+fn a_build_without_the_c_library_gets_no_new_call() {
+    let folder = project();
+    let source = "void use(int *);\nint n;\nvoid f(const int *restrict x) {\n  int m = n;\n  int t[256] = {0};\n  \
+        for (int i = 0; i < m; i++) t[i] = x[i];\n  use(t);\n}\n";
+    write(folder.path(), "f.c", source);
+    let calls_memset = |flag: &str| {
+        let line = format!("SCOPTRIM_FLAGS=--exact scoptrim cc gcc {flag} -c f.c && nm -u f.o");
+        succeed(folder.path(), &line).stdout.contains("memset")
+    };
+    assert_eq!(["", "-nostdlib"].map(calls_memset), [true, false]);
+}
+
+#[test]
 fn strict_builds_are_simplified_too() {
     let folder = project();
     let source = "#include <stdio.h>\nvoid f(const char **p) {\n  p[0] = \"wasted\";\n  p[0] = \"\";\n}\nint main(void) { return 0; }\n";

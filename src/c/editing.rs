@@ -36,6 +36,9 @@ pub fn edit_compilably(input: Input<'_>) -> Result<Edited, Error> {
         }
         objection = (!compiles(&edited)).then(|| "the result would not compile under the flags in CC".to_owned());
     }
+    if objection.is_none() && !edited.functions.is_empty() {
+        objection = vetting::doubt_about_reading(input, &rewrite::without_marks(&edited.text).0);
+    }
     let Some(cause) = objection else { return Ok(edited) };
     let regions = rewrite::all_left_alone(input, &cause)?;
     Ok(Edited { text: source.text.clone(), regions, guards: Guards::default(), functions: Vec::new() })

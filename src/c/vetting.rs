@@ -18,6 +18,15 @@ pub fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
     Some(format!("the C compiler does not confirm its types and constants ({reason})"))
 }
 
+/// Why the preprocessed text of the input, or that of its `result`, may not be what a build compiles.
+pub fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
+    let is_read_alike = |text: &str| input.compiler.compiles_as_preprocessed(&text[input.source.start()..]);
+    (input.tokens.may_depend_on_compilation && !(is_read_alike(&input.source.text) && is_read_alike(result))).then(|| {
+        "under `#pragma GCC target` or `optimize`, or with `__has_builtin`, it compiles to other code than its preprocessed text"
+            .to_owned()
+    })
+}
+
 /// Whether the compiler accepts `text`, which is the input or is made from it.
 pub fn compiles(input: Input<'_>, text: &str) -> bool {
     let text = &text[input.source.start()..];

@@ -27,6 +27,7 @@ const CHUNK_BYTES: u64 = 512 << 10;
 const LIST_FOLDERS: &str = "-Wp,-v";
 const PREPROCESS: [&str; 5] = ["-E", "-dD", LIST_FOLDERS, "-x", "c"];
 const WITH_WARNINGS: [&str; 5] = ["-S", "-o", "/dev/null", "-x", "c"];
+const BARE_ASSEMBLY: [&str; 7] = ["-S", "-o", "-", "-g0", "-fno-lto", "-x", "c"];
 const ALL_DECLARED: [&str; 5] =
     ["-fsyntax-only", "-Wfatal-errors", "-Werror=implicit-function-declaration", "-x", "cpp-output"];
 /// They spare gcc what only its messages need, which is about a sixth of its time.
@@ -173,6 +174,13 @@ impl Compiler {
         self.run(&WITH_WARNINGS, text).map(drop)
     }
 
+    /// Whether `text` gives the same assembly if it is first preprocessed in a run of its own, as scoptrim's is.
+    pub fn compiles_as_preprocessed(&self, text: &str) -> bool {
+        let [direct, in_two_steps] =
+            [&[][..], &["-no-integrated-cpp"]].map(|steps| self.run(&[&BARE_ASSEMBLY, steps].concat(), text).ok());
+        direct.is_some() && direct == in_two_steps
+    }
+
     /// Much quicker than `check_syntax`, but its complaint is of no use to people. Each function must be declared.
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
         let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
@@ -271,7 +279,7 @@ fn make_path_absolute(command: &mut [String], position: usize) -> Option<()> {
 fn is_wanted_in(mode: &[&str], flag: &str) -> bool {
     let allows_implicit_calls = flag.ends_with("implicit-function-declaration") || flag.ends_with("implicit");
     // Under clang, it also decides what `__has_extension` says.
-    let bears_on_text = flag == "-pedantic-errors" && mode.contains(&"-E");
+    let bears_on_text = flag == "-pedantic-errors" && (mode.contains(&"-E") || mode.starts_with(&BARE_ASSEMBLY));
     mode == WITH_WARNINGS
         || bears_on_text
         || !is_about_warnings(flag)

@@ -54,6 +54,11 @@ pub struct Pragma {
 }
 
 impl Pragma {
+    /// Whether it changes the compiler's options, and with them its macros and builtins.
+    pub(super) fn sets_options(&self) -> bool {
+        matches!(&self.words[..], [first, second, ..] if first == "GCC" && ["target", "optimize"].contains(&second.as_str()))
+    }
+
     /// Whether it may run a statement in several threads or lanes, or wait for them.
     pub fn has_threads(&self) -> bool {
         self.words.first().is_some_and(|word| ["omp", "acc", "simd"].contains(&word.as_str()))

@@ -62,6 +62,8 @@ pub struct Tokens {
     pub header_sources: Vec<Source>,
     /// Whether `__COUNTER__` is in the file, or in the body of a macro.
     pub mentions_counter: bool,
+    /// Whether the preprocessor may ask for something that only a compilation knows, and a run with `-E` does not.
+    pub may_depend_on_compilation: bool,
     /// Where in the source a word may expand to its line number, in order.
     pub line_uses: Vec<usize>,
     /// Why no edit to this file can be trusted, if that is so.
@@ -102,7 +104,11 @@ impl Tokens {
         let macros = WrittenMacros::of(&tokens, source);
         let (line_uses, mentions_counter) =
             (tokens.find_line_uses(source, &macros), mentions_counter || macros.may_paste("__COUNTER__"));
-        let tokens = Self { line_uses, mentions_counter, ..tokens };
+        // In a compilation, a declaration can hide a builtin.
+        let texts = tokens.header_sources.iter().chain([source]).map(|file| &file.text);
+        let asks_for_builtin = texts.chain(&compiler.flags()).any(|text| text.contains("has_builtin"));
+        let may_depend_on_compilation = tokens.may_depend_on_compilation || asks_for_builtin;
+        let tokens = Self { line_uses, mentions_counter, may_depend_on_compilation, ..tokens };
         Ok((Self { misreading: unseen.or_else(|| tokens.find_misreading(source, compiler)), ..tokens }, validity))
     }
 
@@ -126,7 +132,10 @@ impl Tokens {
                 } else if let Some(rest) = text.strip_prefix("pragma ") {
                     let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
                     let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
-                    tokens.pragmas.push(Pragma { position, words, origin: origin.map(|(_, range)| range.clone()) });
+                    let pragma = Pragma { position, words, origin: origin.map(|(_, range)| range.clone()) };
+                    // A standard header takes back what it sets.
+                    tokens.may_depend_on_compilation |= pragma.sets_options() && !provenance.is_standard_header();
+                    tokens.pragmas.push(pragma);
                 } else {
                     provenance.follow(lexeme.text);
                 }

@@ -1,6 +1,6 @@
 //! What the flags of a build mean for its files. A flag that is in no list here may mean anything.
 
-/// The starts of those that change the language or its predefined macros.
+/// The starts of those that change the language, its predefined macros or its library.
 const ABOUT_THE_LANGUAGE: &str = "--target= --std= -nostdinc -undef -trigraphs -fhosted -fbuiltin -fasm -fno-asm -fno-gnu-keywords \
     -fno-short- -fno-signed-bitfields -fpack-struct -fsso-struct -fplan9-extensions -fexec-charset \
     -fwide-exec-charset -finput-charset -fexcess-precision -ffp- -ftrapping-math -fno-fast-math \
@@ -11,10 +11,10 @@ const ABOUT_THE_LANGUAGE: &str = "--target= --std= -nostdinc -undef -trigraphs -
     -fno-exceptions -fno-inline -funsafe-math-optimizations -fassociative-math -freciprocal-math \
     -fno-signed-zeros -fno-trapping-math -fno-finite-math-only -fno-PIC -fno-PIE -fno-sanitize \
     -fasynchronous-unwind-tables -fno-asynchronous-unwind-tables -fblocks -fno-semantic-interposition \
-    -fno-openmp -finline -funwind-tables -fno-unwind-tables";
+    -fno-openmp -finline -funwind-tables -fno-unwind-tables -nostdlib -nodefaultlibs -nolibc";
 /// The starts of those that bear only on messages, the quality of the code or linking.
 const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -static -rdynamic -pie -no-pie -pg -Qunused-arguments \
-    -save-temps -no-canonical-prefixes -nostdlib -nostartfiles --coverage --param \
+    -save-temps -no-canonical-prefixes -nostartfiles --coverage --param \
     --serialize-diagnostics -fdiagnostics- -fno-diagnostics- -fcolor-diagnostics -fno-color-diagnostics \
     -fansi-escape-codes -fmessage-length -fmax-errors -ferror-limit -ffunction-sections -fdata-sections \
     -fomit-frame-pointer -fno-omit-frame-pointer -fvisibility -flto -fno-lto -ffat-lto-objects \

@@ -54,7 +54,7 @@ fn folder_for(call: &Call, source: &Path) -> std::io::Result<Scratch> {
 fn tie_to_folder(text: &str) -> Option<&'static str> {
     let quoted = String::from_iter(text.lines().filter_map(|line| Some(line.split_once('"')?.1))).to_lowercase();
     let directive = ["incbin", ".include"].into_iter().find(|word| quoted.contains(word));
-    directive.or(text.contains("__builtin_FILE").then_some("__builtin_FILE"))
+    directive.or(["__builtin_FILE", "__builtin_source_location"].into_iter().find(|word| text.contains(word)))
 }
 
 impl Draft<'_> {
