@@ -61,7 +61,7 @@ impl GuardedFunction<'_> {
     /// Whether another build's text for a macro could mean one thing in the function and another at the guard.
     pub(super) fn hides_outer_name(&self) -> bool {
         let (program, tokens, span) = (self.input.program, self.input.tokens, &self.body.span);
-        let own = program.symbols.iter().filter(|own| span.contains(&own.position) && own.storage != Storage::Global);
+        let own = program.symbols_in(span).map(|(_, own)| own).filter(|own| own.storage != Storage::Global);
         let formulas = symbols_behind(program, &[self.body]).into_iter().filter_map(|id| program[id].formula.as_ref());
         let mut locals = own.chain(formulas.flat_map(|formula| &formula.parameters).map(|&id| &program[id]));
         !self.body.is_fragment
@@ -104,8 +104,8 @@ impl GuardedFunction<'_> {
             return None;
         }
         let is_typedef = |word: &str| {
-            let mut earlier = program.symbols.iter().filter(|own| own.scope.end == tokens.list.len());
-            earlier.any(|own| own.storage == Storage::Typedef && own.name == word && own.ty.is_arithmetic())
+            let mut earlier = program.symbols_called(word).filter(|(_, own)| own.scope.end == tokens.list.len());
+            earlier.any(|(_, own)| own.storage == Storage::Typedef && own.ty.is_arithmetic())
         };
         let fact = match &found {
             Macro { parameters: None, body: Some(body), .. } if matches!(&body[..], [only] if is_typedef(only)) => {

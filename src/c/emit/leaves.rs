@@ -120,9 +120,8 @@ impl Emitter<'_> {
     /// A standard function: by its name where that is declared, and else as the compiler's own.
     pub(super) fn library_function(&self, name: &str) -> Result<String> {
         let start = self.facts.body.span.start;
-        let is_declared =
-            |own: &Symbol| own.name == name && own.is_library && own.position < start && own.scope.end > start;
-        if self.program.symbols.iter().any(is_declared)
+        let is_declared = |own: &Symbol| own.is_library && own.position < start && own.scope.end > start;
+        if self.program.symbols_called(name).any(|(_, own)| is_declared(own))
             && self.facts.locals_called(name).next().is_none()
             && self.tokens.directives_on(name).next().is_none()
         {

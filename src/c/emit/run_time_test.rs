@@ -162,13 +162,12 @@ impl Emitter<'_> {
     pub(super) fn size_cast(&self) -> String {
         let (program, function) = (self.program, &self.facts.body.span);
         let is_size_type = |own: &Symbol| {
-            own.name == "size_t"
-                && own.storage == Storage::Typedef
+            own.storage == Storage::Typedef
                 && own.scope.end > function.start
                 && own.position < function.start
                 && own.ty.as_int() == Some(program.target.size_type())
         };
-        let is_declared = program.symbols.iter().any(is_size_type)
+        let is_declared = program.symbols_called("size_t").any(|(_, own)| is_size_type(own))
             && self.facts.locals_called("size_t").next().is_none()
             && self.tokens.directives_on("size_t").next().is_none();
         if is_declared { "(size_t)" } else { "(__SIZE_TYPE__)" }.to_owned()

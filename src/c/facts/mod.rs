@@ -57,8 +57,8 @@ impl<'a> Facts<'a> {
         let pointers = Pointers::of(program, body, &flow, &variables);
         let roles = Roles::of(program, &callees, &flow, block);
         let mut locals: HashMap<&str, Vec<SymbolId>> = HashMap::new();
-        for (index, symbol) in program.symbols.iter().enumerate().filter(|(_, own)| body.span.contains(&own.position)) {
-            locals.entry(&symbol.name).or_default().push(SymbolId(index));
+        for (id, symbol) in program.symbols_in(&body.span) {
+            locals.entry(&symbol.name).or_default().push(id);
         }
         let mut facts = Self {
             program,

@@ -14,6 +14,7 @@ mod literals;
 mod program;
 mod settings;
 mod statements;
+mod symbol_index;
 mod tables;
 mod target;
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 use std::sync::OnceLock;
 
+use super::symbol_index::SymbolIndex;
 use super::{
     Base, BitField, Expr, ExprId, ExprKind, Initializer, Layout, Length, Place, PlaceId, Projection, Record, RecordId,
     Stmt, Target, Type, TypeKind,
@@ -134,6 +135,7 @@ pub struct Program {
     pub bodies: Vec<Body>,
     /// What `may_be_c89` has found.
     pub(super) is_like_c89: OnceLock<bool>,
+    pub(super) symbol_index: OnceLock<SymbolIndex>,
     /// The symbol behind each identifier that uses one, whether or not it is evaluated.
     pub uses: BTreeMap<usize, SymbolId>,
     /// The words in the clauses of pragmas.
@@ -191,7 +193,7 @@ impl Index<RecordId> for Program {
 
 impl Program {
     pub fn declares(&self, name: &str) -> bool {
-        self.symbols.iter().any(|symbol| symbol.name == name)
+        self.symbols_called(name).next().is_some()
     }
 
     /// Its tokens, without brackets around it. An implicit conversion has those of its operand.
@@ -245,7 +247,7 @@ impl Program {
     }
 
     pub fn global_called(&self, name: &str) -> Option<SymbolId> {
-        self.symbols.iter().position(|own| own.storage == Storage::Global && own.name == name).map(SymbolId)
+        self.symbols_called(name).find(|(_, own)| own.storage == Storage::Global).map(|(id, _)| id)
     }
 
     /// The expressions directly in `expr`, those of its place too.
@@ -358,7 +360,7 @@ impl Program {
     /// Whether the unit gives a name of the standard library a meaning of its own, which `__builtin_` then has too.
     pub fn redefines(&self, name: &str) -> bool {
         self.assembler_names.contains(name)
-            || self.symbols.iter().any(|own| own.name == name && own.storage == Storage::Global && !own.is_library)
+            || self.symbols_called(name).any(|(_, own)| own.storage == Storage::Global && !own.is_library)
     }
 
     /// Whether the threads of a pragma may have copies of their own: it names the symbol, or that is thread-local.

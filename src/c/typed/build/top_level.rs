@@ -79,6 +79,7 @@ impl<'a> Builder<'a> {
             assembler_names: BTreeSet::new(),
             first_mentions: BTreeSet::new(),
             is_like_c89: Default::default(),
+            symbol_index: Default::default(),
             records: Vec::new(),
             exprs: Vec::new(),
             places: Vec::new(),
