@@ -22,6 +22,14 @@ pub fn events_of<'a>(statement: &'a Statement, access: &'a Access) -> impl Itera
     [access.earliest_step()].into_iter().chain(listed).map(move |step| Event { access, step })
 }
 
+/// How much greater one time is than another, at the level where they part.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Trips {
+    AllLater,
+    Next,
+    AfterNext,
+}
+
 pub struct Timeline<'a> {
     pub scop: &'a Scop,
     /// The length of a time.
@@ -30,7 +38,7 @@ pub struct Timeline<'a> {
     /// Statements with an instance that shares its time with another. Such instances run in any
     /// order, so all their events count as one step.
     tied: Vec<StatementId>,
-    diverging: RefCell<HashMap<(StatementId, StatementId, usize), Map>>,
+    diverging: RefCell<HashMap<(StatementId, StatementId, usize, Trips), Map>>,
 }
 
 impl<'a> Timeline<'a> {
@@ -110,12 +118,23 @@ impl<'a> Timeline<'a> {
     /// `{ First[] -> Second[] }` whose times agree before `level`, with the second's greater at it.
     /// At `depth`, the times are equal. Domains are not applied.
     pub fn diverging_at(&self, first: StatementId, second: StatementId, level: usize) -> Result<Map> {
-        if let Some(known) = self.diverging.borrow().get(&(first, second, level)) {
+        self.diverging_in(first, second, level, Trips::AllLater)
+    }
+
+    /// The part of `diverging_at` in which the second runs in those `trips` of the loop at `level`.
+    pub fn diverging_in(&self, first: StatementId, second: StatementId, level: usize, trips: Trips) -> Result<Map> {
+        if let Some(known) = self.diverging.borrow().get(&(first, second, level, trips)) {
             return Ok(known.clone());
         }
         let (from, to) = (&self.scop.statement(first).schedule, &self.scop.statement(second).schedule);
-        let order = from.apply_range(&from.outputs_diverging_at(level)?)?.apply_range(&to.reverse()?)?;
-        self.diverging.borrow_mut().insert((first, second, level), order.clone());
+        let later = from.outputs_diverging_at(level)?;
+        let times = match trips {
+            Trips::AllLater => later,
+            Trips::Next => later.subtract(&later.advancing(level, 2)?)?.simplified()?,
+            Trips::AfterNext => later.advancing(level, 2)?,
+        };
+        let order = from.apply_range(&times)?.apply_range(&to.reverse()?)?;
+        self.diverging.borrow_mut().insert((first, second, level, trips), order.clone());
         Ok(order)
     }
 

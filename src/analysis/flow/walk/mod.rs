@@ -5,6 +5,7 @@
 //! must-write only makes values reach further, so that is what happens when the sets get too complex.
 
 mod first_reads;
+mod next_trip;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -12,7 +13,7 @@ use super::stores::Stores;
 use super::{Flow, Use};
 use crate::analysis::complexity::{grows_too_complex, is_too_complex_to_cut};
 use crate::analysis::sequence::{Direction, partition};
-use crate::analysis::timeline::{Event, Timeline};
+use crate::analysis::timeline::{Event, Timeline, Trips};
 use crate::model::{Access, AccessId, Scop};
 use crate::sets::{Map, Result, Set};
 
@@ -53,6 +54,8 @@ pub struct Walk<'w, 'a> {
     uses: Vec<Use>,
     overwrites: Vec<(AccessId, Set)>,
     precision: Precision,
+    /// The trips of the current loop that are being visited.
+    trips: Trips,
     /// Groups of events that wait to be visited, each with its dimension, by the one element that they touch.
     postponed: BTreeMap<Vec<i64>, Vec<(Vec<Event<'a>>, usize)>>,
 }
@@ -77,6 +80,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             uses: Vec::new(),
             overwrites: Vec::new(),
             precision: Precision::Exact,
+            trips: Trips::AllLater,
             postponed: BTreeMap::new(),
         })
     }
@@ -204,6 +208,9 @@ impl<'w, 'a> Walk<'w, 'a> {
             Some(groups) => {
                 groups.into_iter().try_for_each(|group| self.cross_loop(timeline, level, group, dimension + 1))
             }
+            None if dimension == level && self.is_replaced_in_next_trip(timeline, level, &events)? => {
+                self.cross_next_trip_first(timeline, level, events)
+            }
             None => self.cross_or_postpone(timeline, level, events, dimension),
         }
     }
@@ -305,7 +312,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let Some(meeting) = &self.meetings[&other.id] else { return Ok(None) };
         let (first, second, mut pairs) = (self.write.id.statement, other.id.statement, meeting.clone());
         if !timeline.always_diverge_at(first, second, level) {
-            pairs = pairs.intersect(&self.stores.lift(&timeline.diverging_at(first, second, level)?)?)?;
+            pairs = pairs.intersect(&self.stores.lift(&timeline.diverging_in(first, second, level, self.trips)?)?)?;
         }
         let pairs = pairs.intersect_domain(&self.in_memory)?.without_empty_pieces()?;
         Ok((pairs.piece_count()? > 0).then_some(pairs))
