@@ -250,18 +250,25 @@ fn a_file_that_the_assembler_includes_keeps_the_source_in_its_folder() {
 #[test]
 fn macros_that_only_a_compilation_knows_keep_the_source() {
     let folder = project();
-    let keeps_waste = |start: &str, condition: &str| {
+    let keeps_waste_under = |compiler: &str, start: &str, condition: &str| {
         let slot = format!("{start}\n#if {condition}\n#define LAST 1\n#else\n#define LAST 0\n#endif\n");
         let body = "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[LAST] = \"\";\n}\n";
         write(folder.path(), "f.c", &(slot + body));
-        assert_alike(folder.path(), "gcc", "$CC -w -c f.c", "f.o")
+        assert_alike(folder.path(), compiler, "$CC -w -g -c f.c", "f.o")
     };
+    let keeps_waste = |start: &str, condition: &str| keeps_waste_under("gcc", start, condition);
     let (pragma, declaration) = ("#pragma GCC optimize(\"O2\")", "static int isblank(char *p) { return *p; }");
     assert!(keeps_waste(pragma, "defined __OPTIMIZE__"));
     assert!(keeps_waste("_Pragma(\"GCC optimize(\\\"O2\\\")\")", "defined __OPTIMIZE__"));
     assert!(!keeps_waste(pragma, "0"));
     assert!(keeps_waste(declaration, "!__has_builtin(isblank)"));
     assert!(!keeps_waste(declaration, "!__has_builtin(isalpha)"));
+    assert!(!keeps_waste_under("clang-22", declaration, "!__has_builtin(isalpha)"));
+    assert!(keeps_waste(
+        &format!("{declaration}\n#define HAS(kind, name) __has_##kind(name)"),
+        "!HAS(builtin, isblank)"
+    ));
+    assert!(keeps_waste_under("gcc -DHAS=__has_builtin", declaration, "!HAS(isblank)"));
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
 pub fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
     let is_read_alike = |text: &str| input.compiler.compiles_as_preprocessed(&text[input.source.start()..]);
     (input.tokens.may_depend_on_compilation && !(is_read_alike(&input.source.text) && is_read_alike(result))).then(|| {
-        "under `#pragma GCC target` or `optimize`, or with `__has_builtin`, it compiles to other code than its preprocessed text"
+        "under `#pragma GCC target` or `optimize`, or with `__has_builtin`, it may compile to other code than its preprocessed text"
             .to_owned()
     })
 }

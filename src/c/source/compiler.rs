@@ -176,8 +176,12 @@ impl Compiler {
 
     /// Whether `text` gives the same assembly if it is first preprocessed in a run of its own, as scoptrim's is.
     pub fn compiles_as_preprocessed(&self, text: &str) -> bool {
-        let [direct, in_two_steps] =
-            [&[][..], &["-no-integrated-cpp"]].map(|steps| self.run(&[&BARE_ASSEMBLY, steps].concat(), text).ok());
+        let assembly = |steps: &[&str]| {
+            let printed = self.run(&[&BARE_ASSEMBLY, steps].concat(), text).ok()?;
+            // clang has two names for its standard input.
+            Some(String::from_iter(printed.split_inclusive('\n').filter(|line| !line.starts_with("\t.file\t"))))
+        };
+        let (direct, in_two_steps) = (assembly(&[]), assembly(&["-no-integrated-cpp"]));
         direct.is_some() && direct == in_two_steps
     }
 
@@ -278,6 +282,9 @@ fn make_path_absolute(command: &mut [String], position: usize) -> Option<()> {
 /// Whether a run in this `mode` gets a `flag` of the user's. Some warnings are errors unless a flag turns them off.
 fn is_wanted_in(mode: &[&str], flag: &str) -> bool {
     let allows_implicit_calls = flag.ends_with("implicit-function-declaration") || flag.ends_with("implicit");
+    if flag == "-g" && mode.starts_with(&BARE_ASSEMBLY) {
+        return false;
+    }
     // Under clang, it also decides what `__has_extension` says.
     let bears_on_text = flag == "-pedantic-errors" && (mode.contains(&"-E") || mode.starts_with(&BARE_ASSEMBLY));
     mode == WITH_WARNINGS

@@ -27,6 +27,9 @@ pub const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch",
 /// A range of token indices.
 pub type Span = Range<usize>;
 
+/// A part of `__has_builtin`, and of the C library's wrapper. In a compilation, a declaration can hide a builtin.
+const BUILTIN_TEST: &str = "has_builtin";
+
 #[derive(Clone, Debug)]
 pub struct Token {
     pub kind: Kind,
@@ -104,9 +107,8 @@ impl Tokens {
         let macros = WrittenMacros::of(&tokens, source);
         let (line_uses, mentions_counter) =
             (tokens.find_line_uses(source, &macros), mentions_counter || macros.may_paste("__COUNTER__"));
-        // In a compilation, a declaration can hide a builtin.
-        let texts = tokens.header_sources.iter().chain([source]).map(|file| &file.text);
-        let asks_for_builtin = texts.chain(&compiler.flags()).any(|text| text.contains("has_builtin"));
+        let asks_for_builtin = macros.may_paste("__has_builtin")
+            || tokens.header_sources.iter().chain([source]).any(|file| file.text.contains(BUILTIN_TEST));
         let may_depend_on_compilation = tokens.may_depend_on_compilation || asks_for_builtin;
         let tokens = Self { line_uses, mentions_counter, may_depend_on_compilation, ..tokens };
         Ok((Self { misreading: unseen.or_else(|| tokens.find_misreading(source, compiler)), ..tokens }, validity))
@@ -123,6 +125,7 @@ impl Tokens {
             if lexeme.kind == Kind::Directive {
                 let text = lexeme.text[1..].trim_ascii_start();
                 if text.starts_with("define ") || text.starts_with("undef ") {
+                    tokens.may_depend_on_compilation |= !provenance.is_standard_header() && text.contains(BUILTIN_TEST);
                     tokens.macros.add(
                         &lexeme,
                         position,
