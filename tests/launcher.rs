@@ -268,20 +268,31 @@ fn macros_that_only_a_compilation_knows_keep_the_source() {
         &format!("{declaration}\n#define HAS(kind, name) __has_##kind(name)"),
         "!HAS(builtin, isblank)"
     ));
+    let counted = "#pragma pack(push, __COUNTER__)\n#pragma pack(pop)";
+    assert!(keeps_waste_under("clang-22", counted, "__COUNTER__ > 0"));
+    assert!(!keeps_waste_under("clang-22", counted, "__COUNTER__ > 1"));
+    if cfg!(target_arch = "x86_64") {
+        assert!(keeps_waste_under("gcc -U__SSE2__", "#include <immintrin.h>", "defined __SSE2__"));
+        assert!(!keeps_waste("#include <immintrin.h>", "!defined __SSE2__"));
+    }
     assert!(keeps_waste_under("gcc -DHAS=__has_builtin", declaration, "!HAS(isblank)"));
 }
 
 #[test]
 fn a_build_without_the_c_library_gets_no_new_call() {
     let folder = project();
-    let source = "void use(int *);\nint n;\nvoid f(const int *restrict x) {\n  int m = n;\n  int t[256] = {0};\n  \
+    let source = "#include <string.h>\nvoid use(int *);\nint n;\nvoid f(const int *restrict x) {\n  int m = n;\n  int t[256] = {0};\n  \
         for (int i = 0; i < m; i++) t[i] = x[i];\n  use(t);\n}\n";
     write(folder.path(), "f.c", source);
     let calls_memset = |flag: &str| {
         let line = format!("SCOPTRIM_FLAGS=--exact scoptrim cc gcc {flag} -c f.c && nm -u f.o");
         succeed(folder.path(), &line).stdout.contains("memset")
     };
-    assert_eq!(["", "-nostdlib"].map(calls_memset), [true, false]);
+    assert_eq!(["", "-nostdlib", "-nostdlib -ffreestanding"].map(calls_memset), [true, false, false]);
+    let keeps_waste = |flags: &str| {
+        assert_alike(folder.path(), "clang-22", &format!("$CC -w {flags} -c 'my src/kernel.c'"), "kernel.o")
+    };
+    assert_eq!(["-nostdlib", "-nostdlib -ffreestanding"].map(keeps_waste), [true, false]);
 }
 
 #[test]

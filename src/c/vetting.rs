@@ -21,10 +21,9 @@ pub fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
 /// Why the preprocessed text of the input, or that of its `result`, may not be what a build compiles.
 pub fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
     let is_read_alike = |text: &str| input.compiler.compiles_as_preprocessed(&text[input.source.start()..]);
-    (input.tokens.may_depend_on_compilation && !(is_read_alike(&input.source.text) && is_read_alike(result))).then(|| {
-        "under `#pragma GCC target` or `optimize`, or with `__has_builtin`, it may compile to other code than its preprocessed text"
-            .to_owned()
-    })
+    (input.tokens.may_depend_on_compilation && !(is_read_alike(&input.source.text) && is_read_alike(result))).then(
+        || "through a pragma or `__has_builtin`, it may compile to other code than its preprocessed text".to_owned(),
+    )
 }
 
 /// Whether the compiler accepts `text`, which is the input or is made from it.

@@ -119,6 +119,9 @@ impl Emitter<'_> {
 
     /// A standard function: by its name where that is declared, and else as the compiler's own.
     pub(super) fn library_function(&self, name: &str) -> Result<String> {
+        if self.program.target.dialect.is_freestanding {
+            return Err(refusal(&format!("a freestanding program may have no `{name}`")));
+        }
         let start = self.facts.body.span.start;
         let is_declared = |own: &Symbol| own.is_library && own.position < start && own.scope.end > start;
         if self.program.symbols_called(name).any(|(_, own)| is_declared(own))
@@ -129,9 +132,6 @@ impl Emitter<'_> {
         }
         if self.program.redefines(name) {
             return Err(refusal(&format!("the file has a `{name}` of its own")));
-        }
-        if self.program.target.dialect.is_freestanding {
-            return Err(refusal(&format!("a freestanding program may have no `{name}`")));
         }
         Ok(format!("__builtin_{name}"))
     }

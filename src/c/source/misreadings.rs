@@ -13,6 +13,8 @@ const MESSAGES: [&str; 3] = ["warning", "error", "mark"];
 const PLAIN_CHARSETS: [&str; 9] =
     ["utf8", "ascii", "usascii", "iso8859", "latin", "cp125", "windows125", "euc", "koi8"];
 
+const WITHOUT_LIBRARY: [&str; 3] = ["-nostdlib", "-nodefaultlibs", "-nolibc"];
+
 const TYPE_TESTS: [&str; 2] = ["_Generic", "__builtin_types_compatible_p"];
 
 impl Tokens {
@@ -22,6 +24,8 @@ impl Tokens {
         let version = self.first_macro("__STDC_VERSION__").and_then(|found| found.body);
         let has_line_comments = !is_strict || version.is_some();
         let is_before_c23 = version.is_none_or(|words| words.concat().as_str() < "202000L");
+        let is_hosted =
+            self.first_macro("__STDC_HOSTED__").and_then(|found| found.body).is_none_or(|words| words.concat() != "0");
         let is_redefined = |keyword: &&str| self.directives_on(keyword).next().is_some();
         let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
         if KEYWORDS_BEFORE_BRACKETS.iter().any(is_redefined) {
@@ -59,6 +63,8 @@ impl Tokens {
             Some("a quote follows a digit, which before C23 starts a character constant")
         } else if let Some(cause) = compiler.flags().iter().find_map(|flag| misread_under(flag)) {
             Some(cause)
+        } else if is_hosted && compiler.flags().iter().any(|flag| WITHOUT_LIBRARY.contains(&flag.as_str())) {
+            Some("there is no C library, but without `-ffreestanding` the compiler may call `memset` for a new loop")
         } else if texts().any(restores_macro_by_operator) {
             Some("`_Pragma` may save or restore a macro")
         } else if self.has_attributes_by_pragma() {

@@ -13,6 +13,7 @@ mod pragmas;
 mod provenance;
 mod tables;
 mod tokens;
+mod two_readings;
 
 pub use compiler::Compiler;
 #[cfg(feature = "cli")]

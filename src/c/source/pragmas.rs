@@ -49,6 +49,7 @@ pub struct Pragma {
     /// The index of the token after it.
     pub position: usize,
     pub words: Vec<String>,
+    pub(super) is_from_standard_header: bool,
     /// Its line in the source, unless a macro or a header made it.
     pub origin: Option<Range<usize>>,
 }

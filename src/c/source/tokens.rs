@@ -17,6 +17,7 @@ use super::lexer::plain_name;
 use super::line_uses::WrittenMacros;
 use super::macros::{Macro, Macros};
 use super::provenance::{Provenance, unescaped};
+use super::two_readings::BUILTIN_TEST;
 use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
 use crate::Error;
 use crate::limits::MAX_C_TOKENS;
@@ -26,9 +27,6 @@ pub const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch",
 
 /// A range of token indices.
 pub type Span = Range<usize>;
-
-/// A part of `__has_builtin`, and of the C library's wrapper. In a compilation, a declaration can hide a builtin.
-const BUILTIN_TEST: &str = "has_builtin";
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -67,6 +65,8 @@ pub struct Tokens {
     pub mentions_counter: bool,
     /// Whether the preprocessor may ask for something that only a compilation knows, and a run with `-E` does not.
     pub may_depend_on_compilation: bool,
+    /// Whether a macro from outside the standard headers has `__has_builtin`.
+    pub(super) wraps_builtin_test: bool,
     /// Where in the source a word may expand to its line number, in order.
     pub line_uses: Vec<usize>,
     /// Why no edit to this file can be trusted, if that is so.
@@ -105,12 +105,14 @@ impl Tokens {
         let header_sources = headers.into_iter().map(|own| own.unwrap_or_else(|| Source::new(b""))).collect();
         let tokens = Self { preprocessed, header_sources, ..tokens };
         let macros = WrittenMacros::of(&tokens, source);
+        let pastes_builtin_test = macros.may_paste("__has_builtin");
         let (line_uses, mentions_counter) =
             (tokens.find_line_uses(source, &macros), mentions_counter || macros.may_paste("__COUNTER__"));
-        let asks_for_builtin = macros.may_paste("__has_builtin")
-            || tokens.header_sources.iter().chain([source]).any(|file| file.text.contains(BUILTIN_TEST));
-        let may_depend_on_compilation = tokens.may_depend_on_compilation || asks_for_builtin;
-        let tokens = Self { line_uses, mentions_counter, may_depend_on_compilation, ..tokens };
+        let tokens = Self { line_uses, mentions_counter, ..tokens };
+        let tokens = Self {
+            may_depend_on_compilation: tokens.may_have_two_readings(source, compiler, pastes_builtin_test),
+            ..tokens
+        };
         Ok((Self { misreading: unseen.or_else(|| tokens.find_misreading(source, compiler)), ..tokens }, validity))
     }
 
@@ -125,7 +127,7 @@ impl Tokens {
             if lexeme.kind == Kind::Directive {
                 let text = lexeme.text[1..].trim_ascii_start();
                 if text.starts_with("define ") || text.starts_with("undef ") {
-                    tokens.may_depend_on_compilation |= !provenance.is_standard_header() && text.contains(BUILTIN_TEST);
+                    tokens.wraps_builtin_test |= !provenance.is_standard_header() && text.contains(BUILTIN_TEST);
                     tokens.macros.add(
                         &lexeme,
                         position,
@@ -135,10 +137,9 @@ impl Tokens {
                 } else if let Some(rest) = text.strip_prefix("pragma ") {
                     let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
                     let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
-                    let pragma = Pragma { position, words, origin: origin.map(|(_, range)| range.clone()) };
-                    // A standard header takes back what it sets.
-                    tokens.may_depend_on_compilation |= pragma.sets_options() && !provenance.is_standard_header();
-                    tokens.pragmas.push(pragma);
+                    let (origin, is_from_standard_header) =
+                        (origin.map(|(_, range)| range.clone()), provenance.is_standard_header());
+                    tokens.pragmas.push(Pragma { position, words, origin, is_from_standard_header });
                 } else {
                     provenance.follow(lexeme.text);
                 }

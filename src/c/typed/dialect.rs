@@ -6,8 +6,6 @@ use super::settings::Settings;
 const C89_FUNCTIONS: &str = "abs acos asin atan atan2 calloc ceil cos cosh exp fabs floor fmod free labs ldexp log log10 \
     malloc memcmp memcpy memmove memset pow printf puts sin sinh sqrt strcmp strlen strncmp tan tanh";
 
-const WITHOUT_LIBRARY: [&str; 3] = ["-nostdlib", "-nodefaultlibs", "-nolibc"];
-
 #[derive(Clone, Copy, Default)]
 pub struct Dialect {
     pub is_clang: bool,
@@ -46,7 +44,7 @@ impl Dialect {
                 || settings.is_on("-fgnu-keywords", "-fno-gnu-keywords")
                 || !settings.defines("__STRICT_ANSI__") && !settings.has_flag(&["-fno-asm", "-fno-gnu-keywords"]),
             has_float_keywords: gcc >= Some(7),
-            is_freestanding: settings.number("__STDC_HOSTED__") == Some(0) || settings.has_flag(&WITHOUT_LIBRARY),
+            is_freestanding: settings.number("__STDC_HOSTED__") == Some(0),
             is_hosted: settings.number("__STDC_HOSTED__") == Some(1) && !settings.has_flag(&["-fno-builtin"]),
             widens_all_enumerators: gcc >= Some(13) || clang >= Some(20),
             has_float_literals: gcc.is_some()
