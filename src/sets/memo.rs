@@ -17,6 +17,8 @@ const GENERATION: usize = 100_000;
 /// A long SCoP gets more, or each pass would push out what the next is about to ask again.
 const GENERATION_PER_ACCESS: usize = 64;
 const LARGEST_GENERATION: usize = 600_000;
+/// The objects that are looked through for an equal one. Most of those are recent, and a small table stays in the cache.
+const GENERATION_OF_OBJECTS: usize = 14_000;
 
 /// An operation's arguments other than sets.
 pub enum Detail {
@@ -81,11 +83,42 @@ pub enum Answer {
     Object(Rc<dyn Any>, u64),
 }
 
-/// An answer is forgotten once two generations have passed without a use of it.
+/// An entry is forgotten once two generations have passed without a use of it.
+struct Generations<Key, Value> {
+    recent: FxHashMap<Key, Value>,
+    older: FxHashMap<Key, Value>,
+}
+
+impl<Key, Value> Default for Generations<Key, Value> {
+    fn default() -> Self {
+        Self { recent: FxHashMap::default(), older: FxHashMap::default() }
+    }
+}
+
+impl<Key: Eq + Hash, Value: Clone> Generations<Key, Value> {
+    fn get(&mut self, key: &Key, generation: usize) -> Option<Value> {
+        if let Some(value) = self.recent.get(key) {
+            return Some(value.clone());
+        }
+        let (key, value) = self.older.remove_entry(key)?;
+        self.insert(key, value.clone(), generation);
+        Some(value)
+    }
+
+    fn insert(&mut self, key: Key, value: Value, generation: usize) {
+        if self.recent.len() >= generation {
+            std::mem::swap(&mut self.recent, &mut self.older);
+            self.recent.clear();
+        }
+        self.recent.insert(key, value);
+    }
+}
+
 #[derive(Default)]
 pub struct Memo {
-    recent: FxHashMap<Call, Answer>,
-    older: FxHashMap<Call, Answer>,
+    answers: Generations<Call, Answer>,
+    /// Objects with their serial numbers, by the hash of their form.
+    objects: Generations<u64, (Rc<dyn Any>, u64)>,
     /// Room for two forms that are compared.
     forms: [Vec<usize>; 2],
     /// The accesses of the largest SCoP so far.
@@ -94,20 +127,23 @@ pub struct Memo {
 
 impl Memo {
     pub fn get(&mut self, call: &Call) -> Option<Answer> {
-        if let Some(answer) = self.recent.get(call) {
-            return Some(answer.clone());
-        }
-        let (call, answer) = self.older.remove_entry(call)?;
-        self.insert(call, answer.clone());
-        Some(answer)
+        self.answers.get(call, self.generation())
+    }
+
+    pub fn insert(&mut self, call: Call, answer: Answer) {
+        self.answers.insert(call, answer, self.generation());
+    }
+
+    fn generation(&self) -> usize {
+        (GENERATION_PER_ACCESS * self.accesses).clamp(GENERATION, LARGEST_GENERATION)
     }
 
     /// A recent object that is written like `object`, with its number, or else `object` with `serial`.
     pub fn first_like<T: Written + 'static>(&mut self, object: T, serial: u64) -> (Rc<T>, u64) {
         self.forms.iter_mut().for_each(Vec::clear);
         object.write_form(&mut self.forms[0]);
-        let call = Call::new("form", &[FxBuildHasher.hash_one((TypeId::of::<T>(), &self.forms[0]))], Detail::None);
-        if let Some(Answer::Object(known, number)) = self.get(&call)
+        let hash = FxBuildHasher.hash_one((TypeId::of::<T>(), &self.forms[0]));
+        if let Some((known, number)) = self.objects.get(&hash, GENERATION_OF_OBJECTS)
             && let Ok(known) = known.downcast::<T>()
         {
             // isl rewrites objects in place, so the form under which it was filed may be out of date.
@@ -117,15 +153,7 @@ impl Memo {
             }
         }
         let object = Rc::new(object);
-        self.insert(call, Answer::Object(object.clone(), serial));
+        self.objects.insert(hash, (object.clone(), serial), GENERATION_OF_OBJECTS);
         (object, serial)
-    }
-
-    pub fn insert(&mut self, call: Call, answer: Answer) {
-        if self.recent.len() >= (GENERATION_PER_ACCESS * self.accesses).clamp(GENERATION, LARGEST_GENERATION) {
-            std::mem::swap(&mut self.recent, &mut self.older);
-            self.recent.clear();
-        }
-        self.recent.insert(call, answer);
     }
 }
