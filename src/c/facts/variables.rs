@@ -1,7 +1,7 @@
 //! Scalar variables that only their name can reach, and where their values are needed.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Index, Range};
 use std::sync::Arc;
 use std::sync::Mutex;
 
@@ -32,8 +32,30 @@ pub struct Variables {
     /// The points at which any code may run.
     pub opaque_points: Vec<Point>,
     pub has_second_return: bool,
-    live: Mutex<FxHashMap<SymbolId, Arc<[bool]>>>,
+    live: Mutex<FxHashMap<SymbolId, Arc<Points>>>,
     unset: Mutex<FxHashMap<SymbolId, Arc<[bool]>>>,
+}
+
+/// A truth for each point, kept only from the first true one to the last: a long function has many short-lived variables.
+pub struct Points {
+    first: Point,
+    truths: Box<[bool]>,
+}
+
+impl Points {
+    fn of(truths: &[bool]) -> Self {
+        let first = truths.iter().position(|&own| own).unwrap_or(0);
+        let end = truths.iter().rposition(|&own| own).map_or(0, |last| last + 1);
+        Self { first, truths: truths[first..end].into() }
+    }
+}
+
+impl Index<Point> for Points {
+    type Output = bool;
+
+    fn index(&self, point: Point) -> &bool {
+        point.checked_sub(self.first).and_then(|offset| self.truths.get(offset)).unwrap_or(&false)
+    }
 }
 
 impl Variables {
@@ -111,8 +133,8 @@ impl Variables {
     }
 
     /// For each point, whether a read may see the value that the variable has just before it.
-    pub fn live(&self, flow: &Flow, symbol: SymbolId) -> Arc<[bool]> {
-        let compute = || self.live_for(flow, symbol, |_| true).into();
+    pub fn live(&self, flow: &Flow, symbol: SymbolId) -> Arc<Points> {
+        let compute = || Arc::new(Points::of(&self.live_for(flow, symbol, |_| true)));
         self.live.lock().expect("no thread has panicked").entry(symbol).or_insert_with(compute).clone()
     }
 
