@@ -268,6 +268,10 @@ fn macros_that_only_a_compilation_knows_keep_the_source() {
         &format!("{declaration}\n#define HAS(kind, name) __has_##kind(name)"),
         "!HAS(builtin, isblank)"
     ));
+    let attribute = "#pragma GCC diagnostic ignored_attributes \"vendor::own\"";
+    assert!(keeps_waste(attribute, "__has_attribute(vendor::own)"));
+    assert!(!keeps_waste(attribute, "0"));
+    assert!(keeps_waste(pragma, "defined __OPTIMIZE__ && defined __GCC_HAVE_DWARF2_CFI_ASM"));
     let counted = "#pragma pack(push, __COUNTER__)\n#pragma pack(pop)";
     assert!(keeps_waste_under("clang-22", counted, "__COUNTER__ > 0"));
     assert!(!keeps_waste_under("clang-22", counted, "__COUNTER__ > 1"));
@@ -276,6 +280,26 @@ fn macros_that_only_a_compilation_knows_keep_the_source() {
         assert!(!keeps_waste("#include <immintrin.h>", "!defined __SSE2__"));
     }
     assert!(keeps_waste_under("gcc -DHAS=__has_builtin", declaration, "!HAS(isblank)"));
+}
+
+#[test]
+fn pragmas_that_change_types_unseen_keep_the_source() {
+    let folder = project();
+    let keeps_waste = |compiler: &str, start: &str, last: &str| {
+        let body = format!("void f(const char **p) {{\n  p[0] = \"wasted\";\n  p[{last}] = \"\";\n}}\n");
+        write(folder.path(), "f.c", &format!("{start}\n{body}"));
+        assert_alike(folder.path(), compiler, "$CC -w -c f.c", "f.o")
+    };
+    let is_wider = "sizeof(1.0f + 1.0f) != 4";
+    assert!(keeps_waste("clang-22", "#pragma clang fp eval_method(double)", is_wider));
+    assert!(!keeps_waste("clang-22", "#pragma clang fp contract(off)", is_wider));
+    let is_decimal = "_Generic(1.0, double: 0, default: 1)";
+    assert!(keeps_waste("gcc", "#pragma STDC FLOAT_CONST_DECIMAL64 ON", is_decimal));
+    assert!(!keeps_waste("gcc", "#pragma STDC FP_CONTRACT OFF", is_decimal));
+    let (record, is_packed) =
+        ("#pragma pack(push, 1)\n#pragma pack(pop)\nstruct S { char c; int i; };", "sizeof(struct S) != 8");
+    assert!(keeps_waste("clang-22", &format!("#define pop stack_pop\n{record}"), is_packed));
+    assert!(!keeps_waste("clang-22", record, is_packed));
 }
 
 #[test]
@@ -293,6 +317,12 @@ fn a_build_without_the_c_library_gets_no_new_call() {
         assert_alike(folder.path(), "clang-22", &format!("$CC -w {flags} -c 'my src/kernel.c'"), "kernel.o")
     };
     assert_eq!(["-nostdlib", "-nostdlib -ffreestanding"].map(keeps_waste), [true, false]);
+    write(folder.path(), "f.cpp", "void f(int *p) { p[0] = 1; }\n");
+    let is_left_alone = |flag: &str| {
+        let line = format!("SCOPTRIM_FLAGS='--report text' scoptrim cc clang++-22 -O2 {flag} -c f.cpp");
+        succeed(folder.path(), &line).stderr.contains("as C++ with")
+    };
+    assert_eq!(["-nostdlib", ""].map(is_left_alone), [true, false]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Text in which the way from the tokens back to the source cannot be trusted. No function of such a file changes.
 
 use super::lexer::{has_spliced_token, lone_return, plain_name};
+use super::pragmas::Pragma;
 use super::tokens::{KEYWORDS_BEFORE_BRACKETS, MARKER};
 use super::{Compiler, Kind, Lexeme, Source, Tokens, lexemes, readable};
 
@@ -13,7 +14,11 @@ const MESSAGES: [&str; 3] = ["warning", "error", "mark"];
 const PLAIN_CHARSETS: [&str; 9] =
     ["utf8", "ascii", "usascii", "iso8859", "latin", "cp125", "windows125", "euc", "koi8"];
 
-const WITHOUT_LIBRARY: [&str; 3] = ["-nostdlib", "-nodefaultlibs", "-nolibc"];
+/// The flags that leave out the C library.
+pub const WITHOUT_LIBRARY: [&str; 3] = ["-nostdlib", "-nodefaultlibs", "-nolibc"];
+
+/// The one that `-g` can define.
+const MACRO_FOR_DEBUGGING: &str = "__GCC_HAVE_DWARF2_CFI_ASM";
 
 const TYPE_TESTS: [&str; 2] = ["_Generic", "__builtin_types_compatible_p"];
 
@@ -67,6 +72,10 @@ impl Tokens {
             Some("there is no C library, but without `-ffreestanding` the compiler may call `memset` for a new loop")
         } else if texts().any(restores_macro_by_operator) {
             Some("`_Pragma` may save or restore a macro")
+        } else if self.pragmas.iter().any(Pragma::may_change_floating_types) {
+            Some("a pragma may change the type of floating-point expressions")
+        } else if self.may_depend_on_compilation && texts().any(|text| text.contains(MACRO_FOR_DEBUGGING)) {
+            Some("the file asks for debug information, which the check of its preprocessed text leaves out")
         } else if self.has_attributes_by_pragma() {
             Some("a pragma such as `clang attribute` applies to the declarations after it")
         } else if self.list.windows(2).any(|pair| pair[0].text.trim_matches('_') == "omp" && pair[1].text == "::") {

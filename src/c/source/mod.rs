@@ -21,6 +21,8 @@ pub use compiler::is_about_warnings;
 pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use marked::{Marked, marked_by_pragmas};
+#[cfg(feature = "cli")]
+pub use misreadings::WITHOUT_LIBRARY;
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
 pub use tables::{TableItem, table_items, with_plain_tables};
 pub use tokens::{Span, Tokens};

@@ -60,6 +60,28 @@ impl Pragma {
         matches!(&self.words[..], [first, second, ..] if first == "GCC" && ["target", "optimize"].contains(&second.as_str()))
     }
 
+    /// Whether it is known to tell the preprocessor nothing, and to mean the same in its output.
+    pub(super) fn is_apart_from_preprocessor(&self, is_macro: impl Fn(&str) -> bool) -> bool {
+        match Vec::from_iter(self.words.iter().map(String::as_str))[..] {
+            _ if self.has_threads() => true,
+            ["scop" | "endscop" | "once" | "message" | "unroll" | "nounroll" | "ivdep", ..] => true,
+            ["GCC" | "clang", "diagnostic", "push" | "pop" | "ignored" | "warning" | "error", ..] => true,
+            ["GCC", "ivdep" | "unroll" | "novector" | "visibility", ..] | ["clang", "loop", ..] => true,
+            // clang expands their words.
+            ["pack" | "weak" | "STDC", ..] => !self.words.iter().any(|word| is_macro(word)),
+            _ => false,
+        }
+    }
+
+    /// Whether it may give floating-point literals or operations another type.
+    pub(super) fn may_change_floating_types(&self) -> bool {
+        match Vec::from_iter(self.words.iter().map(String::as_str))[..] {
+            ["STDC", name, ..] => !["FP_CONTRACT", "FENV_ACCESS", "FENV_ROUND", "CX_LIMITED_RANGE"].contains(&name),
+            ["clang", "fp", ..] => self.words.iter().any(|word| word == "eval_method"),
+            _ => false,
+        }
+    }
+
     /// Whether it may run a statement in several threads or lanes, or wait for them.
     pub fn has_threads(&self) -> bool {
         self.words.first().is_some_and(|word| ["omp", "acc", "simd"].contains(&word.as_str()))

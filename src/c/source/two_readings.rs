@@ -1,8 +1,9 @@
 //! When a compilation may preprocess a file in another way than `-E` does.
 //!
-//! The rest of the compiler reaches the preprocessor in three ways. `#pragma GCC target` and `optimize` define macros.
-//! A pragma's operands are expanded, which moves `__COUNTER__`. And a declaration hides a builtin from `__has_builtin`.
+//! Any pragma may have it do so, unless it is known not to. `#pragma GCC target` defines macros, for example, and the
+//! expansion of a pragma's operands moves `__COUNTER__`. Besides, a declaration hides a builtin from `__has_builtin`.
 
+use super::pragmas::Pragma;
 use super::{Compiler, Source, Tokens};
 
 /// A part of `__has_builtin`, and of the C library's wrapper.
@@ -20,8 +21,11 @@ impl Tokens {
         let may_see_compiler_macros = mentions("__")
             || mentions("##")
             || compiler.flags().iter().any(|flag| flag.starts_with("-m") || flag.contains("__"));
-        let mut settings = self.pragmas.iter().filter(|pragma| pragma.sets_options());
-        settings.any(|pragma| !pragma.is_from_standard_header || may_see_compiler_macros)
+        let is_doubtful = |pragma: &Pragma| match pragma.is_from_standard_header {
+            true => pragma.sets_options() && may_see_compiler_macros,
+            false => !pragma.is_apart_from_preprocessor(|word| self.directives_on(word).next().is_some()),
+        };
+        self.pragmas.iter().any(is_doubtful)
             || self.mentions_counter && !self.pragmas.is_empty()
             || self.wraps_builtin_test
             || mentions(BUILTIN_TEST)

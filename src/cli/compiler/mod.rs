@@ -83,7 +83,9 @@ impl Compilation {
         let naming = self.words.iter().map(String::as_str).find(|word| flags::names_output_in_ir(word));
         // Polly's code stands beside the old, and has empty loops that only the optimizer removes.
         let weak_level = ["-O0", "-Og", "-Os", "-Oz"].contains(&level).then_some(level);
-        unknown.or(naming).or(weak_level).map(|word| format!("as C++ with {word}"))
+        // A new loop may become a call of `memset`.
+        let no_library = self.words.iter().map(String::as_str).find(|word| crate::c::WITHOUT_LIBRARY.contains(word));
+        unknown.or(naming).or(weak_level).or(no_library).map(|word| format!("as C++ with {word}"))
     }
 
     fn unknown_words(&self) -> impl Iterator<Item = &str> {
