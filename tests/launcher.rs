@@ -363,6 +363,13 @@ fn what_the_words_of_a_call_do_not_show_is_found_out() {
 }
 
 #[test]
+fn a_source_location_in_another_operand_keeps_the_source_in_its_folder() {
+    let folder = project();
+    write(folder.path(), "other.cpp", "#include <source_location>\n");
+    assert_falls_back(folder.path(), "scoptrim cc gcc -std=c++20 other.cpp", "__builtin_source_location");
+}
+
+#[test]
 fn paths_mean_what_they_do_to_the_compiler() {
     let folder = project();
     write(folder.path(), "two.c", "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[AT] = \"\";\n}\n");
