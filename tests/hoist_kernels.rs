@@ -56,3 +56,20 @@ fn verify_tests_a_hoisted_result_and_does_not_call_it_proved() {
     let done = scoptrim(folder.path(), &["simplify", "in.c", "--hoist-loads", "--verify"]);
     assert!(done.status == 3 && done.stdout.contains("a_i"), "{}", done.stderr);
 }
+
+#[test]
+fn a_size_that_only_a_compilation_knows_proves_no_load_safe() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = |condition: &str| {
+        let size = format!("#if {condition}\n#define SIZE 4\n#else\n#define SIZE 64\n#endif\n");
+        let function = "float a[SIZE];\nvoid f(const int *restrict mask, float *restrict out) {\n\
+                        for (int i = 0; i < 64; i++) if (mask[i]) out[i] = a[i];\n}\n";
+        fs::write(folder.path().join("f.c"), format!("#pragma GCC optimize(\"O2\")\n{size}{function}")).unwrap();
+        let done = scoptrim(folder.path(), &["simplify", "f.c", "--autodetect", "--hoist-loads"]);
+        (done.stdout.contains("a_i"), done.stderr)
+    };
+    let (is_hoisted, refusal) = report("defined __OPTIMIZE__");
+    assert!(!is_hoisted && refusal.contains("no load is hoisted: through a pragma"), "{refusal}");
+    let (is_hoisted, notes) = report("0");
+    assert!(is_hoisted && notes.contains("1 load hoisted"), "{notes}");
+}

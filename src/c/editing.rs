@@ -23,25 +23,17 @@ pub struct Edited {
 }
 
 pub fn edit_compilably(input: Input<'_>) -> Result<Edited, Error> {
-    let Input { source, program, .. } = input;
+    let judge = |edited: &Edited| vetting::objection(input, &edited.functions, &rewrite::without_marks(&edited.text).0);
     let mut edited = edit(input, Guards::default)?;
-    if edited.functions.is_empty() || program.bodies.iter().any(|body| body.is_fragment) {
-        return Ok(edited);
-    }
-    let compiles = |edited: &Edited| vetting::compiles(input, &rewrite::without_marks(&edited.text).0);
-    let mut objection = vetting::doubt_about_types(input, &edited.functions);
-    if objection.is_none() && !compiles(&edited) && vetting::compiles(input, &source.text) {
-        if edited.guards.is_in_use {
-            edited = edit(input, Guards::impossible)?;
-        }
-        objection = (!compiles(&edited)).then(|| "the result would not compile under the flags in CC".to_owned());
-    }
-    if objection.is_none() && !edited.functions.is_empty() {
-        objection = vetting::doubt_about_reading(input, &rewrite::without_marks(&edited.text).0);
+    let mut objection = judge(&edited);
+    // The guards may be what the compiler refuses.
+    if objection.as_deref() == Some(vetting::WOULD_NOT_COMPILE) && edited.guards.is_in_use {
+        edited = edit(input, Guards::impossible)?;
+        objection = judge(&edited);
     }
     let Some(cause) = objection else { return Ok(edited) };
     let regions = rewrite::all_left_alone(input, &cause)?;
-    Ok(Edited { text: source.text.clone(), regions, guards: Guards::default(), functions: Vec::new() })
+    Ok(Edited { text: input.source.text.clone(), regions, guards: Guards::default(), functions: Vec::new() })
 }
 
 /// Follows calls where all functions are read, unless one that others rest on has to stay as it is.

@@ -8,8 +8,22 @@ use super::input::Input;
 use super::source::{Span, readable, with_plain_tables};
 use super::verification::claims::Claims;
 
+pub const WOULD_NOT_COMPILE: &str = "the result would not compile under the flags in CC";
+
+/// Why `result`, which rests on the `changed` functions of the input, may not be handed out.
+pub fn objection(input: Input<'_>, changed: &[Span], result: &str) -> Option<String> {
+    // No compiler takes a fragment.
+    if changed.is_empty() || input.program.bodies.iter().any(|body| body.is_fragment) {
+        return None;
+    }
+    let is_broken = || !compiles(input, result) && compiles(input, &input.source.text);
+    doubt_about_types(input, changed)
+        .or_else(|| is_broken().then(|| WOULD_NOT_COMPILE.to_owned()))
+        .or_else(|| doubt_about_reading(input, result))
+}
+
 /// Why the types and constants in the `changed` functions cannot be trusted, if that is so.
-pub fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
+fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
     let mut claims = Claims::of_essentials(input.program, input.tokens);
     let changed = HashSet::<&Span>::from_iter(changed);
     claims.bodies(&Vec::from_iter(input.program.bodies.iter().filter(|body| changed.contains(&body.span))));
@@ -19,15 +33,14 @@ pub fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
 }
 
 /// Why the preprocessed text of the input, or that of its `result`, may not be what a build compiles.
-pub fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
-    let is_read_alike = |text: &str| input.compiler.compiles_as_preprocessed(&text[input.source.start()..]);
-    (input.tokens.may_depend_on_compilation && !(is_read_alike(&input.source.text) && is_read_alike(result))).then(
-        || "through a pragma or `__has_builtin`, it may compile to other code than its preprocessed text".to_owned(),
-    )
+fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
+    (!input.tokens.have_one_reading(input.source, result, input.compiler)).then(|| {
+        "through a pragma or `__has_builtin`, it may compile to other code than its preprocessed text".to_owned()
+    })
 }
 
 /// Whether the compiler accepts `text`, which is the input or is made from it.
-pub fn compiles(input: Input<'_>, text: &str) -> bool {
+fn compiles(input: Input<'_>, text: &str) -> bool {
     let text = &text[input.source.start()..];
     // Some errors in OpenMP, and some warnings, come only with code generation.
     if input.compiler.has_fatal_warnings() || !input.program.after_thread_pragmas.is_empty() {

@@ -15,6 +15,7 @@ pub struct Summary {
     /// Whether a read or a statement without a write went.
     has_other_edits: bool,
     unprofitable: usize,
+    hoisted: usize,
     /// The largest gain of a SCoP, in instructions and in words.
     best: Option<(f64, String)>,
     /// Whether a figure rests on sample sizes.
@@ -30,7 +31,9 @@ impl Summary {
         let scalars = findings.iter().filter(|finding| finding.is_scalar).count();
         (self.arrays, self.scalars) = (self.arrays + findings.len() - scalars, self.scalars + scalars);
         self.has_other_edits |= !subject.outcome.edits.is_empty();
-        self.unprofitable += subject.outcome.remarks.iter().filter(|own| own.kind == RemarkKind::Unprofitable).count();
+        let remarks_of = |kind: RemarkKind| subject.outcome.remarks.iter().filter(|own| own.kind == kind).count();
+        self.unprofitable += remarks_of(RemarkKind::Unprofitable);
+        self.hoisted += remarks_of(RemarkKind::Hoisted);
     }
 
     pub fn note_gain(&mut self, saved: f64, words: String) {
@@ -45,6 +48,7 @@ impl Summary {
         self.scalars += other.scalars;
         self.has_other_edits |= other.has_other_edits;
         self.unprofitable += other.unprofitable;
+        self.hoisted += other.hoisted;
         self.is_sampled |= other.is_sampled;
         other.best.into_iter().for_each(|(saved, words)| self.note_gain(saved, words));
     }
@@ -62,6 +66,9 @@ impl Summary {
         if let Some((_, words)) = &self.best {
             let sizes = if self.is_sampled { " at sample sizes" } else { "" };
             clauses.push(format!("by estimate{sizes}, the largest gain is {words}"));
+        }
+        if self.hoisted > 0 {
+            clauses.push(format!("{} hoisted", counted(self.hoisted, "load")));
         }
         if self.unprofitable > 0 {
             clauses

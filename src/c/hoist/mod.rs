@@ -18,7 +18,7 @@ use super::replacement::{Replacement, edited_file, moved_line_use};
 use super::source::{Marked, Span, encode};
 use super::survey::{Move, Placement, SurveyedLoad, survey};
 use super::typed::{Body, PlaceId, Stmt, StmtKind};
-use super::{CFile, CRegion, verification};
+use super::{CFile, CRegion, verification, vetting};
 use crate::Error;
 use crate::model::{Remark, RemarkKind};
 use crate::sets::Context;
@@ -30,7 +30,10 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted, guards: &mut
         &Parsed::of_result(&file.output, original.compiler, wanted, original.program)?;
     let input = Input { source, tokens, program, marked, ..original };
     let mut guard_writer = Writer::new(input, guards);
-    let (mut replacements, mut remarks) = (Vec::new(), Vec::new());
+    let refusal = |function: &Span, cause: &str| {
+        input.remark(RemarkKind::Blocker, function.start, &format!("no load is hoisted: {cause}"))
+    };
+    let (mut replacements, mut remarks, mut changed) = (Vec::new(), Vec::new(), Vec::new());
     for body in &program.bodies {
         let (own_replacements, own_remarks) = hoist(input, body)?;
         // A declared size may come from a macro, so the proofs hold only under the present ones.
@@ -41,18 +44,22 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted, guards: &mut
         };
         match guard {
             Ok(guard) => {
+                changed.extend((!own_replacements.is_empty()).then(|| body.span.clone()));
                 replacements.extend(own_replacements.into_iter().chain(guard));
                 remarks.extend(own_remarks);
             }
-            Err(error) => {
-                let words = format!("no load is hoisted: {}", error.message());
-                remarks.push(input.remark(RemarkKind::Blocker, body.span.start, &words));
-            }
+            Err(error) => remarks.push(refusal(&body.span, error.message())),
         }
     }
     replacements.splice(..0, guard_writer.finish());
+    let text = edited_file(input, replacements);
+    if let Some(cause) = vetting::objection(input, &changed, &text) {
+        let refusals = changed.iter().map(|function| refusal(function, &cause)).collect();
+        attach(refusals, &original.source.text, &source.text, &mut file.regions);
+        return Ok(());
+    }
     attach(remarks, &original.source.text, &source.text, &mut file.regions);
-    let output = encode(&edited_file(input, replacements));
+    let output = encode(&text);
     if let Some(verdict) = file.verdict.take_if(|_| output != file.output) {
         // The checker proves removals only, so a moved load is tested.
         let parse = |bytes: &[u8]| Parsed::of_result(bytes, original.compiler, Wanted::All, original.program);

@@ -17,9 +17,6 @@ const PLAIN_CHARSETS: [&str; 9] =
 /// The flags that leave out the C library.
 pub const WITHOUT_LIBRARY: [&str; 3] = ["-nostdlib", "-nodefaultlibs", "-nolibc"];
 
-/// The one that `-g` can define.
-const MACRO_FOR_DEBUGGING: &str = "__GCC_HAVE_DWARF2_CFI_ASM";
-
 const TYPE_TESTS: [&str; 2] = ["_Generic", "__builtin_types_compatible_p"];
 
 impl Tokens {
@@ -74,8 +71,6 @@ impl Tokens {
             Some("`_Pragma` may save or restore a macro")
         } else if self.pragmas.iter().any(Pragma::may_change_floating_types) {
             Some("a pragma may change the type of floating-point expressions")
-        } else if self.may_depend_on_compilation && texts().any(|text| text.contains(MACRO_FOR_DEBUGGING)) {
-            Some("the file asks for debug information, which the check of its preprocessed text leaves out")
         } else if self.has_attributes_by_pragma() {
             Some("a pragma such as `clang attribute` applies to the declarations after it")
         } else if self.list.windows(2).any(|pair| pair[0].text.trim_matches('_') == "omp" && pair[1].text == "::") {

@@ -63,9 +63,7 @@ pub struct Tokens {
     pub header_sources: Vec<Source>,
     /// Whether `__COUNTER__` is in the file, or in the body of a macro.
     pub mentions_counter: bool,
-    /// Whether the preprocessor may ask for something that only a compilation knows, and a run with `-E` does not.
-    pub may_depend_on_compilation: bool,
-    /// Whether a macro from outside the standard headers has `__has_builtin`.
+    /// Whether a macro from outside the standard headers has `__has_builtin`, or may paste it.
     pub(super) wraps_builtin_test: bool,
     /// Where in the source a word may expand to its line number, in order.
     pub line_uses: Vec<usize>,
@@ -105,14 +103,10 @@ impl Tokens {
         let header_sources = headers.into_iter().map(|own| own.unwrap_or_else(|| Source::new(b""))).collect();
         let tokens = Self { preprocessed, header_sources, ..tokens };
         let macros = WrittenMacros::of(&tokens, source);
-        let pastes_builtin_test = macros.may_paste("__has_builtin");
+        let wraps_builtin_test = tokens.wraps_builtin_test || macros.may_paste("__has_builtin");
         let (line_uses, mentions_counter) =
             (tokens.find_line_uses(source, &macros), mentions_counter || macros.may_paste("__COUNTER__"));
-        let tokens = Self { line_uses, mentions_counter, ..tokens };
-        let tokens = Self {
-            may_depend_on_compilation: tokens.may_have_two_readings(source, compiler, pastes_builtin_test),
-            ..tokens
-        };
+        let tokens = Self { line_uses, mentions_counter, wraps_builtin_test, ..tokens };
         Ok((Self { misreading: unseen.or_else(|| tokens.find_misreading(source, compiler)), ..tokens }, validity))
     }
 

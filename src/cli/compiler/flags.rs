@@ -1,5 +1,7 @@
 //! What the flags of a build mean for its files. A flag that is in no list here may mean anything.
 
+use crate::c::WITHOUT_LIBRARY;
+
 /// The starts of those that change the language, its predefined macros or its library.
 const ABOUT_THE_LANGUAGE: &str = "--target= --std= -nostdinc -undef -trigraphs -fhosted -fbuiltin -fasm -fno-asm -fno-gnu-keywords \
     -fno-short- -fno-signed-bitfields -fpack-struct -fsso-struct -fplan9-extensions -fexec-charset \
@@ -11,7 +13,7 @@ const ABOUT_THE_LANGUAGE: &str = "--target= --std= -nostdinc -undef -trigraphs -
     -fno-exceptions -fno-inline -funsafe-math-optimizations -fassociative-math -freciprocal-math \
     -fno-signed-zeros -fno-trapping-math -fno-finite-math-only -fno-PIC -fno-PIE -fno-sanitize \
     -fasynchronous-unwind-tables -fno-asynchronous-unwind-tables -fblocks -fno-semantic-interposition \
-    -fno-openmp -finline -funwind-tables -fno-unwind-tables -nostdlib -nodefaultlibs -nolibc";
+    -fno-openmp -finline -funwind-tables -fno-unwind-tables";
 /// The starts of those that bear only on messages, the quality of the code or linking.
 const ABOUT_THE_OUTPUT: &str = "-g -W -M -l -L -o -pedantic -pipe -shared -static -rdynamic -pie -no-pie -pg -Qunused-arguments \
     -save-temps -no-canonical-prefixes -nostartfiles --coverage --param \
@@ -48,7 +50,7 @@ pub fn names_output_in_ir(word: &str) -> bool {
 }
 
 pub fn is_about_the_language(word: &str) -> bool {
-    starts_with_one_of(ABOUT_THE_LANGUAGE, word)
+    starts_with_one_of(ABOUT_THE_LANGUAGE, word) || WITHOUT_LIBRARY.contains(&word)
 }
 
 /// Whether the flags rule out NaNs and infinities, and give up the sign of a zero. The last flag on each counts.
