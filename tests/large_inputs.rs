@@ -185,3 +185,13 @@ fn progress_shows_only_on_a_terminal() {
     assert!(shows_progress("script", &["-qec", &line, "/dev/null"]));
     assert!(!shows_progress("sh", &["-c", &line]));
 }
+
+#[test]
+fn what_is_left_of_a_window_meets_its_far_neighbours() {
+    let keeps_first_window = |last: &str| {
+        let window = |start: usize| format!("for (int i = 0; i < 200; i++) y[i + {start}] = x[{}];\n", start % 64);
+        let text = function(&(String::from_iter((0..200).map(window)) + last));
+        simplified(&text).unwrap().matches("x[0]").count() == 4
+    };
+    assert_eq!(["y[500] = y[0]; y[0] = 1;\n", "y[500] = y[1]; y[0] = 1;\n"].map(keeps_first_window), [true, false]);
+}

@@ -9,7 +9,7 @@ use super::repeats::Repeats;
 use super::sequence::{Direction, Sequence};
 use crate::limits::ACCESS_BOX_BUDGET;
 use crate::model::{Access, AccessId, ArrayId, Scop};
-use crate::sets::{Bounds, BoundsIndex, Result};
+use crate::sets::{Bounds, BoundsIndex, Result, Set};
 
 /// With no more accesses to an array than this, boxes cost more than they save.
 const FEW_ACCESSES: usize = 24;
@@ -19,6 +19,13 @@ const COMPARISONS_PER_OPERATION: usize = 8;
 const MANY_NEIGHBOURS: usize = 128;
 
 type List<'a> = Rc<[&'a Access]>;
+
+/// A part of the SCoP's statements.
+pub enum Stretch<'a> {
+    /// With its neighbours, which are few.
+    Listed(List<'a>),
+    Ranks(Range<usize>),
+}
 
 pub struct Neighbours<'a> {
     scop: &'a Scop,
@@ -56,13 +63,13 @@ impl<'a> Neighbours<'a> {
     /// The writes that may meet `access` and, for a write, the reads too: in listed order, and a write
     /// with itself. Walking through them is charged to the budget.
     pub fn of(&self, access: &Access) -> Result<List<'a>> {
-        self.if_few(access)?.map_or_else(|| self.among(access, 0..usize::MAX), Ok)
+        self.if_few(access)?.map_or_else(|| self.among(access, 0..usize::MAX, None), Ok)
     }
 
     /// As `of`, or `None` if there may be many.
     pub fn if_few(&self, access: &Access) -> Result<Option<List<'a>>> {
         let known = self.found.borrow().get(&access.id).cloned();
-        let near = known.map_or_else(|| self.search(access, 0..usize::MAX, MANY_NEIGHBOURS), Ok)?;
+        let near = known.map_or_else(|| self.search(access, 0..usize::MAX, None, MANY_NEIGHBOURS), Ok)?;
         self.found.borrow_mut().insert(access.id, near.clone());
         self.scop.isl().charge(near.as_ref().map_or(1, |near| near.len()) as u64).map(|()| near)
     }
@@ -71,29 +78,35 @@ impl<'a> Neighbours<'a> {
     pub fn in_statement(&self, access: &Access) -> Result<List<'a>> {
         let search = || {
             let rank = self.sequence().rank(access.id.statement);
-            self.among(access, rank..rank + 1)
+            self.among(access, rank..rank + 1, None)
         };
         self.if_few(access)?.map_or_else(search, Ok)
     }
 
-    /// At least the neighbours whose times can part from those of `access` at `level`, in `direction`. They come in
-    /// stretches, of which each runs wholly nearer than the next, and is looked for only when it is asked for.
-    /// Backwards, they may lack reads, and writes that later ones hide.
-    pub fn parting_at(
-        &self,
-        access: &Access,
-        level: usize,
-        direction: Direction,
-    ) -> Result<impl Iterator<Item = Result<List<'a>>>> {
+    /// Where to look for the neighbours whose times can part from those of `access` at `level`, in `direction`. Each
+    /// stretch runs wholly nearer than the next. Backwards, they may lack reads, and writes that later ones hide.
+    pub fn parting_at(&self, access: &Access, level: usize, direction: Direction) -> Result<Vec<Stretch<'a>>> {
         let mut few = self.if_few(access)?;
         if few.is_none() && level == 0 && direction == Direction::Backwards {
             few = self.unhidden_writes_before(access);
         }
-        let stretches = match few {
-            Some(_) => Vec::new(),
-            None => self.sequence().stretches(access.id.statement, level, direction),
-        };
-        Ok(few.map(Ok).into_iter().chain(stretches.into_iter().map(|ranks| self.among(access, ranks))))
+        Ok(match few {
+            Some(few) => vec![Stretch::Listed(few)],
+            None => self
+                .sequence()
+                .stretches(access.id.statement, level, direction)
+                .into_iter()
+                .map(Stretch::Ranks)
+                .collect(),
+        })
+    }
+
+    /// At least the neighbours in `stretch` that may touch an element of `access`, or else one in the box `within`.
+    pub fn in_stretch(&self, access: &Access, stretch: Stretch<'a>, within: Option<&Bounds>) -> Result<List<'a>> {
+        match stretch {
+            Stretch::Listed(near) => Ok(near),
+            Stretch::Ranks(ranks) => self.among(access, ranks, within),
+        }
     }
 
     /// The one element of an array that `access` can touch, if there is no other.
@@ -115,13 +128,19 @@ impl<'a> Neighbours<'a> {
         self.sequence.get_or_init(|| Sequence::new(self.scop))
     }
 
-    fn among(&self, access: &Access, ranks: Range<usize>) -> Result<List<'a>> {
-        let near = self.search(access, ranks, usize::MAX)?.expect("no list is that long");
+    fn among(&self, access: &Access, ranks: Range<usize>, within: Option<&Bounds>) -> Result<List<'a>> {
+        let near = self.search(access, ranks, within, usize::MAX)?.expect("no list is that long");
         self.scop.isl().charge(near.len() as u64).map(|()| near)
     }
 
     /// `None` if there are more than `most` candidates. An array with few accesses gives them all, whatever their ranks.
-    fn search(&self, access: &Access, ranks: Range<usize>, most: usize) -> Result<Option<List<'a>>> {
+    fn search(
+        &self,
+        access: &Access,
+        ranks: Range<usize>,
+        within: Option<&Bounds>,
+        most: usize,
+    ) -> Result<Option<List<'a>>> {
         let (are_few, mut near) = (self.access_count(access.array) <= FEW_ACCESSES, Vec::new());
         let rank = |other: &Access| self.sequence().rank(other.id.statement);
         for Group { accesses, sorted, .. } in &self.groups[access.array.0][usize::from(!access.is_write())..] {
@@ -136,7 +155,7 @@ impl<'a> Neighbours<'a> {
                 (accesses, BoundsIndex::new(&boxes))
             });
             let [start, end] = [ranks.start, ranks.end].map(|at| accesses.partition_point(|other| rank(other) < at));
-            let (own, mut candidates) = (self.bounds(access), Vec::new());
+            let (own, mut candidates) = (within.unwrap_or_else(|| self.bounds(access)), Vec::new());
             if !index.search(own, &(start..end), most, &mut candidates) {
                 return Ok(None);
             }
@@ -148,12 +167,15 @@ impl<'a> Neighbours<'a> {
         Ok(Some(near.into()))
     }
 
-    /// The box is kept with the access: narrowing leaves it valid. A failed query gives no bounds.
+    /// A box around the `elements`. A failed query gives no bounds.
+    pub fn box_around(&self, elements: impl FnOnce() -> Result<Set>) -> Bounds {
+        let compute = || elements()?.bounds(&self.scop.parameters);
+        self.scop.isl().with_budget(ACCESS_BOX_BUDGET, compute).unwrap_or_default()
+    }
+
+    /// The box is kept with the access: narrowing leaves it valid.
     fn bounds(&self, access: &Access) -> &'a Bounds {
-        let (scop, access) = (self.scop, self.scop.access(access.id));
-        access.bounds.get_or_init(|| {
-            let compute = || access.relation.range()?.bounds(&scop.parameters);
-            scop.isl().with_budget(ACCESS_BOX_BUDGET, compute).unwrap_or_default()
-        })
+        let access = self.scop.access(access.id);
+        access.bounds.get_or_init(|| self.box_around(|| access.relation.range()))
     }
 }

@@ -33,11 +33,11 @@ impl Sources {
         let mut walk = Walk { timeline, access, meetings: HashMap::new(), found };
         walk.cross_instance(&writes_among(&neighbours.in_statement(access)?))?;
         for level in (0..timeline.depth).rev() {
-            let mut stretches = neighbours.parting_at(access, level, Direction::Backwards)?;
-            while walk.found.untouched.piece_count()? > 0
-                && let Some(stretch) = stretches.next()
-            {
-                let mut writes = writes_among(&stretch?);
+            for stretch in neighbours.parting_at(access, level, Direction::Backwards)? {
+                if walk.found.untouched.piece_count()? == 0 {
+                    break;
+                }
+                let mut writes = writes_among(&neighbours.in_stretch(access, stretch, None)?);
                 writes.retain(|write| timeline.may_diverge_at(write.id.statement, own, level));
                 walk.cross_loop(level, writes, level)?;
             }

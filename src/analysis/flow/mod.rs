@@ -3,6 +3,7 @@
 //! A stored value reaches each read of its element that does not run after the first later
 //! must-write of that element, and reaches the end if there is no such write.
 
+mod shadows;
 mod stores;
 mod walk;
 
@@ -29,6 +30,8 @@ pub struct Use {
 
 pub struct Flow {
     pub uses: Vec<Use>,
+    /// `{ Inst[] }`: a superset of those that have a use, in few pieces.
+    pub readable: Set,
     /// `{ Inst[] }` with a value that was still in memory where the walk ended.
     pub surviving: Set,
     /// `{ Inst[] }` with a value that may be needed after the walk's end.
@@ -45,16 +48,19 @@ impl Flow {
         Walk::new(timeline.scop, write)?.through_scop(timeline)
     }
 
-    /// As `of`, but it may leave out the uses and overwrites of instances that escape anyway.
-    pub fn of_unescaping(timeline: &Timeline<'_>, write: &Access) -> Result<Self> {
-        let (scop, mut walk) = (timeline.scop, Walk::new(timeline.scop, write)?);
+    /// As `of`, but it may leave out the uses and overwrites of instances that escape anyway. If `write`
+    /// `is_accumulating`, its values go on past its own later instances, as they do within the sum.
+    pub fn of_unescaping(timeline: &Timeline<'_>, write: &Access, is_accumulating: bool) -> Result<Self> {
+        let scop = timeline.scop;
+        let new_walk = || Walk::new(scop, write).map(|walk| walk.passing_own_writes(is_accumulating));
+        let mut walk = new_walk()?;
         if count_reads(timeline, write)? < MANY_READS
             || write.has_several_targets
             || scop.array(write.array).live_out.piece_count()? == 0
         {
             return walk.through_scop(timeline);
         }
-        let unread = Walk::new(scop, write)?.ignoring_reads().through_scop(timeline)?;
+        let unread = new_walk()?.ignoring_reads().through_scop(timeline)?;
         let rest = walk.in_memory.subtract(&unread.escaping)?.simplified()?;
         // In more pieces, the part would cost more than the whole.
         if !unread.is_exact || rest.piece_count()? > walk.in_memory.piece_count()? * MAX_PIECES_OF_A_PART {

@@ -21,6 +21,13 @@ pub struct Solution {
     pub is_exact: bool,
 }
 
+impl Solution {
+    pub fn of<'a>(equations: impl Iterator<Item = &'a Equation>, live: Vec<Set>, is_exact: bool) -> Result<Self> {
+        let narrower = |(equation, live): (&Equation, Set)| Ok((!equation.instances.is_subset(&live)?).then_some(live));
+        Ok(Self { live: equations.zip(live).map(narrower).collect::<Result<_>>()?, is_exact })
+    }
+}
+
 /// The equations of one strongly connected component, numbered from 0.
 #[derive(Clone)]
 pub struct Cycle(Vec<Equation>);
@@ -30,11 +37,12 @@ impl Cycle {
     pub fn new(equations: &[Equation], component: &[usize], live: &[Set]) -> Result<Self> {
         let position: BTreeMap<usize, usize> = component.iter().copied().zip(0..).collect();
         let localize = |equation: &Equation| {
+            let equation = equation.with_joined_feeds()?;
             let (mut inner, outer): (Vec<Feed>, _) =
                 equation.feeds.iter().cloned().partition(|feed| position.contains_key(&feed.consumer));
             inner.iter_mut().for_each(|feed| feed.consumer = position[&feed.consumer]);
             let roots = Equation { feeds: outer, ..equation.clone() }.evaluate(live)?;
-            Ok(Equation { instances: equation.instances.clone(), roots, feeds: inner })
+            Ok(Equation { roots, feeds: inner, ..equation })
         };
         component.iter().map(|&node| localize(&equations[node])).collect::<Result<_>>().map(Self)
     }
@@ -53,26 +61,21 @@ impl Cycle {
         let settle = |start: &[Set], rounds: usize| Ok(self.descend(start.to_vec(), rounds)?.ok());
 
         if let Some(live) = earlier.and_then(|earlier| attempt(&|| self.extend(earlier.clone()))) {
-            return isl.with_budget(budget, || self.solution(live, true));
+            return isl.with_budget(budget, || Solution::of(self.0.iter(), live, true));
         }
         let from_above = attempt(&|| settle(&all, CYCLE_ROUNDS_BEFORE_CLOSURE));
         let least = (from_above.clone().filter(|_| leads_forwards)).or_else(|| attempt(&|| self.ascend()));
         if let Some(live) = least {
-            return isl.with_budget(budget, || self.solution(live, true));
+            return isl.with_budget(budget, || Solution::of(self.0.iter(), live, true));
         }
         let by_closures = attempt(&|| {
             self.bound_by_closures()?.map_or(Ok(None), |bound| settle(&bound, CYCLE_ROUNDS_BEFORE_CLOSURE))
         });
         let found = by_closures.or(from_above).map(|live| (live, true));
         match found.or_else(|| isl.with_budget(budget, || self.descend_with_pins(&all)).ok()) {
-            Some((live, is_exact)) => isl.with_budget(budget, || self.solution(live, is_exact)),
+            Some((live, is_exact)) => isl.with_budget(budget, || Solution::of(self.0.iter(), live, is_exact)),
             None => Ok(Solution { live: vec![None; all.len()], is_exact: false }),
         }
-    }
-
-    fn solution(&self, live: Vec<Set>, is_exact: bool) -> Result<Solution> {
-        let narrower = |(equation, live): (&Equation, Set)| Ok((!equation.instances.is_subset(&live)?).then_some(live));
-        Ok(Solution { live: self.0.iter().zip(live).map(narrower).collect::<Result<_>>()?, is_exact })
     }
 
     /// Iterates from sets that contain their right-hand sides. Returns the solution, or else the

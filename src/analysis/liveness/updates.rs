@@ -5,7 +5,7 @@
 //! backwards. So a write that only updates can follow has no dead instance.
 
 use crate::analysis::Timeline;
-use crate::model::{Access, Scop};
+use crate::model::{Access, AccessId, Scop};
 use crate::sets::Result;
 
 pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> {
@@ -25,14 +25,19 @@ pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> 
 }
 
 pub fn is_update(scop: &Scop, write: &Access) -> Result<bool> {
+    Ok(read_of_old_value(scop, write)?.is_some())
+}
+
+/// If `write` is an update: the read that fetches what it replaces.
+pub fn read_of_old_value(scop: &Scop, write: &Access) -> Result<Option<AccessId>> {
     let statement = scop.statement(write.id.statement);
     if !statement.is_only_write_to_its_array(write) {
-        return Ok(false);
+        return Ok(None);
     }
     for read in statement.reads().filter(|read| read.array == write.array && statement.feeds(read, write)) {
         if write.relation.is_subset(&read.relation)? {
-            return Ok(true);
+            return Ok(Some(read.id));
         }
     }
-    Ok(false)
+    Ok(None)
 }

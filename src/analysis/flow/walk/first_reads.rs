@@ -1,8 +1,8 @@
 //! The steps of a walk that drops each store once it has been read.
 
-use super::{Precision, Walk};
+use super::{FirstOverwrites, Precision, Walk};
 use crate::analysis::complexity::grows_too_complex;
-use crate::analysis::timeline::{Clock, Event, Timeline};
+use crate::analysis::timeline::{Event, Timeline};
 use crate::sets::{Map, Result, Set};
 
 impl Walk<'_, '_> {
@@ -17,16 +17,15 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// Takes out the stores that `reads` see before their `first_overwrite`, and notes if `writes` replace another.
+    /// Takes out the stores that `reads` see before their `first_overwrites`, and notes if `writes` replace another.
     pub(super) fn settle_first_reads(
         &mut self,
-        clock: &Clock<'_>,
         reads: &[(Event<'_>, Map)],
         writes: &[(Event<'_>, Map)],
-        first_overwrite: Option<&Map>,
+        first_overwrites: Option<&FirstOverwrites<'_>>,
     ) -> Result<()> {
         for (read, pairs) in reads {
-            let too_late = first_overwrite.map(|first| first.lex_lt(&clock.time(*read)?)).transpose()?;
+            let too_late = first_overwrites.map(|first| first.before(*read)).transpose()?;
             self.take_out(&too_late.map_or(Ok(pairs.clone()), |late| pairs.subtract(&late))?.domain()?)?;
         }
         for (write, pairs) in writes {

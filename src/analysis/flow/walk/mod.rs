@@ -4,11 +4,15 @@
 //! It carries the stores that are still in memory, and stops when there are none. Ignoring a
 //! must-write only makes values reach further, so that is what happens when the sets get too complex.
 
+mod first_overwrites;
 mod first_reads;
 mod next_trip;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use first_overwrites::FirstOverwrites;
+
+use super::shadows::is_shadowed_at;
 use super::stores::Stores;
 use super::{Flow, Use};
 use crate::analysis::complexity::{grows_too_complex, is_too_complex_to_cut};
@@ -49,6 +53,10 @@ pub struct Walk<'w, 'a> {
     stores: Stores,
     /// `{ Store[] }` that nothing so far is certain to have overwritten.
     pub in_memory: Set,
+    /// `{ Store[] }` that were in memory when the walk came to its first use.
+    readable: Set,
+    /// Whether the write's own later instances are taken to replace nothing.
+    passes_own_writes: bool,
     /// `{ Store[] -> Other[] }` that touch the same element, or `None` if none do.
     meetings: HashMap<AccessId, Option<Map>>,
     uses: Vec<Use>,
@@ -75,6 +83,8 @@ impl<'w, 'a> Walk<'w, 'a> {
             goal: Goal::WholeFlow,
             read_count: 0,
             in_memory: stores.all.clone(),
+            readable: stores.all.clone(),
+            passes_own_writes: false,
             stores,
             meetings: HashMap::new(),
             uses: Vec::new(),
@@ -83,6 +93,10 @@ impl<'w, 'a> Walk<'w, 'a> {
             trips: Trips::AllLater,
             postponed: BTreeMap::new(),
         })
+    }
+
+    pub fn passing_own_writes(self, passes_own_writes: bool) -> Self {
+        Self { passes_own_writes, ..self }
     }
 
     pub fn ignoring_reads(self) -> Self {
@@ -105,11 +119,15 @@ impl<'w, 'a> Walk<'w, 'a> {
             self.cross_instance(self.events(timeline, &neighbours.in_statement(write)?))?;
         }
         for level in (0..timeline.depth).rev() {
-            let mut stretches = neighbours.parting_at(write, level, Direction::Forwards)?;
-            while !self.is_over()?
-                && let Some(stretch) = stretches.next()
-            {
-                self.cross_loop(timeline, level, self.events_at(timeline, level, &stretch?), level)?;
+            for (index, stretch) in neighbours.parting_at(write, level, Direction::Forwards)?.into_iter().enumerate() {
+                if self.is_over()? {
+                    break;
+                }
+                // What is left of a write may meet far fewer accesses than all of it did.
+                let is_cut = index > 0 && !self.overwrites.is_empty();
+                let left = is_cut.then(|| neighbours.box_around(|| self.in_memory.apply(&self.stores.element)));
+                let near = neighbours.in_stretch(write, stretch, left.as_ref())?;
+                self.cross_loop(timeline, level, self.events_at(timeline, level, &near), level)?;
             }
             self.cross_postponed(timeline, level)?;
         }
@@ -179,6 +197,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             Goal::OverwritesOnly => event.access.is_write(),
             Goal::FirstReads(passed_over) => !passed_over.contains(&event.access.id),
         });
+        events.retain(|event| !(self.passes_own_writes && event.access.id == self.write.id));
         events
     }
 
@@ -265,29 +284,29 @@ impl<'w, 'a> Walk<'w, 'a> {
         if matches!(self.goal, Goal::FirstReads(_)) && writes.is_empty() {
             return self.take_out_read(timeline, level, &reads);
         }
+        if self.uses.is_empty() {
+            self.readable = self.in_memory.clone();
+        }
         let mut met = [Vec::new(), Vec::new()];
         for event in writes.into_iter().chain(reads) {
             if let Some(pairs) = self.pairs(timeline, level, event)? {
                 met[usize::from(event.access.is_write())].push((event, pairs));
             }
         }
-        let clock = timeline.clock(dimension, &Vec::from_iter(met.iter().flatten().map(|(event, _)| *event)));
-        let [reads, writes] = met;
-        let needs_order = !reads.is_empty() && dimension <= timeline.depth;
-        let mut overwritten_at: Option<Map> = None; // { Store[] -> Time[] }
-        for (event, pairs) in writes.iter().filter(|_| needs_order) {
-            let times = pairs.apply_range(&clock.time(*event)?)?;
-            overwritten_at = Some(overwritten_at.map_or(Ok(times.clone()), |known| known.union(&times))?);
-        }
-        let first_overwrite = overwritten_at.map(|times| times.lexmin()).transpose()?;
+        let [mut reads, writes] = met;
         if matches!(self.goal, Goal::FirstReads(_)) {
-            return self.settle_first_reads(&clock, &reads, &writes, first_overwrite.as_ref());
+            let first_overwrites = FirstOverwrites::among(timeline, dimension, &reads, &writes)?;
+            return self.settle_first_reads(&reads, &writes, first_overwrites.as_ref());
         }
         let replaced = writes.iter().map(|(event, pairs)| Ok((*event, pairs.domain()?))).collect::<Result<Vec<_>>>()?;
-        let is_applied = self.overwrite(&replaced)?;
+        let mut first_overwrites = None;
+        if self.overwrite(&replaced)? && !writes.is_empty() {
+            reads.retain(|(read, _)| is_shadowed_at(timeline, read.access, level) != Ok(true));
+            first_overwrites = FirstOverwrites::among(timeline, dimension, &reads, &writes)?;
+        }
         for (event, mut pairs) in reads {
-            if let Some(first) = first_overwrite.as_ref().filter(|_| is_applied) {
-                let in_time = first.lex_ge(&clock.time(event)?)?;
+            if let Some(first) = &first_overwrites {
+                let in_time = first.not_before(event)?;
                 pairs = pairs.intersect(&in_time)?.union(&pairs.intersect_domain(&self.in_memory)?)?.simplified()?;
             }
             if !pairs.is_empty()? {
@@ -357,6 +376,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let surviving = self.stores.instances(&self.in_memory)?;
         let mut flow = Flow {
             uses: self.uses,
+            readable: self.stores.instances(&self.readable)?,
             escaping: surviving.clone(),
             surviving,
             overwrites: self.overwrites,
