@@ -28,7 +28,8 @@ impl Scop {
     /// The input's relation under as few further constraints as say the same.
     fn shorten(&self, statement: &Statement, access: &Access) -> Result<Map> {
         let context = self.context_for(&access.relation.parameters()?)?;
-        let domain = statement.input_domain.drop_unused_params()?.intersect_params(&context)?;
+        let all = statement.input_domain.drop_unused_params()?;
+        let domain = all.intersect_params(&context)?;
         let (input, exact) = (access.input_relation.drop_unused_params()?, access.relation.intersect_params(&context)?);
         let short = if exact.is_subset(&input)? {
             input.intersect_domain(&access.instances()?.gist(&domain.intersect(&input.domain()?)?)?)?
@@ -36,8 +37,10 @@ impl Scop {
             access.relation.gist_domain(&domain)?
         };
         let short = short.coalesce()?;
-        // This goes into the result, and only serves looks: so it has to prove itself.
-        Ok(if short.intersect_domain(&domain)?.is_equal(&exact)? { short } else { access.relation.clone() })
+        // This goes into the result, and only serves looks: so it has to prove itself. The context makes that slow.
+        let is_same = short.intersect_domain(&all)?.is_equal(&access.relation)?
+            || short.intersect_domain(&domain)?.is_equal(&exact)?;
+        Ok(if is_same { short } else { access.relation.clone() })
     }
 
     /// `instances` of `statement` in a form for people, with its iterator names and all parameters.

@@ -104,7 +104,7 @@ impl Nest {
         let (mut first, mut last) = (i128::MIN, i128::MAX);
         for row in bounds {
             let mut terms = row.iter().zip(point.iter());
-            let rest = terms.try_fold(0_i128, |sum, (factor, value)| sum.checked_add(factor.checked_mul(*value)?))?;
+            let rest = terms.try_fold(0_i128, |sum, (factor, value)| sum.checked_add(product(*factor, *value)?))?;
             match row[level + 1] {
                 factor @ 1.. => first = first.max(floor_div(rest, factor).checked_neg()?),
                 factor => last = last.min(floor_div(rest, -factor)),
@@ -127,9 +127,18 @@ impl Nest {
     }
 }
 
+/// Narrow factors need no slow check for overflow.
+fn product(first: i128, second: i128) -> Option<i128> {
+    match (i64::try_from(first), i64::try_from(second)) {
+        (Ok(first), Ok(second)) => Some(i128::from(first) * i128::from(second)),
+        _ => first.checked_mul(second),
+    }
+}
+
 /// The processor divides only narrow numbers itself.
 fn floor_div(value: i128, divisor: i128) -> i128 {
     match (i64::try_from(value), i64::try_from(divisor)) {
+        (_, Ok(1)) => value,
         (Ok(value), Ok(divisor)) => value.div_euclid(divisor).into(),
         _ => value.div_euclid(divisor),
     }

@@ -118,7 +118,7 @@ impl Set {
 
     /// The parameter values at which two elements are at least `distance` apart in dimension `position`.
     pub(crate) fn where_spread(&self, position: usize, distance: i32) -> Result<Self> {
-        let values = self.projection(position)?;
+        let values = self.projection(position)?.coalesce()?;
         values.to_each_of(&values)?.advancing(0, distance)?.domain()?.params()
     }
 }

@@ -36,7 +36,7 @@ pub fn run(arguments: &Simplify, c_options: &(dyn Fn(COptions) -> COptions + Syn
     let (llvm_options, jobs) = (arguments.llvm.options()?, plan::jobs(arguments)?);
     let mut report_output = arguments.report_file.as_deref().map_or(Ok(Output::standard_error()), Output::open)?;
     let (mut report, mut status) = (Report::new(arguments.report), Status::Done);
-    let threads = arguments.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let threads = arguments.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let work = |job: &Job| {
         let own = job.compilation.as_ref().map_or_else(COptions::default, |compilation| compilation.options());
         let mut options = arguments.adjusted(c_options(own));
