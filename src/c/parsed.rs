@@ -18,6 +18,8 @@ pub struct Parsed {
     pub tokens: Tokens,
     pub marked: Vec<Marked>,
     pub program: Program,
+    /// Whether no function was passed over.
+    pub is_whole: bool,
 }
 
 impl Parsed {
@@ -50,13 +52,10 @@ impl Parsed {
         if !is_fragment {
             validity?;
         }
-        let is_wanted = |span: &Span| match wanted {
-            Wanted::All => true,
-            Wanted::MarkedOrAll if marked.is_empty() => true,
-            _ => marked.iter().any(|region| span.contains(&region.span.start)),
-        };
+        let is_whole = wanted == Wanted::All || wanted == Wanted::MarkedOrAll && marked.is_empty();
+        let is_wanted = |span: &Span| is_whole || marked.iter().any(|region| span.contains(&region.span.start));
         let program = Program::parse(&tokens, Target::of(&tokens, &compiler.flags())?, is_fragment, &is_wanted);
-        let file = Self { source, tokens, marked, program };
+        let file = Self { source, tokens, marked, program, is_whole };
         match file.program.bodies.iter().find_map(|body| body.block.as_ref().err().filter(|_| body.is_fragment)) {
             Some(&position) => {
                 let message = "this is neither a C file nor a run of C statements";

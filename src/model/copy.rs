@@ -20,6 +20,21 @@ fn constants(isl: &Context, all: &[(Constant, Set)]) -> Result<Vec<(Constant, Se
 impl Scop {
     /// The SCoP as it is now, as if that had been its input.
     pub(crate) fn copied_to(&self, isl: &Context) -> Result<Self, Error> {
+        self.copied_with(isl, |statement| statement.copied_to(isl))
+    }
+
+    /// A copy in the context of `twin`, which is another model of the same input. That supplies the statements that no
+    /// edit has touched.
+    pub(crate) fn copied_beside(&self, twin: &Self) -> Result<Self, Error> {
+        self.copied_with(twin.isl(), |statement| {
+            let is_edited = statement.is_narrowed
+                || statement.is_removed
+                || statement.slots.iter().any(|access| access.is_changed || access.is_removed);
+            if is_edited { statement.copied_to(twin.isl()) } else { Ok(twin.statement(statement.id).clone()) }
+        })
+    }
+
+    fn copied_with(&self, isl: &Context, copy: impl Fn(&Statement) -> Result<Statement, Error>) -> Result<Self, Error> {
         let array = |array: &Array| {
             Ok(Array {
                 live_out: set(isl, &array.live_out)?,
@@ -32,7 +47,7 @@ impl Scop {
             context: set(isl, &self.context)?,
             usual_sizes: None,
             arrays: self.arrays.iter().map(array).collect::<Result<_, Error>>()?,
-            slots: self.slots.iter().map(|statement| statement.copied_to(isl)).collect::<Result<_, _>>()?,
+            slots: self.slots.iter().map(copy).collect::<Result<_, _>>()?,
             ..self.clone()
         })
     }

@@ -77,8 +77,9 @@ pub fn check(
     {
         verdict = Verdict::Tested { runs: 0, size: 0, cause }.and(verdict);
     }
-    let before = Parsed::new(&encode(&input.source.text), compiler, Wanted::All)?;
-    Ok(match (verdict, compare(&before, &after, options)) {
+    let whole =
+        (!input.is_whole).then(|| Parsed::new(&encode(&input.source.text), compiler, Wanted::All)).transpose()?;
+    Ok(match (verdict, compare(whole.as_ref().unwrap_or(input), &after, options)) {
         (Verdict::Tested { cause, .. }, Verdict::Tested { runs, size, .. }) => Verdict::Tested { runs, size, cause },
         (verdict, run @ Verdict::Differs(_)) => verdict.and(run),
         (verdict, _) => verdict,

@@ -91,6 +91,9 @@ impl<'a> Stores<'a> {
                 break;
             }
             let replaced = self.replacement(index)?.domain()?;
+            if last.domain()?.is_subset(&replaced)? {
+                return self.write.relation.emptied();
+            }
             last = without(&last, &replaced.to_each_of(&last.range()?.universe()?)?)?;
         }
         self.instance.reverse()?.apply_range(&last)

@@ -152,7 +152,7 @@ impl Reading {
         if outline(kept) != outline(&self.original) {
             return Err(Failure("the statements are not those that the passes had".to_owned()));
         }
-        let copy = kept.copied_to(self.original.isl()).map_err(|error| Failure(error.message().to_owned()))?;
+        let copy = kept.copied_beside(&self.original).map_err(|error| Failure(error.message().to_owned()))?;
         Ok(Scop { context: self.original.context.clone(), ..copy })
     }
 }
