@@ -5,7 +5,7 @@ mod support;
 use std::fs;
 
 use support::programs::{SANITIZED, build, compile, output_of, simplify_twice};
-use support::{project_file, scoptrim};
+use support::{project_file, scoptrim, shell};
 use tempfile::TempDir;
 
 /// A folder with `kernel` as `in.c` and its result as `out.c`, and the report.
@@ -65,11 +65,32 @@ fn a_size_that_only_a_compilation_knows_proves_no_load_safe() {
         let function = "float a[SIZE];\nvoid f(const int *restrict mask, float *restrict out) {\n\
                         for (int i = 0; i < 64; i++) if (mask[i]) out[i] = a[i];\n}\n";
         fs::write(folder.path().join("f.c"), format!("#pragma GCC optimize(\"O2\")\n{size}{function}")).unwrap();
-        let done = scoptrim(folder.path(), &["simplify", "f.c", "--autodetect", "--hoist-loads"]);
-        (done.stdout.contains("a_i"), done.stderr)
+        shell(folder.path(), "SCOPTRIM_FLAGS='--hoist-loads --report text' scoptrim cc gcc -c f.c").stderr
     };
-    let (is_hoisted, refusal) = report("defined __OPTIMIZE__");
-    assert!(!is_hoisted && refusal.contains("no load is hoisted: through a pragma"), "{refusal}");
-    let (is_hoisted, notes) = report("0");
-    assert!(is_hoisted && notes.contains("1 load hoisted"), "{notes}");
+    let (refusal, notes) = (report("defined __OPTIMIZE__"), report("0"));
+    assert!(refusal.contains("no load is hoisted: through a pragma") && !refusal.contains("1 load"), "{refusal}");
+    assert!(notes.contains("1 load hoisted"), "{notes}");
+}
+
+#[test]
+fn new_text_means_what_it_says_where_it_stands() {
+    let folder = tempfile::tempdir().unwrap();
+    let hoisted = |between: &str, body: &str| {
+        let function = format!(
+            "void f(const int *restrict c, double *restrict o) {{\nfor (int i = 0; i < 32; i++) {{ {body} }}\n}}\n"
+        );
+        fs::write(folder.path().join("f.c"), format!("typedef double real;\nreal a[64];\n{between}\n{function}"))
+            .unwrap();
+        scoptrim(folder.path(), &["simplify", "f.c", "--autodetect", "--hoist-loads"]).stdout
+    };
+    let guarded = "o[i] = 1; if (c[i]) o[i] += a[i];";
+    assert!(hoisted("", guarded).contains("const real a_i"));
+    assert!(hoisted("#define real float", guarded).contains("__typeof__(a[i]) a_i"));
+    for hazard in ["#define const volatile", "#pragma GCC diagnostic error \"-Wdeclaration-after-statement\""] {
+        assert!(!hoisted(hazard, guarded).contains("a_i"), "{hazard}");
+    }
+    assert!(hoisted("#pragma GCC diagnostic warning \"-Wdeclaration-after-statement\"", guarded).contains("a_i"));
+    let has_lifted =
+        |number: &str| hoisted("", &format!("if (c[i]) o[i] = {number} + a[i + {number}];")).contains("a_i");
+    assert_eq!(["__COUNTER__", "1"].map(has_lifted), [false, true]);
 }

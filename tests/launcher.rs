@@ -303,6 +303,33 @@ fn pragmas_that_change_types_unseen_keep_the_source() {
 }
 
 #[test]
+fn the_length_of_no_file_name_is_relied_on() {
+    let folder = project();
+    let keeps_waste = |compiler: &str, start: &str| {
+        let body = "void f(const char **p) {\n  p[1] = \"wasted\";\n  for (int i = 0; i < (int)sizeof name - 8; i++) p[i] = \"\";\n}\n";
+        write(folder.path(), "f.c", &format!("{start}\n{body}"));
+        assert_alike(folder.path(), compiler, "$CC -w -Iinc -fmacro-prefix-map=generated/= -c f.c", "f.o")
+    };
+    for header in ["h.h", "é"] {
+        write(folder.path(), &format!("inc/{header}"), "static const char name[] = NAME;\n");
+        for compiler in COMPILERS {
+            assert!(keeps_waste(compiler, &format!("#define NAME __FILE__\n#include \"{header}\"")));
+        }
+    }
+    assert!(keeps_waste("gcc", "#line 1 \"generated/x.c\"\nstatic const char name[] = __FILE__;"));
+    assert!(!keeps_waste("gcc", "#define NAME \"a long other name\"\n#include \"h.h\""));
+}
+
+#[test]
+fn a_sanitizer_that_stops_at_valid_code_keeps_the_source() {
+    let folder = project();
+    let keeps_waste = |names: &str| {
+        assert_alike(folder.path(), "clang-22", &format!("$CC -w -fsanitize={names} -c 'my src/kernel.c'"), "kernel.o")
+    };
+    assert_eq!(["undefined,integer", "implicit-conversion", "undefined,address"].map(keeps_waste), [true, true, false]);
+}
+
+#[test]
 fn a_build_without_the_c_library_gets_no_new_call() {
     let folder = project();
     let source = "#include <string.h>\nvoid use(int *);\nint n;\nvoid f(const int *restrict x) {\n  int m = n;\n  int t[256] = {0};\n  \
@@ -316,7 +343,7 @@ fn a_build_without_the_c_library_gets_no_new_call() {
     let keeps_waste = |flags: &str| {
         assert_alike(folder.path(), "clang-22", &format!("$CC -w {flags} -c 'my src/kernel.c'"), "kernel.o")
     };
-    assert_eq!(["-nostdlib", "-nostdlib -ffreestanding"].map(keeps_waste), [true, false]);
+    assert_eq!(["-nostdlib", "-nostdlib -ffreestanding", "-ffreestanding"].map(keeps_waste), [true, true, false]);
     write(folder.path(), "f.cpp", "void f(int *p) { p[0] = 1; }\n");
     let is_left_alone = |flag: &str| {
         let line = format!("SCOPTRIM_FLAGS='--report text' scoptrim cc clang++-22 -O2 {flag} -c f.cpp");

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::input::Input;
-use super::source::{Span, readable, with_plain_tables};
+use super::source::{Pragma, Span, readable, with_plain_tables};
 use super::verification::claims::Claims;
 
 pub const WOULD_NOT_COMPILE: &str = "the result would not compile under the flags in CC";
@@ -43,7 +43,9 @@ fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
 fn compiles(input: Input<'_>, text: &str) -> bool {
     let text = &text[input.source.start()..];
     // Some errors in OpenMP, and some warnings, come only with code generation.
-    if input.compiler.has_fatal_warnings() || !input.program.after_thread_pragmas.is_empty() {
+    let has_fatal_warnings =
+        input.compiler.has_fatal_warnings() || input.tokens.pragmas.iter().any(Pragma::makes_warning_fatal);
+    if has_fatal_warnings || !input.program.after_thread_pragmas.is_empty() {
         input.compiler.check_code(text).is_ok()
     } else {
         input.compiler.check_syntax(&with_plain_tables(text)).is_ok()

@@ -136,7 +136,7 @@ impl Emitter<'_> {
         if self.tokens.pragmas.iter().any(|pragma| span.start < pragma.position && pragma.position < span.end) {
             return Err(refusal("a macro reaches across a pragma"));
         }
-        if self.tokens.list[span.clone()].iter().any(|token| token.has_file_name()) {
+        if self.tokens.list[span.clone()].iter().any(|token| token.has_file_name) {
             return Err(refusal("a macro's expansion has `__FILE__` in it"));
         }
         let is_expanded_again = |index: usize| {

@@ -117,7 +117,8 @@ impl<'a> Variables<'a> {
             let ty = &symbol.ty;
             symbol.storage == Storage::Typedef && ty.is_arithmetic() && !ty.is_const
         });
-        (is_basic || is_number_type && namesakes.next().is_none()).then_some(words)
+        let is_ever_macro = words.split(' ').any(|word| self.input.tokens.directives_on(word).next().is_some());
+        ((is_basic || is_number_type && namesakes.next().is_none()) && !is_ever_macro).then_some(words)
     }
 }
 

@@ -14,8 +14,17 @@ const MESSAGES: [&str; 3] = ["warning", "error", "mark"];
 const PLAIN_CHARSETS: [&str; 9] =
     ["utf8", "ascii", "usascii", "iso8859", "latin", "cp125", "windows125", "euc", "koi8"];
 
-/// The flags that leave out the C library.
+/// The flags that leave out the C library, or that of the compiler.
 pub const WITHOUT_LIBRARY: [&str; 3] = ["-nostdlib", "-nodefaultlibs", "-nolibc"];
+
+/// The further keywords that new text may have.
+const WRITTEN_KEYWORDS: [&str; 12] =
+    ["char", "short", "int", "long", "signed", "unsigned", "void", "const", "break", "continue", "goto", "__typeof__"];
+
+/// The sanitizers that stop only at undefined behaviour, of which new text has none.
+const PLAIN_SANITIZERS: &str = "address hwaddress kernel-address leak memory thread undefined alignment array-bounds bool \
+    bounds bounds-strict enum float-cast-overflow float-divide-by-zero integer-divide-by-zero null object-size \
+    pointer-overflow return shift signed-integer-overflow unreachable vla-bound";
 
 const TYPE_TESTS: [&str; 2] = ["_Generic", "__builtin_types_compatible_p"];
 
@@ -26,12 +35,10 @@ impl Tokens {
         let version = self.first_macro("__STDC_VERSION__").and_then(|found| found.body);
         let has_line_comments = !is_strict || version.is_some();
         let is_before_c23 = version.is_none_or(|words| words.concat().as_str() < "202000L");
-        let is_hosted =
-            self.first_macro("__STDC_HOSTED__").and_then(|found| found.body).is_none_or(|words| words.concat() != "0");
         let is_redefined = |keyword: &&str| self.directives_on(keyword).next().is_some();
         let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
-        if KEYWORDS_BEFORE_BRACKETS.iter().any(is_redefined) {
-            Some("a keyword such as `if` or `sizeof` is a macro")
+        if KEYWORDS_BEFORE_BRACKETS.iter().chain(&WRITTEN_KEYWORDS).any(is_redefined) {
+            Some("a keyword such as `if`, `int` or `sizeof` is a macro")
         } else if self.list.iter().any(|token| token.text.contains(MARKER)) {
             Some("the arguments of a macro start in another macro, or have a directive inside")
         } else if self.user_headers.iter().any(|path| compiler.is_own_file(&readable(path))) {
@@ -65,8 +72,6 @@ impl Tokens {
             Some("a quote follows a digit, which before C23 starts a character constant")
         } else if let Some(cause) = compiler.flags().iter().find_map(|flag| misread_under(flag)) {
             Some(cause)
-        } else if is_hosted && compiler.flags().iter().any(|flag| WITHOUT_LIBRARY.contains(&flag.as_str())) {
-            Some("there is no C library, but without `-ffreestanding` the compiler may call `memset` for a new loop")
         } else if texts().any(restores_macro_by_operator) {
             Some("`_Pragma` may save or restore a macro")
         } else if self.pragmas.iter().any(Pragma::may_change_floating_types) {
@@ -119,12 +124,19 @@ fn misread_under(flag: &str) -> Option<&'static str> {
         let name = name.to_ascii_lowercase().replace(['-', '_'], "");
         PLAIN_CHARSETS.iter().any(|start| name.starts_with(start))
     };
+    let is_plain_sanitizer = |name: &str| PLAIN_SANITIZERS.split_whitespace().any(|known| known == name);
     if flag.contains("-fwritable-strings") {
         Some("strings may be written to")
     } else if flag.contains("-fms-volatile") || flag.contains("volatile:ms") {
         Some("`volatile` accesses synchronize threads")
     } else if flag.contains("-finstrument-function") || flag.contains("-fsanitize-coverage") {
         Some("the compiler adds calls of hooks, which may read any memory")
+    } else if flag.split_once("-fsanitize=").is_some_and(|(_, names)| !names.split(',').all(is_plain_sanitizer)) {
+        Some("a sanitizer may stop at valid code in new text, such as unsigned arithmetic that wraps")
+    } else if WITHOUT_LIBRARY.contains(&flag) {
+        Some(
+            "libraries are left out, and the compiler may call `memset` for a new loop, or a helper for a new division",
+        )
     } else if flag.contains("-fdirectives-only") {
         Some("`-fdirectives-only` keeps the macros from being expanded")
     } else if flag.split_once("-finput-charset=").is_some_and(|(_, name)| !is_plain(name)) {

@@ -73,6 +73,11 @@ impl Pragma {
         }
     }
 
+    /// Whether it makes an error of a warning.
+    pub fn makes_warning_fatal(&self) -> bool {
+        matches!(&self.words[..], [_, second, level, ..] if second == "diagnostic" && ["error", "fatal"].contains(&level.as_str()))
+    }
+
     /// Whether it may give floating-point literals or operations another type.
     pub(super) fn may_change_floating_types(&self) -> bool {
         match Vec::from_iter(self.words.iter().map(String::as_str))[..] {

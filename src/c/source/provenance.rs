@@ -88,6 +88,19 @@ impl<'a> Provenance<'a> {
         self.file = name;
     }
 
+    /// Whether the `string` may hold the name of the current file. Only its plain end is looked for, since compilers
+    /// escape the other characters in several ways.
+    pub fn may_be_named_in(&self, string: &str) -> bool {
+        let is_plain = |own: char| own.is_ascii_alphanumeric() || "._-<>".contains(own);
+        let (rest, end) = self.file.split_at(self.file.trim_end_matches(is_plain).len());
+        // An octal escape ends in digits.
+        string.contains(if rest.ends_with('\\') {
+            end.trim_start_matches(|own: char| own.is_ascii_digit())
+        } else {
+            end
+        })
+    }
+
     pub fn is_main(&self) -> bool {
         self.file == "<stdin>" || !self.is_system && !self.user_headers.contains(self.file)
     }

@@ -37,16 +37,13 @@ pub struct Token {
     pub is_from_system_header: bool,
     /// Whether that header is the C library's or the compiler's.
     pub is_from_standard_header: bool,
+    /// Whether it may be made from `__FILE__`. A build names the source and its headers otherwise than scoptrim does.
+    pub has_file_name: bool,
 }
 
 impl Token {
     fn plain_text(&self) -> String {
         if self.kind == Kind::Word { plain_name(&self.text).into_owned() } else { self.text.clone() }
-    }
-
-    /// Whether it may be `__FILE__`. The compiler reads our text from a pipe, and a build gives it another name.
-    pub fn has_file_name(&self) -> bool {
-        self.kind == Kind::String && self.text.contains("<stdin>")
     }
 }
 
@@ -148,6 +145,7 @@ impl Tokens {
                     origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| range.clone()),
                     is_from_system_header: provenance.is_system_header(),
                     is_from_standard_header: provenance.is_standard_header(),
+                    has_file_name: lexeme.kind == Kind::String && provenance.may_be_named_in(lexeme.text),
                 });
             }
         }

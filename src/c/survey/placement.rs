@@ -128,6 +128,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
             () if self.premises.has_threads => "other threads may run this function's loops",
             () if self.premises.is_in_directed_loop => "a pragma directs a loop around the region",
             () if named.any(|(_, &symbol)| program.is_in_pragma(symbol)) => "a pragma names one of its variables",
+            () if self.input.declares_type_in_passing(program.place_span(place)) => "it declares a type",
             () if self.input.tokens.exact_extent(&self.text_span(place)).is_none() => "it is part of a macro",
             () => return None,
         })
@@ -210,6 +211,7 @@ impl<'a, 'n> Surveyor<'a, 'n> {
             && stmt.span.start.checked_sub(1).is_some_and(|last| !matches!(tokens.text(last), ";" | "{" | "}"));
         !self.region.has_directive(self.input, &outermost.span)
             && !is_labelled_declaration
+            && !self.input.may_use_counter(&stmt.span)
             && tokens.exact_extent(&stmt.span).is_some()
             && foreign.count() == pragmas::hints(source, tokens, stmt).len()
     }

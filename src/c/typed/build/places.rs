@@ -124,7 +124,7 @@ impl Builder<'_> {
         let Some((element, units)) = self.program.target.string(self.tokens, &span) else {
             return self.unknown_operand(span);
         };
-        let is_certain = !self.tokens.list[span.clone()].iter().any(|token| token.has_file_name());
+        let is_certain = !self.tokens.list[span.clone()].iter().any(|token| token.has_file_name);
         let length = match units {
             Some(units) if is_certain => Length::Fixed(units.len() as u64),
             _ => Length::Unknown,
