@@ -20,7 +20,7 @@ use std::collections::HashMap;
 use component::solve;
 use equations::{Equation, components, equation};
 use first_reads::doubtful_writes;
-use updates::read_of_old_value;
+use updates::accumulator;
 
 use super::flow::Flow;
 use super::timeline::Timeline;
@@ -56,9 +56,7 @@ impl Liveness {
     pub fn of_removable(scop: &Scop) -> Result<Self> {
         let timeline = Timeline::new(scop)?;
         let doubtful = scop.isl().with_quarters(1, || doubtful_writes(&timeline)).ok();
-        let accumulator = |write: &Access| {
-            read_of_old_value(scop, write).ok().flatten().filter(|&read| !scop.access(read).has_several_targets)
-        };
+        let accumulator = |write: &Access| accumulator(scop, write).ok().flatten();
         Self::following(&timeline, |write| doubtful.as_ref().is_none_or(|all| all.contains(&write.id)), accumulator)
     }
 

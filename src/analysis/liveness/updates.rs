@@ -25,19 +25,23 @@ pub fn is_only_updated(timeline: &Timeline<'_>, write: &Access) -> Result<bool> 
 }
 
 pub fn is_update(scop: &Scop, write: &Access) -> Result<bool> {
-    Ok(read_of_old_value(scop, write)?.is_some())
-}
-
-/// If `write` is an update: the read that fetches what it replaces.
-pub fn read_of_old_value(scop: &Scop, write: &Access) -> Result<Option<AccessId>> {
     let statement = scop.statement(write.id.statement);
     if !statement.is_only_write_to_its_array(write) {
-        return Ok(None);
+        return Ok(false);
     }
     for read in statement.reads().filter(|read| read.array == write.array && statement.feeds(read, write)) {
         if write.relation.is_subset(&read.relation)? {
-            return Ok(Some(read.id));
+            return Ok(true);
         }
     }
-    Ok(None)
+    Ok(false)
+}
+
+/// If `write` is a step of a sum, which reads nothing else of its array: the read of the sum so far.
+pub fn accumulator(scop: &Scop, write: &Access) -> Result<Option<AccessId>> {
+    let mut own_reads = scop.statement(write.id.statement).reads().filter(|read| read.array == write.array);
+    match (own_reads.next(), own_reads.next()) {
+        (Some(only), None) if !only.has_several_targets && is_update(scop, write)? => Ok(Some(only.id)),
+        _ => Ok(None),
+    }
 }
