@@ -235,3 +235,15 @@ fn other_threads_see_what_is_stored_before_they_are_met() {
     ];
     check_each(&cases, check);
 }
+
+#[test]
+fn a_cut_block_counts_in_the_elements_of_a_row_only_within_that_row() {
+    let result = |first_kept: usize| {
+        let text = format!(
+            "#include <string.h>\nint a[8][8];\nvoid f(void) {{\n  memset(a[0], 0, sizeof a);\n  memset(a, 1, 4 * {first_kept});\n}}\n"
+        );
+        support::twins::simplify("gcc", &text).unwrap().stdout
+    };
+    assert!(result(48).contains("(char *)(a[0]) + 192"), "{}", result(48));
+    assert!(result(5).contains("(a[0]) + 5"), "{}", result(5));
+}

@@ -224,9 +224,11 @@ fn the_checks_see_the_compiler_that_really_runs() {
     let folder = project();
     let by_name = "#!/bin/sh\ncase \"$*\" in *kernel.c*) exec gcc -funsigned-char \"$@\"; esac\nexec gcc \"$@\"\n";
     write(folder.path(), "by-name", by_name);
+    write(folder.path(), "hooks", "#!/bin/sh\nexec gcc -finstrument-functions \"$@\"\n");
     write(folder.path(), "prefix", "#!/bin/sh\nexec \"$@\" -fwrapv\n");
     for (line, cause) in [
         ("scoptrim cc ./by-name", "other headers or macros"),
+        ("scoptrim cc ./hooks", "adds -finstrument-functions"),
         ("CCACHE_DIR=$PWD/cache CCACHE_COMPILER=clang-22 scoptrim cc ccache gcc", "other headers or macros"),
         ("CCACHE_DIR=$PWD/cache CCACHE_PREFIX=$PWD/prefix scoptrim cc ccache gcc", "adds -fwrapv"),
         ("CCC_OVERRIDE_OPTIONS='# +-fno-builtin' scoptrim cc clang-22", "adds -fno-builtin"),

@@ -8,7 +8,7 @@ use crate::c::facts::Origin;
 use crate::c::library::standard_name;
 use crate::c::lower::{BlockDimension, BlockForm};
 use crate::c::symbolic::{ObjectId, ObjectKind, Polynomial, known};
-use crate::c::typed::{ExprId, ExprKind, Length, PlaceId, Type, TypeKind};
+use crate::c::typed::{Base, ExprId, ExprKind, Length, PlaceId, Type, TypeKind};
 use crate::sets::{Function, Result, Set};
 
 /// The start of a block, as C.
@@ -19,7 +19,16 @@ struct Start {
     element: Option<i128>,
     /// How many of those it has, if it is an array.
     length: Option<i128>,
+    /// Whether it is an array within a larger object. A block may go on past its end, but a count of its elements not.
+    is_inner_array: bool,
     is_const: bool,
+}
+
+impl Start {
+    /// Whether C lets it be moved by `count` of its elements.
+    fn can_move_by(&self, count: &Function, known: &Set) -> Result<bool> {
+        Ok(!self.is_inner_array || count.like(self.length.unwrap_or(0))?.lt(count)?.is_disjoint(known)?)
+    }
 }
 
 /// Bytes: a sum of multiples of strides.
@@ -133,6 +142,7 @@ impl<'a> Emitter<'a> {
                     text,
                     element: if ty.is_array() { self.element_size(ty) } else { None },
                     length: length_of(ty),
+                    is_inner_array: false,
                     is_const: false,
                 };
                 (self.library_function("memset")?, start, "0".to_owned())
@@ -173,27 +183,28 @@ impl<'a> Emitter<'a> {
             pointer = inner;
         }
         let element = self.element_size(&self.program[pointer].ty);
-        let length = if let ExprKind::Address(place) = self.program[pointer].kind {
-            length_of(&self.program[place].ty)
-        } else {
-            None
+        let has_operator = self.tokens.text(self.program.span(pointer).start) == "&";
+        let array = match self.program[pointer].kind {
+            ExprKind::Address(place) if !has_operator => Some(&self.program[place]).filter(|own| own.ty.is_array()),
+            _ => None,
         };
-        let length = match length {
-            Some(_) if self.tokens.text(self.program.span(pointer).start) == "&" => None,
-            length => length,
-        };
-        Ok(Start { text: self.operand(pointer, Binding::Prefix)?, element, length, is_const })
+        let length = array.and_then(|array| length_of(&array.ty));
+        let is_inner_array =
+            array.is_some_and(|own| !own.projections.is_empty() || matches!(own.base, Base::Pointee(_)));
+        Ok(Start { text: self.operand(pointer, Binding::Prefix)?, element, length, is_inner_array, is_const })
     }
 
     fn address_of(&mut self, place: PlaceId, is_const: bool) -> Result<Start> {
         let text = format!("&{}", self.copy(self.program.place_span_with_brackets(place), Vec::new())?);
-        Ok(Start { text, element: None, length: None, is_const })
+        Ok(Start { text, element: None, length: None, is_inner_array: false, is_const })
     }
 
     fn moved(&mut self, start: &Start, offset: &Bytes, known: &Set) -> Result<String> {
         let (base, distance) = match self.in_elements(start, offset, known)? {
-            Some(count) => (start.text.clone(), self.function(&count, known)?.operand(Binding::Product)),
-            None => (
+            Some(count) if start.can_move_by(&count, known)? => {
+                (start.text.clone(), self.function(&count, known)?.operand(Binding::Product))
+            }
+            _ => (
                 format!("({}char *){}", if start.is_const { "const " } else { "" }, start.text),
                 self.bytes(offset, known)?,
             ),

@@ -23,8 +23,9 @@ const WRITTEN_KEYWORDS: [&str; 12] =
 
 /// The sanitizers that stop only at undefined behaviour, of which new text has none.
 const PLAIN_SANITIZERS: &str = "address hwaddress kernel-address leak memory thread undefined alignment array-bounds bool \
-    bounds bounds-strict enum float-cast-overflow float-divide-by-zero integer-divide-by-zero null object-size \
-    pointer-overflow return shift signed-integer-overflow unreachable vla-bound";
+    bounds bounds-strict builtin enum float-cast-overflow function integer-divide-by-zero nonnull-attribute null \
+    object-size pointer-overflow return returns-nonnull-attribute shift shift-base shift-exponent signed-integer-overflow \
+    unreachable vla-bound vptr";
 
 const TYPE_TESTS: [&str; 2] = ["_Generic", "__builtin_types_compatible_p"];
 
@@ -118,8 +119,8 @@ impl Tokens {
     }
 }
 
-/// A flag may stand inside another, such as `-Wp,`.
-fn misread_under(flag: &str) -> Option<&'static str> {
+/// Why a file that is built with `flag` is left alone. A flag may stand inside another, such as `-Wp,`.
+pub fn misread_under(flag: &str) -> Option<&'static str> {
     let is_plain = |name: &str| {
         let name = name.to_ascii_lowercase().replace(['-', '_'], "");
         PLAIN_CHARSETS.iter().any(|start| name.starts_with(start))

@@ -22,7 +22,7 @@ pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use marked::{Marked, marked_by_pragmas};
 #[cfg(feature = "cli")]
-pub use misreadings::WITHOUT_LIBRARY;
+pub use misreadings::{WITHOUT_LIBRARY, misread_under};
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
 pub use tables::{TableItem, table_items, with_plain_tables};
 pub use tokens::{Span, Tokens};

@@ -72,7 +72,8 @@ fn launch(command: &[OsString]) -> ExitCode {
         },
         Err(error) => format!("{error:#}"),
     };
-    say(&format!("compiled the original: {}", cause.lines().next().unwrap_or_default()));
+    // A compiler's own message starts on the line after ours.
+    say(&format!("compiled the original: {}", cause.replacen(":\n", ": ", 1).lines().next().unwrap_or_default()));
     original.pass_on()
 }
 

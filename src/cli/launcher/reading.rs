@@ -35,7 +35,8 @@ pub fn check(call: &Call, position: usize) -> Result<()> {
     let is_hidden = |flag: &&str| {
         // clang spells out a default value, as in `-fpack-struct=1`.
         let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
-        INVISIBLE.split_whitespace().any(|start| flag.starts_with(start)) && !call.words.iter().any(is_given)
+        let is_invisible = INVISIBLE.split_whitespace().any(|start| flag.starts_with(start));
+        (is_invisible || crate::c::misread_under(flag).is_some()) && !call.words.iter().any(is_given)
     };
     if let Some(flag) = listed.split([' ', '\n', '"', '\'']).find(is_hidden) {
         bail!("the compiler adds {flag} by itself");
