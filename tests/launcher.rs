@@ -185,6 +185,10 @@ fn other_calls_pass_straight_through() {
     assert!(assert_alike(folder.path(), "g++", "$CC -c 'my src/kernel.c' -o k.o", "k.o"));
     let relinking = "SCOPTRIM_FLAGS=-v scoptrim cc gcc -w main.c k.o -o ./k.o";
     assert!(shell(folder.path(), relinking).stderr.contains("k.o as both input and output"));
+    for (flags, is_left_alone) in [("-lk", true), ("-l k", true), ("-Wl,./libk.so", true), ("-lm", false)] {
+        let line = format!("SCOPTRIM_FLAGS=-v scoptrim cc gcc -w -shared main.c -L. {flags} -o libk.so");
+        assert_eq!(shell(folder.path(), &line).stderr.contains("as both input and output"), is_left_alone, "{line}");
+    }
     write(folder.path(), "odd", "#!/bin/sh\nexit 42\n");
     assert_eq!(shell(folder.path(), "scoptrim cc ./odd -c main.c").status, 42);
     assert_eq!(shell(folder.path(), "scoptrim cc no-such-compiler -c main.c").status, 127);
@@ -329,6 +333,18 @@ fn a_sanitizer_that_stops_at_valid_code_keeps_the_source() {
         assert_alike(folder.path(), "clang-22", &format!("$CC -w -fsanitize={names} -c 'my src/kernel.c'"), "kernel.o")
     };
     assert_eq!(["undefined,integer", "implicit-conversion", "undefined,address"].map(keeps_waste), [true, true, false]);
+}
+
+#[test]
+fn a_warning_that_could_fail_only_a_later_link_keeps_the_source() {
+    let folder = project();
+    let is_left_alone = |flags: &str| {
+        let line = format!("SCOPTRIM_FLAGS=-v scoptrim cc gcc -w {flags} 'my src/kernel.c'");
+        succeed(folder.path(), &line).stderr.contains("left alone")
+    };
+    assert_eq!(["-c -flto -Werror", "-c -flto=auto -Werror=array-bounds"].map(is_left_alone), [true; 2]);
+    let harmless = ["-c -flto", "-c -Werror", "-c -flto -Werror=format-security", "-flto -Werror main.c"];
+    assert_eq!(harmless.map(is_left_alone), [false; 4]);
 }
 
 #[test]

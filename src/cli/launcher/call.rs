@@ -34,6 +34,8 @@ pub enum Role {
     Output,
     /// What asks for a file of dependencies.
     Dependencies,
+    /// A library, or an option for the linker.
+    Linking,
     Other,
 }
 
@@ -50,6 +52,8 @@ fn role_of_flag(flag: &str) -> Role {
         Role::Output
     } else if flag.starts_with("-M") || flag.starts_with("-Wp,-M") {
         Role::Dependencies
+    } else if ["-l", "-Wl,", "-Xlinker"].iter().any(|start| flag.starts_with(start)) {
+        Role::Linking
     } else {
         Role::Other
     }
@@ -129,6 +133,34 @@ impl Call {
         others.map(|(word, _)| word.as_str()).chain(output).find(|word| is_stream(word))
     }
 
+    fn links(&self) -> bool {
+        !self.words_with(Role::Other).any(|word| word == "-c" || word == "-S")
+    }
+
+    /// The first word by which the call may read its own output, which a second call would find replaced.
+    fn word_for_own_output(&self) -> Option<&str> {
+        let output = self.output()?;
+        let name = output.file_name()?.to_str()?;
+        let library = name.strip_prefix("lib").and_then(|rest| Some(rest.rsplit_once('.')?.0));
+        let is_found_by_linker = |word: &&str| {
+            let mut parts = word.split([',', '=', ':', '/']).map(|part| part.strip_prefix("-l").unwrap_or(part));
+            self.links() && parts.any(|part| part == name || Some(part) == library)
+        };
+        let is_output = |input: &&str| resolved(output) == resolved(Path::new(input));
+        self.words_with(Role::Operand)
+            .find(is_output)
+            .or_else(|| self.words_with(Role::Linking).find(is_found_by_linker))
+    }
+
+    fn has_fatal_warnings_in_later_link(&self) -> bool {
+        let flags = || self.words_with(Role::Other);
+        // Distributions make errors of some warnings about formats and declarations, which no link gives.
+        let is_early = |warning: &str| warning.starts_with("format-security") || warning.starts_with("implicit");
+        let is_fatal =
+            |flag: &str| flag == "-Werror" || flag.strip_prefix("-Werror=").is_some_and(|own| !is_early(own));
+        !self.links() && flags().any(|flag| flag.starts_with("-flto")) && flags().any(is_fatal)
+    }
+
     /// The call without the words of some roles. `words_at` gives what stands for each of the others.
     pub fn command(&self, left_out: &[Role], words_at: impl Fn(usize) -> Vec<OsString>) -> Command {
         let kept = (0..self.words.len()).filter(|&position| !left_out.contains(&self.roles[position]));
@@ -156,13 +188,14 @@ impl Call {
             let mixes_dependencies = word.starts_with("-Wp,") && word.contains(",-M") && word.matches(",-").count() > 1;
             *word == "--" || mixes_dependencies || NOT_FOR_DRAFTS.iter().any(|start| word.starts_with(start))
         };
-        let is_output = |input: &&str| self.output().map(resolved) == Some(resolved(Path::new(input)));
         if let Some(word) = self.words.iter().find(is_unfit) {
             Some(format!("with {word}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))
-        } else if let Some(input) = self.words_with(Role::Operand).find(is_output) {
+        } else if let Some(input) = self.word_for_own_output() {
             Some(format!("with {input} as both input and output"))
+        } else if self.has_fatal_warnings_in_later_link() {
+            Some("with -flto and -Werror, so that a new warning would fail only the link".to_owned())
         } else if let Some(name) = DEPENDENCY_VARIABLES.into_iter().find(|name| std::env::var_os(name).is_some()) {
             Some(format!("with {name}"))
         } else if self.cxx_sources.contains_key(&position) {
