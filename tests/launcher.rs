@@ -185,10 +185,14 @@ fn other_calls_pass_straight_through() {
     assert!(assert_alike(folder.path(), "g++", "$CC -c 'my src/kernel.c' -o k.o", "k.o"));
     let relinking = "SCOPTRIM_FLAGS=-v scoptrim cc gcc -w main.c k.o -o ./k.o";
     assert!(shell(folder.path(), relinking).stderr.contains("k.o as both input and output"));
-    for (flags, is_left_alone) in [("-lk", true), ("-l k", true), ("-Wl,./libk.so", true), ("-lm", false)] {
+    for (flags, is_left_alone) in
+        [("-lk", true), ("-l k", true), ("-Wl,./libk.so", true), ("-lm", false), ("-Wl,-soname,libk.so", false)]
+    {
         let line = format!("SCOPTRIM_FLAGS=-v scoptrim cc gcc -w -shared main.c -L. {flags} -o libk.so");
         assert_eq!(shell(folder.path(), &line).stderr.contains("as both input and output"), is_left_alone, "{line}");
     }
+    let by_default = "cp main.c a.out; SCOPTRIM_FLAGS=-v scoptrim cc gcc main.c a.out";
+    assert!(shell(folder.path(), by_default).stderr.contains("a.out as both input and output"));
     write(folder.path(), "odd", "#!/bin/sh\nexit 42\n");
     assert_eq!(shell(folder.path(), "scoptrim cc ./odd -c main.c").status, 42);
     assert_eq!(shell(folder.path(), "scoptrim cc no-such-compiler -c main.c").status, 127);
@@ -343,8 +347,13 @@ fn a_warning_that_could_fail_only_a_later_link_keeps_the_source() {
         succeed(folder.path(), &line).stderr.contains("left alone")
     };
     assert_eq!(["-c -flto -Werror", "-c -flto=auto -Werror=array-bounds"].map(is_left_alone), [true; 2]);
-    let harmless = ["-c -flto", "-c -Werror", "-c -flto -Werror=format-security", "-flto -Werror main.c"];
+    let harmless =
+        ["-c -flto", "-c -flto -fno-lto -Werror", "-c -flto -Werror=format-security", "-flto -Werror main.c"];
     assert_eq!(harmless.map(is_left_alone), [false; 4]);
+    write(folder.path(), "strict", "#!/bin/sh\nexec gcc -Werror \"$@\"\n");
+    let said =
+        |flag: &str| succeed(folder.path(), &format!("scoptrim cc ./strict -w {flag} -c 'my src/kernel.c'")).stderr;
+    assert!(said("-flto").contains("has -flto and -Werror") && said("").is_empty());
 }
 
 #[test]

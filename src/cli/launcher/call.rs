@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::linking;
 use crate::cli::compiler::{BuildCompiler, Compilation, PATH_FLAGS, is_clang, program_position};
 use crate::cli::paths::resolved;
 
@@ -133,32 +134,16 @@ impl Call {
         others.map(|(word, _)| word.as_str()).chain(output).find(|word| is_stream(word))
     }
 
-    fn links(&self) -> bool {
+    pub fn links(&self) -> bool {
         !self.words_with(Role::Other).any(|word| word == "-c" || word == "-S")
     }
 
     /// The first word by which the call may read its own output, which a second call would find replaced.
     fn word_for_own_output(&self) -> Option<&str> {
-        let output = self.output()?;
-        let name = output.file_name()?.to_str()?;
-        let library = name.strip_prefix("lib").and_then(|rest| Some(rest.rsplit_once('.')?.0));
-        let is_found_by_linker = |word: &&str| {
-            let mut parts = word.split([',', '=', ':', '/']).map(|part| part.strip_prefix("-l").unwrap_or(part));
-            self.links() && parts.any(|part| part == name || Some(part) == library)
-        };
+        let output = self.output().or(self.links().then_some(Path::new("a.out")))?;
         let is_output = |input: &&str| resolved(output) == resolved(Path::new(input));
-        self.words_with(Role::Operand)
-            .find(is_output)
-            .or_else(|| self.words_with(Role::Linking).find(is_found_by_linker))
-    }
-
-    fn has_fatal_warnings_in_later_link(&self) -> bool {
-        let flags = || self.words_with(Role::Other);
-        // Distributions make errors of some warnings about formats and declarations, which no link gives.
-        let is_early = |warning: &str| warning.starts_with("format-security") || warning.starts_with("implicit");
-        let is_fatal =
-            |flag: &str| flag == "-Werror" || flag.strip_prefix("-Werror=").is_some_and(|own| !is_early(own));
-        !self.links() && flags().any(|flag| flag.starts_with("-flto")) && flags().any(is_fatal)
+        let operand = self.words_with(Role::Operand).find(is_output);
+        operand.or_else(|| linking::input_named(output, self.words_with(Role::Linking)).filter(|_| self.links()))
     }
 
     /// The call without the words of some roles. `words_at` gives what stands for each of the others.
@@ -194,7 +179,7 @@ impl Call {
             Some(format!("with {stream}, which can be used only once"))
         } else if let Some(input) = self.word_for_own_output() {
             Some(format!("with {input} as both input and output"))
-        } else if self.has_fatal_warnings_in_later_link() {
+        } else if !self.links() && linking::may_fail_on_new_warning(&self.words) {
             Some("with -flto and -Werror, so that a new warning would fail only the link".to_owned())
         } else if let Some(name) = DEPENDENCY_VARIABLES.into_iter().find(|name| std::env::var_os(name).is_some()) {
             Some(format!("with {name}"))

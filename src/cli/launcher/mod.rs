@@ -6,6 +6,7 @@
 mod call;
 mod cxx;
 mod drafts;
+mod linking;
 mod processes;
 mod reading;
 mod settings;

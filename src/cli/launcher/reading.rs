@@ -10,7 +10,8 @@ use std::process::Command;
 use anyhow::{Result, bail};
 
 use super::call::Call;
-use super::processes::succeed;
+use super::linking::{defers_code_to_link, may_fail_on_new_warning};
+use super::processes::{capture, succeed};
 
 /// With the last, gcc names a precompiled header in place of its text.
 const PREPROCESS: [&str; 3] = ["-E", "-P", "-fpch-preprocess"];
@@ -28,20 +29,39 @@ const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasi
     -fshort-enums -fpack-struct -fexec-charset -fwide-exec-charset -finput-charset -fms-extensions -fplan9-extensions";
 
 pub fn check(call: &Call, position: usize) -> Result<()> {
+    check_flags(call, position)?;
+    check_text(call, position)
+}
+
+fn words_in(listing: &[u8]) -> Vec<String> {
+    String::from_utf8_lossy(listing).split([' ', '\n', '"', '\'']).map(str::to_owned).collect()
+}
+
+fn check_flags(call: &Call, position: usize) -> Result<()> {
     // Without `-E`, ccache would take this for a compilation.
     let listed =
         succeed(call.reading(position).args(["-###", "-E"]).args(NO_WARNINGS), "the compiler does not list its flags")?;
-    let listed = String::from_utf8_lossy(&listed.stderr);
+    let listed = words_in(&listed.stderr);
     let is_hidden = |flag: &&str| {
         // clang spells out a default value, as in `-fpack-struct=1`.
         let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
         let is_invisible = INVISIBLE.split_whitespace().any(|start| flag.starts_with(start));
         (is_invisible || crate::c::misread_under(flag).is_some()) && !call.words.iter().any(is_given)
     };
-    if let Some(flag) = listed.split([' ', '\n', '"', '\'']).find(is_hidden) {
+    if let Some(flag) = listed.iter().map(String::as_str).find(is_hidden) {
         bail!("the compiler adds {flag} by itself");
     }
+    if !call.links() && defers_code_to_link(&listed) {
+        // `NO_WARNINGS` takes `-Werror` off the list.
+        let with_warnings = capture(call.reading(position).args(["-###", "-E"]))?;
+        if may_fail_on_new_warning(&words_in(&with_warnings.stderr)) {
+            bail!("the compiler has -flto and -Werror, so that a new warning would fail only the link");
+        }
+    }
+    Ok(())
+}
 
+fn check_text(call: &Call, position: usize) -> Result<()> {
     let (path, options) = (Path::new(&call.words[position]), call.compilation(position).options());
     let source = std::fs::read(path)?;
     let both = |mode: &[&str]| -> Result<[Vec<u8>; 2]> {
