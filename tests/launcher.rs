@@ -232,10 +232,16 @@ fn the_checks_see_the_compiler_that_really_runs() {
     let folder = project();
     let by_name = "#!/bin/sh\ncase \"$*\" in *kernel.c*) exec gcc -funsigned-char \"$@\"; esac\nexec gcc \"$@\"\n";
     write(folder.path(), "by-name", by_name);
+    write(
+        folder.path(),
+        "by-path",
+        "#!/bin/sh\ncase \"$*\" in *src/kernel.c*) exec gcc -fcommon \"$@\"; esac\nexec gcc \"$@\"\n",
+    );
     write(folder.path(), "hooks", "#!/bin/sh\nexec gcc -finstrument-functions \"$@\"\n");
     write(folder.path(), "prefix", "#!/bin/sh\nexec \"$@\" -fwrapv\n");
     for (line, cause) in [
         ("scoptrim cc ./by-name", "other headers or macros"),
+        ("scoptrim cc ./by-path", "would get other flags"),
         ("scoptrim cc ./hooks", "adds -finstrument-functions"),
         ("CCACHE_DIR=$PWD/cache CCACHE_COMPILER=clang-22 scoptrim cc ccache gcc", "other headers or macros"),
         ("CCACHE_DIR=$PWD/cache CCACHE_PREFIX=$PWD/prefix scoptrim cc ccache gcc", "adds -fwrapv"),
@@ -337,6 +343,20 @@ fn a_sanitizer_that_stops_at_valid_code_keeps_the_source() {
         assert_alike(folder.path(), "clang-22", &format!("$CC -w -fsanitize={names} -c 'my src/kernel.c'"), "kernel.o")
     };
     assert_eq!(["undefined,integer", "implicit-conversion", "undefined,address"].map(keeps_waste), [true, true, false]);
+}
+
+#[test]
+fn the_second_link_does_not_find_the_first_ones_output() {
+    let folder = project();
+    write(folder.path(), "old.c", "int old;\n");
+    write(folder.path(), "script", "INPUT(-lold)\n");
+    let link = |output: &str| {
+        let start = "rm -f libold.so; gcc -fPIC -c old.c; ar rc libold.a old.o";
+        let line =
+            format!("{start}; $CC -w -fuse-ld=gold -fPIC -shared 'my src/kernel.c' -L. -Wl,-u,old script {output}");
+        assert_alike(folder.path(), "gcc", &format!("{line}; nm -Dj --defined-only libold.so"), "libold.so")
+    };
+    assert_eq!(["-o libold.so", "-Wl,-o,libold.so"].map(link), [false, true]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub struct Equation {
     pub instances: Set,
     /// `{ Inst[] }` that are live whatever they feed.
     pub roots: Set,
-    /// One for each read and consumer.
+    /// One for each read and consumer, until they are joined.
     pub feeds: Vec<Feed>,
     /// `{ Inst[] }` outside which no feed has a source.
     pub readable: Set,

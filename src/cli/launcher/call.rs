@@ -138,9 +138,14 @@ impl Call {
         !self.words_with(Role::Other).any(|word| word == "-c" || word == "-S")
     }
 
+    /// The output, if the call links.
+    pub fn linked_file(&self) -> Option<&Path> {
+        self.links().then(|| self.output().unwrap_or(Path::new("a.out")))
+    }
+
     /// The first word by which the call may read its own output, which a second call would find replaced.
     fn word_for_own_output(&self) -> Option<&str> {
-        let output = self.output().or(self.links().then_some(Path::new("a.out")))?;
+        let output = self.linked_file().or(self.output())?;
         let is_output = |input: &&str| resolved(output) == resolved(Path::new(input));
         let operand = self.words_with(Role::Operand).find(is_output);
         operand.or_else(|| linking::input_named(output, self.words_with(Role::Linking)).filter(|_| self.links()))
@@ -173,7 +178,9 @@ impl Call {
             let mixes_dependencies = word.starts_with("-Wp,") && word.contains(",-M") && word.matches(",-").count() > 1;
             *word == "--" || mixes_dependencies || NOT_FOR_DRAFTS.iter().any(|start| word.starts_with(start))
         };
-        if let Some(word) = self.words.iter().find(is_unfit) {
+        let hides_output =
+            || self.words_with(Role::Linking).find(|word| self.links() && linking::may_name_output(word));
+        if let Some(word) = self.words.iter().find(is_unfit).map(String::as_str).or_else(hides_output) {
             Some(format!("with {word}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))

@@ -10,11 +10,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::call::{Call, Role};
 use super::cxx::QUIETLY;
-use super::reading::{is_same_text, preprocessed};
+use super::reading::{is_same_text, listed_flags, preprocessed};
 use crate::input::without_byte_order_mark;
 use crate::process::Scratch;
 
@@ -37,7 +37,7 @@ pub struct Drafts<'a> {
     /// They are LLVM IR, which has all its names in it.
     of_cxx: Vec<Draft<'a>>,
     /// It goes when this does.
-    _folder: Scratch,
+    folder: Scratch,
 }
 
 /// Beside the output it has the same name in each build, which ccache needs.
@@ -89,7 +89,7 @@ impl<'a> Drafts<'a> {
         };
         let (of_cxx, of_c) =
             results.iter().enumerate().map(draft).partition(|own| call.cxx_sources.contains_key(&own.position));
-        Ok(Self { call, of_c, of_cxx, _folder: folder })
+        Ok(Self { call, of_c, of_cxx, folder })
     }
 
     /// Writes the drafts, and gives the call that compiles them. It asks for no file of dependencies.
@@ -105,12 +105,27 @@ impl<'a> Drafts<'a> {
         Ok(command)
     }
 
+    /// Moves the file at `path` into the drafts' folder, and returns its new path.
+    pub fn set_aside(&self, path: &Path) -> Result<PathBuf> {
+        let kept = self.folder.path().join("first output");
+        fs::rename(path, &kept).with_context(|| format!("{}: cannot be set aside", path.display()))?;
+        Ok(kept)
+    }
+
     /// The further flags under which the drafts see the same headers, by the same names, as their sources.
     fn flags_for_same_reading(&self) -> Result<&'static [&'static str]> {
         self.of_c.iter().try_for_each(|draft| draft.write(&draft.unchanged_text()?))?;
         // Other operands may be sources too, and `-iquote` bears on them all.
         let left_out = [Role::Output, Role::Dependencies];
-        let expected = preprocessed(self.call.command(&left_out, |own| self.call.word_at(own)), &[])?;
+        let original = || self.call.command(&left_out, |own| self.call.word_at(own));
+        // A wrapper script may choose flags by a source's path.
+        let flags_of = |command: Command| -> Result<Vec<String>> {
+            Ok(listed_flags(command)?.into_iter().filter(|flag| flag != "-iquote").collect())
+        };
+        if flags_of(original())? != flags_of(self.command(&left_out, &[]))? {
+            bail!("from another folder, it would get other flags");
+        }
+        let expected = preprocessed(original(), &[])?;
         if let Some(word) = tie_to_folder(&String::from_utf8_lossy(&expected)) {
             bail!("from another folder, `{word}` may give other names");
         }

@@ -17,6 +17,11 @@ pub fn may_fail_on_new_warning(flags: &[impl AsRef<str>]) -> bool {
     defers_code_to_link(flags) && flags.iter().any(|flag| is_fatal(flag.as_ref()))
 }
 
+/// Whether this word for the linker names the output, or a file with more options.
+pub fn may_name_output(word: &str) -> bool {
+    word.split(',').any(|part| part.starts_with('@') || part.starts_with("-o") || part.starts_with("--output"))
+}
+
 /// The first of the `words` for the linker that may make it read a file with the name of `file`, in any folder.
 pub fn input_named<'a>(file: &Path, words: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let name = file.file_name()?.to_str()?;
@@ -24,7 +29,8 @@ pub fn input_named<'a>(file: &Path, words: impl Iterator<Item = &'a str>) -> Opt
     let parts = words.flat_map(|word| word.split([',', '=']).map(move |part| (word, part)));
     let mut previous = "";
     for (word, part) in parts.filter(|(_, part)| !["-Wl", "-Xlinker"].contains(part)) {
-        let is_found = match if previous == "-l" { Some(part) } else { part.strip_prefix("-l") } {
+        let is_found = match if ["-l", "--library"].contains(&previous) { Some(part) } else { part.strip_prefix("-l") }
+        {
             Some(searched) => Some(searched) == library || searched.strip_prefix(':') == Some(name),
             None => {
                 Path::new(part).ends_with(name) && !["-soname", "--soname", "-rpath", "--rpath"].contains(&previous)

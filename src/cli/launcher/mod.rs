@@ -52,6 +52,7 @@ fn launch(command: &[OsString]) -> ExitCode {
     if sources.is_empty() {
         return become_compiler(command);
     }
+    let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
     let as_given = || call.command(&[], |position| call.word_at(position));
     // Only one of the two calls may print the output.
     let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
@@ -61,7 +62,7 @@ fn launch(command: &[OsString]) -> ExitCode {
         // What we need to wait for it may be all that is missing.
         Err(_) => return become_compiler(command),
     };
-    let cause = match settings.and_then(|_| compile_simplified(&call, &sources)) {
+    let cause = match settings.and_then(|_| compile_simplified(&call, &sources, new_file)) {
         Ok(None) => return original.pass_on(),
         Ok(Some(second)) if second.status.success() => {
             return if original.stdout.is_empty() { original } else { second }.pass_on();
@@ -91,8 +92,8 @@ fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
     sources
 }
 
-/// The second call, unless no source changes.
-fn compile_simplified(call: &Call, sources: &[usize]) -> Result<Option<Finished>> {
+/// The second call, unless no source changes. `new_file` is what the first has linked, if that was not there before.
+fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -> Result<Option<Finished>> {
     let mut results = Vec::new();
     for &source in sources {
         if let Some(text) = worker::simplify(call, source)? {
@@ -105,7 +106,14 @@ fn compile_simplified(call: &Call, sources: &[usize]) -> Result<Option<Finished>
     }
     let Some(&(first, _)) = results.first() else { return Ok(None) };
     let drafts = Drafts::new(call, &results)?;
-    Ok(Some(capture(&mut drafts.prepared().with_context(|| call.words[first].clone())?)?))
+    let mut second = drafts.prepared().with_context(|| call.words[first].clone())?;
+    // The linker could now find it in place of a library of the same name.
+    let set_aside = new_file.map(|path| drafts.set_aside(path)).transpose()?;
+    let finished = capture(&mut second);
+    if let (Err(_), Some((path, kept))) = (&finished, new_file.zip(set_aside)) {
+        std::fs::rename(kept, path)?;
+    }
+    Ok(Some(finished?))
 }
 
 fn say(words: &str) {

@@ -33,15 +33,20 @@ pub fn check(call: &Call, position: usize) -> Result<()> {
     check_text(call, position)
 }
 
-fn words_in(listing: &[u8]) -> Vec<String> {
-    String::from_utf8_lossy(listing).split([' ', '\n', '"', '\'']).map(str::to_owned).collect()
+fn flags_in(listing: &[u8]) -> Vec<String> {
+    let listing = String::from_utf8_lossy(listing);
+    listing.split([' ', '\n', '"', '\'']).filter(|word| word.starts_with('-')).map(str::to_owned).collect()
+}
+
+/// Those that `command` passes on to the compiler proper, in order.
+pub fn listed_flags(mut command: Command) -> Result<Vec<String>> {
+    // Without `-E`, ccache would take this for a compilation.
+    let listed = succeed(command.args(["-###", "-E"]).args(NO_WARNINGS), "the compiler does not list its flags")?;
+    Ok(flags_in(&listed.stderr))
 }
 
 fn check_flags(call: &Call, position: usize) -> Result<()> {
-    // Without `-E`, ccache would take this for a compilation.
-    let listed =
-        succeed(call.reading(position).args(["-###", "-E"]).args(NO_WARNINGS), "the compiler does not list its flags")?;
-    let listed = words_in(&listed.stderr);
+    let listed = listed_flags(call.reading(position))?;
     let is_hidden = |flag: &&str| {
         // clang spells out a default value, as in `-fpack-struct=1`.
         let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
@@ -54,7 +59,7 @@ fn check_flags(call: &Call, position: usize) -> Result<()> {
     if !call.links() && defers_code_to_link(&listed) {
         // `NO_WARNINGS` takes `-Werror` off the list.
         let with_warnings = capture(call.reading(position).args(["-###", "-E"]))?;
-        if may_fail_on_new_warning(&words_in(&with_warnings.stderr)) {
+        if may_fail_on_new_warning(&flags_in(&with_warnings.stderr)) {
             bail!("the compiler has -flto and -Werror, so that a new warning would fail only the link");
         }
     }
