@@ -360,6 +360,15 @@ fn the_second_link_does_not_find_the_first_ones_output() {
 }
 
 #[test]
+fn a_dash_after_a_space_in_a_path_is_no_flag() {
+    let folder = project();
+    write(folder.path(), "a -copy/f.c", "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[0] = \"\";\n}\n");
+    for compiler in COMPILERS {
+        assert!(!assert_alike(folder.path(), compiler, "$CC -c 'a -copy/f.c' -o 'a -copy/f.o'", "a -copy/f.o"));
+    }
+}
+
+#[test]
 fn a_warning_that_could_fail_only_a_later_link_keeps_the_source() {
     let folder = project();
     let is_left_alone = |flags: &str| {

@@ -119,8 +119,12 @@ impl<'a> Drafts<'a> {
         let left_out = [Role::Output, Role::Dependencies];
         let original = || self.call.command(&left_out, |own| self.call.word_at(own));
         // A wrapper script may choose flags by a source's path.
+        let paths =
+            Vec::from_iter(self.of_c.iter().flat_map(|draft| [draft.source, &draft.path]).map(Path::to_string_lossy));
+        // What follows a space in a path can look like a flag.
+        let is_ours = |word: &str| word == "-iquote" || paths.iter().any(|path| path.contains(&format!(" {word}")));
         let flags_of = |command: Command| -> Result<Vec<String>> {
-            Ok(listed_flags(command)?.into_iter().filter(|flag| flag != "-iquote").collect())
+            Ok(listed_flags(command)?.into_iter().filter(|word| !is_ours(word)).collect())
         };
         if flags_of(original())? != flags_of(self.command(&left_out, &[]))? {
             bail!("from another folder, it would get other flags");

@@ -108,6 +108,7 @@ fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -
     let drafts = Drafts::new(call, &results)?;
     let mut second = drafts.prepared().with_context(|| call.words[first].clone())?;
     // The linker could now find it in place of a library of the same name.
+    let new_file = new_file.filter(|path| path.exists());
     let set_aside = new_file.map(|path| drafts.set_aside(path)).transpose()?;
     let finished = capture(&mut second);
     if let (Err(_), Some((path, kept))) = (&finished, new_file.zip(set_aside)) {

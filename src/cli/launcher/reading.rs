@@ -6,6 +6,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, bail};
 
@@ -88,8 +90,9 @@ fn have_same_lines(texts: &[Vec<u8>; 2]) -> bool {
 }
 
 pub fn preprocessed(mut command: Command, flags: &[&str]) -> Result<Vec<u8>> {
-    // The date pins `__TIME__`.
-    command.args(PREPROCESS).args(NO_WARNINGS).args(flags).env("SOURCE_DATE_EPOCH", "0");
+    // All runs get one `__TIME__`, which no header spells out.
+    static NOW: LazyLock<u64> = LazyLock::new(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+    command.args(PREPROCESS).args(NO_WARNINGS).args(flags).env("SOURCE_DATE_EPOCH", NOW.to_string());
     succeed(&mut command, "it cannot be preprocessed as C from another folder").map(|own| own.stdout)
 }
 
