@@ -369,6 +369,16 @@ fn a_dash_after_a_space_in_a_path_is_no_flag() {
 }
 
 #[test]
+fn dependencies_that_a_wrapper_asks_for_stay_those_of_the_original() {
+    let folder = project();
+    for compiler in COMPILERS {
+        write(folder.path(), "listing", &format!("#!/bin/sh\nexec {compiler} -MMD \"$@\"\n"));
+        assert_falls_back(folder.path(), "scoptrim cc ./listing", "by itself");
+        assert!(fs::read_to_string(folder.path().join("kernel.d")).unwrap().contains("src/kernel.c"));
+    }
+}
+
+#[test]
 fn a_warning_that_could_fail_only_a_later_link_keeps_the_source() {
     let folder = project();
     let is_left_alone = |flags: &str| {

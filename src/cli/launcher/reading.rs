@@ -30,6 +30,19 @@ const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasi
     -fplugin -include-pch -fno-builtin -ftrapping-math -ffp-eval-method -fsingle-precision-constant -fno-signed-bitfields \
     -fshort-enums -fpack-struct -fexec-charset -fwide-exec-charset -finput-charset -fms-extensions -fplan9-extensions";
 
+/// Fails if each run of the compiler writes a file of its own accord, which scoptrim's runs would spoil.
+pub fn check_writes_nothing(call: &Call, position: usize) -> Result<()> {
+    let listed = listed_flags(call.reading(position))?;
+    // clang lists its standard output as `-o -`.
+    let names_file = |pair: &&[String]| {
+        pair[0].starts_with("-M") || pair[0] == "-dependency-file" || pair[0] == "-o" && pair[1] != "-"
+    };
+    match listed.windows(2).find(names_file) {
+        Some(pair) => bail!("the compiler adds {} by itself", pair[0]),
+        None => Ok(()),
+    }
+}
+
 pub fn check(call: &Call, position: usize) -> Result<()> {
     check_flags(call, position)?;
     check_text(call, position)
