@@ -96,11 +96,13 @@ fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
 fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -> Result<Option<Finished>> {
     let mut results = Vec::new();
     for &source in sources {
-        reading::check_writes_nothing(call, source).with_context(|| call.words[source].clone())?;
+        let name = || call.words[source].clone();
+        let listed = reading::listed_flags(call.reading(source)).with_context(name)?;
+        reading::check_writes_nothing(&listed).with_context(name)?;
         if let Some(text) = worker::simplify(call, source)? {
             // The IR of C++ comes from the call itself.
             if !call.cxx_sources.contains_key(&source) {
-                reading::check(call, source).with_context(|| call.words[source].clone())?;
+                reading::check(call, source, &listed).with_context(name)?;
             }
             results.push((source, text));
         }

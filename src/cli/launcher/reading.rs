@@ -30,9 +30,8 @@ const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasi
     -fplugin -include-pch -fno-builtin -ftrapping-math -ffp-eval-method -fsingle-precision-constant -fno-signed-bitfields \
     -fshort-enums -fpack-struct -fexec-charset -fwide-exec-charset -finput-charset -fms-extensions -fplan9-extensions";
 
-/// Fails if each run of the compiler writes a file of its own accord, which scoptrim's runs would spoil.
-pub fn check_writes_nothing(call: &Call, position: usize) -> Result<()> {
-    let listed = listed_flags(call.reading(position))?;
+/// Fails if the `listed` flags have each run of the compiler write a file, which scoptrim's runs would spoil.
+pub fn check_writes_nothing(listed: &[String]) -> Result<()> {
     // clang lists its standard output as `-o -`.
     let names_file = |pair: &&[String]| {
         pair[0].starts_with("-M") || pair[0] == "-dependency-file" || pair[0] == "-o" && pair[1] != "-"
@@ -43,8 +42,9 @@ pub fn check_writes_nothing(call: &Call, position: usize) -> Result<()> {
     }
 }
 
-pub fn check(call: &Call, position: usize) -> Result<()> {
-    check_flags(call, position)?;
+/// `listed` are the flags of the call's reading of the source at `position`.
+pub fn check(call: &Call, position: usize, listed: &[String]) -> Result<()> {
+    check_flags(call, position, listed)?;
     check_text(call, position)
 }
 
@@ -60,8 +60,7 @@ pub fn listed_flags(mut command: Command) -> Result<Vec<String>> {
     Ok(flags_in(&listed.stderr))
 }
 
-fn check_flags(call: &Call, position: usize) -> Result<()> {
-    let listed = listed_flags(call.reading(position))?;
+fn check_flags(call: &Call, position: usize, listed: &[String]) -> Result<()> {
     let is_hidden = |flag: &&str| {
         // clang spells out a default value, as in `-fpack-struct=1`.
         let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
@@ -71,7 +70,7 @@ fn check_flags(call: &Call, position: usize) -> Result<()> {
     if let Some(flag) = listed.iter().map(String::as_str).find(is_hidden) {
         bail!("the compiler adds {flag} by itself");
     }
-    if !call.links() && defers_code_to_link(&listed) {
+    if !call.links() && defers_code_to_link(listed) {
         // `NO_WARNINGS` takes `-Werror` off the list.
         let with_warnings = capture(call.reading(position).args(["-###", "-E"]))?;
         if may_fail_on_new_warning(&flags_in(&with_warnings.stderr)) {
