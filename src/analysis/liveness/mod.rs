@@ -67,10 +67,13 @@ impl Liveness {
     ) -> Result<Self> {
         let scop = timeline.scop;
         let writes: Vec<&Access> = scop.writes().collect();
-        let mut results = Vec::new();
+        let (mut results, mut accumulators) = (Vec::new(), HashMap::new());
         scop.isl().with_quarters(3, || {
             for write in &writes {
-                let flow = || Flow::of_unescaping(timeline, write, accumulator(write).is_some());
+                let flow = || {
+                    accumulators.extend(accumulator(write).map(|read| (write.id, read)));
+                    Flow::of_unescaping(timeline, write, accumulators.contains_key(&write.id))
+                };
                 let follow = || needs_flow(write).then(flow).transpose();
                 let accesses = timeline.neighbours.access_count(write.array) as u64;
                 let budget = LIVENESS_BUDGET_PER_WRITE.max(LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
@@ -85,7 +88,7 @@ impl Liveness {
         let mut equations = Vec::new();
         for (write, result) in writes.iter().zip(&results) {
             equations.push(match result.flow.as_ref().filter(|_| !write.is_pinned) {
-                Some(flow) => equation(scop, write, flow, accumulator(write), &followed)?,
+                Some(flow) => equation(scop, write, flow, accumulators.get(&write.id).copied(), &followed)?,
                 None => Equation::all_live(write.instances()?),
             });
         }
