@@ -175,6 +175,8 @@ const CASES: &[Case] = &[
     lifts("LOOP GUARDED", "const byte a_i = a[i];").with("const byte a[restrict static n]"),
     lifts("LOOP o[i] = c[i] ? AT(a, i) : 0;", "= AT(a, i);").with(SIZED),
     stays("LOOP o[i] = PICK(c[i], a[i]);", "part of a macro").with(SIZED),
+    lifts("LOOP o[i] = c[i] ? a[i + 0 * (int)sizeof(char)] : 0;", "= a[i + 0 * (int)sizeof(char)];").with(SIZED),
+    stays("LOOP o[i] = c[i] ? a[i + 0 * (int)sizeof(struct s { char x; })] : 0;", "declares a type").with(SIZED),
     lifts("LOOP\n    GUARDED // why\n", "i++) {\n    const int a_i = a[i];\n    o[i] = c[i] ? a_i : 0; // why\n  }\n")
         .with(SIZED),
     lifts("if (k) LOOP GUARDED else o[0] = 1;", "a_i : 0; } else").with(SIZED),

@@ -1,5 +1,6 @@
 //! Simplifies all the functions of a file, guards them, and keeps only a result that the compiler accepts.
 
+use super::CRegion;
 use super::call_graph::CallGraph;
 use super::calls;
 use super::configuration::{Guards, Writer, top_of_file};
@@ -10,7 +11,7 @@ use super::replacement::{self, Replacement};
 use super::rewrite::{self, Refusal, Simplified};
 use super::source::Span;
 use super::typed::Body;
-use super::{CRegion, vetting};
+use super::vetting::{self, Objection};
 use crate::Error;
 
 pub struct Edited {
@@ -27,12 +28,12 @@ pub fn edit_compilably(input: Input<'_>) -> Result<Edited, Error> {
     let mut edited = edit(input, Guards::default)?;
     let mut objection = judge(&edited);
     // The guards may be what the compiler refuses.
-    if objection.as_deref() == Some(vetting::WOULD_NOT_COMPILE) && edited.guards.is_in_use {
+    if matches!(objection, Some(Objection::WouldNotCompile)) && edited.guards.is_in_use {
         edited = edit(input, Guards::impossible)?;
         objection = judge(&edited);
     }
-    let Some(cause) = objection else { return Ok(edited) };
-    let regions = rewrite::all_left_alone(input, &cause)?;
+    let Some(objection) = objection else { return Ok(edited) };
+    let regions = rewrite::all_left_alone(input, &objection.to_string())?;
     Ok(Edited { text: input.source.text.clone(), regions, guards: Guards::default(), functions: Vec::new() })
 }
 

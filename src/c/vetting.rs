@@ -8,35 +8,41 @@ use super::input::Input;
 use super::source::{Pragma, Span, readable, with_plain_tables};
 use super::verification::claims::Claims;
 
-pub const WOULD_NOT_COMPILE: &str = "the result would not compile under the flags in CC";
+/// Why a result may not be handed out.
+#[derive(thiserror::Error, Debug)]
+pub enum Objection {
+    #[error("the C compiler does not confirm its types and constants ({0})")]
+    UnconfirmedTypes(String),
+    #[error("the result would not compile under the flags in CC")]
+    WouldNotCompile,
+    #[error("through a pragma or `__has_builtin`, it may compile to other code than its preprocessed text")]
+    TwoReadings,
+}
 
-/// Why `result`, which rests on the `changed` functions of the input, may not be handed out.
-pub fn objection(input: Input<'_>, changed: &[Span], result: &str) -> Option<String> {
+/// `result` rests on the `changed` functions of the input.
+pub fn objection(input: Input<'_>, changed: &[Span], result: &str) -> Option<Objection> {
     // No compiler takes a fragment.
     if changed.is_empty() || input.program.bodies.iter().any(|body| body.is_fragment) {
         return None;
     }
-    let is_broken = || !compiles(input, result) && compiles(input, &input.source.text);
-    doubt_about_types(input, changed)
-        .or_else(|| is_broken().then(|| WOULD_NOT_COMPILE.to_owned()))
-        .or_else(|| doubt_about_reading(input, result))
+    if let Some(complaint) = doubt_about_types(input, changed) {
+        Some(Objection::UnconfirmedTypes(complaint))
+    } else if !compiles(input, result) && compiles(input, &input.source.text) {
+        Some(Objection::WouldNotCompile)
+    } else if !input.tokens.have_one_reading(input.source, result, input.compiler) {
+        Some(Objection::TwoReadings)
+    } else {
+        None
+    }
 }
 
-/// Why the types and constants in the `changed` functions cannot be trusted, if that is so.
+/// The compiler's complaint about the types and constants in the `changed` functions, if it has one.
 fn doubt_about_types(input: Input<'_>, changed: &[Span]) -> Option<String> {
     let mut claims = Claims::of_essentials(input.program, input.tokens);
     let changed = HashSet::<&Span>::from_iter(changed);
     claims.bodies(&Vec::from_iter(input.program.bodies.iter().filter(|body| changed.contains(&body.span))));
     let error = input.compiler.check_preprocessed(&claims.unit()).err()?;
-    let reason = readable(error.message().lines().next().unwrap_or_default());
-    Some(format!("the C compiler does not confirm its types and constants ({reason})"))
-}
-
-/// Why the preprocessed text of the input, or that of its `result`, may not be what a build compiles.
-fn doubt_about_reading(input: Input<'_>, result: &str) -> Option<String> {
-    (!input.tokens.have_one_reading(input.source, result, input.compiler)).then(|| {
-        "through a pragma or `__has_builtin`, it may compile to other code than its preprocessed text".to_owned()
-    })
+    Some(readable(error.message().lines().next().unwrap_or_default()))
 }
 
 /// Whether the compiler accepts `text`, which is the input or is made from it.

@@ -53,8 +53,8 @@ pub fn apply(file: &mut CFile, original: Input<'_>, wanted: Wanted, guards: &mut
     }
     replacements.splice(..0, guard_writer.finish());
     let text = edited_file(input, replacements);
-    if let Some(cause) = vetting::objection(input, &changed, &text) {
-        let refusals = changed.iter().map(|function| refusal(function, &cause)).collect();
+    if let Some(objection) = vetting::objection(input, &changed, &text) {
+        let refusals = changed.iter().map(|function| refusal(function, &objection.to_string())).collect();
         attach(refusals, &original.source.text, &source.text, &mut file.regions);
         return Ok(());
     }
