@@ -217,7 +217,7 @@ fn assert_falls_back(folder: &Path, line: &str, cause: &str) {
 fn a_failure_of_ours_compiles_the_original_and_says_so() {
     let folder = project();
     let wrapper = |name: &str, test: &str| write(folder.path(), name, &format!("#!/bin/sh\n{test}\nexec gcc \"$@\"\n"));
-    wrapper("no-drafts", "case \"$*\" in *debug-prefix-map*) echo noise >&2; rm kernel.o; exit 1; esac");
+    wrapper("no-drafts", "case \"$*\" in *-###) ;; *debug-prefix-map*) echo noise >&2; rm kernel.o; exit 1; esac");
     wrapper("crashing", "case \"$*\" in *-dD*) kill -s KILL $PPID; esac");
     write(folder.path(), "hidden-cxx", "#!/bin/sh\nexec g++ \"$@\"\n");
     assert_falls_back(folder.path(), "scoptrim cc ./no-drafts", "the result does not compile");
@@ -235,7 +235,7 @@ fn the_checks_see_the_compiler_that_really_runs() {
     write(
         folder.path(),
         "by-path",
-        "#!/bin/sh\ncase \"$*\" in *src/kernel.c*) exec gcc -fcommon \"$@\"; esac\nexec gcc \"$@\"\n",
+        "#!/bin/sh\ncase \"$*\" in *' my src/kernel.c'*) exec gcc -fcommon \"$@\"; esac\nexec gcc \"$@\"\n",
     );
     write(folder.path(), "hooks", "#!/bin/sh\nexec gcc -finstrument-functions \"$@\"\n");
     write(folder.path(), "prefix", "#!/bin/sh\nexec \"$@\" -fwrapv\n");
@@ -249,6 +249,68 @@ fn the_checks_see_the_compiler_that_really_runs() {
     ] {
         assert_falls_back(folder.path(), line, cause);
     }
+}
+
+/// A script that runs `compiler`, with `words` added to the calls that match the shell's `pattern`.
+fn write_choosy_wrapper(folder: &Path, compiler: &str, pattern: &str, words: &str) {
+    let script =
+        format!("#!/bin/sh\ncase \"$*\" in {pattern}) exec {compiler} {words} \"$@\"; esac\nexec {compiler} \"$@\"\n");
+    write(folder, "choosy", &script);
+}
+
+#[test]
+fn a_flag_that_a_wrapper_adds_for_one_output_or_mode_keeps_the_source() {
+    let folder = project();
+    for compiler in COMPILERS {
+        for (pattern, words, cause) in [
+            ("*kernel.o*", "-DMORE=1", "under -E, it gets other flags"),
+            ("*kernel.o*", "-funsigned-char", "under -E, it gets other flags"),
+            ("*-E*", "-DMORE=1", "under -E, it gets other flags"),
+            ("*.scoptrim/*prefix-map*", "-DMORE=1", "it would get other flags"),
+        ] {
+            write_choosy_wrapper(folder.path(), compiler, pattern, words);
+            assert_falls_back(folder.path(), "scoptrim cc ./choosy -o kernel.o", cause);
+        }
+        write_choosy_wrapper(folder.path(), compiler, "*kernel.o*", "-Wall");
+        assert!(!assert_alike(folder.path(), "./choosy", "$CC -w -c 'my src/kernel.c' -o kernel.o", "kernel.o"));
+    }
+}
+
+#[test]
+fn an_input_that_a_wrapper_links_for_one_source_keeps_it() {
+    let folder = project();
+    write(folder.path(), "more.c", "int more;\n");
+    for (pattern, keeps_waste) in [("*' my src/kernel.c'*", true), ("*main.c*", false)] {
+        write_choosy_wrapper(folder.path(), "gcc", pattern, "more.o");
+        let line = "gcc -c more.c; $CC -w main.c 'my src/kernel.c' 2>/dev/null; nm a.out | grep -cw more";
+        assert_eq!(assert_alike(folder.path(), "./choosy", line, "a.out"), keeps_waste);
+    }
+}
+
+#[test]
+fn an_output_that_a_wrapper_names_stays_that_of_the_original() {
+    let folder = project();
+    for compiler in COMPILERS {
+        write_choosy_wrapper(folder.path(), compiler, "*", "-o kernel.o");
+        assert_falls_back(folder.path(), "scoptrim cc ./choosy", "adds -o by itself");
+    }
+}
+
+#[test]
+fn a_wrapper_that_clears_the_output_first_leaves_one_after_a_failed_check() {
+    let folder = project();
+    let script =
+        "#!/bin/sh\ncase \"$*\" in *kernel.o*) rm -f kernel.o; exec gcc -DMORE \"$@\"; esac\nexec gcc \"$@\"\n";
+    write(folder.path(), "clearing", script);
+    assert_falls_back(folder.path(), "scoptrim cc ./clearing -o kernel.o", "gets other flags");
+}
+
+#[test]
+fn the_time_of_day_is_no_difference_between_two_readings() {
+    let folder = project();
+    write(folder.path(), "common.h", "#define SLOT 0\nconst char *built = __TIME__;\n");
+    write(folder.path(), "slow", "#!/bin/sh\ncase \"$*\" in *.scoptrim/*-E*) sleep 1.1; esac\nexec gcc \"$@\"\n");
+    assert!(!assert_alike(folder.path(), "./slow", "$CC -w -c 'my src/kernel.c'", "kernel.o"));
 }
 
 #[test]

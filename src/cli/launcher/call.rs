@@ -160,6 +160,10 @@ impl Call {
         command
     }
 
+    pub fn as_given(&self) -> Command {
+        self.command(&[], |position| self.word_at(position))
+    }
+
     /// The call for the source at `position` alone, without all that has no bearing on its text. A launcher such as
     /// ccache stays, since it can be set to run another compiler.
     pub fn reading(&self, position: usize) -> Command {

@@ -10,11 +10,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::call::{Call, Role};
 use super::cxx::QUIETLY;
-use super::reading::{is_same_text, listed_flags, preprocessed};
+use super::reading::{is_same_text, preprocessed};
 use crate::input::without_byte_order_mark;
 use crate::process::Scratch;
 
@@ -37,7 +37,7 @@ pub struct Drafts<'a> {
     /// They are LLVM IR, which has all its names in it.
     of_cxx: Vec<Draft<'a>>,
     /// It goes when this does.
-    folder: Scratch,
+    _folder: Scratch,
 }
 
 /// Beside the output it has the same name in each build, which ccache needs.
@@ -89,7 +89,7 @@ impl<'a> Drafts<'a> {
         };
         let (of_cxx, of_c) =
             results.iter().enumerate().map(draft).partition(|own| call.cxx_sources.contains_key(&own.position));
-        Ok(Self { call, of_c, of_cxx, folder })
+        Ok(Self { call, of_c, of_cxx, _folder: folder })
     }
 
     /// Writes the drafts, and gives the call that compiles them. It asks for no file of dependencies.
@@ -105,11 +105,15 @@ impl<'a> Drafts<'a> {
         Ok(command)
     }
 
-    /// Moves the file at `path` into the drafts' folder, and returns its new path.
-    pub fn set_aside(&self, path: &Path) -> Result<PathBuf> {
-        let kept = self.folder.path().join("first output");
-        fs::rename(path, &kept).with_context(|| format!("{}: cannot be set aside", path.display()))?;
-        Ok(kept)
+    /// The path of the draft of the C source at `position`.
+    pub fn path_of(&self, position: usize) -> Option<&Path> {
+        self.of_c.iter().find(|draft| draft.position == position).map(|draft| draft.path.as_path())
+    }
+
+    /// The folders that the second call also searches, with `-iquote`.
+    pub fn source_folders(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.of_c.iter().map(|draft| draft.source.parent().filter(|folder| *folder != Path::new("")));
+        folders.map(|folder| folder.unwrap_or(Path::new(".")))
     }
 
     /// The further flags under which the drafts see the same headers, by the same names, as their sources.
@@ -117,19 +121,7 @@ impl<'a> Drafts<'a> {
         self.of_c.iter().try_for_each(|draft| draft.write(&draft.unchanged_text()?))?;
         // Other operands may be sources too, and `-iquote` bears on them all.
         let left_out = [Role::Output, Role::Dependencies];
-        let original = || self.call.command(&left_out, |own| self.call.word_at(own));
-        // A wrapper script may choose flags by a source's path.
-        let paths =
-            Vec::from_iter(self.of_c.iter().flat_map(|draft| [draft.source, &draft.path]).map(Path::to_string_lossy));
-        // What follows a space in a path can look like a flag.
-        let is_ours = |word: &str| word == "-iquote" || paths.iter().any(|path| path.contains(&format!(" {word}")));
-        let flags_of = |command: Command| -> Result<Vec<String>> {
-            Ok(listed_flags(command)?.into_iter().filter(|word| !is_ours(word)).collect())
-        };
-        if flags_of(original())? != flags_of(self.command(&left_out, &[]))? {
-            bail!("from another folder, it would get other flags");
-        }
-        let expected = preprocessed(original(), &[])?;
+        let expected = preprocessed(self.call.command(&left_out, |own| self.call.word_at(own)), &[])?;
         if let Some(word) = tie_to_folder(&String::from_utf8_lossy(&expected)) {
             bail!("from another folder, `{word}` may give other names");
         }
@@ -151,10 +143,7 @@ impl<'a> Drafts<'a> {
             let draft = self.of_c.iter().find(|draft| draft.position == position);
             let mut words = draft.map_or_else(|| self.call.word_at(position), |draft| vec![draft.path.clone().into()]);
             if self.call.roles[position] == Role::Compiler {
-                for draft in &self.of_c {
-                    let folder = draft.source.parent().filter(|folder| *folder != Path::new(""));
-                    words.extend(["-iquote".into(), folder.unwrap_or(Path::new(".")).into()]);
-                }
+                words.extend(self.source_folders().flat_map(|folder| ["-iquote".into(), folder.into()]));
             }
             words
         })

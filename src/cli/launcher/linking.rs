@@ -5,7 +5,7 @@ use std::path::Path;
 /// The starts of warnings that builds often make errors of, and that no link gives.
 const EARLY_WARNINGS: [&str; 4] = ["format-security", "implicit", "incompatible-pointer-types", "return-type"];
 
-pub fn defers_code_to_link(flags: &[impl AsRef<str>]) -> bool {
+fn defers_code_to_link(flags: &[impl AsRef<str>]) -> bool {
     let last = flags.iter().map(AsRef::as_ref).rfind(|flag| flag.starts_with("-flto") || *flag == "-fno-lto");
     last.is_some_and(|flag| flag != "-fno-lto")
 }

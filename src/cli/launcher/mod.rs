@@ -3,15 +3,18 @@
 //! The call first runs as it was given, so its messages, its dependency files and its status are the compiler's own.
 //! If it succeeds and a source changes, a second call replaces its output.
 
+mod agreement;
 mod call;
 mod cxx;
 mod drafts;
 mod linking;
+mod listing;
 mod processes;
 mod reading;
 mod settings;
 mod worker;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
@@ -22,7 +25,7 @@ use anyhow::{Context, Result};
 use crate::report::join_lines;
 use call::Call;
 use drafts::Drafts;
-use processes::{Finished, become_compiler, capture, capture_output, run_openly};
+use processes::{Finished, become_compiler, capture, capture_output, run_openly, succeed};
 use settings::Settings;
 
 pub const HELP: &str = "\
@@ -53,23 +56,21 @@ fn launch(command: &[OsString]) -> ExitCode {
         return become_compiler(command);
     }
     let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
-    let as_given = || call.command(&[], |position| call.word_at(position));
     // Only one of the two calls may print the output.
     let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
-    let original = match run(&mut as_given()) {
+    let original = match run(&mut call.as_given()) {
         Ok(original) if original.status.success() => original,
         Ok(failed) => return failed.pass_on(),
         // What we need to wait for it may be all that is missing.
         Err(_) => return become_compiler(command),
     };
     let cause = match settings.and_then(|_| compile_simplified(&call, &sources, new_file)) {
-        Ok(None) => return original.pass_on(),
-        Ok(Some(second)) if second.status.success() => {
+        Ok(SecondCall::NotNeeded) => return original.pass_on(),
+        Ok(SecondCall::Succeeded(second)) => {
             return if original.stdout.is_empty() { original } else { second }.pass_on();
         }
-        // The failed call may have removed the output.
-        Ok(Some(_)) => match capture(&mut as_given()) {
-            Ok(again) if again.status.success() => format!("{}: the result does not compile", call.words[sources[0]]),
+        Ok(SecondCall::Failed(error)) => match capture(&mut call.as_given()) {
+            Ok(again) if again.status.success() => format!("{error:#}"),
             _ => return become_compiler(command),
         },
         Err(error) => format!("{error:#}"),
@@ -92,32 +93,40 @@ fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
     sources
 }
 
-/// The second call, unless no source changes. `new_file` is what the first has linked, if that was not there before.
-fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -> Result<Option<Finished>> {
-    let mut results = Vec::new();
+enum SecondCall {
+    /// No source changes.
+    NotNeeded,
+    Succeeded(Finished),
+    /// The output of the first may be gone.
+    Failed(anyhow::Error),
+}
+
+/// `new_file` is what the first call has linked, if that was not there before. After an error, its output is untouched.
+fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -> Result<SecondCall> {
+    let (mut results, mut readings) = (Vec::new(), BTreeMap::new());
     for &source in sources {
         let name = || call.words[source].clone();
-        let listed = reading::listed_flags(call.reading(source)).with_context(name)?;
-        reading::check_writes_nothing(&listed).with_context(name)?;
+        let listing = reading::listing(call, source).with_context(name)?;
         if let Some(text) = worker::simplify(call, source)? {
             // The IR of C++ comes from the call itself.
             if !call.cxx_sources.contains_key(&source) {
-                reading::check(call, source, &listed).with_context(name)?;
+                reading::check(call, source, &listing).with_context(name)?;
             }
             results.push((source, text));
+            readings.insert(source, listing);
         }
     }
-    let Some(&(first, _)) = results.first() else { return Ok(None) };
+    let Some(&(first, _)) = results.first() else { return Ok(SecondCall::NotNeeded) };
+    let name = || call.words[first].clone();
     let drafts = Drafts::new(call, &results)?;
-    let mut second = drafts.prepared().with_context(|| call.words[first].clone())?;
+    let mut second = drafts.prepared().with_context(name)?;
     // The linker could now find it in place of a library of the same name.
-    let new_file = new_file.filter(|path| path.exists());
-    let set_aside = new_file.map(|path| drafts.set_aside(path)).transpose()?;
-    let finished = capture(&mut second);
-    if let (Err(_), Some((path, kept))) = (&finished, new_file.zip(set_aside)) {
-        std::fs::rename(kept, path)?;
+    if let Some(path) = new_file.filter(|path| path.exists()) {
+        std::fs::remove_file(path).with_context(|| format!("{}: cannot be replaced", path.display()))?;
     }
-    Ok(Some(finished?))
+    let finished = agreement::check(call, &readings, &drafts, &second)
+        .and_then(|()| succeed(&mut second, "the result does not compile"));
+    Ok(finished.with_context(name).map_or_else(SecondCall::Failed, SecondCall::Succeeded))
 }
 
 fn say(words: &str) {

@@ -12,8 +12,8 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Result, bail};
 
 use super::call::Call;
-use super::linking::{defers_code_to_link, may_fail_on_new_warning};
-use super::processes::{capture, succeed};
+use super::listing::Listing;
+use super::processes::succeed;
 
 /// With the last, gcc names a precompiled header in place of its text.
 const PREPROCESS: [&str; 3] = ["-E", "-P", "-fpch-preprocess"];
@@ -30,54 +30,39 @@ const INVISIBLE: &str = "-fwrapv -ftrapv -fno-strict-overflow -fno-strict-aliasi
     -fplugin -include-pch -fno-builtin -ftrapping-math -ffp-eval-method -fsingle-precision-constant -fno-signed-bitfields \
     -fshort-enums -fpack-struct -fexec-charset -fwide-exec-charset -finput-charset -fms-extensions -fplan9-extensions";
 
-/// Fails if the `listed` flags have each run of the compiler write a file, which scoptrim's runs would spoil.
-pub fn check_writes_nothing(listed: &[String]) -> Result<()> {
+/// The listing of the call's reading of the source at `position`. Fails if each run of the compiler writes a file,
+/// which scoptrim's runs would spoil.
+pub fn listing(call: &Call, position: usize) -> Result<Listing> {
+    let mut command = call.reading(position);
+    command.arg("-E").args(NO_WARNINGS);
+    let listing = Listing::of(command)?;
     // clang lists its standard output as `-o -`.
-    let names_file = |pair: &&[String]| {
+    let names_file = |pair: &&[&str]| {
         pair[0].starts_with("-M") || pair[0] == "-dependency-file" || pair[0] == "-o" && pair[1] != "-"
     };
-    match listed.windows(2).find(names_file) {
-        Some(pair) => bail!("the compiler adds {} by itself", pair[0]),
-        None => Ok(()),
+    if let Some(pair) = listing.words().windows(2).find(names_file) {
+        bail!("the compiler adds {} by itself", pair[0]);
     }
+    Ok(listing)
 }
 
-/// `listed` are the flags of the call's reading of the source at `position`.
-pub fn check(call: &Call, position: usize, listed: &[String]) -> Result<()> {
-    check_flags(call, position, listed)?;
+/// `listing` is that of the call's reading of the source at `position`.
+pub fn check(call: &Call, position: usize, listing: &Listing) -> Result<()> {
+    check_flags(call, listing)?;
     check_text(call, position)
 }
 
-fn flags_in(listing: &[u8]) -> Vec<String> {
-    let listing = String::from_utf8_lossy(listing);
-    listing.split([' ', '\n', '"', '\'']).filter(|word| word.starts_with('-')).map(str::to_owned).collect()
-}
-
-/// Those that `command` passes on to the compiler proper, in order.
-pub fn listed_flags(mut command: Command) -> Result<Vec<String>> {
-    // Without `-E`, ccache would take this for a compilation.
-    let listed = succeed(command.args(["-###", "-E"]).args(NO_WARNINGS), "the compiler does not list its flags")?;
-    Ok(flags_in(&listed.stderr))
-}
-
-fn check_flags(call: &Call, position: usize, listed: &[String]) -> Result<()> {
+fn check_flags(call: &Call, listing: &Listing) -> Result<()> {
     let is_hidden = |flag: &&str| {
         // clang spells out a default value, as in `-fpack-struct=1`.
         let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
         let is_invisible = INVISIBLE.split_whitespace().any(|start| flag.starts_with(start));
         (is_invisible || crate::c::misread_under(flag).is_some()) && !call.words.iter().any(is_given)
     };
-    if let Some(flag) = listed.iter().map(String::as_str).find(is_hidden) {
-        bail!("the compiler adds {flag} by itself");
+    match listing.words().into_iter().find(is_hidden) {
+        Some(flag) => bail!("the compiler adds {flag} by itself"),
+        None => Ok(()),
     }
-    if !call.links() && defers_code_to_link(listed) {
-        // `NO_WARNINGS` takes `-Werror` off the list.
-        let with_warnings = capture(call.reading(position).args(["-###", "-E"]))?;
-        if may_fail_on_new_warning(&flags_in(&with_warnings.stderr)) {
-            bail!("the compiler has -flto and -Werror, so that a new warning would fail only the link");
-        }
-    }
-    Ok(())
 }
 
 fn check_text(call: &Call, position: usize) -> Result<()> {
