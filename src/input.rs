@@ -6,8 +6,8 @@ use std::io::Read;
 use crate::Error;
 
 /// Text without its byte order mark, which may also say that it is UTF-16.
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// For a program that takes bytes. Only a file with the mark of UTF-16 is decoded.
@@ -23,8 +23,12 @@ pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
 pub fn read_limited(reader: impl Read, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| Error::new(error.to_string()))?;
+    check_size(&bytes, limit).map(|()| bytes)
+}
+
+pub fn check_size(bytes: &[u8], limit: usize) -> Result<(), Error> {
     if bytes.len() > limit {
         return Err(Error::new(format!("the file is too large: the limit is {} MiB", limit >> 20)));
     }
-    Ok(bytes)
+    Ok(())
 }

@@ -195,3 +195,31 @@ fn what_is_left_of_a_window_meets_its_far_neighbours() {
     };
     assert_eq!(["y[500] = y[0]; y[0] = 1;\n", "y[500] = y[1]; y[0] = 1;\n"].map(keeps_first_window), [true, false]);
 }
+
+/// Functions are taken in parts, by size. The fillers are more than a part, and of a size between the others.
+#[test]
+fn functions_that_depend_on_each_other_lose_the_same_however_long_the_file_is() {
+    let sum = |terms: usize| vec!["a"; terms].join(" + ");
+    let text = format!(
+        "static int state, scratch;
+static const int table[2] = {{1, 2}};
+static void fill(int *p) {{ p[0] = 70; p[1] = 71; }}
+int first(int a) {{ int t[2]; fill(t); return t[0] + {long}; }}
+int set(int a) {{ state = 72; scratch = 73; return {long}; }}
+int get(void) {{ scratch = 74; return state; }}
+int long_use(int *p, int a) {{ *p = table[0]; *p = 0; return {long}; }}
+void short_use(int *p) {{ *p = table[1]; *p = 0; }}
+",
+        long = sum(150)
+    );
+    let fillers = String::from_iter((0..300).map(|index| format!("int f{index}(int a) {{ return {}; }}\n", sum(100))));
+    let result = |text: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("in.c"), text).unwrap();
+        scoptrim(folder.path(), &["simplify", "--autodetect", "in.c"]).stdout
+    };
+    let alone = result(&text);
+    let stays = ["= 70", "= 71", "= 72", "= 73", "= 74", "(void)table"].map(|words| alone.contains(words));
+    assert_eq!(stays, [true, false, true, false, false, true], "{alone}");
+    assert_eq!(result(&format!("{fillers}{text}")), fillers + &alone);
+}

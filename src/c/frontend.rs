@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{CFile, COptions, CRegion, verify_c};
+use super::{CFile, COptions, CRegion, simplify_keeping, verify_c};
 use crate::frontend::{
     Assumptions, Claim, Emit, Frontend, Input, Region, Request, Simplified, has_ending, unified_diff,
 };
@@ -23,29 +23,8 @@ impl Frontend for COptions {
     }
 
     fn simplify(&self, input: &Input, request: &Request, simplifier: &Simplifier) -> Result<Simplified, Error> {
-        if request.emit == Emit::Polly {
-            return Err(Error::new("--emit polly needs a file that Polly exported").in_file(&input.name()));
-        }
-        let mut options = self.assuming(&request.assumptions);
-        options.verifies |= request.verifies;
-        options.explains |= request.explains;
-        let file = CFile::simplify(&input.bytes[..], &input.path, &options, simplifier)?;
-        let output = match request.emit {
-            _ if request.omits_output => Vec::new(),
-            Emit::Jscop => self.models(&file).map_err(|error| error.in_file(&input.name()))?,
-            _ if request.wants_diff => unified_diff(&input.name(), &file.input, &file.output),
-            _ => file.output.clone(),
-        };
-        let advice = "no region found: mark one with #pragma scop, or use --autodetect";
-        Ok(Simplified {
-            source: decode(&input.bytes),
-            output,
-            verdict: file.verdict,
-            is_changed: file.output != file.input,
-            is_converted: request.emit != Emit::Same || request.wants_diff,
-            advice: (file.regions.is_empty() && !self.autodetects).then(|| advice.to_owned()),
-            ..Simplified::new(input, file.regions.into_iter().map(region).collect())
-        })
+        let (simplified, regions) = self.simplify_condensing(input, request, simplifier, &mut |region| region)?;
+        Ok(Simplified { source: decode(&input.bytes).into_owned(), regions, ..simplified })
     }
 
     fn compare(&self, before: &Input, after: &Input, assumptions: &Assumptions) -> Option<Result<Verdict, Error>> {
@@ -57,6 +36,53 @@ impl Frontend for COptions {
 }
 
 impl COptions {
+    /// As `simplify`, but the result has no source, and what `condense` makes of each region stands beside it. A region
+    /// goes there early, unless `request` needs its model. So `condense` may also get some that are dropped later.
+    pub(crate) fn simplify_condensing<T>(
+        &self,
+        input: &Input,
+        request: &Request,
+        simplifier: &Simplifier,
+        condense: &mut dyn FnMut(Region) -> T,
+    ) -> Result<(Simplified, Vec<T>), Error> {
+        if request.emit == Emit::Polly {
+            return Err(Error::new("--emit polly needs a file that Polly exported").in_file(&input.name()));
+        }
+        let mut options = self.assuming(&request.assumptions);
+        options.verifies |= request.verifies;
+        options.explains |= request.explains;
+        let mut keep = |own: CRegion| (!own.outcome.edits.is_empty(), condense(region(own)));
+        let exports_models = request.emit == Emit::Jscop && !request.omits_output;
+        let (mut models, mut verdict) = (None, None);
+        let (text, kept) = if options.verifies || options.hoists_loads || exports_models {
+            let file = CFile::simplify(&input.bytes[..], &input.path, &options, simplifier)?;
+            models =
+                exports_models.then(|| self.models(&file)).transpose().map_err(|error| error.in_file(&input.name()))?;
+            verdict = file.verdict;
+            (file.output, file.regions.into_iter().map(keep).collect())
+        } else {
+            simplify_keeping(&input.bytes, &input.path, &options, simplifier, &mut keep)?
+        };
+        let (is_changed, has_waste) = (text != input.bytes, kept.iter().any(|(has_edits, _)| *has_edits));
+        let output = match models {
+            Some(models) => models,
+            None if request.omits_output => Vec::new(),
+            None if request.wants_diff => unified_diff(&input.name(), &input.bytes, &text),
+            None => text,
+        };
+        let advice = "no region found: mark one with #pragma scop, or use --autodetect";
+        let simplified = Simplified {
+            output,
+            verdict,
+            is_changed,
+            has_waste,
+            is_converted: request.emit != Emit::Same || request.wants_diff,
+            advice: (kept.is_empty() && !self.autodetects).then(|| advice.to_owned()),
+            ..Simplified::new(input, Vec::new())
+        };
+        Ok((simplified, kept.into_iter().map(|(_, own)| own).collect()))
+    }
+
     fn assuming(&self, assumptions: &Assumptions) -> Self {
         let mut options = self.clone();
         options.live_out = assumptions.live_out.clone().or(options.live_out);

@@ -4,6 +4,7 @@ mod assemble;
 mod call_graph;
 mod calls;
 mod configuration;
+mod drafts;
 mod editing;
 mod effort;
 mod emit;
@@ -41,9 +42,8 @@ pub use verification::verify_c;
 #[cfg(feature = "cli")]
 pub(crate) use {options::Progress, options::absolute, verification::NOT_CONFIRMED};
 
-use crate::input::read_limited;
-use crate::limits::C_STACK_BYTES;
-use crate::limits::MAX_C_FILE_BYTES;
+use crate::input::{check_size, read_limited};
+use crate::limits::{C_STACK_BYTES, MAX_C_FILE_BYTES};
 use crate::{Error, Simplifier};
 use editing::{Edited, edit_compilably};
 use input::Input;
@@ -60,42 +60,78 @@ impl CFile {
         options: &COptions,
         simplifier: &Simplifier,
     ) -> Result<Self, Error> {
-        let name = path.display().to_string();
-        let input = read_limited(reader, MAX_C_FILE_BYTES).map_err(|error| error.in_file(&name))?;
-        let compiler = Compiler::new(options, path);
-        let mut file = stacker::grow(C_STACK_BYTES, || simplify(input, &compiler, options, simplifier))
-            .map_err(|error| error.in_file(&name))?;
-        if options.numbers_lines && file.output != file.input {
-            let (source, name) = (Source::new(&file.input), path.as_os_str().as_encoded_bytes());
-            file.output = source::encode(&line_numbers::numbered(&source, &source::decode(&file.output), name));
-        }
-        Ok(file)
+        let input =
+            read_limited(reader, MAX_C_FILE_BYTES).map_err(|error| error.in_file(&path.display().to_string()))?;
+        let file = with_parsed(&input, path, options, simplifier, |parsed, own| simplify_whole(&input, parsed, own))?;
+        Ok(Self { output: with_line_numbers(&input, file.output, path, options), ..file })
     }
 }
 
-fn simplify(input: Vec<u8>, compiler: &Compiler, options: &COptions, simplifier: &Simplifier) -> Result<CFile, Error> {
-    let wanted = if options.autodetects { Wanted::MarkedOrAll } else { Wanted::Marked };
-    let file = Parsed::new(&input, compiler, wanted)?;
-    let Parsed { source, tokens, marked, program, .. } = &file;
-    options.check_names(|name| program.declares(name))?;
-    let mut options = options.clone();
-    options.has_finite_math |= options.has_fast_math_flags && program.target.has_fast_math;
-    let options = &options;
+/// The new text, and what `keep` makes of each region as soon as its part of the file is done. It neither checks the
+/// result nor hoists loads, which need the regions of the whole file.
+fn simplify_keeping<T>(
+    input: &[u8],
+    path: &Path,
+    options: &COptions,
+    simplifier: &Simplifier,
+    keep: &mut dyn FnMut(CRegion) -> T,
+) -> Result<(Vec<u8>, Vec<T>), Error> {
+    check_size(input, MAX_C_FILE_BYTES).map_err(|error| error.in_file(&path.display().to_string()))?;
+    let Edited { text, regions, .. } = with_parsed(input, path, options, simplifier, |_, original| {
+        edit_compilably(original, &mut |region| region.is_worth_listing().then(|| keep(region)))
+    })?;
+    let output = source::encode(&rewrite::without_marks(&{ text }).0);
+    Ok((with_line_numbers(input, output, path, options), regions))
+}
 
-    let original = Input { source, tokens, program, marked, compiler, options, simplifier: simplifier.driver() };
+fn wanted(options: &COptions) -> Wanted {
+    if options.autodetects { Wanted::MarkedOrAll } else { Wanted::Marked }
+}
 
-    let Edited { text, regions, mut guards, functions } = edit_compilably(original)?;
+/// Reads `input`, and has `work` done on it.
+fn with_parsed<T>(
+    input: &[u8],
+    path: &Path,
+    options: &COptions,
+    simplifier: &Simplifier,
+    work: impl FnOnce(&Parsed, Input<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let read_and_work = || {
+        let compiler = &Compiler::new(options, path);
+        let file = Parsed::new(input, compiler, wanted(options))?;
+        let Parsed { source, tokens, marked, program, .. } = &file;
+        options.check_names(|name| program.declares(name))?;
+        let options = &mut options.clone();
+        options.has_finite_math |= options.has_fast_math_flags && program.target.has_fast_math;
+        work(&file, Input { source, tokens, program, marked, compiler, options, simplifier: simplifier.driver() })
+    };
+    stacker::grow(C_STACK_BYTES, read_and_work).map_err(|error| error.in_file(&path.display().to_string()))
+}
+
+fn simplify_whole(input: &[u8], file: &Parsed, original: Input<'_>) -> Result<CFile, Error> {
+    let Input { compiler, options, .. } = original;
+    let Edited { text, regions, mut guards, functions } = edit_compilably(original, &mut Some)?;
     let (text, places) = rewrite::without_marks(&{ text });
     let verdict = options.verifies.then(|| {
         let regions = Vec::from_iter(regions.iter().map(CRegion::to_check));
-        verification::check((&file, compiler, options), (&regions, &functions), &text, &places)
+        verification::check((file, compiler, options), (&regions, &functions), &text, &places)
     });
-    let mut simplified = CFile { input, output: source::encode(&text), regions, verdict: verdict.transpose()? };
+    let mut simplified =
+        CFile { input: input.to_vec(), output: source::encode(&text), regions, verdict: verdict.transpose()? };
     if options.hoists_loads {
-        hoist::apply(&mut simplified, original, wanted, &mut guards)?;
+        hoist::apply(&mut simplified, original, wanted(options), &mut guards)?;
     }
     simplified.regions.retain(CRegion::is_worth_listing);
     Ok(simplified)
+}
+
+/// `output`, with the lines of `input` if the options ask for that.
+fn with_line_numbers(input: &[u8], output: Vec<u8>, path: &Path, options: &COptions) -> Vec<u8> {
+    if !options.numbers_lines || output == input {
+        return output;
+    }
+    let name = path.as_os_str().as_encoded_bytes();
+    source::encode(&line_numbers::numbered(&Source::new(input), &source::decode(&output), name))
 }
 
 /// What the compiler prints for `input` under the further `flags`, when it is run as for simplifying.

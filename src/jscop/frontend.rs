@@ -53,7 +53,7 @@ impl Frontend for JscopFrontend {
             true => unified_diff(&name, &export(&before)?, &written),
             false => written,
         };
-        let source = if request.explains { decode(&input.bytes) } else { String::new() };
+        let source = if request.explains { decode(&input.bytes).into_owned() } else { String::new() };
         let region = Region {
             origins: statement_lines(&source),
             loads: request.explains.then(|| before.safe_loads()),

@@ -1,6 +1,7 @@
 //! Says what was removed and why: for people, for programs and for FileCheck.
 
 mod details;
+mod entry;
 #[cfg(feature = "cli")]
 pub mod explanation;
 mod findings;
@@ -12,6 +13,9 @@ mod totals;
 mod wording;
 
 use crate::{Outcome, Region, Savings, Scop, Simplified, StatementId, Verdict};
+pub use entry::Entry;
+#[cfg(feature = "cli")]
+pub use entry::Reporter;
 use summary::Summary;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +30,12 @@ pub enum Format {
     Polly,
     /// No report
     None,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub format: Format,
+    pub is_verbose: bool,
 }
 
 impl Simplified {
@@ -48,8 +58,6 @@ struct Subject<'a> {
     /// The lines of the file.
     source: &'a [&'a str],
     region: &'a Region,
-    /// Whether the next region has its sets in another context.
-    is_last_of_context: bool,
     original: &'a Scop,
     scop: &'a Scop,
     outcome: &'a Outcome,
@@ -67,12 +75,7 @@ impl Subject<'_> {
 
     /// `None` if nothing went, or if it cannot be counted.
     fn savings(&self) -> Option<Savings> {
-        let savings =
-            if self.outcome.edits.is_empty() { None } else { Savings::between(self.original, self.scop).ok() };
-        if self.is_last_of_context {
-            self.scop.isl().forget();
-        }
-        savings
+        if self.outcome.edits.is_empty() { None } else { Savings::between(self.original, self.scop).ok() }
     }
 }
 
@@ -87,21 +90,24 @@ pub struct Part {
 
 impl Part {
     pub fn new(format: Format, is_verbose: bool, simplified: &Simplified) -> Self {
-        Self::with_notes(format, is_verbose, simplified, &[])
+        let style = Style { format, is_verbose };
+        Self::of_entries(style, Entry::all_of(style, simplified), simplified, &[])
     }
 
-    /// The `notes` tell people something about the file as a whole.
-    pub fn with_notes(format: Format, is_verbose: bool, simplified: &Simplified, notes: &[String]) -> Self {
-        let (file, source) = (&simplified.name, &Vec::from_iter(simplified.source.lines()));
-        let subjects = Vec::from_iter(simplified.regions.iter().enumerate().map(|(index, region)| {
-            let Region { original, scop, outcome, .. } = region;
-            let is_last_of_context =
-                simplified.regions.get(index + 1).is_none_or(|next| !next.scop.isl().is(scop.isl()));
-            Subject { file, source, region, is_last_of_context, original, scop, outcome }
-        }));
-        let mut part = Self::on_regions(format, is_verbose, &subjects);
-        let nothing = (is_verbose && simplified.regions.is_empty())
-            .then_some("no region found that has a loop or a write to remove");
+    /// The `entries` stand for the regions of `simplified`. The `notes` tell people something about the file as a whole.
+    pub fn of_entries(style: Style, entries: Vec<Entry>, simplified: &Simplified, notes: &[String]) -> Self {
+        let (Style { format, is_verbose }, file) = (style, &simplified.name);
+        let nothing =
+            (is_verbose && entries.is_empty()).then_some("no region found that has a loop or a write to remove");
+        let (sections, summary) = match format {
+            Format::Text => {
+                let (section, summary) = text::file(file, entries);
+                (vec![section], summary)
+            }
+            Format::Json | Format::Polly => (entries.into_iter().map(|own| own.section).collect(), Summary::default()),
+            Format::None => (Vec::new(), Summary::default()),
+        };
+        let mut part = Self { format, sections, verdict: None, summary };
         for note in simplified.advice.as_deref().or(nothing).into_iter().chain(notes.iter().map(String::as_str)) {
             part.add_note(file, note);
         }
@@ -109,21 +115,6 @@ impl Part {
             part.add_verdict(file, verdict);
         }
         part
-    }
-
-    fn on_regions(format: Format, is_verbose: bool, subjects: &[Subject<'_>]) -> Self {
-        let (sections, summary) = match format {
-            Format::Text => {
-                let (section, summary) = text::file(subjects, is_verbose);
-                (vec![section], summary)
-            }
-            Format::Json => {
-                (subjects.iter().map(|own| format!("{:#}", json::record(own))).collect(), Summary::default())
-            }
-            Format::Polly => (subjects.iter().map(polly::section).collect(), Summary::default()),
-            Format::None => (Vec::new(), Summary::default()),
-        };
-        Self { format, sections, verdict: None, summary }
     }
 
     fn add_note(&mut self, file: &str, note: &str) {

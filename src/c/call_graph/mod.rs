@@ -1,19 +1,19 @@
 //! The functions of a file, with what each knows about its callees and callers.
 
+mod parts;
 mod privacy;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-
-use petgraph::algo::tarjan_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::c::COptions;
 use crate::c::facts::{Callees, Facts, Interface, Memory, Origin, Origins, Root, is_constant};
 use crate::c::region::{Entries, reason_to_keep};
 use crate::c::source::Tokens;
 use crate::c::typed::{Body, ExprId, Program, SymbolId, TypeKind};
-use privacy::private_symbols;
+use parts::Member;
+pub use parts::Part;
+pub use privacy::Internals;
 
 pub struct Function<'a> {
     pub facts: Facts<'a>,
@@ -25,42 +25,36 @@ pub struct Function<'a> {
     pub is_called: bool,
 }
 
-/// It has the functions that can be read and may change.
+/// It has the functions of one part that can be read and may change.
 pub struct CallGraph<'a> {
     /// Each comes before those whose calls in it are followed.
     pub functions: Vec<Function<'a>>,
     /// The variables whose addresses go nowhere but into followed calls.
     pub private_objects: Arc<BTreeSet<SymbolId>>,
-    /// The positions of the bodies that were to be read.
-    pub wanted: BTreeSet<usize>,
     by_symbol: HashMap<SymbolId, usize>,
 }
 
 impl<'a> CallGraph<'a> {
-    /// With each call taken for unknown code. It has only the bodies at the `wanted` positions.
-    pub fn unlinked(tokens: &Tokens, program: &'a Program, options: &COptions, wanted: &BTreeSet<usize>) -> Self {
-        let functions = wanted
-            .iter()
-            .copied()
-            .filter_map(|position| Function::at(position, tokens, program, options, Callees::default()));
+    /// With each call taken for unknown code.
+    pub fn unlinked(tokens: &Tokens, program: &'a Program, options: &COptions, part: &Part) -> Self {
+        let function = |member: &Member| Function::at(member.position, tokens, program, options, Callees::default());
         Self {
-            functions: functions.collect(),
+            functions: part.members.iter().filter_map(function).collect(),
             private_objects: Arc::default(),
-            wanted: wanted.clone(),
             by_symbol: HashMap::new(),
         }
     }
 
-    /// For a program in which all functions were to be read. In a header, nothing is private.
+    /// For a program in which all functions were to be read.
     pub fn linked(
         tokens: &Tokens,
         program: &'a Program,
         options: &COptions,
-        wanted: &BTreeSet<usize>,
-        is_header: bool,
+        part: &Part,
+        internals: &Internals,
     ) -> Self {
         let (mut functions, mut known) = (Vec::new(), Callees::default());
-        for (position, is_recursive) in callees_first(program).into_iter().filter(|(own, _)| wanted.contains(own)) {
+        for &Member { position, is_recursive } in &part.members {
             let body = &program.bodies[position];
             let function = Function::at(position, tokens, program, options, callees_of(program, body, &known));
             let Some((function, symbol)) = function.zip(body.symbol) else { continue };
@@ -72,12 +66,10 @@ impl<'a> CallGraph<'a> {
         }
         functions.reverse();
         let symbols = functions.iter().enumerate().filter_map(|(index, own)| Some((own.facts.body.symbol?, index)));
-        let (by_symbol, private) =
-            (symbols.collect(), if is_header { BTreeSet::new() } else { private_symbols(tokens, program, &functions) });
+        let (by_symbol, private) = (symbols.collect(), internals.private_to(program, &functions));
         let is_function = |symbol: &SymbolId| matches!(program[*symbol].ty.kind, TypeKind::Function(_));
         let (private_functions, private_objects) = private.into_iter().partition(is_function);
-        let mut graph =
-            Self { functions, private_objects: Arc::new(private_objects), wanted: wanted.clone(), by_symbol };
+        let mut graph = Self { functions, private_objects: Arc::new(private_objects), by_symbol };
         graph.learn_from_callers(options, &private_functions);
         graph
     }
@@ -150,24 +142,6 @@ impl<'a> Function<'a> {
             is_called: false,
         })
     }
-}
-
-/// The positions of the bodies, each after those that it names, and with whether it may lead back to itself.
-fn callees_first(program: &Program) -> Vec<(usize, bool)> {
-    let positions =
-        HashMap::<_, _>::from_iter(program.bodies.iter().enumerate().filter_map(|(at, body)| Some((body.symbol?, at))));
-    let mut graph = DiGraph::<(), ()>::new();
-    let nodes = Vec::from_iter(program.bodies.iter().map(|_| graph.add_node(())));
-    for (&node, body) in nodes.iter().zip(&program.bodies) {
-        for &callee in program.uses.range(body.span.clone()).filter_map(|(_, symbol)| positions.get(symbol)) {
-            graph.add_edge(node, nodes[callee], ());
-        }
-    }
-    let members = |cycle: Vec<NodeIndex>| {
-        let is_recursive = cycle.len() > 1 || graph.contains_edge(cycle[0], cycle[0]);
-        cycle.into_iter().map(move |node| (node.index(), is_recursive))
-    };
-    tarjan_scc(&graph).into_iter().flat_map(members).collect()
 }
 
 /// The part of `known` that `body` names.

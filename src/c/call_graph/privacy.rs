@@ -3,56 +3,68 @@
 //! Rule: it has internal linkage and no second name, and each token that spells its name is accounted for. A function
 //! is only ever called, by calls that are followed. The address of a variable never escapes.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Function;
 use crate::c::facts::{Origin, is_constant, is_observable};
 use crate::c::source::Tokens;
 use crate::c::typed::{ExprKind, Program, Storage, SymbolId, TypeKind};
 
-pub fn private_symbols(tokens: &Tokens, program: &Program, functions: &[Function<'_>]) -> BTreeSet<SymbolId> {
-    let mut calls = HashMap::new();
-    let mut escaped = HashSet::new();
-    for Function { facts, .. } in functions {
-        for call in facts.followed_calls() {
-            let ExprKind::Call(function, _) = program[call].kind else { continue };
-            calls.extend(program.uses.range(program.span(function).clone()).map(|(&position, &own)| (position, own)));
+/// The symbols with internal linkage that the file names only where the typed form says, each with the tokens that use it.
+#[derive(Default)]
+pub struct Internals(BTreeMap<SymbolId, Vec<usize>>);
+
+impl Internals {
+    pub fn of(tokens: &Tokens, program: &Program) -> Self {
+        let is_internal = |&symbol: &SymbolId| {
+            let declared = &program[symbol];
+            declared.storage == Storage::Global
+                && declared.has_internal_linkage
+                && !declared.has_alias
+                && !program.is_in_pragma(symbol)
+        };
+        let symbols = (0..program.symbols.len()).map(SymbolId).filter(is_internal);
+        let mut by_name =
+            HashMap::<_, _>::from_iter(symbols.map(|own| (program[own].name.as_str(), (own, Vec::new()))));
+        let declarations = declarations(tokens, program);
+        for position in 0..tokens.list.len() {
+            let Some((symbol, uses)) = by_name.get_mut(tokens.text(position)) else { continue };
+            let is_member = || [".", "->"].contains(&tokens.text(position.wrapping_sub(1)));
+            match program.uses.get(&position) {
+                Some(used) if used == symbol => uses.push(position),
+                Some(_) => {}
+                None if declarations.contains(&position) || is_member() => {}
+                None => drop(by_name.remove(tokens.text(position))),
+            }
         }
-        escaped.extend(facts.pointers.escapes.keys().copied());
+        Self(by_name.into_values().collect())
     }
-    let is_function = |symbol: SymbolId| matches!(program[symbol].ty.kind, TypeKind::Function(_));
-    let called = HashSet::<&SymbolId>::from_iter(calls.values());
-    let may_be_private = |&symbol: &SymbolId| {
-        let declared = &program[symbol];
-        let is_plain_object = || {
-            !is_observable(program, &declared.ty)
+
+    /// Those that nothing but the `functions` can reach.
+    pub fn private_to(&self, program: &Program, functions: &[Function<'_>]) -> BTreeSet<SymbolId> {
+        let (mut calls, mut escaped) = (HashSet::<usize>::new(), HashSet::new());
+        for Function { facts, .. } in functions {
+            for call in facts.followed_calls() {
+                let ExprKind::Call(function, _) = program[call].kind else { continue };
+                calls.extend(program.uses.range(program.span(function).clone()).map(|(&position, _)| position));
+            }
+            escaped.extend(facts.pointers.escapes.keys().copied());
+        }
+        let blocks = functions.iter().map(|own| own.facts.block.span.start..own.facts.body.span.end);
+        let read = HashSet::<usize>::from_iter(blocks.flat_map(|block| program.uses.range(block).map(|(&at, _)| at)));
+        let is_private = |symbol: SymbolId, uses: &[usize]| {
+            let declared = &program[symbol];
+            if matches!(declared.ty.kind, TypeKind::Function(_)) {
+                return !uses.is_empty() && uses.iter().all(|position| calls.contains(position));
+            }
+            uses.iter().all(|position| read.contains(position))
+                && !is_observable(program, &declared.ty)
                 && !is_constant(program, symbol)
                 && !declared.is_thread_local
                 && !escaped.contains(&Origin::Variable(symbol))
         };
-        declared.storage == Storage::Global
-            && declared.has_internal_linkage
-            && !declared.has_alias
-            && !program.is_in_pragma(symbol)
-            && if is_function(symbol) { called.contains(&symbol) } else { is_plain_object() }
-    };
-    let candidates = (0..program.symbols.len()).map(SymbolId).filter(may_be_private);
-    let mut private = HashMap::<&str, SymbolId>::from_iter(candidates.map(|own| (program[own].name.as_str(), own)));
-    let blocks = functions.iter().map(|own| own.facts.block.span.start..own.facts.body.span.end);
-    let (read, declarations) = (HashSet::<usize>::from_iter(blocks.flatten()), declarations(tokens, program));
-    for position in 0..tokens.list.len() {
-        let Some(&symbol) = private.get(tokens.text(position)) else { continue };
-        let is_accounted_for = match program.uses.get(&position) {
-            Some(&used) if used != symbol => true,
-            Some(_) if is_function(symbol) => calls.contains_key(&position),
-            Some(_) => read.contains(&position),
-            None => declarations.contains(&position) || [".", "->"].contains(&tokens.text(position.wrapping_sub(1))),
-        };
-        if !is_accounted_for {
-            private.remove(tokens.text(position));
-        }
+        self.0.iter().filter(|(symbol, uses)| is_private(**symbol, uses)).map(|(&symbol, _)| symbol).collect()
     }
-    private.into_values().collect()
 }
 
 /// The tokens that declare a symbol, and those at file scope that stand in no brackets and no initializer.

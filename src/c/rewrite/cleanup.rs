@@ -25,7 +25,7 @@ pub(super) fn finish<'a>(
     facts: &'a Facts<'a>,
     entries: &'a Entries,
     changed: &mut [(&Change<'a>, &mut CRegion)],
-    rewritten_in_file: &[Span],
+    rewritten_in_part: &[Span],
 ) -> Vec<Replacement> {
     if changed.is_empty() {
         return Vec::new();
@@ -58,7 +58,7 @@ pub(super) fn finish<'a>(
         Pieces { inside, uses: Vec::new() }
     }));
     let (unused, rewritten) = (
-        Unused::new(input, facts, rewritten_in_file),
+        Unused::new(input, facts, rewritten_in_part),
         Vec::from_iter(changes.iter().flat_map(|own| &own.text.rewritten)),
     );
     for (symbol, position) in unused.among(&lost, &mentions) {

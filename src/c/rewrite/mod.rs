@@ -81,7 +81,7 @@ pub fn rewritten(results: &[Simplified<'_>]) -> Vec<Span> {
 /// Why a function stays as it is after all, and at which token.
 pub type Refusal = (usize, String);
 
-/// All the replacements for a function. `rewritten` are the tokens that the whole file writes anew.
+/// All the replacements for a function. `rewritten` are the tokens that the function's part of the file writes anew.
 pub fn finish<'a>(
     input: Input<'a>,
     facts: &'a Facts<'a>,
@@ -92,15 +92,6 @@ pub fn finish<'a>(
     let changed = results.iter_mut().filter_map(|result| Some((result.change.as_ref()?, &mut result.report)));
     let replacements = cleanup::finish(input, facts, entries, &mut Vec::from_iter(changed), rewritten);
     moved_line_use(input, &replacements).map_or(Ok(replacements), |(position, cause)| Err((position, cause.to_owned())))
-}
-
-/// The regions of a file that stays as it is.
-pub fn all_left_alone(input: Input<'_>, cause: &str) -> Result<Vec<CRegion>, Error> {
-    let mut regions = Vec::new();
-    for body in &input.program.bodies {
-        regions.extend(left_alone(input, body, body.span.start, cause)?);
-    }
-    Ok(regions)
 }
 
 /// The regions of a function that stays as it is, for a `cause` at token `position`.

@@ -11,7 +11,7 @@ use crate::c::source::Span;
 use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId, TypeKind};
 
 pub struct Unused<'a> {
-    /// The tokens that the whole file writes anew, in order.
+    /// The tokens that this part of the file writes anew, in order.
     rewritten: &'a [Span],
     input: Input<'a>,
     facts: &'a Facts<'a>,

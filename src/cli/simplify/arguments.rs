@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use crate::cli::assumptions::Assumptions;
 use crate::cli::llvm_arguments::Llvm;
-use crate::report::Format;
+use crate::report::{Format, Style};
 use crate::{COptions, Frontend, Input, Request};
 
 #[derive(Args)]
@@ -132,6 +132,10 @@ impl Simplify {
         };
         anyhow::ensure!(frontend.name() == language, "{}: {need}, and this is {}", input.name(), frontend.name());
         Ok(())
+    }
+
+    pub fn report_style(&self) -> Style {
+        Style { format: self.report, is_verbose: self.verbose }
     }
 
     /// `destination` is where the result goes, if anywhere.

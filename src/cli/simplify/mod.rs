@@ -15,8 +15,9 @@ use anyhow::{Result, anyhow};
 
 use super::output::Output;
 use super::{Status, complain, input};
-use crate::report::{Part, Report};
-use crate::{COptions, Emit, Frontends, Verdict};
+use crate::input::decode;
+use crate::report::{Entry, Part, Report, Reporter};
+use crate::{COptions, Emit, Frontend, Frontends, Verdict};
 pub use arguments::Simplify;
 
 use plan::Job;
@@ -42,7 +43,8 @@ pub fn run(arguments: &Simplify, c_options: &(dyn Fn(COptions) -> COptions + Syn
         let mut options = arguments.adjusted(c_options(own));
         options.threads = threads / jobs.len();
         let progress = Arc::clone(&options.progress);
-        let run = || simplify_one(job, arguments, &Frontends::default().with(options).with(llvm_options.clone()));
+        let frontends = Frontends::default().with(options.clone()).with(llvm_options.clone());
+        let run = || simplify_one(job, arguments, &frontends, &options);
         // Many inputs have a bar of their own.
         if jobs.len() == 1 { progress::shown_during(&progress, run) } else { run() }
     };
@@ -64,7 +66,7 @@ pub fn run(arguments: &Simplify, c_options: &(dyn Fn(COptions) -> COptions + Syn
     Ok(status)
 }
 
-fn simplify_one(job: &Job, arguments: &Simplify, frontends: &Frontends) -> Result<Done> {
+fn simplify_one(job: &Job, arguments: &Simplify, frontends: &Frontends, c_frontend: &COptions) -> Result<Done> {
     let request = arguments.request(job.destination.as_deref());
     let obstacle = job.compilation.as_ref().and_then(|compilation| compilation.obstacle());
     let passes = if obstacle.is_some() { "none" } else { &arguments.passes };
@@ -77,14 +79,23 @@ fn simplify_one(job: &Job, arguments: &Simplify, frontends: &Frontends) -> Resul
     let input = input::read_naming_stdin(&job.input, arguments.stdin_name.as_deref())?;
     let frontend = frontends.of(&input);
     arguments.check_language(&input, frontend)?;
-    let simplified = frontend.simplify(&input, &request, &simplifier)?;
+    // A C file may have more regions than fit into memory.
+    let (simplified, entries) = if frontend.name() == c_frontend.name() {
+        let (name, source) = (input.name(), decode(&input.bytes));
+        let mut reporter = Reporter::new(arguments.report_style(), &name, &source);
+        c_frontend.simplify_condensing(&input, &request, &simplifier, &mut |region| reporter.entry(&region))?
+    } else {
+        let simplified = frontend.simplify(&input, &request, &simplifier)?;
+        let entries = Entry::all_of(arguments.report_style(), &simplified);
+        (simplified, entries)
+    };
     overwrites::check_format(job, &simplified)?;
 
     let found = if arguments.check && simplified.has_waste { Status::FoundWaste } else { Status::Done };
     let status = simplified.verdict.iter().map(Status::from).fold(found, Status::max);
     let mut notes = Vec::from_iter(obstacle.map(|way| format!("left alone, because it is built {way}")));
     notes.extend(job.compilation.as_ref().and_then(|own| own.doubt()));
-    let part = Part::with_notes(arguments.report, arguments.verbose, &simplified, &notes);
+    let part = Part::of_entries(arguments.report_style(), entries, &simplified, &notes);
     let mut done = Done { status, printed: Vec::new(), complaint: None, part };
     match (&simplified.verdict, job.result_file()) {
         (Some(difference @ Verdict::Differs(_)), _) => {

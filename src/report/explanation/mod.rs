@@ -56,8 +56,10 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn new(simplified: Simplified, question: &Question) -> Result<Self> {
-        let (regions, listing) =
-            (&simplified.regions, Listing { source: simplified.source, result: decode(&simplified.output) });
+        let (regions, listing) = (
+            &simplified.regions,
+            Listing { source: simplified.source, result: decode(&simplified.output).into_owned() },
+        );
         question.check_names(regions)?;
         let source = Vec::from_iter(listing.source.lines());
         let scops = regions.iter().map(|region| gather::findings(region, question, &source)).collect::<Result<_>>()?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Side;
 use crate::c::COptions;
-use crate::c::call_graph::CallGraph;
+use crate::c::call_graph::{CallGraph, Internals, Part};
 use crate::c::facts::Root;
 use crate::limits::MAX_EXECUTION_READERS;
 
@@ -22,8 +22,9 @@ impl<'a> Entries<'a> {
         if !file.marked.is_empty() || program.bodies.iter().any(|body| body.is_fragment) {
             return Self::default();
         }
-        let all = (0..program.bodies.len()).collect();
-        let (graph, mut entries) = (CallGraph::linked(&file.tokens, program, options, &all, false), Self::default());
+        let internals = Internals::of(&file.tokens, program);
+        let graph = CallGraph::linked(&file.tokens, program, options, &Part::of_all(program), &internals);
+        let mut entries = Self::default();
         entries.private_objects = graph.private_objects.iter().map(|&symbol| program[symbol].name.as_str()).collect();
         let is_private = |root: &Root| matches!(root, Root::Global(symbol) if graph.private_objects.contains(symbol));
         for (index, function) in graph.functions.iter().enumerate() {
