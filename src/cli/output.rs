@@ -48,7 +48,8 @@ impl Output {
         }
         // Through a symbolic link, the file is replaced and the link stays.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        AtomicWriteFile::open(&path)?.discard()?;
+        // Whether the folder takes a new file. Discarding a draft would wait for the disk.
+        tempfile::tempfile_in(path.parent().unwrap_or(&path))?;
         Ok(Self::File { path, content: Vec::new() })
     }
 
