@@ -277,6 +277,30 @@ fn a_flag_that_a_wrapper_adds_for_one_output_or_mode_keeps_the_source() {
 }
 
 #[test]
+fn the_order_of_a_wrappers_flags_counts_and_its_own_lines_do_not() {
+    let folder = project();
+    let wrapper = |lines: &str| write(folder.path(), "wrapper", &format!("#!/bin/sh\n{lines}\n"));
+    let (call, logs) = (
+        "scoptrim cc ./wrapper -DMORE -o kernel.o",
+        "echo \"  CC $*\" >>log; case $* in *-###*) tail -n1 log >&2; esac",
+    );
+    wrapper("case $* in *-E*) exec gcc \"$@\" -UMORE; esac; exec gcc -UMORE \"$@\"");
+    assert_falls_back(folder.path(), call, "under -E, it gets other flags");
+    write(
+        folder.path(),
+        "f.c",
+        "void f(const char **p) {\n  p[0] = \"wasted\";\n  p[0] = \"\";\n}\nint main(void) {}\n",
+    );
+    for (flag, keeps_waste) in [("-DMORE", true), ("-ffunction-sections", false)] {
+        wrapper(&format!("{logs}; case $* in *'-o run'*) gcc {flag} \"$@\" && strip run; exit; esac; exec gcc \"$@\""));
+        assert_eq!(
+            assert_alike(folder.path(), "./wrapper", "rm -f run; $CC f.c -o run 2>/dev/null", "run"),
+            keeps_waste
+        );
+    }
+}
+
+#[test]
 fn an_input_that_a_wrapper_links_for_one_source_keeps_it() {
     let folder = project();
     write(folder.path(), "more.c", "int more;\n");

@@ -6,13 +6,14 @@ mod names;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+pub use flags::is_irrelevant;
 pub use names::{BuildCompiler, is_clang, program_position};
 
 use super::paths::resolved;
 use crate::COptions;
 use crate::c::absolute;
 use crate::c::is_about_warnings;
-use flags::{has_finite_math, is_about_the_language, is_irrelevant, macros_for_preprocessor};
+use flags::{has_finite_math, is_about_the_language, macros_for_preprocessor};
 
 /// Flags with a path, in the same word or the next.
 pub const PATH_FLAGS: [&str; 7] =

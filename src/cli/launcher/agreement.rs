@@ -11,7 +11,12 @@ use anyhow::{Result, bail, ensure};
 use super::call::Call;
 use super::drafts::Drafts;
 use super::linking::may_fail_on_new_warning;
-use super::listing::Listing;
+use super::listing::{Listing, Settings};
+use crate::cli::compiler::is_irrelevant;
+
+/// The starts of further flags that a compiler lists only with `-E`, or only without. None bears on the meaning.
+const OF_ONE_MODE: &str = "-fworking-directory -fsplit-lto-unit -mnoexecstack -mrelax-all -mrelax-relocations -massembler- \
+    -mincremental-linker-compatible -msse2avx";
 
 /// `readings` has the listing for the position of each source that changes, and `second` compiles the `drafts`.
 ///
@@ -26,15 +31,33 @@ pub fn check(call: &Call, readings: &BTreeMap<usize, Listing>, drafts: &Drafts<'
     }
     for (&position, reading) in readings {
         let source = Path::new(&call.words[position]);
-        let Some(mut expected) = reading.settings_of(source) else { bail!("the compiler does not list its flags") };
-        ensure!(first.settings_of(source).as_ref() == Some(&expected), "under -E, it gets other flags");
+        let given = first.settings_of(source);
+        ensure!(!given.is_empty(), "the compiler does not list its flags");
+        ensure!(meanings(&given) == meanings(&reading.settings_of(source)), "under -E, it gets other flags");
         if let Some(draft) = drafts.path_of(position) {
-            expected.extend(drafts.source_folders().map(|folder| format!("-iquote {}", folder.display())));
-            expected.sort();
-            ensure!(second.settings_of(draft) == Some(expected), "from another folder, it would get other flags");
+            let of_draft = second.settings_of(draft).into_iter().map(|settings| without_folders(settings, drafts));
+            ensure!(of_draft.eq(given), "from another folder, it would get other flags");
         }
     }
-    let links_alike = !call.links() || first.linker_words() == second.linker_words();
+    let links_alike = !call.links() || first.later_words() == second.later_words();
     ensure!(links_alike, "from another folder, it would be linked otherwise");
     Ok(())
+}
+
+/// For each run, the settings that bear on what its source means.
+fn meanings(runs: &[Settings]) -> Vec<Vec<&String>> {
+    let matters =
+        |flag: &&String| !is_irrelevant(flag) && !OF_ONE_MODE.split_whitespace().any(|start| flag.starts_with(start));
+    runs.iter().map(|settings| settings.iter().filter(matters).collect()).collect()
+}
+
+/// Without the folders that the second call adds.
+fn without_folders(mut settings: Settings, drafts: &Drafts<'_>) -> Settings {
+    for folder in drafts.source_folders() {
+        let added = format!("-iquote {}", folder.display());
+        if let Some(position) = settings.iter().position(|own| *own == added) {
+            settings.remove(position);
+        }
+    }
+    settings
 }

@@ -14,13 +14,9 @@ const SETTINGS: &str = "-D -U -I -i -std -ansi -O -f -m -no -undef -trigraphs -t
 /// Those that take their value from the next word.
 const WITH_VALUE: &str = "-D -U -I -include -imacros -iquote -isystem -idirafter -isysroot -triple -target-cpu \
     -target-feature -target-abi";
-/// The starts of those that a compiler lists only in some modes, or that a draft adds. None bears on the meaning.
-const INCIDENTAL: &str = "-fworking-directory -flto -fprofile- -ftest-coverage -fdebug-prefix-map -fmacro-prefix-map \
-    -mnoexecstack -mrelax-all -massembler- -mincremental-linker-compatible -mrelax-relocations";
 
-fn starts_with_one_of(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|start| word.starts_with(start))
-}
+/// The flags of one run of the compiler proper, each with its value. Those that can override each other are in order.
+pub type Settings = Vec<String>;
 
 pub struct Listing {
     commands: Vec<Vec<String>>,
@@ -40,26 +36,47 @@ impl Listing {
         self.commands.iter().flatten().map(String::as_str).collect()
     }
 
-    /// The flags that bear on the meaning of `source`, sorted. `None` if no command reads it.
-    pub fn settings_of(&self, source: &Path) -> Option<Vec<String>> {
+    /// For each run of the compiler proper on `source`.
+    pub fn settings_of(&self, source: &Path) -> Vec<Settings> {
         // A wrapper may make the path absolute.
         let is_source = |word: &String| Path::new(word).ends_with(source.strip_prefix(".").unwrap_or(source));
-        let mut words = self.commands.iter().find(|command| command.iter().any(is_source))?.iter().peekable();
-        let mut settings = Vec::new();
-        while let Some(flag) = words.next() {
-            let value = words.next_if(|_| WITH_VALUE.split_whitespace().any(|own| own == flag));
-            if starts_with_one_of(SETTINGS, flag) && !starts_with_one_of(INCIDENTAL, flag) {
-                settings.push(value.map_or_else(|| flag.clone(), |value| format!("{flag} {value}")));
-            }
-        }
-        settings.sort();
-        Some(settings)
+        let runs = self.commands.iter().filter(|command| is_compiler_proper(command) && command.iter().any(is_source));
+        runs.map(|command| settings(command)).collect()
     }
 
-    /// The flags and files of the last command, without the temporary ones, which have new names each time.
-    pub fn linker_words(&self) -> Vec<&str> {
-        let is_lasting =
-            |word: &&str| word.starts_with('-') && !word.contains("-fresolution=") || Path::new(word).exists();
-        self.commands.last().into_iter().flatten().map(String::as_str).filter(is_lasting).collect()
+    /// The flags and files of the assembler and the linker, without the temporary ones, which have new names each time.
+    pub fn later_words(&self) -> Vec<&str> {
+        // A wrapper may print lines of its own.
+        let is_tool = |command: &&Vec<String>| {
+            command.first().is_some_and(|program| Path::new(program).is_absolute()) && !is_compiler_proper(command)
+        };
+        let is_lasting = |word: &&str| {
+            word.starts_with('-') && !word.contains("-fresolution=") && !is_prefix_map(word) || Path::new(word).exists()
+        };
+        self.commands.iter().filter(is_tool).flatten().map(String::as_str).filter(is_lasting).collect()
     }
+}
+
+fn is_compiler_proper(command: &[String]) -> bool {
+    let names_it =
+        |word: &String| word == "-cc1" || ["cc1", "cc1plus"].iter().any(|name| Path::new(word).ends_with(name));
+    command.iter().any(names_it)
+}
+
+/// The second call has more of these.
+fn is_prefix_map(flag: &str) -> bool {
+    flag.contains("-prefix-map")
+}
+
+fn settings(command: &[String]) -> Settings {
+    let (mut words, mut settings) = (command.iter().peekable(), Vec::new());
+    while let Some(flag) = words.next() {
+        let value = words.next_if(|_| WITH_VALUE.split_whitespace().any(|own| own == flag));
+        if SETTINGS.split_whitespace().any(|start| flag.starts_with(start)) && !is_prefix_map(flag) {
+            settings.push(value.map_or_else(|| flag.clone(), |value| format!("{flag} {value}")));
+        }
+    }
+    // gcc lists the kinds of flags in another order under `-E`.
+    settings.sort_by_key(|flag| flag.chars().nth(1).map(|kind| if kind == 'U' { 'D' } else { kind }));
+    settings
 }

@@ -120,12 +120,13 @@ fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -
     let name = || call.words[first].clone();
     let drafts = Drafts::new(call, &results)?;
     let mut second = drafts.prepared().with_context(name)?;
-    // The linker could now find it in place of a library of the same name.
-    if let Some(path) = new_file.filter(|path| path.exists()) {
-        std::fs::remove_file(path).with_context(|| format!("{}: cannot be replaced", path.display()))?;
-    }
-    let finished = agreement::check(call, &readings, &drafts, &second)
-        .and_then(|()| succeed(&mut second, "the result does not compile"));
+    let finished = agreement::check(call, &readings, &drafts, &second).and_then(|()| {
+        // The linker could now find it in place of a library of the same name.
+        if let Some(path) = new_file.filter(|path| path.exists()) {
+            std::fs::remove_file(path).with_context(|| format!("{}: cannot be replaced", path.display()))?;
+        }
+        succeed(&mut second, "the result does not compile")
+    });
     Ok(finished.with_context(name).map_or_else(SecondCall::Failed, SecondCall::Succeeded))
 }
 
