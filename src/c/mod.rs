@@ -98,7 +98,13 @@ fn with_parsed<T>(
 ) -> Result<T, Error> {
     let read_and_work = || {
         let compiler = &Compiler::new(options, path);
-        let file = Parsed::new(input, compiler, wanted(options))?;
+        let file = if options.screens {
+            let is_idle =
+                |file: &Parsed| file.marked.is_empty() && calls::picked_functions(&file.program, options).is_empty();
+            Parsed::of_compiled(input, compiler, wanted(options), is_idle)?
+        } else {
+            Parsed::new(input, compiler, wanted(options))?
+        };
         let Parsed { source, tokens, marked, program, .. } = &file;
         options.check_names(|name| program.declares(name))?;
         let options = &mut options.clone();

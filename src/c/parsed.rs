@@ -22,6 +22,16 @@ pub struct Parsed {
     pub is_whole: bool,
 }
 
+fn source_of(bytes: &[u8]) -> Result<Source, Error> {
+    let source = Source::new(bytes);
+    match lone_return(&source.text) {
+        Some(offset) => {
+            Err(source.error_at(offset, "a line ends in a carriage return alone: save the file with LF or CRLF"))
+        }
+        None => Ok(source),
+    }
+}
+
 impl Parsed {
     pub fn new(bytes: &[u8], compiler: &Compiler, wanted: Wanted) -> Result<Self, Error> {
         Self::read(bytes, compiler, wanted, false)
@@ -36,13 +46,35 @@ impl Parsed {
         })
     }
 
-    fn read(bytes: &[u8], compiler: &Compiler, wanted: Wanted, was_fragment: bool) -> Result<Self, Error> {
-        let source = Source::new(bytes);
-        if let Some(offset) = lone_return(&source.text) {
-            let message = "a line ends in a carriage return alone: save the file with LF or CRLF";
-            return Err(source.error_at(offset, message));
+    /// As `new`, for a file that is known to compile. It spares the compiler's check of the tokens if that reading
+    /// `is_idle`: nothing in it is going to be looked at.
+    pub fn of_compiled(
+        bytes: &[u8],
+        compiler: &Compiler,
+        wanted: Wanted,
+        is_idle: impl Fn(&Self) -> bool,
+    ) -> Result<Self, Error> {
+        let source = source_of(bytes)?;
+        let tokens = Tokens::unchecked(&source, compiler)?;
+        match Self::of_tokens(source, (tokens, Ok(())), compiler, wanted, false) {
+            Ok(file) if is_idle(&file) || compiler.check_tokens(&file.tokens.list).is_ok() => Ok(file),
+            _ => Self::new(bytes, compiler, wanted),
         }
-        let (tokens, validity) = Tokens::of(&source, compiler)?;
+    }
+
+    fn read(bytes: &[u8], compiler: &Compiler, wanted: Wanted, was_fragment: bool) -> Result<Self, Error> {
+        let source = source_of(bytes)?;
+        let tokens = Tokens::of(&source, compiler)?;
+        Self::of_tokens(source, tokens, compiler, wanted, was_fragment)
+    }
+
+    fn of_tokens(
+        source: Source,
+        (tokens, validity): (Tokens, Result<(), Error>),
+        compiler: &Compiler,
+        wanted: Wanted,
+        was_fragment: bool,
+    ) -> Result<Self, Error> {
         let marked = marked_by_pragmas(&tokens, &source)?;
         let first = tokens.list.iter().find(|token| token.origin.is_some());
         let starts_with_statement = first.is_some_and(|token| ["for", "if"].contains(&token.text.as_str()));

@@ -71,6 +71,19 @@ pub struct Tokens {
 impl Tokens {
     /// The tokens, and the compiler's complaint if they are not valid C.
     pub fn of(source: &Source, compiler: &Compiler) -> Result<(Self, Result<(), Error>), Error> {
+        Self::checked_by(source, compiler, |list| compiler.check_tokens(list))
+    }
+
+    /// Those that `of` gives if they pass [`Compiler::check_tokens`].
+    pub fn unchecked(source: &Source, compiler: &Compiler) -> Result<Self, Error> {
+        Ok(Self::checked_by(source, compiler, |_| Ok(()))?.0)
+    }
+
+    fn checked_by(
+        source: &Source,
+        compiler: &Compiler,
+        check: impl Fn(&[Token]) -> Result<(), Error>,
+    ) -> Result<(Self, Result<(), Error>), Error> {
         let (marked, atoms) = mark(source);
         if atoms.len() > MAX_C_TOKENS {
             return Err(Error::new(format!("too many tokens: the limit is {MAX_C_TOKENS}")));
@@ -84,7 +97,7 @@ impl Tokens {
         drop(marked);
         let folders = compiler.search_folders();
         let mut tokens = Self::read(used_lexemes(&preprocessed, &folders), &atoms, &folders);
-        let mut validity = compiler.check_tokens(&tokens.list);
+        let mut validity = check(&tokens.list);
         if validity.is_err() {
             tokens = Self::read(lexemes(&preprocessed), &atoms, &folders);
             validity = compiler.check_syntax(&source.text[source.start()..]);
