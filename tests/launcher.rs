@@ -465,6 +465,25 @@ fn dependencies_that_a_wrapper_asks_for_stay_those_of_the_original() {
 }
 
 #[test]
+fn no_flag_leaves_a_file_beside_the_source() {
+    let folder = project();
+    let neighbours = || fs::read_dir(folder.path().join("my src")).unwrap().count();
+    for (compiler, flag) in
+        [("gcc", "--coverage"), ("gcc", "-fstack-usage"), ("gcc", "-MD -MF deps"), ("clang-22", "-save-temps")]
+    {
+        write_choosy_wrapper(folder.path(), compiler, "*", flag);
+        assert_falls_back(folder.path(), "scoptrim cc ./choosy", "by itself");
+        let line = format!("CC='{compiler} {flag}' scoptrim simplify --autodetect 'my src/kernel.c'");
+        assert!(!succeed(folder.path(), &line).stdout.contains("wasted"));
+        assert_eq!(neighbours(), 2, "{flag}");
+    }
+    for compiler in COMPILERS {
+        let line = "$CC -w --coverage -fstack-usage -c 'my src/kernel.c'; ls . 'my src'";
+        assert!(!assert_alike(folder.path(), compiler, line, "kernel.o"));
+    }
+}
+
+#[test]
 fn a_warning_that_could_fail_only_a_later_link_keeps_the_source() {
     let folder = project();
     let is_left_alone = |flags: &str| {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::folders::SearchFolders;
+use super::side_files::without_side_files;
 use super::tokens::Token;
 use super::{decode_owned, with_plain_tables};
 use crate::Error;
@@ -73,7 +74,7 @@ impl Compiler {
 
     /// The compiler that the command `words` runs, or `cc` if that is empty. `arguments` hold absolute paths.
     pub fn named(words: &str, arguments: Vec<OsString>, path: &Path) -> Self {
-        let mut command = Vec::from_iter(words.split_whitespace().map(str::to_owned));
+        let mut command = without_side_files(words.split_whitespace());
         for position in 1..command.len() {
             make_path_absolute(&mut command, position);
         }

@@ -11,6 +11,7 @@ mod misreadings;
 mod numbering;
 mod pragmas;
 mod provenance;
+mod side_files;
 mod tables;
 mod tokens;
 mod two_readings;
@@ -24,6 +25,8 @@ pub use marked::{Marked, marked_by_pragmas};
 #[cfg(feature = "cli")]
 pub use misreadings::{WITHOUT_LIBRARY, misread_under};
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
+#[cfg(feature = "cli")]
+pub use side_files::writes_side_file;
 pub use tables::{TableItem, table_items, with_plain_tables};
 pub use tokens::{Span, Tokens};
 

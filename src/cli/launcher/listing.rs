@@ -28,7 +28,9 @@ impl Listing {
         command.arg("-###").env("CCACHE_DISABLE", "1");
         let listed = succeed(&mut command, "the compiler does not list its flags")?;
         let text = String::from_utf8_lossy(&listed.stderr);
-        let lines = text.lines().filter(|line| line.starts_with(' '));
+        // gcc also lists the options of its driver.
+        let lines =
+            text.lines().filter_map(|line| line.strip_prefix(' ').or(line.strip_prefix("COLLECT_GCC_OPTIONS=")));
         Ok(Self { commands: lines.filter_map(shlex::split).collect() })
     }
 

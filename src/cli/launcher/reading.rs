@@ -11,7 +11,7 @@ use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, bail};
 
-use super::call::Call;
+use super::call::{Call, Role};
 use super::listing::Listing;
 use super::processes::succeed;
 
@@ -36,14 +36,20 @@ pub fn listing(call: &Call, position: usize) -> Result<Listing> {
     let mut command = call.reading(position);
     command.arg("-E").args(NO_WARNINGS);
     let listing = Listing::of(command)?;
-    // clang lists its standard output as `-o -`.
-    let names_file = |pair: &&[&str]| {
-        pair[0].starts_with("-M") || pair[0] == "-dependency-file" || pair[0] == "-o" && pair[1] != "-"
-    };
-    if let Some(pair) = listing.words().windows(2).find(names_file) {
-        bail!("the compiler adds {} by itself", pair[0]);
+    match listing.words().windows(2).find(|pair| adds_file(call, pair[0], pair[1])) {
+        Some(pair) => bail!("the compiler adds {} by itself", pair[0]),
+        None => Ok(listing),
     }
-    Ok(listing)
+}
+
+/// Whether a listed `flag`, which the word `next` follows, makes scoptrim's runs of the compiler write a file.
+fn adds_file(call: &Call, flag: &str, next: &str) -> bool {
+    // clang lists its standard output as `-o -`.
+    let is_output = flag == "-o" && next != "-";
+    // The call's own flags of this kind are not passed on to those runs. A listing may spell them otherwise.
+    let name = flag.split('=').next().unwrap_or(flag).trim_start_matches('-');
+    let is_given = || call.words_with(Role::Other).any(|own| own.trim_start_matches('-').starts_with(name));
+    is_output || flag.starts_with("-M") || flag == "-dependency-file" || crate::c::writes_side_file(flag) && !is_given()
 }
 
 /// `listing` is that of the call's reading of the source at `position`.
