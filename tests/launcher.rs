@@ -436,13 +436,15 @@ fn the_second_link_does_not_find_the_first_ones_output() {
     let folder = project();
     write(folder.path(), "old.c", "int old;\n");
     write(folder.path(), "script", "INPUT(-lold)\n");
-    let link = |output: &str| {
+    let link = |(compiler, output): (&str, &str)| {
         let start = "rm -f libold.so; gcc -fPIC -c old.c; ar rc libold.a old.o";
         let line =
             format!("{start}; $CC -w -fuse-ld=gold -fPIC -shared 'my src/kernel.c' -L. -Wl,-u,old script {output}");
-        assert_alike(folder.path(), "gcc", &format!("{line}; nm -Dj --defined-only libold.so"), "libold.so")
+        assert_alike(folder.path(), compiler, &format!("{line}; nm -Dj --defined-only libold.so"), "libold.so")
     };
-    assert_eq!(["-o libold.so", "-Wl,-o,libold.so"].map(link), [false, true]);
+    let links = [("gcc", "-o libold.so"), ("gcc", "-Wl,-o,libold.so"), ("./choosy", "-o libold.so 2>/dev/null")];
+    write_choosy_wrapper(folder.path(), "gcc", "*libold.so*", "-DMORE");
+    assert_eq!(links.map(link), [false, true, true]);
 }
 
 #[test]

@@ -120,13 +120,12 @@ fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -
     let name = || call.words[first].clone();
     let drafts = Drafts::new(call, &results)?;
     let mut second = drafts.prepared().with_context(name)?;
-    let finished = agreement::check(call, &readings, &drafts, &second).and_then(|()| {
-        // The linker could now find it in place of a library of the same name.
-        if let Some(path) = new_file.filter(|path| path.exists()) {
-            std::fs::remove_file(path).with_context(|| format!("{}: cannot be replaced", path.display()))?;
-        }
-        succeed(&mut second, "the result does not compile")
-    });
+    let agreement = agreement::check(call, &readings, &drafts, &second);
+    // The next link could find it in place of a library of the same name.
+    let removal = new_file.filter(|path| path.exists()).map_or(Ok(()), std::fs::remove_file);
+    let finished = agreement
+        .and(removal.context("the first output cannot be removed"))
+        .and_then(|()| succeed(&mut second, "the result does not compile"));
     Ok(finished.with_context(name).map_or_else(SecondCall::Failed, SecondCall::Succeeded))
 }
 

@@ -24,8 +24,8 @@ impl<'a> Entries<'a> {
         }
         let internals = Internals::of(&file.tokens, program);
         let graph = CallGraph::linked(&file.tokens, program, options, &Part::of_all(program), &internals);
-        let mut entries = Self::default();
-        entries.private_objects = graph.private_objects.iter().map(|&symbol| program[symbol].name.as_str()).collect();
+        let private_objects = graph.private_objects.iter().map(|&symbol| program[symbol].name.as_str()).collect();
+        let mut entries = Self { private_objects, ..Self::default() };
         let is_private = |root: &Root| matches!(root, Root::Global(symbol) if graph.private_objects.contains(symbol));
         for (index, function) in graph.functions.iter().enumerate() {
             let name = program.bodies[function.position].name.as_str();
