@@ -330,6 +330,32 @@ fn a_wrapper_that_clears_the_output_first_leaves_one_after_a_failed_check() {
 }
 
 #[test]
+fn a_wrapper_that_clears_the_output_in_every_run_still_leaves_one() {
+    let folder = project();
+    write(folder.path(), "clearing", "#!/bin/sh\nrm -f \"$OUTPUT\"\nexec gcc \"$@\"\n");
+    for (flags, source, keeps_waste) in
+        [("", "main", false), ("", "'my src/kernel'", false), ("--no-such", "'my src/kernel'", true)]
+    {
+        let line =
+            format!("OUTPUT=$PWD/own.o SCOPTRIM_FLAGS={flags} $CC -w -c {source}.c -o own.o 2>/dev/null; nm -j own.o");
+        assert_eq!(assert_alike(folder.path(), "./clearing", &line, "own.o"), keeps_waste);
+    }
+}
+
+#[test]
+fn a_flag_in_cc_is_not_left_without_the_one_that_it_needs() {
+    let folder = project();
+    for compiler in [
+        "gcc -Wp,-MMD,deps -Wp,-MT,target",
+        "gcc -Xpreprocessor -MD -Xpreprocessor /dev/null",
+        "clang-22 --coverage -fprofile-exclude-files=other",
+    ] {
+        let line = format!("CC='{compiler}' scoptrim simplify --autodetect 'my src/kernel.c'");
+        assert!(!succeed(folder.path(), &line).stdout.contains("wasted"), "{compiler}");
+    }
+}
+
+#[test]
 fn the_time_of_day_is_no_difference_between_two_readings() {
     let folder = project();
     write(folder.path(), "common.h", "#define SLOT 0\nconst char *built = __TIME__;\n");
@@ -462,6 +488,9 @@ fn dependencies_that_a_wrapper_asks_for_stay_those_of_the_original() {
     for compiler in COMPILERS {
         write(folder.path(), "listing", &format!("#!/bin/sh\nexec {compiler} -MMD \"$@\"\n"));
         assert_falls_back(folder.path(), "scoptrim cc ./listing", "by itself");
+        assert!(fs::read_to_string(folder.path().join("kernel.d")).unwrap().contains("src/kernel.c"));
+        write_choosy_wrapper(folder.path(), compiler, "*'-o kernel.o'*", "-MMD");
+        assert_falls_back(folder.path(), "rm kernel.d; scoptrim cc ./choosy -o kernel.o", "by itself");
         assert!(fs::read_to_string(folder.path().join("kernel.d")).unwrap().contains("src/kernel.c"));
     }
 }

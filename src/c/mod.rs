@@ -101,7 +101,7 @@ fn with_parsed<T>(
         let file = if options.screens {
             let is_idle =
                 |file: &Parsed| file.marked.is_empty() && calls::picked_functions(&file.program, options).is_empty();
-            Parsed::of_compiled(input, compiler, wanted(options), is_idle)?
+            Parsed::for_build(input, compiler, wanted(options), is_idle)?
         } else {
             Parsed::new(input, compiler, wanted(options))?
         };

@@ -16,8 +16,8 @@ pub struct COptions {
     pub(super) compiler: Option<PathBuf>,
     pub(super) compiler_timeout: Option<Duration>,
     pub(super) autodetects: bool,
-    /// Whether only the functions with loops over arrays are looked at, and those that they need. The file must be known
-    /// to compile.
+    /// Whether only the functions with loops over arrays are looked at, and those that they need. A file with none is
+    /// not checked for errors.
     pub(crate) screens: bool,
     pub(super) assumes_no_alias: bool,
     pub(super) keeps_errno: bool,

@@ -46,9 +46,9 @@ impl Parsed {
         })
     }
 
-    /// As `new`, for a file that is known to compile. It spares the compiler's check of the tokens if that reading
+    /// As `new`, for a file whose errors a build reports. It spares the compiler's check of the tokens if that reading
     /// `is_idle`: nothing in it is going to be looked at.
-    pub fn of_compiled(
+    pub fn for_build(
         bytes: &[u8],
         compiler: &Compiler,
         wanted: Wanted,

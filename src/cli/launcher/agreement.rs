@@ -12,6 +12,7 @@ use super::call::Call;
 use super::drafts::Drafts;
 use super::linking::may_fail_on_new_warning;
 use super::listing::{Listing, Settings};
+use super::reading::check_no_side_file;
 use crate::cli::compiler::is_irrelevant;
 
 /// The starts of further flags that a compiler lists only with `-E`, or only without. None bears on the meaning.
@@ -26,6 +27,7 @@ pub fn check(call: &Call, readings: &BTreeMap<usize, Listing>, drafts: &Drafts<'
     let mut copy = Command::new(second.get_program());
     copy.args(second.get_args());
     let second = Listing::of(copy)?;
+    check_no_side_file(call, &second)?;
     if !call.links() && may_fail_on_new_warning(&first.words()) {
         bail!("the compiler has -flto and -Werror, so that a new warning would fail only the link");
     }

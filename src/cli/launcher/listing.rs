@@ -38,6 +38,11 @@ impl Listing {
         self.commands.iter().flatten().map(String::as_str).collect()
     }
 
+    /// Without those of the assembler and the linker.
+    pub fn compiler_words(&self) -> impl Iterator<Item = &str> {
+        self.commands.iter().filter(|command| !is_later_tool(command)).flatten().map(String::as_str)
+    }
+
     /// For each run of the compiler proper on `source`.
     pub fn settings_of(&self, source: &Path) -> Vec<Settings> {
         // A wrapper may make the path absolute.
@@ -48,14 +53,16 @@ impl Listing {
 
     /// The flags and files of the assembler and the linker, without the temporary ones, which have new names each time.
     pub fn later_words(&self) -> Vec<&str> {
-        // A wrapper may print lines of its own.
-        let is_tool = |command: &&Vec<String>| {
-            command.first().is_some_and(|program| Path::new(program).is_absolute()) && !is_compiler_proper(command)
-        };
         let is_lasting = |word: &&str| {
             word.starts_with('-') && !word.contains("-fresolution=") && !is_prefix_map(word) || Path::new(word).exists()
         };
-        self.commands.iter().filter(is_tool).flatten().map(String::as_str).filter(is_lasting).collect()
+        self.commands
+            .iter()
+            .filter(|command| is_later_tool(command))
+            .flatten()
+            .map(String::as_str)
+            .filter(is_lasting)
+            .collect()
     }
 }
 
@@ -63,6 +70,11 @@ fn is_compiler_proper(command: &[String]) -> bool {
     let names_it =
         |word: &String| word == "-cc1" || ["cc1", "cc1plus"].iter().any(|name| Path::new(word).ends_with(name));
     command.iter().any(names_it)
+}
+
+/// A wrapper may print lines of its own, but not with such a start.
+fn is_later_tool(command: &[String]) -> bool {
+    command.first().is_some_and(|program| Path::new(program).is_absolute()) && !is_compiler_proper(command)
 }
 
 /// The second call has more of these.

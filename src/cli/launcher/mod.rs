@@ -1,7 +1,9 @@
 //! `scoptrim cc`: runs a compiler on the simplified sources of its call.
 //!
-//! The call first runs as it was given, so its messages, its dependency files and its status are the compiler's own.
-//! If it succeeds and a source changes, a second call replaces its output.
+//! Once the sources have been simplified, the call runs as it was given, so its messages, its dependency files and its
+//! status are the compiler's own. If it succeeds and a source changes, a second call replaces its output.
+//!
+//! A real call always comes last, since a wrapper script may touch the output in any run of the compiler.
 
 mod agreement;
 mod call;
@@ -16,15 +18,16 @@ mod worker;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
 use crate::report::join_lines;
 use call::Call;
 use drafts::Drafts;
+use listing::Listing;
 use processes::{Finished, become_compiler, capture, capture_output, run_openly, succeed};
 use settings::Settings;
 
@@ -55,28 +58,20 @@ fn launch(command: &[OsString]) -> ExitCode {
     if sources.is_empty() {
         return become_compiler(command);
     }
-    let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
-    // Only one of the two calls may print the output.
-    let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
-    let original = match run(&mut call.as_given()) {
-        Ok(original) if original.status.success() => original,
-        Ok(failed) => return failed.pass_on(),
-        // What we need to wait for it may be all that is missing.
-        Err(_) => return become_compiler(command),
+    let status = match settings.and_then(|_| Changes::of(&call, &sources)).and_then(|changes| changes.compile(&call)) {
+        Ok(status) => status,
+        Err(cause) => run_openly(&mut call.as_given()).ok().map(|original| fall_back(&original, &cause)),
     };
-    let cause = match settings.and_then(|_| compile_simplified(&call, &sources, new_file)) {
-        Ok(SecondCall::NotNeeded) => return original.pass_on(),
-        Ok(SecondCall::Succeeded(second)) => {
-            return if original.stdout.is_empty() { original } else { second }.pass_on();
-        }
-        Ok(SecondCall::Failed(error)) => match capture(&mut call.as_given()) {
-            Ok(again) if again.status.success() => format!("{error:#}"),
-            _ => return become_compiler(command),
-        },
-        Err(error) => format!("{error:#}"),
-    };
-    // A compiler's own message starts on the line after ours.
-    say(&format!("compiled the original: {}", cause.replacen(":\n", ": ", 1).lines().next().unwrap_or_default()));
+    status.unwrap_or_else(|| become_compiler(command))
+}
+
+/// Passes on the `original` call, and says why that is all.
+fn fall_back(original: &Finished, cause: &anyhow::Error) -> ExitCode {
+    if original.status.success() {
+        // A compiler's own message starts on the line after ours.
+        let cause = format!("{cause:#}").replacen(":\n", ": ", 1);
+        say(&format!("compiled the original: {}", cause.lines().next().unwrap_or_default()));
+    }
     original.pass_on()
 }
 
@@ -93,43 +88,74 @@ fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
     sources
 }
 
-enum SecondCall {
-    /// No source changes.
-    NotNeeded,
-    Succeeded(Finished),
-    /// The output of the first may be gone.
-    Failed(anyhow::Error),
+/// The sources that change, by their positions in the call.
+#[derive(Default)]
+struct Changes {
+    texts: Vec<(usize, Vec<u8>)>,
+    readings: BTreeMap<usize, Listing>,
 }
 
-/// `new_file` is what the first call has linked, if that was not there before. After an error, its output is untouched.
-fn compile_simplified(call: &Call, sources: &[usize], new_file: Option<&Path>) -> Result<SecondCall> {
-    let (mut results, mut readings) = (Vec::new(), BTreeMap::new());
-    for &source in sources {
-        let name = || call.words[source].clone();
-        let listing = reading::listing(call, source).with_context(name)?;
-        if let Some(text) = worker::simplify(call, source)? {
-            // The IR of C++ comes from the call itself.
-            if !call.cxx_sources.contains_key(&source) {
-                reading::check(call, source, &listing).with_context(name)?;
+impl Changes {
+    fn of(call: &Call, sources: &[usize]) -> Result<Self> {
+        let mut changes = Self::default();
+        for &source in sources {
+            let name = || call.words[source].clone();
+            let listing = reading::listing(call, source).with_context(name)?;
+            if let Some(text) = worker::simplify(call, source)? {
+                // The IR of C++ comes from the call itself.
+                if !call.cxx_sources.contains_key(&source) {
+                    reading::check(call, source, &listing).with_context(name)?;
+                }
+                changes.texts.push((source, text));
+                changes.readings.insert(source, listing);
             }
-            results.push((source, text));
-            readings.insert(source, listing);
         }
+        Ok(changes)
     }
-    let Some(&(first, _)) = results.first() else { return Ok(SecondCall::NotNeeded) };
-    let name = || call.words[first].clone();
-    let drafts = Drafts::new(call, &results)?;
-    let mut second = drafts.prepared().with_context(name)?;
-    let agreement = agreement::check(call, &readings, &drafts, &second);
-    // The next link could find it in place of a library of the same name.
-    let removal = new_file.filter(|path| path.exists()).map_or(Ok(()), std::fs::remove_file);
-    let finished = agreement
-        .and(removal.context("the first output cannot be removed"))
-        .and_then(|()| succeed(&mut second, "the result does not compile"));
-    Ok(finished.with_context(name).map_or_else(SecondCall::Failed, SecondCall::Succeeded))
+
+    /// Runs both calls. `None` if the compiler is to take over. After an error, neither call has run.
+    fn compile(&self, call: &Call) -> Result<Option<ExitCode>> {
+        let Some(&(first, _)) = self.texts.first() else { return Ok(None) };
+        let name = || call.words[first].clone();
+        let drafts = Drafts::new(call, &self.texts)?;
+        let second = drafts.prepared().with_context(name)?;
+        let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
+        // Only one of the two calls may print the output.
+        let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
+        // What we need to wait for it may be all that is missing.
+        let Ok(original) = run(&mut call.as_given()) else { return Ok(None) };
+        if !original.status.success() {
+            return Ok(Some(original.pass_on()));
+        }
+        Ok(match self.replace_output(call, &drafts, second, new_file).with_context(name) {
+            Ok(second) => Some(if original.stdout.is_empty() { original } else { second }.pass_on()),
+            // The output may be gone.
+            Err(cause) => match capture(&mut call.as_given()) {
+                Ok(again) if again.status.success() => Some(fall_back(&original, &cause)),
+                _ => None,
+            },
+        })
+    }
+
+    /// `new_file` is what the first call has linked, if that was not there before.
+    fn replace_output(
+        &self,
+        call: &Call,
+        drafts: &Drafts<'_>,
+        mut second: Command,
+        new_file: Option<&Path>,
+    ) -> Result<Finished> {
+        let agreement = agreement::check(call, &self.readings, drafts, &second);
+        // The next link could find it in place of a library of the same name.
+        if let Some(path) = new_file.filter(|path| path.exists()) {
+            std::fs::remove_file(path).context("the first output cannot be removed")?;
+        }
+        agreement?;
+        succeed(&mut second, "the result does not compile")
+    }
 }
 
 fn say(words: &str) {
     // If standard error is closed, nobody is listening.
-    let _ = std::io::stderr().write_all(join_lines(&[format!("scoptrim: {words}")]).as_bytes());
+    let _ = io::stderr().write_all(join_lines(&[format!("scoptrim: {words}")]).as_bytes());
 }

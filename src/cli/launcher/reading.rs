@@ -36,20 +36,26 @@ pub fn listing(call: &Call, position: usize) -> Result<Listing> {
     let mut command = call.reading(position);
     command.arg("-E").args(NO_WARNINGS);
     let listing = Listing::of(command)?;
-    match listing.words().windows(2).find(|pair| adds_file(call, pair[0], pair[1])) {
-        Some(pair) => bail!("the compiler adds {} by itself", pair[0]),
-        None => Ok(listing),
+    // clang lists its standard output as `-o -`.
+    if listing.words().windows(2).any(|pair| pair[0] == "-o" && pair[1] != "-") {
+        bail!("the compiler adds -o by itself");
     }
+    check_no_side_file(call, &listing)?;
+    Ok(listing)
 }
 
-/// Whether a listed `flag`, which the word `next` follows, makes scoptrim's runs of the compiler write a file.
-fn adds_file(call: &Call, flag: &str, next: &str) -> bool {
-    // clang lists its standard output as `-o -`.
-    let is_output = flag == "-o" && next != "-";
-    // The call's own flags of this kind are not passed on to those runs. A listing may spell them otherwise.
-    let name = flag.split('=').next().unwrap_or(flag).trim_start_matches('-');
-    let is_given = || call.words_with(Role::Other).any(|own| own.trim_start_matches('-').starts_with(name));
-    is_output || flag.starts_with("-M") || flag == "-dependency-file" || crate::c::writes_side_file(flag) && !is_given()
+/// Fails if the `listing` of a run that asks for no dependencies shows a further file, for which the call has no flag.
+pub fn check_no_side_file(call: &Call, listing: &Listing) -> Result<()> {
+    let is_given = |flag: &str| {
+        // A listing may add a value, and has `--coverage` as `-coverage` and `-ftest-coverage`.
+        let name = if flag.ends_with("-coverage") { "-coverage" } else { flag.split('=').next().unwrap_or(flag) };
+        call.words_with(Role::Other).any(|own| own.ends_with(name))
+    };
+    let is_added = |flag: &&str| *flag == "-dependency-file" || crate::c::writes_side_file(flag) && !is_given(flag);
+    match listing.compiler_words().find(is_added) {
+        Some(flag) => bail!("the compiler adds {flag} by itself"),
+        None => Ok(()),
+    }
 }
 
 /// `listing` is that of the call's reading of the source at `position`.
