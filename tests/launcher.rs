@@ -343,6 +343,30 @@ fn a_wrapper_that_clears_the_output_in_every_run_still_leaves_one() {
 }
 
 #[test]
+fn an_interpreter_never_gets_a_source_for_its_script() {
+    let folder = project();
+    write(folder.path(), "wrapper", "exec gcc \"$@\"\n");
+    write(folder.path(), "f.c", "// in -> out\nvoid f(const char **p) {\n  p[0] = \"wasted\";\n  p[0] = \"\";\n}\n");
+    for compiler in ["sh wrapper", "env A=1 gcc"] {
+        assert!(assert_alike(folder.path(), compiler, "$CC f.c -c; ls", "f.o"));
+    }
+    assert!(!assert_alike(folder.path(), "gcc", "gcc -c main.c; $CC -w main.o 'my src/kernel.c'", "a.out"));
+}
+
+#[test]
+fn dependencies_that_a_wrapper_removes_or_writes_itself_stay_those_of_the_original() {
+    let folder = project();
+    let listing = "for word; do case $word in -*) ;; *.c) source=$word; esac; done; gcc \"$@\" && case $* in *k.o*) gcc -w -MM -iquote 'my src' \"$source\" >k.d; esac";
+    let clearing = "rm -f \"$OWN\"; exec gcc \"$@\"";
+    for (script, flags, file) in [(listing, "", "k.d"), (clearing, "-MMD", "k.d"), (clearing, "-MMD -MF deps", "deps")]
+    {
+        write(folder.path(), "wrapper", &format!("#!/bin/sh\n{script}\n"));
+        let line = format!("rm -f {file}; OWN=$PWD/{file} $CC -w {flags} -o k.o -c 'my src/kernel.c'; cat {file}");
+        assert!(!assert_alike(folder.path(), "./wrapper", &line, "k.o"), "{script} {flags}");
+    }
+}
+
+#[test]
 fn a_flag_in_cc_is_not_left_without_the_one_that_it_needs() {
     let folder = project();
     for compiler in [

@@ -122,6 +122,14 @@ impl Call {
         )
     }
 
+    /// Its first file, if the program may be one that runs that, as `sh` and `env` do. Without the word, it would run
+    /// a source.
+    fn possible_script(&self) -> Option<&str> {
+        let is_unknown = matches!(BuildCompiler::of(&self.words, &self.directory), BuildCompiler::Unknown(_));
+        let first = self.roles.iter().position(|role| matches!(role, Role::Source | Role::Operand))?;
+        (is_unknown && self.roles[first] == Role::Operand).then(|| self.words[first].as_str())
+    }
+
     /// The first word that names a pipe or the like.
     fn stream(&self) -> Option<&str> {
         let is_stream = |path: &str| {
@@ -186,6 +194,8 @@ impl Call {
             || self.words_with(Role::Linking).find(|word| self.links() && linking::may_name_output(word));
         if let Some(word) = self.words.iter().find(is_unfit).map(String::as_str).or_else(hides_output) {
             Some(format!("with {word}"))
+        } else if let Some(script) = self.possible_script() {
+            Some(format!("by a program that may run {script}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))
         } else if let Some(input) = self.word_for_own_output() {

@@ -8,6 +8,7 @@
 mod agreement;
 mod call;
 mod cxx;
+mod dependencies;
 mod drafts;
 mod linking;
 mod listing;
@@ -26,6 +27,7 @@ use anyhow::{Context, Result};
 
 use crate::report::join_lines;
 use call::Call;
+use dependencies::SavedDependencies;
 use drafts::Drafts;
 use listing::Listing;
 use processes::{Finished, become_compiler, capture, capture_output, run_openly, succeed};
@@ -145,13 +147,16 @@ impl Changes {
         mut second: Command,
         new_file: Option<&Path>,
     ) -> Result<Finished> {
+        let dependencies = SavedDependencies::of(call);
         let agreement = agreement::check(call, &self.readings, drafts, &second);
         // The next link could find it in place of a library of the same name.
         if let Some(path) = new_file.filter(|path| path.exists()) {
             std::fs::remove_file(path).context("the first output cannot be removed")?;
         }
         agreement?;
-        succeed(&mut second, "the result does not compile")
+        let finished = succeed(&mut second, "the result does not compile")?;
+        dependencies.restore().context("its dependencies cannot be written")?;
+        Ok(finished)
     }
 }
 
