@@ -37,7 +37,7 @@ const RECORDED_IN_IR: &str = "-x -stdlib= -frtti -fno-rtti -fcxx-exceptions -fno
 const NAMING_OUTPUT_IN_IR: &str = "--coverage -fprofile-arcs -ftest-coverage -gsplit-dwarf";
 const MODES: [&str; 7] = ["-c", "-S", "-w", "-v", "-s", "-xc", "--"];
 
-fn starts_with_one_of(list: &str, word: &str) -> bool {
+pub fn starts_with_one_of(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|start| word.starts_with(start))
 }
 

@@ -6,7 +6,7 @@ mod names;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use flags::is_irrelevant;
+pub use flags::{is_irrelevant, starts_with_one_of};
 pub use names::{BuildCompiler, is_clang, program_position};
 
 use super::paths::resolved;

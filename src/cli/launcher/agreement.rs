@@ -13,7 +13,7 @@ use super::drafts::Drafts;
 use super::linking::may_fail_on_new_warning;
 use super::listing::{Listing, Settings};
 use super::reading::check_no_side_file;
-use crate::cli::compiler::is_irrelevant;
+use crate::cli::compiler::{is_irrelevant, starts_with_one_of};
 
 /// The starts of further flags that a compiler lists only with `-E`, or only without. None bears on the meaning.
 const OF_ONE_MODE: &str = "-fworking-directory -fsplit-lto-unit -mnoexecstack -mrelax-all -mrelax-relocations -massembler- \
@@ -48,8 +48,7 @@ pub fn check(call: &Call, readings: &BTreeMap<usize, Listing>, drafts: &Drafts<'
 
 /// For each run, the settings that bear on what its source means.
 fn meanings(runs: &[Settings]) -> Vec<Vec<&String>> {
-    let matters =
-        |flag: &&String| !is_irrelevant(flag) && !OF_ONE_MODE.split_whitespace().any(|start| flag.starts_with(start));
+    let matters = |flag: &&String| !is_irrelevant(flag) && !starts_with_one_of(OF_ONE_MODE, flag);
     runs.iter().map(|settings| settings.iter().filter(matters).collect()).collect()
 }
 

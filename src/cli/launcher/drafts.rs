@@ -140,8 +140,8 @@ impl<'a> Drafts<'a> {
                 let language = &self.call.cxx_sources[&position];
                 return vec!["-x".into(), "ir".into(), draft.path.clone().into(), "-x".into(), language.into()];
             }
-            let draft = self.of_c.iter().find(|draft| draft.position == position);
-            let mut words = draft.map_or_else(|| self.call.word_at(position), |draft| vec![draft.path.clone().into()]);
+            let mut words =
+                self.path_of(position).map_or_else(|| self.call.word_at(position), |path| vec![path.into()]);
             if self.call.roles[position] == Role::Compiler {
                 words.extend(self.source_folders().flat_map(|folder| ["-iquote".into(), folder.into()]));
             }

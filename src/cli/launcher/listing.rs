@@ -8,6 +8,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::processes::succeed;
+use crate::cli::compiler::starts_with_one_of;
 
 /// The starts of the flags that may bear on what a source means, as gcc and clang pass them to the compiler proper.
 const SETTINGS: &str = "-D -U -I -i -std -ansi -O -f -m -no -undef -trigraphs -triple -target- -relaxed-aliasing";
@@ -86,7 +87,7 @@ fn settings(command: &[String]) -> Settings {
     let (mut words, mut settings) = (command.iter().peekable(), Vec::new());
     while let Some(flag) = words.next() {
         let value = words.next_if(|_| WITH_VALUE.split_whitespace().any(|own| own == flag));
-        if SETTINGS.split_whitespace().any(|start| flag.starts_with(start)) && !is_prefix_map(flag) {
+        if starts_with_one_of(SETTINGS, flag) && !is_prefix_map(flag) {
             settings.push(value.map_or_else(|| flag.clone(), |value| format!("{flag} {value}")));
         }
     }

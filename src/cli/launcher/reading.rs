@@ -14,6 +14,7 @@ use anyhow::{Result, bail};
 use super::call::{Call, Role};
 use super::listing::Listing;
 use super::processes::succeed;
+use crate::cli::compiler::starts_with_one_of;
 
 /// With the last, gcc names a precompiled header in place of its text.
 const PREPROCESS: [&str; 3] = ["-E", "-P", "-fpch-preprocess"];
@@ -68,7 +69,7 @@ fn check_flags(call: &Call, listing: &Listing) -> Result<()> {
     let is_hidden = |flag: &&str| {
         // clang spells out a default value, as in `-fpack-struct=1`.
         let is_given = |own: &String| own == flag || flag.strip_suffix("=1") == Some(own);
-        let is_invisible = INVISIBLE.split_whitespace().any(|start| flag.starts_with(start));
+        let is_invisible = starts_with_one_of(INVISIBLE, flag);
         (is_invisible || crate::c::misread_under(flag).is_some()) && !call.words.iter().any(is_given)
     };
     match listing.words().into_iter().find(is_hidden) {
