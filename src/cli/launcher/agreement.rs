@@ -2,14 +2,12 @@
 //!
 //! A wrapper script may choose flags by a call's mode, its output or the path of a source.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 
 use super::call::Call;
-use super::drafts::Drafts;
+use super::drafts::{Change, Drafts};
 use super::linking::may_fail_on_new_warning;
 use super::listing::{Listing, Settings};
 use super::reading::check_no_side_file;
@@ -19,19 +17,15 @@ use crate::cli::compiler::{is_irrelevant, starts_with_one_of};
 const OF_ONE_MODE: &str = "-fworking-directory -fsplit-lto-unit -mnoexecstack -mrelax-all -mrelax-relocations -massembler- \
     -mincremental-linker-compatible -msse2avx";
 
-/// `readings` has the listing for the position of each source that changes, and `second` compiles the `drafts`.
-///
 /// A wrapper script takes these runs for real ones, so it may spoil the output.
-pub fn check(call: &Call, readings: &BTreeMap<usize, Listing>, drafts: &Drafts<'_>, second: &Command) -> Result<()> {
+pub fn check(call: &Call, changes: &[Change], drafts: &Drafts<'_>) -> Result<()> {
     let first = Listing::of(call.as_given())?;
-    let mut copy = Command::new(second.get_program());
-    copy.args(second.get_args());
-    let second = Listing::of(copy)?;
+    let second = Listing::of(drafts.second_call())?;
     check_no_side_file(call, &second)?;
     if !call.links() && may_fail_on_new_warning(&first.words()) {
         bail!("the compiler has -flto and -Werror, so that a new warning would fail only the link");
     }
-    for (&position, reading) in readings {
+    for &Change { position, ref reading, .. } in changes {
         let source = Path::new(&call.words[position]);
         let given = first.settings_of(source);
         ensure!(!given.is_empty(), "the compiler does not list its flags");

@@ -14,6 +14,7 @@ use anyhow::{Result, bail};
 
 use super::call::{Call, Role};
 use super::cxx::QUIETLY;
+use super::listing::Listing;
 use super::reading::{is_same_text, preprocessed};
 use crate::input::without_byte_order_mark;
 use crate::process::Scratch;
@@ -22,6 +23,15 @@ use crate::process::Scratch;
 const ONLY_C: &[u8] = b"\n\n#ifdef __cplusplus\n#error\n#endif\n";
 /// gcc calls a header beside `a.c` just `a.h`, but `./a.h` if it finds it through `-iquote .`.
 const WITHOUT_DOT: &str = "-fmacro-prefix-map=./=";
+
+/// A source that changes.
+pub struct Change {
+    /// Its position in the call.
+    pub position: usize,
+    pub text: Vec<u8>,
+    /// How the compiler preprocesses it.
+    pub reading: Listing,
+}
 
 struct Draft<'a> {
     /// That of its source, in the call.
@@ -36,6 +46,8 @@ pub struct Drafts<'a> {
     of_c: Vec<Draft<'a>>,
     /// They are LLVM IR, which has all its names in it.
     of_cxx: Vec<Draft<'a>>,
+    /// See `flags_for_same_reading`.
+    naming: &'static [&'static str],
     /// It goes when this does.
     _folder: Scratch,
 }
@@ -74,35 +86,42 @@ impl Draft<'_> {
 }
 
 impl<'a> Drafts<'a> {
-    /// `results` has the new text of each source that changes, with its position in the call.
-    pub fn new(call: &'a Call, results: &'a [(usize, Vec<u8>)]) -> Result<Self> {
-        let folder = folder_for(call, Path::new(&call.words[results[0].0]))?;
+    /// There must be some `changes`.
+    pub fn write(call: &'a Call, changes: &'a [Change]) -> Result<Self> {
+        let mut drafts = Self::placed(call, changes)?;
+        if drafts.of_c.iter().any(|draft| drafts.debug_name(draft).matches('=').count() > 2) {
+            bail!("its path has an `=`, which a map of debug names cannot spell");
+        }
+        if !drafts.of_c.is_empty() {
+            drafts.naming = drafts.flags_for_same_reading()?;
+        }
+        drafts.of_c.iter().chain(&drafts.of_cxx).try_for_each(|draft| draft.write(draft.text))?;
+        Ok(drafts)
+    }
+
+    fn placed(call: &'a Call, changes: &'a [Change]) -> Result<Self> {
+        let folder = folder_for(call, Path::new(&call.words[changes[0].position]))?;
         // ccache may rewrite an absolute path, which no map would then match.
         let relative = folder.path().strip_prefix(std::env::current_dir()?).ok();
         let is_no_flag = |path: &&Path| !path.to_string_lossy().starts_with(['-', '@']);
         let place = PathBuf::from_iter(relative.filter(is_no_flag).unwrap_or(folder.path()));
-        let draft = |(number, (position, text)): (usize, &'a (usize, Vec<u8>))| {
+        let draft = |(number, Change { position, text, .. }): (usize, &'a Change)| {
             let source = Path::new(&call.words[*position]);
             let path = place.join(number.to_string()).join(source.file_name().unwrap_or_default());
             let path = if call.cxx_sources.contains_key(position) { path.with_extension("ll") } else { path };
             Draft { position: *position, source, path, text }
         };
         let (of_cxx, of_c) =
-            results.iter().enumerate().map(draft).partition(|own| call.cxx_sources.contains_key(&own.position));
-        Ok(Self { call, of_c, of_cxx, _folder: folder })
+            changes.iter().enumerate().map(draft).partition(|own| call.cxx_sources.contains_key(&own.position));
+        Ok(Self { call, of_c, of_cxx, naming: &[], _folder: folder })
     }
 
-    /// Writes the drafts, and gives the call that compiles them. It asks for no file of dependencies.
-    pub fn prepared(&self) -> Result<Command> {
-        if self.of_c.iter().any(|draft| self.debug_name(draft).matches('=').count() > 2) {
-            bail!("its path has an `=`, which a map of debug names cannot spell");
-        }
-        let naming = if self.of_c.is_empty() { &[] } else { self.flags_for_same_reading()? };
-        self.of_c.iter().chain(&self.of_cxx).try_for_each(|draft| draft.write(draft.text))?;
+    /// The call that compiles the drafts. It asks for no file of dependencies.
+    pub fn second_call(&self) -> Command {
         let mut command = self.command(&[Role::Dependencies], &self.of_cxx);
         command.args(if self.of_cxx.is_empty() { &[][..] } else { &QUIETLY });
-        command.args(naming).args(self.of_c.iter().map(|draft| self.debug_name(draft)));
-        Ok(command)
+        command.args(self.naming).args(self.of_c.iter().map(|draft| self.debug_name(draft)));
+        command
     }
 
     /// The path of the draft of the C source at `position`.

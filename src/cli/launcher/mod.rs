@@ -17,19 +17,17 @@ mod reading;
 mod settings;
 mod worker;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use crate::report::join_lines;
 use call::Call;
 use dependencies::SavedDependencies;
-use drafts::Drafts;
-use listing::Listing;
+use drafts::{Change, Drafts};
 use processes::{Finished, become_compiler, capture, capture_output, run_openly, succeed};
 use settings::Settings;
 
@@ -60,7 +58,7 @@ fn launch(command: &[OsString]) -> ExitCode {
     if sources.is_empty() {
         return become_compiler(command);
     }
-    let status = match settings.and_then(|_| Changes::of(&call, &sources)).and_then(|changes| changes.compile(&call)) {
+    let status = match settings.and_then(|_| changes(&call, &sources)).and_then(|changes| compile(&call, &changes)) {
         Ok(status) => status,
         Err(cause) => run_openly(&mut call.as_given()).ok().map(|original| fall_back(&original, &cause)),
     };
@@ -90,74 +88,58 @@ fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
     sources
 }
 
-/// The sources that change, by their positions in the call.
-#[derive(Default)]
-struct Changes {
-    texts: Vec<(usize, Vec<u8>)>,
-    readings: BTreeMap<usize, Listing>,
+/// For each of the `sources` that changes.
+fn changes(call: &Call, sources: &[usize]) -> Result<Vec<Change>> {
+    let mut changes = Vec::new();
+    for &position in sources {
+        let name = || call.words[position].clone();
+        let reading = reading::listing(call, position).with_context(name)?;
+        if let Some(text) = worker::simplify(call, position)? {
+            // The IR of C++ comes from the call itself.
+            if !call.cxx_sources.contains_key(&position) {
+                reading::check(call, position, &reading).with_context(name)?;
+            }
+            changes.push(Change { position, text, reading });
+        }
+    }
+    Ok(changes)
 }
 
-impl Changes {
-    fn of(call: &Call, sources: &[usize]) -> Result<Self> {
-        let mut changes = Self::default();
-        for &source in sources {
-            let name = || call.words[source].clone();
-            let listing = reading::listing(call, source).with_context(name)?;
-            if let Some(text) = worker::simplify(call, source)? {
-                // The IR of C++ comes from the call itself.
-                if !call.cxx_sources.contains_key(&source) {
-                    reading::check(call, source, &listing).with_context(name)?;
-                }
-                changes.texts.push((source, text));
-                changes.readings.insert(source, listing);
-            }
-        }
-        Ok(changes)
+/// Runs both calls. `None` if the compiler is to take over. After an error, neither call has run.
+fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
+    let Some(first) = changes.first() else { return Ok(None) };
+    let name = || call.words[first.position].clone();
+    let drafts = Drafts::write(call, changes).with_context(name)?;
+    let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
+    // Only one of the two calls may print the output.
+    let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
+    // What we need to wait for it may be all that is missing.
+    let Ok(original) = run(&mut call.as_given()) else { return Ok(None) };
+    if !original.status.success() {
+        return Ok(Some(original.pass_on()));
     }
+    Ok(match replace_output(call, changes, &drafts, new_file).with_context(name) {
+        Ok(second) => Some(if original.stdout.is_empty() { original } else { second }.pass_on()),
+        // The output may be gone.
+        Err(cause) => match capture(&mut call.as_given()) {
+            Ok(again) if again.status.success() => Some(fall_back(&original, &cause)),
+            _ => None,
+        },
+    })
+}
 
-    /// Runs both calls. `None` if the compiler is to take over. After an error, neither call has run.
-    fn compile(&self, call: &Call) -> Result<Option<ExitCode>> {
-        let Some(&(first, _)) = self.texts.first() else { return Ok(None) };
-        let name = || call.words[first].clone();
-        let drafts = Drafts::new(call, &self.texts)?;
-        let second = drafts.prepared().with_context(name)?;
-        let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
-        // Only one of the two calls may print the output.
-        let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
-        // What we need to wait for it may be all that is missing.
-        let Ok(original) = run(&mut call.as_given()) else { return Ok(None) };
-        if !original.status.success() {
-            return Ok(Some(original.pass_on()));
-        }
-        Ok(match self.replace_output(call, &drafts, second, new_file).with_context(name) {
-            Ok(second) => Some(if original.stdout.is_empty() { original } else { second }.pass_on()),
-            // The output may be gone.
-            Err(cause) => match capture(&mut call.as_given()) {
-                Ok(again) if again.status.success() => Some(fall_back(&original, &cause)),
-                _ => None,
-            },
-        })
+/// `new_file` is what the first call has linked, if that was not there before.
+fn replace_output(call: &Call, changes: &[Change], drafts: &Drafts<'_>, new_file: Option<&Path>) -> Result<Finished> {
+    let dependencies = SavedDependencies::of(call);
+    let agreement = agreement::check(call, changes, drafts);
+    // The next link could find it in place of a library of the same name.
+    if let Some(path) = new_file.filter(|path| path.exists()) {
+        std::fs::remove_file(path).context("the first output cannot be removed")?;
     }
-
-    /// `new_file` is what the first call has linked, if that was not there before.
-    fn replace_output(
-        &self,
-        call: &Call,
-        drafts: &Drafts<'_>,
-        mut second: Command,
-        new_file: Option<&Path>,
-    ) -> Result<Finished> {
-        let dependencies = SavedDependencies::of(call);
-        let agreement = agreement::check(call, &self.readings, drafts, &second);
-        // The next link could find it in place of a library of the same name.
-        if let Some(path) = new_file.filter(|path| path.exists()) {
-            std::fs::remove_file(path).context("the first output cannot be removed")?;
-        }
-        agreement?;
-        let finished = succeed(&mut second, "the result does not compile")?;
-        dependencies.restore().context("its dependencies cannot be written")?;
-        Ok(finished)
-    }
+    agreement?;
+    let finished = succeed(&mut drafts.second_call(), "the result does not compile")?;
+    dependencies.restore().context("its dependencies cannot be written")?;
+    Ok(finished)
 }
 
 fn say(words: &str) {
