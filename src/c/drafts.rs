@@ -1,5 +1,6 @@
 //! Simplifies the functions of a file, one part at a time. What a part has needed is freed before the next.
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use super::call_graph::{CallGraph, Part};
@@ -49,7 +50,8 @@ pub fn drafts<'a, T>(
         let results = calls::simplify_all(input, &graph)?;
         let mut rewritten = Vec::from_iter(results.iter().flat_map(|own| rewrite::rewritten(own)));
         rewritten.sort_by_key(|span| span.start);
-        for member in &part.members {
+        let read = HashSet::<usize>::from_iter(graph.functions.iter().map(|function| function.position));
+        for member in part.members.iter().filter(|member| !read.contains(&member.position)) {
             drafts[member.position].replacements = Err(why_unread(input, &bodies[member.position]));
         }
         for (function, mut results) in graph.functions.iter().zip(results) {

@@ -88,7 +88,7 @@ impl Input<'_> {
     /// Whether `span` may expand `__COUNTER__`. Each expansion changes all later ones, so none may go or be repeated.
     pub fn may_use_counter(self, span: &Span) -> bool {
         let is_expanded = |index: usize| {
-            self.tokens.list[index].origin.clone().is_none_or(|own| self.source.text[own] != *self.tokens.text(index))
+            self.tokens.list[index].origin().is_none_or(|own| self.source.text[own] != *self.tokens.text(index))
         };
         self.tokens.mentions_counter && (span.clone().any(is_expanded) || self.has_macro_around(span))
     }
@@ -96,8 +96,8 @@ impl Input<'_> {
     /// Whether the source between the tokens on either side of `span` names a macro, which may leave no token.
     fn has_macro_around(self, span: &Span) -> bool {
         let (text, list) = (&self.source.text, &self.tokens.list);
-        let start = list[..span.start].iter().rev().find_map(|own| own.origin.as_ref()).map_or(0, |own| own.end);
-        let end = list[span.end..].iter().find_map(|own| own.origin.as_ref()).map_or(text.len(), |own| own.start);
+        let start = list[..span.start].iter().rev().find_map(|own| own.origin()).map_or(0, |own| own.end);
+        let end = list[span.end..].iter().find_map(|own| own.origin()).map_or(text.len(), |own| own.start);
         let mut words =
             text.get(start..end).unwrap_or(text).split(|own: char| !own.is_alphanumeric() && !"_$".contains(own));
         words.any(|word| word == "__COUNTER__" || self.tokens.directives_on(word).next().is_some())

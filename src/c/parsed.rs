@@ -76,8 +76,8 @@ impl Parsed {
         was_fragment: bool,
     ) -> Result<Self, Error> {
         let marked = marked_by_pragmas(&tokens, &source)?;
-        let first = tokens.list.iter().find(|token| token.origin.is_some());
-        let starts_with_statement = first.is_some_and(|token| ["for", "if"].contains(&token.text.as_str()));
+        let first = tokens.list.iter().find(|token| token.is_from_source());
+        let starts_with_statement = first.is_some_and(|token| ["for", "if"].contains(&token.text()));
         let is_in_function = |region: &Marked| has_function_definition(&tokens, region.span.start);
         let looks_so = starts_with_statement || !marked.is_empty() && !marked.iter().any(is_in_function);
         let is_fragment = was_fragment || validity.is_err() && looks_so;
@@ -102,7 +102,7 @@ impl Parsed {
     }
 
     pub fn words(&self, span: &Span) -> impl Iterator<Item = &str> + use<'_> {
-        self.tokens.list[span.clone()].iter().map(|token| token.text.as_str())
+        self.tokens.list[span.clone()].iter().map(|token| token.text())
     }
 
     /// The tokens around the functions that are read.

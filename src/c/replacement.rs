@@ -30,7 +30,7 @@ pub fn moved_line_use(input: Input<'_>, replacements: &[Replacement]) -> Option<
         replacements.iter().any(|own| own.range.contains(offset) || own.range.start < **offset && names_file(own))
     };
     let offset = *input.tokens.line_uses.iter().find(is_replaced)?;
-    let position = input.tokens.list.iter().position(|own| own.origin.as_ref().is_some_and(|own| own.end > offset))?;
+    let position = input.tokens.list.iter().position(|own| own.origin().is_some_and(|own| own.end > offset))?;
     Some((position, "new text would change what `__LINE__` or `__FILE__` is here"))
 }
 

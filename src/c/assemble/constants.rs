@@ -71,7 +71,7 @@ impl Assembler<'_, '_> {
         };
         let target = &unit.references[block.target];
         let stored_type = match (target.expr, self.lowered.evaluator.unknowns[target.address.object].kind) {
-            (Some(expr), _) => Some(&program[expr].ty),
+            (Some(expr), _) => Some(&*program[expr].ty),
             (None, ObjectKind::Variable(symbol)) => Some(&program[symbol].ty),
             (None, _) => None,
         };

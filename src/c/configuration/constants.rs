@@ -38,7 +38,7 @@ impl GuardedFunction<'_> {
             let is_operand = span.len() == 1 || span != program.span(expr);
             if is_operand
                 && let Some(place) = tokens.exact_extent(span)
-                && tokens.list[span.start].origin.as_ref() == Some(&place)
+                && tokens.list[span.start].origin() == Some(place.clone())
             {
                 by_place.insert((place.start, place.end), expr);
             }
@@ -131,7 +131,7 @@ pub fn declares_tag(tokens: &Tokens, index: usize) -> bool {
 pub fn asks_for_type_of_constant(tokens: &Tokens) -> bool {
     let word = |index: usize| tokens.text(index).trim_matches('_');
     let mut users = (0..tokens.list.len())
-        .filter(|&index| tokens.list[index].origin.is_some() || !tokens.list[index].is_from_system_header);
+        .filter(|&index| tokens.list[index].is_from_source() || !tokens.list[index].is_from_system_header);
     users.any(|index| match word(index) {
         "sizeof" | "Alignof" | "alignof" | "typeof" | "typeof_unqual" => has_literal_operand(tokens, index),
 
@@ -154,11 +154,11 @@ fn has_literal_operand(tokens: &Tokens, keyword: usize) -> bool {
     let start = keyword + 1 + (keyword + 1..tokens.list.len()).take_while(is_prefix).count();
     let end = if tokens.text(start) == "(" { after_brackets(tokens, start) } else { start + 1 };
     let operand = tokens.list.get(start..end).unwrap_or_default();
-    let mut backwards = operand.iter().rev().filter(|own| !["(", ")", "-", ";", "}"].contains(&own.text.as_str()));
+    let mut backwards = operand.iter().rev().filter(|own| !["(", ")", "-", ";", "}"].contains(&own.text()));
     backwards.next().is_some_and(|last| last.kind == Kind::Number)
         && backwards.next().is_none_or(|own| {
-            !["+", "*", "/", "%", "<", ">", "==", "!=", ":"].contains(&own.text.as_str())
-                || operand.iter().any(|own| own.text == "{")
+            !["+", "*", "/", "%", "<", ">", "==", "!=", ":"].contains(&own.text())
+                || operand.iter().any(|own| own.text() == "{")
         })
 }
 

@@ -87,5 +87,5 @@ fn tag_after(tokens: &Tokens, keyword: usize) -> Option<&str> {
     while tokens.text(index) == "[" || tokens.text(index + 1) == "(" && tokens.text(index).starts_with('_') {
         index = after_brackets(tokens, index + usize::from(tokens.text(index) != "["));
     }
-    tokens.list.get(index).filter(|token| token.kind == Kind::Word).map(|token| token.text.as_str())
+    tokens.list.get(index).filter(|token| token.kind == Kind::Word).map(|token| token.text())
 }

@@ -225,7 +225,8 @@ impl<'a> Emitter<'a> {
     /// The comments and pragmas before token `position`. Those on the line before belong to the
     /// statement before.
     fn gap(&mut self, position: usize, keeps_previous: bool, keeps_next: bool, hints: &[Range<usize>]) -> Code {
-        let (Some(before), Some(after)) = (&self.tokens.list[position - 1].origin, &self.tokens.list[position].origin)
+        let (Some(before), Some(after)) =
+            (self.tokens.list[position - 1].origin(), self.tokens.list[position].origin())
         else {
             return Code::Gap(position, Vec::new());
         };

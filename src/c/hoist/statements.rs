@@ -77,7 +77,7 @@ fn needs_braces(function: &Stmt, stmt: &Stmt) -> bool {
 /// The brace before `stmt`, which starts a line, and the margin of the header that it belongs to.
 fn opening_brace<'s>(input: Input<'s>, stmt: &Stmt, line_start: usize) -> (Replacement, &'s str) {
     let source = input.source;
-    let header_end = input.tokens.list[stmt.span.start - 1].origin.as_ref().map_or(line_start, |token| token.end);
+    let header_end = input.tokens.list[stmt.span.start - 1].origin().map_or(line_start, |token| token.end);
     let outer = source.indentation_at(header_end.min(line_start));
     // A directive between them may belong to either.
     let gap = source.text.get(header_end..line_start).filter(|gap| !gap.contains('#'));

@@ -127,5 +127,5 @@ fn taken_names(input: Input<'_>) -> BTreeSet<String> {
     let is_separator = |character: char| !is_name_part(character);
     let code = lex(&input.source.text).into_iter().filter(|lexeme| lexeme.kind != Kind::Comment);
     let written = code.flat_map(|lexeme| lexeme.text.split(is_separator));
-    written.chain(input.tokens.list.iter().map(|token| token.text.as_str())).map(str::to_owned).collect()
+    written.chain(input.tokens.list.iter().map(|token| token.text())).map(str::to_owned).collect()
 }

@@ -247,7 +247,7 @@ impl Speller<'_, '_> {
             });
         }
         let (place, text, symbols) = self.load(unknown)?;
-        Some(PointerSpelling { text, ty: program[place].ty.clone(), symbols, offset: Polynomial::default() })
+        Some(PointerSpelling { text, ty: Type::clone(&program[place].ty), symbols, offset: Polynomial::default() })
     }
 }
 

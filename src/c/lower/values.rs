@@ -240,7 +240,7 @@ impl Builder<'_, '_, '_> {
             }
         };
         let operands = program.operands(expr);
-        let types = Vec::from_iter(operands.iter().map(|&operand| &program[operand].ty));
+        let types = Vec::from_iter(operands.iter().map(|&operand| &*program[operand].ty));
         let values = operands.iter().map(|&operand| self.value(operand)).collect::<Option<_>>()?;
         self.operation(&name, &types, values)
     }

@@ -126,7 +126,7 @@ impl Detector<'_> {
     /// How many of the first `items` make a region.
     fn longest_run(self, items: &[Stmt]) -> usize {
         let (Input { source, tokens, .. }, start) = (self.input, items[0].span.start);
-        let is_own = |position: usize| tokens.list.get(position).is_some_and(|token| token.origin.is_some());
+        let is_own = |position: usize| tokens.list.get(position).is_some_and(|token| token.is_from_source());
         if !is_own(start) || !tokens.is_boundary(start) || pragmas::is_directed_from_before(source, tokens, &items[0]) {
             return 0;
         }

@@ -99,7 +99,7 @@ impl<'a> Region<'a> {
 
     /// Whether `span` has a directive such as `#if` inside, or tokens from another file.
     pub fn has_directive(&self, input: Input<'_>, span: &Span) -> bool {
-        input.tokens.list[span.clone()].iter().any(|token| token.origin.is_none())
+        input.tokens.list[span.clone()].iter().any(|token| !token.is_from_source())
             || input.tokens.extent(span).is_some_and(|range| !directives::names(input.source, &range).is_empty())
     }
 
@@ -147,7 +147,7 @@ pub fn reason_to_keep(tokens: &Tokens, program: &Program, body: &Body) -> Option
 /// Whether `stmt` is the block that runs when a run-time test of ours fails.
 pub fn is_fallback(input: Input<'_>, stmt: &Stmt) -> bool {
     let StmtKind::Block(_) = stmt.kind else { return false };
-    let brace = input.tokens.list.get(stmt.span.start).and_then(|token| token.origin.as_ref());
+    let brace = input.tokens.list.get(stmt.span.start).and_then(|token| token.origin());
     brace.is_some_and(|brace| {
         let mut lines = input.source.text[brace.end..].lines().map(str::trim);
         lines.find(|line| !line.is_empty() && !line.starts_with("#line")) == Some(FALLBACK_COMMENT)

@@ -41,9 +41,9 @@ fn before<'a>(tokens: &'a Tokens, stmt: &Stmt) -> &'a [Pragma] {
 pub fn hints(source: &Source, tokens: &Tokens, stmt: &Stmt) -> Vec<Range<usize>> {
     let mut hints: Vec<Range<usize>> = Vec::new();
     let StmtKind::For { .. } = stmt.kind else { return hints };
-    let Some(own) = &tokens.list[stmt.span.start].origin else { return hints };
+    let Some(own) = tokens.list[stmt.span.start].origin() else { return hints };
     for pragma in before(tokens, stmt).iter().rev().take_while(|pragma| pragma.is_loop_hint()) {
-        let next = hints.first().unwrap_or(own).start;
+        let next = hints.first().unwrap_or(&own).start;
         let is_adjacent =
             |line: &Range<usize>| source.text.get(line.end..next).is_some_and(|gap| lex_code(gap).is_empty());
         let Some(line) = pragma.origin.clone().filter(is_adjacent) else { break };
@@ -68,7 +68,7 @@ pub fn is_directed_from_before(source: &Source, tokens: &Tokens, stmt: &Stmt) ->
 
 /// Whether a pragma that directs `stmt` has no line of its own between written-out tokens, from which it could be copied.
 pub fn has_hidden_direction(source: &Source, tokens: &Tokens, stmt: &Stmt) -> bool {
-    let is_written_out = |position: usize| tokens.list[position].origin.is_some();
+    let is_written_out = |position: usize| tokens.list[position].is_from_source();
     is_directed_from_before(source, tokens, stmt)
         && (before(tokens, stmt).iter().any(|pragma| pragma.origin.is_none())
             || !(stmt.span.start - 1..=stmt.span.start).all(is_written_out))

@@ -45,7 +45,7 @@ impl<'a> Unused<'a> {
                     !function.contains(at) && self.rewritten.get(next).is_none_or(|span| !span.contains(at))
                 };
                 // Only clang warns about an `inline` one, and only in the file itself.
-                let is_own = self.input.tokens.list[declared.position].origin.is_some();
+                let is_own = self.input.tokens.list[declared.position].is_from_source();
                 (declared.is_static || declared.has_internal_linkage && is_own)
                     && !program.uses.iter().any(|(at, used)| *used == symbol && stays(at))
             }

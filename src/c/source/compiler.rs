@@ -188,7 +188,7 @@ impl Compiler {
 
     /// Much quicker than `check_syntax`, but its complaint is of no use to people. Each function must be declared.
     pub fn check_tokens(&self, tokens: &[Token]) -> Result<(), Error> {
-        let text = String::from_iter(tokens.iter().flat_map(|token| [token.text.as_str(), "\n"]));
+        let text = String::from_iter(tokens.iter().flat_map(|token| [token.text(), "\n"]));
         self.run(&ALL_DECLARED, &text).map(drop)
     }
 

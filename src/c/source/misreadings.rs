@@ -40,7 +40,7 @@ impl Tokens {
         let texts = || self.header_sources.iter().chain([source]).map(|file| &file.text[file.start()..]);
         if KEYWORDS_BEFORE_BRACKETS.iter().chain(&WRITTEN_KEYWORDS).any(is_redefined) {
             Some("a keyword such as `if`, `int` or `sizeof` is a macro")
-        } else if self.list.iter().any(|token| token.text.contains(MARKER)) {
+        } else if self.list.iter().any(|token| token.text().contains(MARKER)) {
             Some("the arguments of a macro start in another macro, or have a directive inside")
         } else if self.user_headers.iter().any(|path| compiler.is_own_file(&readable(path))) {
             Some("the file includes itself")
@@ -79,13 +79,11 @@ impl Tokens {
             Some("a pragma may change the type of floating-point expressions")
         } else if self.has_attributes_by_pragma() {
             Some("a pragma such as `clang attribute` applies to the declarations after it")
-        } else if self.list.windows(2).any(|pair| pair[0].text.trim_matches('_') == "omp" && pair[1].text == "::") {
+        } else if self.list.windows(2).any(|pair| pair[0].text().trim_matches('_') == "omp" && pair[1].text() == "::") {
             Some("a directive of OpenMP is written as an attribute")
         } else if self.preprocessed.contains("__builtin_COLUMN") {
             Some("the file asks for a column, with `__builtin_COLUMN`")
-        } else if compiler.may_have_const_strings()
-            && self.list.iter().any(|own| TYPE_TESTS.contains(&own.text.as_str()))
-        {
+        } else if compiler.may_have_const_strings() && self.list.iter().any(|own| TYPE_TESTS.contains(&own.text())) {
             Some("the file tests types, and `-Wwrite-strings` changes that of a string")
         } else if self.preprocessed.contains("__BASE_FILE__") || texts().any(|text| text.contains("__BASE_FILE__")) {
             Some("the file uses `__BASE_FILE__`")

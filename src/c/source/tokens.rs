@@ -7,9 +7,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folders::SearchFolders;
 use super::headers::used_lexemes;
@@ -31,9 +31,9 @@ pub type Span = Range<usize>;
 #[derive(Clone, Debug)]
 pub struct Token {
     pub kind: Kind,
-    pub text: String,
-    /// Its text in the source, or the macro call that made it. `None` if it is from a header.
-    pub origin: Option<Range<usize>>,
+    /// Equal texts are shared.
+    text: Arc<str>,
+    origin: Option<Range<u32>>,
     pub is_from_system_header: bool,
     /// Whether that header is the C library's or the compiler's.
     pub is_from_standard_header: bool,
@@ -42,8 +42,21 @@ pub struct Token {
 }
 
 impl Token {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Its text in the source, or the macro call that made it. `None` if it is from a header.
+    pub fn origin(&self) -> Option<Range<usize>> {
+        self.origin.as_ref().map(|origin| origin.start as usize..origin.end as usize)
+    }
+
+    pub fn is_from_source(&self) -> bool {
+        self.origin.is_some()
+    }
+
     fn plain_text(&self) -> String {
-        if self.kind == Kind::Word { plain_name(&self.text).into_owned() } else { self.text.clone() }
+        if self.kind == Kind::Word { plain_name(&self.text).into_owned() } else { self.text.to_string() }
     }
 }
 
@@ -126,6 +139,7 @@ impl Tokens {
         folders: &'a SearchFolders,
     ) -> Self {
         let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::new(folders), None);
+        let mut texts = FxHashMap::<&str, Arc<str>>::default();
         for lexeme in preprocessed {
             let position = tokens.list.len();
             if lexeme.kind == Kind::Directive {
@@ -152,10 +166,11 @@ impl Tokens {
             } else if lexeme.kind != Kind::Comment {
                 // An assertion that moves to another line is the same statement.
                 let is_line = lexeme.kind == Kind::Number && tokens.awaits_line_of_assertion();
+                let text = if is_line { "0" } else { lexeme.text };
                 tokens.list.push(Token {
                     kind: lexeme.kind,
-                    text: if is_line { "0" } else { lexeme.text }.to_owned(),
-                    origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| range.clone()),
+                    text: Arc::clone(texts.entry(text).or_insert_with(|| text.into())),
+                    origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| narrowed(range.clone())),
                     is_from_system_header: provenance.is_system_header(),
                     is_from_standard_header: provenance.is_standard_header(),
                     has_file_name: lexeme.kind == Kind::String && provenance.may_be_named_in(lexeme.text),
@@ -194,11 +209,11 @@ impl Tokens {
     /// Gives the tokens of a plain function call their own places.
     fn split_unexpanded_atoms(&mut self, source: &Source) {
         for run in self.list.chunk_by_mut(|first, second| first.origin == second.origin) {
-            let Some(atom) = run[0].origin.clone().filter(|_| run.len() > 1) else { continue };
+            let Some(atom) = run[0].origin().filter(|_| run.len() > 1) else { continue };
             let written = lex_code(&source.text[atom.clone()]);
-            if written.iter().map(|lexeme| lexeme.text).eq(run.iter().map(|token| token.text.as_str())) {
+            if written.iter().map(|lexeme| lexeme.text).eq(run.iter().map(|token| token.text())) {
                 for (token, lexeme) in run.iter_mut().zip(written) {
-                    token.origin = Some(atom.start + lexeme.range.start..atom.start + lexeme.range.end);
+                    token.origin = Some(narrowed(atom.start + lexeme.range.start..atom.start + lexeme.range.end));
                 }
             }
         }
@@ -233,7 +248,7 @@ impl Tokens {
     /// Where in the source token `position` is, or the nearest one before it.
     pub fn offset_of(&self, position: usize) -> usize {
         let mut before = self.list.iter().take(position + 1).rev();
-        before.find_map(|token| token.origin.as_ref()).map_or(0, |origin| origin.start)
+        before.find_map(Token::origin).map_or(0, |origin| origin.start)
     }
 
     /// Whether a new atom starts at token `index`.
@@ -244,7 +259,7 @@ impl Tokens {
     /// The source text that `span` is part of.
     pub fn extent(&self, span: &Span) -> Option<Range<usize>> {
         let (first, last) = (self.list.get(span.start)?, self.list.get(span.end.checked_sub(1)?)?);
-        Some(first.origin.as_ref()?.start..last.origin.as_ref()?.end).filter(|range| range.start <= range.end)
+        Some(first.origin()?.start..last.origin()?.end).filter(|range| range.start <= range.end)
     }
 
     /// The source text that gives exactly `span`, unless a macro reaches across an end of it.
@@ -286,6 +301,11 @@ impl Tokens {
             own.is_early && !own.is_from_command_line && own.line(&self.preprocessed).starts_with("#define")
         })
     }
+}
+
+fn narrowed(bytes: Range<usize>) -> Range<u32> {
+    let [start, end] = [bytes.start, bytes.end].map(|own| own.try_into().expect("the size of a file is limited"));
+    start..end
 }
 
 /// The source with a marker before each atom and pragma, and where those are. Lines do not move.

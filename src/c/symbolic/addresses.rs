@@ -77,7 +77,7 @@ impl Evaluator<'_> {
     /// `None` for a string or a temporary, which no other expression can reach.
     pub fn address(&mut self, place: PlaceId) -> Result<Option<Address>> {
         let program = self.program;
-        let mut ty = &program[place].base_type;
+        let mut ty = &*program[place].base_type;
         let mut address = match program[place].base {
             Base::Variable(symbol) => self.variable(symbol)?,
             Base::Pointee(pointer) => {

@@ -1,4 +1,6 @@
-//! Values and the places that hold them.
+//! Values and the places that hold them. A file has millions of these, so equal types are shared.
+
+use std::sync::Arc;
 
 use super::{BitField, RecordId, SymbolId, Type};
 use crate::c::source::Span;
@@ -15,7 +17,7 @@ pub struct PlaceId(pub(super) u32);
 #[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
-    pub ty: Type,
+    pub ty: Arc<Type>,
 }
 
 #[derive(Debug)]
@@ -58,13 +60,13 @@ pub enum ExprKind {
         target: PlaceId,
         operator: Arithmetic,
         operand: ExprId,
-        computed_in: Type,
+        computed_in: Arc<Type>,
         yields_old_value: bool,
     },
     /// A pointer to a function, and its converted arguments.
     Call(ExprId, Vec<ExprId>),
     /// The size of a type that has a variable length, as that was last evaluated.
-    SizeOf(Type),
+    SizeOf(Arc<Type>),
     /// Evaluates these first: the lengths in a type name, or the address of an operand of `sizeof`.
     Prepared(Vec<ExprId>, ExprId),
     /// May do anything with these symbols, and all that a call could. It may jump if the flag is set.
@@ -118,10 +120,10 @@ pub enum Connective {
 #[derive(Debug)]
 pub struct Place {
     pub base: Base,
-    pub base_type: Type,
+    pub base_type: Arc<Type>,
     pub projections: Vec<Projection>,
     /// With the qualifiers of all that it is part of.
-    pub ty: Type,
+    pub ty: Arc<Type>,
 }
 
 #[derive(Debug)]
@@ -132,7 +134,7 @@ pub enum Base {
     /// A string literal, or `__func__`.
     Text,
     /// A compound literal, or a record that is a value, as in `f().x`.
-    Temporary(Initializer),
+    Temporary(Box<Initializer>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -160,7 +162,7 @@ pub struct InitializerPart {
     pub offset: Option<u64>,
     pub bit_field: Option<BitField>,
     /// The type of what it sets. For an array that is set from a string, `value` is the string's address.
-    pub ty: Type,
+    pub ty: Arc<Type>,
     pub value: ExprId,
 }
 

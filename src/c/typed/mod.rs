@@ -10,6 +10,7 @@ mod build;
 mod constants;
 mod dialect;
 mod expressions;
+mod extents;
 mod literals;
 mod program;
 mod settings;

@@ -5,6 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 use std::sync::OnceLock;
 
+use super::extents::Extents;
 use super::symbol_index::SymbolIndex;
 use super::{
     Base, BitField, Expr, ExprId, ExprKind, Initializer, Layout, Length, Place, PlaceId, Projection, Record, RecordId,
@@ -95,7 +96,7 @@ pub struct Symbol {
     /// header declares it, or it is a builtin, or its prototype is the standard's; and the file does not define it.
     pub is_library: bool,
     /// For a function: never set for a weak one, or for one that another definition may replace.
-    pub formula: Option<Formula>,
+    pub formula: Option<Box<Formula>>,
     /// For a function: whether each call runs the body that the unit has, with one argument of its type for each parameter.
     pub has_plain_body: bool,
     pub purity: Option<Purity>,
@@ -120,13 +121,6 @@ pub struct Body {
     pub addressed_labels: BTreeSet<String>,
     /// The block, or the token that could not be parsed.
     pub block: Result<Stmt, usize>,
-}
-
-/// Where an expression or place stands.
-#[derive(Clone, Debug)]
-pub(super) struct Extent {
-    pub bare: Span,
-    pub with_brackets: Span,
 }
 
 pub struct Program {
@@ -155,8 +149,8 @@ pub struct Program {
     pub(super) records: Vec<Record>,
     pub(super) exprs: Vec<Expr>,
     pub(super) places: Vec<Place>,
-    pub(super) expr_extents: Vec<Extent>,
-    pub(super) place_extents: Vec<Extent>,
+    pub(super) expr_extents: Extents,
+    pub(super) place_extents: Extents,
 }
 
 impl Index<SymbolId> for Program {
@@ -198,19 +192,19 @@ impl Program {
 
     /// Its tokens, without brackets around it. An implicit conversion has those of its operand.
     pub fn span(&self, expr: ExprId) -> &Span {
-        &self.expr_extents[expr.0 as usize].bare
+        self.expr_extents.bare(expr.0)
     }
 
     pub fn span_with_brackets(&self, expr: ExprId) -> &Span {
-        &self.expr_extents[expr.0 as usize].with_brackets
+        self.expr_extents.with_brackets(expr.0)
     }
 
     pub fn place_span(&self, place: PlaceId) -> &Span {
-        &self.place_extents[place.0 as usize].bare
+        self.place_extents.bare(place.0)
     }
 
     pub fn place_span_with_brackets(&self, place: PlaceId) -> &Span {
-        &self.place_extents[place.0 as usize].with_brackets
+        self.place_extents.with_brackets(place.0)
     }
 
     /// The expression inside any conversions.

@@ -63,7 +63,7 @@ impl Target {
         };
         let required_type = |name: &str| named_type(name).ok_or_else(|| missing(name));
         let dialect = Dialect::of(&settings);
-        let has_may_alias = tokens.list.iter().any(|token| token.text.trim_matches('_') == "may_alias");
+        let has_may_alias = tokens.list.iter().any(|token| token.text().trim_matches('_') == "may_alias");
         Ok(Self {
             wraps_signed: settings.may_ask_for("wrapv") || settings.may_ask_for("no-strict-overflow"),
             wraps_pointers: ["wrapv-pointer", "no-strict-overflow"].iter().any(|option| settings.may_ask_for(option))

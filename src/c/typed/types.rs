@@ -66,13 +66,13 @@ pub enum FloatType {
 }
 
 /// In bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
     pub size: u64,
     pub alignment: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u64),
     /// The value that this expression had when the declaration or type name was reached.
@@ -84,7 +84,7 @@ pub enum Length {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RecordId(pub(super) usize);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Void,
     Bool,
@@ -105,7 +105,7 @@ pub enum TypeKind {
     Opaque,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub result: Type,
     /// `None` without a prototype.
@@ -114,7 +114,7 @@ pub struct Signature {
 }
 
 /// The qualifiers of an array are on its elements.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
     pub kind: TypeKind,
     pub is_const: bool,
@@ -162,7 +162,6 @@ impl Type {
             is_restrict: false,
             is_atomic: false,
             is_enumeration: false,
-
             alignment: None,
         }
     }
@@ -198,7 +197,6 @@ impl Type {
         self.is_volatile |= other.is_volatile;
         self.is_restrict |= other.is_restrict;
         self.is_atomic |= other.is_atomic;
-
         self
     }
 

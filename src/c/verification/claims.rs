@@ -67,8 +67,8 @@ impl<'a> Claims<'a> {
         for part in symbol.initializer.iter().flat_map(|own| &own.parts).filter(|part| !part.ty.is_array()) {
             let mut tokens = self.tokens.list[self.program.span(part.value).clone()].iter();
             if !tokens.all(|token| {
-                token.kind == Kind::Number && !token.text.ends_with('\'')
-                    || token.text == "-"
+                token.kind == Kind::Number && !token.text().ends_with('\'')
+                    || token.text() == "-"
                     || token.kind == Kind::Table
             }) {
                 self.root(part.value);

@@ -65,7 +65,7 @@ impl Builder<'_> {
 
     /// The type of `value` for `sizeof`, `typeof` and their kin. Compilers differ on that of a bit-field.
     pub(super) fn observed_type(&self, value: ExprId) -> Type {
-        if self.bit_field_of(value).is_some() { opaque() } else { self.program[value].ty.clone() }
+        if self.bit_field_of(value).is_some() { opaque() } else { Type::clone(&self.program[value].ty) }
     }
 
     /// `None` unless `value` is a number.

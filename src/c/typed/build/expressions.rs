@@ -8,7 +8,7 @@ use super::operators::Binary;
 use super::places::Operand;
 use super::{Builder, Node, Rule, children, opaque};
 use crate::c::source::Span;
-use crate::c::typed::program::Extent;
+use crate::c::typed::extents::Extent;
 use crate::c::typed::{Arithmetic, Comparison, Connective, ExprId, ExprKind, Type, TypeKind, Unary};
 
 const ASSIGNMENT: u8 = 1;
@@ -197,7 +197,7 @@ impl Builder<'_> {
             }
             ("&", Operand::Place(place, extent)) => {
                 let address = self.address(*place, extent);
-                self.program.expr_extents[address.0 as usize] = Extent::of(span);
+                self.program.expr_extents.set(address.0, Extent::of(span));
                 return Operand::Value(address);
             }
             ("*", operand) => {

@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
         let known = &mut self.program.symbols[symbol.0];
         known.has_plain_body = !is_old_style && !is_variadic && self.misread.is_none();
         known.formula = match returned_by(&[&block], &mut MAX_FORMULA_RETURNS.clone()) {
-            Some(result) if is_plain => Some(Formula { parameters: parameters.clone(), result }),
+            Some(result) if is_plain => Some(Box::new(Formula { parameters: parameters.clone(), result })),
             _ => None,
         };
         Body {

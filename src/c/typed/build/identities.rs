@@ -72,7 +72,7 @@ impl<'a> Builder<'a> {
             let units = self.program.target.string(tokens, &strings).and_then(|(_, units)| units);
             let text = units.map(|units| String::from_iter(units.into_iter().filter_map(char::from_u32)));
             let Some(text) = text.filter(|text| !may_build_names(text)) else {
-                return self.alias_targets.extend(tokens.list.iter().map(|token| token.text.clone()));
+                return self.alias_targets.extend(tokens.list.iter().map(|token| token.text().to_owned()));
             };
             for word in names_in(&text) {
                 // Some systems put an underscore before each name.

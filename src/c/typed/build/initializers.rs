@@ -57,7 +57,7 @@ impl Builder<'_> {
         }
         if progress.is_lost || progress.is_inexact {
             let value = self.unknown(opaque(), span.clone());
-            let parts = vec![InitializerPart { offset: None, bit_field: None, ty: opaque(), value }];
+            let parts = vec![InitializerPart { offset: None, bit_field: None, ty: opaque().into(), value }];
             return (Initializer { span, parts, zeroes_rest: true }, completed);
         }
         let zeroes_rest = ty.is_array() || is_list && (ty.is_aggregate() || progress.parts.is_empty());
@@ -177,7 +177,8 @@ impl Builder<'_> {
                 _ => progress.covered.extend([(start, end)]),
             }
         }
-        progress.parts.push(InitializerPart { offset: slot.offset, bit_field: slot.bit_field, ty: slot.ty, value });
+        let ty = slot.ty.into();
+        progress.parts.push(InitializerPart { offset: slot.offset, bit_field: slot.bit_field, ty, value });
     }
 
     fn bits(&self, slot: &Slot) -> Option<(u128, u128)> {

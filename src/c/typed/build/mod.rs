@@ -28,7 +28,9 @@ mod top_level;
 mod typedef_names;
 mod words;
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use pest::Parser;
 use pest::error::InputLocation;
@@ -38,7 +40,7 @@ pub use attributes::is_harmless_attribute;
 pub use items::has_function_definition;
 pub use words::{after_brackets, is_name_part};
 
-use super::program::Extent;
+use super::extents::Extent;
 use super::{Expr, ExprId, ExprKind, Program, Storage, SymbolId, Type, TypeKind};
 use crate::c::source::{Kind, Span, Tokens};
 use crate::limits::MAX_BRACKET_NESTING;
@@ -60,6 +62,8 @@ struct Builder<'a> {
     scopes: Vec<Scope<'a>>,
     /// All declarations of one global are one symbol, whatever their scopes.
     globals: FxHashMap<&'a str, SymbolId>,
+    /// One copy of each type that an expression or a place has.
+    types: FxHashSet<Arc<Type>>,
     /// The values of enumerators and `constexpr` integers.
     constants: FxHashMap<SymbolId, i128>,
     /// The names that an alias or an assembler name refers to.
@@ -92,12 +96,6 @@ fn child<'a>(node: &Node<'a>, rule: Rule) -> Option<Node<'a>> {
 
 fn opaque() -> Type {
     Type::of(TypeKind::Opaque)
-}
-
-impl Extent {
-    fn of(span: Span) -> Self {
-        Self { bare: span.clone(), with_brackets: span }
-    }
 }
 
 impl<'a> Builder<'a> {
@@ -170,19 +168,28 @@ impl<'a> Builder<'a> {
         Type::int(self.program.target.int())
     }
 
-    fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+    fn shared(&mut self, ty: &Type) -> Arc<Type> {
+        if let Some(known) = self.types.get(ty) {
+            return Arc::clone(known);
+        }
+        let new = Arc::new(ty.clone());
+        self.types.insert(Arc::clone(&new));
+        new
+    }
+
+    fn add(&mut self, kind: ExprKind, ty: impl Borrow<Type>, span: Span) -> ExprId {
         self.add_at(kind, ty, Extent::of(span))
     }
 
-    fn add_at(&mut self, kind: ExprKind, ty: Type, extent: Extent) -> ExprId {
-        let id = ExprId(u32::try_from(self.program.exprs.len()).expect("the number of tokens is limited"));
+    fn add_at(&mut self, kind: ExprKind, ty: impl Borrow<Type>, extent: Extent) -> ExprId {
+        let id = ExprId(self.program.expr_extents.push(extent));
+        let ty = self.shared(ty.borrow());
         self.program.exprs.push(Expr { kind, ty });
-        self.program.expr_extents.push(extent);
         id
     }
 
     fn extent(&self, expr: ExprId) -> Extent {
-        self.program.expr_extents[expr.0 as usize].clone()
+        self.program.expr_extents.get(expr.0)
     }
 
     /// Resolves the names in tokens that are not parsed, and notes their jumps.
@@ -202,7 +209,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Stands for `span`, whose names are already resolved.
-    fn unknown(&mut self, ty: Type, span: Span) -> ExprId {
+    fn unknown(&mut self, ty: impl Borrow<Type>, span: Span) -> ExprId {
         let is_outside = |id: &SymbolId| match self.program[*id].storage {
             Storage::Typedef | Storage::Enumerator => false,
             Storage::Global | Storage::Undeclared => true,

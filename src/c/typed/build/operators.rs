@@ -84,7 +84,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn type_of_choice(&self, if_true: ExprId, if_false: ExprId) -> Option<Type> {
-        let (first, second) = (&self.program[if_true].ty, &self.program[if_false].ty);
+        let (first, second) = (&*self.program[if_true].ty, &*self.program[if_false].ty);
         Some(match (&first.kind, &second.kind) {
             (TypeKind::Void, _) | (_, TypeKind::Void) => Type::of(TypeKind::Void),
             (TypeKind::Opaque, _) | (_, TypeKind::Opaque) => return None,
@@ -137,6 +137,7 @@ impl Builder<'_> {
                 (self.converted(operand, &common), common)
             }
         };
+        let computed_in = self.shared(&computed_in);
         Some(self.add(ExprKind::Update { target, operator, operand, computed_in, yields_old_value }, ty, span))
     }
 }

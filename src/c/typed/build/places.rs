@@ -1,8 +1,10 @@
 //! Builds places, and turns them into values.
 
+use std::sync::Arc;
+
 use super::{Builder, Node, children, opaque};
 use crate::c::source::Span;
-use crate::c::typed::program::Extent;
+use crate::c::typed::extents::Extent;
 use crate::c::typed::{Base, ExprId, ExprKind, Length, Place, PlaceId, Projection, Storage, Type, TypeKind};
 
 /// An expression before its context decides whether it is loaded.
@@ -11,9 +13,15 @@ pub enum Operand {
     Place(Box<Place>, Extent),
 }
 
+impl Place {
+    fn whole(base: Base, ty: Arc<Type>) -> Box<Self> {
+        Box::new(Self { base, base_type: Arc::clone(&ty), projections: Vec::new(), ty })
+    }
+}
+
 impl Operand {
     pub fn at(base: Base, ty: Type, span: Span) -> Self {
-        Self::Place(Place { base, base_type: ty.clone(), projections: Vec::new(), ty }.into(), Extent::of(span))
+        Self::Place(Place::whole(base, ty.into()), Extent::of(span))
     }
 }
 
@@ -35,7 +43,10 @@ impl Builder<'_> {
 
     pub(super) fn bracketed(&mut self, mut operand: Operand, span: Span) -> Operand {
         match &mut operand {
-            Operand::Value(value) => self.program.expr_extents[value.0 as usize].with_brackets = span,
+            Operand::Value(value) => {
+                let extent = Extent { with_brackets: span, ..self.extent(*value) };
+                self.program.expr_extents.set(value.0, extent);
+            }
             Operand::Place(_, extent) => extent.with_brackets = span,
         }
         operand
@@ -46,10 +57,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn add_place(&mut self, place: Place, extent: Extent) -> PlaceId {
-        let id = PlaceId(u32::try_from(self.program.places.len()).expect("the number of tokens is limited"));
-        self.program.places.push(place);
-        self.program.place_extents.push(extent);
-        id
+        let (base_type, ty) = (self.shared(&place.base_type), self.shared(&place.ty));
+        self.program.places.push(Place { base_type, ty, ..place });
+        PlaceId(self.program.place_extents.push(extent))
     }
 
     /// Loads a place, or lets it decay.
@@ -65,7 +75,7 @@ impl Builder<'_> {
             // It may be an array, whose address would then be taken.
             TypeKind::Opaque => {
                 let value = self.unknown(opaque(), extent.bare.clone());
-                self.program.expr_extents[value.0 as usize] = extent;
+                self.program.expr_extents.set(value.0, extent);
                 value
             }
             TypeKind::Array(element, _) => {
@@ -84,7 +94,7 @@ impl Builder<'_> {
 
     /// A pointer to all of the place, with the same tokens.
     pub(super) fn address(&mut self, place: Place, extent: Extent) -> ExprId {
-        let ty = Type::pointer_to(place.ty.clone());
+        let ty = Type::of(TypeKind::Pointer(Arc::clone(&place.ty)));
         let place = self.add_place(place, extent.clone());
         self.add_at(ExprKind::Address(place), ty, extent)
     }
@@ -136,7 +146,7 @@ impl Builder<'_> {
         let (parts, span) = (children(node), self.span(node));
         let shape = self.type_name(&parts[0]);
         let (initializer, ty) = self.initializer(&shape.ty, &parts[1]);
-        match Operand::at(Base::Temporary(initializer), ty, span.clone()) {
+        match Operand::at(Base::Temporary(initializer.into()), ty, span.clone()) {
             Operand::Place(place, extent) if !shape.lengths.is_empty() => {
                 let address = self.address(*place, extent);
                 let pointer = self.prepared(shape.lengths, address);
@@ -163,7 +173,7 @@ impl Builder<'_> {
         match base {
             Operand::Place(mut place, _) if place.ty.is_array() => {
                 place.projections.push(Projection::Element(index));
-                place.ty = element;
+                place.ty = element.into();
                 Operand::Place(place, Extent::of(span))
             }
             _ => {
@@ -182,19 +192,13 @@ impl Builder<'_> {
         let mut place = match whole {
             Operand::Place(place, _) => place,
             Operand::Value(value) => {
-                let (ty, initializer) =
-                    (self.program[value].ty.clone(), self.whole(value, self.extent(value).with_brackets));
-                Box::new(Place {
-                    base: Base::Temporary(initializer),
-                    base_type: ty.clone(),
-                    projections: Vec::new(),
-                    ty,
-                })
+                let initializer = self.whole(value, self.extent(value).with_brackets);
+                Place::whole(Base::Temporary(initializer.into()), Arc::clone(&self.program[value].ty))
             }
         };
         for (record, index) in path {
             place.projections.push(Projection::Field(record, index));
-            place.ty = self.program[record].fields[index].ty.clone().qualified_like(&place.ty);
+            place.ty = self.program[record].fields[index].ty.clone().qualified_like(&place.ty).into();
         }
         Operand::Place(place, Extent::of(span))
     }

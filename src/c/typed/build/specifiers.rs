@@ -159,7 +159,7 @@ impl Builder<'_> {
         } else {
             let operand = self.operand(inner);
             let ty = match &operand {
-                Operand::Place(place, _) => place.ty.clone(),
+                Operand::Place(place, _) => Type::clone(&place.ty),
                 Operand::Value(value) => self.observed_type(*value),
             };
             // Only an operand whose type has a variable length is evaluated, and an opaque one may have.

@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
     fn unit(mut self, is_fragment: bool, is_wanted: &dyn Fn(&Span) -> bool) -> Program {
         let tokens = self.tokens;
         for item in items(tokens) {
-            let is_own = tokens.list[item.span.start].origin.is_some();
+            let is_own = tokens.list[item.span.start].is_from_source();
             match item.block {
                 Some(block) => self.definition(&item, block, is_own && !is_fragment && is_wanted(&item.span)),
                 None if is_own && is_fragment => {
@@ -83,8 +83,8 @@ impl<'a> Builder<'a> {
             records: Vec::new(),
             exprs: Vec::new(),
             places: Vec::new(),
-            expr_extents: Vec::new(),
-            place_extents: Vec::new(),
+            expr_extents: Default::default(),
+            place_extents: Default::default(),
         };
         Self {
             tokens,
@@ -92,6 +92,7 @@ impl<'a> Builder<'a> {
             packings: Packings::of(tokens),
             scopes: vec![Scope::until(tokens.list.len())],
             globals: Default::default(),
+            types: Default::default(),
             constants: Default::default(),
             alias_targets: Default::default(),
             defined: Default::default(),

@@ -49,8 +49,8 @@ impl<'a> Builder<'a> {
                 Some("_Atomic") if next != "(" => "Q",
                 Some(keyword) => word_for(keyword),
             },
-            _ if token.text == "[" && next == "[" => return ("D", after_brackets(self.tokens, index)),
-            _ => &token.text,
+            _ if token.text() == "[" && next == "[" => return ("D", after_brackets(self.tokens, index)),
+            _ => token.text(),
         };
         (word, index + 1)
     }
@@ -77,7 +77,7 @@ pub fn word_for(keyword: &str) -> &str {
 pub fn after_brackets(tokens: &Tokens, open: usize) -> usize {
     let mut depth = 0;
     for (index, token) in tokens.list.iter().enumerate().skip(open) {
-        match token.text.as_str() {
+        match token.text() {
             "(" | "[" | "{" => depth += 1,
             ")" | "]" | "}" => depth -= 1,
             _ => {}

@@ -33,7 +33,7 @@ impl Run<'_> {
                 address
             }
         };
-        let mut ty = &place.base_type;
+        let mut ty = &*place.base_type;
         for (count, projection) in place.projections.iter().enumerate() {
             let is_shapeless = self.memory.shapeless.contains(&address);
             match (*projection, &ty.kind) {
@@ -72,7 +72,7 @@ impl Run<'_> {
         let (program, address) = (self.program, self.value(pointer)?.integer()?);
         // In a fragment, `*p` is `p[0]`.
         if let ExprKind::Address(array) = program[pointer].kind
-            && let Some(element) = program[pointer].ty.element().filter(|element| **element != program[array].ty)
+            && let Some(element) = program[pointer].ty.element().filter(|element| **element != *program[array].ty)
             && self.memory.shapeless.contains(&address)
         {
             return Ok(self.part(address, "[0]", element));

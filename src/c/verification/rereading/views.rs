@@ -38,7 +38,7 @@ pub struct Views<'a> {
 /// The tokens within the bytes `place`.
 pub fn tokens_at(file: &Parsed, place: &Range<usize>) -> Span {
     let position = |offset: usize| {
-        let mut origins = file.tokens.list.iter().map(|token| token.origin.as_ref());
+        let mut origins = file.tokens.list.iter().map(|token| token.origin());
         origins.position(|own| own.is_some_and(|own| own.start >= offset)).unwrap_or(file.tokens.list.len())
     };
     position(place.start)..position(place.end)
