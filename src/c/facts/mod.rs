@@ -17,7 +17,7 @@ use std::ops::Range;
 pub use accesses::{Access, through_arguments};
 pub use callers::Callers;
 pub use effects::{Effect, EffectKind, Guard, is_observable};
-pub use flow::{ENTRY, Flow, Point, comma_operands};
+pub use flow::{ENTRY, Flow, Point, Points, comma_operands};
 pub use interface::{Callees, Interface, Root, is_constant};
 pub use liveness::Liveness;
 pub use memory::Memory;

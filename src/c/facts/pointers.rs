@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{Effect, EffectKind};
-use super::flow::{ENTRY, Flow, Point};
+use super::flow::{ENTRY, Flow, Point, Points};
 use super::variables::{Use, Variables};
 use crate::c::library::{Callee, is_zero};
 use crate::c::typed::{Base, Body, ExprId, ExprKind, PlaceId, Program, Storage, SymbolId};
@@ -40,7 +40,7 @@ pub struct Escape {
     pub position: usize,
     pub points: Vec<Point>,
     /// For each point, whether it may run after one of those.
-    reached: OnceLock<Vec<bool>>,
+    reached: OnceLock<Points>,
 }
 
 #[derive(Default)]
@@ -190,7 +190,7 @@ impl Pointers {
     pub fn has_escaped_by(&self, flow: &Flow, origin: Origin, points: &Range<Point>) -> bool {
         self.escapes.get(&origin).is_some_and(|escape| {
             let is_after = escape.reached.get_or_init(|| flow.reached_from(escape.points.clone(), |_| false));
-            is_after[points.clone()].contains(&true)
+            points.clone().any(|point| is_after[point])
         })
     }
 

@@ -1,15 +1,14 @@
 //! Scalar variables that only their name can reach, and where their values are needed.
 
 use std::collections::BTreeSet;
-use std::ops::{Index, Range};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{EffectKind, is_observable};
-use super::flow::{ENTRY, Flow, Point};
-
+use super::flow::{ENTRY, Flow, Point, Points};
 use crate::c::typed::{Base, ExprKind, Program, Stmt, Storage, SymbolId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,29 +32,7 @@ pub struct Variables {
     pub opaque_points: Vec<Point>,
     pub has_second_return: bool,
     live: Mutex<FxHashMap<SymbolId, Arc<Points>>>,
-    unset: Mutex<FxHashMap<SymbolId, Arc<[bool]>>>,
-}
-
-/// A truth for each point, kept only from the first true one to the last: a long function has many short-lived variables.
-pub struct Points {
-    first: Point,
-    truths: Box<[bool]>,
-}
-
-impl Points {
-    fn of(truths: &[bool]) -> Self {
-        let first = truths.iter().position(|&own| own).unwrap_or(0);
-        let end = truths.iter().rposition(|&own| own).map_or(0, |last| last + 1);
-        Self { first, truths: truths[first..end].into() }
-    }
-}
-
-impl Index<Point> for Points {
-    type Output = bool;
-
-    fn index(&self, point: Point) -> &bool {
-        point.checked_sub(self.first).and_then(|offset| self.truths.get(offset)).unwrap_or(&false)
-    }
+    unset: Mutex<FxHashMap<SymbolId, Arc<Points>>>,
 }
 
 impl Variables {
@@ -134,12 +111,12 @@ impl Variables {
 
     /// For each point, whether a read may see the value that the variable has just before it.
     pub fn live(&self, flow: &Flow, symbol: SymbolId) -> Arc<Points> {
-        let compute = || Arc::new(Points::of(&self.live_for(flow, symbol, |_| true)));
+        let compute = || Arc::new(self.live_for(flow, symbol, |_| true));
         self.live.lock().expect("no thread has panicked").entry(symbol).or_insert_with(compute).clone()
     }
 
     /// As `live`, for only the reads at the points that `counts`.
-    pub fn live_for(&self, flow: &Flow, symbol: SymbolId, counts: impl Fn(Point) -> bool) -> Vec<bool> {
+    pub fn live_for(&self, flow: &Flow, symbol: SymbolId, counts: impl Fn(Point) -> bool) -> Points {
         let (mut reads, mut kills) = (Vec::new(), BTreeSet::new());
         for &(point, how) in self.uses_in(symbol, &flow.all()) {
             match how {

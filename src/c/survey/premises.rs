@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::c::facts::{EffectKind, Memory};
+use crate::c::facts::{EffectKind, Memory, Points};
 use crate::c::input::Input;
 use crate::c::library::{Callee, standard_name};
 use crate::c::region::pragmas;
@@ -13,7 +13,7 @@ const FREE_NOTHING: [&str; 4] = ["abort", "exit", "__assert_fail", "clock"];
 
 pub struct Premises {
     /// For each point, whether the parameters' memory may have been freed by then.
-    pub may_have_freed: Vec<bool>,
+    pub may_have_freed: Points,
     /// Whether a pragma may run part of the function in several threads.
     pub has_threads: bool,
     /// Whether a pragma such as `collapse` may fix the shape of a loop around the region.

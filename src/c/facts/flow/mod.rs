@@ -4,6 +4,7 @@
 //! run can take is a path here.
 
 mod builder;
+mod points;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::effects::Effect;
 use crate::c::typed::{Declarator, ExprId, ExprKind, Program, Stmt};
+pub use points::Points;
 
 /// A position in `Flow::points`.
 pub type Point = usize;
@@ -82,32 +84,19 @@ impl Flow {
     }
 
     /// For each point, whether a path leads to it from `starts`, without going on from one that `stops`.
-    pub fn reached_from(&self, starts: impl IntoIterator<Item = Point>, stops: impl Fn(Point) -> bool) -> Vec<bool> {
-        self.search(starts, |point| if stops(point) { &[] } else { &self.nodes[point].successors }, |_| true)
+    pub fn reached_from(&self, starts: impl IntoIterator<Item = Point>, stops: impl Fn(Point) -> bool) -> Points {
+        let next = |point: Point| if stops(point) { &[] } else { self.successors(point) };
+        Points::search(self.nodes.len(), starts, |point| next(point).iter().copied())
     }
 
     /// For each point, whether a path leads from it to `ends`, with no point that `stops` before that.
-    pub fn reaching(&self, ends: impl IntoIterator<Item = Point>, stops: impl Fn(Point) -> bool) -> Vec<bool> {
-        self.search(ends, |point| &self.nodes[point].predecessors, |point| !stops(point))
+    pub fn reaching(&self, ends: impl IntoIterator<Item = Point>, stops: impl Fn(Point) -> bool) -> Points {
+        let earlier = |point: Point| self.nodes[point].predecessors.iter().copied().filter(|&own| !stops(own));
+        Points::search(self.nodes.len(), ends, earlier)
     }
 
     pub fn successors(&self, point: Point) -> &[Point] {
         &self.nodes[point].successors
-    }
-
-    fn search<'f>(
-        &'f self,
-        starts: impl IntoIterator<Item = Point>,
-        neighbours: impl Fn(Point) -> &'f [Point],
-        admits: impl Fn(Point) -> bool,
-    ) -> Vec<bool> {
-        let (mut is_found, mut pending) = (vec![false; self.nodes.len()], Vec::from_iter(starts));
-        while let Some(point) = pending.pop() {
-            if !std::mem::replace(&mut is_found[point], true) {
-                pending.extend(neighbours(point).iter().copied().filter(|&next| admits(next)));
-            }
-        }
-        is_found
     }
 }
 

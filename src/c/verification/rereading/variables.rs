@@ -10,7 +10,7 @@ use super::Failure;
 use super::listing::list;
 use super::nest::{Kind, Need, Nest, Statement};
 use super::sources::Source;
-use crate::c::facts::{EffectKind, Point, Use};
+use crate::c::facts::{EffectKind, Point, Points, Use};
 use crate::c::library::Callee;
 use crate::c::lower::Lowered;
 use crate::c::source::Span;
@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The statements whose assignments to `symbol` may reach `point`, and for each point whether it is on such a way.
-    pub fn definitions(&self, symbol: SymbolId, point: Point) -> Option<(BTreeSet<usize>, Vec<bool>)> {
+    pub fn definitions(&self, symbol: SymbolId, point: Point) -> Option<(BTreeSet<usize>, Points)> {
         let (facts, region) = (self.lowered.evaluator.memory.facts, self.lowered.evaluator.memory.points);
         let uses = facts.variables.uses_in(symbol, region);
         let points_with = |wanted: [Use; 2]| uses.iter().filter(move |(_, how)| wanted.contains(how)).map(|own| own.0);
