@@ -113,6 +113,18 @@ fn a_box_stands_for_a_set_with_more_pieces() {
 }
 
 #[test]
+fn a_box_over_a_sum_keeps_the_steps_before_those_that_it_adds() {
+    let input = kernel(
+        "  float t[64], s[64][64];\n  for (int i = 0; i < 64; i++) {\n    t[i] = 0;\n    for (int k = 0; k < 64; k++) {\n      \
+         t[i] += x[i] * x[k];\n      s[i][k] = t[i];\n    }\n  }\n  \
+         for (int i = 0; i < 16; i++)\n    y[i] = s[i][15];\n  for (int i = 16; i < 20; i++)\n    y[i] = s[i][11];\n",
+    );
+    let report = trim(&input, &[]).report;
+    assert!(report.contains("the border around i from 0 to 19, k from 0 to 15"), "{report}");
+    assert!(report.contains("the box i from 20 to 63") && report.contains(": proved:"), "{report}");
+}
+
+#[test]
 fn sizes_that_the_file_gives_count() {
     let called_with = |size: usize| {
         let pad = kernel(PAD).replace("void f", "static void f");
