@@ -109,6 +109,14 @@ fn an_output_that_is_a_pipe_stays_one() {
 }
 
 #[test]
+fn an_output_that_is_a_dangling_link_stays_a_link() {
+    for mode in ["-c", "-shared -fPIC"] {
+        let line = format!("rm -f out real; ln -s real out; $CC -w {mode} 'my src/kernel.c' -o out; readlink out");
+        assert!(!assert_alike(project().path(), "gcc", &line, "real"));
+    }
+}
+
+#[test]
 fn fast_math_is_finite_math_unless_a_function_may_undo_it() {
     let folder = project();
     for (attribute, goes) in [("", true), ("__attribute__((optimize(\"no-fast-math\")))", false)] {

@@ -197,9 +197,13 @@ fn the_launcher_takes_cxx_through_ir() {
         assert_eq!(done.status, 0, "{line}\n{}", done.stderr);
         done
     };
-    for (flags, changes) in
-        [("-O2 -g -std=c++17 -fno-rtti", true), ("-O2 -x c++", true), ("-O0", false), ("-O2 --coverage", false)]
-    {
+    for (flags, changes) in [
+        ("-O2 -g -std=c++17 -fno-rtti", true),
+        ("-O2 -x c++", true),
+        ("-O0", false),
+        ("-O2 --coverage", false),
+        ("-O2 -fstack-usage", false),
+    ] {
         let [plain, launched] = ["clang++-22", "scoptrim cc clang++-22"].map(|compiler| compile(compiler, flags));
         assert_eq!(launched.stderr, plain.stderr, "{flags}");
         assert_eq!(launched.stdout != plain.stdout, changes, "{flags}");
