@@ -109,11 +109,24 @@ fn an_output_that_is_a_pipe_stays_one() {
 }
 
 #[test]
-fn an_output_that_is_a_dangling_link_stays_a_link() {
-    for mode in ["-c", "-shared -fPIC"] {
-        let line = format!("rm -f out real; ln -s real out; $CC -w {mode} 'my src/kernel.c' -o out; readlink out");
-        assert!(!assert_alike(project().path(), "gcc", &line, "real"));
+fn an_output_that_is_a_symbolic_link_is_written_once() {
+    for target in ["rm -f real", ": >real"] {
+        for mode in ["-c", "-c -o kernel.o", "-shared -fPIC -o kernel.o"] {
+            let line = format!("{target}; ln -sf real kernel.o; $CC -w {mode} 'my src/kernel.c'; readlink kernel.o");
+            assert!(assert_alike(project().path(), "gcc", &line, "real"));
+        }
     }
+}
+
+#[test]
+fn a_file_that_a_wrapper_links_its_output_to_stays() {
+    let folder = project();
+    let wrapper = "#!/bin/sh\nclang-22 \"$@\" || exit\ncase \"$*\" in *'-o k.o'*)\n  \
+                   entry=$(cksum <k.o | cut -d ' ' -f 1); mv -n k.o $entry; ln -sf $entry k.o\nesac\n";
+    write(folder.path(), "storing", wrapper);
+    let compile = "./storing -w -c 'my src/kernel.c' -o k.o";
+    succeed(folder.path(), &format!("{compile}; mv k.o old.o; scoptrim cc {compile}"));
+    assert!(has_waste(folder.path(), "old.o") && !has_waste(folder.path(), "k.o"));
 }
 
 #[test]

@@ -151,6 +151,18 @@ impl Call {
         self.links().then(|| self.output().unwrap_or(Path::new("a.out")))
     }
 
+    /// The first output that is a symbolic link. Whether a tool replaces it or writes through it depends on what it
+    /// leads to, and the first call changes that.
+    fn symbolic_output(&self) -> Option<PathBuf> {
+        if let Some(output) = self.linked_file().or(self.output()) {
+            return output.is_symlink().then(|| output.to_owned());
+        }
+        let ending = if self.words_with(Role::Other).any(|word| word == "-S") { "s" } else { "o" };
+        let inputs = self.words_with(Role::Source).chain(self.words_with(Role::Operand));
+        let names = inputs.filter_map(|input| Path::new(input).file_name());
+        names.map(|name| Path::new(name).with_extension(ending)).find(|output| output.is_symlink())
+    }
+
     /// The first word by which the call may read its own output, which a second call would find replaced.
     fn word_for_own_output(&self) -> Option<&str> {
         let output = self.linked_file().or(self.output())?;
@@ -198,6 +210,8 @@ impl Call {
             Some(format!("by a program that may run {script}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))
+        } else if let Some(output) = self.symbolic_output() {
+            Some(format!("into {}, which is a symbolic link", output.display()))
         } else if let Some(input) = self.word_for_own_output() {
             Some(format!("with {input} as both input and output"))
         } else if !self.links() && linking::may_fail_on_new_warning(&self.words) {

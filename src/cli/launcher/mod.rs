@@ -110,7 +110,7 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     let Some(first) = changes.first() else { return Ok(None) };
     let name = || call.words[first.position].clone();
     let drafts = Drafts::write(call, changes).with_context(name)?;
-    let new_file = call.linked_file().or(call.output()).filter(|path| *path != Path::new("-") && !path.exists());
+    let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
     // Only one of the two calls may print the output.
     let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
     // What we need to wait for it may be all that is missing.
@@ -128,12 +128,12 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     })
 }
 
-/// `new_file` is the output of the first call, if that was not there before.
+/// `new_file` is what the first call has linked, if that was not there before.
 fn replace_output(call: &Call, changes: &[Change], drafts: &Drafts<'_>, new_file: Option<&Path>) -> Result<Finished> {
     let dependencies = SavedDependencies::of(call);
     let agreement = agreement::check(call, changes, drafts);
-    // The next link could find it in place of a library of the same name, or replace a symbolic link to it.
-    if let Some(path) = new_file.and_then(|path| path.canonicalize().ok()) {
+    // The next link could find it in place of a library of the same name.
+    if let Some(path) = new_file.filter(|path| path.exists()) {
         std::fs::remove_file(path).context("the first output cannot be removed")?;
     }
     agreement?;
