@@ -119,14 +119,35 @@ fn an_output_that_is_a_symbolic_link_is_written_once() {
 }
 
 #[test]
+fn an_empty_output_keeps_its_mode_and_its_other_names() {
+    for mode in ["-c", "-S", "-shared -fPIC"] {
+        let empty = "rm -f out other; : >out; chmod 600 out; ln out other";
+        let line = format!("{empty}; $CC -w {mode} 'my src/kernel.c' -o out; stat -c '%a %h' out");
+        assert!(!assert_alike(project().path(), "gcc", &line, "other"));
+    }
+}
+
+#[test]
 fn a_file_that_a_wrapper_links_its_output_to_stays() {
-    let folder = project();
-    let wrapper = "#!/bin/sh\nclang-22 \"$@\" || exit\ncase \"$*\" in *'-o k.o'*)\n  \
-                   entry=$(cksum <k.o | cut -d ' ' -f 1); mv -n k.o $entry; ln -sf $entry k.o\nesac\n";
-    write(folder.path(), "storing", wrapper);
-    let compile = "./storing -w -c 'my src/kernel.c' -o k.o";
-    succeed(folder.path(), &format!("{compile}; mv k.o old.o; scoptrim cc {compile}"));
-    assert!(has_waste(folder.path(), "old.o") && !has_waste(folder.path(), "k.o"));
+    for (compiler, mode) in [("clang-22", "-c"), ("gcc", "-c"), ("gcc", "-S")] {
+        let folder = project();
+        let store = "entry=$(cksum <new | cut -d ' ' -f 1); mv -n new $entry; ln -sf $entry new";
+        let wrapper = format!("#!/bin/sh\n{compiler} \"$@\" || exit\ncase \"$*\" in *'-o new'*) {store}; esac\n");
+        write(folder.path(), "storing", &wrapper);
+        let compile = format!("./storing -w {mode} 'my src/kernel.c' -o new");
+        succeed(folder.path(), &format!("{compile}; mv new old; scoptrim cc {compile}"));
+        assert!(has_waste(folder.path(), "old") && !has_waste(folder.path(), "new"), "{compiler} {mode}");
+    }
+}
+
+#[test]
+fn an_object_that_embeds_its_source_has_the_original() {
+    assert!(assert_alike(
+        project().path(),
+        "clang-22",
+        "$CC -w -g -gembed-source -c 'my src/kernel.c'; cksum kernel.o",
+        "kernel.o"
+    ));
 }
 
 #[test]

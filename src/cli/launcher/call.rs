@@ -14,9 +14,16 @@ const WITH_VALUE: &str = "-o -x -MF -MT -MQ -D -U -I -include -l -L --param -tar
     -mllvm -Xassembler -Xlinker";
 /// With these, the call makes no code.
 const WITHOUT_CODE: [&str; 4] = ["-E", "-M", "-MM", "-fsyntax-only"];
-/// The starts of those that would record a draft's name, or report on both calls.
-const NOT_FOR_DRAFTS: [&str; 6] =
-    ["-MJ", "-save-temps", "--serialize-diagnostics", "-grecord-command-line", "-grecord-gcc-switches", "-fopt-info"];
+/// The starts of those that would record a draft's name or text, or report on both calls.
+const NOT_FOR_DRAFTS: [&str; 7] = [
+    "-MJ",
+    "-gembed-source",
+    "-save-temps",
+    "--serialize-diagnostics",
+    "-grecord-command-line",
+    "-grecord-gcc-switches",
+    "-fopt-info",
+];
 /// They ask for a file of dependencies that no flag shows.
 const DEPENDENCY_VARIABLES: [&str; 2] = ["DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"];
 
@@ -147,20 +154,18 @@ impl Call {
     }
 
     /// The output, if the call links.
-    pub fn linked_file(&self) -> Option<&Path> {
+    fn linked_file(&self) -> Option<&Path> {
         self.links().then(|| self.output().unwrap_or(Path::new("a.out")))
     }
 
-    /// The first output that is a symbolic link. Whether a tool replaces it or writes through it depends on what it
-    /// leads to, and the first call changes that.
-    fn symbolic_output(&self) -> Option<PathBuf> {
+    /// The files that its sources end up in.
+    pub fn output_files(&self) -> Vec<PathBuf> {
         if let Some(output) = self.linked_file().or(self.output()) {
-            return output.is_symlink().then(|| output.to_owned());
+            return Vec::from_iter((output != Path::new("-")).then(|| output.to_owned()));
         }
         let ending = if self.words_with(Role::Other).any(|word| word == "-S") { "s" } else { "o" };
-        let inputs = self.words_with(Role::Source).chain(self.words_with(Role::Operand));
-        let names = inputs.filter_map(|input| Path::new(input).file_name());
-        names.map(|name| Path::new(name).with_extension(ending)).find(|output| output.is_symlink())
+        let names = self.words_with(Role::Source).filter_map(|source| Path::new(source).file_name());
+        names.map(|name| Path::new(name).with_extension(ending)).collect()
     }
 
     /// The first word by which the call may read its own output, which a second call would find replaced.
@@ -210,7 +215,7 @@ impl Call {
             Some(format!("by a program that may run {script}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))
-        } else if let Some(output) = self.symbolic_output() {
+        } else if let Some(output) = self.output_files().into_iter().find(|output| output.is_symlink()) {
             Some(format!("into {}, which is a symbolic link", output.display()))
         } else if let Some(input) = self.word_for_own_output() {
             Some(format!("with {input} as both input and output"))

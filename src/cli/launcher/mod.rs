@@ -12,6 +12,7 @@ mod dependencies;
 mod drafts;
 mod linking;
 mod listing;
+mod outputs;
 mod processes;
 mod reading;
 mod settings;
@@ -28,6 +29,7 @@ use crate::report::join_lines;
 use call::Call;
 use dependencies::SavedDependencies;
 use drafts::{Change, Drafts};
+use outputs::EarlierOutputs;
 use processes::{Finished, become_compiler, capture, capture_output, run_openly, succeed};
 use settings::Settings;
 
@@ -110,7 +112,7 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     let Some(first) = changes.first() else { return Ok(None) };
     let name = || call.words[first.position].clone();
     let drafts = Drafts::write(call, changes).with_context(name)?;
-    let new_file = call.linked_file().filter(|path| *path != Path::new("-") && path.symlink_metadata().is_err());
+    let outputs = EarlierOutputs::of(call);
     // Only one of the two calls may print the output.
     let run = if call.output() == Some(Path::new("-")) { capture_output } else { run_openly };
     // What we need to wait for it may be all that is missing.
@@ -118,7 +120,7 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     if !original.status.success() {
         return Ok(Some(original.pass_on()));
     }
-    Ok(match replace_output(call, changes, &drafts, new_file).with_context(name) {
+    Ok(match replace_output(call, changes, &drafts, &outputs).with_context(name) {
         Ok(second) => Some(if original.stdout.is_empty() { original } else { second }.pass_on()),
         // The output may be gone.
         Err(cause) => match capture(&mut call.as_given()) {
@@ -128,14 +130,10 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     })
 }
 
-/// `new_file` is what the first call has linked, if that was not there before.
-fn replace_output(call: &Call, changes: &[Change], drafts: &Drafts<'_>, new_file: Option<&Path>) -> Result<Finished> {
+fn replace_output(call: &Call, changes: &[Change], drafts: &Drafts<'_>, outputs: &EarlierOutputs) -> Result<Finished> {
     let dependencies = SavedDependencies::of(call);
     let agreement = agreement::check(call, changes, drafts);
-    // The next link could find it in place of a library of the same name.
-    if let Some(path) = new_file.filter(|path| path.exists()) {
-        std::fs::remove_file(path).context("the first output cannot be removed")?;
-    }
+    outputs.restore().context("the first output cannot be removed")?;
     agreement?;
     let finished = succeed(&mut drafts.second_call(), "the result does not compile")?;
     dependencies.restore().context("its dependencies cannot be written")?;
