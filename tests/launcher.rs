@@ -119,6 +119,21 @@ fn an_output_that_is_a_symbolic_link_is_written_once() {
 }
 
 #[test]
+fn side_outputs_that_are_written_into_are_written_once() {
+    for (earlier, flags, side, is_left_alone) in [
+        ("ln -s real other.o", "other.s", "other.o", true),
+        (": >other.o; chmod 600 other.o", "other.s", "other.o", true),
+        ("ln -s real kernel.dwo", "-g -gsplit-dwarf", "kernel.dwo", true),
+        (":", "-g -gsplit-dwarf other.s", "other.o", false),
+    ] {
+        let line = format!(
+            "rm -f real {side}; echo nop >other.s; {earlier}; $CC -w -c 'my src/kernel.c' {flags}; stat -c '%a %F' {side}"
+        );
+        assert_eq!(assert_alike(project().path(), "gcc", &line, "kernel.o"), is_left_alone, "{line}");
+    }
+}
+
+#[test]
 fn an_empty_output_keeps_its_mode_and_its_other_names() {
     for mode in ["-c", "-S", "-shared -fPIC"] {
         let empty = "rm -f out other; : >out; chmod 600 out; ln out other";
@@ -129,13 +144,19 @@ fn an_empty_output_keeps_its_mode_and_its_other_names() {
 
 #[test]
 fn a_file_that_a_wrapper_links_its_output_to_stays() {
-    for (compiler, mode) in [("clang-22", "-c"), ("gcc", "-c"), ("gcc", "-S")] {
+    for (compiler, mode, link, earlier) in [
+        ("clang-22", "-c", "ln -sf", ":"),
+        ("gcc", "-c", "ln -sf", ":"),
+        ("gcc", "-S", "ln -sf", ":"),
+        ("gcc", "-S", "ln -f", "echo full >new"),
+        ("gcc", "-c", "ln -f", ": >new"),
+    ] {
         let folder = project();
-        let store = "entry=$(cksum <new | cut -d ' ' -f 1); mv -n new $entry; ln -sf $entry new";
+        let store = format!("entry=$(cksum <new | cut -d ' ' -f 1); cp -n new $entry; {link} $entry new");
         let wrapper = format!("#!/bin/sh\n{compiler} \"$@\" || exit\ncase \"$*\" in *'-o new'*) {store}; esac\n");
         write(folder.path(), "storing", &wrapper);
         let compile = format!("./storing -w {mode} 'my src/kernel.c' -o new");
-        succeed(folder.path(), &format!("{compile}; mv new old; scoptrim cc {compile}"));
+        succeed(folder.path(), &format!("{compile}; mv new old; {earlier}; scoptrim cc {compile}"));
         assert!(has_waste(folder.path(), "old") && !has_waste(folder.path(), "new"), "{compiler} {mode}");
     }
 }

@@ -160,11 +160,25 @@ impl Call {
 
     /// The files that its sources end up in.
     pub fn output_files(&self) -> Vec<PathBuf> {
-        if let Some(output) = self.linked_file().or(self.output()) {
-            return Vec::from_iter((output != Path::new("-")).then(|| output.to_owned()));
+        match self.linked_file().or(self.output()) {
+            Some(output) if output == Path::new("-") && !self.links() => Vec::new(),
+            Some(output) => vec![output.to_owned()],
+            None => self.default_outputs(Role::Source),
         }
+    }
+
+    /// Those of its other inputs, and split debug information. Another call may be the one that writes them.
+    pub fn possible_side_outputs(&self) -> Vec<PathBuf> {
+        let has_one_output = self.links() || self.output().is_some();
+        let others = if has_one_output { Vec::new() } else { self.default_outputs(Role::Operand) };
+        let split = self.output_files().into_iter().chain(others.clone()).map(|output| output.with_extension("dwo"));
+        split.chain(others).collect()
+    }
+
+    /// Where the inputs with this `role` go, in a call that neither links nor names an output.
+    fn default_outputs(&self, role: Role) -> Vec<PathBuf> {
         let ending = if self.words_with(Role::Other).any(|word| word == "-S") { "s" } else { "o" };
-        let names = self.words_with(Role::Source).filter_map(|source| Path::new(source).file_name());
+        let names = self.words_with(role).filter_map(|input| Path::new(input).file_name());
         names.map(|name| Path::new(name).with_extension(ending)).collect()
     }
 
@@ -215,8 +229,6 @@ impl Call {
             Some(format!("by a program that may run {script}"))
         } else if let Some(stream) = self.stream() {
             Some(format!("with {stream}, which can be used only once"))
-        } else if let Some(output) = self.output_files().into_iter().find(|output| output.is_symlink()) {
-            Some(format!("into {}, which is a symbolic link", output.display()))
         } else if let Some(input) = self.word_for_own_output() {
             Some(format!("with {input} as both input and output"))
         } else if !self.links() && linking::may_fail_on_new_warning(&self.words) {

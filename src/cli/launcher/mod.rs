@@ -81,7 +81,7 @@ fn fall_back(original: &Finished, cause: &anyhow::Error) -> ExitCode {
 fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
     let mut sources = Vec::new();
     for source in call.sources() {
-        match call.obstacle(source) {
+        match call.obstacle(source).or_else(|| outputs::obstacle(call)) {
             Some(way) if says_why_not => say(&format!("{}: left alone, because it is built {way}", call.words[source])),
             Some(_) => {}
             None => sources.push(source),
@@ -123,7 +123,7 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     Ok(match replace_output(call, changes, &drafts, &outputs).with_context(name) {
         Ok(second) => Some(if original.stdout.is_empty() { original } else { second }.pass_on()),
         // The output may be gone.
-        Err(cause) => match capture(&mut call.as_given()) {
+        Err(cause) => match outputs.restore().and_then(|()| capture(&mut call.as_given())) {
             Ok(again) if again.status.success() => Some(fall_back(&original, &cause)),
             _ => None,
         },

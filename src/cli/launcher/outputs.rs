@@ -18,16 +18,30 @@ impl EarlierOutputs {
         Self(call.output_files().into_iter().map(|path| (path.clone(), path.symlink_metadata().ok())).collect())
     }
 
-    /// No output was a symbolic link. One that is now leads to a file that is not ours to touch.
+    /// A new name goes, since a wrapper script may have linked it to a file that is not ours to touch.
     pub fn restore(&self) -> io::Result<()> {
+        let identity = |file: &Metadata| (file.file_type(), file.ino(), file.nlink());
         for (path, earlier) in &self.0 {
             let Ok(now) = path.symlink_metadata() else { continue };
-            if earlier.is_none() || now.is_symlink() {
-                fs::remove_file(path)?;
-            } else if now.is_file() && earlier.as_ref().is_some_and(|own| own.len() == 0 && own.ino() == now.ino()) {
-                File::create(path)?;
+            match earlier.as_ref().filter(|own| identity(own) == identity(&now)) {
+                None => fs::remove_file(path)?,
+                Some(same) if is_empty_file(same) => drop(File::create(path)?),
+                Some(_) => {}
             }
         }
         Ok(())
     }
+}
+
+/// As [`Call::obstacle`], for a file that the first call may write into, and that cannot be restored.
+pub fn obstacle(call: &Call) -> Option<String> {
+    let is_written_into =
+        |path: &PathBuf| path.symlink_metadata().is_ok_and(|own| own.is_symlink() || is_empty_file(&own));
+    let link = call.output_files().into_iter().find(|path| path.is_symlink());
+    let path = link.or_else(|| call.possible_side_outputs().into_iter().find(is_written_into))?;
+    Some(format!("into {}, which a second call would replace", path.display()))
+}
+
+fn is_empty_file(file: &Metadata) -> bool {
+    file.is_file() && file.len() == 0
 }
