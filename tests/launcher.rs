@@ -162,6 +162,39 @@ fn a_file_that_a_wrapper_links_its_output_to_stays() {
 }
 
 #[test]
+fn an_output_that_a_wrapper_gives_another_name_is_written_once() {
+    let folder = project();
+    write(
+        folder.path(),
+        "publishing",
+        "#!/bin/sh\ngcc \"$@\" || exit\ncase \"$*\" in *'-o out'*) ln -f out published; esac\n",
+    );
+    let line = ": >out; chmod 600 out; scoptrim cc ./publishing -w -c 'my src/kernel.c' -o out; stat -c '%a %h' out";
+    let done = succeed(folder.path(), line);
+    assert_eq!(done.stdout, "600 2\n");
+    assert!(done.stderr.contains("hard link") && has_waste(folder.path(), "published"), "{}", done.stderr);
+}
+
+#[test]
+fn a_default_output_that_is_also_an_input_stays() {
+    assert!(assert_alike(
+        project().path(),
+        "clang-22",
+        "echo >kernel.o; $CC -w -c 'my src/kernel.c' kernel.o",
+        "kernel.o"
+    ));
+}
+
+#[test]
+fn the_split_debug_information_of_a_link_is_written_once() {
+    for (output, split) in [("run", "run-kernel.dwo"), ("a.out", "a-main.dwo")] {
+        let link = format!("$CC -w -g -gsplit-dwarf 'my src/kernel.c' main.c -o {output}");
+        let line = format!("rm -f real; ln -sf real {split}; {link}; readlink {split}; test -s real");
+        assert!(assert_alike(project().path(), "gcc", &line, output));
+    }
+}
+
+#[test]
 fn an_object_that_embeds_its_source_has_the_original() {
     assert!(assert_alike(
         project().path(),

@@ -172,7 +172,16 @@ impl Call {
         let has_one_output = self.links() || self.output().is_some();
         let others = if has_one_output { Vec::new() } else { self.default_outputs(Role::Operand) };
         let split = self.output_files().into_iter().chain(others.clone()).map(|output| output.with_extension("dwo"));
-        split.chain(others).collect()
+        split.chain(self.split_files_of_link()).chain(others).collect()
+    }
+
+    /// A call that links names them after the output and each input. gcc leaves out an output's `.out` and `.exe`.
+    fn split_files_of_link(&self) -> Vec<PathBuf> {
+        let Some(output) = self.linked_file() else { return Vec::new() };
+        let inputs = self.words_with(Role::Source).chain(self.words_with(Role::Operand));
+        let stems = inputs.filter_map(|input| Path::new(input).file_stem()).map(|stem| stem.display());
+        let starts = [output.to_owned(), output.with_extension("")];
+        stems.flat_map(|stem| starts.each_ref().map(|start| format!("{}-{stem}.dwo", start.display()).into())).collect()
     }
 
     /// Where the inputs with this `role` go, in a call that neither links nor names an output.
@@ -184,10 +193,10 @@ impl Call {
 
     /// The first word by which the call may read its own output, which a second call would find replaced.
     fn word_for_own_output(&self) -> Option<&str> {
-        let output = self.linked_file().or(self.output())?;
-        let is_output = |input: &&str| resolved(output) == resolved(Path::new(input));
+        let outputs = Vec::from_iter(self.output_files().iter().map(|output| resolved(output)));
+        let is_output = |input: &&str| outputs.contains(&resolved(Path::new(input)));
         let operand = self.words_with(Role::Operand).find(is_output);
-        operand.or_else(|| linking::input_named(output, self.words_with(Role::Linking)).filter(|_| self.links()))
+        operand.or_else(|| linking::input_named(self.linked_file()?, self.words_with(Role::Linking)))
     }
 
     /// The call without the words of some roles. `words_at` gives what stands for each of the others.

@@ -23,7 +23,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use crate::report::join_lines;
 use call::Call;
@@ -119,6 +119,9 @@ fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     let Ok(original) = run(&mut call.as_given()) else { return Ok(None) };
     if !original.status.success() {
         return Ok(Some(original.pass_on()));
+    }
+    if outputs.have_gained_a_name() {
+        return Ok(Some(fall_back(&original, &anyhow!("the call has made a hard link to its output").context(name()))));
     }
     Ok(match replace_output(call, changes, &drafts, &outputs).with_context(name) {
         Ok(second) => Some(if original.stdout.is_empty() { original } else { second }.pass_on()),

@@ -18,12 +18,19 @@ impl EarlierOutputs {
         Self(call.output_files().into_iter().map(|path| (path.clone(), path.symlink_metadata().ok())).collect())
     }
 
+    /// Whether a file that was there has got another name. It can then be neither written into nor replaced.
+    pub fn have_gained_a_name(&self) -> bool {
+        self.0.iter().any(|(path, earlier)| match (earlier, path.symlink_metadata()) {
+            (Some(earlier), Ok(now)) => is_same_file(earlier, &now) && now.nlink() > earlier.nlink(),
+            _ => false,
+        })
+    }
+
     /// A new name goes, since a wrapper script may have linked it to a file that is not ours to touch.
     pub fn restore(&self) -> io::Result<()> {
-        let identity = |file: &Metadata| (file.file_type(), file.ino(), file.nlink());
         for (path, earlier) in &self.0 {
             let Ok(now) = path.symlink_metadata() else { continue };
-            match earlier.as_ref().filter(|own| identity(own) == identity(&now)) {
+            match earlier.as_ref().filter(|own| is_same_file(own, &now)) {
                 None => fs::remove_file(path)?,
                 Some(same) if is_empty_file(same) => drop(File::create(path)?),
                 Some(_) => {}
@@ -40,6 +47,10 @@ pub fn obstacle(call: &Call) -> Option<String> {
     let link = call.output_files().into_iter().find(|path| path.is_symlink());
     let path = link.or_else(|| call.possible_side_outputs().into_iter().find(is_written_into))?;
     Some(format!("into {}, which a second call would replace", path.display()))
+}
+
+fn is_same_file(first: &Metadata, second: &Metadata) -> bool {
+    first.ino() == second.ino() && first.file_type() == second.file_type()
 }
 
 fn is_empty_file(file: &Metadata) -> bool {
