@@ -154,7 +154,7 @@ impl Call {
     }
 
     /// The output, if the call links.
-    fn linked_file(&self) -> Option<&Path> {
+    pub fn linked_file(&self) -> Option<&Path> {
         self.links().then(|| self.output().unwrap_or(Path::new("a.out")))
     }
 
@@ -167,25 +167,8 @@ impl Call {
         }
     }
 
-    /// Those of its other inputs, and split debug information. Another call may be the one that writes them.
-    pub fn possible_side_outputs(&self) -> Vec<PathBuf> {
-        let has_one_output = self.links() || self.output().is_some();
-        let others = if has_one_output { Vec::new() } else { self.default_outputs(Role::Operand) };
-        let split = self.output_files().into_iter().chain(others.clone()).map(|output| output.with_extension("dwo"));
-        split.chain(self.split_files_of_link()).chain(others).collect()
-    }
-
-    /// A call that links names them after the output and each input. gcc leaves out an output's `.out` and `.exe`.
-    fn split_files_of_link(&self) -> Vec<PathBuf> {
-        let Some(output) = self.linked_file() else { return Vec::new() };
-        let inputs = self.words_with(Role::Source).chain(self.words_with(Role::Operand));
-        let stems = inputs.filter_map(|input| Path::new(input).file_stem()).map(|stem| stem.display());
-        let starts = [output.to_owned(), output.with_extension("")];
-        stems.flat_map(|stem| starts.each_ref().map(|start| format!("{}-{stem}.dwo", start.display()).into())).collect()
-    }
-
     /// Where the inputs with this `role` go, in a call that neither links nor names an output.
-    fn default_outputs(&self, role: Role) -> Vec<PathBuf> {
+    pub fn default_outputs(&self, role: Role) -> Vec<PathBuf> {
         let ending = if self.words_with(Role::Other).any(|word| word == "-S") { "s" } else { "o" };
         let names = self.words_with(role).filter_map(|input| Path::new(input).file_name());
         names.map(|name| Path::new(name).with_extension(ending)).collect()

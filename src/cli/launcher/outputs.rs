@@ -6,9 +6,9 @@
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::call::Call;
+use super::call::{Call, Role};
 
 /// What each output was, if it was there.
 pub struct EarlierOutputs(Vec<(PathBuf, Option<Metadata>)>);
@@ -45,8 +45,25 @@ pub fn obstacle(call: &Call) -> Option<String> {
     let is_written_into =
         |path: &PathBuf| path.symlink_metadata().is_ok_and(|own| own.is_symlink() || is_empty_file(&own));
     let link = call.output_files().into_iter().find(|path| path.is_symlink());
-    let path = link.or_else(|| call.possible_side_outputs().into_iter().find(is_written_into))?;
+    let path = link.or_else(|| possible_side_outputs(call).into_iter().find(is_written_into))?;
     Some(format!("into {}, which a second call would replace", path.display()))
+}
+
+/// Those of other inputs, and split debug information. Another call may be the one that writes them.
+fn possible_side_outputs(call: &Call) -> Vec<PathBuf> {
+    let has_one_output = call.links() || call.output().is_some();
+    let mut paths = if has_one_output { Vec::new() } else { call.default_outputs(Role::Operand) };
+    paths.extend(call.output_files().iter().map(|output| output.with_extension("dwo")));
+    let inputs = call.words_with(Role::Source).chain(call.words_with(Role::Operand));
+    for stem in inputs.filter_map(|input| Path::new(input).file_stem()) {
+        let plain = format!("{}.dwo", stem.display());
+        // A link puts the output's name first. gcc leaves out its `.out` or `.exe`.
+        let starts = call.linked_file().into_iter().flat_map(|output| [output.to_owned(), output.with_extension("")]);
+        paths.extend(starts.map(|start| PathBuf::from(format!("{}-{plain}", start.display()))));
+        // gcc takes `/dev/null` for no name.
+        paths.extend([format!("a-{plain}").into(), plain.into()]);
+    }
+    paths
 }
 
 fn is_same_file(first: &Metadata, second: &Metadata) -> bool {
