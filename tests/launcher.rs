@@ -187,9 +187,15 @@ fn a_default_output_that_is_also_an_input_stays() {
 
 #[test]
 fn the_split_debug_information_of_a_link_is_written_once() {
-    for (output, split) in [("run", "run-kernel.dwo"), ("a.out", "a-main.dwo"), ("/dev/null", "a-main.dwo")] {
+    for (output, split) in [
+        ("run", "run-kernel.dwo"),
+        ("a.out", "a-main.dwo"),
+        ("/dev/null", "a-main.dwo"),
+        ("sub/x.y", "sub/x.y-main.dwo"),
+    ] {
         let link = format!("$CC -w -g -gsplit-dwarf 'my src/kernel.c' main.c -o {output}");
-        let line = format!("rm -f real; ln -sf real {split}; {link}; readlink {split}; test -s real");
+        let line =
+            format!("mkdir -p sub; rm -f real; ln -sf $PWD/real {split}; {link}; readlink {split}; test -s real");
         assert_eq!(assert_alike(project().path(), "gcc", &line, output), output != "/dev/null");
     }
 }

@@ -154,7 +154,7 @@ impl Call {
     }
 
     /// The output, if the call links.
-    pub fn linked_file(&self) -> Option<&Path> {
+    fn linked_file(&self) -> Option<&Path> {
         self.links().then(|| self.output().unwrap_or(Path::new("a.out")))
     }
 

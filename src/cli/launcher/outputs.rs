@@ -42,28 +42,29 @@ impl EarlierOutputs {
 
 /// As [`Call::obstacle`], for a file that the first call may write into, and that cannot be restored.
 pub fn obstacle(call: &Call) -> Option<String> {
-    let is_written_into =
-        |path: &PathBuf| path.symlink_metadata().is_ok_and(|own| own.is_symlink() || is_empty_file(&own));
     let link = call.output_files().into_iter().find(|path| path.is_symlink());
-    let path = link.or_else(|| possible_side_outputs(call).into_iter().find(is_written_into))?;
+    let path = link.or_else(|| fragile_output_of_other_input(call)).or_else(|| linked_debug_file(call))?;
     Some(format!("into {}, which a second call would replace", path.display()))
 }
 
-/// Those of other inputs, and split debug information. Another call may be the one that writes them.
-fn possible_side_outputs(call: &Call) -> Vec<PathBuf> {
-    let has_one_output = call.links() || call.output().is_some();
-    let mut paths = if has_one_output { Vec::new() } else { call.default_outputs(Role::Operand) };
-    paths.extend(call.output_files().iter().map(|output| output.with_extension("dwo")));
-    let inputs = call.words_with(Role::Source).chain(call.words_with(Role::Operand));
-    for stem in inputs.filter_map(|input| Path::new(input).file_stem()) {
-        let plain = format!("{}.dwo", stem.display());
-        // A link puts the output's name first. gcc leaves out its `.out` or `.exe`.
-        let starts = call.linked_file().into_iter().flat_map(|output| [output.to_owned(), output.with_extension("")]);
-        paths.extend(starts.map(|start| PathBuf::from(format!("{}-{plain}", start.display()))));
-        // gcc takes `/dev/null` for no name.
-        paths.extend([format!("a-{plain}").into(), plain.into()]);
+/// These are not restored, since another call may be the one that writes them.
+fn fragile_output_of_other_input(call: &Call) -> Option<PathBuf> {
+    if call.links() || call.output().is_some() {
+        return None;
     }
-    paths
+    let is_fragile = |file: Metadata| file.is_symlink() || is_empty_file(&file);
+    call.default_outputs(Role::Operand).into_iter().find(|path| path.symlink_metadata().is_ok_and(is_fragile))
+}
+
+/// Compilers have many rules for the names of `.dwo` files, but put them beside the output or in the current folder.
+fn linked_debug_file(call: &Call) -> Option<PathBuf> {
+    if !call.words_with(Role::Other).any(|word| word.starts_with("-gsplit-dwarf")) {
+        return None;
+    }
+    let beside_output = call.output().and_then(Path::parent);
+    let folders = beside_output.into_iter().chain([Path::new(".")]).filter_map(|folder| folder.read_dir().ok());
+    let mut paths = folders.flatten().flatten().map(|entry| entry.path());
+    paths.find(|path| path.extension().is_some_and(|ending| ending == "dwo") && path.is_symlink())
 }
 
 fn is_same_file(first: &Metadata, second: &Metadata) -> bool {
