@@ -201,6 +201,14 @@ fn the_split_debug_information_of_a_link_is_written_once() {
 }
 
 #[test]
+fn split_debug_information_that_a_wrapper_asks_for_is_written_once() {
+    let folder = project();
+    write(folder.path(), "splitting", "#!/bin/sh\nexec gcc -g -gsplit-dwarf \"$@\"\n");
+    let line = "rm -f real; ln -sf real kernel.dwo; $CC -w -c 'my src/kernel.c'; readlink kernel.dwo";
+    assert!(assert_alike(folder.path(), "./splitting", line, "kernel.o"));
+}
+
+#[test]
 fn an_object_that_embeds_its_source_has_the_original() {
     assert!(assert_alike(
         project().path(),

@@ -57,10 +57,8 @@ fn fragile_output_of_other_input(call: &Call) -> Option<PathBuf> {
 }
 
 /// Compilers have many rules for the names of `.dwo` files, but put them beside the output or in the current folder.
+/// The call need not show `-gsplit-dwarf`: a wrapper script may add it.
 fn linked_debug_file(call: &Call) -> Option<PathBuf> {
-    if !call.words_with(Role::Other).any(|word| word.starts_with("-gsplit-dwarf")) {
-        return None;
-    }
     let beside_output = call.output().and_then(Path::parent);
     let folders = beside_output.into_iter().chain([Path::new(".")]).filter_map(|folder| folder.read_dir().ok());
     let mut paths = folders.flatten().flatten().map(|entry| entry.path());
