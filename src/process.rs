@@ -4,6 +4,7 @@
 //! this process, and cleans up if the pipe closes before it has got a line.
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -63,6 +64,16 @@ pub fn run_within<T>(
     })
 }
 
+/// A file without a name.
+pub fn temporary_file() -> io::Result<File> {
+    tempfile::tempfile().map_err(in_temporary_folder)
+}
+
+/// Without its folder, the `error` would seem to be about the program that is to run.
+fn in_temporary_folder(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot write to the temporary folder {}: {error}", std::env::temp_dir().display()))
+}
+
 /// A temporary folder that also goes if this process is killed.
 pub struct Scratch {
     folder: TempDir,
@@ -71,7 +82,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        Self::of(tempfile::tempdir()?)
+        Self::of(tempfile::tempdir().map_err(in_temporary_folder)?)
     }
 
     /// One with just this `name`, in the folder `parent`. Fails if that exists.

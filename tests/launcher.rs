@@ -127,7 +127,7 @@ fn side_outputs_that_are_written_into_are_written_once() {
         (":", "-g -gsplit-dwarf other.s", "other.o", false),
     ] {
         let line = format!(
-            "rm -f real {side}; echo nop >other.s; {earlier}; $CC -w -c 'my src/kernel.c' {flags}; stat -c '%a %F' {side}"
+            "rm -f real {side}; echo nop >other.s; {earlier}; $CC -w -c 'my src/kernel.c' {flags} 2>log; stat -c '%a %F' {side}"
         );
         assert_eq!(assert_alike(project().path(), "gcc", &line, "kernel.o"), is_left_alone, "{line}");
     }
@@ -193,7 +193,7 @@ fn the_split_debug_information_of_a_link_is_written_once() {
         ("/dev/null", "a-main.dwo"),
         ("sub/x.y", "sub/x.y-main.dwo"),
     ] {
-        let link = format!("$CC -w -g -gsplit-dwarf 'my src/kernel.c' main.c -o {output}");
+        let link = format!("$CC -w -g -gsplit-dwarf 'my src/kernel.c' main.c -o {output} 2>log");
         let line =
             format!("mkdir -p sub; rm -f real; ln -sf $PWD/real {split}; {link}; readlink {split}; test -s real");
         assert_eq!(assert_alike(project().path(), "gcc", &line, output), output != "/dev/null");
@@ -204,8 +204,25 @@ fn the_split_debug_information_of_a_link_is_written_once() {
 fn split_debug_information_that_a_wrapper_asks_for_is_written_once() {
     let folder = project();
     write(folder.path(), "splitting", "#!/bin/sh\nexec gcc -g -gsplit-dwarf \"$@\"\n");
-    let line = "rm -f real; ln -sf real kernel.dwo; $CC -w -c 'my src/kernel.c'; readlink kernel.dwo";
+    let line = "rm -f real; ln -sf real kernel.dwo; $CC -w -c 'my src/kernel.c' 2>log; readlink kernel.dwo";
     assert!(assert_alike(folder.path(), "./splitting", line, "kernel.o"));
+}
+
+#[test]
+fn the_cause_of_a_source_that_stays_is_named() {
+    for (line, cause) in [
+        ("scoptrim cc gcc -w -c 'my src/kernel.c' -MD -MF -", "it is built with -MF -\n"),
+        ("scoptrim cc gcc -w -x c -c 'my src/kernel.c' -x none", "it is built with -x none\n"),
+        ("ln -s real z.dwo; scoptrim cc gcc -w -c 'my src/kernel.c'", "might replace the symbolic link ./z.dwo\n"),
+        ("TMPDIR=missing scoptrim cc gcc -w -c 'my src/kernel.c'", "cannot write to the temporary folder missing:"),
+        (
+            "cp main.c kernel.c; cd 'my src'; scoptrim cc gcc -w kernel.c ../kernel.c",
+            "kernel.c: its flags cannot be told from those of ../kernel.c\n",
+        ),
+    ] {
+        let done = succeed(project().path(), &format!("export SCOPTRIM_FLAGS='--report text'; {line}"));
+        assert!(done.stderr.contains(cause), "{line}\n{}", done.stderr);
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use crate::Error;
-use crate::process::run_within;
+use crate::process::{run_within, temporary_file};
 
 /// How many lines of a complaint are passed on.
 const MESSAGE_LINES: usize = 8;
@@ -25,7 +25,7 @@ pub fn run(program: &Path, arguments: &[OsString], input: &[u8], timeout: Durati
     let name = program.display().to_string();
     // Files, unlike pipes, never block, and a process that `opt` leaves behind cannot hold them open.
     let finished = (|| {
-        let [mut stdin, stdout, stderr] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+        let [mut stdin, stdout, stderr] = [temporary_file()?, temporary_file()?, temporary_file()?];
         stdin.write_all(input)?;
         stdin.rewind()?;
         let mut command = Command::new(program);

@@ -17,7 +17,7 @@ use crate::c::COptions;
 use crate::limits::{
     COMPILER_TIMEOUT_PER_MIB, DEFAULT_COMPILER_TIMEOUT, MAX_PREPROCESSING_GROWTH, MAX_PREPROCESSING_GROWTH_OF_A_LINE,
 };
-use crate::process::run_within;
+use crate::process::{run_within, temporary_file};
 
 /// How many lines of the compiler's complaint are passed on.
 const MESSAGE_LINES: usize = 12;
@@ -226,7 +226,7 @@ impl Compiler {
 
     /// `None` if it takes too long.
     fn spawn(&self, mode: &[&str], text: &str) -> std::io::Result<Option<Finished>> {
-        let (mut input, mut log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let (mut input, mut log) = (temporary_file()?, temporary_file()?);
         input.write_all(&encoding_rs::mem::encode_latin1_lossy(text))?;
         input.rewind()?;
         let mut command = Command::new(&self.program);

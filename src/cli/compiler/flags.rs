@@ -33,8 +33,8 @@ const LOOK_ALIKES: &str = "-Wp, -gcc- -gen- -obj";
 const RECORDED_IN_IR: &str = "-x -stdlib= -frtti -fno-rtti -fcxx-exceptions -fno-cxx-exceptions -fno-threadsafe-statics \
     -fsized-deallocation -fno-sized-deallocation -faligned- -fchar8_t -fno-char8_t -fcoroutines -fconstexpr- \
     -ftemplate- -fpermissive -fwrapv -ftrapv -fno-strict-aliasing -fno-strict-overflow -fno-delete-null-pointer-checks";
-/// The starts of those under which the IR names a file after the output, or an output names the IR's file.
-const NAMING_OUTPUT_IN_IR: &str = "--coverage -fprofile-arcs -ftest-coverage -gsplit-dwarf -fstack-usage";
+/// The starts of those that ask for a further file. It would be named after the IR's file, or name that file.
+const WITH_SIDE_FILE: &str = "--coverage -fprofile-arcs -ftest-coverage -gsplit-dwarf -fstack-usage";
 const MODES: [&str; 7] = ["-c", "-S", "-w", "-v", "-s", "-xc", "--"];
 
 pub fn starts_with_one_of(list: &str, word: &str) -> bool {
@@ -45,8 +45,8 @@ pub fn is_recorded_in_ir(word: &str) -> bool {
     starts_with_one_of(RECORDED_IN_IR, word)
 }
 
-pub fn names_output_in_ir(word: &str) -> bool {
-    starts_with_one_of(NAMING_OUTPUT_IN_IR, word)
+pub fn asks_for_side_file(word: &str) -> bool {
+    starts_with_one_of(WITH_SIDE_FILE, word)
 }
 
 pub fn is_about_the_language(word: &str) -> bool {

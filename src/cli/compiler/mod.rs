@@ -64,7 +64,7 @@ impl Compilation {
             BuildCompiler::Cxx(name) => Some(format!("as C++, with `{name}`")),
             _ => None,
         };
-        compiler.or(self.unknown_words().next().map(|word| format!("with {word}"))).or(twice)
+        compiler.or(self.unknown_words().next().map(|word| format!("with {}", self.in_context(word)))).or(twice)
     }
 
     /// Why the target is that of another compiler than the build's, if it is.
@@ -81,12 +81,22 @@ impl Compilation {
     pub fn obstacle_to_ir(&self) -> Option<String> {
         let level = self.words.iter().rfind(|word| word.starts_with("-O")).map_or("-O0", String::as_str);
         let unknown = self.unknown_words().find(|word| !flags::is_recorded_in_ir(word));
-        let naming = self.words.iter().map(String::as_str).find(|word| flags::names_output_in_ir(word));
+        let side_file = self.words.iter().map(String::as_str).find(|word| flags::asks_for_side_file(word));
         // Polly's code stands beside the old, and has empty loops that only the optimizer removes.
         let weak_level = ["-O0", "-Og", "-Os", "-Oz"].contains(&level).then_some(level);
         // A new loop may become a call of `memset`.
         let no_library = self.words.iter().map(String::as_str).find(|word| crate::c::WITHOUT_LIBRARY.contains(word));
-        unknown.or(naming).or(weak_level).or(no_library).map(|word| format!("as C++ with {word}"))
+        unknown.or(side_file).or(weak_level).or(no_library).map(|word| format!("as C++ with {word}"))
+    }
+
+    /// An unknown `word`, with the neighbour without which it would mean nothing to the reader.
+    fn in_context(&self, word: &str) -> String {
+        let is_at_fault = |pair: &&[String]| match word {
+            "-x" => pair[0] == word && pair[1] != "c",
+            "-" => pair[0] == "-MF" && pair[1] == word,
+            _ => false,
+        };
+        self.words.windows(2).find(is_at_fault).map_or_else(|| word.to_owned(), |pair| pair.join(" "))
     }
 
     fn unknown_words(&self) -> impl Iterator<Item = &str> {

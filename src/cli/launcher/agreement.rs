@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::call::Call;
 use super::drafts::{Change, Drafts};
 use super::linking::may_fail_on_new_warning;
-use super::listing::{Listing, Settings};
+use super::listing::{Listing, Settings, may_name};
 use super::reading::check_no_side_file;
 use crate::cli::compiler::{is_irrelevant, starts_with_one_of};
 
@@ -27,6 +27,10 @@ pub fn check(call: &Call, changes: &[Change], drafts: &Drafts<'_>) -> Result<()>
     }
     for &Change { position, ref reading, .. } in changes {
         let source = Path::new(&call.words[position]);
+        let mut others = call.sources().filter(|&other| other != position).map(|other| call.words[other].as_str());
+        if let Some(other) = others.find(|other| may_name(other, source)) {
+            bail!("its flags cannot be told from those of {other}");
+        }
         let given = first.settings_of(source);
         ensure!(!given.is_empty(), "the compiler does not list its flags");
         ensure!(meanings(&given) == meanings(&reading.settings_of(source)), "under -E, it gets other flags");

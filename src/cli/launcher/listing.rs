@@ -46,8 +46,7 @@ impl Listing {
 
     /// For each run of the compiler proper on `source`.
     pub fn settings_of(&self, source: &Path) -> Vec<Settings> {
-        // A wrapper may make the path absolute.
-        let is_source = |word: &String| Path::new(word).ends_with(source.strip_prefix(".").unwrap_or(source));
+        let is_source = |word: &String| may_name(word, source);
         let runs = self.commands.iter().filter(|command| is_compiler_proper(command) && command.iter().any(is_source));
         runs.map(|command| settings(command)).collect()
     }
@@ -65,6 +64,11 @@ impl Listing {
             .filter(is_lasting)
             .collect()
     }
+}
+
+/// Whether `word` may stand for `source` in a listing. A wrapper may make the path absolute.
+pub fn may_name(word: &str, source: &Path) -> bool {
+    Path::new(word).ends_with(source.strip_prefix(".").unwrap_or(source))
 }
 
 fn is_compiler_proper(command: &[String]) -> bool {

@@ -79,9 +79,9 @@ fn fall_back(original: &Finished, cause: &anyhow::Error) -> ExitCode {
 
 /// The positions of those that nothing keeps from being simplified.
 fn eligible_sources(call: &Call, says_why_not: bool) -> Vec<usize> {
-    let mut sources = Vec::new();
+    let (mut sources, of_outputs) = (Vec::new(), outputs::obstacle(call));
     for source in call.sources() {
-        match call.obstacle(source).or_else(|| outputs::obstacle(call)) {
+        match call.obstacle(source).or_else(|| of_outputs.clone()) {
             Some(way) if says_why_not => say(&format!("{}: left alone, because it is built {way}", call.words[source])),
             Some(_) => {}
             None => sources.push(source),
@@ -111,6 +111,9 @@ fn changes(call: &Call, sources: &[usize]) -> Result<Vec<Change>> {
 fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
     let Some(first) = changes.first() else { return Ok(None) };
     let name = || call.words[first.position].clone();
+    if let Some(link) = outputs::linked_debug_file(call) {
+        return Err(anyhow!("a second call might replace the symbolic link {}", link.display()).context(name()));
+    }
     let drafts = Drafts::write(call, changes).with_context(name)?;
     let outputs = EarlierOutputs::of(call);
     // Only one of the two calls may print the output.

@@ -43,7 +43,7 @@ impl EarlierOutputs {
 /// As [`Call::obstacle`], for a file that the first call may write into, and that cannot be restored.
 pub fn obstacle(call: &Call) -> Option<String> {
     let link = call.output_files().into_iter().find(|path| path.is_symlink());
-    let path = link.or_else(|| fragile_output_of_other_input(call)).or_else(|| linked_debug_file(call))?;
+    let path = link.or_else(|| fragile_output_of_other_input(call))?;
     Some(format!("into {}, which a second call would replace", path.display()))
 }
 
@@ -58,7 +58,7 @@ fn fragile_output_of_other_input(call: &Call) -> Option<PathBuf> {
 
 /// Compilers have many rules for the names of `.dwo` files, but put them beside the output or in the current folder.
 /// The call need not show `-gsplit-dwarf`: a wrapper script may add it.
-fn linked_debug_file(call: &Call) -> Option<PathBuf> {
+pub fn linked_debug_file(call: &Call) -> Option<PathBuf> {
     let beside_output = call.output().and_then(Path::parent);
     let folders = beside_output.into_iter().chain([Path::new(".")]).filter_map(|folder| folder.read_dir().ok());
     let mut paths = folders.flatten().flatten().map(|entry| entry.path());

@@ -7,7 +7,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
 use std::time::Duration;
 
-use crate::process::run_within;
+use crate::process::{run_within, temporary_file};
 
 pub struct Finished {
     pub status: ExitStatus,
@@ -32,13 +32,13 @@ pub fn run_openly(command: &mut Command) -> io::Result<Finished> {
 
 /// Its messages go where ours do.
 pub fn capture_output(command: &mut Command) -> io::Result<Finished> {
-    let stdout = tempfile::tempfile()?;
+    let stdout = temporary_file()?;
     let status = wait_for(command.stdout(stdout.try_clone()?))?;
     Ok(Finished { status, stdout: content(stdout)?, stderr: Vec::new() })
 }
 
 pub fn capture(command: &mut Command) -> io::Result<Finished> {
-    let stderr = tempfile::tempfile()?;
+    let stderr = temporary_file()?;
     let finished = capture_output(command.stdin(Stdio::null()).stderr(stderr.try_clone()?))?;
     Ok(Finished { stderr: content(stderr)?, ..finished })
 }
