@@ -169,7 +169,7 @@ impl Builder<'_> {
         length
     }
 
-    fn add_part(&self, slot: Slot, value: ExprId, progress: &mut Progress) {
+    fn add_part(&mut self, slot: Slot, value: ExprId, progress: &mut Progress) {
         progress.is_inexact |= self.is_covered(&slot, progress);
         if let Some((start, end)) = self.bits(&slot) {
             match progress.covered.range_mut(..start).next_back() {
@@ -177,7 +177,7 @@ impl Builder<'_> {
                 _ => progress.covered.extend([(start, end)]),
             }
         }
-        let ty = slot.ty.into();
+        let ty = self.shared(&slot.ty);
         progress.parts.push(InitializerPart { offset: slot.offset, bit_field: slot.bit_field, ty, value });
     }
 

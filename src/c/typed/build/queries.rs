@@ -16,7 +16,8 @@ impl Builder<'_> {
     }
 
     fn variable_size(&mut self, first: Vec<ExprId>, ty: Type, span: Span) -> ExprId {
-        let size = self.add(ExprKind::SizeOf(ty.into()), Type::int(self.program.target.size_type()), span);
+        let ty = self.shared(&ty);
+        let size = self.add(ExprKind::SizeOf(ty), Type::int(self.program.target.size_type()), span);
         self.prepared(first, size)
     }
 
