@@ -4,7 +4,7 @@ use super::run::{Run, Step};
 use super::{BUILTINS, Builtin, IDENTITY, Pass, identity, profitability};
 use crate::Error;
 use crate::limits::{LARGE_SCOP_BUDGET_PER_ACCESS, MAX_SCOP_BUDGET, SCOP_BUDGET, SCOP_BUDGET_PER_ACCESS};
-use crate::model::{Edit, Remark, Scop};
+use crate::model::{Edit, Remark, Scop, Statement};
 use crate::sets::Result;
 
 /// The pass that removes declarations from C. It works on the text, not on the model.
@@ -152,7 +152,9 @@ impl<'a> Driver<'a> {
     fn run_once(&self, scop: &mut Scop) -> Outcome {
         let isl = scop.isl().clone();
         let accesses = scop.accesses().count() as u64;
-        isl.make_room_for(accesses as usize);
+        let looping = scop.statements().filter(|statement| statement.time_constants.contains(&None));
+        let in_loops = looping.flat_map(Statement::accesses).count();
+        isl.make_room_for(in_loops, accesses as usize - in_loops);
         let default = (SCOP_BUDGET + SCOP_BUDGET_PER_ACCESS * accesses)
             .min(MAX_SCOP_BUDGET + LARGE_SCOP_BUDGET_PER_ACCESS * accesses);
         let budget = self.settings.budget.unwrap_or(default);

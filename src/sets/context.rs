@@ -99,10 +99,9 @@ impl Context {
         !self.0.is_plain
     }
 
-    /// Lets the memo grow to serve a SCoP with this many accesses.
-    pub fn make_room_for(&self, accesses: usize) {
-        let mut memo = self.0.memo.borrow_mut();
-        memo.accesses = memo.accesses.max(accesses);
+    /// Lets the memo grow to serve a SCoP with this many accesses in loops, and this many others.
+    pub fn make_room_for(&self, in_loops: usize, others: usize) {
+        self.0.memo.borrow_mut().make_room_for(in_loops, others);
     }
 
     /// Frees the remembered answers, which take far more memory than a model.

@@ -5,20 +5,22 @@
 //! are written alike share a number, however they came about.
 
 use std::any::{Any, TypeId};
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
+use super::cache::Cache;
 use super::form::Written;
 
-/// The answers of one generation. Each holds on to about a kilobyte.
-const GENERATION: usize = 100_000;
+/// The answers that are kept. Each holds on to about half a kilobyte.
+const ANSWERS: usize = 200_000;
 /// A long SCoP gets more, or each pass would push out what the next is about to ask again.
-const GENERATION_PER_ACCESS: usize = 64;
-const LARGEST_GENERATION: usize = 600_000;
-/// The objects that are looked through for an equal one. Most of those are recent, and a small table stays in the cache.
-const GENERATION_OF_OBJECTS: usize = 14_000;
+const ANSWERS_PER_ACCESS_IN_LOOP: usize = 160;
+const ANSWERS_PER_OTHER_ACCESS: usize = 8;
+const MOST_ANSWERS: usize = 1_500_000;
+/// Fewer objects than answers are looked through for an equal one, since most of those are recent.
+const ANSWERS_PER_OBJECT: usize = 4;
 
 /// An operation's arguments other than sets.
 pub enum Detail {
@@ -31,27 +33,10 @@ pub enum Detail {
 /// It holds no [`Detail`]: the optimizer compares an enum's unused payload before its tag, which valgrind reports.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Call {
-    operation: Name,
+    operation: &'static str,
     operands: [u64; 2],
     /// Few calls have these, and a small key keeps the table small.
     arguments: Option<Box<Arguments>>,
-}
-
-/// Nearly always, equal names have one address, and their letters need no look.
-struct Name(&'static str);
-
-impl PartialEq for Name {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0) || self.0 == other.0
-    }
-}
-
-impl Eq for Name {}
-
-impl Hash for Name {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_usize(self.0.len());
-    }
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -70,7 +55,7 @@ impl Call {
             Detail::Positions(positions) => Some(Arguments { positions, ..Arguments::default() }),
             Detail::Names(names) => Some(Arguments { names, ..Arguments::default() }),
         };
-        Self { operation: Name(operation), operands, arguments: arguments.map(Box::new) }
+        Self { operation, operands, arguments: arguments.map(Box::new) }
     }
 }
 
@@ -83,59 +68,32 @@ pub enum Answer {
     Object(Rc<dyn Any>, u64),
 }
 
-/// An entry is forgotten once two generations have passed without a use of it.
-struct Generations<Key, Value> {
-    recent: FxHashMap<Key, Value>,
-    older: FxHashMap<Key, Value>,
-}
-
-impl<Key, Value> Default for Generations<Key, Value> {
-    fn default() -> Self {
-        Self { recent: FxHashMap::default(), older: FxHashMap::default() }
-    }
-}
-
-impl<Key: Eq + Hash, Value: Clone> Generations<Key, Value> {
-    fn get(&mut self, key: &Key, generation: usize) -> Option<Value> {
-        if let Some(value) = self.recent.get(key) {
-            return Some(value.clone());
-        }
-        let (key, value) = self.older.remove_entry(key)?;
-        self.insert(key, value.clone(), generation);
-        Some(value)
-    }
-
-    fn insert(&mut self, key: Key, value: Value, generation: usize) {
-        if self.recent.len() >= generation {
-            std::mem::swap(&mut self.recent, &mut self.older);
-            self.recent.clear();
-        }
-        self.recent.insert(key, value);
-    }
-}
-
 #[derive(Default)]
 pub struct Memo {
-    answers: Generations<Call, Answer>,
+    answers: Cache<Call, Answer>,
     /// Objects with their serial numbers, by the hash of their form.
-    objects: Generations<u64, (Rc<dyn Any>, u64)>,
+    objects: Cache<u64, (Rc<dyn Any>, u64)>,
     /// Room for two forms that are compared.
     forms: [Vec<usize>; 2],
-    /// The accesses of the largest SCoP so far.
-    pub accesses: usize,
+    /// How many answers the longest SCoP so far calls for.
+    wanted: usize,
 }
 
 impl Memo {
     pub fn get(&mut self, call: &Call) -> Option<Answer> {
-        self.answers.get(call, self.generation())
+        self.answers.get(call)
     }
 
     pub fn insert(&mut self, call: Call, answer: Answer) {
-        self.answers.insert(call, answer, self.generation());
+        self.answers.insert(call, answer, self.capacity());
     }
 
-    fn generation(&self) -> usize {
-        (GENERATION_PER_ACCESS * self.accesses).clamp(GENERATION, LARGEST_GENERATION)
+    pub fn make_room_for(&mut self, in_loops: usize, others: usize) {
+        self.wanted = self.wanted.max(ANSWERS_PER_ACCESS_IN_LOOP * in_loops + ANSWERS_PER_OTHER_ACCESS * others);
+    }
+
+    fn capacity(&self) -> usize {
+        self.wanted.clamp(ANSWERS, MOST_ANSWERS)
     }
 
     /// A recent object that is written like `object`, with its number, or else `object` with `serial`.
@@ -143,7 +101,7 @@ impl Memo {
         self.forms.iter_mut().for_each(Vec::clear);
         object.write_form(&mut self.forms[0]);
         let hash = FxBuildHasher.hash_one((TypeId::of::<T>(), &self.forms[0]));
-        if let Some((known, number)) = self.objects.get(&hash, GENERATION_OF_OBJECTS)
+        if let Some((known, number)) = self.objects.get(&hash)
             && let Ok(known) = known.downcast::<T>()
         {
             // isl rewrites objects in place, so the form under which it was filed may be out of date.
@@ -153,7 +111,7 @@ impl Memo {
             }
         }
         let object = Rc::new(object);
-        self.objects.insert(hash, (object.clone(), serial), GENERATION_OF_OBJECTS);
+        self.objects.insert(hash, (object.clone(), serial), self.capacity() / ANSWERS_PER_OBJECT);
         (object, serial)
     }
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod bounds;
+mod cache;
 mod conditions;
 mod context;
 mod count;
