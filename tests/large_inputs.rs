@@ -116,6 +116,27 @@ fn a_border_is_filled_again_only_once_it_has_changed() {
     assert_eq!([10, 9].map(fills_left), [2, 3]);
 }
 
+/// Stores to each of 40 elements of `work`, and reads them. Only element 7 is read before that too.
+fn work_with_one_old_value() -> String {
+    let steps = (0..40).map(|slot| format!("work[{slot}] = x[{slot}];\ny[{slot}] += work[{slot}];\n"));
+    format!("y[50] = work[7];\n{}", String::from_iter(steps))
+}
+
+#[test]
+fn a_long_function_keeps_what_its_next_call_reads_first() {
+    let body = format!("static unsigned work[40];\n{}work[7] = 77;\nwork[8] = 88;\n", work_with_one_old_value());
+    let result = simplified(&function(&body)).unwrap();
+    assert_eq!(["= 77", "= 88"].map(|store| result.contains(store)), [true, false]);
+}
+
+#[test]
+fn a_caller_keeps_what_a_long_callee_reads_first() {
+    let head = "static void callee(const unsigned *restrict x, unsigned *restrict y, unsigned *restrict work)";
+    let caller = function("unsigned work[40];\nwork[7] = 77;\nwork[8] = 88;\ncallee(x, y, work);\n");
+    let result = simplified(&format!("{head} {{\n{}}}\n{caller}", work_with_one_old_value())).unwrap();
+    assert_eq!(["= 77", "= 88"].map(|store| result.contains(store)), [true, false]);
+}
+
 /// Single stores and short loops over one work vector.
 fn long_region(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);

@@ -5,6 +5,7 @@ mod constants;
 mod cost;
 mod dependences;
 mod dereferenceable;
+mod exposure;
 mod flow;
 mod liveness;
 mod neighbours;
@@ -21,6 +22,7 @@ pub(crate) use cost::{
 };
 pub use dependences::optimized_schedule;
 pub(crate) use dereferenceable::{Barriers, TimedAccess};
+pub(crate) use exposure::Exposure;
 pub(crate) use flow::{Flow, flow_within_instance};
 pub(crate) use liveness::{Liveness, WriteLiveness};
 pub(crate) use sources::Sources;

@@ -52,8 +52,13 @@ impl<'a> Neighbours<'a> {
     }
 
     pub fn is_written(&self, array: ArrayId) -> bool {
+        !self.writes_to(array).is_empty()
+    }
+
+    /// In listed order.
+    pub fn writes_to(&self, array: ArrayId) -> &[&'a Access] {
         let [_, writes] = &self.groups[array.0];
-        !writes.accesses.is_empty()
+        &writes.accesses
     }
 
     pub fn access_count(&self, array: ArrayId) -> usize {

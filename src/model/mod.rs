@@ -9,7 +9,6 @@ mod apply;
 mod build;
 mod copy;
 mod edit;
-mod exposure;
 mod grain;
 mod importer;
 mod scop;

@@ -166,6 +166,27 @@ impl Scop {
         Ok(())
     }
 
+    /// Makes `elements` of an array live-out, at any values of the parameters that the SCoP lacks.
+    pub(crate) fn keep_elements(&mut self, name: &str, elements: &Set) -> Result<()> {
+        let Some(array) = self.array_called(name) else { return Ok(()) };
+        let mut others = elements.parameters()?;
+        others.retain(|own| !self.parameters.contains(own));
+        let live_out = &mut self.arrays[array.0].live_out;
+        *live_out = live_out.union(&elements.exists_parameters(&others)?.with_name(name)?)?.coalesce()?;
+        Ok(())
+    }
+
+    pub(crate) fn array_called(&self, name: &str) -> Option<ArrayId> {
+        self.arrays.iter().position(|array| array.name == name).map(ArrayId)
+    }
+
+    /// By the name of each array that has any, in listed order.
+    pub(crate) fn accesses_by_array(&self) -> BTreeMap<&str, Vec<&Access>> {
+        let mut lists = vec![Vec::new(); self.arrays.len()];
+        self.accesses().for_each(|access| lists[access.array.0].push(access));
+        self.arrays.iter().map(|array| array.name.as_str()).zip(lists).filter(|(_, own)| !own.is_empty()).collect()
+    }
+
     pub(crate) fn array(&self, id: ArrayId) -> &Array {
         &self.arrays[id.0]
     }

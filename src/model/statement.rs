@@ -78,6 +78,16 @@ impl Statement {
         self.is_removed
     }
 
+    /// `{ Inst[] -> Other[] }`, to the instances of `other` that run before. Domains are not applied.
+    pub(crate) fn after(&self, other: &Self) -> Result<Map> {
+        let mut constants = self.time_constants.iter().zip(other.time_constants.iter());
+        if let Some((Some(own), Some(others))) = constants.find(|(own, others)| own.is_none() || own != others) {
+            let all = self.domain.universe()?.to_each_of(&other.domain.universe()?)?;
+            return if others < own { Ok(all) } else { all.emptied() };
+        }
+        other.schedule.lex_lt(&self.schedule)?.reverse()
+    }
+
     pub(crate) fn reads(&self) -> impl Iterator<Item = &Access> + Clone {
         self.accesses().filter(|access| !access.is_write())
     }

@@ -3,6 +3,7 @@
 //! A part that keeps several convex pieces gets a loop for each. Where those differ in an outer loop, that loop is
 //! split, and all else in it is written once for each range.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::parts::{Fate, Part, Parts};
@@ -168,9 +169,15 @@ impl<'a> Layout<'a> {
     }
 
     pub fn cost(&self, indices: impl IntoIterator<Item = usize>) -> Result<Cost> {
-        let mut total = Cost::default();
+        let (mut total, mut splitters_by_nest) = (Cost::default(), BTreeMap::new());
         for index in indices {
-            let own = self.cost_in(index, &self.cells(index)?, &self.kept[index])?;
+            let splitters = match self.parts.all[index].loops.first() {
+                Some(outermost) => {
+                    &splitters_by_nest.entry(outermost).or_insert_with(|| self.splitters_near(index))[..]
+                }
+                None => &[],
+            };
+            let own = self.cost_in(index, &self.cells(index, splitters)?, &self.kept[index])?;
             total =
                 Cost { work: total.work + own.work, text: total.text + own.text, copies: total.copies + own.copies };
         }
@@ -205,14 +212,21 @@ impl<'a> Layout<'a> {
         Ok(cost)
     }
 
-    /// The part's own cells, split wherever another part splits a loop around it.
-    fn cells(&self, index: usize) -> Result<Vec<Set>> {
+    /// The parts that split a loop, in the nest of the one at `index`.
+    fn splitters_near(&self, index: usize) -> Vec<usize> {
+        let mut nest = self.parts.nest_of(index);
+        nest.retain(|&other| self.kept[other].ranges.iter().any(|ranges| !ranges.is_empty()));
+        nest
+    }
+
+    /// The part's own cells, split wherever another of the `splitters` splits a loop around it.
+    fn cells(&self, index: usize, splitters: &[usize]) -> Result<Vec<Set>> {
         let (part, all) = (&self.parts.all[index], &self.whole[index].instances);
         let mut cells = self.kept[index].cells.clone();
         if !part.weight.form.has_text() {
             return Ok(cells);
         }
-        for other in self.parts.nest_of(index).into_iter().filter(|&other| other != index) {
+        for &other in splitters.iter().filter(|&&other| other != index) {
             let depth = part.depth_shared_with(&self.parts.all[other]);
             for range in self.kept[other].ranges.get(depth).into_iter().flatten() {
                 let (range, mut finer) = (range.extended(part.loops.len())?, Vec::new());

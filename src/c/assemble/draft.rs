@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::live_out::LiveOut;
 use super::{Assembler, UnitAccess};
 use crate::Error;
+use crate::analysis::Exposure;
 use crate::c::lower::{Role, Unit};
 use crate::c::source::Span;
 use crate::c::symbolic::Level;
@@ -40,7 +41,7 @@ impl Assembler<'_, '_> {
         let mut scop = draft.build()?;
         scop.has_finite_math = self.input.options.has_finite_math;
         self.state_constants(&mut scop, &outlines)?;
-        scop.keep_for_next_run(&names(&live_out.read_again))?;
+        keep_for_next_run(&mut scop, &names(&live_out.read_again))?;
         for (&array, elements) in &live_out.demanded {
             scop.keep_elements(&self.arrays[array].name, elements)?;
         }
@@ -210,4 +211,17 @@ fn with_loads(value: &Value, load: &impl Fn(usize) -> Option<Value>) -> Option<V
 
 fn leaves(value: &Value) -> Vec<&Value> {
     if let Value::Operation(_, operands) = value { operands.iter().flat_map(leaves).collect() } else { vec![value] }
+}
+
+/// Makes live-out the elements of these arrays that a read may see before any write of the same run.
+fn keep_for_next_run(scop: &mut Scop, names: &[String]) -> sets::Result<()> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let (exposure, by_array, mut kept) = (Exposure::new(scop), scop.accesses_by_array(), Vec::new());
+    for (name, accesses) in names.iter().filter_map(|name| Some((name, by_array.get(name.as_str())?))) {
+        kept.extend(exposure.to_next_run(accesses)?.map(|elements| (name, elements)));
+    }
+    drop(exposure);
+    kept.iter().try_for_each(|(name, elements)| scop.keep_elements(name, elements))
 }

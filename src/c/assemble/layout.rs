@@ -169,9 +169,10 @@ impl Layout {
     }
 
     fn make_names_differ(&mut self) {
-        let mut taken = BTreeSet::new();
+        let (mut taken, mut numbers_left) = (BTreeSet::new(), BTreeMap::new());
         for array in &mut self.arrays {
-            let numbered = (2..).map(|number| format!("{}_{number}", array.name));
+            let numbers = numbers_left.entry(array.name.clone()).or_insert(2usize..);
+            let numbered = numbers.map(|number| format!("{}_{number}", array.name));
             let mut names = [array.name.clone()].into_iter().chain(numbered);
             array.name = names.find(|name| taken.insert(name.clone())).expect("names do not run out");
         }

@@ -37,11 +37,18 @@ impl Assembler<'_, '_> {
         for &id in &all {
             unknowns[id].origins.iter().for_each(|&origin| by_origin.entry(origin).or_default().push(id));
         }
+        let is_variable = |origin: &Origin| matches!(origin, Origin::Variable(_));
+        let behind_pointers = Vec::from_iter(all.iter().filter(|&&id| !unknowns[id].origins.iter().all(is_variable)));
         let candidates = |first: ObjectId| match Vec::from_iter(&unknowns[first].origins)[..] {
-            [&only] if self.lowered.evaluator.memory.meets_only_itself(only) => by_origin[&only].iter(),
-            _ => all.iter(),
+            [] => BTreeSet::new(),
+            [&only] if self.lowered.evaluator.memory.meets_only_itself(only) => BTreeSet::from_iter(&by_origin[&only]),
+            // Without an alias, it is no other variable.
+            [only @ &Origin::Variable(symbol)] if !facts.program[symbol].has_alias => {
+                by_origin[only].iter().chain(behind_pointers.iter().copied()).collect()
+            }
+            _ => all.iter().collect(),
         };
-        let pairs = written.flat_map(|first| candidates(first).map(move |&second| (first, second)));
+        let pairs = written.flat_map(|first| candidates(first).into_iter().map(move |&second| (first, second)));
         let may_overlap = |&(first, second): &(ObjectId, ObjectId)| {
             first != second && self.may_overlap(&unknowns[first], &unknowns[second])
         };

@@ -6,6 +6,7 @@ use super::Assembly;
 use super::layout::Array;
 use super::roots::Roots;
 use super::wipes::is_fill;
+use crate::analysis::Exposure;
 use crate::c::facts::{Origin, Root};
 use crate::c::lower::{Extent, Node, NodeKind, Role, Unit};
 use crate::c::region::is_loop;
@@ -21,8 +22,8 @@ impl Assembly<'_> {
         let (roots, mut summary) = (&Roots::of(&self.lowered.evaluator), Summary::default());
         (summary.constants, summary.needs) = (constants.clone(), self.needs(&self.scop)?);
         summary.reads = Vec::from_iter(summary.needs.iter().filter(|own| own.view().is_some()).cloned());
-        for array in &self.arrays {
-            let writes = Vec::from_iter(self.accesses_to(&self.scop, array, roots).filter(|access| access.is_write()));
+        for (array, mut writes) in self.shared_arrays(&self.scop, roots) {
+            writes.retain(|access| access.is_write() && self.is_real(access));
             let written = writes.iter().map(|write| write.relation.range()).collect::<Result<_>>()?;
             summary.writes.extend(footprints(roots, array, written)?);
             summary.kills.extend(self.kills(roots, array, &writes, &summary.needs)?);
@@ -40,13 +41,11 @@ impl Assembly<'_> {
         let (roots, mut needs) = (&Roots::of(&self.lowered.evaluator), Vec::new());
         // Unknown code may call a function of the file, whose stores are then read.
         let barriers = Vec::from_iter(self.units_that(|unit| unit.calls));
-        for array in &self.arrays {
-            let reads = self.accesses_to(kept, array, roots).filter(|access| !access.is_write());
-            needs.extend(footprints(
-                roots,
-                array,
-                reads.map(|read| kept.exposed_to(read, &barriers)).collect::<Result<_>>()?,
-            )?);
+        let exposure = Exposure::new(kept);
+        for (array, accesses) in self.shared_arrays(kept, roots) {
+            let reads = accesses.iter().filter(|access| !access.is_write() && self.is_real(access));
+            let exposed = reads.map(|read| exposure.to_read(read, &barriers)).collect::<Result<_>>()?;
+            needs.extend(footprints(roots, array, exposed)?);
         }
         for load in self.lowered.evaluator.unknowns.loads() {
             needs.extend(self.loaded(roots, load)?);
@@ -58,18 +57,17 @@ impl Assembly<'_> {
         self.lowered.units.iter().enumerate().filter(move |(_, unit)| test(unit)).map(|(index, _)| StatementId(index))
     }
 
-    /// Those of an array in a root, without what only stands for overlap, unknown code and exits.
-    fn accesses_to<'s>(
-        &'s self,
-        scop: &'s Scop,
-        array: &Array,
-        roots: &Roots<'_, '_>,
-    ) -> impl Iterator<Item = &'s Access> {
-        let is_shared = array.object.is_some_and(|object| !roots.behind(object).is_empty());
-        let id = if is_shared { scop.array_called(&array.name) } else { None };
-        let is_real =
-            |access: &Access| access.id.statement.0 >= self.lowered.units.len() || self.reference(access.id).is_some();
-        id.into_iter().flat_map(move |id| scop.accesses().filter(move |access| access.array == id && is_real(access)))
+    /// For each array that lies in a root: its accesses in `scop`, in listed order.
+    fn shared_arrays<'s>(&'s self, scop: &'s Scop, roots: &Roots<'_, '_>) -> Vec<(&'s Array, Vec<&'s Access>)> {
+        let mut by_array = scop.accesses_by_array();
+        let is_shared = |array: &&Array| array.object.is_some_and(|object| !roots.behind(object).is_empty());
+        let shared = self.arrays.iter().filter(is_shared);
+        shared.filter_map(|array| Some((array, by_array.remove(array.name.as_str())?))).collect()
+    }
+
+    /// False if it only stands for overlap, unknown code or an exit.
+    fn is_real(&self, access: &Access) -> bool {
+        access.id.statement.0 >= self.lowered.units.len() || self.reference(access.id).is_some()
     }
 
     /// A load that has become a parameter or an object may have no read in the model.
@@ -144,8 +142,8 @@ impl Assembly<'_> {
 
     fn blurs(&self, roots: &Roots<'_, '_>) -> Result<usize> {
         let mut count = self.lowered.units.iter().filter(|unit| unit.role == Role::Effect).count();
-        for array in &self.arrays {
-            for access in self.accesses_to(&self.scop, array, roots) {
+        for (_, accesses) in self.shared_arrays(&self.scop, roots) {
+            for access in accesses.into_iter().filter(|access| self.is_real(access)) {
                 let is_part = self
                     .reference(access.id)
                     .is_none_or(|own| own.part.is_some() || matches!(own.extent, Extent::Bytes(_)));

@@ -20,16 +20,25 @@ impl Emitter<'_> {
     /// Those that mean the same throughout the tokens `statement`.
     pub(super) fn constant_names_at(&self, statement: &Span) -> BTreeMap<i128, NamedConstant> {
         let mut names = BTreeMap::new();
-        let constants = self.lowered.evaluator.constants.iter().filter(|(_, value)| **value >= SMALLEST_NAMED_CONSTANT);
-        for (&expr, &value) in constants {
-            if let Some(name) = self.name_of(expr, statement) {
-                names.entry(value).or_insert_with(|| {
-                    let uses = self.program.uses.range(self.program.span(expr).clone());
-                    NamedConstant { name: name.to_owned(), symbols: uses.map(|(_, &symbol)| symbol).collect() }
-                });
+        for (&value, places) in self.naming_places.get_or_init(|| self.find_naming_places()) {
+            if let Some(&expr) = places.iter().find(|&&expr| self.means_the_same_in(expr, statement))
+                && let Some(name) = self.name_of(expr)
+            {
+                let symbols = self.program.uses.range(self.program.span(expr).clone()).map(|(_, &symbol)| symbol);
+                names.insert(value, NamedConstant { name: name.to_owned(), symbols: symbols.collect() });
             }
         }
         names
+    }
+
+    fn find_naming_places(&self) -> BTreeMap<i128, Vec<ExprId>> {
+        let mut places = BTreeMap::<i128, Vec<ExprId>>::new();
+        for (&expr, &value) in &self.lowered.evaluator.constants {
+            if value >= SMALLEST_NAMED_CONSTANT && self.name_of(expr).is_some() {
+                places.entry(value).or_default().push(expr);
+            }
+        }
+        places
     }
 
     /// Whether `word` expands without a macro of the compiler's, such as `__LINE__`.
@@ -41,35 +50,42 @@ impl Emitter<'_> {
             && inner.all(|own| depth > 0 && self.is_users_word(own, position, depth - 1))
     }
 
-    fn name_of(&self, expr: ExprId, statement: &Span) -> Option<&str> {
+    /// The word in the region that `expr` is written as, if it can stand for the value elsewhere.
+    fn name_of(&self, expr: ExprId) -> Option<&str> {
         let (program, span) = (self.program, self.program.span_with_brackets(expr));
+        let memory = &self.lowered.evaluator.memory;
         // A macro's expansion must be one operand, of the type that the value was found in.
         let is_operand =
             (span.len() == 1 || span != program.span(expr)) && !matches!(program[expr].kind, ExprKind::Convert(_));
-        if !is_operand {
+        if !is_operand || !memory.region.contains(&span.start) {
             return None;
         }
         let text = &self.source.text[self.tokens.exact_extent(span)?];
         let is_word = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
             && text.chars().all(is_name_part);
-        let is_steady = program.uses.range(span.clone()).all(|(_, &symbol)| {
+        let is_steady = |symbol: SymbolId| {
             let declared = &program[symbol];
             // The region may drop the initializer of a local of its own, and a jump may pass one.
-            let memory = &self.lowered.evaluator.memory;
             let has_value = declared.storage != Storage::Automatic
                 || declared.position < memory.region.start && self.facts.is_set_at(symbol, memory.points.start);
             (declared.ty.is_const && has_value || declared.storage == Storage::Enumerator)
-                && declared.position < statement.start
-                && statement.end <= declared.scope.end
                 && self.facts.locals_called(&declared.name).all(|other| other == symbol)
-        });
+        };
         // Any other word, such as a tag, may mean something else there.
         let is_resolved = |at: usize| self.tokens.list[at].kind != Kind::Word || program.uses.contains_key(&at);
-        let is_steady = is_steady
+        let is_name = is_word
+            && program.uses.range(span.clone()).all(|(_, &symbol)| is_steady(symbol))
             && span.clone().all(is_resolved)
-            && is_word
             && self.is_users_word(text, span.start, MAX_NAMED_CONSTANT_DEPTH);
-        let has_same_macros = self.tokens.macro_state(span.start) == self.tokens.macro_state(statement.start);
-        (is_steady && has_same_macros && self.lowered.evaluator.memory.region.contains(&span.start)).then_some(text)
+        is_name.then_some(text)
+    }
+
+    fn means_the_same_in(&self, expr: ExprId, statement: &Span) -> bool {
+        let span = self.program.span_with_brackets(expr);
+        let is_in_scope = |symbol: SymbolId| {
+            self.program[symbol].position < statement.start && statement.end <= self.program[symbol].scope.end
+        };
+        self.program.uses.range(span.clone()).all(|(_, &symbol)| is_in_scope(symbol))
+            && self.tokens.macro_state(span.start) == self.tokens.macro_state(statement.start)
     }
 }

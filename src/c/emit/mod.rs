@@ -30,7 +30,7 @@ mod scattered;
 mod statements;
 mod terms;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -43,8 +43,8 @@ use super::facts::{Facts, SymbolUse};
 use super::input::Input;
 use super::lower::{Lowered, Spelling};
 use super::replacement::Replacement;
-use super::source::{Source, Span, Tokens};
-use super::typed::{Program, SymbolId};
+use super::source::{Source, Span, Tokens, encloses, overlapping};
+use super::typed::{ExprId, Program, SymbolId};
 use crate::model::Scop;
 use crate::sets::{Function, Result, Set, SetError, Term};
 use constants::NamedConstant;
@@ -75,7 +75,7 @@ pub enum Flaw {
 pub struct NewText {
     /// Each is for one statement outside all loops, or for those of one macro call.
     pub replacements: Vec<Replacement>,
-    /// Their tokens.
+    /// Their tokens, sorted and disjoint.
     pub rewritten: Vec<Span>,
     /// Each with the first token of its statement.
     pub flaws: BTreeSet<(usize, Flaw)>,
@@ -85,6 +85,13 @@ pub struct NewText {
     pub tests: Vec<String>,
     /// The statements that could not be written, and why. With any, the rest is of no use.
     pub failures: Vec<(Span, String)>,
+}
+
+impl NewText {
+    /// Whether the tokens `span` lie in one replacement.
+    pub fn rewrites(&self, span: &Span) -> bool {
+        overlapping(&self.rewritten, span).first().is_some_and(|own| encloses(own, span))
+    }
 }
 
 /// Writes `kept`, which is what is left of the model of `assembly`.
@@ -113,6 +120,8 @@ struct Emitter<'a> {
     spellings: BTreeMap<String, Spelling>,
     /// The constants that the source calls by a name there.
     constant_names: BTreeMap<i128, NamedConstant>,
+    /// By value, the places that may give a constant its name.
+    naming_places: OnceCell<BTreeMap<i128, Vec<ExprId>>>,
     substitutions: Vec<Substitution>,
     /// For a number of barriers: the parameter values at which the input overflows before more.
     undefined: RefCell<BTreeMap<usize, Set>>,
@@ -157,6 +166,7 @@ impl<'a> Emitter<'a> {
             environment: 0,
             spellings: BTreeMap::new(),
             constant_names: BTreeMap::new(),
+            naming_places: OnceCell::new(),
             substitutions: Vec::new(),
             undefined: RefCell::default(),
             mentions: Vec::new(),

@@ -6,7 +6,7 @@ use super::{Emitter, Flaw, NewText, refusal};
 use crate::c::lower::{Node, NodeKind, Spelling};
 use crate::c::region::{directives, pragmas};
 use crate::c::replacement::Replacement;
-use crate::c::source::{Span, lex, lex_code};
+use crate::c::source::{Span, index_containing, lex, lex_code};
 use crate::sets::{Result, Set, SetError};
 
 /// A function may grow by one token in this many, for a split that no removal needs.
@@ -33,10 +33,7 @@ impl<'a> Emitter<'a> {
         self.edit_items(&self.lowered.nodes, &known, &mut text)?;
         text.rewritten.sort_by_key(|span| span.start);
         text.replacements.sort_by_key(|own| own.range.start);
-        let is_rewritten = |position: usize| {
-            let next = text.rewritten.partition_point(|span| span.end <= position);
-            text.rewritten.get(next).is_some_and(|span| span.contains(&position))
-        };
+        let is_rewritten = |position: usize| index_containing(&text.rewritten, position).is_some();
         let uses = self.program.uses.range(self.lowered.evaluator.memory.region.clone());
         self.mentions.extend(uses.filter(|(at, _)| !is_rewritten(**at)).map(|(&at, &symbol)| (symbol, Some(at))));
         Ok(NewText { mentions: self.mentions, ..text })

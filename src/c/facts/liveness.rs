@@ -1,6 +1,6 @@
 //! Which values matter once a region has been left.
 
-use super::flow::{ENTRY, Point};
+use super::flow::Point;
 use super::{EffectKind, Memory, Origin, Origins};
 use crate::c::typed::{Storage, SymbolId};
 
@@ -84,7 +84,7 @@ impl Memory<'_> {
     /// Whether the function may read the object after the region, under any name.
     fn may_be_read_later(&self, origin: Origin) -> bool {
         let (facts, origins) = (self.facts, Origins::from([origin]));
-        let is_later = facts.flow.reached_from(facts.flow.exits_of(self.points), |_| false);
+        let is_later = self.aftermath.in_this_call();
         let mut reads = facts.accesses.iter().filter(|access| !access.is_write && is_later[access.point]);
         facts.variables.opaque_points.iter().any(|&point| is_later[point])
             || reads.any(|read| self.may_overlap(&read.origins, &origins))
@@ -95,8 +95,7 @@ impl Memory<'_> {
     }
 
     fn any_read(&self, origin: Origin) -> Liveness {
-        let is_read = self.facts.accesses.iter().any(|access| !access.is_write && access.origins.contains(&origin));
-        if is_read { Liveness::ReadLater } else { Liveness::None }
+        if self.aftermath.reads_of(origin).is_empty() { Liveness::None } else { Liveness::ReadLater }
     }
 
     fn register_liveness(&self, symbol: SymbolId) -> Liveness {
@@ -104,22 +103,16 @@ impl Memory<'_> {
         if self.outlasts_function(symbol) {
             return Liveness::Visible;
         }
-        let exits = flow.exits_of(self.points);
-        let is_read = |counts: &dyn Fn(Point) -> bool| {
-            let live = self.facts.variables.live_for(flow, symbol, counts);
-            exits.iter().any(|&exit| live[exit])
-        };
-        if self.ends_function() || !is_read(&|point| !self.removed.contains(&point)) {
-            Liveness::None
-        } else {
-            Liveness::ReadLater
+        if self.ends_function() {
+            return Liveness::None;
         }
+        let live = self.facts.variables.live_for(flow, symbol, |point| !self.removed.contains(&point));
+        if self.aftermath.exits().any(|exit| live[exit]) { Liveness::ReadLater } else { Liveness::None }
     }
 
     /// Whether nothing of the function runs after the region.
     fn ends_function(&self) -> bool {
-        let flow = &self.facts.flow;
-        flow.exits_of(self.points).iter().all(|&exit| exit + 1 >= flow.exit())
+        self.aftermath.exits().all(|exit| exit + 1 >= self.facts.flow.exit())
     }
 
     /// An automatic variable ends with its function, whoever has its address.
@@ -133,22 +126,20 @@ impl Memory<'_> {
 
     /// For an object that only the function's own accesses reach. The declaration of `automatic` ends its value.
     fn later_reads(&self, origin: Origin, automatic: Option<SymbolId>) -> Liveness {
-        let (facts, flow) = (self.facts, &self.facts.flow);
-        let is_static = automatic.is_none() && matches!(origin, Origin::Variable(_));
-        let declares = |point: Point| {
-            automatic
-                .is_some_and(|own| flow.effects_at(point).iter().any(|effect| effect.kind == EffectKind::Declare(own)))
+        let (flow, aftermath) = (&self.facts.flow, self.aftermath);
+        let is_later = match (automatic, origin) {
+            (Some(symbol), _) => {
+                let declares =
+                    |point: Point| flow.effects_at(point).iter().any(|own| own.kind == EffectKind::Declare(symbol));
+                &flow.reached_from(aftermath.exits(), declares)
+            }
+            (None, Origin::Variable(_)) => aftermath.in_any_call(),
+            (None, _) => aftermath.in_this_call(),
         };
-        let is_later =
-            flow.reached_from(flow.exits_of(self.points).into_iter().chain(is_static.then_some(ENTRY)), declares);
-        let mut reads = facts
-            .accesses
-            .iter()
-            .filter(|access| !access.is_write && access.origins.contains(&origin) && is_later[access.point]);
-        let is_outside = |point: Point| !self.points.contains(&point) && !self.removed.contains(&point);
-        if reads.clone().any(|read| is_outside(read.point)) {
+        let mut reads = aftermath.reads_of(origin).iter().filter(|&&point| is_later[point]);
+        if reads.clone().any(|point| !self.points.contains(point) && !self.removed.contains(point)) {
             Liveness::ReadLater
-        } else if reads.any(|read| self.points.contains(&read.point)) {
+        } else if reads.any(|point| self.points.contains(point)) {
             Liveness::NextRun
         } else {
             Liveness::None

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::flow::Point;
-use super::{Access, EffectKind, Facts, Origin, Origins};
+use super::{Access, Aftermath, EffectKind, Facts, Origin, Origins};
 use crate::c::COptions;
 use crate::c::library::Callee;
 use crate::c::source::Span;
@@ -17,6 +17,7 @@ pub struct Memory<'a> {
     /// The region's tokens.
     pub region: &'a Span,
     pub points: &'a Range<Point>,
+    pub aftermath: &'a Aftermath<'a>,
     /// Points of other regions that no longer run.
     pub removed: &'a BTreeSet<Point>,
     /// Whether other threads may run the code around the region.

@@ -1,6 +1,7 @@
 //! What one function does, from its typed form: effects, control flow, variables and pointers.
 
 mod accesses;
+mod aftermath;
 mod callers;
 mod effects;
 mod flow;
@@ -11,10 +12,12 @@ mod pointers;
 mod roles;
 mod variables;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub use accesses::{Access, through_arguments};
+pub use aftermath::Aftermath;
 pub use callers::Callers;
 pub use effects::{Effect, EffectKind, Guard, is_observable};
 pub use flow::{ENTRY, Flow, Point, Points, comma_operands};
@@ -47,6 +50,8 @@ pub struct Facts<'a> {
     pub callers: Callers,
     /// All that the function declares, by name.
     locals: HashMap<&'a str, Vec<SymbolId>>,
+    /// The answers of `may_be_folded`.
+    folded: OnceLock<BTreeSet<SymbolId>>,
 }
 
 impl<'a> Facts<'a> {
@@ -72,6 +77,7 @@ impl<'a> Facts<'a> {
             callees,
             callers: Callers::default(),
             locals,
+            folded: OnceLock::new(),
         };
         facts.accesses = accesses::list(&facts);
         facts
@@ -134,21 +140,20 @@ impl<'a> Facts<'a> {
     /// Whether the compiler may need the value of a constant where nothing loads it, as in a `case` label or the
     /// initializer of a `static`.
     pub fn may_be_folded(&self, symbol: SymbolId) -> bool {
-        let declared = &self.program[symbol];
-        let mentions = || {
-            self.program
-                .uses
-                .range(declared.position..declared.scope.end.max(declared.position))
-                .filter(|(_, used)| **used == symbol)
-                .count()
+        self.program[symbol].ty.is_const && self.folded.get_or_init(|| self.named_without_load()).contains(&symbol)
+    }
+
+    fn named_without_load(&self) -> BTreeSet<SymbolId> {
+        let (uses, mut mentions) = (&self.program.uses, BTreeMap::<SymbolId, usize>::new());
+        uses.range(self.body.span.clone()).for_each(|(_, &symbol)| *mentions.entry(symbol).or_default() += 1);
+        let loads = |symbol: SymbolId| {
+            self.variables.uses_in(symbol, &self.flow.all()).iter().filter(|(_, how)| *how == Use::Read).count()
         };
-        let loads = self.variables.uses_in(symbol, &self.flow.all()).iter().filter(|(_, how)| *how == Use::Read);
-        let is_in_static = || {
-            let declarators = self.block.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
-            let statics = declarators.filter(|own| self.program[own.symbol].storage == Storage::StaticLocal);
-            statics.flat_map(|own| self.program.uses.range(own.span.clone())).any(|(_, used)| *used == symbol)
-        };
-        declared.ty.is_const && (mentions() > loads.count() || is_in_static())
+        let not_all_loads = mentions.into_iter().filter(|&(symbol, count)| count > loads(symbol));
+        let declarators = self.block.all().filter_map(Stmt::as_declaration).flat_map(|own| &own.declarators);
+        let statics = declarators.filter(|own| self.program[own.symbol].storage == Storage::StaticLocal);
+        let in_statics = statics.flat_map(|own| uses.range(own.span.clone())).map(|(_, &symbol)| symbol);
+        not_all_loads.map(|(symbol, _)| symbol).chain(in_statics).collect()
     }
 
     pub fn accesses_in(&self, points: &Range<Point>) -> &[Access] {

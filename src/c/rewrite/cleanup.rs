@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Change;
 use super::lines::deletion;
 use super::surroundings::{Pieces, surround};
 use super::temporaries::{Removal, Remover};
 use super::unused::Unused;
-use super::{Change, encloses};
 
 use crate::c::CRegion;
 use crate::c::facts::{Facts, SymbolUse};
 use crate::c::input::Input;
 use crate::c::region::Entries;
 use crate::c::replacement::Replacement;
-use crate::c::source::{Span, readable};
+use crate::c::source::{Span, index_containing, overlapping, readable};
 use crate::c::typed::{Stmt, SymbolId};
 
 /// For each symbol that has lost a mention, the token of the last.
@@ -49,11 +49,9 @@ pub(super) fn finish<'a>(
     lost.retain(|symbol, _| !removal.covers(program[*symbol].position));
 
     let mut loose = Vec::from_iter(removal.spans.iter().filter_map(|span| deletion(input, span)));
+    let deleted = Vec::from_iter(removal.spans.iter().filter_map(|span| input.tokens.extent(span)));
+    let is_superseded = |own: &Replacement| !overlapping(&deleted, &own.range).is_empty();
     let mut pieces = Vec::from_iter(changes.iter().map(|change| {
-        let is_superseded = |own: &Replacement| {
-            let mut deleted = removal.spans.iter().filter_map(|span| input.tokens.extent(span));
-            deleted.any(|range| range.start < own.range.end && own.range.start < range.end)
-        };
         let inside = change.text.replacements.iter().filter(|own| !is_superseded(own)).cloned().collect();
         Pieces { inside, uses: Vec::new() }
     }));
@@ -108,8 +106,7 @@ fn new_mentions(input: Input<'_>, span: &Span, changes: &[&Change<'_>]) -> (Vec<
         }
         let declared = declared_by_rewritten(change);
         // `emit` has tidied those that are declared deeper inside.
-        let is_inner =
-            |symbol: SymbolId| change.text.rewritten.iter().any(|own| own.contains(&program[symbol].position));
+        let is_inner = |symbol: SymbolId| index_containing(&change.text.rewritten, program[symbol].position).is_some();
         lost.retain(|symbol, _| declared.contains(symbol) || !is_inner(*symbol));
         for symbol in declared {
             lost.entry(symbol).or_insert(program[symbol].position);
@@ -122,7 +119,7 @@ fn new_mentions(input: Input<'_>, span: &Span, changes: &[&Change<'_>]) -> (Vec<
 fn declared_by_rewritten(change: &Change<'_>) -> BTreeSet<SymbolId> {
     let (mut declared, mut pending) = (BTreeSet::new(), Vec::<&Stmt>::from_iter(change.statements));
     while let Some(stmt) = pending.pop() {
-        match (change.text.rewritten.iter().any(|span| encloses(span, &stmt.span)), stmt.as_declaration()) {
+        match (change.text.rewrites(&stmt.span), stmt.as_declaration()) {
             (true, Some(declaration)) => declared.extend(declaration.declarators.iter().map(|own| own.symbol)),
             (true, None) => {}
             (false, _) => pending.extend(stmt.children()),

@@ -49,14 +49,6 @@ impl Change<'_> {
     }
 }
 
-fn overlap(first: &Span, second: &Span) -> bool {
-    first.start < second.end && second.start < first.end
-}
-
-fn encloses(outer: &Span, inner: &Span) -> bool {
-    outer.start <= inner.start && inner.end <= outer.end
-}
-
 /// The regions of one function, in order.
 pub fn simplify_regions<'a>(
     input: Input<'a>,

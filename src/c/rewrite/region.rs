@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::Change;
 use super::blockers::blockers;
 use super::job::{Job, Model, Rewrite};
-use super::{Change, encloses};
 use crate::c::CRegion;
 use crate::c::emit::NewText;
 use crate::c::explanation::safe_loads;
-use crate::c::facts::{Memory, Point};
+use crate::c::facts::{Aftermath, Memory, Point};
 use crate::c::input::Input;
 use crate::c::lower::{Role, Unit};
 use crate::c::region::{Detector, Region, is_loop};
@@ -96,8 +96,16 @@ pub(super) fn simplify<'a>(
         Err((position, cause)) => return failure(&[], RemarkKind::Input, position, &cause),
     };
     let (statements, points) = (region.statements, &facts.flow.points_of_run(region.statements));
-    let memory =
-        Memory { facts, options: input.options, region: &marked.span, points, removed, is_shared: region.is_shared };
+    let aftermath = &Aftermath::of(facts, points);
+    let memory = Memory {
+        facts,
+        options: input.options,
+        region: &marked.span,
+        points,
+        aftermath,
+        removed,
+        is_shared: region.is_shared,
+    };
     let job = Job { input, memory, entries, ties, region: &region, marked: &marked, name: &name(input, &marked) };
     let rewrite = match job.run(isl) {
         Ok(rewrite) => rewrite,
@@ -189,7 +197,7 @@ fn removed_points(input: Input<'_>, model: &Model<'_>, text: &NewText) -> Vec<Po
         matches!(unit.role, Role::Store | Role::Test)
             && unit.steps.is_empty()
             && unit.followed.is_empty()
-            && text.rewritten.iter().any(|span| encloses(span, &unit.span))
+            && text.rewrites(&unit.span)
             && uses.all(|(position, symbol)| !copied.contains(position) && !generated.contains(symbol))
     };
     let (mut gone, mut staying) = (Vec::new(), BTreeSet::new());

@@ -9,12 +9,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::overlap;
 use super::region::{self, Effort, Simplified};
 use crate::Error;
 use crate::c::facts::{EffectKind, Point};
 use crate::c::region::{Detector, is_loop};
-use crate::c::source::Marked;
+use crate::c::source::{Marked, overlap};
 use crate::c::summary::Ties;
 use crate::c::typed::Stmt;
 use crate::model::RemarkKind;

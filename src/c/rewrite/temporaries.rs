@@ -8,12 +8,12 @@
 
 use std::collections::BTreeSet;
 
+use super::Change;
 use super::management::{Management, Members};
-use super::{Change, encloses, overlap};
 use crate::c::facts::{Facts, Origin, SymbolUse, is_observable};
 use crate::c::input::Input;
 use crate::c::region::{Entries, directives, pragmas};
-use crate::c::source::Span;
+use crate::c::source::{Span, encloses, index_containing, overlap, overlapping};
 use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId};
 
 #[derive(Default)]
@@ -25,8 +25,7 @@ pub struct Removal {
 
 impl Removal {
     pub fn covers(&self, position: usize) -> bool {
-        let next = self.spans.partition_point(|span| span.end <= position);
-        self.spans.get(next).is_some_and(|span| span.contains(&position))
+        index_containing(&self.spans, position).is_some()
     }
 
     fn of(symbols: BTreeSet<SymbolId>, mut spans: Vec<Span>) -> Self {
@@ -118,7 +117,7 @@ impl Remover<'_, '_> {
     fn can_delete(&self, span: &Span) -> bool {
         let Input { source, tokens, .. } = self.input;
         let is_clear_of = |change: &&Change<'_>| {
-            let mut cut = change.altered().iter().filter(|own| overlap(own, span));
+            let mut cut = overlapping(change.altered(), span).iter();
             cut.all(|own| change.window.is_none() && encloses(span, own))
                 && (!overlap(&change.marked.span, span) || encloses(&change.marked.span, span))
         };
@@ -143,7 +142,7 @@ impl Remover<'_, '_> {
             tokens.exact_extent(span).is_some()
                 && !self.starts_attribute(span.end)
                 && !self.facts.body.addressed_labels.contains(tokens.text(span.start))
-                && !self.changes.iter().flat_map(|change| change.altered()).any(|own| overlap(own, span))
+                && self.changes.iter().all(|change| overlapping(change.altered(), span).is_empty())
         };
         let labels = Vec::from_iter(unused.map(|label| label..label + 2).filter(is_plain));
         Removal::of(removal.symbols, [removal.spans, labels].concat())

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Change;
 use super::lines::insertion_after;
-use super::{Change, encloses};
 use crate::c::facts::{Facts, SymbolUse};
 use crate::c::input::Input;
 use crate::c::replacement::Replacement;
-use crate::c::source::Span;
+use crate::c::source::{Span, encloses, index_containing};
 use crate::c::typed::{Stmt, StmtKind, Storage, SymbolId, TypeKind};
 
 pub struct Unused<'a> {
@@ -40,10 +40,7 @@ impl<'a> Unused<'a> {
         let declared = &program[symbol];
         match declared.storage {
             Storage::Global => {
-                let stays = |at: &usize| {
-                    let next = self.rewritten.partition_point(|span| span.end <= *at);
-                    !function.contains(at) && self.rewritten.get(next).is_none_or(|span| !span.contains(at))
-                };
+                let stays = |at: &usize| !function.contains(at) && index_containing(self.rewritten, *at).is_none();
                 // Only clang warns about an `inline` one, and only in the file itself.
                 let is_own = self.input.tokens.list[declared.position].is_from_source();
                 (declared.is_static || declared.has_internal_linkage && is_own)

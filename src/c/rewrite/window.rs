@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use super::job::Job;
 use super::lines::deletion;
-use super::overlap;
 use crate::Error;
 use crate::c::assemble::Assembly;
 use crate::c::emit::{NewText, run_time_tests};
@@ -15,7 +14,7 @@ use crate::c::facts::Origin;
 use crate::c::input::Input;
 use crate::c::region::{directives, pragmas, span_of};
 use crate::c::replacement::Replacement;
-use crate::c::source::Marked;
+use crate::c::source::{Marked, overlapping};
 use crate::c::typed::{Label, Stmt, StmtKind, SymbolId};
 use crate::limits::MAX_TEST_PLACES;
 
@@ -29,7 +28,7 @@ pub struct Window {
 /// The window for `text`, which gets its tests. `None` if it turns out to need none.
 pub fn choose(job: &Job<'_>, assembly: &Assembly<'_>, text: &mut NewText) -> Result<Option<Window>, Error> {
     let statements = job.region.statements;
-    let is_changed = |stmt: &Stmt| text.rewritten.iter().any(|span| overlap(span, &stmt.span));
+    let is_changed = |stmt: &Stmt| !overlapping(&text.rewritten, &stmt.span).is_empty();
     let first = statements.iter().position(is_changed).unwrap_or(0);
     let end = statements.iter().rposition(is_changed).map_or(statements.len(), |last| last + 1);
     let whole = job.marked.has_pragmas.then_some(0..statements.len());

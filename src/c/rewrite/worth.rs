@@ -4,7 +4,7 @@ use super::job::{Job, Rewrite};
 use crate::analysis::{Fate, Layout, Parts, Scale, Work, with_estimate_budget};
 use crate::c::emit::{Flaw, NewText};
 use crate::c::replacement::Replacement;
-use crate::c::source::{Span, lex_code};
+use crate::c::source::{Span, index_containing, lex_code};
 use crate::sets::Result;
 
 /// The instructions of one condition of a run-time test.
@@ -42,9 +42,8 @@ fn estimate(job: &Job<'_>, rewrite: &Rewrite<'_>, text: &NewText) -> Result<Wort
     let mut members = vec![Vec::new(); text.rewritten.len()];
     for (index, part) in parts.all.iter().enumerate() {
         let Some(start) = assembly.unit_of(part.statement).map(|unit| unit.span.start) else { continue };
-        let next = text.rewritten.partition_point(|span| span.end <= start);
-        if text.rewritten.get(next).is_some_and(|span| span.contains(&start)) {
-            members[next].push(index);
+        if let Some(owner) = index_containing(&text.rewritten, start) {
+            members[owner].push(index);
         }
     }
     let all = 0..parts.all.len();

@@ -12,6 +12,7 @@ mod numbering;
 mod pragmas;
 mod provenance;
 mod side_files;
+mod spans;
 mod tables;
 mod tokens;
 mod two_readings;
@@ -27,6 +28,7 @@ pub use misreadings::{WITHOUT_LIBRARY, misread_under};
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
 #[cfg(feature = "cli")]
 pub use side_files::writes_side_file;
+pub use spans::{encloses, index_containing, overlap, overlapping};
 pub use tables::{TableItem, table_items, with_plain_tables};
 pub use tokens::{Span, Tokens};
 

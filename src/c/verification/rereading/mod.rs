@@ -34,7 +34,7 @@ use std::ops::Range;
 
 use crate::Error;
 use crate::c::assemble::Assembly;
-use crate::c::facts::{Callees, Callers, Facts, Memory, is_followable};
+use crate::c::facts::{Aftermath, Callees, Callers, Facts, Memory, is_followable};
 use crate::c::input::Input;
 use crate::c::lower::{Request, lower};
 use crate::c::parsed::Parsed;
@@ -246,7 +246,8 @@ fn check(
     let region = Region::of(input, &facts, marked).map_err(|(_, cause)| Failure(cause))?;
     let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
     let (options, is_shared) = (input.options, region.is_shared);
-    let memory = Memory { facts: &facts, options, region: &marked.span, points, removed, is_shared };
+    let aftermath = &Aftermath::of(&facts, points);
+    let memory = Memory { facts: &facts, options, region: &marked.span, points, aftermath, removed, is_shared };
     let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !reading.rows.is_empty());
     let rows =
         &loops.filter_map(|own| Some((own.span.start, reading.rows.get(&header(input, own)?)?.clone()))).collect();
