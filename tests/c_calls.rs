@@ -196,3 +196,12 @@ fn a_buffer_that_a_callee_no_longer_reads_causes_no_warning() {
         assert!(!result.stdout.contains("= 2;") && result.status == 0, "{}{}", result.stdout, result.stderr);
     }
 }
+
+#[test]
+fn a_caller_is_simplified_though_its_callee_no_longer_reads_an_argument() {
+    const TEXT: &str = "static void put(int *a, const int *b) {\n  int first = b[0];\n  a[0] = 1;\n}\n\
+        void f(int *restrict out, int *restrict a, int *restrict b) {\n  out[0] = 5; /*!*/\n  put(a, b);\n  out[@] = 1;\n}\n";
+    check(&case(TEXT, "1", "0")).unwrap();
+    let report = simplify("gcc", &TEXT.replace('@', "0")).unwrap().stderr;
+    assert!(!report.contains("left alone") && !report.contains("in parts"), "{report}");
+}

@@ -33,8 +33,11 @@ impl Assembler<'_, '_> {
                 write.grain = Grain { is_pinned: grain.is_pinned || write.grain.is_pinned, ..grain.clone() };
             }
         }
-        let names =
-            |arrays: &BTreeSet<usize>| Vec::from_iter(arrays.iter().map(|&array| self.arrays[array].name.clone()));
+        // An array may have no access, as when a callee no longer reads its argument. The model then lacks it.
+        let accessed = BTreeSet::from_iter(outlines.iter().flat_map(|own| own.accesses).map(|access| access.array));
+        let names = |arrays: &BTreeSet<usize>| {
+            Vec::from_iter(arrays.intersection(&accessed).map(|&array| self.arrays[array].name.clone()))
+        };
         let context = self.lowered.evaluator.parameters_within(&parameters, None)?.drop_unused_params()?;
         let draft =
             ScopDraft { name: name.to_owned(), context, parameters, statements, live_out: names(&live_out.whole) };
