@@ -217,7 +217,7 @@ fn the_cause_of_a_source_that_stays_is_named() {
         ("TMPDIR=missing scoptrim cc gcc -w -c 'my src/kernel.c'", "cannot write to the temporary folder missing:"),
         (
             "cp main.c kernel.c; cd 'my src'; scoptrim cc gcc -w kernel.c ../kernel.c",
-            "kernel.c: its flags cannot be told from those of ../kernel.c\n",
+            "the flags of kernel.c cannot be told from those of ../kernel.c\n",
         ),
     ] {
         let done = succeed(project().path(), &format!("export SCOPTRIM_FLAGS='--report text'; {line}"));

@@ -29,7 +29,7 @@ pub fn check(call: &Call, changes: &[Change], drafts: &Drafts<'_>) -> Result<()>
         let source = Path::new(&call.words[position]);
         let mut others = call.sources().filter(|&other| other != position).map(|other| call.words[other].as_str());
         if let Some(other) = others.find(|other| may_name(other, source)) {
-            bail!("its flags cannot be told from those of {other}");
+            bail!("the flags of {} cannot be told from those of {other}", source.display());
         }
         let given = first.settings_of(source);
         ensure!(!given.is_empty(), "the compiler does not list its flags");

@@ -109,8 +109,10 @@ fn changes(call: &Call, sources: &[usize]) -> Result<Vec<Change>> {
 
 /// Runs both calls. `None` if the compiler is to take over. After an error, neither call has run.
 fn compile(call: &Call, changes: &[Change]) -> Result<Option<ExitCode>> {
-    let Some(first) = changes.first() else { return Ok(None) };
-    let name = || call.words[first.position].clone();
+    if changes.is_empty() {
+        return Ok(None);
+    }
+    let name = || Vec::from_iter(changes.iter().map(|change| call.words[change.position].as_str())).join(", ");
     if let Some(link) = outputs::linked_debug_file(call) {
         return Err(anyhow!("a second call might replace the symbolic link {}", link.display()).context(name()));
     }
