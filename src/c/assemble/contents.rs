@@ -128,18 +128,17 @@ impl Assembly<'_> {
     /// The elements of an array that hold each constant all through the outermost statement at `time`, or at the end.
     fn held(&self, index: usize, time: Option<i64>, oracle: &Oracle<'_>) -> Result<Vec<(Constant, Set)>> {
         let (array, scop, mut found) = (&self.arrays[index], &self.scop, Vec::new());
-        let mut stages = BTreeMap::<Option<i64>, Vec<&Access>>::new();
-        for write in
-            scop.array_called(&array.name).into_iter().flat_map(|id| scop.writes().filter(move |own| own.array == id))
-        {
-            stages.entry(scop.statement(write.id.statement).time_constants[0]).or_default().push(write);
-        }
-        stages.retain(|own, _| time.is_none() || *own <= time);
+        let (id, time_of) =
+            (scop.array_called(&array.name), |write: &Access| scop.statement(write.id.statement).time_constants[0]);
+        let writes = || scop.writes().filter(|own| Some(own.array) == id && (time.is_none() || time_of(own) <= time));
         // Without finite math, only a table's floats are followed, for the note on what that would save.
-        let is_of_use = |own: &Constant| {
-            own.kind == Kind::Integer && self.holds_integers(index) || scop.has_finite_math || stages.is_empty()
-        };
-        for constant in Constant::ALL.into_iter().filter(|own| array.has_values && is_of_use(own)) {
+        let follows_floats = scop.has_finite_math || writes().next().is_none();
+        if !array.has_values || !(follows_floats || self.holds_integers(index)) {
+            return Ok(found);
+        }
+        let mut stages = BTreeMap::<Option<i64>, Vec<&Access>>::new();
+        writes().for_each(|write| stages.entry(time_of(write)).or_default().push(write));
+        for constant in Constant::ALL.into_iter().filter(|own| follows_floats || own.kind == Kind::Integer) {
             let initial = array.contents.iter().find(|(own, _)| *own == constant);
             let mut held = initial.map(|(_, set)| set.leading(set.dimensions()?)).transpose()?;
             for (own_time, writes) in &stages {
