@@ -73,6 +73,27 @@ def jacobian(count: int) -> str:
     return function(f"jacobian({ARRAYS})", [f"for (int i = 0; i < {size}; i++) y[i] = 0;", *stores])
 
 
+def scalars(count: int) -> str:
+    """A new constant for each operation, without a loop. Some are never read."""
+    draw, lines = random.Random(count), [f"const float t{index} = x[{index}];" for index in range(16)]
+    for index in range(16, count):
+        left, right = draw.choices(range(max(0, index - 50), index), k=2)
+        lines.append(f"const float t{index} = t{left} {draw.choice('+-*')} t{right};")
+        if index % 10 == 0:
+            lines.append(f"y[{index // 10}] = t{index};")
+    return function(f"evaluate({ARRAYS})", lines)
+
+
+def layers(count: int) -> str:
+    """A function and a static buffer for each layer, and one function that calls them all."""
+    buffers = ["x", *(f"buffer{index}" for index in range(1, count)), "y"]
+    body = ["for (int i = 0; i < 64; i++) y[i] = 0;", "for (int i = 0; i < 62; i++) y[i + 1] = x[i] + x[i + 2];"]
+    declarations = "".join(f"static float {name}[64];\n" for name in buffers[1:-1])
+    callees = "".join("static " + function(f"layer{index}({ARRAYS})", body) for index in range(count))
+    calls = [f"layer{index}({buffers[index]}, {buffers[index + 1]});" for index in range(count)]
+    return declarations + callees + function(f"network({ARRAYS})", calls)
+
+
 def intrinsics() -> str:
     """A small kernel behind the longest of the compiler's headers."""
     return "#include <immintrin.h>\n" + padded_copy("pad", 2, "x[i]")
@@ -84,4 +105,6 @@ GROWING: list[tuple[Callable[[int], str], int]] = [
     (arena, 3_000),
     (straight, 20_000),
     (jacobian, 20_000),
+    (scalars, 20_000),
+    (layers, 2_000),
 ]
