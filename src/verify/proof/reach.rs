@@ -85,18 +85,22 @@ impl<'a> Stores<'a> {
 
     /// `{ Inst[] -> Elem[] }` whose value may be the last of a live-out element.
     pub fn live_out(&mut self) -> Result<Map> {
-        let mut last = self.element.intersect_range(&self.scop.array(self.write.array).live_out)?;
+        let mut last = self.element.intersect_range(&self.scop.array(self.write.array).live_out)?.domain()?;
         for index in 0..self.others.len() {
             if last.is_empty()? {
                 break;
             }
             let replaced = self.replacement(index)?.domain()?;
-            if last.domain()?.is_subset(&replaced)? {
+            if last.is_subset(&replaced)? {
                 return self.write.relation.emptied();
             }
-            last = without(&last, &replaced.to_each_of(&last.range()?.universe()?)?)?;
+            for piece in replaced.pieces()? {
+                if !last.is_disjoint(&piece)? {
+                    last = last.subtract(&piece)?.coalesce()?;
+                }
+            }
         }
-        self.instance.reverse()?.apply_range(&last)
+        self.instance.reverse()?.apply_range(&self.element.intersect_domain(&last)?)
     }
 
     /// An instance runs as a whole, so what it replaces itself no other sees, even at the same time.
