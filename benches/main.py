@@ -49,13 +49,14 @@ def main() -> int:
         if "generated" in arguments.only:
             generated.measure_all(tool, Path(scratch))
         meets_targets = True
+        if "stress" in arguments.only:
+            print("Stress inputs")
+            meets_targets &= stress.all_end_promptly(tool, Path(scratch))
+        # It comes last, since a child's peak memory starts at that of this process, which the large inputs raise.
         if "size" in arguments.only:
             print("Large inputs")
             networks = sorted(arguments.networks.glob("*.c")) if arguments.networks else []
             meets_targets &= size.all_meet_their_targets(size.Bench(tool, Path(scratch), arguments.repeats), networks)
-        if "stress" in arguments.only:
-            print("Stress inputs")
-            meets_targets &= stress.all_end_promptly(tool, Path(scratch))
     return int(not meets_targets)
 
 

@@ -25,7 +25,8 @@ class Run:
         return "budget" not in self.report and "left alone" not in self.report
 
     def writes_changed(self) -> int:
-        return sum(map(int, re.findall(r"^total: .*?(\d+) writes? removed or cut", self.report, re.MULTILINE)))
+        totals = "".join(re.findall(r"^total: .*? removed or cut", self.report, re.MULTILINE))
+        return sum(map(int, re.findall(r"(\d+) (?:array |scalar )?write", totals)))
 
 
 @dataclass
