@@ -16,16 +16,12 @@ impl<'a> Exposure<'a> {
 
     /// `{ Elem[] }` that one of the `accesses` may read before any write of the same run, at any parameter values.
     pub fn to_next_run(&self, accesses: &[&Access]) -> Result<Option<Set>> {
-        let mut exposed = None::<Set>;
+        let mut exposed = Vec::new();
         for read in accesses.iter().filter(|access| !access.is_write()) {
             let elements = self.to_read(read, &[])?;
-            let elements = elements.exists_parameters(&elements.parameters()?)?;
-            exposed = Some(match exposed {
-                Some(earlier) => earlier.union(&elements)?.coalesce()?,
-                None => elements,
-            });
+            exposed.push(elements.exists_parameters(&elements.parameters()?)?);
         }
-        Ok(exposed)
+        Set::union_of(exposed)
     }
 
     /// `{ Elem[] }` in which `read` may see what no must-write has stored, or none since one of the `barriers` ran.

@@ -35,6 +35,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod unions;
 mod work;
 
 pub(crate) use bounds::{Bounds, BoundsIndex};

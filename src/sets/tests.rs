@@ -398,3 +398,16 @@ fn an_optimum_of_a_part_bounds_no_relation() {
     assert!(!bounds("{ [i] -> [i] : i < 5 }", false) && !bounds("{ [i] -> [5] }", false));
     assert!(!bounds("{ [i] -> [i] }", true));
 }
+
+#[test]
+fn a_long_union_has_all_its_elements_and_joins_neighbours() {
+    let context = Context::new().unwrap();
+    let union = |stride: usize| {
+        let points = (0..300).map(|index| set(&context, &format!("{{ [{}] }}", 7 * index % 300 * stride)));
+        Set::union_of(points.collect()).unwrap().unwrap()
+    };
+    assert_eq!(union(1).is_equal(&set(&context, "{ [i] : 0 <= i < 300 }")), Ok(true));
+    assert_eq!(union(1).piece_count(), Ok(1));
+    assert_eq!(union(3).is_equal(&set(&context, "{ [i] : 0 <= i < 900 and i mod 3 = 0 }")), Ok(true));
+    assert!(Set::union_of(Vec::new()).unwrap().is_none());
+}

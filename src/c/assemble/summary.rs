@@ -112,7 +112,8 @@ impl Assembly<'_> {
             }
             stored.push(instances.apply(&write.relation)?);
         }
-        let Some(stored) = union(stored)? else { return Ok(None) };
+        let Some(stored) = Set::union_of(stored)? else { return Ok(None) };
+        let stored = stored.coalesce()?;
         let sometimes = stored.exists_parameters(&roots.others_in(&stored)?)?;
         let mut always = roots.exported(&sometimes)?.subtract(&roots.exported(&sometimes.subtract(&stored)?)?)?;
         for need in needs.iter().filter(|need| need.root == root) {
@@ -159,14 +160,9 @@ impl Assembly<'_> {
     }
 }
 
-fn union(sets: Vec<Set>) -> Result<Option<Set>> {
-    let mut sets = sets.into_iter();
-    sets.next().map(|first| sets.try_fold(first, |all, set| all.union(&set)?.coalesce())).transpose()
-}
-
 /// For these elements of `array`.
 fn footprints(roots: &Roots<'_, '_>, array: &Array, elements: Vec<Set>) -> Result<Vec<Footprint>> {
-    let Some((object, all)) = array.object.zip(union(elements)?) else { return Ok(Vec::new()) };
+    let Some((object, all)) = array.object.zip(Set::union_of(elements)?) else { return Ok(Vec::new()) };
     Ok(match roots.view(array) {
         _ if all.is_empty()? => Vec::new(),
         Some((root, view)) => vec![Footprint::around(root, &view, &roots.exported(&within_rows(&all, &view)?)?)?],

@@ -66,7 +66,7 @@ impl Set {
     }
 
     /// The coordinates, if the set plainly has no other element.
-    fn plain_point(&self) -> Result<Option<Vec<i64>>> {
+    pub(super) fn plain_point(&self) -> Result<Option<Vec<i64>>> {
         let (context, mut point) = (self.context(), Vec::new());
         for position in 0..self.dimensions()? {
             let value = context.made(self.0.raw.plain_get_val_if_fixed(Coordinate, position as u32))?;
