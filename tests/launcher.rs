@@ -118,6 +118,9 @@ fn an_output_that_is_a_symbolic_link_is_written_once() {
     }
 }
 
+/// After a call, it passes on all messages but the one about a linked `.dwo` file.
+const BUT_FOR_THE_LINK: &str = "2>log; sed '/^scoptrim: .* might replace the symbolic link .*[.]dwo$/d' log >&2";
+
 #[test]
 fn side_outputs_that_are_written_into_are_written_once() {
     for (earlier, flags, side, is_left_alone) in [
@@ -126,9 +129,8 @@ fn side_outputs_that_are_written_into_are_written_once() {
         ("ln -s real kernel.dwo", "-g -gsplit-dwarf", "kernel.dwo", true),
         (":", "-g -gsplit-dwarf other.s", "other.o", false),
     ] {
-        let line = format!(
-            "rm -f real {side}; echo nop >other.s; {earlier}; $CC -w -c 'my src/kernel.c' {flags} 2>log; stat -c '%a %F' {side}"
-        );
+        let compile = format!("$CC -w -c 'my src/kernel.c' {flags} {BUT_FOR_THE_LINK}");
+        let line = format!("rm -f real {side}; echo nop >other.s; {earlier}; {compile}; stat -c '%a %F' {side}");
         assert_eq!(assert_alike(project().path(), "gcc", &line, "kernel.o"), is_left_alone, "{line}");
     }
 }
@@ -193,7 +195,7 @@ fn the_split_debug_information_of_a_link_is_written_once() {
         ("/dev/null", "a-main.dwo"),
         ("sub/x.y", "sub/x.y-main.dwo"),
     ] {
-        let link = format!("$CC -w -g -gsplit-dwarf 'my src/kernel.c' main.c -o {output} 2>log");
+        let link = format!("$CC -w -g -gsplit-dwarf 'my src/kernel.c' main.c -o {output} {BUT_FOR_THE_LINK}");
         let line =
             format!("mkdir -p sub; rm -f real; ln -sf $PWD/real {split}; {link}; readlink {split}; test -s real");
         assert_eq!(assert_alike(project().path(), "gcc", &line, output), output != "/dev/null");
@@ -204,8 +206,10 @@ fn the_split_debug_information_of_a_link_is_written_once() {
 fn split_debug_information_that_a_wrapper_asks_for_is_written_once() {
     let folder = project();
     write(folder.path(), "splitting", "#!/bin/sh\nexec gcc -g -gsplit-dwarf \"$@\"\n");
-    let line = "rm -f real; ln -sf real kernel.dwo; $CC -w -c 'my src/kernel.c' 2>log; readlink kernel.dwo";
-    assert!(assert_alike(folder.path(), "./splitting", line, "kernel.o"));
+    let line = format!(
+        "rm -f real; ln -sf real kernel.dwo; $CC -w -c 'my src/kernel.c' {BUT_FOR_THE_LINK}; readlink kernel.dwo"
+    );
+    assert!(assert_alike(folder.path(), "./splitting", &line, "kernel.o"));
 }
 
 #[test]
@@ -218,6 +222,10 @@ fn the_cause_of_a_source_that_stays_is_named() {
         (
             "cp main.c kernel.c; cd 'my src'; scoptrim cc gcc -w kernel.c ../kernel.c",
             "the flags of kernel.c cannot be told from those of ../kernel.c\n",
+        ),
+        (
+            "mkdir sub; echo 'void f(int *p) { p[0] = 1; p[0] = 2; }' | tee a.c >sub/a.c; scoptrim cc gcc -c sub/a.c a.c",
+            "the original: sub/a.c, a.c: the flags of a.c cannot be told from those of sub/a.c\n",
         ),
     ] {
         let done = succeed(project().path(), &format!("export SCOPTRIM_FLAGS='--report text'; {line}"));
