@@ -1,7 +1,7 @@
 //! The elements that a SCoP may read before it has written them. Passing over a write only gives more of them.
 
 use super::neighbours::Neighbours;
-use crate::model::{Access, Scop, StatementId};
+use crate::model::{Access, ArrayId, Scop, StatementId};
 use crate::sets::{Result, Set};
 
 pub struct Exposure<'a> {
@@ -14,10 +14,24 @@ impl<'a> Exposure<'a> {
         Self { scop, neighbours: Neighbours::new(scop) }
     }
 
-    /// `{ Elem[] }` that one of the `accesses` may read before any write of the same run, at any parameter values.
-    pub fn to_next_run(&self, accesses: &[&Access]) -> Result<Option<Set>> {
+    pub fn scop(&self) -> &'a Scop {
+        self.scop
+    }
+
+    /// In listed order.
+    pub fn reads_of(&self, array: ArrayId) -> &[&'a Access] {
+        self.neighbours.reads_of(array)
+    }
+
+    /// In listed order.
+    pub fn writes_to(&self, array: ArrayId) -> &[&'a Access] {
+        self.neighbours.writes_to(array)
+    }
+
+    /// `{ Elem[] }` of `array` that may be read before any write of the same run, at any parameter values.
+    pub fn to_next_run(&self, array: ArrayId) -> Result<Option<Set>> {
         let mut exposed = Vec::new();
-        for read in accesses.iter().filter(|access| !access.is_write()) {
+        for read in self.reads_of(array) {
             let elements = self.to_read(read, &[])?;
             exposed.push(elements.exists_parameters(&elements.parameters()?)?);
         }

@@ -61,6 +61,12 @@ impl<'a> Neighbours<'a> {
         &writes.accesses
     }
 
+    /// In listed order.
+    pub fn reads_of(&self, array: ArrayId) -> &[&'a Access] {
+        let [reads, _] = &self.groups[array.0];
+        &reads.accesses
+    }
+
     pub fn access_count(&self, array: ArrayId) -> usize {
         self.groups[array.0].iter().map(|group| group.accesses.len()).sum()
     }

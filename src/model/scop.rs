@@ -167,11 +167,10 @@ impl Scop {
     }
 
     /// Makes `elements` of an array live-out, at any values of the parameters that the SCoP lacks.
-    pub(crate) fn keep_elements(&mut self, name: &str, elements: &Set) -> Result<()> {
-        let Some(array) = self.array_called(name) else { return Ok(()) };
+    pub(crate) fn keep_elements(&mut self, array: ArrayId, elements: &Set) -> Result<()> {
         let mut others = elements.parameters()?;
         others.retain(|own| !self.parameters.contains(own));
-        let live_out = &mut self.arrays[array.0].live_out;
+        let Array { name, live_out, .. } = &mut self.arrays[array.0];
         *live_out = live_out.union(&elements.exists_parameters(&others)?.with_name(name)?)?.coalesce()?;
         Ok(())
     }
@@ -180,11 +179,9 @@ impl Scop {
         self.arrays.iter().position(|array| array.name == name).map(ArrayId)
     }
 
-    /// By the name of each array that has any, in listed order.
-    pub(crate) fn accesses_by_array(&self) -> BTreeMap<&str, Vec<&Access>> {
-        let mut lists = vec![Vec::new(); self.arrays.len()];
-        self.accesses().for_each(|access| lists[access.array.0].push(access));
-        self.arrays.iter().map(|array| array.name.as_str()).zip(lists).filter(|(_, own)| !own.is_empty()).collect()
+    /// As `array_called`, for a caller that looks up many.
+    pub(crate) fn arrays_by_name(&self) -> BTreeMap<&str, ArrayId> {
+        self.arrays.iter().enumerate().map(|(index, array)| (array.name.as_str(), ArrayId(index))).collect()
     }
 
     pub(crate) fn array(&self, id: ArrayId) -> &Array {

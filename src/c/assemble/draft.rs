@@ -46,7 +46,9 @@ impl Assembler<'_, '_> {
         self.state_constants(&mut scop, &outlines)?;
         keep_for_next_run(&mut scop, &names(&live_out.read_again))?;
         for (&array, elements) in &live_out.demanded {
-            scop.keep_elements(&self.arrays[array].name, elements)?;
+            if let Some(id) = scop.array_called(&self.arrays[array].name) {
+                scop.keep_elements(id, elements)?;
+            }
         }
         Ok(scop)
     }
@@ -221,10 +223,10 @@ fn keep_for_next_run(scop: &mut Scop, names: &[String]) -> sets::Result<()> {
     if names.is_empty() {
         return Ok(());
     }
-    let (exposure, by_array, mut kept) = (Exposure::new(scop), scop.accesses_by_array(), Vec::new());
-    for (name, accesses) in names.iter().filter_map(|name| Some((name, by_array.get(name.as_str())?))) {
-        kept.extend(exposure.to_next_run(accesses)?.map(|elements| (name, elements)));
+    let (exposure, ids, mut kept) = (Exposure::new(scop), scop.arrays_by_name(), Vec::new());
+    for &array in names.iter().filter_map(|name| ids.get(name.as_str())) {
+        kept.extend(exposure.to_next_run(array)?.map(|elements| (array, elements)));
     }
     drop(exposure);
-    kept.iter().try_for_each(|(name, elements)| scop.keep_elements(name, elements))
+    kept.iter().try_for_each(|(array, elements)| scop.keep_elements(*array, elements))
 }

@@ -20,7 +20,7 @@ impl Assembler<'_, '_> {
         for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.calls || unit.exits) {
             let may_come_first =
                 |other: Option<usize>| other.is_some_and(|other| units[other].positions[0] <= unit.positions[0]);
-            let (flow, region) = (&evaluator.memory.facts.flow, evaluator.memory.points);
+            let (flow, region) = (&evaluator.memory.facts.flow, &evaluator.memory.points);
             let only_returns =
                 flow.exits_of(&unit.points).iter().all(|point| *point == flow.exit() || region.contains(point));
             for array in (0..self.arrays.len()).filter(|&array| may_come_first(first_access[array])) {

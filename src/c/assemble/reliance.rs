@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Assembly;
 use super::calls::Probe;
 use super::contents::Oracle;
+use crate::analysis::Exposure;
 use crate::c::facts::Root;
 use crate::c::input::Input;
 use crate::c::lower::{FollowedCall, bound_name};
@@ -28,7 +29,9 @@ impl Assembly<'_> {
             }
         }
         let memory = self.lowered.evaluator.memory;
-        let needs = (memory.is_whole_body() && !memory.facts.works_on_entry()).then(|| self.needs(kept)).transpose()?;
+        let needs = (memory.is_whole_body() && !memory.facts.works_on_entry())
+            .then(|| self.needs(&Exposure::new(kept)))
+            .transpose()?;
         let leaves = if needs.is_some() { within_budget(&|| self.leaves(oracle)) } else { Contents::new() };
         Ok(Reliance { needs, demands, leaves })
     }

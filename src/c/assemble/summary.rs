@@ -13,17 +13,18 @@ use crate::c::region::is_loop;
 use crate::c::summary::{Constants, Footprint, Summary, View, ViewStep, merged};
 use crate::c::symbolic::Load;
 use crate::c::typed::{Length, Type, TypeKind};
-use crate::model::{Access, Scop, StatementId};
+use crate::model::{Access, ArrayId, Scop, StatementId};
 use crate::sets::{Function, Result, Set};
 
 impl Assembly<'_> {
     /// For a model that takes nothing on trust, and holds for arguments with these `constants`.
     pub fn summary(&self, constants: &Constants) -> Result<Summary> {
         let (roots, mut summary) = (&Roots::of(&self.lowered.evaluator), Summary::default());
-        (summary.constants, summary.needs) = (constants.clone(), self.needs(&self.scop)?);
+        let exposure = &Exposure::new(&self.scop);
+        (summary.constants, summary.needs) = (constants.clone(), self.needs(exposure)?);
         summary.reads = Vec::from_iter(summary.needs.iter().filter(|own| own.view().is_some()).cloned());
-        for (array, mut writes) in self.shared_arrays(&self.scop, roots) {
-            writes.retain(|access| access.is_write() && self.is_real(access));
+        for (array, id) in self.shared_arrays(&self.scop, roots) {
+            let writes = Vec::from_iter(exposure.writes_to(id).iter().copied().filter(|write| self.is_real(write)));
             let written = writes.iter().map(|write| write.relation.range()).collect::<Result<_>>()?;
             summary.writes.extend(footprints(roots, array, written)?);
             summary.kills.extend(self.kills(roots, array, &writes, &summary.needs)?);
@@ -32,18 +33,18 @@ impl Assembly<'_> {
         summary.writes = merged(self.scop.isl(), writes)?;
         let mut calls = self.lowered.units.iter().flat_map(|unit| &unit.followed);
         summary.can_go = calls.all(|call| call.summary.can_go) && all_loops_end(&self.lowered.nodes)?;
-        (summary.fills, summary.blurs) = (self.fills(roots), self.blurs(roots)?);
+        (summary.fills, summary.blurs) = (self.fills(roots), self.blurs(roots, exposure)?);
         Ok(summary)
     }
 
-    /// What the function may read before it has written it, if it runs only what `kept` has left of this model.
-    pub(super) fn needs(&self, kept: &Scop) -> Result<Vec<Footprint>> {
-        let (roots, mut needs) = (&Roots::of(&self.lowered.evaluator), Vec::new());
+    /// What the function may read before it has written it, if it runs only what is left of this model in the
+    /// SCoP of `exposure`.
+    pub(super) fn needs(&self, exposure: &Exposure<'_>) -> Result<Vec<Footprint>> {
+        let (kept, roots, mut needs) = (exposure.scop(), &Roots::of(&self.lowered.evaluator), Vec::new());
         // Unknown code may call a function of the file, whose stores are then read.
         let barriers = Vec::from_iter(self.units_that(|unit| unit.calls));
-        let exposure = Exposure::new(kept);
-        for (array, accesses) in self.shared_arrays(kept, roots) {
-            let reads = accesses.iter().filter(|access| !access.is_write() && self.is_real(access));
+        for (array, id) in self.shared_arrays(kept, roots) {
+            let reads = exposure.reads_of(id).iter().filter(|read| self.is_real(read));
             let exposed = reads.map(|read| exposure.to_read(read, &barriers)).collect::<Result<_>>()?;
             needs.extend(footprints(roots, array, exposed)?);
         }
@@ -57,12 +58,12 @@ impl Assembly<'_> {
         self.lowered.units.iter().enumerate().filter(move |(_, unit)| test(unit)).map(|(index, _)| StatementId(index))
     }
 
-    /// For each array that lies in a root: its accesses in `scop`, in listed order.
-    fn shared_arrays<'s>(&'s self, scop: &'s Scop, roots: &Roots<'_, '_>) -> Vec<(&'s Array, Vec<&'s Access>)> {
-        let mut by_array = scop.accesses_by_array();
+    /// The arrays of `scop` that lie in a root.
+    fn shared_arrays(&self, scop: &Scop, roots: &Roots<'_, '_>) -> Vec<(&Array, ArrayId)> {
+        let ids = scop.arrays_by_name();
         let is_shared = |array: &&Array| array.object.is_some_and(|object| !roots.behind(object).is_empty());
         let shared = self.arrays.iter().filter(is_shared);
-        shared.filter_map(|array| Some((array, by_array.remove(array.name.as_str())?))).collect()
+        shared.filter_map(|array| Some((array, *ids.get(array.name.as_str())?))).collect()
     }
 
     /// False if it only stands for overlap, unknown code or an exit.
@@ -141,10 +142,11 @@ impl Assembly<'_> {
         filled
     }
 
-    fn blurs(&self, roots: &Roots<'_, '_>) -> Result<usize> {
+    fn blurs(&self, roots: &Roots<'_, '_>, exposure: &Exposure<'_>) -> Result<usize> {
         let mut count = self.lowered.units.iter().filter(|unit| unit.role == Role::Effect).count();
-        for (_, accesses) in self.shared_arrays(&self.scop, roots) {
-            for access in accesses.into_iter().filter(|access| self.is_real(access)) {
+        for (_, id) in self.shared_arrays(&self.scop, roots) {
+            let accesses = exposure.reads_of(id).iter().chain(exposure.writes_to(id));
+            for access in accesses.filter(|access| self.is_real(access)) {
                 let is_part = self
                     .reference(access.id)
                     .is_none_or(|own| own.part.is_some() || matches!(own.extent, Extent::Bytes(_)));

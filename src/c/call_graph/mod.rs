@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::c::COptions;
-use crate::c::facts::{Aftermath, Callees, Facts, Interface, Memory, Origin, Origins, Root, is_constant};
+use crate::c::facts::{Callees, Facts, Interface, Memory, Origin, Origins, Root, is_constant};
 use crate::c::region::{Entries, reason_to_keep};
 use crate::c::source::Tokens;
 use crate::c::typed::{Body, ExprId, Program, SymbolId, TypeKind};
@@ -177,9 +177,7 @@ fn obstacle(facts: &Facts<'_>, symbol: SymbolId, is_recursive: bool) -> Option<&
 }
 
 fn are_apart_at(facts: &Facts<'_>, options: &COptions, call: ExprId, (first, second): (Root, Root)) -> bool {
-    let (region, points) = (&facts.body.span, &facts.flow.all());
-    let aftermath = &Aftermath::of(facts, points);
-    let memory = Memory { facts, options, region, points, aftermath, removed: &BTreeSet::new(), is_shared: false };
+    let memory = Memory::new(facts, options, &facts.body.span, facts.flow.all(), false);
     // Overlap matters only where something is written.
     let may_change =
         |origin: &Origin| !matches!(*origin, Origin::Variable(symbol) if is_constant(facts.program, symbol));

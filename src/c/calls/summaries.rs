@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::Error;
 use crate::c::assemble::assemble;
 use crate::c::call_graph::{CallGraph, Function};
-use crate::c::facts::{Aftermath, Memory};
+use crate::c::facts::Memory;
 use crate::c::input::Input;
 use crate::c::lower::Request;
 use crate::c::region::{Region, span_of};
@@ -99,10 +99,7 @@ fn modelled<'a>(
     }
     let marked = Marked { span: span_of(facts.items()), range: 0..0, has_pragmas: false };
     let region = &Region::with_entries(input, facts, entries, &marked).map_err(|(_, cause)| Error::new(cause))?;
-    let (points, removed) = (&facts.flow.points_of_run(region.statements), &Default::default());
-    let aftermath = &Aftermath::of(facts, points);
-    let memory =
-        Memory { facts, options: input.options, region: &marked.span, points, aftermath, removed, is_shared: false };
+    let memory = &Memory::new(facts, input.options, &marked.span, facts.flow.points_of_run(region.statements), false);
     let terms = Terms { constants: constants.clone(), ..Terms::default() };
     let ties = Ties { summaries: Some(callees), terms: Some(&terms) };
     let request = Request { input, memory, region, isl, trust: Trust::Nothing, rows: &BTreeMap::new(), ties };

@@ -16,26 +16,33 @@ pub(super) struct NamedConstant {
     pub symbols: Vec<SymbolId>,
 }
 
+/// An expression of the source that is written as the name of a constant.
+pub(super) struct NamingPlace {
+    expr: ExprId,
+    constant: NamedConstant,
+}
+
 impl Emitter<'_> {
     /// Those that mean the same throughout the tokens `statement`.
     pub(super) fn constant_names_at(&self, statement: &Span) -> BTreeMap<i128, NamedConstant> {
         let mut names = BTreeMap::new();
         for (&value, places) in self.naming_places.get_or_init(|| self.find_naming_places()) {
-            if let Some(&expr) = places.iter().find(|&&expr| self.means_the_same_in(expr, statement))
-                && let Some(name) = self.name_of(expr)
-            {
-                let symbols = self.program.uses.range(self.program.span(expr).clone()).map(|(_, &symbol)| symbol);
-                names.insert(value, NamedConstant { name: name.to_owned(), symbols: symbols.collect() });
+            if let Some(place) = places.iter().find(|place| self.means_the_same_in(place.expr, statement)) {
+                names.insert(value, place.constant.clone());
             }
         }
         names
     }
 
-    fn find_naming_places(&self) -> BTreeMap<i128, Vec<ExprId>> {
-        let mut places = BTreeMap::<i128, Vec<ExprId>>::new();
+    fn find_naming_places(&self) -> BTreeMap<i128, Vec<NamingPlace>> {
+        let mut places = BTreeMap::<i128, Vec<NamingPlace>>::new();
         for (&expr, &value) in &self.lowered.evaluator.constants {
-            if value >= SMALLEST_NAMED_CONSTANT && self.name_of(expr).is_some() {
-                places.entry(value).or_default().push(expr);
+            if value >= SMALLEST_NAMED_CONSTANT
+                && let Some(name) = self.name_of(expr)
+            {
+                let symbols = self.program.uses.range(self.program.span(expr).clone()).map(|(_, &symbol)| symbol);
+                let constant = NamedConstant { name: name.to_owned(), symbols: symbols.collect() };
+                places.entry(value).or_default().push(NamingPlace { expr, constant });
             }
         }
         places

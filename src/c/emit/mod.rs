@@ -44,10 +44,10 @@ use super::input::Input;
 use super::lower::{Lowered, Spelling};
 use super::replacement::Replacement;
 use super::source::{Source, Span, Tokens, encloses, overlapping};
-use super::typed::{ExprId, Program, SymbolId};
+use super::typed::{Program, SymbolId};
 use crate::model::Scop;
 use crate::sets::{Function, Result, Set, SetError, Term};
-use constants::NamedConstant;
+use constants::{NamedConstant, NamingPlace};
 use formula::Printed;
 use plan::Plan;
 
@@ -121,7 +121,7 @@ struct Emitter<'a> {
     /// The constants that the source calls by a name there.
     constant_names: BTreeMap<i128, NamedConstant>,
     /// By value, the places that may give a constant its name.
-    naming_places: OnceCell<BTreeMap<i128, Vec<ExprId>>>,
+    naming_places: OnceCell<BTreeMap<i128, Vec<NamingPlace>>>,
     substitutions: Vec<Substitution>,
     /// For a number of barriers: the parameter values at which the input overflows before more.
     undefined: RefCell<BTreeMap<usize, Set>>,

@@ -84,7 +84,7 @@ impl Memory<'_> {
     /// Whether the function may read the object after the region, under any name.
     fn may_be_read_later(&self, origin: Origin) -> bool {
         let (facts, origins) = (self.facts, Origins::from([origin]));
-        let is_later = self.aftermath.in_this_call();
+        let is_later = self.later_in_this_call();
         let mut reads = facts.accesses.iter().filter(|access| !access.is_write && is_later[access.point]);
         facts.variables.opaque_points.iter().any(|&point| is_later[point])
             || reads.any(|read| self.may_overlap(&read.origins, &origins))
@@ -95,7 +95,7 @@ impl Memory<'_> {
     }
 
     fn any_read(&self, origin: Origin) -> Liveness {
-        if self.aftermath.reads_of(origin).is_empty() { Liveness::None } else { Liveness::ReadLater }
+        if self.reads_of(origin).is_empty() { Liveness::None } else { Liveness::ReadLater }
     }
 
     fn register_liveness(&self, symbol: SymbolId) -> Liveness {
@@ -107,12 +107,12 @@ impl Memory<'_> {
             return Liveness::None;
         }
         let live = self.facts.variables.live_for(flow, symbol, |point| !self.removed.contains(&point));
-        if self.aftermath.exits().any(|exit| live[exit]) { Liveness::ReadLater } else { Liveness::None }
+        if self.exits().any(|exit| live[exit]) { Liveness::ReadLater } else { Liveness::None }
     }
 
     /// Whether nothing of the function runs after the region.
     fn ends_function(&self) -> bool {
-        self.aftermath.exits().all(|exit| exit + 1 >= self.facts.flow.exit())
+        self.exits().all(|exit| exit + 1 >= self.facts.flow.exit())
     }
 
     /// An automatic variable ends with its function, whoever has its address.
@@ -126,17 +126,17 @@ impl Memory<'_> {
 
     /// For an object that only the function's own accesses reach. The declaration of `automatic` ends its value.
     fn later_reads(&self, origin: Origin, automatic: Option<SymbolId>) -> Liveness {
-        let (flow, aftermath) = (&self.facts.flow, self.aftermath);
+        let flow = &self.facts.flow;
         let is_later = match (automatic, origin) {
             (Some(symbol), _) => {
                 let declares =
                     |point: Point| flow.effects_at(point).iter().any(|own| own.kind == EffectKind::Declare(symbol));
-                &flow.reached_from(aftermath.exits(), declares)
+                &flow.reached_from(self.exits(), declares)
             }
-            (None, Origin::Variable(_)) => aftermath.in_any_call(),
-            (None, _) => aftermath.in_this_call(),
+            (None, Origin::Variable(_)) => self.later_in_any_call(),
+            (None, _) => self.later_in_this_call(),
         };
-        let mut reads = aftermath.reads_of(origin).iter().filter(|&&point| is_later[point]);
+        let mut reads = self.reads_of(origin).iter().filter(|&&point| is_later[point]);
         if reads.clone().any(|point| !self.points.contains(point) && !self.removed.contains(point)) {
             Liveness::ReadLater
         } else if reads.any(|point| self.points.contains(point)) {

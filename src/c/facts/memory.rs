@@ -3,31 +3,52 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::aftermath::Aftermath;
 use super::flow::Point;
-use super::{Access, Aftermath, EffectKind, Facts, Origin, Origins};
+use super::{Access, EffectKind, Facts, Origin, Origins};
 use crate::c::COptions;
 use crate::c::library::Callee;
 use crate::c::source::Span;
 use crate::c::typed::{Base, Length, PlaceId, Projection, RecordId, Storage, SymbolId, Type, TypeKind};
 
-#[derive(Clone, Copy)]
 pub struct Memory<'a> {
     pub facts: &'a Facts<'a>,
     pub options: &'a COptions,
     /// The region's tokens.
     pub region: &'a Span,
-    pub points: &'a Range<Point>,
-    pub aftermath: &'a Aftermath<'a>,
+    pub points: Range<Point>,
     /// Points of other regions that no longer run.
     pub removed: &'a BTreeSet<Point>,
     /// Whether other threads may run the code around the region.
     pub is_shared: bool,
+    pub(super) aftermath: Aftermath,
 }
 
-impl Memory<'_> {
+static NO_POINTS: BTreeSet<Point> = BTreeSet::new();
+
+impl<'a> Memory<'a> {
+    pub fn new(
+        facts: &'a Facts<'a>,
+        options: &'a COptions,
+        region: &'a Span,
+        points: Range<Point>,
+        is_shared: bool,
+    ) -> Self {
+        Self { facts, options, region, points, removed: &NO_POINTS, is_shared, aftermath: Aftermath::default() }
+    }
+
+    pub fn with_removed(self, removed: &'a BTreeSet<Point>) -> Self {
+        Self { removed, ..self }
+    }
+
+    /// That of the same region under other options, and the `facts` that go with them.
+    pub fn under(&self, facts: &'a Facts<'a>, options: &'a COptions) -> Self {
+        Self::new(facts, options, self.region, self.points.clone(), self.is_shared).with_removed(self.removed)
+    }
+
     /// Whether the region is all of its function.
     pub fn is_whole_body(&self) -> bool {
-        *self.points == self.facts.flow.points_of_run(self.facts.items())
+        self.points == self.facts.flow.points_of_run(self.facts.items())
     }
 
     /// Whether a parameter enters the region with the value of its argument.
@@ -115,7 +136,7 @@ impl Memory<'_> {
         if origins.iter().all(is_constant) {
             return Vec::new();
         }
-        let writes = self.facts.accesses_in(self.points).iter().filter(|access| access.is_write);
+        let writes = self.facts.accesses_in(&self.points).iter().filter(|access| access.is_write);
         let direct = writes.filter(|write| self.may_touch(write, origins, place)).map(|write| write.point);
         let calls = self.facts.variables.opaque_points.iter().copied().filter(|&point| {
             self.points.contains(&point) && origins.iter().any(|&own| self.can_be_reached(own, &(point..point + 1)))

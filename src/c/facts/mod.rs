@@ -17,7 +17,6 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use accesses::{Access, through_arguments};
-pub use aftermath::Aftermath;
 pub use callers::Callers;
 pub use effects::{Effect, EffectKind, Guard, is_observable};
 pub use flow::{ENTRY, Flow, Point, Points, comma_operands};

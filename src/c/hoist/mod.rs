@@ -7,10 +7,10 @@ mod select;
 mod statements;
 mod variables;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::configuration::{Guards, Writer};
-use super::facts::{Aftermath, Callees, Facts, Memory};
+use super::facts::{Callees, Facts, Memory};
 use super::input::Input;
 use super::parsed::{Parsed, Wanted};
 use super::region::{Detector, Entries, Region, is_loop, reason_to_keep};
@@ -121,17 +121,8 @@ fn explore(
     if !region.statements.iter().flat_map(Stmt::all).any(is_loop) {
         return Ok(());
     }
-    let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
-    let aftermath = &Aftermath::of(facts, points);
-    let memory = Memory {
-        facts,
-        options: input.options,
-        region: &marked.span,
-        points,
-        aftermath,
-        removed,
-        is_shared: region.is_shared,
-    };
+    let points = facts.flow.points_of_run(region.statements);
+    let memory = &Memory::new(facts, input.options, &marked.span, points, region.is_shared);
     let parts = match survey(input, memory, region, &Context::new()?) {
         Ok(survey) => {
             for load in survey.loads.into_iter().filter(|load| load.lifting.is_some()) {

@@ -406,6 +406,6 @@ impl Lowering<'_, '_> {
         self.program[symbol].ty.as_int().is_some()
             && self.program[symbol].storage != Storage::Undeclared
             && self.facts.is_register(symbol)
-            && !self.facts.variables.is_assigned_in(symbol, self.request.memory.points)
+            && !self.facts.variables.is_assigned_in(symbol, &self.request.memory.points)
     }
 }

@@ -10,6 +10,7 @@ use rpds::RedBlackTreeMap;
 use super::{Lowered, Lowering};
 use crate::c::facts::{Effect, EffectKind, Point, Use};
 use crate::c::input::Input;
+use crate::c::source::index_containing;
 use crate::c::source::{Pragma, Span};
 use crate::c::symbolic::{
     Atom, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
@@ -79,10 +80,9 @@ impl<'a> Lowered<'a> {
     /// Whether a loop that ends before `point` assigns the variable.
     pub(super) fn is_assigned_in_loop_before(&self, symbol: SymbolId, point: Point) -> bool {
         let uses = self.evaluator.memory.facts.variables.uses_in(symbol, &(0..point));
-        uses.iter().filter(|(_, how)| *how != Use::Read).any(|(at, _)| {
-            let next = self.loop_points.partition_point(|points| points.end <= *at);
-            self.loop_points.get(next).is_some_and(|points| points.contains(at) && points.end <= point)
-        })
+        let assignments = uses.iter().filter(|(_, how)| *how != Use::Read);
+        let mut loops = assignments.filter_map(|&(at, _)| index_containing(&self.loop_points, at));
+        loops.any(|index| self.loop_points[index].end <= point)
     }
 
     pub fn speller_within<'s>(&'s self, input: Input<'a>, environment: usize) -> Speller<'s, 'a> {

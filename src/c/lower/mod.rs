@@ -66,7 +66,7 @@ pub struct Lowered<'a> {
 #[derive(Clone, Copy)]
 pub struct Request<'a, 'r> {
     pub input: Input<'a>,
-    pub memory: Memory<'a>,
+    pub memory: &'a Memory<'a>,
     pub region: &'a Region<'a>,
     pub isl: &'r Context,
     pub trust: Trust,
@@ -110,9 +110,9 @@ pub fn lower<'a>(request: Request<'a, '_>) -> Result<Lowered<'a>> {
             flat_loops: Vec::new(),
             unexplored: Vec::new(),
             notes: BTreeSet::new(),
-            evaluator: Evaluator::new(memory, isl, trust, tracking::tracked_variables(&memory, region))?,
+            evaluator: Evaluator::new(memory, isl, trust, tracking::tracked_variables(memory, region))?,
         },
-        jumps: Jumps::of(memory.points, region.statements),
+        jumps: Jumps::of(&memory.points, region.statements),
         positions: vec![0],
         steps: Vec::new(),
         blind_reads: Vec::new(),

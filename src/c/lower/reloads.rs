@@ -126,7 +126,7 @@ impl Speller<'_, '_> {
         let (span, facts) = (program.place_span(place), evaluator.memory.facts);
         let symbols = Vec::from_iter(program.uses.range(span.clone()).map(|(_, &symbol)| symbol));
         let is_steady = |&symbol: &SymbolId| {
-            let mut uses = facts.variables.uses_in(symbol, evaluator.memory.points).iter();
+            let mut uses = facts.variables.uses_in(symbol, &evaluator.memory.points).iter();
             let is_set_earlier = facts.never_changes(symbol) || uses.all(|(_, how)| *how == Use::Read);
             self.is_visible(symbol)
                 && !self.is_lost_inside(symbol)

@@ -15,7 +15,7 @@ pub fn tracked_variables(memory: &Memory<'_>, region: &Region<'_>) -> FxHashSet<
     let is_tracked = |&symbol: &SymbolId| {
         let is_counter = facts.roles.counters.contains(&symbol);
         // A clause may give each thread a copy of its own.
-        let may_be_copied = program.is_in_pragma(symbol) && facts.variables.is_assigned_in(symbol, memory.points);
+        let may_be_copied = program.is_in_pragma(symbol) && facts.variables.is_assigned_in(symbol, &memory.points);
         if facts.is_register(symbol) {
             (program[symbol].ty.is_pointer() || facts.roles.steering.contains(&symbol))
                 && (is_counter || !may_be_copied)
@@ -30,7 +30,7 @@ pub fn tracked_variables(memory: &Memory<'_>, region: &Region<'_>) -> FxHashSet<
 fn is_undisturbed_counter(memory: &Memory<'_>, region: &Region<'_>, symbol: SymbolId) -> bool {
     let (facts, program) = (memory.facts, memory.facts.program);
     let is_by_name = |place: PlaceId| program[place].as_variable() == Some(symbol);
-    let accesses = facts.accesses_in(memory.points);
+    let accesses = facts.accesses_in(&memory.points);
     let Some(own) = accesses.iter().filter_map(|access| access.place).find(|&place| is_by_name(place)) else {
         return false;
     };
@@ -41,7 +41,7 @@ fn is_undisturbed_counter(memory: &Memory<'_>, region: &Region<'_>, symbol: Symb
         && !facts.flow.effects_in(memory.points.clone()).any(|(_, effect)| takes_address(effect.kind))
         && !is_observable(program, &program[symbol].ty)
         && !memory.region.contains(&program[symbol].position)
-        && !facts.has_opaque_in(memory.points)
+        && !facts.has_opaque_in(&memory.points)
         && !has_jump()
         && !others.any(|other| memory.may_touch(other, &[Origin::Variable(symbol)].into(), own))
 }

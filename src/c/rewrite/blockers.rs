@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::job::{Job, Rewrite};
 use crate::c::COptions;
-use crate::c::facts::{EffectKind, Facts, Liveness, Memory, Origin};
+use crate::c::facts::{EffectKind, Facts, Liveness, Origin};
 use crate::c::input::Input;
 use crate::c::library::Callee;
 use crate::c::symbolic::{Object, ObjectId, ObjectKind};
@@ -110,7 +110,7 @@ impl Blockers<'_, '_> {
         let options = &hints.iter().fold(job.input.options.clone(), |options, hint| self.with_hint(options, hint));
         let changes_calls = hints.iter().any(|hint| matches!(hint, Hint::Allocators(_)));
         let new_facts = changes_calls.then(|| old_facts.under(options));
-        let memory = Memory { options, facts: new_facts.as_ref().unwrap_or(old_facts), ..job.memory };
+        let memory = &job.memory.under(new_facts.as_ref().unwrap_or(old_facts), options);
         let trial = Job { input: Input { options, ..job.input }, memory, ..*job };
         let Ok(other) = trial.hopeful_model(model.scop.isl()) else { return BTreeSet::new() };
         let before = model.gains();

@@ -23,7 +23,7 @@ use crate::{Error, Outcome};
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub input: Input<'a>,
-    pub memory: Memory<'a>,
+    pub memory: &'a Memory<'a>,
     pub entries: &'a Entries,
     pub ties: Ties<'a>,
     pub region: &'a Region<'a>,

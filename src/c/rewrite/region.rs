@@ -8,7 +8,7 @@ use super::job::{Job, Model, Rewrite};
 use crate::c::CRegion;
 use crate::c::emit::NewText;
 use crate::c::explanation::safe_loads;
-use crate::c::facts::{Aftermath, Memory, Point};
+use crate::c::facts::{Memory, Point};
 use crate::c::input::Input;
 use crate::c::lower::{Role, Unit};
 use crate::c::region::{Detector, Region, is_loop};
@@ -95,17 +95,8 @@ pub(super) fn simplify<'a>(
         Ok(region) => region,
         Err((position, cause)) => return failure(&[], RemarkKind::Input, position, &cause),
     };
-    let (statements, points) = (region.statements, &facts.flow.points_of_run(region.statements));
-    let aftermath = &Aftermath::of(facts, points);
-    let memory = Memory {
-        facts,
-        options: input.options,
-        region: &marked.span,
-        points,
-        aftermath,
-        removed,
-        is_shared: region.is_shared,
-    };
+    let (statements, points) = (region.statements, facts.flow.points_of_run(region.statements));
+    let memory = &Memory::new(facts, input.options, &marked.span, points, region.is_shared).with_removed(removed);
     let job = Job { input, memory, entries, ties, region: &region, marked: &marked, name: &name(input, &marked) };
     let rewrite = match job.run(isl) {
         Ok(rewrite) => rewrite,

@@ -83,7 +83,7 @@ struct Surveyor<'a, 'n> {
 }
 
 /// Surveys `region`, which is the one of `memory`.
-pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, isl: &Context) -> Result<Survey> {
+pub fn survey<'a>(input: Input<'a>, memory: &'a Memory<'a>, region: &'a Region<'a>, isl: &Context) -> Result<Survey> {
     let budget = SURVEY_BUDGET + SURVEY_BUDGET_PER_TOKEN * memory.region.len() as u64;
     isl.with_budget(budget, || {
         let lowered = lower(Request {
@@ -102,7 +102,7 @@ pub fn survey<'a>(input: Input<'a>, memory: Memory<'a>, region: &'a Region<'a>, 
             program: input.program,
             facts: memory.facts,
             units: &units,
-            premises: Premises::of(input, &memory),
+            premises: Premises::of(input, memory),
             sizes: sizes(&evaluator, region),
             computations: std::mem::take(&mut evaluator.assumptions.computations),
             suspended: Vec::new(),

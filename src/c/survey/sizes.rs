@@ -37,7 +37,7 @@ impl Surveyor<'_, '_> {
         };
         let symbol = unknowns[unknown].variable.filter(|&own| program[own].storage == Storage::Parameter)?;
         let is_argument = facts.never_changes(symbol)
-            || facts.is_register(symbol) && *self.evaluator.memory.points == facts.flow.points_of_run(facts.items());
+            || facts.is_register(symbol) && self.evaluator.memory.points == facts.flow.points_of_run(facts.items());
         let holds = is_argument
             && unknowns.entry_values.get(&symbol) == Some(&unknown)
             && !statement.points.clone().any(|point| self.premises.may_have_freed[point]);

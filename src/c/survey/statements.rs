@@ -167,7 +167,7 @@ impl<'a, 'n> Cutter<'_, 'a, 'n> {
         if !targets.is_empty() {
             self.fence(&node.entry, points.end - 1)?;
         }
-        let region = self.surveyor.evaluator.memory.points;
+        let region = &self.surveyor.evaluator.memory.points;
         let mut landings = targets.into_iter().filter(|target| region.contains(target));
         landings.try_for_each(|target| self.fence(&node.entry, target))
     }

@@ -254,7 +254,7 @@ impl Evaluator<'_> {
 
     /// A length that was evaluated before the region, from variables that have not changed since.
     fn earlier_length(&mut self, expr: ExprId) -> Result<Option<Polynomial>> {
-        let (program, facts, points) = (self.program, self.memory.facts, self.memory.points);
+        let (program, facts, points) = (self.program, self.memory.facts, &self.memory.points);
         let is_parameters = facts.body.parameter_lengths.contains(&expr);
         let is_steady = |part: ExprId| match program[part].kind {
             ExprKind::Load(place) => program[place].as_variable().is_some_and(|symbol| {

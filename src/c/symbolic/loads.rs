@@ -135,7 +135,7 @@ impl Evaluator<'_> {
                 (Some(symbol), _) => self.program[*symbol].name.clone(),
                 (None, load) => self.label_of(known!(load).place),
             };
-            let lasts_throughout = load.as_ref().is_some_and(|load| load.lasts == *self.memory.points);
+            let lasts_throughout = load.as_ref().is_some_and(|load| load.lasts == self.memory.points);
             let object = Object {
                 kind: ObjectKind::Pointee(unknown),
                 origins,
@@ -250,7 +250,7 @@ impl Evaluator<'_> {
             let is_in_holder = !access.origins.is_disjoint(&holder_object.origins);
             access.is_write && (is_in_holder || !access.place.is_some_and(has_numbers))
         };
-        let (facts, points) = (self.memory.facts, self.memory.points);
+        let (facts, points) = (self.memory.facts, &self.memory.points);
         let may_change = facts.has_opaque_in(points) || facts.accesses_in(points).iter().any(stores_pointer);
         if !is_usable || may_change || is_observable(self.program, &self.program[place].ty) {
             return Ok(None);

@@ -62,7 +62,7 @@ pub struct Position {
 
 pub struct Evaluator<'a> {
     pub program: &'a Program,
-    pub memory: Memory<'a>,
+    pub memory: &'a Memory<'a>,
     pub isl: Context,
     pub state: State,
     pub position: Position,
@@ -88,7 +88,7 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(memory: Memory<'a>, isl: &Context, trust: Trust, tracked: FxHashSet<SymbolId>) -> Result<Self> {
+    pub fn new(memory: &'a Memory<'a>, isl: &Context, trust: Trust, tracked: FxHashSet<SymbolId>) -> Result<Self> {
         let always = Set::always(isl)?;
         Ok(Self {
             program: memory.facts.program,

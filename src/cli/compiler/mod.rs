@@ -3,6 +3,7 @@
 mod flags;
 mod names;
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -39,7 +40,8 @@ enum Argument<'a> {
     Include(PathBuf),
     Other(OsString),
     /// It may give a meaning to what scoptrim takes to be undefined, or bring in flags that are not seen.
-    Unknown(&'a str),
+    /// A flag comes with the next word where it would mean nothing to the reader without it.
+    Unknown(Cow<'a, str>),
 }
 
 /// `-I-` is a flag of its own, and `=` and `$SYSROOT` stand for the system's root.
@@ -64,7 +66,7 @@ impl Compilation {
             BuildCompiler::Cxx(name) => Some(format!("as C++, with `{name}`")),
             _ => None,
         };
-        compiler.or(self.unknown_words().next().map(|word| format!("with {}", self.in_context(word)))).or(twice)
+        compiler.or(self.unknown_words().next().map(|word| format!("with {word}"))).or(twice)
     }
 
     /// Why the target is that of another compiler than the build's, if it is.
@@ -86,20 +88,10 @@ impl Compilation {
         let weak_level = ["-O0", "-Og", "-Os", "-Oz"].contains(&level).then_some(level);
         // A new loop may become a call of `memset`.
         let no_library = self.words.iter().map(String::as_str).find(|word| crate::c::WITHOUT_LIBRARY.contains(word));
-        unknown.or(side_file).or(weak_level).or(no_library).map(|word| format!("as C++ with {word}"))
+        unknown.as_deref().or(side_file).or(weak_level).or(no_library).map(|word| format!("as C++ with {word}"))
     }
 
-    /// An unknown `word`, with the neighbour without which it would mean nothing to the reader.
-    fn in_context(&self, word: &str) -> String {
-        let is_at_fault = |pair: &&[String]| match word {
-            "-x" => pair[0] == word && pair[1] != "c",
-            "-" => pair[0] == "-MF" && pair[1] == word,
-            _ => false,
-        };
-        self.words.windows(2).find(is_at_fault).map_or_else(|| word.to_owned(), |pair| pair.join(" "))
-    }
-
-    fn unknown_words(&self) -> impl Iterator<Item = &str> {
+    fn unknown_words(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.arguments(absolute)
             .into_iter()
             .filter_map(|argument| if let Argument::Unknown(word) = argument { Some(word) } else { None })
@@ -161,7 +153,7 @@ impl Compilation {
                 arguments.push(Argument::Undefine(name));
             } else if let Some(folder) = value_of("-I") {
                 arguments.push(if is_no_plain_path(folder) {
-                    Argument::Unknown(word)
+                    Argument::Unknown(word.into())
                 } else {
                     Argument::IncludeFolder(place(folder))
                 });
@@ -172,13 +164,13 @@ impl Compilation {
                     Argument::Include(place(header))
                 } else if self.file.with_file_name(header).exists() {
                     // Our compiler runs beside the file, and would take this one where the build searches on.
-                    Argument::Unknown(word)
+                    Argument::Unknown(word.into())
                 } else {
                     Argument::Include(header.into())
                 });
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
                 if is_no_plain_path(path) {
-                    arguments.push(Argument::Unknown(word));
+                    arguments.push(Argument::Unknown(word.into()));
                 }
                 arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
             } else if word == "-target" {
@@ -192,8 +184,12 @@ impl Compilation {
                 arguments.extend(macros.into_iter().map(|own| Argument::Other(format!("-Wp,{own}").into())));
             } else if is_about_the_language(word) {
                 arguments.push(Argument::Other(word.into()));
+            } else if let Some(value) =
+                words.next_if(|&next| word == "-x" && next != "c" || [word, next] == ["-MF", "-"])
+            {
+                arguments.push(Argument::Unknown(format!("{word} {value}").into()));
             } else if !(is_irrelevant(word) || word == "-x" && words.peek() == Some(&"c")) {
-                arguments.push(Argument::Unknown(word));
+                arguments.push(Argument::Unknown(word.into()));
             }
         }
         arguments

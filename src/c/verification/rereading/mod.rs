@@ -34,7 +34,7 @@ use std::ops::Range;
 
 use crate::Error;
 use crate::c::assemble::Assembly;
-use crate::c::facts::{Aftermath, Callees, Callers, Facts, Memory, is_followable};
+use crate::c::facts::{Callees, Callers, Facts, Memory, is_followable};
 use crate::c::input::Input;
 use crate::c::lower::{Request, lower};
 use crate::c::parsed::Parsed;
@@ -244,10 +244,8 @@ fn check(
     let (old, after, input) = (reading.nest.as_ref().map_err(Failure::clone)?, output.file, output.input);
     let facts = facts_around(input, marked, reading, &before.program)?;
     let region = Region::of(input, &facts, marked).map_err(|(_, cause)| Failure(cause))?;
-    let (points, removed) = (&facts.flow.points_of_run(region.statements), &BTreeSet::new());
-    let (options, is_shared) = (input.options, region.is_shared);
-    let aftermath = &Aftermath::of(&facts, points);
-    let memory = Memory { facts: &facts, options, region: &marked.span, points, aftermath, removed, is_shared };
+    let points = facts.flow.points_of_run(region.statements);
+    let memory = &Memory::new(&facts, input.options, &marked.span, points, region.is_shared);
     let loops = region.statements.iter().flat_map(Stmt::all).filter(|_| !reading.rows.is_empty());
     let rows =
         &loops.filter_map(|own| Some((own.span.start, reading.rows.get(&header(input, own)?)?.clone()))).collect();
@@ -262,9 +260,9 @@ fn check(
         after.program.uses.range(facts.body.span.clone()).map(|(_, &own)| &after.program[own].name),
     );
     let names = output.temporaries.iter().filter(|name| !used.contains(*name)).map(|name| name.as_str()).collect();
-    let temporaries = Temporaries { program: &before.program, options, names };
+    let temporaries = Temporaries { program: &before.program, options: input.options, names };
     let moot = &Vec::from_iter(old.statements.iter().map(|statement| temporaries.moot_tokens(statement)));
-    let sees_later_reads = !output.lacks_fallbacks && !points.is_empty();
+    let sees_later_reads = !output.lacks_fallbacks && !memory.points.is_empty();
     let mut comparison = Comparison { before, old, writes, moot, after, new: &mut reader, sees_later_reads };
     let candidates = comparison.all_candidates()?;
 

@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
 
     /// The statements whose assignments to `symbol` may reach `point`, and for each point whether it is on such a way.
     pub fn definitions(&self, symbol: SymbolId, point: Point) -> Option<(BTreeSet<usize>, Points)> {
-        let (facts, region) = (self.lowered.evaluator.memory.facts, self.lowered.evaluator.memory.points);
+        let (facts, region) = (self.lowered.evaluator.memory.facts, &self.lowered.evaluator.memory.points);
         let uses = facts.variables.uses_in(symbol, region);
         let points_with = |wanted: [Use; 2]| uses.iter().filter(move |(_, how)| wanted.contains(how)).map(|own| own.0);
         let kills = BTreeSet::from_iter(points_with([Use::Set, Use::Declared]));
