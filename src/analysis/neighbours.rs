@@ -39,9 +39,16 @@ pub struct Neighbours<'a> {
 #[derive(Default)]
 struct Group<'a> {
     accesses: Vec<&'a Access>,
-    /// The same in the order of the sequence, and the index of their boxes.
-    sorted: OnceCell<(Vec<&'a Access>, BoundsIndex)>,
+    sorted: OnceCell<Sorted<'a>>,
     repeats: OnceCell<Option<Repeats<'a>>>,
+}
+
+/// Accesses in the order of the sequence. Their ranks and boxes stand beside them, so that a search visits no access.
+struct Sorted<'a> {
+    accesses: Vec<&'a Access>,
+    ranks: Vec<usize>,
+    boxes: Vec<&'a Bounds>,
+    index: BoundsIndex,
 }
 
 impl<'a> Neighbours<'a> {
@@ -153,29 +160,31 @@ impl<'a> Neighbours<'a> {
         most: usize,
     ) -> Result<Option<List<'a>>> {
         let (are_few, mut near) = (self.access_count(access.array) <= FEW_ACCESSES, Vec::new());
-        let rank = |other: &Access| self.sequence().rank(other.id.statement);
         for Group { accesses, sorted, .. } in &self.groups[access.array.0][usize::from(!access.is_write())..] {
             if are_few || accesses.is_empty() {
                 near.extend(accesses);
                 continue;
             }
-            let (accesses, index) = sorted.get_or_init(|| {
-                let mut accesses = accesses.clone();
-                accesses.sort_by_key(|other| rank(other));
-                let boxes = Vec::from_iter(accesses.iter().map(|other| self.bounds(other)));
-                (accesses, BoundsIndex::new(&boxes))
-            });
-            let [start, end] = [ranks.start, ranks.end].map(|at| accesses.partition_point(|other| rank(other) < at));
-            let (own, mut candidates) = (within.unwrap_or_else(|| self.bounds(access)), Vec::new());
-            if !index.search(own, &(start..end), most, &mut candidates) {
+            let sorted = sorted.get_or_init(|| self.sorted(accesses.clone()));
+            let [start, end] = [ranks.start, ranks.end].map(|at| sorted.ranks.partition_point(|&rank| rank < at));
+            let (own, mut candidates) = (self.bounds(access), Vec::new());
+            let wanted = within.unwrap_or(own);
+            if !sorted.index.search(wanted, &(start..end), most, &mut candidates) {
                 return Ok(None);
             }
             self.scop.isl().charge((candidates.len() / COMPARISONS_PER_OPERATION) as u64)?;
-            let candidates = candidates.into_iter().map(|position| accesses[position]);
-            near.extend(candidates.filter(|other| other.id == access.id || !own.are_apart(self.bounds(other))));
+            candidates.retain(|&at| std::ptr::eq(sorted.boxes[at], own) || !wanted.are_apart(sorted.boxes[at]));
+            near.extend(candidates.into_iter().map(|at| sorted.accesses[at]));
         }
         near.sort_by_key(|other| other.id);
         Ok(Some(near.into()))
+    }
+
+    fn sorted(&self, mut accesses: Vec<&'a Access>) -> Sorted<'a> {
+        let rank = |access: &&Access| self.sequence().rank(access.id.statement);
+        accesses.sort_by_key(rank);
+        let boxes = Vec::from_iter(accesses.iter().map(|access| self.bounds(access)));
+        Sorted { ranks: accesses.iter().map(rank).collect(), index: BoundsIndex::new(&boxes), accesses, boxes }
     }
 
     /// A box around the `elements`. A failed query gives no bounds.

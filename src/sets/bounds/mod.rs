@@ -5,12 +5,16 @@ mod index;
 pub use index::Index as BoundsIndex;
 use isl_rs::DimType::{Cst, Div, Param, Set as Coordinate};
 use isl_rs::Mat;
+use smallvec::{SmallVec, smallvec};
 
 use super::numbers::small_integer;
 use super::{Context, Result, Set};
 
 /// A constant, then a factor for each parameter.
-type Affine = Vec<i64>;
+type Affine = SmallVec<[i64; 2]>;
+
+/// Most lists here have one item. Holding it in place saves a search through many boxes most of its cache misses.
+type Few<T> = SmallVec<[T; 1]>;
 
 /// Larger numbers are left out, so that no comparison overflows.
 const LARGEST: i64 = 1 << 40;
@@ -18,8 +22,8 @@ const LARGEST: i64 = 1 << 40;
 /// What is known of one coordinate.
 #[derive(Clone, Debug, Default)]
 struct Interval {
-    lower: Vec<Affine>,
-    upper: Vec<Affine>,
+    lower: Few<Affine>,
+    upper: Few<Affine>,
     /// A modulus above 1, and the remainder that the coordinate always leaves.
     stride: Option<(i64, i64)>,
 }
@@ -46,11 +50,11 @@ impl Set {
             let equalities = rows(context, &context.made(hull.equalities_matrix(Coordinate, Cst, Param, Div))?)?;
             let inequalities = rows(context, &context.made(hull.inequalities_matrix(Coordinate, Cst, Param, Div))?)?;
             let negated = |row: &[i64]| Affine::from_iter(row.iter().map(|entry| -entry));
-            let mirrored = Vec::from_iter(equalities.iter().map(|row| negated(row)));
+            let mirrored = Vec::from_iter(equalities.iter().map(|row| negated(row).into_vec()));
             for row in inequalities.iter().chain(&equalities).chain(&mirrored) {
                 match row.split_first().filter(|(_, rest)| rest.len() == 1 + parameters.len()) {
                     Some((1, rest)) => interval.lower.push(negated(rest)),
-                    Some((-1, rest)) => interval.upper.push(rest.to_vec()),
+                    Some((-1, rest)) => interval.upper.push(rest.into()),
                     _ => {}
                 }
             }
@@ -108,7 +112,7 @@ impl Bounds {
     fn of_point(point: &[i64], parameter_count: usize) -> Self {
         let interval = |&value: &i64| {
             let bound = Affine::from_iter([value].into_iter().chain(std::iter::repeat_n(0, parameter_count)));
-            Interval { lower: vec![bound.clone()], upper: vec![bound], stride: None }
+            Interval { lower: smallvec![bound.clone()], upper: smallvec![bound], stride: None }
         };
         Self { intervals: point.iter().map(interval).collect(), widths: Vec::new() }
     }

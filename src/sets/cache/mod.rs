@@ -3,18 +3,20 @@
 //! The entries lie in the order of their arrival, and only a small index is hashed. So a large table is written, read
 //! again and freed front to back, which suits the processor's cache and leaves the allocator whole pages.
 
+mod index;
+
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use index::{Index, Numbers};
+use rustc_hash::FxBuildHasher;
 
 pub struct Cache<Key, Value> {
     /// The oldest first.
     entries: VecDeque<Entry<Key, Value>>,
     /// Entries are numbered as they arrive. The numbers may wrap around.
     oldest_number: u32,
-    /// Of two keys with one fingerprint, the older is forgotten.
-    numbers_by_fingerprint: FxHashMap<u32, u32>,
+    index: Index,
 }
 
 struct Entry<Key, Value> {
@@ -27,7 +29,7 @@ struct Entry<Key, Value> {
 
 impl<Key, Value> Default for Cache<Key, Value> {
     fn default() -> Self {
-        Self { entries: VecDeque::new(), oldest_number: 0, numbers_by_fingerprint: FxHashMap::default() }
+        Self { entries: VecDeque::new(), oldest_number: 0, index: Index::default() }
     }
 }
 
@@ -38,8 +40,7 @@ fn fingerprint(key: &impl Hash) -> u32 {
 
 impl<Key: Eq + Hash, Value: Clone> Cache<Key, Value> {
     pub fn get(&mut self, key: &Key) -> Option<Value> {
-        let number = self.numbers_by_fingerprint.get(&fingerprint(key))?;
-        let position = number.wrapping_sub(self.oldest_number) as usize;
+        let position = self.index.position_of(fingerprint(key), self.numbers())?;
         let is_old = position < self.entries.len() / 2;
         let entry = &mut self.entries[position];
         if entry.key != *key {
@@ -49,31 +50,34 @@ impl<Key: Eq + Hash, Value: Clone> Cache<Key, Value> {
         Some(entry.value.clone())
     }
 
-    /// Keeps at most `capacity` entries.
+    /// Keeps at most `capacity` entries. Of two keys with one fingerprint, the older is forgotten.
     pub fn insert(&mut self, key: Key, value: Value, capacity: usize) {
         while self.entries.len() >= capacity.max(1) {
-            if let Some(spared) = self.take_oldest().filter(|entry| entry.is_in_use) {
+            if let Some(spared) = self.take_oldest_if_in_use() {
                 self.push(Entry { is_in_use: false, ..spared });
             }
         }
         self.push(Entry { fingerprint: fingerprint(&key), key, value, is_in_use: false });
     }
 
+    fn numbers(&self) -> Numbers {
+        Numbers { oldest: self.oldest_number, count: self.entries.len() }
+    }
+
     fn push(&mut self, entry: Entry<Key, Value>) {
-        let number = self.oldest_number.wrapping_add(self.entries.len() as u32);
-        self.numbers_by_fingerprint.insert(entry.fingerprint, number);
+        if self.entries.len() >= self.index.capacity() {
+            self.index = Index::of(self.entries.iter().map(|own| own.fingerprint), self.oldest_number);
+        }
+        self.index.add(entry.fingerprint, self.numbers());
         self.entries.push_back(entry);
     }
 
-    /// `None` if a later entry had taken its fingerprint.
-    fn take_oldest(&mut self) -> Option<Entry<Key, Value>> {
-        let (entry, number) = (self.entries.pop_front()?, self.oldest_number);
-        self.oldest_number = number.wrapping_add(1);
-        if self.numbers_by_fingerprint.get(&entry.fingerprint) != Some(&number) {
-            return None;
-        }
-        self.numbers_by_fingerprint.remove(&entry.fingerprint);
-        Some(entry)
+    /// Drops it otherwise, and if a later entry has taken its fingerprint.
+    fn take_oldest_if_in_use(&mut self) -> Option<Entry<Key, Value>> {
+        let numbers = self.numbers();
+        self.oldest_number = self.oldest_number.wrapping_add(1);
+        let oldest = self.entries.pop_front();
+        oldest.filter(|entry| entry.is_in_use && self.index.position_of(entry.fingerprint, numbers) == Some(0))
     }
 }
 
@@ -89,8 +93,21 @@ mod tests {
             assert_eq!(cache.get(&0), Some(0));
             cache.insert(4, 40, 4);
             assert_eq!([0, 1, 2, 3, 4].map(|key| cache.get(&key)), [Some(0), None, Some(20), Some(30), Some(40)]);
-            assert_eq!((cache.entries.len(), cache.numbers_by_fingerprint.len()), (4, 4));
+            assert_eq!(cache.entries.len(), 4);
         }
+    }
+
+    #[test]
+    fn no_recent_entry_is_lost_while_the_table_grows_and_turns_over() {
+        let (mut cache, mut random) =
+            (Cache { oldest_number: u32::MAX - 500, ..Cache::default() }, fastrand::Rng::with_seed(1));
+        let keys = Vec::from_iter((0..5_000).map(|_| random.u64(..)));
+        for (count, &key) in keys.iter().enumerate() {
+            cache.insert(key, count, 1_000);
+            let recent = count.saturating_sub(random.usize(..400));
+            assert_eq!(cache.get(&keys[recent]), Some(recent));
+        }
+        assert_eq!(cache.get(&keys[3_000]), None);
     }
 
     #[test]
