@@ -39,10 +39,18 @@ pub fn is_local(words: &[Lexeme<'_>]) -> bool {
     }
 }
 
-/// The operand, if `code` starts with `_Pragma`, or with one of the macros that are `wrappers` around that.
+/// Whether `word` is `_Pragma`, or one of the macros that are `wrappers` around that.
+pub fn is_operator(word: &str, wrappers: &BTreeSet<String>) -> bool {
+    ["_Pragma", "__pragma"].contains(&word) || wrappers.contains(word)
+}
+
+/// How many tokens of its `code` [`operand`] looks at.
+pub const LONGEST_HEAD: usize = 4;
+
+/// The operand, if `code` starts with such an operator.
 pub fn operand<'c>(code: &'c [Lexeme<'c>], wrappers: &BTreeSet<String>) -> Option<Vec<Lexeme<'c>>> {
     let (first, rest) = code.split_first()?;
-    if !["_Pragma", "__pragma"].contains(&first.text) && !wrappers.contains(first.text) {
+    if !is_operator(first.text, wrappers) {
         return None;
     }
     Some(match rest {

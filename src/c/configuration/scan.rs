@@ -8,7 +8,7 @@ use super::items::Items;
 use super::names::{Names, is_standard_header};
 use super::pragmas;
 use super::traits::is_far_reaching;
-use crate::c::source::{Kind, Lexeme, Source, lex_code};
+use crate::c::source::{Kind, Lexeme, Source, code_lexemes, lex_code};
 
 /// The state of the scan of one file.
 pub struct Scan<'a> {
@@ -34,23 +34,24 @@ impl<'a> Scan<'a> {
     pub fn file(mut self, source: &Source) {
         // The blanks keep the offsets.
         let text = " ".repeat(source.start()) + &source.text[source.start()..];
-        let lexemes = &lex_code(&text);
         let is_name_part = |character: char| character.is_alphanumeric() || character == '_';
         let first_name =
             |rest: &str| rest.split(|own| !is_name_part(own)).find(|word| !word.is_empty()).map(str::to_owned);
         self.all.restored.extend(text.split("pop_macro").skip(1).filter_map(first_name));
         let (mut previous, mut met) = ("", Vec::new());
-        for (index, lexeme) in lexemes.iter().enumerate() {
+        let (mut rest, mut is_first) = (code_lexemes(&text), true);
+        while let Some(lexeme) = &rest.next() {
+            let starts_file = std::mem::take(&mut is_first);
             if lexeme.kind == Kind::Directive {
-                self.directive(lexeme, index == 0 && has_include_guard(lexemes));
+                self.directive(lexeme, starts_file && has_include_guard(&text));
                 met.extend(self.open.last().and_then(|branch| branch.conditional));
                 continue;
             }
             self.note_code();
             if !self.open.iter().any(|branch| branch.is_for_cxx) {
                 self.around().into_iter().for_each(|id| self.all.conditionals.note_token(id));
-                if self.reaches_far(previous, &lexemes[index..]) {
-                    self.note_far_reaching(words(with_arguments(&lexemes[index..])));
+                if self.reaches_far(previous, lexeme, rest.clone()) {
+                    self.note_far_reaching(words(&with_arguments(lexeme, rest.clone())));
                 }
                 self.items.token(previous, lexeme, self.around());
                 previous = lexeme.text;
@@ -58,7 +59,7 @@ impl<'a> Scan<'a> {
         }
         if self.items.is_confused || self.items.has_open_brackets() {
             self.all.bearing_on_all.conditionals.extend(met);
-            self.all.bearing_on_all.uses.extend(words(lexemes));
+            self.all.bearing_on_all.uses.extend(words(&lex_code(&text)));
         }
         self.all.outer_names.append(&mut self.items.conditional_names);
         // The file may be the middle of another's declaration.
@@ -81,17 +82,21 @@ impl<'a> Scan<'a> {
         self.all.bearing_on_all.uses.extend(words);
     }
 
-    /// Whether the first token of `code` may change the meaning of code that does not name it.
-    fn reaches_far(&self, previous: &str, code: &[Lexeme<'_>]) -> bool {
-        let (word, traits) = (code[0].text, &self.names.traits);
+    /// Whether `token` may change the meaning of code that does not name it.
+    fn reaches_far<'c>(&self, previous: &str, token: &Lexeme<'c>, rest: impl Iterator<Item = Lexeme<'c>>) -> bool {
+        let (word, traits) = (token.text, &self.names.traits);
         let is_attribute = ["(", ",", "::"].contains(&previous) && is_far_reaching(word);
         let is_assembly = word.trim_matches('_') == "asm";
-        code[0].kind == Kind::Word
+        let has_far_operand = || {
+            let head = Vec::from_iter([token.clone()].into_iter().chain(rest).take(pragmas::LONGEST_HEAD));
+            pragmas::operand(&head, &traits.pragma_wrappers).is_some_and(|words| !traits.is_local_pragma(&words))
+        };
+        token.kind == Kind::Word
             && (word == "__COUNTER__"
                 || traits.far_reaching.contains(word)
                 || is_attribute
                 || is_assembly
-                || pragmas::operand(code, &traits.pragma_wrappers).is_some_and(|words| !traits.is_local_pragma(&words)))
+                || pragmas::is_operator(word, &traits.pragma_wrappers) && has_far_operand())
     }
 
     fn directive(&mut self, line: &Lexeme<'_>, is_include_guard: bool) {
@@ -181,29 +186,31 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// The first token of `code`, with the brackets that follow it.
-fn with_arguments<'c>(code: &'c [Lexeme<'c>]) -> &'c [Lexeme<'c>] {
+/// `token`, with the brackets that follow it.
+fn with_arguments<'c>(token: &Lexeme<'c>, rest: impl Iterator<Item = Lexeme<'c>>) -> Vec<Lexeme<'c>> {
     let mut depth = 0;
-    let is_inside = |own: &&Lexeme<'_>| {
+    let is_inside = |own: &Lexeme<'_>| {
         depth += i32::from(own.text == "(") - i32::from(own.text == ")");
         depth > 0
     };
-    &code[..1 + code[1..].iter().take_while(is_inside).count()]
+    [token.clone()].into_iter().chain(rest.take_while(is_inside)).collect()
 }
 
 /// Whether the file starts with `#ifndef X` and `#define X`, and its last line ends that group.
-fn has_include_guard(lexemes: &[Lexeme<'_>]) -> bool {
-    let [test, definition, ..] = lexemes else { return false };
+fn has_include_guard(text: &str) -> bool {
+    let [test, definition] = &Vec::from_iter(code_lexemes(text).take(2))[..] else { return false };
     let (test, definition) = (test.directive_parts(), (definition.kind == Kind::Directive).then_some(definition));
     let definition = definition.map(Lexeme::directive_parts).unwrap_or_default();
     let ([test, name], [define, defined]) = (test.as_slice(), definition.as_slice()) else { return false };
     let mut depth = 0;
-    let ends_group = |line: &Lexeme<'_>| {
+    let mut ends_group = |line: &Lexeme<'_>| {
         let parts = if line.kind == Kind::Directive { line.directive_parts() } else { Vec::new() };
         let directive = parts.first().map_or("", |first| first.text);
         depth += i32::from(directive.starts_with("if")) - i32::from(directive == "endif");
         depth == 0 || depth == 1 && directive.starts_with("el")
     };
+    let mut lexemes = code_lexemes(text);
     (test.text, define.text, name.text) == ("ifndef", "define", defined.text)
-        && lexemes.iter().position(ends_group) == Some(lexemes.len() - 1)
+        && lexemes.any(|line| ends_group(&line))
+        && lexemes.next().is_none()
 }

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::atoms::MARKER;
 use super::folders::SearchFolders;
 use super::lexer::lexemes_within;
 use super::provenance::Provenance;
-use super::tokens::MARKER;
 use super::{Kind, Lexeme, lexemes};
 
 /// A declaration or definition at file scope.

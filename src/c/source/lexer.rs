@@ -42,20 +42,24 @@ impl Lexeme<'_> {
 }
 
 /// The lexemes of `text`, without its comments.
+pub fn code_lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> + Clone {
+    lexemes(text).filter(|lexeme| lexeme.kind != Kind::Comment)
+}
+
 pub fn lex_code(text: &str) -> Vec<Lexeme<'_>> {
-    lexemes(text).filter(|lexeme| lexeme.kind != Kind::Comment).collect()
+    code_lexemes(text).collect()
 }
 
 pub fn lex(text: &str) -> Vec<Lexeme<'_>> {
     lexemes(text).collect()
 }
 
-pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
+pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> + Clone {
     lexemes_within(text, 0..text.len())
 }
 
 /// `part` starts at the start of `text` or just after a token.
-pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
+pub fn lexemes_within(text: &str, part: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> + Clone {
     let (bytes, mut position, mut starts_line) = (&text.as_bytes()[..part.end], part.start, part.start == 0);
     let mut follows_equals = false;
     std::iter::from_fn(move || {

@@ -1,8 +1,8 @@
 //! Text in which the way from the tokens back to the source cannot be trusted. No function of such a file changes.
 
+use super::atoms::{KEYWORDS_BEFORE_BRACKETS, MARKER};
 use super::lexer::{has_spliced_token, lone_return, plain_name};
 use super::pragmas::Pragma;
-use super::tokens::{KEYWORDS_BEFORE_BRACKETS, MARKER};
 use super::{Compiler, Kind, Lexeme, Source, Tokens, lexemes, readable};
 
 /// Those that can start a directive, continue a line or hide a quote.

@@ -1,5 +1,6 @@
 //! A C file as text and as preprocessed tokens, and the way from the tokens back to the text.
 
+mod atoms;
 mod compiler;
 mod folders;
 mod headers;
@@ -20,7 +21,7 @@ mod two_readings;
 pub use compiler::Compiler;
 #[cfg(feature = "cli")]
 pub use compiler::is_about_warnings;
-pub use lexer::{Kind, Lexeme, lex, lex_code, lexemes, lone_return, plain_name};
+pub use lexer::{Kind, Lexeme, code_lexemes, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use marked::{Marked, marked_by_pragmas};
 #[cfg(feature = "cli")]

@@ -1,16 +1,12 @@
 //! Preprocessed tokens that know where in the source they came from.
-//!
-//! The source is cut into atoms: single tokens, and names with their bracketed arguments, which may
-//! be macro calls. A numbered marker goes before each atom, and comes out of the preprocessor in
-//! front of whatever the atom became.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::atoms::{Atom, MARKER, mark, narrowed, widened};
 use super::folders::SearchFolders;
 use super::headers::used_lexemes;
 use super::lexer::plain_name;
@@ -21,9 +17,6 @@ use super::two_readings::BUILTIN_TEST;
 use super::{Compiler, Kind, Lexeme, Pragma, Source, lex, lex_code, lexemes, readable};
 use crate::Error;
 use crate::limits::MAX_C_TOKENS;
-
-pub const MARKER: &str = "__scoptrim_atom_";
-pub const KEYWORDS_BEFORE_BRACKETS: [&str; 8] = ["for", "if", "while", "switch", "return", "sizeof", "else", "do"];
 
 /// A range of token indices.
 pub type Span = Range<usize>;
@@ -48,7 +41,7 @@ impl Token {
 
     /// Its text in the source, or the macro call that made it. `None` if it is from a header.
     pub fn origin(&self) -> Option<Range<usize>> {
-        self.origin.as_ref().map(|origin| origin.start as usize..origin.end as usize)
+        self.origin.as_ref().map(widened)
     }
 
     pub fn is_from_source(&self) -> bool {
@@ -133,11 +126,7 @@ impl Tokens {
         Ok((Self { misreading: unseen.or_else(|| tokens.find_misreading(source, compiler)), ..tokens }, validity))
     }
 
-    fn read<'a>(
-        preprocessed: impl Iterator<Item = Lexeme<'a>>,
-        atoms: &[(Kind, Range<usize>)],
-        folders: &'a SearchFolders,
-    ) -> Self {
+    fn read<'a>(preprocessed: impl Iterator<Item = Lexeme<'a>>, atoms: &[Atom], folders: &'a SearchFolders) -> Self {
         let (mut tokens, mut provenance, mut atom) = (Self::default(), Provenance::new(folders), None);
         let mut texts = FxHashMap::<&str, Arc<str>>::default();
         for lexeme in preprocessed {
@@ -154,9 +143,9 @@ impl Tokens {
                     );
                 } else if let Some(rest) = text.strip_prefix("pragma ") {
                     let words = lex(rest).iter().map(|word| word.text.to_owned()).collect();
-                    let origin = atom.take_if(|(kind, _): &mut &(Kind, Range<usize>)| *kind == Kind::Directive);
+                    let origin = atom.take_if(|own: &mut &Atom| own.is_pragma);
                     let (origin, is_from_standard_header) =
-                        (origin.map(|(_, range)| range.clone()), provenance.is_standard_header());
+                        (origin.map(|own| widened(&own.bytes)), provenance.is_standard_header());
                     tokens.pragmas.push(Pragma { position, words, origin, is_from_standard_header });
                 } else {
                     provenance.follow(lexeme.text);
@@ -170,7 +159,7 @@ impl Tokens {
                 tokens.list.push(Token {
                     kind: lexeme.kind,
                     text: Arc::clone(texts.entry(text).or_insert_with(|| text.into())),
-                    origin: atom.filter(|_| provenance.is_main()).map(|(_, range)| narrowed(range.clone())),
+                    origin: atom.filter(|_| provenance.is_main()).map(|own| own.bytes.clone()),
                     is_from_system_header: provenance.is_system_header(),
                     is_from_standard_header: provenance.is_standard_header(),
                     has_file_name: lexeme.kind == Kind::String && provenance.may_be_named_in(lexeme.text),
@@ -301,62 +290,4 @@ impl Tokens {
             own.is_early && !own.is_from_command_line && own.line(&self.preprocessed).starts_with("#define")
         })
     }
-}
-
-fn narrowed(bytes: Range<usize>) -> Range<u32> {
-    let [start, end] = [bytes.start, bytes.end].map(|own| own.try_into().expect("the size of a file is limited"));
-    start..end
-}
-
-/// The source with a marker before each atom and pragma, and where those are. Lines do not move.
-fn mark(source: &Source) -> (String, Vec<(Kind, Range<usize>)>) {
-    let (start, text) = (source.start(), &source.text[source.start()..]);
-    let lexemes = lex_code(text);
-    let (mut marked, mut atoms) = (String::new(), Vec::new());
-    let (mut copied, mut index) = (0, 0);
-    let mut branch_ends = source.branch_ends(|bytes| source.text[bytes].contains("pragma")).into_iter().peekable();
-    while let Some(first) = lexemes.get(index) {
-        while let Some(offset) = branch_ends.next_if(|&offset| offset <= start + first.range.start) {
-            marked.push_str(&text[std::mem::replace(&mut copied, offset - start)..offset - start]);
-            let _ = writeln!(marked, "#line {}", source.presumed_line_of(offset));
-        }
-        let end = atom_end(&lexemes, index);
-        let is_pragma =
-            first.kind == Kind::Directive && first.directive_parts().first().is_some_and(|word| word.text == "pragma");
-        if first.kind != Kind::Directive || is_pragma {
-            marked.push_str(&text[copied..first.range.start]);
-            copied = first.range.start;
-            let _ = write!(marked, " {MARKER}{} ", atoms.len());
-            if is_pragma {
-                let _ = write!(marked, "\n#line {}\n", source.presumed_line_of(start + copied));
-            }
-            atoms.push((first.kind, start + first.range.start..start + lexemes[end - 1].range.end));
-        }
-        index = end;
-    }
-    (marked + &text[copied..], atoms)
-}
-
-fn atom_end(lexemes: &[Lexeme<'_>], start: usize) -> usize {
-    let mut end = start + 1;
-    // A table is one only right after its `=`, so no marker may part them.
-    if lexemes.get(end).is_some_and(|next| next.kind == Kind::Table) {
-        return end + 1;
-    }
-    if lexemes[start].kind != Kind::Word || KEYWORDS_BEFORE_BRACKETS.contains(&lexemes[start].text) {
-        return end;
-    }
-    while lexemes.get(end).is_some_and(|next| next.text == "(") {
-        let mut depth = 0;
-        let closes = |lexeme: &Lexeme<'_>| {
-            depth += i32::from(lexeme.text == "(") - i32::from(lexeme.text == ")");
-            depth == 0 || lexeme.kind == Kind::Directive
-        };
-        match lexemes[end..].iter().position(closes) {
-            Some(length) if lexemes[end + length].kind != Kind::Directive => end += length + 1,
-            Some(length) => return end + length,
-            None => return lexemes.len(),
-        }
-    }
-    end
 }
