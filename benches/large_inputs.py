@@ -84,6 +84,19 @@ def scalars(count: int) -> str:
     return function(f"evaluate({ARRAYS})", lines)
 
 
+def state(count: int) -> str:
+    """Assignments to a static vector. The next call reads scattered elements of it before it writes them."""
+    draw, slots = random.Random(count), count // 3
+    lines = [f"static float work[{slots}];"]
+    for step in range(count):
+        target, source = (min(step // 3 + draw.randrange(16), slots - 1) for _ in range(2))
+        if step % 10 == 0:
+            lines.append(f"y[{step // 10}] = work[{source}];")
+        else:
+            lines.append(f"work[{target}] = work[{source}] * x[{step % 16}];")
+    return function(f"advance({ARRAYS})", lines)
+
+
 def layers(count: int) -> str:
     """A function and a static buffer for each layer, and one function that calls them all."""
     buffers = ["x", *(f"buffer{index}" for index in range(1, count)), "y"]
@@ -106,5 +119,6 @@ GROWING: list[tuple[Callable[[int], str], int]] = [
     (straight, 20_000),
     (jacobian, 20_000),
     (scalars, 20_000),
+    (state, 20_000),
     (layers, 2_000),
 ]

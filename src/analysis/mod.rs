@@ -10,6 +10,7 @@ mod flow;
 mod liveness;
 mod neighbours;
 mod repeats;
+mod scattered;
 mod sequence;
 mod sources;
 mod timeline;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::repeats::Repeats;
+use super::scattered::{FEW_PIECES, Scattered};
 use super::sequence::{Direction, Sequence};
 use crate::limits::ACCESS_BOX_BUDGET;
 use crate::model::{Access, AccessId, ArrayId, Scop};
@@ -32,6 +33,8 @@ pub struct Neighbours<'a> {
     sequence: OnceCell<Sequence>,
     /// For each array, its reads and its writes.
     groups: Vec<[Group<'a>; 2]>,
+    /// For each array, its live-out elements if those have many pieces.
+    live_out: Vec<OnceCell<Result<Scattered>>>,
     /// The answers of `if_few`.
     found: RefCell<HashMap<AccessId, Option<List<'a>>>>,
 }
@@ -55,7 +58,8 @@ impl<'a> Neighbours<'a> {
     pub fn new(scop: &'a Scop) -> Self {
         let mut groups = Vec::from_iter(scop.arrays.iter().map(|_| <[Group<'_>; 2]>::default()));
         scop.accesses().for_each(|access| groups[access.array.0][usize::from(access.is_write())].accesses.push(access));
-        Self { scop, sequence: OnceCell::new(), groups, found: RefCell::default() }
+        let live_out = scop.arrays.iter().map(|_| OnceCell::new()).collect();
+        Self { scop, sequence: OnceCell::new(), groups, live_out, found: RefCell::default() }
     }
 
     pub fn is_written(&self, array: ArrayId) -> bool {
@@ -124,6 +128,21 @@ impl<'a> Neighbours<'a> {
         match stretch {
             Stretch::Listed(near) => Ok(near),
             Stretch::Ranks(ranks) => self.among(access, ranks, within),
+        }
+    }
+
+    /// At least those live-out elements that `access` may touch, and no others than live-out ones.
+    pub fn live_out_near(&self, access: &Access) -> Result<Set> {
+        let whole = &self.scop.array(access.array).live_out;
+        if whole.piece_count()? <= FEW_PIECES {
+            return Ok(whole.clone());
+        }
+        // All accesses share this work, so it is not charged to the first.
+        let split =
+            || self.scop.isl().without_budget(|| Scattered::of(whole, |piece| self.box_around(|| Ok(piece.clone()))));
+        match self.live_out[access.array.0].get_or_init(split) {
+            Ok(scattered) => scattered.near(self.bounds(access)),
+            Err(_) => Ok(whole.clone()),
         }
     }
 

@@ -131,8 +131,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             self.cross_postponed(timeline, level)?;
         }
-        let live_out = &timeline.scop.array(write.array).live_out;
-        let observed = self.stores.element.intersect_range(live_out)?.domain()?;
+        let observed = self.stores.element.intersect_range(&neighbours.live_out_near(write)?)?.domain()?;
         self.finish(Some(&observed))
     }
 
