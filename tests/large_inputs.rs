@@ -244,3 +244,33 @@ void short_use(int *p) {{ *p = table[1]; *p = 0; }}
     assert_eq!(stays, [true, false, true, false, false, true], "{alone}");
     assert_eq!(result(&format!("{fillers}{text}")), fillers + &alone);
 }
+
+/// The next call reads every third element, which is more pieces than are compared one by one.
+#[test]
+fn scattered_elements_of_a_static_array_stay_for_the_next_call() {
+    let reads = (0..100).map(|index| format!("y[{index}] = kept[{}];\n", 3 * index));
+    let stores = (0..300).map(|index| format!("kept[{index}] = x[{}];\n", index % 64));
+    let result =
+        simplified(&function(&format!("static unsigned kept[300];\n{}", String::from_iter(reads.chain(stores)))));
+    let stays = |index: &usize| result.as_ref().unwrap().contains(&format!("kept[{index}] = "));
+    assert_eq!(Vec::from_iter((0..300).filter(stays)), Vec::from_iter((0..300).step_by(3)));
+}
+
+#[test]
+fn a_chain_of_calls_past_the_limit_gets_a_note() {
+    let report_on = |count: usize| {
+        let layer = |index: usize| {
+            format!(
+                "static unsigned b{index}[2];\nstatic void l{index}(const unsigned *a) {{ b{index}[0] = a[0] + 1; b{index}[1] = a[1] + 1; }}\n"
+            )
+        };
+        let calls = String::from_iter((1..count).map(|index| format!("l{index}(b{});\n", index - 1)));
+        let text = String::from_iter((0..count).map(layer))
+            + &function(&format!("l0(x);\n{calls}y[0] = b{}[0];\n", count - 1));
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("in.c"), text).unwrap();
+        let done = scoptrim(folder.path(), &["simplify", "--autodetect", "in.c"]);
+        (done.stdout.contains("b0[1] = "), done.stderr.contains("at the limit of 200 rounds"))
+    };
+    assert_eq!([10, 205].map(report_on), [(false, false), (true, true)]);
+}

@@ -17,6 +17,7 @@ use crate::c::summary::{
 use crate::c::typed::SymbolId;
 use crate::c::workers::map_functions;
 use crate::limits::{FOOTPRINTS_BUDGET, MAX_CALL_ROUNDS};
+use crate::model::RemarkKind;
 use crate::sets::{self, Context};
 
 /// A function as it has been simplified.
@@ -235,6 +236,13 @@ impl<'g> Rounds<'g> {
     /// The function's regions. The first that changes says what its calls need.
     fn finished(&mut self, index: usize) -> Result<Vec<Simplified<'g>>, Error> {
         let mut regions = self.versions[index].as_mut().map(|own| std::mem::take(&mut own.regions)).unwrap_or_default();
+        if let Some(first) = regions.first_mut().filter(|_| !self.refines && !self.graph.is_leaf(index)) {
+            let words = format!(
+                "removals were still passing through calls at the limit of {MAX_CALL_ROUNDS} rounds, \
+                 so each call here keeps all that it reads in the input"
+            );
+            first.report.outcome.remarks.push(self.input.remark(RemarkKind::GaveUp, first.span.start, &words));
+        }
         if let Some(first) = regions.iter_mut().find(|region| !region.report.outcome.edits.is_empty()) {
             for demand in self.demands_on(index) {
                 first.report.outcome.remarks.extend(remarks(
