@@ -93,7 +93,7 @@ fn join<T>(
         }
         replacements.extend(guard.ok().flatten());
     }
-    let marks_likely = input.can_mark_likely() && replacements.iter().any(|own| own.text.contains(LIKELY));
+    let marks_likely = replacements.iter().any(|own| own.text.contains(LIKELY)) && input.can_mark_likely();
     let definition = (marks_likely && !input.defines_likely())
         .then(|| Replacement::insertion(top_of_file(input.source), likely_definition()));
     replacements.splice(..0, writer.finish().into_iter().chain(definition));

@@ -3,6 +3,8 @@
 //! The compiler's own mark does not tell: it calls every header a system header that such a one includes, and
 //! many flags and pragmas set it. So all but the toolchain's are taken for the user's.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// The headers of ISO C, POSIX and the compilers, without `.h`. So are a compiler's own that end in `intrin`.
@@ -28,6 +30,8 @@ pub struct SearchFolders {
     /// Where relative paths start.
     base: PathBuf,
     all: Vec<(PathBuf, Place)>,
+    /// The folders of the headers so far, without links. Hundreds of headers share a few.
+    resolved: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
     /// Whether one is relative, and another folder from `base` than from where scoptrim runs.
     pub is_misplaced: bool,
 }
@@ -66,6 +70,7 @@ impl SearchFolders {
         Self {
             base: base.to_owned(),
             all: all.collect(),
+            resolved: RefCell::default(),
             is_misplaced: listed.iter().copied().chain(missing).any(means_another),
         }
     }
@@ -77,7 +82,11 @@ impl SearchFolders {
     /// The innermost folder that has it decides.
     pub fn place_of(&self, header: &Path) -> Place {
         // A header of the toolchain may be a link to anywhere.
-        let Ok(parent) = self.base.join(header).with_file_name("").canonicalize() else { return Place::Elsewhere };
+        let mut resolved = self.resolved.borrow_mut();
+        let parent = resolved.entry(self.base.join(header).with_file_name(""));
+        let Some(parent) = parent.or_insert_with_key(|folder| folder.canonicalize().ok()) else {
+            return Place::Elsewhere;
+        };
         let path = parent.join(header.file_name().unwrap_or_default());
         let around =
             self.all.iter().filter_map(|(folder, place)| Some((path.strip_prefix(folder).ok()?, folder, *place)));
