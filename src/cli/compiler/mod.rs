@@ -177,17 +177,17 @@ impl Compilation {
                 arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));
             } else if ["-arch", "-meabi", "-mthread-model"].contains(&word) {
                 arguments.extend([word].into_iter().chain(words.next()).map(|own| Argument::Other(own.into())));
-            } else if ["-o", "-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
+            } else if let Some(value) =
+                words.next_if(|&next| word == "-x" && next != "c" || [word, next] == ["-MF", "-"])
+            {
+                arguments.push(Argument::Unknown(format!("{word} {value}").into()));
+            } else if ["-o", "-MF", "-MT", "-MQ", "-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
                 // The next word is no flag of the compiler, whatever it starts with.
                 words.next();
             } else if let Some(macros) = macros_for_preprocessor(word) {
                 arguments.extend(macros.into_iter().map(|own| Argument::Other(format!("-Wp,{own}").into())));
             } else if is_about_the_language(word) {
                 arguments.push(Argument::Other(word.into()));
-            } else if let Some(value) =
-                words.next_if(|&next| word == "-x" && next != "c" || [word, next] == ["-MF", "-"])
-            {
-                arguments.push(Argument::Unknown(format!("{word} {value}").into()));
             } else if !(is_irrelevant(word) || word == "-x" && words.peek() == Some(&"c")) {
                 arguments.push(Argument::Unknown(word.into()));
             }
