@@ -78,6 +78,7 @@ impl Emitter<'_> {
         let is_inside = |(part, _): &&(Span, String)| span.start <= part.start && part.end <= span.end;
         edits.extend(self.jump_edits.iter().filter(is_inside).cloned());
         let replaced = edits.clone();
+        self.note_gotos(span, &replaced);
         for (&position, &symbol) in self.program.uses.range(span.clone()) {
             if replaced.iter().any(|(part, _)| part.contains(&position)) {
                 continue;

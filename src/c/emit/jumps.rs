@@ -1,11 +1,11 @@
-//! Jumps and labels in loops whose bodies are written several times.
+//! Jumps and labels in loops whose bodies are written anew, or several times.
 //!
 //! The new loops end where a `break` was taken, so that it only has to end its trip, as `continue` does.
 
 use super::Emitter;
 use super::code::{Code, render};
 use crate::c::region::{final_label, is_loop};
-use crate::c::source::{Span, lex};
+use crate::c::source::{Span, encloses, lex};
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 
 const CONTINUE: &str = "continue;";
@@ -24,6 +24,31 @@ impl Emitter<'_> {
         matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), body) if is_loop(body) && self.gotos_to(name) == 0)
     }
 
+    /// Notes those in the tokens `span`, which are being copied but for the `replaced` parts.
+    pub(super) fn note_gotos(&mut self, span: &Span, replaced: &[(Span, String)]) {
+        let tokens = self.tokens;
+        let is_written = |at: &usize| tokens.text(*at) == "goto" && !replaced.iter().any(|(part, _)| part.contains(at));
+        self.gotos_written.extend(span.clone().filter(is_written).map(|at| tokens.text(at + 1)));
+    }
+
+    /// Whether `stmt` is the label at the end of a loop's body, and all jumps to it have gone with their tests.
+    /// Compilers would warn about it.
+    pub(super) fn has_lost_its_gotos(&self, stmt: &Stmt) -> bool {
+        let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
+        let ends_loop = |own: &Stmt| self.continuing_gotos(own).is_some_and(|(label, _)| label.span == stmt.span);
+        !self.gotos_written.contains(&name.as_str())
+            && !self.facts.body.addressed_labels.contains(name)
+            && self.facts.block.all().filter(|own| encloses(&own.span, &stmt.span)).any(ends_loop)
+    }
+
+    /// For a loop: the label at the end of its body and the jumps to that, if each is as good as `continue`.
+    fn continuing_gotos<'s>(&self, stmt: &'s Stmt) -> Option<(&'s Stmt, Vec<&'s Stmt>)> {
+        let (StmtKind::For { body, .. } | StmtKind::While { body, .. }) = &stmt.kind else { return None };
+        let (label, labelled) = final_label(body)?;
+        let gotos = Vec::from_iter(body.all().filter(|own| is_goto(own, label)));
+        (!gotos.is_empty() && gotos.len() == self.gotos_to(label)).then_some((labelled, gotos))
+    }
+
     /// `code`, a copy of `body`, as one trip that a `continue` in it ends.
     pub(super) fn as_one_trip(&self, body: &Stmt, code: Vec<Code>) -> Vec<Code> {
         let is_plain =
@@ -36,14 +61,9 @@ impl Emitter<'_> {
     /// For the loops in `stmt`: a `goto` to the end of a body becomes `continue`, and its label goes.
     pub(super) fn final_label_edits(&self, stmt: &Stmt) -> Vec<(Span, String)> {
         let mut edits = Vec::new();
-        for inner in stmt.all() {
-            let (StmtKind::For { body, .. } | StmtKind::While { body, .. }) = &inner.kind else { continue };
-            let Some((label, labelled)) = final_label(body) else { continue };
-            let gotos = Vec::from_iter(body.all().filter(|own| is_goto(own, label)));
-            if !gotos.is_empty() && gotos.len() == self.gotos_to(label) {
-                edits.extend(gotos.iter().map(|goto| (goto.span.clone(), CONTINUE.to_owned())));
-                edits.push((labelled.span.clone(), String::new()));
-            }
+        for (labelled, gotos) in stmt.all().filter_map(|inner| self.continuing_gotos(inner)) {
+            edits.extend(gotos.iter().map(|goto| (goto.span.clone(), CONTINUE.to_owned())));
+            edits.push((labelled.span.clone(), String::new()));
         }
         edits
     }

@@ -132,6 +132,8 @@ struct Emitter<'a> {
     /// The tokens at which the source names a variable to store to it.
     stores_by_name: BTreeSet<usize>,
     labels_written: BTreeSet<usize>,
+    /// The label of each `goto` that has been written.
+    gotos_written: Vec<&'a str>,
     flaws: Vec<Flaw>,
     /// Whether a loop that is cut is also split at the tests that the source has in it.
     splits_at_own_tests: bool,
@@ -148,6 +150,7 @@ struct Progress {
     mentions: usize,
     copied: usize,
     flaws: usize,
+    gotos_written: usize,
     labels_written: BTreeSet<usize>,
 }
 
@@ -173,6 +176,7 @@ impl<'a> Emitter<'a> {
             copied: Vec::new(),
             stores_by_name: lowered.evaluator.memory.facts.stores_by_name().collect(),
             labels_written: BTreeSet::new(),
+            gotos_written: Vec::new(),
             flaws: Vec::new(),
             splits_at_own_tests: false,
             jump_edits: Vec::new(),
@@ -211,6 +215,7 @@ impl<'a> Emitter<'a> {
             mentions: self.mentions.len(),
             copied: self.copied.len(),
             flaws: self.flaws.len(),
+            gotos_written: self.gotos_written.len(),
             labels_written: self.labels_written.clone(),
         }
     }
@@ -219,6 +224,7 @@ impl<'a> Emitter<'a> {
         self.mentions.truncate(to.mentions);
         self.copied.truncate(to.copied);
         self.flaws.truncate(to.flaws);
+        self.gotos_written.truncate(to.gotos_written);
         self.labels_written.clone_from(&to.labels_written);
     }
 

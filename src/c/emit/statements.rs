@@ -31,6 +31,9 @@ impl<'a> Emitter<'a> {
         if node.stmt.as_declaration().is_some() {
             return self.in_own_environment(node, |this| this.declaration(node, known));
         }
+        if self.has_lost_its_gotos(node.stmt) {
+            return Ok(Vec::new());
+        }
         // A label may have to stay although nothing gets there.
         let has_label = || node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::Labelled(..)));
         if !self.does_something(node, known)? || known.is_empty()? && !has_label() && node.environment.is_none() {
