@@ -4,7 +4,7 @@
 
 use super::Emitter;
 use super::code::{Code, render};
-use crate::c::region::{final_label, is_loop};
+use crate::c::region::{final_label, is_loop, pragmas};
 use crate::c::source::{Span, encloses, lex};
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 
@@ -31,13 +31,16 @@ impl Emitter<'_> {
         self.gotos_written.extend(span.clone().filter(is_written).map(|at| tokens.text(at + 1)));
     }
 
-    /// Whether `stmt` is the label at the end of a loop's body, and all jumps to it have gone with their tests.
-    /// Compilers would warn about it.
-    pub(super) fn has_lost_its_gotos(&self, stmt: &Stmt) -> bool {
+    pub(super) fn has_written_goto_to(&self, stmt: &Stmt) -> bool {
+        matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.gotos_written.contains(&name.as_str()))
+    }
+
+    /// Whether `stmt` is the label at the end of a loop's body, and nothing needs it but the jumps in that body.
+    pub(super) fn is_only_for_continuing(&self, stmt: &Stmt) -> bool {
         let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
         let ends_loop = |own: &Stmt| self.continuing_gotos(own).is_some_and(|(label, _)| label.span == stmt.span);
-        !self.gotos_written.contains(&name.as_str())
-            && !self.facts.body.addressed_labels.contains(name)
+        !self.facts.body.addressed_labels.contains(name)
+            && !pragmas::is_directed_from_before(self.source, self.tokens, stmt)
             && self.facts.block.all().filter(|own| encloses(&own.span, &stmt.span)).any(ends_loop)
     }
 

@@ -31,9 +31,6 @@ impl<'a> Emitter<'a> {
         if node.stmt.as_declaration().is_some() {
             return self.in_own_environment(node, |this| this.declaration(node, known));
         }
-        if self.has_lost_its_gotos(node.stmt) {
-            return Ok(Vec::new());
-        }
         // A label may have to stay although nothing gets there.
         let has_label = || node.stmt.all().any(|inner| matches!(inner.kind, StmtKind::Labelled(..)));
         if !self.does_something(node, known)? || known.is_empty()? && !has_label() && node.environment.is_none() {
@@ -161,7 +158,8 @@ impl<'a> Emitter<'a> {
         // Backwards, so that each declaration knows whether anything still uses it.
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
         let mut unused = Vec::new();
-        for item in items.iter().rev() {
+        let final_label = items.last().filter(|last| self.is_only_for_continuing(last.stmt));
+        for item in items.iter().rev().skip(usize::from(final_label.is_some())) {
             let is_directed = pragmas::is_directed_from_before(self.source, self.tokens, item.stmt);
             if let Some(declaration) = item.stmt.as_declaration() {
                 if !is_directed && !self.is_declaration_needed(item, declaration, start) {
@@ -176,6 +174,10 @@ impl<'a> Emitter<'a> {
                 return Err(refusal(LOST_PRAGMA));
             }
             written.push(code);
+        }
+        // All jumps to it may have gone with their tests, and compilers would then warn about it.
+        if let Some(label) = final_label {
+            written.insert(0, if self.has_written_goto_to(label.stmt) { self.node(label, known)? } else { Vec::new() });
         }
         if !written.iter().flatten().any(Code::is_statement) {
             return Ok(Vec::new());
