@@ -5,7 +5,7 @@
 use super::Emitter;
 use super::code::{Code, render};
 use crate::c::region::{final_label, is_loop, pragmas};
-use crate::c::source::{Span, lex};
+use crate::c::source::{Span, encloses, lex};
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 
 const CONTINUE: &str = "continue;";
@@ -31,15 +31,25 @@ impl Emitter<'_> {
         self.gotos_written.extend(span.clone().filter(is_written).map(|at| tokens.text(at + 1)));
     }
 
-    /// Whether `stmt` has a label whose jumps were all in `block`, which has now been written without them.
-    pub(super) fn has_lost_its_gotos(&self, stmt: &Stmt, block: &Stmt) -> bool {
+    pub(super) fn has_written_goto_to(&self, stmt: &Stmt) -> bool {
+        matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.gotos_written.contains(&name.as_str()))
+    }
+
+    /// Whether `stmt` is the label at the end of a loop's body, and nothing needs it but the jumps in that body.
+    pub(super) fn is_only_for_continuing(&self, stmt: &Stmt) -> bool {
         let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
-        let in_block = block.all().filter(|own| is_goto(own, name)).count();
-        in_block > 0
-            && !self.gotos_written.contains(&name.as_str())
-            && in_block == self.gotos_to(name)
-            && !self.facts.body.addressed_labels.contains(name)
+        let ends_loop = |own: &Stmt| self.continuing_gotos(own).is_some_and(|(label, _)| label.span == stmt.span);
+        !self.facts.body.addressed_labels.contains(name)
             && !pragmas::is_directed_from_before(self.source, self.tokens, stmt)
+            && self.facts.block.all().filter(|own| encloses(&own.span, &stmt.span)).any(ends_loop)
+    }
+
+    /// For a loop: the label at the end of its body and the jumps to that, if each is as good as `continue`.
+    fn continuing_gotos<'s>(&self, stmt: &'s Stmt) -> Option<(&'s Stmt, Vec<&'s Stmt>)> {
+        let (StmtKind::For { body, .. } | StmtKind::While { body, .. }) = &stmt.kind else { return None };
+        let (label, labelled) = final_label(body)?;
+        let gotos = Vec::from_iter(body.all().filter(|own| is_goto(own, label)));
+        (!gotos.is_empty() && gotos.len() == self.gotos_to(label)).then_some((labelled, gotos))
     }
 
     /// `code`, a copy of `body`, as one trip that a `continue` in it ends.
@@ -54,14 +64,9 @@ impl Emitter<'_> {
     /// For the loops in `stmt`: a `goto` to the end of a body becomes `continue`, and its label goes.
     pub(super) fn final_label_edits(&self, stmt: &Stmt) -> Vec<(Span, String)> {
         let mut edits = Vec::new();
-        for inner in stmt.all() {
-            let (StmtKind::For { body, .. } | StmtKind::While { body, .. }) = &inner.kind else { continue };
-            let Some((label, labelled)) = final_label(body) else { continue };
-            let gotos = Vec::from_iter(body.all().filter(|own| is_goto(own, label)));
-            if !gotos.is_empty() && gotos.len() == self.gotos_to(label) {
-                edits.extend(gotos.iter().map(|goto| (goto.span.clone(), CONTINUE.to_owned())));
-                edits.push((labelled.span.clone(), String::new()));
-            }
+        for (labelled, gotos) in stmt.all().filter_map(|inner| self.continuing_gotos(inner)) {
+            edits.extend(gotos.iter().map(|goto| (goto.span.clone(), CONTINUE.to_owned())));
+            edits.push((labelled.span.clone(), String::new()));
         }
         edits
     }

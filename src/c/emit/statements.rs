@@ -158,7 +158,8 @@ impl<'a> Emitter<'a> {
         // Backwards, so that each declaration knows whether anything still uses it.
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
         let mut unused = Vec::new();
-        for item in items.iter().rev() {
+        let final_label = items.last().filter(|last| self.is_only_for_continuing(last.stmt));
+        for item in items.iter().rev().skip(usize::from(final_label.is_some())) {
             let is_directed = pragmas::is_directed_from_before(self.source, self.tokens, item.stmt);
             if let Some(declaration) = item.stmt.as_declaration() {
                 if !is_directed && !self.is_declaration_needed(item, declaration, start) {
@@ -174,14 +175,9 @@ impl<'a> Emitter<'a> {
             }
             written.push(code);
         }
-        // Compilers warn about a label whose jumps have all gone with their tests.
-        for (item, code) in items.iter().rev().zip(&mut written).filter(|(_, code)| !code.is_empty()) {
-            if let NodeKind::Labelled(body) = &item.kind
-                && self.has_lost_its_gotos(item.stmt, block)
-            {
-                let is_empty = matches!(body.stmt.kind, StmtKind::Evaluation(None));
-                *code = if is_empty { Vec::new() } else { self.node(body, known)? };
-            }
+        // All jumps to it may have gone with their tests, and compilers would then warn about it.
+        if let Some(label) = final_label {
+            written.insert(0, if self.has_written_goto_to(label.stmt) { self.node(label, known)? } else { Vec::new() });
         }
         if !written.iter().flatten().any(Code::is_statement) {
             return Ok(Vec::new());

@@ -1,18 +1,20 @@
-// The new test around the branch decides the old one.
+// Without its label, gcc would take the assignment for a declaration.
 // expect: changed
 // flags: --autodetect
-// lacks: next
+// has: next: __attribute__((unused)) s = b[i];
 #include "case.h"
 
 void kernel(int n, int *restrict a, int *restrict b)
 {
   for (int i = 0; i < n; i++) {
+    int s = 0;
     if (b[i] & 1) {
       if (i < 2)
         goto next;
-      a[i] = 77;
-next:;
+      a[i] = 7;
+next: __attribute__((unused)) s = b[i];
     }
+    a[i] += s;
   }
   for (int i = 0; i < 3; i++)
     a[i] = b[i];
