@@ -18,7 +18,7 @@ impl Scattered {
         Ok(Self { whole: whole.clone(), pieces, index: BoundsIndex::new(&Vec::from_iter(&boxes)) })
     }
 
-    /// A subset that has all its elements in the box.
+    /// A part of the set that has every element within `bounds`, and may have others.
     pub fn near(&self, bounds: &Bounds) -> Result<Set> {
         let mut found = Vec::new();
         if !self.index.search(bounds, &(0..self.pieces.len()), FEW_PIECES, &mut found) {

@@ -3,7 +3,7 @@
 //! They are facts about the input. An update that changes nothing there can go, and then reads nothing, so the result
 //! need not keep the stores that made those constants.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::reliance::of_arguments;
 use super::roots::Roots;
@@ -110,10 +110,10 @@ impl Assembly<'_> {
         {
             return Ok(contents);
         }
-        for (index, array) in self.arrays.iter().enumerate() {
-            let is_written =
-                self.scop.array_called(&array.name).is_some_and(|id| self.scop.writes().any(|own| own.array == id));
-            let Some((root, view)) = roots.view(array).filter(|_| is_written) else { continue };
+        let written = BTreeSet::from_iter(self.scop.writes().map(|write| self.scop.array_name(write.id)));
+        for (index, array) in self.arrays.iter().enumerate().filter(|(_, array)| written.contains(array.name.as_str()))
+        {
+            let Some((root, view)) = roots.view(array) else { continue };
             for (constant, held) in self.held(index, None, oracle)? {
                 let sometimes = held.exists_parameters(&roots.others_in(&held)?)?;
                 let always = roots.exported(&sometimes)?.subtract(&roots.exported(&sometimes.subtract(&held)?)?)?;

@@ -45,10 +45,13 @@ impl Assembler<'_, '_> {
         scop.has_finite_math = self.input.options.has_finite_math;
         self.state_constants(&mut scop, &outlines)?;
         keep_for_next_run(&mut scop, &names(&live_out.read_again))?;
-        for (&array, elements) in &live_out.demanded {
-            if let Some(id) = scop.array_called(&self.arrays[array].name) {
-                scop.keep_elements(id, elements)?;
-            }
+        let ids = scop.arrays_by_name();
+        let demanded = live_out
+            .demanded
+            .iter()
+            .filter_map(|(&array, elements)| Some((*ids.get(self.arrays[array].name.as_str())?, elements)));
+        for (id, elements) in Vec::from_iter(demanded) {
+            scop.keep_elements(id, elements)?;
         }
         Ok(scop)
     }

@@ -20,10 +20,10 @@ impl Assembly<'_> {
     /// For a model that takes nothing on trust, and holds for arguments with these `constants`.
     pub fn summary(&self, constants: &Constants) -> Result<Summary> {
         let (roots, mut summary) = (&Roots::of(&self.lowered.evaluator), Summary::default());
-        let exposure = &Exposure::new(&self.scop);
-        (summary.constants, summary.needs) = (constants.clone(), self.needs(exposure)?);
+        let (exposure, shared) = (&Exposure::new(&self.scop), &self.shared_arrays(&self.scop, roots));
+        (summary.constants, summary.needs) = (constants.clone(), self.needs_of(shared, roots, exposure)?);
         summary.reads = Vec::from_iter(summary.needs.iter().filter(|own| own.view().is_some()).cloned());
-        for (array, id) in self.shared_arrays(&self.scop, roots) {
+        for &(array, id) in shared {
             let writes = Vec::from_iter(exposure.writes_to(id).iter().copied().filter(|write| self.is_real(write)));
             let written = writes.iter().map(|write| write.relation.range()).collect::<Result<_>>()?;
             summary.writes.extend(footprints(roots, array, written)?);
@@ -33,17 +33,27 @@ impl Assembly<'_> {
         summary.writes = merged(self.scop.isl(), writes)?;
         let mut calls = self.lowered.units.iter().flat_map(|unit| &unit.followed);
         summary.can_go = calls.all(|call| call.summary.can_go) && all_loops_end(&self.lowered.nodes)?;
-        (summary.fills, summary.blurs) = (self.fills(roots), self.blurs(roots, exposure)?);
+        (summary.fills, summary.blurs) = (self.fills(roots), self.blurs(shared, roots, exposure)?);
         Ok(summary)
     }
 
     /// What the function may read before it has written it, if it runs only what is left of this model in the
     /// SCoP of `exposure`.
     pub(super) fn needs(&self, exposure: &Exposure<'_>) -> Result<Vec<Footprint>> {
-        let (kept, roots, mut needs) = (exposure.scop(), &Roots::of(&self.lowered.evaluator), Vec::new());
+        let roots = &Roots::of(&self.lowered.evaluator);
+        self.needs_of(&self.shared_arrays(exposure.scop(), roots), roots, exposure)
+    }
+
+    fn needs_of(
+        &self,
+        shared: &[(&Array, ArrayId)],
+        roots: &Roots<'_, '_>,
+        exposure: &Exposure<'_>,
+    ) -> Result<Vec<Footprint>> {
+        let mut needs = Vec::new();
         // Unknown code may call a function of the file, whose stores are then read.
         let barriers = Vec::from_iter(self.units_that(|unit| unit.calls));
-        for (array, id) in self.shared_arrays(kept, roots) {
+        for &(array, id) in shared {
             let reads = exposure.reads_of(id).iter().filter(|read| self.is_real(read));
             let exposed = reads.map(|read| exposure.to_read(read, &barriers)).collect::<Result<_>>()?;
             needs.extend(footprints(roots, array, exposed)?);
@@ -51,7 +61,7 @@ impl Assembly<'_> {
         for load in self.lowered.evaluator.unknowns.loads() {
             needs.extend(self.loaded(roots, load)?);
         }
-        merged(kept.isl(), needs.into_iter().chain(self.counters().map(Footprint::anywhere)))
+        merged(exposure.scop().isl(), needs.into_iter().chain(self.counters().map(Footprint::anywhere)))
     }
 
     fn units_that(&self, test: impl Fn(&Unit) -> bool) -> impl Iterator<Item = StatementId> {
@@ -142,9 +152,9 @@ impl Assembly<'_> {
         filled
     }
 
-    fn blurs(&self, roots: &Roots<'_, '_>, exposure: &Exposure<'_>) -> Result<usize> {
+    fn blurs(&self, shared: &[(&Array, ArrayId)], roots: &Roots<'_, '_>, exposure: &Exposure<'_>) -> Result<usize> {
         let mut count = self.lowered.units.iter().filter(|unit| unit.role == Role::Effect).count();
-        for (_, id) in self.shared_arrays(&self.scop, roots) {
+        for &(_, id) in shared {
             let accesses = exposure.reads_of(id).iter().chain(exposure.writes_to(id));
             for access in accesses.filter(|access| self.is_real(access)) {
                 let is_part = self

@@ -28,7 +28,7 @@ use std::ops::Range;
 use super::input::Input;
 use super::region::directives;
 use super::replacement::Replacement;
-use super::source::{Kind, Source, lex, lex_code, lexemes};
+use super::source::{Kind, Source, code_lexemes, lex, lex_code};
 use super::typed::Body;
 use crate::Error;
 use definitions::{Definitions, words};
@@ -163,7 +163,7 @@ impl<'a> Writer<'a> {
 
 /// Where lines go that must come before all others.
 pub fn top_of_file(source: &Source) -> usize {
-    let first = lexemes(&source.text[source.start()..]).find(|lexeme| lexeme.kind != Kind::Comment);
+    let first = code_lexemes(&source.text[source.start()..]).next();
     // A comment before a directive is about the file. One before code may be about that code.
     let directive = first.filter(|first| first.kind == Kind::Directive).and_then(|first| {
         let start = source.start() + first.range.start;

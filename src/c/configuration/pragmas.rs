@@ -39,24 +39,22 @@ pub fn is_local(words: &[Lexeme<'_>]) -> bool {
     }
 }
 
-/// Whether `word` is `_Pragma`, or one of the macros that are `wrappers` around that.
-pub fn is_operator(word: &str, wrappers: &BTreeSet<String>) -> bool {
-    ["_Pragma", "__pragma"].contains(&word) || wrappers.contains(word)
-}
-
-/// How many tokens of its `code` [`operand`] looks at.
-pub const LONGEST_HEAD: usize = 4;
-
-/// The operand, if `code` starts with such an operator.
-pub fn operand<'c>(code: &'c [Lexeme<'c>], wrappers: &BTreeSet<String>) -> Option<Vec<Lexeme<'c>>> {
-    let (first, rest) = code.split_first()?;
-    if !is_operator(first.text, wrappers) {
+/// The operand, if `first` is `_Pragma` or one of the macros that are `wrappers` around that.
+pub fn operand<'c>(
+    first: &Lexeme<'c>,
+    mut rest: impl Iterator<Item = Lexeme<'c>>,
+    wrappers: &BTreeSet<String>,
+) -> Option<Vec<Lexeme<'c>>> {
+    if !["_Pragma", "__pragma"].contains(&first.text) && !wrappers.contains(first.text) {
         return None;
     }
-    Some(match rest {
-        [open, text, ..] if open.text == "(" && text.kind == Kind::String => lex_code(text.text.trim_matches('"')),
-        [open, words @ ..] if open.text == "(" => words.iter().take(2).cloned().collect(),
+    if rest.next().is_none_or(|open| open.text != "(") {
         // Its operand comes from elsewhere, and may be any.
-        _ => vec![first.clone()],
+        return Some(vec![first.clone()]);
+    }
+    let words = Vec::from_iter(rest.take(2));
+    Some(match words.first() {
+        Some(text) if text.kind == Kind::String => lex_code(text.text.trim_matches('"')),
+        _ => words,
     })
 }

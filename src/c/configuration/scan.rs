@@ -87,16 +87,13 @@ impl<'a> Scan<'a> {
         let (word, traits) = (token.text, &self.names.traits);
         let is_attribute = ["(", ",", "::"].contains(&previous) && is_far_reaching(word);
         let is_assembly = word.trim_matches('_') == "asm";
-        let has_far_operand = || {
-            let head = Vec::from_iter([token.clone()].into_iter().chain(rest).take(pragmas::LONGEST_HEAD));
-            pragmas::operand(&head, &traits.pragma_wrappers).is_some_and(|words| !traits.is_local_pragma(&words))
-        };
         token.kind == Kind::Word
             && (word == "__COUNTER__"
                 || traits.far_reaching.contains(word)
                 || is_attribute
                 || is_assembly
-                || pragmas::is_operator(word, &traits.pragma_wrappers) && has_far_operand())
+                || pragmas::operand(token, rest, &traits.pragma_wrappers)
+                    .is_some_and(|words| !traits.is_local_pragma(&words)))
     }
 
     fn directive(&mut self, line: &Lexeme<'_>, is_include_guard: bool) {

@@ -74,7 +74,10 @@ impl Traits {
     }
 
     fn pragmas_in<'l>(&self, line: &'l Line<'_>) -> Vec<Vec<Lexeme<'l>>> {
-        (0..line.rest.len()).filter_map(|start| pragmas::operand(&line.rest[start..], &self.pragma_wrappers)).collect()
+        let operand_at = |start: usize| {
+            pragmas::operand(&line.rest[start], line.rest[start + 1..].iter().cloned(), &self.pragma_wrappers)
+        };
+        (0..line.rest.len()).filter_map(operand_at).collect()
     }
 
     fn is_wrapper(&self, line: &Line<'_>) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::c::input::Input;
 use crate::c::replacement::Replacement;
-use crate::c::source::{Kind, Source, Span, lex};
+use crate::c::source::{Source, Span, code_lexemes};
 use crate::c::survey::{Move, SurveyedLoad, entry_test};
 use crate::c::typed::{Base, ExprKind, PlaceId, Projection, Stmt, Storage, is_name_part};
 
@@ -125,7 +125,6 @@ impl<'a> Variables<'a> {
 /// Every word of the file, also in the branches that the preprocessor dropped, and of its headers.
 fn taken_names(input: Input<'_>) -> BTreeSet<String> {
     let is_separator = |character: char| !is_name_part(character);
-    let code = lex(&input.source.text).into_iter().filter(|lexeme| lexeme.kind != Kind::Comment);
-    let written = code.flat_map(|lexeme| lexeme.text.split(is_separator));
+    let written = code_lexemes(&input.source.text).flat_map(|lexeme| lexeme.text.split(is_separator));
     written.chain(input.tokens.list.iter().map(|token| token.text())).map(str::to_owned).collect()
 }

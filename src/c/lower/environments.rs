@@ -10,8 +10,7 @@ use rpds::RedBlackTreeMap;
 use super::{Lowered, Lowering};
 use crate::c::facts::{Effect, EffectKind, Point, Use};
 use crate::c::input::Input;
-use crate::c::source::index_containing;
-use crate::c::source::{Pragma, Span};
+use crate::c::source::{Pragma, Span, index_containing};
 use crate::c::symbolic::{
     Atom, ObjectId, ObjectKind, Parameter, ParameterKind, Polynomial, Symbolic, UnknownId, integer_type,
 };

@@ -3,7 +3,7 @@
 use super::atoms::{KEYWORDS_BEFORE_BRACKETS, MARKER};
 use super::lexer::{has_spliced_token, lone_return, plain_name};
 use super::pragmas::Pragma;
-use super::{Compiler, Kind, Lexeme, Source, Tokens, lexemes, readable};
+use super::{Compiler, Kind, Lexeme, Source, Tokens, code_lexemes, lexemes, readable};
 
 /// Those that can start a directive, continue a line or hide a quote.
 const TRIGRAPHS: [&str; 3] = ["??=", "??/", "??'"];
@@ -151,7 +151,7 @@ fn restores_macro_by_operator(text: &str) -> bool {
     let is_own_line = |own: &Lexeme<'_>| {
         own.kind == Kind::Directive && own.directive_parts().first().is_some_and(|first| first.text == "pragma")
     };
-    names_one(text) && lexemes(text).any(|own| own.kind != Kind::Comment && names_one(own.text) && !is_own_line(&own))
+    names_one(text) && code_lexemes(text).any(|own| names_one(own.text) && !is_own_line(&own))
 }
 
 /// The lexer does not know that `<a/*b>` is one token after `include`.

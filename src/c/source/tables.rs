@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Kind, lexemes};
+use super::lexer::{Kind, code_lexemes, lexemes};
 
 /// What a table is made of, apart from its commas.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub fn table_items(table: &str) -> impl Iterator<Item = TableItem<'_>> {
 pub fn with_plain_tables(text: &str) -> Cow<'_, str> {
     let (mut plain, mut copied) = (String::new(), 0);
     let (mut previous, mut has_open_length) = (["", ""], false);
-    for lexeme in lexemes(text).filter(|lexeme| lexeme.kind != Kind::Comment) {
+    for lexeme in code_lexemes(text) {
         if lexeme.kind == Kind::Table {
             plain += &text[copied..lexeme.range.start];
             if previous == ["]", "="] && !has_open_length {

@@ -36,8 +36,8 @@ impl Surveyor<'_, '_> {
             ObjectKind::Rows(_) | ObjectKind::Untraced | ObjectKind::Call => return None,
         };
         let symbol = unknowns[unknown].variable.filter(|&own| program[own].storage == Storage::Parameter)?;
-        let is_argument = facts.never_changes(symbol)
-            || facts.is_register(symbol) && self.evaluator.memory.points == facts.flow.points_of_run(facts.items());
+        let is_argument =
+            facts.never_changes(symbol) || facts.is_register(symbol) && self.evaluator.memory.is_whole_body();
         let holds = is_argument
             && unknowns.entry_values.get(&symbol) == Some(&unknown)
             && !statement.points.clone().any(|point| self.premises.may_have_freed[point]);
