@@ -1,7 +1,6 @@
-// Without its label, gcc would take the assignment for a declaration.
-// expect: changed
+// Apart from its label, gcc would take the assignment for a declaration.
+// expect: unchanged
 // flags: --autodetect
-// has: next: __attribute__((unused)) s = b[i];
 #include "case.h"
 
 void kernel(int n, int *restrict a, int *restrict b)

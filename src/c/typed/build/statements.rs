@@ -113,6 +113,14 @@ impl Builder<'_> {
         let (parts, mut attributes) = (children(node), Attributes::default());
         self.read_attributes(&parts, &mut attributes);
         let stmt = self.statement(&parts[parts.len() - 1]);
+        // In `__attribute__((unused)) s = 1;`, gcc sees the declaration of an `int`.
+        let is_extension = |part: &Node<'_>| part.as_rule() == Rule::attribute && self.text(part) != "[";
+        if parts.iter().any(is_extension)
+            && parts[parts.len() - 1].as_rule() == Rule::evaluation
+            && matches!(stmt.kind, StmtKind::Evaluation(Some(_)))
+        {
+            self.misread = Some(self.position(node));
+        }
         // Later stages take a loop's first token for its keyword.
         if !attributes.has_unknown && !matches!(stmt.kind, StmtKind::For { .. } | StmtKind::While { .. }) {
             return stmt.kind;
