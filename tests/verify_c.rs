@@ -147,6 +147,28 @@ fn a_fragments_counter_is_an_integer_even_where_its_loop_has_gone() {
 }
 
 #[test]
+fn a_fragment_may_jump_out_but_not_to_a_label_that_it_has_lost() {
+    let fragment =
+        |label: &str| format!("for (i = 0; i < n; i++) {{\n if (n < 0) goto next;\n A[i] = 0; {label}; }}\n");
+    let (labelled, bare, options) = (fragment("next:"), fragment(""), COptions::default());
+    assert_eq!(judge(&bare, &bare, &options), Verdict::Proved);
+    let lost = verify_c((labelled.as_bytes(), Path::new("a.c")), (bare.as_bytes(), Path::new("b.c")), &options);
+    let message = lost.unwrap_err().to_string();
+    assert!(message.starts_with("b.c:2") && message.contains("the label `next` is missing"), "{message}");
+}
+
+#[test]
+fn an_assignment_after_an_attribute_is_not_taken_for_one() {
+    let [before, after] = ["unused_label: ", ""]
+        .map(|label| function(&format!("int s = 1; {{ {label}__attribute__((unused)) s = n; }} a[0] = s;")));
+    let plain = function("int s = 1; { s = n; } a[0] = s;");
+    for other in [before, plain] {
+        let verdict = judge(&other, &after, &COptions::default());
+        assert!(matches!(verdict, Verdict::Tested { runs: 0, .. }), "{verdict}");
+    }
+}
+
+#[test]
 fn removing_dead_code_makes_no_difference() {
     for text in [
         "void init(void); double A[4], B[4]; void f(void) { init(); DEAD(B[0] = 0;) B[0] = A[0]; }",

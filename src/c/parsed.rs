@@ -1,5 +1,7 @@
 //! A C file, from its text to the typed form of its functions.
 
+use std::collections::BTreeSet;
+
 use super::source::{Compiler, Marked, Source, Span, Tokens, lone_return, marked_by_pragmas};
 use super::typed::{Program, Target, has_function_definition};
 use crate::Error;
@@ -40,10 +42,22 @@ impl Parsed {
     /// A text that was made from `input`. A fragment stays one, and keeps its counters though their loops have gone.
     pub fn of_result(bytes: &[u8], compiler: &Compiler, wanted: Wanted, input: &Program) -> Result<Self, Error> {
         let file = Self::read(bytes, compiler, wanted, input.bodies.iter().any(|body| body.is_fragment))?;
+        if let Some((label, goto)) = file.goto_to_lost_label(input) {
+            return Err(file.source.error_at(file.tokens.offset_of(goto), &format!("the label `{label}` is missing")));
+        }
         Ok(match file.program.with_counters(&file.tokens, &input.undeclared_counters().collect()) {
             Some(program) => Self { program, ..file },
             None => file,
         })
+    }
+
+    /// No compiler checks a fragment, and only its `input` tells which labels lie outside it.
+    fn goto_to_lost_label<'p>(&self, input: &'p Program) -> Option<(&'p str, usize)> {
+        let before = input.bodies.iter().find(|body| body.is_fragment)?;
+        let after = self.program.bodies.iter().find(|body| body.is_fragment)?;
+        let kept = BTreeSet::from_iter(after.label_names());
+        let mut lost = before.label_names().filter(|label| !kept.contains(label));
+        lost.find_map(|label| Some((label, *after.labels.gotos_to(label).first()?)))
     }
 
     /// As `new`, for a file whose errors a build reports. It spares the compiler's check of the tokens if that reading

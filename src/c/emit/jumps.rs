@@ -5,7 +5,7 @@
 use super::Emitter;
 use super::code::{Code, render};
 use crate::c::region::{final_label, is_loop, pragmas};
-use crate::c::source::{Span, encloses, lex};
+use crate::c::source::{Span, lex};
 use crate::c::typed::{Jump, Label, Stmt, StmtKind};
 
 const CONTINUE: &str = "continue;";
@@ -16,7 +16,7 @@ fn is_goto(stmt: &Stmt, label: &str) -> bool {
 
 impl Emitter<'_> {
     pub(super) fn gotos_to(&self, label: &str) -> usize {
-        self.facts.block.all().filter(|stmt| is_goto(stmt, label)).count()
+        self.facts.body.labels.gotos_to(label).len()
     }
 
     /// Whether `stmt` is a loop with a label that nothing jumps to, as for high-level synthesis.
@@ -35,13 +35,17 @@ impl Emitter<'_> {
         matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.gotos_written.contains(&name.as_str()))
     }
 
-    /// Whether `stmt` is the label at the end of a loop's body, and nothing needs it but the jumps in that body.
-    pub(super) fn is_only_for_continuing(&self, stmt: &Stmt) -> bool {
-        let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
-        let ends_loop = |own: &Stmt| self.continuing_gotos(own).is_some_and(|(label, _)| label.span == stmt.span);
-        !self.facts.body.addressed_labels.contains(name)
+    /// Whether `stmt` is a label on an empty statement, and nothing needs it but `goto` statements in `block`.
+    pub(super) fn is_only_for_gotos_in(&self, stmt: &Stmt, block: &Stmt) -> bool {
+        let StmtKind::Labelled(Label::Named(name), body) = &stmt.kind else { return false };
+        let (labels, is_empty) = (&self.facts.body.labels, matches!(body.kind, StmtKind::Evaluation(None)));
+        let gotos = labels.gotos_to(name);
+        is_empty
+            && !gotos.is_empty()
+            && gotos.iter().all(|goto| block.span.contains(goto))
+            && !labels.may_be_addressed(name)
+            && !self.tokens.has_fallthrough(&stmt.span)
             && !pragmas::is_directed_from_before(self.source, self.tokens, stmt)
-            && self.facts.block.all().filter(|own| encloses(&own.span, &stmt.span)).any(ends_loop)
     }
 
     /// For a loop: the label at the end of its body and the jumps to that, if each is as good as `continue`.

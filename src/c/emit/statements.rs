@@ -157,9 +157,13 @@ impl<'a> Emitter<'a> {
         }
         // Backwards, so that each declaration knows whether anything still uses it.
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
-        let mut unused = Vec::new();
-        let final_label = items.last().filter(|last| self.is_only_for_continuing(last.stmt));
-        for item in items.iter().rev().skip(usize::from(final_label.is_some())) {
+        let (mut unused, mut labels) = (Vec::new(), Vec::new());
+        for item in items.iter().rev() {
+            if self.is_only_for_gotos_in(item.stmt, block) {
+                labels.push((written.len(), item));
+                written.push(Vec::new());
+                continue;
+            }
             let is_directed = pragmas::is_directed_from_before(self.source, self.tokens, item.stmt);
             if let Some(declaration) = item.stmt.as_declaration() {
                 if !is_directed && !self.is_declaration_needed(item, declaration, start) {
@@ -175,9 +179,11 @@ impl<'a> Emitter<'a> {
             }
             written.push(code);
         }
-        // All jumps to it may have gone with their tests, and compilers would then warn about it.
-        if let Some(label) = final_label {
-            written.insert(0, if self.has_written_goto_to(label.stmt) { self.node(label, known)? } else { Vec::new() });
+        // All jumps to a label may have gone with their tests, and compilers would then warn about it.
+        for (place, label) in labels {
+            if self.has_written_goto_to(label.stmt) {
+                written[place] = self.node(label, known)?;
+            }
         }
         if !written.iter().flatten().any(Code::is_statement) {
             return Ok(Vec::new());

@@ -55,6 +55,6 @@ impl Lowering<'_, '_> {
     }
 
     fn has_address_of_label(&self, stmt: &Stmt) -> bool {
-        matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.facts.body.addressed_labels.contains(name))
+        matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.facts.body.labels.may_be_addressed(name))
     }
 }

@@ -128,7 +128,7 @@ impl Remover<'_, '_> {
             && !self.input.may_use_counter(span)
             && self.entries.foreign_label(span).is_none()
             && !span.clone().any(|index| {
-                tokens.text(index + 1) == ":" && self.facts.body.addressed_labels.contains(tokens.text(index))
+                tokens.text(index + 1) == ":" && self.facts.body.labels.may_be_addressed(tokens.text(index))
             })
             && self.changes.iter().all(is_clear_of)
     }
@@ -141,7 +141,7 @@ impl Remover<'_, '_> {
             let tokens = self.input.tokens;
             tokens.exact_extent(span).is_some()
                 && !self.starts_attribute(span.end)
-                && !self.facts.body.addressed_labels.contains(tokens.text(span.start))
+                && !self.facts.body.labels.may_be_addressed(tokens.text(span.start))
                 && self.changes.iter().all(|change| overlapping(change.altered(), span).is_empty())
         };
         let labels = Vec::from_iter(unused.map(|label| label..label + 2).filter(is_plain));

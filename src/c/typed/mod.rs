@@ -11,6 +11,7 @@ mod constants;
 mod dialect;
 mod expressions;
 mod extents;
+mod labels;
 mod literals;
 mod program;
 mod settings;
@@ -28,6 +29,7 @@ pub use expressions::{
     Arithmetic, Base, Comparison, Connective, Expr, ExprId, ExprKind, Initializer, InitializerPart, Place, PlaceId,
     Projection, Unary,
 };
+pub use labels::LabelUses;
 pub use program::{Body, Formula, Program, Purity, Returned, Storage, Symbol, SymbolId};
 pub use statements::{Declaration, Declarator, Jump, Label, Stmt, StmtKind};
 pub use tables::TableNumber;

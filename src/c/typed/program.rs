@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use super::extents::Extents;
 use super::symbol_index::SymbolIndex;
 use super::{
-    Base, BitField, Expr, ExprId, ExprKind, Initializer, Layout, Length, Place, PlaceId, Projection, Record, RecordId,
-    Stmt, Target, Type, TypeKind,
+    Base, BitField, Expr, ExprId, ExprKind, Initializer, Label, LabelUses, Layout, Length, Place, PlaceId, Projection,
+    Record, RecordId, Stmt, StmtKind, Target, Type, TypeKind,
 };
 use crate::c::source::Span;
 
@@ -117,10 +117,18 @@ pub struct Body {
     pub parameters: Vec<SymbolId>,
     /// The variable lengths in the parameters' types, which run on entry.
     pub parameter_lengths: Vec<ExprId>,
-    /// The words that follow a `&&`, among which are all labels whose address is taken.
-    pub addressed_labels: BTreeSet<String>,
+    pub labels: LabelUses,
     /// The block, or the token that could not be parsed.
     pub block: Result<Stmt, usize>,
+}
+
+impl Body {
+    pub fn label_names(&self) -> impl Iterator<Item = &str> {
+        self.block.iter().flat_map(Stmt::all).filter_map(|stmt| match &stmt.kind {
+            StmtKind::Labelled(Label::Named(name), _) => Some(name.as_str()),
+            _ => None,
+        })
+    }
 }
 
 pub struct Program {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Builder, Node, Rule, children};
 use crate::c::source::Span;
-use crate::c::typed::{Body, Field, Length, Record, Stmt, StmtKind, Storage, SymbolId, Type, TypeKind};
+use crate::c::typed::{Body, Field, LabelUses, Length, Record, Stmt, StmtKind, Storage, SymbolId, Type, TypeKind};
 
 /// What Pluto's users call without declaring it.
 pub const BOUND_HELPERS: [&str; 6] = ["min", "max", "MIN", "MAX", "floord", "ceild"];
@@ -36,7 +36,7 @@ impl<'a> Builder<'a> {
             let items = builder.scoped(span.end, |builder| nodes.iter().map(|node| builder.statement(node)).collect());
             Stmt { kind: StmtKind::Block(items), span: span.clone() }
         });
-        let addressed_labels = self.addressed_labels(&span);
+        let labels = LabelUses::of(self.tokens, &span);
         self.program.bodies.push(Body {
             span,
             is_fragment: true,
@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
             symbol: None,
             parameters: Vec::new(),
             parameter_lengths: Vec::new(),
-            addressed_labels,
+            labels,
             block,
         });
     }

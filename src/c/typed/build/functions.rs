@@ -1,12 +1,9 @@
 //! Builds function definitions.
 
-use std::collections::BTreeSet;
-
 use super::declarators::{Parameter, Parameters};
 use super::scopes::Scope;
 use super::{Builder, Node, Rule, child, children};
-use crate::c::source::Span;
-use crate::c::typed::{Body, ExprId, Formula, Jump, Returned, Stmt, StmtKind, Storage, SymbolId, TypeKind};
+use crate::c::typed::{Body, ExprId, Formula, Jump, LabelUses, Returned, Stmt, StmtKind, Storage, SymbolId, TypeKind};
 use crate::limits::MAX_FORMULA_RETURNS;
 
 impl<'a> Builder<'a> {
@@ -50,7 +47,7 @@ impl<'a> Builder<'a> {
         let is_variadic = matches!(&shape.ty.kind, TypeKind::Function(signature) if signature.is_variadic);
         // The arguments of an old-style function do not have the types of its parameters.
         let is_plain = !is_old_style && !is_variadic && lengths.is_empty() && self.misread.is_none();
-        let addressed_labels = self.addressed_labels(&span);
+        let labels = LabelUses::of(self.tokens, &span);
         let known = &mut self.program.symbols[symbol.0];
         known.has_plain_body = !is_old_style && !is_variadic && self.misread.is_none();
         known.formula = match returned_by(&[&block], &mut MAX_FORMULA_RETURNS.clone()) {
@@ -64,14 +61,9 @@ impl<'a> Builder<'a> {
             symbol: Some(symbol),
             parameters,
             parameter_lengths: lengths,
-            addressed_labels,
+            labels,
             block: Ok(block),
         }
-    }
-
-    pub(super) fn addressed_labels(&self, body: &Span) -> BTreeSet<String> {
-        let operators = body.clone().filter(|&position| self.tokens.text(position) == "&&");
-        operators.map(|position| self.tokens.text(position + 1).to_owned()).collect()
     }
 
     fn old_style_declaration(&mut self, node: &Node<'_>, lengths: &mut Vec<ExprId>) {

@@ -7,7 +7,7 @@ use super::packing::Packings;
 use super::scopes::Scope;
 use super::{Builder, Rule, after_brackets, opaque};
 use crate::c::source::{Kind, Pragma, Span, Tokens};
-use crate::c::typed::{Body, Program, Storage, Symbol, Target};
+use crate::c::typed::{Body, LabelUses, Program, Storage, Symbol, Target};
 use crate::limits::MAX_FORMULA_TOKENS;
 
 impl Program {
@@ -140,7 +140,7 @@ impl<'a> Builder<'a> {
                 symbol: None,
                 parameters: Vec::new(),
                 parameter_lengths: Vec::new(),
-                addressed_labels: self.addressed_labels(&item.span),
+                labels: LabelUses::of(self.tokens, &item.span),
                 block: Err(failure),
             });
         }
