@@ -35,17 +35,40 @@ impl Emitter<'_> {
         matches!(&stmt.kind, StmtKind::Labelled(Label::Named(name), _) if self.gotos_written.contains(&name.as_str()))
     }
 
-    /// Whether `stmt` is a label on an empty statement, and nothing needs it but `goto` statements in `block`.
+    /// Whether `stmt` has a label that nothing needs but `goto` statements in `block`.
     pub(super) fn is_only_for_gotos_in(&self, stmt: &Stmt, block: &Stmt) -> bool {
-        let StmtKind::Labelled(Label::Named(name), body) = &stmt.kind else { return false };
-        let (labels, is_empty) = (&self.facts.body.labels, matches!(body.kind, StmtKind::Evaluation(None)));
+        let StmtKind::Labelled(Label::Named(name), _) = &stmt.kind else { return false };
+        let labels = &self.facts.body.labels;
         let gotos = labels.gotos_to(name);
-        is_empty
-            && !gotos.is_empty()
+        !gotos.is_empty()
             && gotos.iter().all(|goto| block.span.contains(goto))
             && !labels.may_be_addressed(name)
             && !self.tokens.has_fallthrough(&stmt.span)
             && !pragmas::is_directed_from_before(self.source, self.tokens, stmt)
+    }
+
+    /// Takes the labels whose jumps have all gone off the start of `code`, which stands for `stmt` in `block`.
+    pub(super) fn strip_unused_labels(&self, stmt: &Stmt, block: &Stmt, code: &mut Vec<Code>) {
+        let StmtKind::Labelled(Label::Named(name), body) = &stmt.kind else { return };
+        let Some(Code::Label(text) | Code::Text(text, _)) = code.first_mut() else { return };
+        let first_word = self.tokens.text(body.span.start);
+        // Such an attribute belongs to the label.
+        if self.has_written_goto_to(stmt)
+            || !self.is_only_for_gotos_in(stmt, block)
+            || first_word.starts_with("__attribute")
+        {
+            return;
+        }
+        match text.strip_prefix(name.as_str()).and_then(|rest| rest.trim_start().strip_prefix(':')).map(str::trim_start)
+        {
+            Some("") => {
+                code.remove(0);
+            }
+            // Anything else may be a directive, or a macro for an attribute.
+            Some(rest) if rest.starts_with(first_word) => *text = rest.to_owned(),
+            _ => return,
+        }
+        self.strip_unused_labels(body, block, code);
     }
 
     /// For a loop: the label at the end of its body and the jumps to that, if each is as good as `continue`.
@@ -74,6 +97,10 @@ impl Emitter<'_> {
         }
         edits
     }
+}
+
+pub(super) fn is_bare_label(stmt: &Stmt) -> bool {
+    matches!(&stmt.kind, StmtKind::Labelled(_, body) if matches!(body.kind, StmtKind::Evaluation(None)))
 }
 
 /// For the `break` statements that end the loop around `stmt`.

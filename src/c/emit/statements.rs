@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::code::Code;
+use super::jumps::is_bare_label;
 use super::{Emitter, Flaw, refusal};
 use crate::c::facts::EffectKind;
 use crate::c::lower::{Node, NodeKind, Role};
@@ -157,10 +158,12 @@ impl<'a> Emitter<'a> {
         }
         // Backwards, so that each declaration knows whether anything still uses it.
         let (mut written, start): (Vec<Vec<Code>>, _) = (Vec::new(), self.mentions.len());
-        let (mut unused, mut labels) = (Vec::new(), Vec::new());
+        let mut unused = Vec::new();
+        // A label can be written only once, so a bare one waits for the copy of the block that has its jumps.
+        let waits =
+            |this: &Self, item: &Node<'_>| is_bare_label(item.stmt) && this.is_only_for_gotos_in(item.stmt, block);
         for item in items.iter().rev() {
-            if self.is_only_for_gotos_in(item.stmt, block) {
-                labels.push((written.len(), item));
+            if waits(self, item) {
                 written.push(Vec::new());
                 continue;
             }
@@ -180,10 +183,11 @@ impl<'a> Emitter<'a> {
             written.push(code);
         }
         // All jumps to a label may have gone with their tests, and compilers would then warn about it.
-        for (place, label) in labels {
-            if self.has_written_goto_to(label.stmt) {
-                written[place] = self.node(label, known)?;
+        for (item, code) in items.iter().rev().zip(&mut written) {
+            if waits(self, item) && self.has_written_goto_to(item.stmt) {
+                *code = self.node(item, known)?;
             }
+            self.strip_unused_labels(item.stmt, block, code);
         }
         if !written.iter().flatten().any(Code::is_statement) {
             return Ok(Vec::new());
