@@ -354,3 +354,18 @@ fn a_relative_folder_in_cc_is_taken_from_where_scoptrim_runs() {
         forwarded.stderr
     );
 }
+
+#[test]
+fn a_part_of_a_store_is_reported_only_if_the_store_goes() {
+    let table = "int t[8] = {1, 2, 3};";
+    let run = |first: usize| {
+        let region = format!(
+            "{table}\nfor (int i = 0; i < {first}; i++) t[i] = b[i];\nfor (int i = 0; i < 8; i++) a[i] = t[i];\n"
+        );
+        let (_, run, output) = simplify(restricted(&region), &["--exact", "--verify"]);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        (String::from_utf8(output).unwrap().contains(table), run.stderr.contains("removed:"))
+    };
+    assert_eq!(run(1), (true, false));
+    assert_eq!(run(8), (false, true));
+}

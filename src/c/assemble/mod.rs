@@ -85,6 +85,14 @@ impl Assembly<'_> {
         sources.filter(move |(_, source)| **source == Some(reference)).map(|(position, _)| position)
     }
 
+    /// Whether the access is one of several writes for a single store, which has to stay for another that `kept` has whole.
+    pub fn is_part_of_kept_store(&self, id: AccessId, kept: &Scop) -> bool {
+        let (unit, slots) = (id.statement().position(), &kept.statement(id.statement()).slots);
+        self.is_written_in_source(id)
+            && self.sources[unit][id.position()]
+                .is_some_and(|reference| self.accesses_of(unit, reference).any(|part| !slots[part].is_changed))
+    }
+
     /// Whether the access is a write whose removal changes the C.
     pub fn is_written_in_source(&self, id: AccessId) -> bool {
         self.reference(id).is_some_and(|reference| reference.origin.is_some())

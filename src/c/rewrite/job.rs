@@ -16,7 +16,7 @@ use crate::c::summary::{Reliance, Ties};
 use crate::c::symbolic::Trust;
 use crate::c::verification::{Claims, Obligation};
 use crate::limits::{REGION_BUDGET, REGION_BUDGET_PER_TOKEN};
-use crate::model::{Edit, Reason, Remark, RemarkKind, Scop};
+use crate::model::{AccessId, Edit, Reason, Remark, RemarkKind, Scop};
 use crate::sets::Context;
 use crate::{Error, Outcome};
 
@@ -182,8 +182,7 @@ impl<'a> Job<'a> {
 
     fn model(&self, isl: &Context, trust: Trust, whole: &[Span]) -> Result<Model<'a>, Error> {
         let assembly = self.assembly(isl, trust, whole)?;
-        let mut scop = assembly.scop.clone();
-        let mut outcome = self.input.simplifier.run(&mut scop);
+        let (scop, mut outcome) = self.simplified(&assembly);
         for remark in &mut outcome.remarks {
             let unit = remark.statement.and_then(|statement| assembly.unit_of(statement));
             remark.line = remark.line.or(unit.map(|unit| self.input.line_of(unit.span.start)));
@@ -197,6 +196,22 @@ impl<'a> Job<'a> {
                 || edited.contains(&edit.statement) && edit.access.is_none_or(|id| !scop.access(id).is_write())
         });
         Ok(Model { assembly, scop, trust, whole: whole.to_vec(), outcome })
+    }
+
+    /// A part of a store, such as one value of an initializer, cannot go alone. If one did, the passes run again without
+    /// it, so that the report and the cost model count only what leaves the text.
+    fn simplified(&self, assembly: &Assembly<'_>) -> (Scop, Outcome) {
+        let run_keeping = |pinned: &[AccessId]| {
+            let mut scop = assembly.scop.clone();
+            pinned.iter().for_each(|&write| scop.access_mut(write).is_pinned = true);
+            let outcome = self.input.simplifier.run(&mut scop);
+            (scop, outcome)
+        };
+        let (scop, outcome) = run_keeping(&[]);
+        let removed =
+            outcome.edits.iter().filter(|edit| edit.reason != Reason::NeverExecutes).filter_map(|edit| edit.access);
+        let parts = Vec::from_iter(removed.filter(|&write| assembly.is_part_of_kept_store(write, &scop)));
+        if parts.is_empty() { (scop, outcome) } else { run_keeping(&parts) }
     }
 
     /// A statement that cannot be written in part gets a second chance to stay or go whole.
