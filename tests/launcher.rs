@@ -73,6 +73,7 @@ fn messages_names_and_dependencies_are_those_of_the_original() {
             "$CC -g3 -MD -c 'my src/kernel.c' -o k.o",
             "$CC -g -c \"$PWD/my src/kernel.c\" -ok.o -MMD -MT other.c -MF k.d",
             "$CC -g -c 'my src/kernel.c' -o k.o -MMD -MT -x -MF k.d",
+            "$CC -g -c 'my src/kernel.c' -o k.o -MMD -MQ -DX=1 -MT -g0 -MT -Werror -MF k.d",
             "$CC -g -Wp,-MMD,k.d -x c -c './my src/kernel.c' -o k.o",
             in_own_folder,
         ] {

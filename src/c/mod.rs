@@ -37,7 +37,9 @@ use std::path::Path;
 pub use options::COptions;
 pub use result::{CFile, CRegion};
 #[cfg(feature = "cli")]
-pub(crate) use source::{WITHOUT_LIBRARY, is_about_warnings, misread_under, writes_side_file};
+pub(crate) use source::{
+    PATH_FLAGS, WITHOUT_LIBRARY, is_about_warnings, misread_under, takes_next_word, writes_side_file,
+};
 pub use verification::verify_c;
 #[cfg(feature = "cli")]
 pub(crate) use {options::Progress, options::absolute, verification::NOT_CONFIRMED};

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::flags::without_side_files;
 use super::folders::SearchFolders;
-use super::side_files::without_side_files;
 use super::tokens::Token;
 use super::{decode_owned, with_plain_tables};
 use crate::Error;

@@ -2,6 +2,7 @@
 
 mod atoms;
 mod compiler;
+mod flags;
 mod folders;
 mod headers;
 mod lexer;
@@ -12,7 +13,6 @@ mod misreadings;
 mod numbering;
 mod pragmas;
 mod provenance;
-mod side_files;
 mod spans;
 mod tables;
 mod tokens;
@@ -21,14 +21,14 @@ mod two_readings;
 pub use compiler::Compiler;
 #[cfg(feature = "cli")]
 pub use compiler::is_about_warnings;
+#[cfg(feature = "cli")]
+pub use flags::{PATH_FLAGS, takes_next_word, writes_side_file};
 pub use lexer::{Kind, Lexeme, code_lexemes, lex, lex_code, lexemes, lone_return, plain_name};
 pub use macros::Macro;
 pub use marked::{Marked, marked_by_pragmas};
 #[cfg(feature = "cli")]
 pub use misreadings::{WITHOUT_LIBRARY, misread_under};
 pub use pragmas::{Pragma, is_lasting_pragma, pragma_in_string};
-#[cfg(feature = "cli")]
-pub use side_files::writes_side_file;
 pub use spans::{encloses, index_containing, overlap, overlapping};
 pub use tables::{TableItem, table_items, with_plain_tables};
 pub use tokens::{Span, Tokens};

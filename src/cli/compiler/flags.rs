@@ -54,12 +54,11 @@ pub fn is_about_the_language(word: &str) -> bool {
 }
 
 /// Whether the flags rule out NaNs and infinities, and give up the sign of a zero. The last flag on each counts.
-pub fn has_finite_math(words: &[String]) -> bool {
-    let level = words.iter().rfind(|word| word.starts_with("-O"));
-    let is_fast = level.is_some_and(|level| level == "-Ofast");
+pub fn has_finite_math<'a>(level: Option<&str>, flags: impl Iterator<Item = &'a str>) -> bool {
+    let is_fast = level == Some("-Ofast");
     let (mut is_finite, mut ignores_signs) = (is_fast, is_fast);
-    for word in words {
-        match word.as_str() {
+    for flag in flags {
+        match flag {
             "-ffast-math" => (is_finite, ignores_signs) = (true, true),
             "-ffinite-math-only" => is_finite = true,
             "-fno-signed-zeros" | "-funsafe-math-optimizations" => ignores_signs = true,

@@ -12,13 +12,8 @@ pub use names::{BuildCompiler, is_clang, program_position};
 
 use super::paths::resolved;
 use crate::COptions;
-use crate::c::absolute;
-use crate::c::is_about_warnings;
+use crate::c::{PATH_FLAGS, absolute, is_about_warnings, takes_next_word};
 use flags::{has_finite_math, is_about_the_language, macros_for_preprocessor};
-
-/// Flags with a path, in the same word or the next.
-pub const PATH_FLAGS: [&str; 7] =
-    ["-isystem", "-iquote", "-idirafter", "-isysroot", "-imacros", "--sysroot=", "--sysroot"];
 
 /// How one file is compiled.
 #[derive(Clone)]
@@ -47,6 +42,17 @@ enum Argument<'a> {
 /// `-I-` is a flag of its own, and `=` and `$SYSROOT` stand for the system's root.
 fn is_no_plain_path(value: &str) -> bool {
     value == "-" || value.starts_with(['=', '$'])
+}
+
+/// What a `flag` means that names no macro and no path, and whose `value` is the next word.
+fn with_next_word<'a>(flag: &'a str, value: &str) -> Vec<Argument<'a>> {
+    match (flag, value) {
+        ("-target", _) => vec![Argument::Other(format!("--target={value}").into())],
+        ("-arch" | "-meabi" | "-mthread-model", _) => vec![Argument::Other(flag.into()), Argument::Other(value.into())],
+        ("-x", "c") | ("-mllvm" | "-Xassembler" | "-Xlinker", _) => Vec::new(),
+        _ if is_irrelevant(flag) && (flag, value) != ("-MF", "-") => Vec::new(),
+        _ => vec![Argument::Unknown(format!("{flag} {value}").into())],
+    }
 }
 
 impl Compilation {
@@ -81,13 +87,13 @@ impl Compilation {
 
     /// The same, for a file that goes through LLVM IR.
     pub fn obstacle_to_ir(&self) -> Option<String> {
-        let level = self.words.iter().rfind(|word| word.starts_with("-O")).map_or("-O0", String::as_str);
+        let level = self.last_flag("-O").unwrap_or("-O0");
         let unknown = self.unknown_words().find(|word| !flags::is_recorded_in_ir(word));
-        let side_file = self.words.iter().map(String::as_str).find(|word| flags::asks_for_side_file(word));
+        let side_file = self.flags().find(|word| flags::asks_for_side_file(word));
         // Polly's code stands beside the old, and has empty loops that only the optimizer removes.
         let weak_level = ["-O0", "-Og", "-Os", "-Oz"].contains(&level).then_some(level);
         // A new loop may become a call of `memset`.
-        let no_library = self.words.iter().map(String::as_str).find(|word| crate::c::WITHOUT_LIBRARY.contains(word));
+        let no_library = self.flags().find(|word| crate::c::WITHOUT_LIBRARY.contains(word));
         unknown.as_deref().or(side_file).or(weak_level).or(no_library).map(|word| format!("as C++ with {word}"))
     }
 
@@ -109,17 +115,16 @@ impl Compilation {
             BuildCompiler::Found(program) => COptions::default().compiler(program),
             _ => COptions::default(),
         };
-        start.has_fast_math_flags = has_finite_math(&self.words);
+        start.has_fast_math_flags = has_finite_math(self.last_flag("-O"), self.flags());
         let mut arguments = self.arguments(absolute);
         // It decides on a macro where no other flag asks for unwind tables. Two entries that differ in it alone agree.
-        let has_debug_information =
-            self.words.iter().rfind(|word| word.starts_with("-g")).is_some_and(|word| word != "-g0");
+        let has_debug_information = self.last_flag("-g").is_some_and(|word| word != "-g0");
         if has_debug_information {
             arguments.push(Argument::Other("-g".into()));
         }
         // They may make an error of a new warning, and only the build's own compiler is sure to know them.
         if matches!(self.compiler, BuildCompiler::Found(_)) {
-            let warnings = self.words.iter().filter(|word| is_about_warnings(word));
+            let warnings = self.flags().filter(|word| is_about_warnings(word));
             arguments.extend(warnings.map(|word| Argument::Other(word.into())));
         }
         // `cc` would refuse the flags of another target.
@@ -138,13 +143,31 @@ impl Compilation {
         })
     }
 
+    /// The words after the program, each with the next one if that is its value.
+    fn words_with_values(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let mut words = self.words.iter().map(String::as_str).skip(1);
+        std::iter::from_fn(move || {
+            let word = words.next()?;
+            Some((word, if takes_next_word(word) { words.next() } else { None }))
+        })
+    }
+
+    /// Without the values, which may look like flags, as in `-Xlinker -O1`.
+    fn flags(&self) -> impl Iterator<Item = &str> {
+        self.words_with_values().map(|(word, _)| word)
+    }
+
+    fn last_flag(&self, start: &str) -> Option<&str> {
+        self.flags().filter(|flag| flag.starts_with(start)).last()
+    }
+
     /// `whole` makes each path absolute.
     fn arguments(&self, whole: fn(&Path) -> PathBuf) -> Vec<Argument<'_>> {
         let place = |path: &str| whole(&self.directory.join(path));
-        let (mut arguments, mut words) = (Vec::new(), self.words.iter().map(String::as_str).skip(1).peekable());
-        while let Some(word) = words.next() {
-            let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
-                "" => words.next(),
+        let mut arguments = Vec::new();
+        for (word, next_word) in self.words_with_values() {
+            let value_of = |flag: &str| match word.strip_prefix(flag)? {
+                "" => next_word,
                 joined => Some(joined),
             };
             if let Some(definition) = value_of("-D") {
@@ -173,22 +196,13 @@ impl Compilation {
                     arguments.push(Argument::Unknown(word.into()));
                 }
                 arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
-            } else if word == "-target" {
-                arguments.extend(words.next().map(|target| Argument::Other(format!("--target={target}").into())));
-            } else if ["-arch", "-meabi", "-mthread-model"].contains(&word) {
-                arguments.extend([word].into_iter().chain(words.next()).map(|own| Argument::Other(own.into())));
-            } else if let Some(value) =
-                words.next_if(|&next| word == "-x" && next != "c" || [word, next] == ["-MF", "-"])
-            {
-                arguments.push(Argument::Unknown(format!("{word} {value}").into()));
-            } else if ["-o", "-MF", "-MT", "-MQ", "-mllvm", "-Xassembler", "-Xlinker"].contains(&word) {
-                // The next word is no flag of the compiler, whatever it starts with.
-                words.next();
+            } else if let Some(value) = next_word {
+                arguments.extend(with_next_word(word, value));
             } else if let Some(macros) = macros_for_preprocessor(word) {
                 arguments.extend(macros.into_iter().map(|own| Argument::Other(format!("-Wp,{own}").into())));
             } else if is_about_the_language(word) {
                 arguments.push(Argument::Other(word.into()));
-            } else if !(is_irrelevant(word) || word == "-x" && words.peek() == Some(&"c")) {
+            } else if !is_irrelevant(word) {
                 arguments.push(Argument::Unknown(word.into()));
             }
         }

@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::linking;
-use crate::cli::compiler::{BuildCompiler, Compilation, PATH_FLAGS, is_clang, program_position};
+use crate::c::takes_next_word;
+use crate::cli::compiler::{BuildCompiler, Compilation, is_clang, program_position};
 use crate::cli::paths::resolved;
 
-/// The known flags whose value may be the next word, besides those with a path. Any unknown flag stops the launcher.
-const WITH_VALUE: &str = "-o -x -MF -MT -MQ -D -U -I -include -l -L --param -target -arch -meabi -mthread-model \
-    -mllvm -Xassembler -Xlinker";
 /// With these, the call makes no code.
 const WITHOUT_CODE: [&str; 4] = ["-E", "-M", "-MM", "-fsyntax-only"];
 /// The starts of those that would record a draft's name or text, or report on both calls.
@@ -79,7 +77,7 @@ impl Call {
             if WITHOUT_CODE.contains(&word) {
                 return None;
             }
-            let has_value = WITH_VALUE.split_whitespace().chain(PATH_FLAGS).any(|flag| flag == word);
+            let has_value = takes_next_word(word);
             if let Some(joined) = word.strip_prefix("-x") {
                 language = if has_value { words.get(roles.len() + 1)? } else { joined };
             }

@@ -8,13 +8,13 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::processes::succeed;
+use crate::c::takes_next_word;
 use crate::cli::compiler::starts_with_one_of;
 
 /// The starts of the flags that may bear on what a source means, as gcc and clang pass them to the compiler proper.
 const SETTINGS: &str = "-D -U -I -i -std -ansi -O -f -m -no -undef -trigraphs -triple -target- -relaxed-aliasing";
-/// Those that take their value from the next word.
-const WITH_VALUE: &str = "-D -U -I -include -imacros -iquote -isystem -idirafter -isysroot -triple -target-cpu \
-    -target-feature -target-abi";
+/// Those with a value in the next word that only the compiler proper takes.
+const INNER_WITH_VALUE: [&str; 4] = ["-triple", "-target-cpu", "-target-feature", "-target-abi"];
 
 /// The flags of one run of the compiler proper, each with its value. Those that can override each other are in order.
 pub type Settings = Vec<String>;
@@ -90,7 +90,7 @@ fn is_prefix_map(flag: &str) -> bool {
 fn settings(command: &[String]) -> Settings {
     let (mut words, mut settings) = (command.iter().peekable(), Vec::new());
     while let Some(flag) = words.next() {
-        let value = words.next_if(|_| WITH_VALUE.split_whitespace().any(|own| own == flag));
+        let value = words.next_if(|_| takes_next_word(flag) || INNER_WITH_VALUE.contains(&flag.as_str()));
         if starts_with_one_of(SETTINGS, flag) && !is_prefix_map(flag) {
             settings.push(value.map_or_else(|| flag.clone(), |value| format!("{flag} {value}")));
         }
