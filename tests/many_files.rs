@@ -123,12 +123,17 @@ fn a_flag_of_the_build_is_passed_on_or_known_to_be_irrelevant() {
         ("--unsigned-char", false),
         ("-Xclang -fwchar-type=short", false),
         ("-Wp,-D_FORTIFY_SOURCE=0,-funsigned-char", false),
+        ("-Xclang -include -Xclang stddef.h", false),
+        ("-Xpreprocessor -D -Xpreprocessor N=1", false),
+        ("--sysroot= -include stdio.h", false),
         ("-fwrapv", false),
+        ("-MD -MT -fwrapv -Xlinker -Ofast", true),
         ("-Wp,-U_FORTIFY_SOURCE,-MD,k.d -g3 -Wall -ffunction-sections -fstack-protector-strong -x c -o k.o", true),
     ] {
         let database = json!([{ "directory": ".", "file": "k.c", "command": format!("cc -DFROM=0 {flags} -c k.c") }]);
         let folder = tree(&[("compile_commands.json", &database.to_string()), ("k.c", KERNEL)]);
         let run = scoptrim(folder.path(), &["simplify", "-p", ".", "--exact", "-o", "out"]);
+        assert_eq!(run.status, 0, "{flags}: {}", run.stderr);
         assert_eq!(text(folder.path(), "out/k.c") != KERNEL, is_trimmed, "{flags}: {}", run.stderr);
     }
 }

@@ -145,10 +145,16 @@ impl Compilation {
 
     /// The words after the program, each with the next one if that is its value.
     fn words_with_values(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        let mut words = self.words.iter().map(String::as_str).skip(1);
+        let (mut words, mut previous) = (self.words.iter().map(String::as_str).skip(1).peekable(), "");
         std::iter::from_fn(move || {
             let word = words.next()?;
-            Some((word, if takes_next_word(word) { words.next() } else { None }))
+            let before = std::mem::replace(&mut previous, word);
+            if !takes_next_word(word) {
+                return Some((word, None));
+            }
+            // In `-Xclang -include -Xclang a.h`, the value is handed on as its flag is.
+            words.next_if(|&next| next == before && before.starts_with("-X"));
+            Some((word, words.next()))
         })
     }
 
@@ -194,8 +200,9 @@ impl Compilation {
             } else if let Some((flag, path)) = PATH_FLAGS.iter().find_map(|flag| Some((flag, value_of(flag)?))) {
                 if is_no_plain_path(path) {
                     arguments.push(Argument::Unknown(word.into()));
+                } else {
+                    arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
                 }
-                arguments.extend([flag.trim_end_matches('=').into(), place(path).into()].map(Argument::Other));
             } else if let Some(value) = next_word {
                 arguments.extend(with_next_word(word, value));
             } else if let Some(macros) = macros_for_preprocessor(word) {
